@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.rankwire</groupId>
+    <artifactId>rankwire</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>rankwire-cli</artifactId>
+  <description>The rankwire command and the distribution's assembly</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-agent</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-crds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-pmi-server</artifactId>
+    </dependency>
+  </dependencies>
+</project>

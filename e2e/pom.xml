@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.rankwire</groupId>
+    <artifactId>rankwire</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>rankwire-e2e</artifactId>
+  <description>Tests on a real cluster and on Soft-RoCE</description>
+</project>

@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.rankwire</groupId>
+    <artifactId>rankwire</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>rankwire-pmi-protocol</artifactId>
+  <description>Wire formats, key space and barriers, with no I/O</description>
+</project>

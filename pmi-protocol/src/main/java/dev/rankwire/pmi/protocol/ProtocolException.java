@@ -1,0 +1,10 @@
+package dev.rankwire.pmi.protocol;
+
+/** The other end sent bytes that break a wire format or one of its limits. */
+public final class ProtocolException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public ProtocolException(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.rankwire.runtime.bootstrap;
+
+import org.jspecify.annotations.Nullable;
+
+/** A rank's line to its launcher. Only {@link #abort} may be called from a second thread. */
+public interface Bootstrap {
+  int rank();
+
+  int size();
+
+  /** The index of the pod that runs {@code rank}. Ranks of one pod can share memory. */
+  int podOf(int rank);
+
+  /**
+   * Publishes a value, which other ranks can read after the next {@link #fence}. A key has at most
+   * 64 characters and a value 1,000, all printable ASCII other than the space and {@code =}.
+   */
+  void put(String key, String value);
+
+  /** Blocks until every rank of the job has called it as often as this one. */
+  void fence();
+
+  /** A value published before the last fence, or null if there is none. */
+  @Nullable String get(String key);
+
+  /** Tells the launcher, once for each transport, that this rank has reached a peer by it. */
+  void reportTransport(String name);
+
+  /** Tells the launcher of something that the job's owner should know, such as a fall-back. */
+  void reportWarning(String message);
+
+  /** Ends the whole job with {@code status}, naming this rank and {@code cause}. */
+  void abort(int status, String cause);
+
+  /** Tells the launcher that this rank has finalized, so that its exit is not a failure. */
+  void finish();
+}

@@ -1,0 +1,5 @@
+/** MPI in Java. */
+module dev.rankwire.runtime {
+  requires static org.jspecify;
+  requires dev.rankwire.pmi.protocol;
+}
