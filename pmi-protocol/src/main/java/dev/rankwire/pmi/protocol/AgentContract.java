@@ -1,0 +1,57 @@
+package dev.rankwire.pmi.protocol;
+
+import java.util.List;
+
+/**
+ * How a pod starts its agent: paths, commands and environment variables. No command needs a shell,
+ * a writable root or a particular user id.
+ */
+public final class AgentContract {
+  /** Where the distribution's image holds the distribution. */
+  public static final String IMAGE_HOME = "/opt/rankwire";
+
+  /** Where a job's pod mounts the empty volume that the init container fills. */
+  public static final String POD_HOME = "/rankwire";
+
+  /** Where a job's pod mounts the attempt's Secret. */
+  public static final String SECRET_FOLDER = "/var/run/secrets/rankwire.dev";
+
+  /** The Secret's one key. Its value is {@link Credential#text()}. */
+  public static final String SECRET_KEY = "credential";
+
+  /** The variables with this prefix are the agent's own: ranks do not inherit them. */
+  public static final String PREFIX = "RANKWIRE_AGENT_";
+
+  public static final String JOB_UID = PREFIX + "JOB_UID";
+  public static final String ATTEMPT = PREFIX + "ATTEMPT";
+  public static final String POD_INDEX = PREFIX + "POD_INDEX";
+  public static final String PODS = PREFIX + "PODS";
+  public static final String RANKS_PER_POD = PREFIX + "RANKS_PER_POD";
+
+  /** The PMI server as {@code host:port}. The name is resolved anew for each connection. */
+  public static final String SERVER = PREFIX + "SERVER";
+
+  /** The address at which other pods reach this one: {@code status.podIP}. */
+  public static final String POD_IP = PREFIX + "POD_IP";
+
+  /** Optional: the pod's {@code terminationGracePeriodSeconds}, 30 by default. */
+  public static final String GRACE_SECONDS = PREFIX + "GRACE_SECONDS";
+
+  /** Optional: the credential's file, by default {@link #SECRET_KEY} in {@link #SECRET_FOLDER}. */
+  public static final String CREDENTIAL_FILE = PREFIX + "CREDENTIAL_FILE";
+
+  /** Optional: where the {@link PodOutcome} goes, by default {@code /dev/termination-log}. */
+  public static final String OUTCOME_FILE = PREFIX + "OUTCOME_FILE";
+
+  private AgentContract() {}
+
+  /** The init container's command, which copies the distribution to {@link #POD_HOME}. */
+  public static List<String> installCommand() {
+    return List.of(IMAGE_HOME + "/bin/java", "@" + IMAGE_HOME + "/lib/install.args", POD_HOME);
+  }
+
+  /** The words that go in front of one rank's command, for a distribution at {@code home}. */
+  public static List<String> agentCommand(String home) {
+    return List.of(home + "/bin/java", "@" + home + "/lib/agent.args");
+  }
+}
