@@ -1,0 +1,43 @@
+package dev.rankwire.runtime.transport;
+
+import dev.rankwire.runtime.memory.Region;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves a long message straight between two ranks' memory. The sender offers its region and the
+ * receiver pulls it; failing that, the receiver invites and the sender pushes; failing that too,
+ * the message travels in frames. So each method may decline. A region passed in stays unchanged and
+ * alive until its exposure is closed or its completion is called.
+ */
+public interface BulkTransfer {
+  int MAX_DESCRIPTOR_BYTES = 512;
+
+  /** Memory that the peer may reach until {@link #close}. */
+  interface Exposure extends AutoCloseable {
+    /** What the peer needs to reach it, in at most {@link #MAX_DESCRIPTOR_BYTES}. */
+    byte[] descriptor();
+
+    @Override
+    void close();
+  }
+
+  /** Called from {@link Transport#poll}. If the peer fails first, it is never called. */
+  interface Completion {
+    void onTransferred();
+  }
+
+  /** Lets the peer read {@code source}, or declines with null. */
+  @Nullable Exposure offer(Region source);
+
+  /** Starts to fill all of {@code target} from the start of an offer, or declines with false. */
+  boolean pull(byte[] offer, Region target, Completion completion);
+
+  /** Lets the peer write {@code target}, or declines with null. */
+  @Nullable Exposure invite(Region target);
+
+  /**
+   * Starts to write all of {@code source} to an invitation, or declines with false. A frame sent
+   * after the completion arrives after the data.
+   */
+  boolean push(byte[] invitation, Region source, Completion completion);
+}

@@ -1,0 +1,13 @@
+package dev.rankwire.runtime.transport;
+
+/** Takes what a transport receives. It may send frames from inside either method. */
+public interface FrameSink {
+  /** A frame, whose payload lies at a native address until this returns. */
+  void onFrame(int peer, long word0, long word1, long word2, long payload, int length);
+
+  /**
+   * The peer cannot be reached any more. It is said once, after the peer's last frame, and after
+   * the device has stopped using the regions of its bulk transfers.
+   */
+  void onPeerFailed(int peer, String cause);
+}

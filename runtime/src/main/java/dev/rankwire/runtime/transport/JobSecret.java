@@ -1,0 +1,63 @@
+package dev.rankwire.runtime.transport;
+
+import dev.rankwire.runtime.bootstrap.Bootstrap;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.GeneralSecurityException;
+import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * A random key that rank 0 draws and shares through the key space. Only one attempt of one job can
+ * read that, so knowing the key proves both.
+ */
+public final class JobSecret {
+  public static final int PROOF_BYTES = 32;
+
+  private static final String KEY = "rankwire-secret";
+  private static final String ALGORITHM = "HmacSHA256";
+
+  private final byte[] key;
+
+  private JobSecret(byte[] key) {
+    this.key = key;
+  }
+
+  /** Collective: every rank of the job calls it, and it costs one fence. */
+  public static JobSecret agree(Bootstrap bootstrap) {
+    if (bootstrap.rank() == 0) {
+      bootstrap.put(KEY, HexFormat.of().formatHex(randomBytes(PROOF_BYTES)));
+    }
+    bootstrap.fence();
+    String hex = bootstrap.get(KEY);
+    if (hex == null) {
+      throw new TransportException("rank 0 published no job secret: is it a Rankwire program?");
+    }
+    return new JobSecret(HexFormat.of().parseHex(hex));
+  }
+
+  /** Bytes from the kernel's generator, which starts far sooner than a security provider. */
+  public static byte[] randomBytes(int count) {
+    try (InputStream random = new FileInputStream("/dev/urandom")) {
+      return random.readNBytes(count);
+    } catch (IOException e) {
+      throw new TransportException("cannot read /dev/urandom: " + e.getMessage(), e);
+    }
+  }
+
+  /** A code over the parts that only a holder of the key can compute. */
+  public byte[] prove(byte[]... parts) {
+    try {
+      Mac mac = Mac.getInstance(ALGORITHM);
+      mac.init(new SecretKeySpec(key, ALGORITHM));
+      for (byte[] part : parts) {
+        mac.update(part);
+      }
+      return mac.doFinal();
+    } catch (GeneralSecurityException e) {
+      throw new TransportException("this JDK has no " + ALGORITHM, e);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.rankwire.runtime.transport;
+
+import dev.rankwire.runtime.memory.Region;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way to one peer. A frame is three words, which mean nothing to the transport, and a payload.
+ * Frames arrive whole, once, and in the order in which they were accepted.
+ */
+public interface Link {
+  /** The largest payload of a frame: a constant, at least 1 KiB and a multiple of 64. */
+  int maxPayload();
+
+  /** The largest message worth sending ahead of its receive, at most {@link #maxPayload}. */
+  default int eagerLimit() {
+    return maxPayload();
+  }
+
+  /**
+   * Accepts a frame, or refuses it because the link is full, still connecting or broken. The
+   * payload may be reused once this returns. An accepted frame reaches the peer even if this rank
+   * never polls again, unless {@link #isFlushed} says otherwise.
+   */
+  boolean trySend(long word0, long word1, long word2, Region payload, long offset, int length);
+
+  /** False while an accepted frame depends on further polls by this rank. */
+  default boolean isFlushed() {
+    return true;
+  }
+
+  /** A way to move long messages without frames, or null if the transport has none. */
+  default @Nullable BulkTransfer bulk() {
+    return null;
+  }
+}
