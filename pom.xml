@@ -169,6 +169,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>test</scope>
@@ -234,6 +239,8 @@
           <configuration>
             <argLine>${test.jvm.flags}</argLine>
             <useModulePath>false</useModulePath>
+            <!-- These need a guest or a cluster, which bin/test starts. -->
+            <excludedGroups>softroce,cluster,rdma-cluster</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <rankwire.checkout>${maven.multiModuleProjectDirectory}</rankwire.checkout>
@@ -260,6 +267,29 @@
   </build>
 
   <profiles>
+    <!-- For the tiers that bin/test runs outside Maven. -->
+    <profile>
+      <id>test-classpath</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>test-classpath</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/test-classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Spotless and Error Prone on all code, NullAway on the source alone. bin/test turns it on. -->
     <profile>
       <id>lint</id>
