@@ -8,4 +8,34 @@
   </parent>
   <artifactId>rankwire-crds</artifactId>
   <description>The MPIJob resource: model, defaults, validation and CRD</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>generator-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>crd-generator-api-v2</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <!-- The manifest reader checks files against the very schema that the API server uses. -->
+      <resource>
+        <directory>../charts/rankwire/files</directory>
+        <targetPath>dev/rankwire/crds/manifest</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -1,0 +1,94 @@
+package dev.rankwire.crds;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user asks for. An absent field is null here; {@code JobDescription} has the defaults.
+ *
+ * <p>The template stays a JSON tree, so that one job whose template cannot be bound to Java types
+ * fails alone instead of breaking the watch on all jobs.
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+@ValidationRule(
+    value =
+        "self.?runId != oldSelf.?runId || (self.pods == oldSelf.pods"
+            + " && self.ranksPerPod == oldSelf.ranksPerPod && self.launch == oldSelf.launch"
+            + " && self.template == oldSelf.template && self.rdma == oldSelf.rdma"
+            + " && self.scheduling == oldSelf.scheduling)",
+    message =
+        "pods, ranksPerPod, launch, template, rdma and scheduling can only change together with"
+            + " spec.runId, which starts a new run")
+public record MpiJobSpec(
+    @JsonPropertyDescription("How many pods run the job.") @Default("1") @Min(1) @Max(10_000)
+        @Nullable Integer pods,
+    @JsonPropertyDescription("Ranks in each pod. Rank = pod index * ranksPerPod + local rank.")
+        @Default("1")
+        @Min(1)
+        @Max(1024)
+        @Nullable Integer ranksPerPod,
+    @JsonPropertyDescription("An ordinary pod template. Its first container runs the ranks.")
+        @Required
+        @SchemaFrom(type = PodTemplateSpec.class)
+        @ValidationRule(
+            value =
+                "has(self.spec) && has(self.spec.containers) && self.spec.containers.size() > 0"
+                    + " && (self.spec.containers[0].?command.orValue([]).size() > 0"
+                    + " || self.spec.containers[0].?args.orValue([]).size() > 0)",
+            message = MpiJobSpec.NOTHING_TO_RUN)
+        @Nullable JsonNode template,
+    @JsonPropertyDescription("How ranks start. PMI: the command is one rank.") @Default("PMI")
+        @Nullable Launch launch,
+    @JsonPropertyDescription("Whether and how the pods get RDMA devices.") @Default("{}")
+        @Nullable RdmaSpec rdma,
+    @JsonPropertyDescription("While true, the job has no pods.") @Default("false")
+        @Nullable Boolean suspend,
+    @JsonPropertyDescription("Changing it permits other edits, and starts exactly one new run.")
+        @Nullable IntOrString runId,
+    @JsonPropertyDescription("New attempts after the program's own failures.")
+        @Default("0")
+        @Min(0)
+        @Max(1_000_000)
+        @Nullable Integer backoffLimit,
+    @JsonPropertyDescription("What follows a disruption or a particular exit code.") @Default("{}")
+        @Nullable FailurePolicySpec failurePolicy,
+    @JsonPropertyDescription("The longest time from all pods placed until all ranks started.")
+        @Default("" + MpiJobSpec.DEFAULT_STARTUP_SECONDS)
+        @Min(1)
+        @Max(MpiJobSpec.MAX_SECONDS)
+        @Nullable Integer startupTimeoutSeconds,
+    @JsonPropertyDescription("The longest time for the whole run, less time suspended.")
+        @Min(1)
+        @Max(MpiJobSpec.MAX_SECONDS)
+        @Nullable Integer activeDeadlineSeconds,
+    @JsonPropertyDescription("Removes a finished job's pods after this time. The MPIJob stays.")
+        @Min(0)
+        @Max(MpiJobSpec.MAX_SECONDS)
+        @Nullable Integer podRetentionSeconds,
+    @JsonPropertyDescription("Where the pods go, relative to each other.") @Default("{}")
+        @Nullable SchedulingSpec scheduling) {
+
+  public static final int DEFAULT_STARTUP_SECONDS = 1800;
+  public static final String NOTHING_TO_RUN =
+      "nothing to run: set spec.template.spec.containers[0].command, or args for an image whose"
+          + " entrypoint runs its arguments";
+
+  static final int MAX_SECONDS = Integer.MAX_VALUE;
+
+  /** How the container's command becomes ranks. */
+  public enum Launch {
+    PMI
+  }
+}

@@ -1,0 +1,43 @@
+package dev.rankwire.crds;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.kubernetes.api.model.Condition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that the operator knows about a job. Times are RFC 3339, in whole seconds. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record MpiJobStatus(
+    @JsonPropertyDescription("The generation of the spec that this status describes.")
+        @Default("-1")
+        long observedGeneration,
+    @JsonPropertyDescription("Where the job stands.") @Nullable Phase phase,
+    @JsonPropertyDescription("Why the job is in this phase, in one word.") @Nullable String reason,
+    @JsonPropertyDescription("Why the job is in this phase, or what it waits for.")
+        @Nullable String message,
+    @JsonPropertyDescription("The spec.runId of the run that this status describes.")
+        @Nullable String runId,
+    @JsonPropertyDescription("The number of ranks.") int ranks,
+    @JsonPropertyDescription("New attempts in this run after a failure or a disruption.")
+        int restarts,
+    @JsonPropertyDescription("How many of the restarts count against failurePolicy.maxDisruptions.")
+        int disruptions,
+    @JsonPropertyDescription(
+            "The transports that the ranks chose; external for another MPI library.")
+        @Nullable List<String> transports,
+    @JsonPropertyDescription(
+            "When the run started, moved later by each time that it was suspended.")
+        @Nullable String startTime,
+    @JsonPropertyDescription("Since when the job has been suspended.") @Nullable String suspendTime,
+    @JsonPropertyDescription("When the run succeeded or failed.") @Nullable String completionTime,
+    @JsonPropertyDescription("The earliest time for the next attempt.") @Nullable String retryTime,
+    @JsonPropertyDescription("The latest attempt: one set of the job's pods.")
+        @Nullable AttemptStatus attempt,
+    @JsonPropertyDescription("The first failure of the latest attempt that failed.")
+        @Nullable FailureStatus failure,
+    @JsonPropertyDescription("Running, Suspended, Succeeded, Failed, Reconciling and Stalled.")
+        @Nullable List<Condition> conditions) {}

@@ -1,0 +1,131 @@
+package dev.rankwire.crds.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.rankwire.crds.InvalidJobException;
+import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.MpiJobSpec;
+import dev.rankwire.crds.RdmaSpec;
+import dev.rankwire.crds.SchedulingSpec;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A job as a list of roles. Pod indices run through the roles in order. */
+public record JobDescription(
+    String name, List<Role> roles, RdmaSpec rdma, SchedulingSpec scheduling, Lifecycle lifecycle) {
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /**
+   * Translates a job that fits the CRD's schema.
+   *
+   * @throws InvalidJobException if it breaks a rule that the schema's types cannot express
+   */
+  public static JobDescription of(MpiJob job) {
+    String name = job.getMetadata().getName();
+    if (name.length() > MpiJob.MAX_NAME_LENGTH) {
+      throw new InvalidJobException(MpiJob.NAME_TOO_LONG);
+    }
+    MpiJobSpec spec = job.getSpec();
+    PodTemplateSpec template = bind(spec.template());
+    Role ranks =
+        new Role(
+            "ranks",
+            requireNonNullElse(spec.pods(), 1),
+            requireNonNullElse(spec.ranksPerPod(), 1),
+            template);
+    if (template.getSpec() == null
+        || template.getSpec().getContainers().isEmpty()
+        || ranks.commandLine().isEmpty()) {
+      throw new InvalidJobException(MpiJobSpec.NOTHING_TO_RUN);
+    }
+    checkQuantities(template.getSpec());
+    return new JobDescription(
+        name,
+        List.of(ranks),
+        requireNonNullElse(spec.rdma(), RdmaSpec.UNSET),
+        requireNonNullElse(spec.scheduling(), SchedulingSpec.UNSET),
+        Lifecycle.of(spec));
+  }
+
+  public int podCount() {
+    return roles.stream().mapToInt(Role::pods).sum();
+  }
+
+  public int rankCount() {
+    return roles.stream().mapToInt(role -> role.pods() * role.ranksPerPod()).sum();
+  }
+
+  /** The role of the pod with this index. */
+  public Role roleOf(int podIndex) {
+    int end = 0;
+    for (Role role : roles) {
+      end += role.pods();
+      if (podIndex < end) {
+        return role;
+      }
+    }
+    throw new IndexOutOfBoundsException("pod " + podIndex + " of " + end);
+  }
+
+  private static PodTemplateSpec bind(@Nullable JsonNode template) {
+    if (template == null) {
+      throw new InvalidJobException(MpiJobSpec.NOTHING_TO_RUN);
+    }
+    try {
+      return JSON.treeToValue(template, PodTemplateSpec.class);
+    } catch (JsonProcessingException e) {
+      StringBuilder field = new StringBuilder("spec.template");
+      if (e instanceof JsonMappingException mapping) {
+        for (JsonMappingException.Reference step : mapping.getPath()) {
+          field.append(
+              step.getFieldName() == null
+                  ? "[" + step.getIndex() + "]"
+                  : "." + step.getFieldName());
+        }
+      }
+      throw new InvalidJobException(field + ": " + e.getOriginalMessage(), e);
+    }
+  }
+
+  private static void checkQuantities(PodSpec pod) {
+    checkQuantities("initContainers", pod.getInitContainers());
+    checkQuantities("containers", pod.getContainers());
+  }
+
+  private static void checkQuantities(String list, List<Container> containers) {
+    for (int i = 0; i < containers.size(); i++) {
+      ResourceRequirements resources = containers.get(i).getResources();
+      if (resources != null) {
+        String field = "spec.template.spec.%s[%d].resources.".formatted(list, i);
+        resources
+            .getRequests()
+            .forEach((name, amount) -> checkQuantity(field + "requests." + name, amount));
+        resources
+            .getLimits()
+            .forEach((name, amount) -> checkQuantity(field + "limits." + name, amount));
+      }
+    }
+  }
+
+  private static void checkQuantity(String field, @Nullable Quantity amount) {
+    try {
+      if (amount != null && amount.getNumericalAmount().signum() >= 0) {
+        return;
+      }
+    } catch (IllegalArgumentException | ArithmeticException e) {
+      throw new InvalidJobException(
+          field + ": '" + amount + "' is not a quantity such as 2, 500m or 4Gi", e);
+    }
+    throw new InvalidJobException(field + ": must be zero or more");
+  }
+}

@@ -1,0 +1,42 @@
+package dev.rankwire.crds.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rankwire.crds.FailurePolicySpec;
+import dev.rankwire.crds.MpiJobSpec;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** When a job runs, restarts and ends. A null duration means no limit. */
+public record Lifecycle(
+    boolean suspend,
+    @Nullable String runId,
+    int backoffLimit,
+    int maxDisruptions,
+    List<FailurePolicySpec.Rule> rules,
+    Duration startupTimeout,
+    @Nullable Duration activeDeadline,
+    @Nullable Duration podRetention) {
+
+  static Lifecycle of(MpiJobSpec spec) {
+    FailurePolicySpec policy =
+        requireNonNullElse(spec.failurePolicy(), new FailurePolicySpec(null, null));
+    IntOrString runId = spec.runId();
+    return new Lifecycle(
+        requireNonNullElse(spec.suspend(), false),
+        runId == null ? null : String.valueOf(runId.getValue()),
+        requireNonNullElse(spec.backoffLimit(), 0),
+        requireNonNullElse(policy.maxDisruptions(), FailurePolicySpec.DEFAULT_MAX_DISRUPTIONS),
+        requireNonNullElse(policy.rules(), List.of()),
+        Duration.ofSeconds(
+            requireNonNullElse(spec.startupTimeoutSeconds(), MpiJobSpec.DEFAULT_STARTUP_SECONDS)),
+        seconds(spec.activeDeadlineSeconds()),
+        seconds(spec.podRetentionSeconds()));
+  }
+
+  private static @Nullable Duration seconds(@Nullable Integer seconds) {
+    return seconds == null ? null : Duration.ofSeconds(seconds);
+  }
+}

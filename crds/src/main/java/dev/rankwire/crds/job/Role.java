@@ -1,0 +1,21 @@
+package dev.rankwire.crds.job;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A set of like pods. The template has at least one container, and is not to be modified. */
+public record Role(String name, int pods, int ranksPerPod, PodTemplateSpec template) {
+
+  /** The container that runs the ranks. */
+  public Container mainContainer() {
+    return template.getSpec().getContainers().getFirst();
+  }
+
+  /** The main container's command followed by its arguments. */
+  public List<String> commandLine() {
+    Container main = mainContainer();
+    return Stream.concat(main.getCommand().stream(), main.getArgs().stream()).toList();
+  }
+}
