@@ -27,13 +27,17 @@ public record Failure(Kind kind, int pod, int rank, int status, String cause) {
   }
 
   public Failure {
-    // An exit status has eight bits, and a failure must not look like a success.
-    status = (status & 0xff) == 0 ? 1 : status & 0xff;
+    status = asExitStatus(status);
     cause = Text.oneLine(cause, MAX_CAUSE_LENGTH);
   }
 
-  /** For example "rank 3 exited with status 1". */
+  /** An exit status has eight bits, and a failure must not look like a success. */
+  public static int asExitStatus(int code) {
+    return (code & 0xff) == 0 ? 1 : code & 0xff;
+  }
+
+  /** For example "rank 3: exited with status 1". */
   public String describe() {
-    return (rank == NO_RANK ? "pod " + pod : "rank " + rank) + " " + cause;
+    return (rank == NO_RANK ? "pod " + pod : "rank " + rank) + ": " + cause;
   }
 }

@@ -1,0 +1,45 @@
+package dev.rankwire.pmi.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a Java rank tells its agent beside PMI: one line of UTF-8, a verb and then its text. */
+public record ControlMessage(Verb verb, int status, String text) {
+  private static final int MAX_LINE_BYTES = 2048;
+
+  /** What the text is. */
+  public enum Verb {
+    /** The name of a transport that carries this rank's messages. */
+    TRANSPORT,
+    /** Something that the job's owner should know. */
+    WARNING,
+    /** Why the job must end with {@code status}. The rank then waits to be killed. */
+    ABORT
+  }
+
+  public ControlMessage {
+    text = Text.oneLine(text, Failure.MAX_CAUSE_LENGTH);
+  }
+
+  public byte[] encode() {
+    return (verb.name() + " " + status + " " + text + "\n").getBytes(UTF_8);
+  }
+
+  /** The next message, or null at a clean end. Throws {@link ProtocolException} on bad bytes. */
+  public static @Nullable ControlMessage read(ByteSource source) {
+    byte[] line = source.nextLine(MAX_LINE_BYTES);
+    if (line == null) {
+      return null;
+    }
+    String[] parts = new String(line, UTF_8).split(" ", 3);
+    if (parts.length < 3) {
+      throw new ProtocolException("a control message needs a verb, a status and a text");
+    }
+    try {
+      return new ControlMessage(Verb.valueOf(parts[0]), Integer.parseInt(parts[1]), parts[2]);
+    } catch (IllegalArgumentException e) {
+      throw new ProtocolException("a control message has an unknown verb or a bad status");
+    }
+  }
+}

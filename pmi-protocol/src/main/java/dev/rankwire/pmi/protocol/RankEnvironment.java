@@ -1,0 +1,24 @@
+package dev.rankwire.pmi.protocol;
+
+/** The variables through which a launcher tells a rank who it is. They are not settings. */
+public final class RankEnvironment {
+  public static final String RANK = "RANKWIRE_RANK";
+  public static final String SIZE = "RANKWIRE_SIZE";
+  public static final String LOCAL_RANK = "RANKWIRE_LOCAL_RANK";
+  public static final String LOCAL_SIZE = "RANKWIRE_LOCAL_SIZE";
+  public static final String ATTEMPT = "RANKWIRE_ATTEMPT";
+  public static final String LEADER_ADDRESS = "RANKWIRE_LEADER_ADDRESS";
+  public static final String HOSTFILE = "RANKWIRE_HOSTFILE";
+
+  /** The address at which other pods reach this one. */
+  public static final String POD_IP = "RANKWIRE_POD_IP";
+
+  /** The socket that carries {@link ControlMessage}s. Only Rankwire's agent offers one. */
+  public static final String CONTROL_FD = "RANKWIRE_CONTROL_FD";
+
+  public static final String PMI_FD = "PMI_FD";
+  public static final String PMI_RANK = "PMI_RANK";
+  public static final String PMI_SIZE = "PMI_SIZE";
+
+  private RankEnvironment() {}
+}

@@ -1,0 +1,56 @@
+package dev.rankwire.runtime.bootstrap;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A program started with no launcher: a job of one rank. */
+final class SingletonBootstrap implements Bootstrap {
+  private final Map<String, String> values = new ConcurrentHashMap<>();
+
+  @Override
+  public int rank() {
+    return 0;
+  }
+
+  @Override
+  public int size() {
+    return 1;
+  }
+
+  @Override
+  public int podOf(int rank) {
+    return 0;
+  }
+
+  @Override
+  public void put(String key, String value) {
+    values.put(key, value);
+  }
+
+  @Override
+  public void fence() {}
+
+  @Override
+  public @Nullable String get(String key) {
+    return values.get(key);
+  }
+
+  @Override
+  public void reportTransport(String name) {}
+
+  @Override
+  public void reportWarning(String message) {
+    LastWords.warn(0, message);
+  }
+
+  @Override
+  public void abort(int status, String cause) {
+    LastWords.flush();
+    LastWords.announce(0, cause);
+    LastWords.halt(status);
+  }
+
+  @Override
+  public void finish() {}
+}
