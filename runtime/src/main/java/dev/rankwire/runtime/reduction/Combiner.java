@@ -1,0 +1,169 @@
+package dev.rankwire.runtime.reduction;
+
+import dev.rankwire.runtime.memory.Element;
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.memory.Region;
+import java.lang.foreign.Arena;
+import java.util.Objects;
+
+/**
+ * Applies reductions to regions. The loops run over primitive arrays only: one over a memory
+ * segment is three times slower, and sixty times once it has seen several kinds of segment. So
+ * other memory is staged through arrays, in pieces that stay in the first-level cache.
+ *
+ * <p>For one thread at a time.
+ */
+@SuppressWarnings("EnumOrdinal") // A plain table of staging arrays.
+public final class Combiner {
+  private static final int PIECE_BYTES = 4096;
+  private static final int USER_PIECE_BYTES = 64 * 1024;
+
+  /** Two arrays for each kind of element, made on first use. */
+  private final Region[] stages = new Region[2 * Element.values().length];
+
+  private final Region spare = new Region();
+  private final Region userIn = new Region();
+  private final Region userInOut = new Region();
+
+  /** Sets {@code inOut} to {@code in op inOut}. */
+  public void combine(Reduction reduction, Region in, Region inOut) {
+    combine(reduction, in, 0, inOut, 0, inOut, 0, inOut.size());
+  }
+
+  /**
+   * Sets a range of {@code out} to {@code left op right}. The output is either apart from an
+   * operand, or the same region object at the same offset.
+   */
+  public void combine(
+      Reduction reduction,
+      Region left,
+      long leftAt,
+      Region right,
+      long rightAt,
+      Region out,
+      long outAt,
+      long bytes) {
+    UserOperation user = reduction.userOperation();
+    long unit = reduction.unitBytes();
+    long limit = user == null ? PIECE_BYTES : USER_PIECE_BYTES;
+    long step = bytes <= limit ? bytes : Math.max(unit, limit - limit % unit);
+    for (long done = 0; done < bytes; done += step) {
+      long piece = Math.min(step, bytes - done);
+      if (user == null) {
+        combinePiece(
+            reduction, left, leftAt + done, right, rightAt + done, out, outAt + done, (int) piece);
+      } else if (out == right && outAt == rightAt) {
+        callUser(user, left, leftAt + done, out, outAt + done, piece);
+      } else {
+        right.copyTo(rightAt + done, spare(piece), 0, piece);
+        callUser(user, left, leftAt + done, spare, 0, piece);
+        spare.copyTo(0, out, outAt + done, piece);
+      }
+    }
+  }
+
+  /** Turns {@code bytes} of doubles into {@link ExactSum} accumulators at a native address. */
+  public void widen(Region doubles, long at, long address, long bytes) {
+    long value = spare(Double.BYTES).address();
+    for (long i = 0; i < bytes / Double.BYTES; i++) {
+      doubles.read(at + i * Double.BYTES, value, Double.BYTES);
+      double addend = Double.longBitsToDouble(NativeMemory.getLong(value));
+      ExactSum.widen(addend, address + i * ExactSum.BYTES);
+    }
+  }
+
+  /** Rounds accumulators at a native address into {@code bytes} of doubles. */
+  public void narrow(long address, Region doubles, long at, long bytes) {
+    long value = spare(Double.BYTES).address();
+    for (long i = 0; i < bytes / Double.BYTES; i++) {
+      double sum = ExactSum.narrow(address + i * ExactSum.BYTES);
+      NativeMemory.putLong(value, Double.doubleToRawLongBits(sum));
+      doubles.write(at + i * Double.BYTES, value, Double.BYTES);
+    }
+  }
+
+  private void combinePiece(
+      Reduction reduction,
+      Region left,
+      long leftAt,
+      Region right,
+      long rightAt,
+      Region out,
+      long outAt,
+      int bytes) {
+    Element element = reduction.element();
+    int length = bytes >> element.shift();
+    int index = arrayIndex(out, outAt, element);
+    if (index >= 0) {
+      // The output's own array can stand in for one operand, unless it holds the other.
+      Object target = arrayOf(out);
+      Object a = arrayIndex(left, leftAt, element) == index ? left.array() : null;
+      Object b = arrayIndex(right, rightAt, element) == index ? right.array() : null;
+      if (a == null && b != null && b != target) {
+        copy(left, leftAt, out, outAt, bytes);
+        a = target;
+      } else if (b == null && a != null && a != target) {
+        copy(right, rightAt, out, outAt, bytes);
+        b = target;
+      }
+      if (a != null && b != null) {
+        reduction.apply(a, b, target, index, index + length);
+        return;
+      }
+    }
+    Region a = stage(element, 0);
+    Region b = stage(element, 1);
+    copy(left, leftAt, a, 0, bytes);
+    copy(right, rightAt, b, 0, bytes);
+    reduction.apply(arrayOf(a), arrayOf(b), arrayOf(b), 0, length);
+    copy(b, 0, out, outAt, bytes);
+  }
+
+  /** As {@link Region#copyTo}, which would allocate a staging area between unlike heap regions. */
+  private void copy(Region from, long fromAt, Region to, long toAt, int bytes) {
+    boolean likeArrays =
+        from.array() != null && to.array() != null && from.element() == to.element();
+    if (likeArrays || from.address() != 0 || to.address() != 0) {
+      from.copyTo(fromAt, to, toAt, bytes);
+    } else {
+      long staging = spare(bytes).address();
+      from.read(fromAt, staging, bytes);
+      to.write(toAt, staging, bytes);
+    }
+  }
+
+  private void callUser(
+      UserOperation user, Region in, long inAt, Region inOut, long inOutAt, long bytes) {
+    try {
+      user.combine(userIn.set(in).slice(inAt, bytes), userInOut.set(inOut).slice(inOutAt, bytes));
+    } finally {
+      userIn.clear();
+      userInOut.clear();
+    }
+  }
+
+  private Region stage(Element element, int which) {
+    int slot = 2 * element.ordinal() + which;
+    if (stages[slot] == null) {
+      stages[slot] = Region.of(element.newArray(PIECE_BYTES >> element.shift()));
+    }
+    return stages[slot];
+  }
+
+  private Region spare(long bytes) {
+    if (spare.size() < bytes) {
+      spare.wrap(Arena.ofAuto().allocate(Math.max(bytes, PIECE_BYTES), Long.BYTES));
+    }
+    return spare;
+  }
+
+  /** Where an offset falls in the region's array of such elements, or -1 if it has none. */
+  private static int arrayIndex(Region region, long at, Element element) {
+    boolean usable = region.array() != null && region.element() == element;
+    return usable ? (int) ((region.arrayOffset() + at) >> element.shift()) : -1;
+  }
+
+  private static Object arrayOf(Region region) {
+    return Objects.requireNonNull(region.array());
+  }
+}

@@ -1,0 +1,51 @@
+package dev.rankwire.runtime.reduction;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** MINLOC and MAXLOC over packed pairs. Equal values give the lower index, and NaN wins. */
+final class PairLoops {
+  private static final VarHandle SHORT = view(short[].class);
+  private static final VarHandle INT = view(int[].class);
+  private static final VarHandle LONG = view(long[].class);
+  private static final VarHandle FLOAT = view(float[].class);
+  private static final VarHandle DOUBLE = view(double[].class);
+
+  private PairLoops() {}
+
+  static void apply(
+      Operator operator, Operand pair, byte[] a, byte[] b, byte[] out, int from, int to) {
+    int sign = operator == Operator.MAXLOC ? 1 : -1;
+    int bytes = pair.bytes();
+    for (int i = from; i < to; i += bytes) {
+      int preference = prefer(pair, sign, a, b, i);
+      int index = i + bytes - Integer.BYTES;
+      boolean takeA =
+          preference > 0 || (preference == 0 && (int) INT.get(a, index) <= (int) INT.get(b, index));
+      System.arraycopy(takeA ? a : b, i, out, i, bytes);
+    }
+  }
+
+  /** Positive if the value in {@code a} wins, negative if it loses, and zero for a tie. */
+  private static int prefer(Operand pair, int sign, byte[] a, byte[] b, int at) {
+    return switch (pair) {
+      case SHORT_INT -> sign * Short.compare((short) SHORT.get(a, at), (short) SHORT.get(b, at));
+      case INT2 -> sign * Integer.compare((int) INT.get(a, at), (int) INT.get(b, at));
+      case LONG_INT -> sign * Long.compare((long) LONG.get(a, at), (long) LONG.get(b, at));
+      case FLOAT_INT -> prefer(sign, (float) FLOAT.get(a, at), (float) FLOAT.get(b, at));
+      default -> prefer(sign, (double) DOUBLE.get(a, at), (double) DOUBLE.get(b, at));
+    };
+  }
+
+  private static int prefer(int sign, double a, double b) {
+    if (Double.isNaN(a) || Double.isNaN(b)) {
+      return Boolean.compare(Double.isNaN(a), Double.isNaN(b));
+    }
+    return a == b ? 0 : sign * Double.compare(a, b);
+  }
+
+  private static VarHandle view(Class<?> arrayType) {
+    return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.nativeOrder());
+  }
+}
