@@ -267,6 +267,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>images</id>
+      <modules>
+        <module>images</module>
+      </modules>
+    </profile>
     <!-- For the tiers that bin/test runs outside Maven. -->
     <profile>
       <id>test-classpath</id>

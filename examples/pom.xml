@@ -15,4 +15,8 @@
       <artifactId>rankwire-runtime</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>examples</finalName>
+  </build>
 </project>
