@@ -13,10 +13,19 @@
   <modules>
     <module>operator</module>
     <module>distribution</module>
+    <module>rdma-device-plugin</module>
     <module>examples</module>
   </modules>
 
   <build>
+    <resources>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>com.google.cloud.tools</groupId>
@@ -28,7 +37,6 @@
           <to>
             <image>rankwire/${image.name}:dev</image>
           </to>
-          <containerizingMode>packaged</containerizingMode>
           <container>
             <user>65532:65532</user>
           </container>

@@ -1,0 +1,86 @@
+package dev.rankwire.deviceplugin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rankwire.deviceplugin.RdmaDevice.Port;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.LoggerFactory;
+
+/** The device plugin's process. Its settings are described in docs/device-plugin.md. */
+public final class PluginMain {
+  /** Sysfs sends no events for a port's state, so it is polled. */
+  private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(2);
+
+  private static final Path KUBELET_FOLDER = Path.of("/var/lib/kubelet/device-plugins");
+  private static final String DEFAULT_POOLS = "[{\"resource\": \"rankwire.dev/rdma\"}]";
+
+  private PluginMain() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    DevicePlugin plugin;
+    String node;
+    try {
+      node = nodeName(System.getenv());
+      plugin = plugin(System.getenv());
+    } catch (IllegalArgumentException e) {
+      System.err.println("rdma-device-plugin: " + e.getMessage());
+      System.exit(2);
+      return;
+    }
+    // Half a plugin would look healthy, so any thread's death has the kubelet start a new one.
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) -> {
+          LoggerFactory.getLogger(PluginMain.class).error("{} failed", thread.getName(), failure);
+          Runtime.getRuntime().halt(1);
+        });
+    run(plugin, node);
+  }
+
+  private static String nodeName(Map<String, String> environment) {
+    String node = environment.getOrDefault("RANKWIRE_NODE_NAME", "");
+    if (node.isEmpty()) {
+      throw new IllegalArgumentException("set RANKWIRE_NODE_NAME to the pod's spec.nodeName");
+    }
+    return node;
+  }
+
+  private static DevicePlugin plugin(Map<String, String> environment) {
+    Path sysfs = Path.of(environment.getOrDefault("RANKWIRE_SYSFS", "/sys"));
+    if (!Files.isDirectory(sysfs.resolve("class"))) {
+      throw new IllegalArgumentException(
+          sysfs + " is not a sysfs. Mount the node's /sys there, or set RANKWIRE_SYSFS");
+    }
+    String pools = environment.getOrDefault("RANKWIRE_RDMA_POOLS", DEFAULT_POOLS);
+    return new DevicePlugin(new Sysfs(sysfs), KUBELET_FOLDER, PoolsParser.parse(pools));
+  }
+
+  /** Labels have their own thread, so that a slow API server never delays news of a lost link. */
+  private static void run(DevicePlugin plugin, String node) throws InterruptedException {
+    var rails = new AtomicReference<>(plugin.refresh());
+    Thread.ofPlatform().name("labels").daemon().start(() -> keepLabelled(node, rails));
+    while (true) {
+      Thread.sleep(REFRESH_INTERVAL);
+      rails.set(plugin.refresh());
+    }
+  }
+
+  private static void keepLabelled(String node, AtomicReference<Set<Port>> rails) {
+    try (KubernetesClient client = new KubernetesClientBuilder().build()) {
+      var labeller = new NodeLabeller(client, node);
+      while (true) {
+        labeller.ensure(NodeLabels.of(requireNonNull(rails.get())), Instant.now());
+        Thread.sleep(REFRESH_INTERVAL);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
