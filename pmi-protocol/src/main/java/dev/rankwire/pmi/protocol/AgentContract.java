@@ -43,6 +43,19 @@ public final class AgentContract {
   /** Optional: where the {@link PodOutcome} goes, by default {@code /dev/termination-log}. */
   public static final String OUTCOME_FILE = PREFIX + "OUTCOME_FILE";
 
+  /** Optional: how many pods share this agent's cores and memory, 1 by default. */
+  public static final String PODS_ON_MACHINE = PREFIX + "PODS_ON_MACHINE";
+
+  /**
+   * A variable with this prefix reaches the ranks without it. That keeps a variable such as {@code
+   * JAVA_TOOL_OPTIONS} from acting on the agent's own JVM.
+   */
+  public static final String FOR_RANKS = PREFIX + "FOR_RANKS_";
+
+  /** The variables that act on any JVM, and so are best given with {@link #FOR_RANKS}. */
+  public static final List<String> JVM_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
   private AgentContract() {}
 
   /** The init container's command, which copies the distribution to {@link #POD_HOME}. */

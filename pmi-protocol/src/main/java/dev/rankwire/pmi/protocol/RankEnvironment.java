@@ -13,6 +13,12 @@ public final class RankEnvironment {
   /** The address at which other pods reach this one. */
   public static final String POD_IP = "RANKWIRE_POD_IP";
 
+  /**
+   * The whole cores that the pod's ranks have between them, 0 if less than one. A Java rank's own
+   * processor count is only its share.
+   */
+  public static final String LOCAL_CORES = "RANKWIRE_LOCAL_CORES";
+
   /** The socket that carries {@link ControlMessage}s. Only Rankwire's agent offers one. */
   public static final String CONTROL_FD = "RANKWIRE_CONTROL_FD";
 

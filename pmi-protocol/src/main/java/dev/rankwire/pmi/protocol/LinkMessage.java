@@ -1,0 +1,84 @@
+package dev.rankwire.pmi.protocol;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What agents say to the PMI server and to pod 0, and hear back. {@link LinkCodec} has the bytes,
+ * {@link Handshake} the opening, and {@link KeySpace} the rules for keys and barriers.
+ */
+public sealed interface LinkMessage {
+  /** An agent's first words. */
+  record Hello(int version, AttemptId attempt, int pod, String nonce) implements LinkMessage {}
+
+  /** The answer to {@link Hello}, with the version that both ends will speak. */
+  record Challenge(int version, String nonce) implements LinkMessage {}
+
+  /** Shows that the sender holds the attempt's credential. */
+  record Proof(String code) implements LinkMessage {}
+
+  /** Why the connection is about to close. */
+  record Refused(String reason) implements LinkMessage {}
+
+  /** Sent on an idle link, so that silence means that the link is broken. */
+  record Ping() implements LinkMessage {}
+
+  /** A value that was published after {@code barrier} barriers had completed. */
+  record Put(String key, String value, int barrier) implements LinkMessage {}
+
+  /** All of a pod's ranks have entered this barrier, and all its keys so far have been sent. */
+  record BarrierIn(int barrier) implements LinkMessage {}
+
+  /** Every pod has entered this barrier. Barrier 0 is entered by connecting. */
+  record BarrierOut(int barrier) implements LinkMessage {}
+
+  /** Asks for a key as of {@code barrier}, which the receiver must have announced complete. */
+  record Get(int request, String key, int barrier) implements LinkMessage {}
+
+  /** Answers a {@link Get} or a {@link Name}: null means absent, or refused. */
+  record Value(int request, @Nullable String value) implements LinkMessage {}
+
+  /** To the server: this pod's ranks are running. */
+  record Started() implements LinkMessage {}
+
+  /** To the server: a rank of this pod uses this transport. */
+  record Transport(String name) implements LinkMessage {}
+
+  /** To the server: something that the job's owner should know. */
+  record Warning(String text) implements LinkMessage {}
+
+  /** To pod 0: this pod is ready, and others can reach it at {@code address}. */
+  record Join(String address) implements LinkMessage {}
+
+  /** From pod 0: all have joined, at these addresses, so start the ranks. */
+  record Start(List<String> addresses) implements LinkMessage {}
+
+  /** To pod 0: publish, withdraw or look up a service's name. */
+  record Name(int request, NameOperation operation, String name, String port)
+      implements LinkMessage {}
+
+  /** To pod 0: this rank has exited with status 0, having entered only so many barriers. */
+  record Left(int rank, int barriers) implements LinkMessage {}
+
+  /** To pod 0: a rank is waiting in this barrier, perhaps for one that has {@link Left}. */
+  record Waiting(int barrier) implements LinkMessage {}
+
+  /** To pod 0: something went wrong here. */
+  record Failed(Failure failure) implements LinkMessage {}
+
+  /** From pod 0, and passed on to the server: this failure came first, so stop the ranks. */
+  record Stop(Failure failure) implements LinkMessage {}
+
+  /** To pod 0: no rank of this pod is running any more. */
+  record Done() implements LinkMessage {}
+
+  /** From pod 0: the attempt is over. It succeeded unless a {@link Stop} came before. */
+  record End() implements LinkMessage {}
+
+  /** What a {@link Name} asks for. */
+  enum NameOperation {
+    PUBLISH,
+    UNPUBLISH,
+    LOOKUP
+  }
+}

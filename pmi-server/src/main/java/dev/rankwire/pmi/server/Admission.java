@@ -1,0 +1,83 @@
+package dev.rankwire.pmi.server;
+
+import dev.rankwire.pmi.protocol.Handshake;
+import dev.rankwire.pmi.protocol.Handshake.Side;
+import dev.rankwire.pmi.protocol.LinkMessage;
+import dev.rankwire.pmi.protocol.LinkMessage.Challenge;
+import dev.rankwire.pmi.protocol.LinkMessage.Hello;
+import dev.rankwire.pmi.protocol.ProtocolException;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.ssl.SslHandler;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.ExtendedSSLSession;
+import javax.net.ssl.SSLKeyException;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the handshake, and makes way for an {@link AgentSession} once the caller is proven. */
+final class Admission extends SimpleChannelInboundHandler<LinkMessage> {
+  /** Long enough for a thousand agents that call at once. */
+  static final Duration TIME_LIMIT = Duration.ofSeconds(30);
+
+  private record Claim(Hello hello, AttemptSpec spec, Handshake handshake) {}
+
+  private final AttemptDirectory directory;
+  private final LiveAttempts attempts;
+  private @Nullable Claim claim;
+  private @Nullable Future<?> deadline;
+
+  Admission(AttemptDirectory directory, LiveAttempts attempts) {
+    this.directory = directory;
+    this.attempts = attempts;
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext context) {
+    Runnable close =
+        () -> {
+          var _ = context.close();
+        };
+    deadline = context.executor().schedule(close, TIME_LIMIT.toSeconds(), TimeUnit.SECONDS);
+  }
+
+  @Override
+  public void handlerRemoved(ChannelHandlerContext context) {
+    if (deadline != null) {
+      deadline.cancel(false);
+    }
+  }
+
+  @Override
+  protected void channelRead0(ChannelHandlerContext context, LinkMessage message)
+      throws SSLKeyException {
+    if (claim != null) {
+      admit(context, claim, message);
+    } else if (message instanceof Hello hello) {
+      challenge(context, hello);
+    } else {
+      throw new ProtocolException("a connection must open with a hello");
+    }
+  }
+
+  private void challenge(ChannelHandlerContext context, Hello hello) throws SSLKeyException {
+    AttemptSpec spec =
+        directory
+            .find(hello.attempt())
+            .orElseThrow(() -> new ProtocolException("the server knows no such live attempt"));
+    Challenge challenge = Handshake.challenge(hello, spec.shape());
+    var tls = (ExtendedSSLSession) context.pipeline().get(SslHandler.class).engine().getSession();
+    byte[] binding =
+        tls.exportKeyingMaterialData(Handshake.BINDING_LABEL, new byte[0], Handshake.BINDING_BYTES);
+    claim = new Claim(hello, spec, new Handshake(spec.credential(), hello, challenge, binding));
+    var _ = context.writeAndFlush(challenge);
+  }
+
+  private void admit(ChannelHandlerContext context, Claim claim, LinkMessage proof) {
+    claim.handshake().verify(Side.CALLER, proof);
+    var _ = context.writeAndFlush(claim.handshake().proofOf(Side.ANSWERER));
+    LiveAttempt attempt = attempts.open(claim.hello().attempt(), claim.spec());
+    context.pipeline().replace(this, "session", new AgentSession(attempt, claim.hello().pod()));
+  }
+}
