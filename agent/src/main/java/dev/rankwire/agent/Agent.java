@@ -1,0 +1,113 @@
+package dev.rankwire.agent;
+
+import dev.rankwire.agent.link.Dialer;
+import dev.rankwire.agent.link.Endpoint;
+import dev.rankwire.agent.link.LeaderDoor;
+import dev.rankwire.agent.link.LocalLink;
+import dev.rankwire.agent.link.Membership;
+import dev.rankwire.agent.output.Console;
+import dev.rankwire.agent.pmi.KeyClient;
+import dev.rankwire.agent.process.Children;
+import dev.rankwire.agent.rank.PodPlan;
+import dev.rankwire.pmi.protocol.Failure;
+import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.PodOutcome;
+import java.io.IOException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Wires up one pod's agent, and runs it to the end. A process runs one agent, once. */
+public final class Agent {
+  /** Holds pod 0's endpoint. The space keeps it apart from any key that PMI-1 can carry. */
+  private static final String LEADER_KEY = "pod 0";
+
+  private final PodPlan plan;
+  private final Consumer<PodOutcome> recorder;
+  private final EventLoop loop = new EventLoop();
+  private final KeyClient keys = new KeyClient(loop);
+  private final ServerReports server = new ServerReports(keys.server());
+  private final Supervisor supervisor;
+  private final Member member;
+
+  Agent(PodPlan plan, Consumer<PodOutcome> recorder) {
+    this.plan = plan;
+    this.recorder = recorder;
+    supervisor = new Supervisor(loop, new Console(plan.shape().size() == 1), new Children());
+    member =
+        new Member(plan, loop, supervisor.console(), supervisor.children(), keys, server, recorder);
+    supervisor.handleSignals(member::terminate, member::forward);
+  }
+
+  /** Runs a job of one pod with no server and no network, and returns its exit status. */
+  public static int runAlone(PodPlan plan) throws InterruptedException {
+    Agent agent = new Agent(plan, _ -> {});
+    LocalLink.join(agent.loop, new Leader(plan.shape(), agent.loop).listenerFor(0), agent.member);
+    return agent.run(
+        failure -> failure.rank() == Failure.NO_RANK ? failure.cause() : failure.describe());
+  }
+
+  /** Runs one pod of an attempt, and returns the attempt's exit status. */
+  int runIn(Cluster cluster, boolean announce) throws InterruptedException {
+    Membership membership =
+        new Membership(plan.attempt(), plan.shape(), plan.pod(), cluster.credential());
+    Dialer dialer = new Dialer(membership, loop);
+    if (plan.pod() == 0) {
+      lead(membership);
+    } else {
+      keys.get(LEADER_KEY, found -> follow(dialer, Endpoint.parse(found.orElseThrow())));
+    }
+    dialer.keepServerLink(
+        cluster.server(),
+        server,
+        where ->
+            supervisor.console().say("cannot reach the PMI server at " + where + "; still trying"));
+    return run(failure -> announce ? failure.describe() : "");
+  }
+
+  private void lead(Membership membership) {
+    Leader leader = new Leader(plan.shape(), loop);
+    try {
+      if (plan.shape().pods() > 1) {
+        keys.put(
+            LEADER_KEY,
+            LeaderDoor.open(plan.address(), membership, loop, leader::listenerFor).toString());
+      }
+      // The server answers any question only once it has met every pod of a live attempt.
+      keys.get("no such key", _ -> LocalLink.join(loop, leader.listenerFor(0), member));
+    } catch (IOException e) {
+      member.failed(
+          new Failure(
+              Kind.AGENT,
+              0,
+              Failure.NO_RANK,
+              1,
+              "cannot listen on " + plan.address() + ": " + e.getMessage()));
+    }
+  }
+
+  private void follow(Dialer dialer, Endpoint leader) {
+    dialer.openLeaderLink(
+        leader,
+        member,
+        where ->
+            member.warn(
+                "pod "
+                    + plan.pod()
+                    + " cannot reach pod 0 at "
+                    + where
+                    + ". Check that network policies let the job's pods reach each other."));
+  }
+
+  private int run(Function<Failure, String> wording) throws InterruptedException {
+    loop.run();
+    supervisor.sweep(member.outcome().failure() == null);
+    PodOutcome outcome = member.outcome();
+    recorder.accept(outcome);
+    String line = outcome.failure() == null ? "" : wording.apply(outcome.failure());
+    if (!line.isEmpty()) {
+      supervisor.console().say(line);
+    }
+    supervisor.flush();
+    return outcome.exitStatus();
+  }
+}

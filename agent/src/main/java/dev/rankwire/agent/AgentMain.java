@@ -1,0 +1,54 @@
+package dev.rankwire.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rankwire.agent.process.RawText;
+import dev.rankwire.agent.rank.PodPlan;
+import dev.rankwire.pmi.protocol.Failure;
+import dev.rankwire.pmi.protocol.PodOutcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The main process of a job's container. Its arguments are one rank's command. */
+public final class AgentMain {
+  private AgentMain() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    AgentSettings settings = new AgentSettings(RawText.environment());
+    Path outcomeFile = settings.outcomeFile();
+    PodPlan plan;
+    Cluster cluster;
+    try {
+      plan = settings.plan(RawText.lastArguments(args.length));
+      cluster = settings.cluster();
+    } catch (IllegalArgumentException e) {
+      giveUp(outcomeFile, 0, "the agent cannot start: " + e.getMessage());
+      return;
+    }
+    // A thread that died unnoticed would leave the whole job hanging.
+    Thread.setDefaultUncaughtExceptionHandler(
+        (_, thrown) -> {
+          thrown.printStackTrace();
+          giveUp(outcomeFile, plan.pod(), "the agent failed: " + thrown);
+        });
+    Agent agent = new Agent(plan, outcome -> write(outcomeFile, outcome));
+    Runtime.getRuntime().halt(agent.runIn(cluster, settings.hasOwnLog()));
+  }
+
+  private static void giveUp(Path outcomeFile, int pod, String cause) {
+    Failure failure = new Failure(Failure.Kind.AGENT, pod, Failure.NO_RANK, 1, cause);
+    write(outcomeFile, new PodOutcome(failure, true, false, List.of(), List.of(), List.of()));
+    System.err.println("rankwire: " + cause);
+    Runtime.getRuntime().halt(failure.status());
+  }
+
+  private static void write(Path file, PodOutcome outcome) {
+    try {
+      Files.write(file, outcome.encode().getBytes(UTF_8));
+    } catch (IOException e) {
+      // The exit status and the log still tell the outcome.
+    }
+  }
+}

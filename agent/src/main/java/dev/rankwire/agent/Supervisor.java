@@ -1,0 +1,89 @@
+package dev.rankwire.agent;
+
+import dev.rankwire.agent.output.Console;
+import dev.rankwire.agent.process.Children;
+import dev.rankwire.agent.process.Signal;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** What any process that runs a job's processes must do: take signals, and leave nothing behind. */
+public final class Supervisor {
+  /** For a filter that a rank started and did not wait for, such as {@code tee}, to finish. */
+  private static final Duration STRAGGLER_GRACE = Duration.ofMillis(500);
+
+  private static final Duration BRIEFLY = Duration.ofMillis(300);
+  private static final Duration FOR_EVER = Duration.ofDays(36_500);
+
+  private final EventLoop loop;
+  private final Console console;
+  private final Children children;
+  private final Thread owner = Thread.currentThread();
+  private boolean interruptedByUser;
+  private boolean flushing;
+
+  public Supervisor(EventLoop loop, Console console, Children children) {
+    this.loop = loop;
+    this.console = console;
+    this.children = children;
+  }
+
+  public Console console() {
+    return console;
+  }
+
+  public Children children() {
+    return children;
+  }
+
+  /** Both consumers run on the loop. {@code forward} also gets Ctrl-Z, and the later SIGCONT. */
+  public void handleSignals(Consumer<Signal> terminate, Consumer<Signal> forward) {
+    for (Signal signal : List.of(Signal.TERM, Signal.INT, Signal.HUP)) {
+      signal.handle(
+          () -> {
+            noteRequest(signal);
+            loop.post(() -> terminate.accept(signal));
+          });
+    }
+    for (Signal signal : List.of(Signal.USR1, Signal.CONT)) {
+      signal.handle(() -> loop.post(() -> forward.accept(signal)));
+    }
+    Signal.TSTP.handle(
+        () ->
+            loop.post(
+                () -> {
+                  forward.accept(Signal.TSTP);
+                  Signal.STOP.raise();
+                }));
+  }
+
+  /** After the loop: kills what is left, and lets the last output through if it can go quickly. */
+  public void sweep(boolean succeeded) throws InterruptedException {
+    if (succeeded) {
+      console.awaitChildren(STRAGGLER_GRACE);
+    }
+    children.killAll();
+    console.awaitChildren(BRIEFLY);
+  }
+
+  /** Waits for the slowest reader, so that no output is lost, unless a signal says not to. */
+  public void flush() {
+    try {
+      console.close(beginFlush());
+    } catch (InterruptedException signalled) {
+      // Whoever sent the signal would rather have the process end than the rest of its output.
+    }
+  }
+
+  private synchronized Duration beginFlush() {
+    flushing = true;
+    return interruptedByUser ? BRIEFLY : FOR_EVER;
+  }
+
+  private synchronized void noteRequest(Signal signal) {
+    interruptedByUser |= signal != Signal.TERM;
+    if (flushing) {
+      owner.interrupt();
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.rankwire.agent.link;
+
+import dev.rankwire.pmi.protocol.LinkMessage;
+
+/** One end of a proven connection. Sending never waits, and a broken link drops what is sent. */
+@FunctionalInterface
+public interface Link {
+  void send(LinkMessage message);
+
+  /** What happens on a link, reported on the event loop. */
+  interface Listener {
+    void opened(Link link);
+
+    /** Throwing {@link dev.rankwire.pmi.protocol.ProtocolException} closes the link. */
+    void received(LinkMessage message);
+
+    void closed(String reason);
+  }
+}

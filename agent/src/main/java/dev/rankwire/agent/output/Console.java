@@ -1,0 +1,80 @@
+package dev.rankwire.agent.output;
+
+import static dev.rankwire.agent.process.Descriptor.STANDARD_ERROR;
+import static dev.rankwire.agent.process.Descriptor.STANDARD_OUTPUT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rankwire.agent.output.LinePump.Outlet;
+import dev.rankwire.agent.process.Child;
+import dev.rankwire.agent.process.Descriptor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/** This process's standard output and error, shared between its children and its own remarks. */
+public final class Console {
+  private final Outlet output;
+  private final Outlet errors;
+  private final List<Thread> pumps = new ArrayList<>();
+  private final ExecutorService remarks =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("remarks").factory());
+
+  /** {@code oneWriter} says that no line can be torn, so that none needs to be held back long. */
+  public Console(boolean oneWriter) {
+    LineSink sink = new LineSink();
+    output = new Outlet(sink, STANDARD_OUTPUT, oneWriter || STANDARD_OUTPUT.isTerminal());
+    errors =
+        new Outlet(
+            streamsAreOne() ? sink : new LineSink(),
+            STANDARD_ERROR,
+            oneWriter || STANDARD_ERROR.isTerminal());
+  }
+
+  /** Passes on a child's two streams, with {@code tag} in front of every line. */
+  public Tail relay(Child child, String tag) {
+    Tail tail = new Tail();
+    pump(child.output(), output, tag, tail);
+    pump(child.errors(), errors, tag, tail);
+    return tail;
+  }
+
+  /** Writes a line of Rankwire's own to standard error, without waiting for the reader. */
+  public void say(String remark) {
+    byte[] line = ("rankwire: " + remark + "\n").getBytes(UTF_8);
+    remarks.execute(() -> errors.sink().write(this, STANDARD_ERROR, line, line.length));
+  }
+
+  /** Waits at most so long for every child's streams to end and be written out. */
+  public void awaitChildren(Duration limit) throws InterruptedException {
+    long start = System.nanoTime();
+    for (Thread pump : pumps) {
+      pump.join(limit.minusNanos(System.nanoTime() - start));
+    }
+  }
+
+  /** Waits for the children's output, and again for the remarks, at most so long each. */
+  public void close(Duration limit) throws InterruptedException {
+    awaitChildren(limit);
+    remarks.shutdown();
+    var _ = remarks.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private void pump(Descriptor pipe, Outlet outlet, String tag, Tail tail) {
+    LinePump pump = new LinePump(pipe, outlet, tag.getBytes(UTF_8), tail);
+    pumps.add(Thread.ofPlatform().daemon().name("output").start(pump));
+  }
+
+  private static boolean streamsAreOne() {
+    try {
+      return Files.isSameFile(Path.of("/proc/self/fd/1"), Path.of("/proc/self/fd/2"));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.rankwire.agent.output;
+
+import dev.rankwire.agent.process.Descriptor;
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+
+/** Copies one pipe to a sink, holding back a line until it is whole. */
+final class LinePump implements Runnable {
+  /** A longer line is passed on in pieces, which other output may come between. */
+  private static final int MAX_LINE_BYTES = 1024 * 1024;
+
+  private static final int READ_BYTES = 16 * 1024;
+  private static final int PROMPT_MILLIS = 100;
+
+  /**
+   * Where and how lines are written.
+   *
+   * @param showsPrompts whether an unfinished line is passed on when nothing follows it
+   */
+  record Outlet(LineSink sink, Descriptor stream, boolean showsPrompts) {}
+
+  private final Descriptor pipe;
+  private final Outlet outlet;
+  private final byte[] tag;
+  private final Tail tail;
+  private byte[] buffer = new byte[READ_BYTES];
+  private int size;
+  private boolean atLineStart = true;
+
+  LinePump(Descriptor pipe, Outlet outlet, byte[] tag, Tail tail) {
+    this.pipe = pipe;
+    this.outlet = outlet;
+    this.tag = tag;
+    this.tail = tail;
+  }
+
+  /** When the reader goes, so does the pipe, and the process learns of it as in any pipeline. */
+  @Override
+  public void run() {
+    while (step()) {}
+    pipe.close();
+  }
+
+  private boolean step() {
+    if (size > 0 && outlet.showsPrompts() && !pipe.awaitInput(PROMPT_MILLIS)) {
+      return passOn(size);
+    }
+    if (size == buffer.length) {
+      if (size >= MAX_LINE_BYTES) {
+        return passOn(size);
+      }
+      buffer = Arrays.copyOf(buffer, size * 2);
+    }
+    int held = size;
+    size += pipe.read(buffer, held, Math.min(READ_BYTES, buffer.length - held));
+    if (size == held) {
+      passOn(size);
+      return false;
+    }
+    for (int end = size; end > held; end--) {
+      if (buffer[end - 1] == '\n') {
+        return passOn(end);
+      }
+    }
+    return true;
+  }
+
+  private boolean passOn(int length) {
+    if (length == 0) {
+      return true;
+    }
+    tail.add(buffer, length);
+    byte[] out = tag.length == 0 ? buffer : tagged(length);
+    boolean written =
+        outlet.sink().write(this, outlet.stream(), out, tag.length == 0 ? length : out.length);
+    size -= length;
+    System.arraycopy(buffer, length, buffer, 0, size);
+    return written;
+  }
+
+  private byte[] tagged(int length) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    for (int i = 0; i < length; i++) {
+      if (atLineStart) {
+        out.writeBytes(tag);
+      }
+      out.write(buffer[i]);
+      atLineStart = buffer[i] == '\n';
+    }
+    return out.toByteArray();
+  }
+}

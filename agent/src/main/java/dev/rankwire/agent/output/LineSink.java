@@ -1,0 +1,20 @@
+package dev.rankwire.agent.output;
+
+import dev.rankwire.agent.process.Descriptor;
+import org.jspecify.annotations.Nullable;
+
+/** A file, pipe or terminal that many writers share, without two of them ever sharing a line. */
+final class LineSink {
+  private static final byte[] LINE_FEED = {'\n'};
+
+  private @Nullable Object midLine;
+
+  /** Returns false if nobody reads any more. Waits for a slow reader. */
+  synchronized boolean write(Object writer, Descriptor stream, byte[] bytes, int length) {
+    if (midLine != null && !midLine.equals(writer)) {
+      stream.write(LINE_FEED, 1);
+    }
+    midLine = bytes[length - 1] == '\n' ? null : writer;
+    return stream.write(bytes, length);
+  }
+}

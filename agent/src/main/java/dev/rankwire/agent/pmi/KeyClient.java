@@ -1,0 +1,198 @@
+package dev.rankwire.agent.pmi;
+
+import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.link.Link;
+import dev.rankwire.pmi.protocol.LinkMessage;
+import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
+import dev.rankwire.pmi.protocol.LinkMessage.BarrierOut;
+import dev.rankwire.pmi.protocol.LinkMessage.Get;
+import dev.rankwire.pmi.protocol.LinkMessage.Name;
+import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
+import dev.rankwire.pmi.protocol.LinkMessage.Put;
+import dev.rankwire.pmi.protocol.LinkMessage.Value;
+import dev.rankwire.pmi.protocol.ProtocolException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pod's view of the job's keys and barriers. It writes to both holders, the server and pod 0,
+ * believes whichever first completes a barrier, and reads from the server while that is there and
+ * up to date. So losing the server stops no rank, and a large job does not lean on one pod.
+ */
+public final class KeyClient {
+  /** How long the server has to answer before pod 0 is asked too. */
+  private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+  private static final int MAX_CACHED = 16 * 1024;
+
+  /** One of the two key spaces, as seen from here. */
+  public final class Holder {
+    private @Nullable Link link;
+    private int completed = -1;
+
+    /** Replays all that this pod has said, since the holder may be new. */
+    public void connect(Link opened) {
+      link = opened;
+      published.values().forEach(opened::send);
+      opened.send(new BarrierIn(entered));
+    }
+
+    public void disconnect() {
+      link = null;
+      completed = -1;
+      askAll();
+    }
+
+    /** Throws {@link ProtocolException} if the message is not about keys or barriers. */
+    public void accept(LinkMessage message) {
+      switch (message) {
+        case BarrierOut(int barrier) -> {
+          completed = Math.max(completed, barrier);
+          release(barrier);
+          askAll();
+        }
+        case Value(int request, String value) -> answer(request, value);
+        default -> throw new ProtocolException("unexpected " + message.getClass().getSimpleName());
+      }
+    }
+
+    private void send(LinkMessage message) {
+      if (link != null) {
+        link.send(message);
+      }
+    }
+  }
+
+  private static final class Question {
+    final Get get;
+    final Consumer<Optional<String>> asker;
+    boolean sentToServer;
+    boolean sentToLeader;
+
+    Question(Get get, Consumer<Optional<String>> asker) {
+      this.get = get;
+      this.asker = asker;
+    }
+  }
+
+  private final EventLoop loop;
+  private final Holder server = new Holder();
+  private final Holder leader = new Holder();
+  private final Map<String, Put> published = new LinkedHashMap<>();
+  private final Map<String, String> cache = new HashMap<>();
+  private final Map<Integer, Question> questions = new HashMap<>();
+  private final Map<Integer, Consumer<Optional<String>>> nameRequests = new HashMap<>();
+  private final List<Runnable> inBarrier = new ArrayList<>();
+  private int entered;
+  private int completed;
+  private int requests;
+
+  public KeyClient(EventLoop loop) {
+    this.loop = loop;
+  }
+
+  public Holder server() {
+    return server;
+  }
+
+  public Holder leader() {
+    return leader;
+  }
+
+  public void put(String key, String value) {
+    Put put = new Put(key, value, completed);
+    published.put(key, put);
+    cache.remove(key);
+    server.send(put);
+    leader.send(put);
+  }
+
+  /** The answer waits until some holder has heard everything up to the last barrier. */
+  public void get(String key, Consumer<Optional<String>> asker) {
+    Put own = published.get(key);
+    String known = own != null && own.barrier() == completed ? own.value() : cache.get(key);
+    if (known != null) {
+      asker.accept(Optional.of(known));
+      return;
+    }
+    Question question = new Question(new Get(requests++, key, completed), asker);
+    questions.put(question.get.request(), question);
+    ask(question);
+  }
+
+  int publishedKeys() {
+    return published.size();
+  }
+
+  /** Enters the next barrier for the whole pod. */
+  void barrier(Runnable onComplete) {
+    inBarrier.add(onComplete);
+    BarrierIn message = new BarrierIn(++entered);
+    server.send(message);
+    leader.send(message);
+  }
+
+  void name(NameOperation operation, String name, String port, Consumer<Optional<String>> asker) {
+    nameRequests.put(requests, asker);
+    leader.send(new Name(requests++, operation, name, port));
+  }
+
+  private void release(int barrier) {
+    if (barrier > completed && barrier == entered) {
+      completed = barrier;
+      cache.clear(); // A key may have been given a new value.
+      List<Runnable> waiting = List.copyOf(inBarrier);
+      inBarrier.clear();
+      waiting.forEach(Runnable::run);
+    }
+  }
+
+  private void askAll() {
+    questions.values().forEach(this::ask);
+  }
+
+  private void ask(Question question) {
+    boolean serverKnows = server.completed >= question.get.barrier();
+    if (serverKnows && !question.sentToServer) {
+      question.sentToServer = true;
+      server.send(question.get);
+      loop.after(PATIENCE, () -> giveUpOnServer(question));
+    }
+    question.sentToServer &= serverKnows;
+    boolean leaderKnows = leader.completed >= question.get.barrier();
+    if (!serverKnows && leaderKnows && !question.sentToLeader) {
+      question.sentToLeader = true;
+      leader.send(question.get);
+    }
+  }
+
+  /** The server is trusted again when it next completes a barrier. */
+  private void giveUpOnServer(Question question) {
+    if (questions.containsKey(question.get.request()) && leader.link != null) {
+      server.completed = -1;
+      askAll();
+    }
+  }
+
+  private void answer(int request, @Nullable String value) {
+    Question question = questions.remove(request);
+    if (question != null
+        && value != null
+        && question.get.barrier() == completed
+        && cache.size() < MAX_CACHED) {
+      cache.put(question.get.key(), value);
+    }
+    Consumer<Optional<String>> asker =
+        question == null ? nameRequests.remove(request) : question.asker;
+    if (asker != null) {
+      asker.accept(Optional.ofNullable(value));
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.rankwire.agent.pmi;
+
+import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
+import dev.rankwire.pmi.protocol.PmiMessage;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Answers one request in PMI-2, where the reply to every command is named after it. */
+record Pmi2Request(
+    PmiSession session, PodKeys keys, PmiMessage request, Consumer<PmiMessage> reply) {
+  void answer() {
+    switch (request.command()) {
+      case "fullinit" ->
+          reply.accept(
+              response(0)
+                  .with("pmi-version", 2)
+                  .with("pmi-subversion", 0)
+                  .with("rank", session.rank())
+                  .with("size", keys.size())
+                  .with("appnum", session.program())
+                  .with("debugged", "FALSE")
+                  .with("pmiverbose", "FALSE"));
+      case "job-getid" -> reply.accept(response(0).with("jobid", keys.name()));
+      case "kvs-put" -> stored(keys.put(request.text("key"), request.text("value")));
+      case "kvs-fence" -> session.enterBarrier(() -> reply.accept(response(0)));
+      case "kvs-get" -> keys.get(request.text("key"), this::found);
+      case "info-getjobattr" -> jobAttribute(request.text("key"));
+      case "info-putnodeattr" ->
+          stored(keys.putAttribute(request.text("key"), request.text("value")));
+      case "info-getnodeattr" ->
+          keys.getAttribute(
+              request.text("key"), "TRUE".equalsIgnoreCase(request.optional("wait")), this::found);
+      case "name-publish" -> name(NameOperation.PUBLISH, request.text("port"));
+      case "name-unpublish" -> name(NameOperation.UNPUBLISH, "");
+      case "name-lookup" -> name(NameOperation.LOOKUP, "");
+      case "abort" -> abort();
+      case "finalize" -> {
+        session.finish();
+        reply.accept(response(0));
+      }
+      default -> refuse("not supported");
+    }
+  }
+
+  private void jobAttribute(String key) {
+    if (key.equals("universeSize")) {
+      found(Optional.of(Integer.toString(keys.size())));
+    } else {
+      keys.get(key, this::found);
+    }
+  }
+
+  private void name(NameOperation operation, String port) {
+    keys.serviceName(
+        operation,
+        request.text("name"),
+        port,
+        answer ->
+            answer.ifPresentOrElse(
+                value ->
+                    reply.accept(
+                        response(0).with("found", "TRUE").with("port", value).with("value", value)),
+                () -> refuse("not found")));
+  }
+
+  /** PMI-2 carries no exit status, only the library's words. */
+  private void abort() {
+    String message = request.optional("msg");
+    session.abort(1, message == null ? "" : ": " + message);
+  }
+
+  private void stored(boolean stored) {
+    if (stored) {
+      reply.accept(response(0));
+    } else {
+      refuse("the key or value is too long, or there are too many keys");
+    }
+  }
+
+  private void found(Optional<String> value) {
+    PmiMessage response = response(0).with("found", value.isPresent() ? "TRUE" : "FALSE");
+    reply.accept(value.isPresent() ? response.with("value", value.get()) : response);
+  }
+
+  private void refuse(String reason) {
+    reply.accept(response(-1).with("errmsg", reason));
+  }
+
+  private PmiMessage response(int code) {
+    PmiMessage response = PmiMessage.of(request.command() + "-response");
+    String thread = request.optional("thrid");
+    return (thread == null ? response : response.with("thrid", thread)).with("rc", code);
+  }
+}

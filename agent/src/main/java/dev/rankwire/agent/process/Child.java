@@ -1,0 +1,19 @@
+package dev.rankwire.agent.process;
+
+/**
+ * A started process, which leads a session and a process group of its own.
+ *
+ * @param output the reading end of its standard output
+ * @param errors the reading end of its standard error
+ */
+public record Child(int pid, Descriptor output, Descriptor errors) {
+  /** Signals the process and everything that it started, unless that has left its group. */
+  public void signal(Signal signal) {
+    Libc.call("kill", -pid, signal.number());
+  }
+
+  /** Signals the process alone. */
+  public void signalLeader(Signal signal) {
+    Libc.call("kill", pid, signal.number());
+  }
+}

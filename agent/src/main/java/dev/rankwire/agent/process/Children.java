@@ -1,0 +1,129 @@
+package dev.rankwire.agent.process;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.io.File;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * All of this process's children, orphans included, and the promise that none outlives it. A JVM
+ * may have one of these, and must not use {@link ProcessBuilder} beside it: both would reap.
+ */
+public final class Children {
+  private static final int PR_SET_CHILD_SUBREAPER = 36;
+  private static final int F_SETFL = 4;
+  private static final int F_SETOWN = 8;
+  private static final int F_SETSIG = 10;
+  private static final int O_ASYNC = 0x2000;
+  private static final int KILL_ROUNDS = 50;
+  private static final Duration KILL_ROUND = Duration.ofMillis(10);
+
+  private final Map<Integer, Consumer<Exit>> watchers = new HashMap<>();
+  private long spawned;
+  private boolean childless = true;
+
+  /** Starts a process. {@code onExit} runs on the reaping thread. */
+  public synchronized Child spawn(Command command, boolean takesInput, Consumer<Exit> onExit) {
+    if (spawned++ == 0) {
+      Libc.call("prctl", PR_SET_CHILD_SUBREAPER, 1);
+      keepSocketsFromChildren();
+      Thread.ofPlatform().daemon().name("reaper").start(this::reap);
+    }
+    Descriptor.Pair output = Descriptor.pipe();
+    Descriptor.Pair errors = Descriptor.pipe();
+    Descriptor lifeline = Descriptor.pipe().first().intoInheritable();
+    try {
+      int pid = PosixSpawn.start(command, takesInput, output.second(), errors.second());
+      tie(lifeline, pid);
+      watchers.put(pid, onExit);
+      childless = false;
+      notifyAll();
+      return new Child(pid, output.first(), errors.first());
+    } finally {
+      lifeline.close();
+      output.second().close();
+      errors.second().close();
+    }
+  }
+
+  /** Kills whatever the children have left running, even daemons, and waits briefly for it. */
+  public synchronized void killAll() throws InterruptedException {
+    // What was started before this program, by the shell that became it, is in its own session.
+    int ownSession = Libc.call("getsid", 0);
+    for (int round = 0; round < KILL_ROUNDS && !childless; round++) {
+      boolean found = false;
+      for (ProcessHandle process : ProcessHandle.current().descendants().toList()) {
+        if (Libc.call("getsid", process.pid()) != ownSession) {
+          found = true;
+          process.destroyForcibly();
+        }
+      }
+      if (!found) {
+        return;
+      }
+      wait(KILL_ROUND.toMillis());
+    }
+  }
+
+  /**
+   * The child holds the reading end of a pipe whose writing end only this process has, and never
+   * closes. When this process dies, even by SIGKILL, the kernel announces the end of the pipe to
+   * its owner, the child's process group, with the signal chosen here.
+   */
+  private static void tie(Descriptor lifeline, int group) {
+    Libc.call("fcntl", lifeline.number(), F_SETOWN, -group);
+    Libc.call("fcntl", lifeline.number(), F_SETSIG, Signal.KILL.number());
+    Libc.call("fcntl", lifeline.number(), F_SETFL, O_ASYNC);
+  }
+
+  /** A child that held one of the JVM's connections would hide this process's death from a peer. */
+  private static void keepSocketsFromChildren() {
+    File[] open = new File("/proc/self/fd").listFiles();
+    for (File file : open == null ? new File[0] : open) {
+      Descriptor descriptor = new Descriptor(Integer.parseInt(file.getName()));
+      if (descriptor.number() > 2 && descriptor.isNetworkSocket()) {
+        descriptor.keepFromChildren();
+      }
+    }
+  }
+
+  private void reap() {
+    MemorySegment status = Arena.global().allocate(JAVA_INT);
+    try {
+      while (true) {
+        long spawnedBefore = spawnedSoFar();
+        int pid = Libc.call("waitpid", -1, status.address(), 0);
+        if (pid > 0) {
+          reaped(pid, new Exit(status.get(JAVA_INT, 0)));
+        } else {
+          awaitSpawnAfter(spawnedBefore);
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized long spawnedSoFar() {
+    return spawned;
+  }
+
+  private synchronized void reaped(int pid, Exit exit) {
+    Consumer<Exit> watcher = watchers.remove(pid);
+    if (watcher != null) {
+      watcher.accept(exit);
+    }
+  }
+
+  private synchronized void awaitSpawnAfter(long spawnedBefore) throws InterruptedException {
+    while (spawned == spawnedBefore) {
+      childless = true;
+      wait();
+    }
+  }
+}

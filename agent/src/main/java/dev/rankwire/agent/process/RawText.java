@@ -1,0 +1,59 @@
+package dev.rankwire.agent.process;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Arguments and variables as strings of one char per byte. The JVM decodes its own by the locale,
+ * which most images lack, and so loses every byte outside ASCII. Raw text reaches a rank intact.
+ */
+public final class RawText {
+  private RawText() {}
+
+  public static String of(String text) {
+    return new String(text.getBytes(UTF_8), ISO_8859_1);
+  }
+
+  public static String readable(String raw) {
+    return new String(bytesOf(raw), UTF_8);
+  }
+
+  /** The last {@code count} words of this process's command line. */
+  public static List<String> lastArguments(int count) {
+    List<String> words = read("/proc/self/cmdline");
+    return words.subList(words.size() - count, words.size());
+  }
+
+  /** The variables that this process was started with. */
+  public static Map<String, String> environment() {
+    Map<String, String> variables = new LinkedHashMap<>();
+    for (String entry : read("/proc/self/environ")) {
+      int equals = entry.indexOf('=');
+      if (equals > 0) {
+        variables.put(entry.substring(0, equals), entry.substring(equals + 1));
+      }
+    }
+    return variables;
+  }
+
+  static byte[] bytesOf(String raw) {
+    return raw.getBytes(ISO_8859_1);
+  }
+
+  private static List<String> read(String file) {
+    try (InputStream in = new FileInputStream(file)) {
+      List<String> words = List.of(new String(in.readAllBytes(), ISO_8859_1).split("\0", -1));
+      return words.subList(0, words.size() - 1);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Rankwire needs Linux, with /proc mounted", e);
+    }
+  }
+}

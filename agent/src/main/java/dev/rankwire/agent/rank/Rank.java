@@ -1,0 +1,121 @@
+package dev.rankwire.agent.rank;
+
+import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.pmi.PmiSession;
+import dev.rankwire.agent.pmi.PodKeys;
+import dev.rankwire.agent.process.Descriptor;
+import dev.rankwire.agent.process.Exit;
+import dev.rankwire.pmi.protocol.ControlMessage;
+import dev.rankwire.pmi.protocol.Failure;
+import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.Reports;
+import org.jspecify.annotations.Nullable;
+
+/** Listens to one rank, and judges how it ended once its exit and its last words are both in. */
+final class Rank implements PmiSession.Peer {
+  /** Which rank this is, where it runs, and the index of its command. */
+  record Place(int rank, int pod, int program) {}
+
+  private final Place place;
+  private final RankEvents events;
+  private final Runnable onEnd;
+  private final RankSocket pmi;
+  private final RankSocket control;
+  private final PmiSession session;
+  private int openSockets = 2;
+  private @Nullable Exit exit;
+  private boolean aborted;
+
+  Rank(
+      Place place,
+      Descriptor pmiEnd,
+      Descriptor controlEnd,
+      PodKeys keys,
+      EventLoop loop,
+      RankEvents events,
+      Runnable onEnd) {
+    this.place = place;
+    this.events = events;
+    this.onEnd = onEnd;
+    pmi =
+        new RankSocket(
+            pmiEnd, loop, fault -> events.warns(place.rank(), "closed its PMI socket: " + fault));
+    control =
+        new RankSocket(
+            controlEnd,
+            loop,
+            fault -> events.warns(place.rank(), "closed its control socket: " + fault));
+    session = new PmiSession(place.rank(), place.program(), keys, this);
+  }
+
+  void listen() {
+    pmi.listen(source -> session.wire().read(source), session::accept, this::socketEnded);
+    control.listen(ControlMessage::read, this::accept, this::socketEnded);
+  }
+
+  boolean hasExited() {
+    return exit != null;
+  }
+
+  boolean hasAborted() {
+    return aborted;
+  }
+
+  void exited(Exit how) {
+    exit = how;
+    pmi.drain();
+    control.drain();
+    judge();
+  }
+
+  @Override
+  public void reply(byte[] bytes) {
+    pmi.send(bytes);
+  }
+
+  @Override
+  public void usesExternalLibrary() {
+    events.usesTransport(Reports.EXTERNAL_TRANSPORT);
+  }
+
+  @Override
+  public void aborted(int status, String cause) {
+    if (!aborted) {
+      aborted = true;
+      fail(Kind.ABORTED, status, cause);
+    }
+  }
+
+  private void accept(ControlMessage message) {
+    switch (message.verb()) {
+      case TRANSPORT -> events.usesTransport(message.text());
+      case WARNING -> events.warns(place.rank(), message.text());
+      case ABORT -> aborted(message.status(), message.text());
+    }
+  }
+
+  private void socketEnded() {
+    openSockets--;
+    judge();
+  }
+
+  private void judge() {
+    if (exit == null || openSockets > 0) {
+      return;
+    }
+    if (aborted) {
+      // Its own account has gone ahead, and says more than its status.
+    } else if (exit.status() != 0) {
+      fail(Kind.EXITED, exit.status(), exit.describe());
+    } else if (session.isInitialized()) {
+      fail(Kind.EXITED, 1, "exited without calling MPI_Finalize");
+    } else {
+      events.left(place.rank(), session.barriers());
+    }
+    onEnd.run();
+  }
+
+  private void fail(Kind kind, int status, String cause) {
+    events.failed(new Failure(kind, place.pod(), place.rank(), status, cause));
+  }
+}

@@ -1,0 +1,88 @@
+package dev.rankwire.agent.rank;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rankwire.agent.process.Command;
+import dev.rankwire.agent.process.Descriptor;
+import dev.rankwire.agent.process.RawText;
+import dev.rankwire.pmi.protocol.AgentContract;
+import dev.rankwire.pmi.protocol.RankEnvironment;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the user's command into one rank's: its place in the job, and its share of the pod. */
+final class RankCommands {
+  private static final String DEFAULT_PATH =
+      "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
+  /** Scripts pick a GPU by whichever of these their author's launcher had. */
+  private static final List<String> LOCAL_RANK_NAMES =
+      List.of(
+          RankEnvironment.LOCAL_RANK,
+          "MPI_LOCALRANKID",
+          "MV2_COMM_WORLD_LOCAL_RANK",
+          "OMPI_COMM_WORLD_LOCAL_RANK",
+          "LOCAL_RANK");
+
+  private static final List<String> LOCAL_SIZE_NAMES =
+      List.of(
+          RankEnvironment.LOCAL_SIZE,
+          "MPI_LOCALNRANKS",
+          "MV2_COMM_WORLD_LOCAL_SIZE",
+          "OMPI_COMM_WORLD_LOCAL_SIZE",
+          "LOCAL_WORLD_SIZE");
+
+  private final PodPlan plan;
+  private final int podCores;
+  private final Map<String, String> common = new LinkedHashMap<>();
+  private @Nullable JavaShare share;
+
+  RankCommands(PodPlan plan, List<String> addresses) {
+    this.plan = plan;
+    podCores = Runtime.getRuntime().availableProcessors() / plan.podsOnMachine();
+    byte[] hosts = (String.join("\n", addresses) + "\n").getBytes(UTF_8);
+    set(common, plan.shape().size(), List.of(RankEnvironment.SIZE, RankEnvironment.PMI_SIZE));
+    set(common, plan.shape().ranksPerPod(), LOCAL_SIZE_NAMES);
+    common.put(RankEnvironment.LOCAL_CORES, Integer.toString(podCores));
+    common.put(RankEnvironment.ATTEMPT, Integer.toString(plan.attempt().attempt()));
+    common.put(RankEnvironment.POD_IP, plan.address());
+    common.put(RankEnvironment.LEADER_ADDRESS, addresses.getFirst());
+    common.put(RankEnvironment.HOSTFILE, Descriptor.memoryFile("hostfile", hosts));
+  }
+
+  Command commandFor(int rank, Command user, Descriptor pmi, Descriptor control) {
+    Map<String, String> environment = new LinkedHashMap<>(user.environment());
+    user.environment()
+        .forEach(
+            (name, value) -> {
+              if (name.startsWith(AgentContract.FOR_RANKS)) {
+                environment.putIfAbsent(name.substring(AgentContract.FOR_RANKS.length()), value);
+              }
+            });
+    environment.keySet().removeIf(name -> name.startsWith(AgentContract.PREFIX));
+    environment.putAll(common);
+    set(environment, rank, List.of(RankEnvironment.RANK, RankEnvironment.PMI_RANK));
+    set(environment, rank % plan.shape().ranksPerPod(), LOCAL_RANK_NAMES);
+    environment.put(RankEnvironment.PMI_FD, Integer.toString(pmi.number()));
+    environment.put(RankEnvironment.CONTROL_FD, Integer.toString(control.number()));
+    String ownJava = RawText.of(System.getProperty("java.home") + "/bin");
+    environment.put("PATH", ownJava + ":" + environment.getOrDefault("PATH", DEFAULT_PATH));
+    List<String> words =
+        JavaShare.isJava(user.words()) ? share().applyTo(user.words(), environment) : user.words();
+    return new Command(words, environment, user.folder());
+  }
+
+  private JavaShare share() {
+    if (share == null) {
+      long podBytes = JavaShare.availableBytes() / plan.podsOnMachine();
+      share = JavaShare.of(podBytes, podCores, plan.shape().ranksPerPod());
+    }
+    return share;
+  }
+
+  private static void set(Map<String, String> environment, int value, List<String> names) {
+    names.forEach(name -> environment.put(name, Integer.toString(value)));
+  }
+}

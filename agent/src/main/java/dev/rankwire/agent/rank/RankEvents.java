@@ -1,0 +1,18 @@
+package dev.rankwire.agent.rank;
+
+import dev.rankwire.pmi.protocol.Failure;
+
+/** What a pod's ranks do that concerns the whole job. Reported on the event loop. */
+public interface RankEvents {
+  void usesTransport(String name);
+
+  void warns(int rank, String text);
+
+  void failed(Failure failure);
+
+  /** A rank has ended well, having entered so many barriers. */
+  void left(int rank, int barriers);
+
+  /** The pod's last rank has ended, well or not. */
+  void allEnded();
+}

@@ -1,0 +1,110 @@
+package dev.rankwire.agent.rank;
+
+import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.output.Console;
+import dev.rankwire.agent.output.Tail;
+import dev.rankwire.agent.pmi.PodKeys;
+import dev.rankwire.agent.process.Child;
+import dev.rankwire.agent.process.Children;
+import dev.rankwire.agent.process.Command;
+import dev.rankwire.agent.process.Descriptor;
+import dev.rankwire.agent.process.Signal;
+import dev.rankwire.agent.process.SpawnException;
+import dev.rankwire.pmi.protocol.Failure;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Starts a pod's ranks, and signals them. */
+public final class Ranks {
+  private record Running(Rank rank, Child child, Tail tail) {}
+
+  private final PodPlan plan;
+  private final EventLoop loop;
+  private final Children children;
+  private final Console console;
+  private final RankEvents events;
+  private final Map<Integer, Running> started = new LinkedHashMap<>();
+  private int alive;
+
+  public Ranks(
+      PodPlan plan, EventLoop loop, Children children, Console console, RankEvents events) {
+    this.plan = plan;
+    this.loop = loop;
+    this.children = children;
+    this.console = console;
+    this.events = events;
+  }
+
+  /** Returns whether all started. If not, that has been reported as a failure. */
+  public boolean start(List<String> addresses, PodKeys keys) {
+    int rank = plan.shape().firstRankOf(plan.pod());
+    try {
+      RankCommands commands = new RankCommands(plan, addresses);
+      for (int program = 0; program < plan.programs().size(); program++) {
+        for (int copy = 0; copy < plan.programs().get(program).ranks(); copy++, rank++) {
+          start(new Rank.Place(rank, plan.pod(), program), commands, keys);
+        }
+      }
+      return true;
+    } catch (SpawnException e) {
+      events.failed(
+          new Failure(
+              Failure.Kind.EXITED, plan.pod(), rank, e.status(), String.valueOf(e.getMessage())));
+      return false;
+    }
+  }
+
+  public boolean anyAlive() {
+    return alive > 0;
+  }
+
+  /** Signals every rank that still runs, with the processes that it started. */
+  public void signal(Signal signal) {
+    started.values().stream()
+        .filter(each -> !each.rank().hasExited())
+        .forEach(each -> each.child().signal(signal));
+  }
+
+  /** A rank that has aborted waits to be killed, and has nothing to save in a grace period. */
+  public void killAborted() {
+    started.values().stream()
+        .filter(each -> each.rank().hasAborted() && !each.rank().hasExited())
+        .forEach(each -> each.child().signal(Signal.KILL));
+  }
+
+  /** Empty for a rank of another pod. */
+  public List<String> lastOutputOf(int rank) {
+    Running running = started.get(rank);
+    return running == null ? List.of() : running.tail().lines();
+  }
+
+  private void start(Rank.Place place, RankCommands commands, PodKeys keys) {
+    Descriptor.Pair pmi = Descriptor.socketPair();
+    Descriptor.Pair control = Descriptor.socketPair();
+    Rank rank = new Rank(place, pmi.first(), control.first(), keys, loop, events, this::ended);
+    Descriptor pmiEnd = pmi.second().intoInheritable();
+    Descriptor controlEnd = control.second().intoInheritable();
+    try {
+      Command user = plan.programs().get(place.program()).command();
+      Child child =
+          children.spawn(
+              commands.commandFor(place.rank(), user, pmiEnd, controlEnd),
+              place.rank() == 0,
+              exit -> loop.post(() -> rank.exited(exit)));
+      Tail tail = console.relay(child, plan.tagOutput() ? "[" + place.rank() + "] " : "");
+      started.put(place.rank(), new Running(rank, child, tail));
+      alive++;
+      rank.listen();
+    } finally {
+      pmiEnd.close();
+      controlEnd.close();
+    }
+  }
+
+  private void ended() {
+    if (--alive == 0) {
+      events.allEnded();
+    }
+  }
+}
