@@ -31,3 +31,17 @@ find_jdk() {
   echo "rankwire: found no JDK 25. Install one, or set JAVA_HOME to it." >&2
   return 1
 }
+
+find_maven() {
+  local installed=${XDG_CACHE_HOME:-$HOME/.cache}/rankwire/maven
+  command -v mvn >/dev/null && return 0
+  if [[ ! -x $installed/bin/mvn ]] && command -v micromamba >/dev/null; then
+    echo "rankwire: installing Maven from conda-forge in $installed" >&2
+    micromamba create -qy -p "$installed" -c conda-forge --no-deps maven >&2 || true
+  fi
+  if [[ ! -x $installed/bin/mvn ]]; then
+    echo "rankwire: found no mvn on the PATH. Install Maven 3.8 or later." >&2
+    return 1
+  fi
+  export PATH=$PATH:$installed/bin
+}

@@ -1,0 +1,68 @@
+package dev.rankwire.cli.mpiexec;
+
+import dev.rankwire.agent.Agent;
+import dev.rankwire.agent.process.RawText;
+import dev.rankwire.agent.rank.PodPlan;
+import dev.rankwire.agent.rank.PodPlan.Program;
+import dev.rankwire.pmi.protocol.AttemptId;
+import dev.rankwire.pmi.protocol.JobShape;
+import java.time.Duration;
+import java.util.List;
+
+/** Runs ranks on this machine as a job of one pod. */
+public final class Mpiexec {
+  private static final Duration GRACE = Duration.ofSeconds(30);
+  private static final int USAGE_STATUS = 2;
+  private static final String HELP =
+      """
+      Usage: rankwire mpiexec [OPTION...] COMMAND... [: [OPTION...] COMMAND...]...
+      Runs the ranks of an MPI job on this machine. Rank 0 gets standard input.
+
+      For the command that follows:
+        -n N, -np N        How many ranks run it (default: 1)
+        -wdir FOLDER       Its working folder
+        -env NAME VALUE    A variable for it
+      For the whole job:
+        -genv NAME VALUE   A variable for every rank
+        -x NAME[=VALUE]    The same. Ranks inherit all other variables anyway.
+        -ppn N             The default of -n, since there is one host
+        --tag-output, -l   Starts each line of output with [RANK]
+        -h, --help         Shows this text
+      """;
+
+  private Mpiexec() {}
+
+  /** Returns the job's exit status. {@code words} is {@link RawText}. */
+  public static int run(List<String> words) throws InterruptedException {
+    try {
+      MpiexecLine line = new MpiexecLine(words, RawText.environment());
+      if (line.asksForHelp()) {
+        System.out.print(HELP);
+        return 0;
+      }
+      return Agent.runAlone(planOf(line));
+    } catch (UsageException e) {
+      System.err.println("rankwire: " + e.getMessage() + ". See rankwire mpiexec --help.");
+      return USAGE_STATUS;
+    }
+  }
+
+  private static PodPlan planOf(MpiexecLine line) {
+    List<Program> programs = line.programs();
+    int size = 0;
+    for (Program program : programs) {
+      size += program.ranks();
+    }
+    // Native libraries name their shared memory after the job, so no two may have the same name.
+    String job = ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime());
+    return new PodPlan(
+        new AttemptId(job, 0),
+        new JobShape(1, size),
+        0,
+        "127.0.0.1",
+        programs,
+        GRACE,
+        1,
+        line.tagsOutput());
+  }
+}

@@ -1,0 +1,145 @@
+package dev.rankwire.cli.mpiexec;
+
+import dev.rankwire.agent.process.Command;
+import dev.rankwire.agent.process.RawText;
+import dev.rankwire.agent.rank.PodPlan.Program;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed {@code mpiexec} command line, in the spellings of MPICH and of Open MPI. */
+final class MpiexecLine {
+  static final int MAX_RANKS = 4096;
+
+  /** One program, between colons. */
+  private static final class Part {
+    final List<String> words = new ArrayList<>();
+    final Map<String, String> variables = new LinkedHashMap<>();
+    int ranks;
+    @Nullable String folder;
+  }
+
+  private final Deque<String> rest;
+  private final Map<String, String> environment;
+  private final List<Part> parts = new ArrayList<>();
+  private int ranksPerHost;
+  private boolean tagOutput;
+  private boolean help;
+
+  /** Both arguments are {@link RawText}. Throws {@link UsageException}. */
+  MpiexecLine(List<String> words, Map<String, String> inherited) {
+    rest = new ArrayDeque<>(words);
+    environment = new LinkedHashMap<>(inherited);
+    do {
+      parts.add(readPart());
+    } while (!help && rest.poll() != null);
+  }
+
+  boolean asksForHelp() {
+    return help;
+  }
+
+  boolean tagsOutput() {
+    return tagOutput;
+  }
+
+  List<Program> programs() {
+    List<Program> programs = new ArrayList<>();
+    int total = 0;
+    for (Part part : parts) {
+      Map<String, String> variables = new LinkedHashMap<>(environment);
+      variables.putAll(part.variables);
+      int ranks = part.ranks > 0 ? part.ranks : Math.max(1, ranksPerHost);
+      programs.add(new Program(new Command(part.words, variables, part.folder), ranks));
+      total += ranks;
+      if (total > MAX_RANKS) {
+        throw new UsageException("one machine can run at most " + MAX_RANKS + " ranks");
+      }
+    }
+    return programs;
+  }
+
+  private Part readPart() {
+    Part part = new Part();
+    while (!help && !rest.isEmpty() && rest.element().startsWith("-")) {
+      String option = rest.remove();
+      if (option.equals("--")) {
+        break;
+      }
+      readOption(option, part);
+    }
+    while (!rest.isEmpty() && !rest.element().equals(":")) {
+      part.words.add(rest.remove());
+    }
+    if (part.words.isEmpty() && !help) {
+      throw new UsageException(
+          parts.isEmpty() ? "there is no command to run" : "a command must follow ':'");
+    }
+    return part;
+  }
+
+  private void readOption(String option, Part part) {
+    switch (option.substring(option.startsWith("--") ? 2 : 1)) {
+      case "n", "np" -> part.ranks = count(option);
+      case "ppn" -> ranksPerHost = count(option);
+      case "wdir" -> part.folder = value(option);
+      case "x" -> export(value(option));
+      case "genv" -> readVariable(option, environment);
+      case "env" -> readVariable(option, part.variables);
+      case "tag-output", "prepend-rank", "l" -> tagOutput = true;
+      case "oversubscribe", "allow-run-as-root" -> {} // Neither needs asking for.
+      case "h", "help" -> help = true;
+      default -> throw new UsageException("there is no option " + RawText.readable(option));
+    }
+  }
+
+  /** Ranks inherit every variable, so a bare name changes nothing. */
+  private void export(String setting) {
+    if (setting.contains("=")) {
+      assign(setting, environment);
+    }
+  }
+
+  private void readVariable(String option, Map<String, String> variables) {
+    String name = value(option);
+    assign(name.contains("=") ? name : name + "=" + value(option + " " + name), variables);
+  }
+
+  private static void assign(String setting, Map<String, String> variables) {
+    int equals = setting.indexOf('=');
+    if (equals == 0) {
+      throw new UsageException("'" + RawText.readable(setting) + "' names no variable");
+    }
+    variables.put(setting.substring(0, equals), setting.substring(equals + 1));
+  }
+
+  private int count(String option) {
+    String text = value(option);
+    try {
+      int count = Integer.parseInt(text);
+      if (count >= 1 && count <= MAX_RANKS) {
+        return count;
+      }
+    } catch (NumberFormatException e) {
+      // Reported below, like a number out of range.
+    }
+    throw new UsageException(
+        option
+            + " needs a number from 1 to "
+            + MAX_RANKS
+            + ", not '"
+            + RawText.readable(text)
+            + "'");
+  }
+
+  private String value(String option) {
+    if (rest.isEmpty()) {
+      throw new UsageException(RawText.readable(option) + " needs a value");
+    }
+    return rest.remove();
+  }
+}

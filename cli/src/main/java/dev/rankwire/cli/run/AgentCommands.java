@@ -1,0 +1,72 @@
+package dev.rankwire.cli.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rankwire.agent.process.Command;
+import dev.rankwire.agent.process.RawText;
+import dev.rankwire.crds.RdmaMode;
+import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.job.Role;
+import dev.rankwire.pmi.protocol.AgentContract;
+import dev.rankwire.pmi.protocol.AttemptId;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What stands in for a pod here: an agent's command, with the template's over this environment. */
+record AgentCommands(JobDescription job, int serverPort, String credentialFile) {
+  static final String LOOPBACK = "127.0.0.1";
+
+  Command of(AttemptId attempt, int pod, String outcomeFile) {
+    Role role = job.roleOf(pod);
+    Map<String, String> declared = declaredVariables(role);
+    List<String> words =
+        new ArrayList<>(AgentContract.agentCommand(System.getProperty("java.home")));
+    role.commandLine().forEach(word -> words.add(References.expand(word, declared)));
+
+    Map<String, Object> added = new LinkedHashMap<>();
+    if (job.rdma().mode() != RdmaMode.Preferred) {
+      added.put("RANKWIRE_RDMA_MODE", job.rdma().mode());
+    }
+    if (job.rdma().trafficClass() instanceof Integer trafficClass) {
+      added.put("RANKWIRE_VERBS_TRAFFIC_CLASS", trafficClass);
+    }
+    declared.forEach(
+        (name, value) ->
+            added.put(
+                AgentContract.JVM_VARIABLES.contains(name) ? AgentContract.FOR_RANKS + name : name,
+                value));
+    added.put(AgentContract.JOB_UID, attempt.jobUid());
+    added.put(AgentContract.ATTEMPT, attempt.attempt());
+    added.put(AgentContract.POD_INDEX, pod);
+    added.put(AgentContract.PODS, job.podCount());
+    added.put(AgentContract.PODS_ON_MACHINE, job.podCount());
+    added.put(AgentContract.RANKS_PER_POD, role.ranksPerPod());
+    added.put(AgentContract.SERVER, LOOPBACK + ":" + serverPort);
+    added.put(AgentContract.POD_IP, LOOPBACK);
+    added.put(AgentContract.CREDENTIAL_FILE, credentialFile);
+    added.put(AgentContract.OUTCOME_FILE, outcomeFile);
+    if (role.template().getSpec().getTerminationGracePeriodSeconds() instanceof Long grace) {
+      added.put(AgentContract.GRACE_SECONDS, grace);
+    }
+
+    Map<String, String> environment = RawText.environment();
+    added.forEach((name, value) -> environment.put(RawText.of(name), RawText.of(value.toString())));
+    return new Command(words.stream().map(RawText::of).toList(), environment, null);
+  }
+
+  /** Each may refer to those before it. One that takes its value from the cluster is left out. */
+  private static Map<String, String> declaredVariables(Role role) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    for (EnvVar variable : role.mainContainer().getEnv()) {
+      if (variable.getValueFrom() == null) {
+        variables.put(
+            variable.getName(),
+            References.expand(requireNonNullElse(variable.getValue(), ""), variables));
+      }
+    }
+    return variables;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.rankwire.cli.run;
+
+import dev.rankwire.crds.InvalidJobException;
+import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.manifest.Manifest;
+import dev.rankwire.crds.manifest.ManifestReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+/** {@code rankwire run}. */
+@Command(
+    name = "run",
+    description =
+        "Runs an MPIJob's manifest on this machine, with no cluster, and exits with the job's status.")
+public final class RunCommand implements Callable<Integer> {
+  /** Each pod is a JVM and each rank a process, so more would only bring the machine down. */
+  private static final int MAX_PODS = 256;
+
+  private static final int MAX_RANKS = 4096;
+
+  @Option(
+      names = {"-f", "--filename"},
+      required = true,
+      paramLabel = "FILE",
+      description = "The manifest, in YAML or JSON; - for standard input.")
+  String file = "";
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this text.")
+  boolean help;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    JobDescription job;
+    try {
+      Manifest manifest = ManifestReader.read(Path.of(file.equals("-") ? "/dev/stdin" : file));
+      job = JobDescription.of(manifest.onlyJob());
+      requireFit(job);
+      List<String> leftOut = LeftOut.of(job, manifest.otherObjects());
+      if (!leftOut.isEmpty()) {
+        System.err.println(
+            "rankwire: with no cluster, this leaves out: " + String.join(", ", leftOut));
+      }
+    } catch (InvalidJobException e) {
+      System.err.println("rankwire: " + e.getMessage());
+      return ExitCode.USAGE;
+    }
+    return new LocalJob(job).run();
+  }
+
+  private static void requireFit(JobDescription job) {
+    if (job.podCount() > MAX_PODS || job.rankCount() > MAX_RANKS) {
+      throw new InvalidJobException(
+          "one machine can run at most %d pods and %d ranks. Lower spec.pods or spec.ranksPerPod."
+              .formatted(MAX_PODS, MAX_RANKS));
+    }
+  }
+}
