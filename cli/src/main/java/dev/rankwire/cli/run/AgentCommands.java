@@ -30,7 +30,8 @@ record AgentCommands(JobDescription job, int serverPort, String credentialFile) 
     if (job.rdma().mode() != RdmaMode.Preferred) {
       added.put("RANKWIRE_RDMA_MODE", job.rdma().mode());
     }
-    if (job.rdma().trafficClass() instanceof Integer trafficClass) {
+    Integer trafficClass = job.rdma().trafficClass();
+    if (trafficClass != null) {
       added.put("RANKWIRE_VERBS_TRAFFIC_CLASS", trafficClass);
     }
     declared.forEach(
@@ -48,7 +49,8 @@ record AgentCommands(JobDescription job, int serverPort, String credentialFile) 
     added.put(AgentContract.POD_IP, LOOPBACK);
     added.put(AgentContract.CREDENTIAL_FILE, credentialFile);
     added.put(AgentContract.OUTCOME_FILE, outcomeFile);
-    if (role.template().getSpec().getTerminationGracePeriodSeconds() instanceof Long grace) {
+    Long grace = role.template().getSpec().getTerminationGracePeriodSeconds();
+    if (grace != null) {
       added.put(AgentContract.GRACE_SECONDS, grace);
     }
 

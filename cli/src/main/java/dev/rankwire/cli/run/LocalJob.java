@@ -56,7 +56,8 @@ final class LocalJob {
   int run() throws InterruptedException {
     supervisor.handleSignals(
         signal -> stop(signal, new Ending(signal.exitStatus(), signal.asCause())), this::forward);
-    if (job.lifecycle().activeDeadline() instanceof Duration limit) {
+    Duration limit = job.lifecycle().activeDeadline();
+    if (limit != null) {
       String line = "stopped by activeDeadlineSeconds, which is " + limit.toSeconds();
       loop.after(limit, () -> stop(Signal.TERM, new Ending(DEADLINE_STATUS, line)));
     }
