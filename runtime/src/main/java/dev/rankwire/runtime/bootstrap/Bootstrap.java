@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.bootstrap;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's line to its launcher. Only {@link #abort} may be called from a second thread. */
@@ -10,6 +11,18 @@ public interface Bootstrap {
 
   /** The index of the pod that runs {@code rank}. Ranks of one pod can share memory. */
   int podOf(int rank);
+
+  /** The ranks of this rank's pod, itself included, in rising order. */
+  default int[] ranksInPod() {
+    int[] ranks = new int[size()];
+    int count = 0;
+    for (int other = 0; other < ranks.length; other++) {
+      if (podOf(other) == podOf(rank())) {
+        ranks[count++] = other;
+      }
+    }
+    return Arrays.copyOf(ranks, count);
+  }
 
   /**
    * Publishes a value, which other ranks can read after the next {@link #fence}. A key has at most

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Copies do not check their ranges. The public API checks each buffer once, and the layers below
  * stay within {@link #size}.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // A copy that throws has stopped using the buffer.
 public final class Region {
   private static final int STAGING_BYTES = 16 * 1024;
 

@@ -15,7 +15,7 @@ public enum Setting {
       Syntax.text(),
       "",
       "The IP address that a rank listens on. By default, loopback in a job of one pod, and"
-          + " otherwise the address that leads to pod 0."),
+          + " otherwise the pod's address."),
   CONNECT_TIMEOUT_SECONDS(
       Syntax.number(1, 86_400), "20", "How long a rank tries to open a socket to another."),
   EAGER_LIMIT(
@@ -29,7 +29,7 @@ public enum Setting {
       "The memory that a rank may spend on messages that arrive before their receive. It is shared"
           + " equally between senders, with at most 8 MiB for one."),
   WAIT(
-      Syntax.oneOf("auto", "spin", "yield"),
+      Syntax.oneOf("auto", "spin", "yield", "sleep"),
       "auto",
       "How a rank starts to wait. `auto` yields when the pod's ranks outnumber its cores, and"
           + " otherwise spins. A long wait sleeps in either case."),

@@ -1,0 +1,97 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.transport.BulkTransfer;
+import dev.rankwire.runtime.transport.FrameSink;
+import java.util.Objects;
+
+/** Checks each frame and hands it to its protocol. A frame that makes no sense fails its peer. */
+final class FrameDispatcher implements FrameSink {
+  private final Peers peers;
+  private final Inbox inbox;
+  private final Outbox outbox;
+  private final Rendezvous rendezvous;
+  private final OpenTransfers transfers;
+
+  FrameDispatcher(
+      Peers peers, Inbox inbox, Outbox outbox, Rendezvous rendezvous, OpenTransfers transfers) {
+    this.peers = peers;
+    this.inbox = inbox;
+    this.outbox = outbox;
+    this.rendezvous = rendezvous;
+    this.transfers = transfers;
+  }
+
+  @Override
+  public void onFrame(int from, long word0, long word1, long word2, long payload, int length) {
+    Peer peer = peers.get(from);
+    if (peer.failure != null) {
+      abandon(peer, false);
+    } else if (Frames.kind(word0) == Frames.EAGER && isLabel(word1)) {
+      inbox.onEager(peer, Frames.context(word0), word1, payload, length);
+    } else if (!steer(peer, word0, word1, word2, payload, length)) {
+      abandon(peers.fail(from, "it sent a malformed frame of kind " + Frames.kind(word0)), false);
+    }
+  }
+
+  @Override
+  public void onPeerFailed(int peer, String cause) {
+    abandon(peers.fail(peer, cause), true);
+  }
+
+  private boolean steer(Peer peer, long word0, long word1, long word2, long payload, int length) {
+    int kind = Frames.kind(word0);
+    int id = Frames.id(word0);
+    if (kind == Frames.DATA) {
+      return rendezvous.onData(peer, id, word2, payload, length);
+    }
+    if (length > BulkTransfer.MAX_DESCRIPTOR_BYTES || word2 < 0) {
+      return false;
+    }
+    byte[] descriptor =
+        length == 0 ? Rendezvous.NO_DESCRIPTOR : NativeMemory.toBytes(payload, length);
+    return switch (kind) {
+      case Frames.ENVELOPE -> {
+        if (isLabel(word1)) {
+          inbox.onEnvelope(peer, Frames.context(word0), word1, id, word2, descriptor);
+        }
+        yield isLabel(word1);
+      }
+      case Frames.GRANT -> rendezvous.onGrant(peer, id, word1, word2, descriptor);
+      case Frames.PUSHED -> rendezvous.onPushed(peer, id);
+      case Frames.PULLED -> rendezvous.onAnswer(peer, id, false);
+      case Frames.RECALLED -> rendezvous.onAnswer(peer, id, true);
+      case Frames.CREDIT -> {
+        peer.credit += word2;
+        yield true;
+      }
+      case Frames.RECALL -> {
+        inbox.onRecall(peer, id);
+        yield true;
+      }
+      default -> false;
+    };
+  }
+
+  /** A message's own label has no wildcard. */
+  private static boolean isLabel(long label) {
+    return (Frames.source(label) | Frames.tag(label)) >= 0;
+  }
+
+  /**
+   * Fails all that depends on a failed peer. A bulk transfer must wait for the transport's word
+   * that the device has let go of its buffer.
+   */
+  private void abandon(Peer peer, boolean deviceHasStopped) {
+    MpiFailure failure = Objects.requireNonNull(peer.failure);
+    outbox.abandon(peer, failure);
+    inbox.abandon(peer, failure);
+    for (Transfer transfer : transfers.with(peer.number)) {
+      if (deviceHasStopped || !transfer.inBulk) {
+        transfers.close(transfer);
+        transfer.finish(failure);
+      }
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.rankwire.runtime.messaging;
+
+/**
+ * What messaging puts in a frame's three words.
+ *
+ * <pre>
+ * word 0:  kind (8 bits) | transfer id (24) | context (32)
+ *
+ * kind       id of     word 1         word 2        payload
+ * EAGER      -         source | tag   -             the message
+ * ENVELOPE   send      source | tag   message size  the sender's offer, if any
+ * GRANT      send      receive's id   bytes wanted  the receiver's invitation, if any
+ * DATA       receive   -              offset        a piece of the message
+ * PUSHED     receive   -              -             -
+ * PULLED     send      -              -             -
+ * CREDIT     -         -              bytes freed   -
+ * RECALL     send      -              -             -
+ * RECALLED   send      -              -             -
+ * </pre>
+ */
+final class Frames {
+  static final int EAGER = 1;
+  static final int ENVELOPE = 2;
+  static final int GRANT = 3;
+  static final int DATA = 4;
+  static final int PUSHED = 5;
+  static final int PULLED = 6;
+  static final int CREDIT = 7;
+  static final int RECALL = 8;
+  static final int RECALLED = 9;
+
+  static final int MAX_ID = (1 << 24) - 1;
+
+  private Frames() {}
+
+  static long head(int kind, int id, int context) {
+    return (long) kind << 56 | (long) id << 32 | Integer.toUnsignedLong(context);
+  }
+
+  static int kind(long word0) {
+    return (int) (word0 >>> 56);
+  }
+
+  static int id(long word0) {
+    return (int) (word0 >>> 32) & MAX_ID;
+  }
+
+  static int context(long word0) {
+    return (int) word0;
+  }
+
+  static long label(int source, int tag) {
+    return (long) source << 32 | Integer.toUnsignedLong(tag);
+  }
+
+  static int source(long label) {
+    return (int) (label >> 32);
+  }
+
+  static int tag(long label) {
+    return (int) label;
+  }
+}

@@ -1,0 +1,152 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.BlockAllocator;
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.registry.Registry;
+import org.jspecify.annotations.Nullable;
+
+/** Brings messages and receives together, whichever comes first, and returns senders' credit. */
+final class Inbox {
+  private final PostedReceives posted = new PostedReceives();
+  private final UnexpectedMessages unexpected = new UnexpectedMessages();
+  private final Pool<Arrival> arrivals = new Pool<>();
+  private final BlockAllocator blocks = new BlockAllocator();
+  private final Peers peers;
+  private final Outbox outbox;
+  private final Rendezvous rendezvous;
+  private final Registry registry;
+  private final long creditBatch;
+
+  Inbox(Peers peers, Outbox outbox, Rendezvous rendezvous, Registry registry) {
+    this.peers = peers;
+    this.outbox = outbox;
+    this.rendezvous = rendezvous;
+    this.registry = registry;
+    this.creditBatch = peers.creditWindow() / 4;
+  }
+
+  void post(Receive receive, int context, long label) {
+    Arrival arrival = unexpected.find(context, label);
+    if (arrival != null) {
+      unexpected.remove(arrival);
+      deliver(arrival, receive);
+      return;
+    }
+    Peer peer = receive.peer == Messenger.ANY ? null : peers.find(receive.peer);
+    if (peer != null && peer.failure != null) {
+      receive.finish(peer.failure);
+    } else {
+      posted.add(receive, context, label);
+    }
+  }
+
+  @Nullable Arrival find(int context, long label) {
+    return unexpected.find(context, label);
+  }
+
+  void claim(Arrival arrival) {
+    unexpected.remove(arrival);
+  }
+
+  void cancel(Receive receive) {
+    if (receive.entry.isListed()) {
+      posted.remove(receive);
+      receive.finishCancelled();
+    }
+  }
+
+  void deliver(Arrival arrival, Receive receive) {
+    Peer peer = peers.get(arrival.peer);
+    receive.matched(arrival.label, arrival.size);
+    if (arrival.sendId == Arrival.EAGER) {
+      receive.data.write(0, arrival.payload, receive.wanted);
+      blocks.free(arrival.payload, (int) arrival.size);
+      registry.add(Counter.UNEXPECTED_BYTES, -arrival.size);
+      receive.succeed();
+      returnCredit(peer, arrival.size);
+    } else {
+      rendezvous.accept(peer, receive, arrival.sendId, arrival.offer);
+    }
+    arrivals.give(arrival);
+  }
+
+  void onEager(Peer peer, int context, long label, long payload, int length) {
+    Receive receive = posted.take(context, label);
+    if (receive == null) {
+      keep(peer, context, label, payload, length);
+      return;
+    }
+    receive.matched(label, length);
+    receive.data.write(0, payload, receive.wanted);
+    receive.succeed();
+    returnCredit(peer, length);
+  }
+
+  void onEnvelope(Peer peer, int context, long label, int sendId, long size, byte[] offer) {
+    Receive receive = posted.take(context, label);
+    if (receive == null) {
+      arrive(peer, context, label, size, sendId).offer = offer;
+    } else {
+      receive.matched(label, size);
+      rendezvous.accept(peer, receive, sendId, offer);
+    }
+  }
+
+  /** Drops an envelope that its sender has cancelled, unless a receive has taken it. */
+  void onRecall(Peer peer, int sendId) {
+    for (Arrival arrival : unexpected.all()) {
+      if (arrival.peer == peer.number && arrival.sendId == sendId) {
+        unexpected.remove(arrival);
+        arrivals.give(arrival);
+        outbox.control(peer, Frames.RECALLED, sendId, 0);
+        return;
+      }
+    }
+  }
+
+  /** Fails the receives that only this peer could have matched. */
+  void abandon(Peer peer, MpiFailure failure) {
+    for (Receive receive : posted.all()) {
+      if (receive.peer == peer.number) {
+        posted.remove(receive);
+        receive.finish(failure);
+      }
+    }
+  }
+
+  void close() {
+    blocks.close();
+  }
+
+  private void keep(Peer peer, int context, long label, long payload, int length) {
+    long block = blocks.allocate(length);
+    NativeMemory.copy(payload, block, length);
+    arrive(peer, context, label, length, Arrival.EAGER).payload = block;
+    registry.add(Counter.UNEXPECTED_BYTES, length);
+  }
+
+  private Arrival arrive(Peer peer, int context, long label, long size, int sendId) {
+    Arrival arrival = arrivals.take();
+    if (arrival == null) {
+      arrival = new Arrival();
+    }
+    arrival.peer = peer.number;
+    arrival.context = context;
+    arrival.label = label;
+    arrival.size = size;
+    arrival.sendId = sendId;
+    unexpected.add(arrival);
+    registry.add(Counter.UNEXPECTED_MESSAGES, 1);
+    return arrival;
+  }
+
+  private void returnCredit(Peer peer, long bytes) {
+    peer.owed += Outbox.creditFor(bytes);
+    if (peer.owed >= creditBatch) {
+      outbox.control(peer, Frames.CREDIT, 0, peer.owed);
+      peer.owed = 0;
+    }
+  }
+}

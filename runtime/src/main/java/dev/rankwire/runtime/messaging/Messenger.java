@@ -1,0 +1,202 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.bootstrap.Bootstrap;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.transport.FrameSink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts sends and receives. Nothing here blocks or checks its arguments, and all of it needs the
+ * {@link Progress} lock. A region is copied, so the caller may reuse it at once; the caller
+ * releases each operation exactly once.
+ */
+public final class Messenger {
+  /** As a source or tag of a receive or probe, matches any. Real ones are never negative. */
+  public static final int ANY = -1;
+
+  public static final int WORLD_CONTEXT = 0;
+  public static final int SELF_CONTEXT = 2;
+
+  /** A communicator takes two contexts: one for the program, one for its collectives. */
+  private static final int CONTEXT_STRIDE = 2;
+
+  private final Pool<Send> sends = new Pool<>();
+  private final Pool<Receive> receives = new Pool<>();
+  private final Send finishedSend = new Send(null);
+  private final OpenTransfers transfers = new OpenTransfers();
+  private final Bootstrap bootstrap;
+  private final Peers peers;
+  private final Outbox outbox;
+  private final Inbox inbox;
+  private final FrameDispatcher dispatcher;
+  private int lastContext = SELF_CONTEXT;
+
+  public Messenger(Bootstrap bootstrap, Network network, Registry registry) {
+    this.bootstrap = bootstrap;
+    peers = new Peers(bootstrap.rank(), bootstrap.size(), network, registry);
+    outbox = new Outbox(transfers, registry);
+    Rendezvous rendezvous = new Rendezvous(transfers, outbox);
+    inbox = new Inbox(peers, outbox, rendezvous, registry);
+    dispatcher = new FrameDispatcher(peers, inbox, outbox, rendezvous, transfers);
+    finishedSend.finish();
+  }
+
+  /** Where transports deliver. */
+  public FrameSink sink() {
+    return dispatcher;
+  }
+
+  /** A context in which this rank has never received. */
+  public int newContext() {
+    if (lastContext > Integer.MAX_VALUE - 2 * CONTEXT_STRIDE) {
+      throw new MpiFailure(ErrorClass.SYSRESOURCE, "this rank has made 2^30 communicators");
+    }
+    lastContext += CONTEXT_STRIDE;
+    return lastContext;
+  }
+
+  /** The pod of each of these peers. */
+  public int[] podsOf(int[] peerNumbers) {
+    int[] pods = new int[peerNumbers.length];
+    for (int i = 0; i < pods.length; i++) {
+      pods[i] = bootstrap.podOf(peerNumbers[i]);
+    }
+    return pods;
+  }
+
+  /** A send that is done once its buffer may be reused. Short ones are often done on return. */
+  public Send send(Region data, Communicator communicator, int destination, int tag) {
+    Peer peer = peers.get(communicator.peerOf(destination));
+    int context = communicator.contextOf(destination);
+    long label = Frames.label(communicator.rank(), tag);
+    if (peer.failure != null
+        || !peer.queued.isEmpty()
+        || !outbox.trySendEagerly(peer, context, label, data)) {
+      return enqueue(data, peer, context, label, false);
+    }
+    return peer.link.isFlushed() ? finishedSend : awaitFlush(peer);
+  }
+
+  /** A send that is done only once a receive has matched it. */
+  public Send sendSynchronously(Region data, Communicator communicator, int destination, int tag) {
+    Peer peer = peers.get(communicator.peerOf(destination));
+    long label = Frames.label(communicator.rank(), tag);
+    return enqueue(data, peer, communicator.contextOf(destination), label, true);
+  }
+
+  /** A receive into {@code buffer}, which fails with {@code TRUNCATE} if the message is longer. */
+  public Receive receive(Region buffer, Communicator communicator, int source, int tag) {
+    Receive receive = newReceive(buffer);
+    receive.peer = source == ANY ? ANY : communicator.peerOf(source);
+    inbox.post(receive, communicator.context(), Frames.label(source, tag));
+    return receive;
+  }
+
+  /**
+   * The message that a receive would match now, or null. It is valid until the next call.
+   *
+   * @throws MpiFailure if there is none and the source has failed
+   */
+  public @Nullable Arrival probe(Communicator communicator, int source, int tag) {
+    Arrival arrival = inbox.find(communicator.context(), Frames.label(source, tag));
+    if (arrival == null && source != ANY) {
+      Peer peer = peers.find(communicator.peerOf(source));
+      if (peer != null && peer.failure != null) {
+        throw peer.failure;
+      }
+    }
+    return arrival;
+  }
+
+  /** Like {@link #probe}, but keeps the message for one call of {@link #receiveClaimed}. */
+  public @Nullable Arrival claim(Communicator communicator, int source, int tag) {
+    Arrival arrival = probe(communicator, source, tag);
+    if (arrival != null) {
+      inbox.claim(arrival);
+    }
+    return arrival;
+  }
+
+  public Receive receiveClaimed(Region buffer, Arrival claimed) {
+    Receive receive = newReceive(buffer);
+    inbox.deliver(claimed, receive);
+    return receive;
+  }
+
+  /**
+   * Cancels a transfer if it has not matched. It finishes in either case, and then says which. A
+   * send whose envelope is out finishes when its receiver has answered.
+   */
+  public void cancel(Transfer transfer) {
+    if (!transfer.isDone()) {
+      switch (transfer) {
+        case Receive receive -> inbox.cancel(receive);
+        case Send send -> cancelSend(send);
+      }
+    }
+  }
+
+  /** Frees the memory of messages that were never received. */
+  public void close() {
+    inbox.close();
+  }
+
+  Outbox outbox() {
+    return outbox;
+  }
+
+  private void cancelSend(Send send) {
+    Peer peer = peers.get(send.peer);
+    if (send.stage == Send.Stage.QUEUED) {
+      peer.queued.remove(send);
+      transfers.close(send);
+      send.finishCancelled();
+    } else if (send.stage == Send.Stage.ANNOUNCED) {
+      send.stage = Send.Stage.RECALLING;
+      outbox.control(peer, Frames.RECALL, send.id, 0);
+    }
+  }
+
+  private Send enqueue(Region data, Peer peer, int context, long label, boolean synchronous) {
+    Send send = newSend(peer);
+    send.data.set(data);
+    send.context = context;
+    send.label = label;
+    send.synchronous = synchronous;
+    if (peer.failure == null) {
+      outbox.enqueue(peer, send);
+    } else {
+      send.finish(peer.failure);
+    }
+    return send;
+  }
+
+  private Send awaitFlush(Peer peer) {
+    Send send = newSend(peer);
+    send.stage = Send.Stage.MOVING;
+    outbox.finishWhenFlushed(peer, send);
+    return send;
+  }
+
+  private Send newSend(Peer peer) {
+    Send send = sends.take();
+    if (send == null) {
+      send = new Send(sends);
+    }
+    send.peer = peer.number;
+    return send;
+  }
+
+  private Receive newReceive(Region buffer) {
+    Receive receive = receives.take();
+    if (receive == null) {
+      receive = new Receive(receives);
+    }
+    receive.data.set(buffer);
+    receive.matched(Frames.label(ANY, ANY), 0);
+    return receive;
+  }
+}

@@ -1,0 +1,15 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.transport.Link;
+
+/** All of a rank's transports, as messaging sees them. */
+public interface Network {
+  /** The link to a peer, this rank included, by the best transport that reaches it. */
+  Link link(int peer);
+
+  /** Polls every transport, and returns whether anything happened. */
+  boolean poll();
+
+  /** Sleeps until a poll may have work, but for no longer than about {@code nanos}. */
+  void await(long nanos);
+}

@@ -1,0 +1,51 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.transport.Link;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/** What this rank keeps about one other, from the first message in either direction. */
+final class Peer {
+  /** A frame that steers a transfer, waiting for room on the link. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Control(long word0, long word1, long word2, byte[] payload) {}
+
+  final int number;
+  final Link link;
+  final int eagerLimit;
+
+  /** Sends whose turn has not come, in the program's order. */
+  final ArrayDeque<Send> queued = new ArrayDeque<>(2);
+
+  /** At most a few for each transfer in progress. */
+  final ArrayDeque<Control> controls = new ArrayDeque<>(2);
+
+  /** Matched sends that move in frames. */
+  final ArrayDeque<Send> streaming = new ArrayDeque<>(2);
+
+  /** Transfers that are done once the link is flushed. */
+  final ArrayDeque<Transfer> flushing = new ArrayDeque<>(2);
+
+  /** Bytes that may still be sent ahead of their receives. */
+  long credit;
+
+  /** Bytes of the peer's credit that are free again, and not yet returned. */
+  long owed;
+
+  /** Whether the outbox visits this peer on each poll. */
+  boolean backlogged;
+
+  @Nullable MpiFailure failure;
+
+  Peer(int number, Link link, long eagerLimit, long credit) {
+    this.number = number;
+    this.link = link;
+    this.eagerLimit = (int) Math.min(eagerLimit, link.eagerLimit());
+    this.credit = credit;
+  }
+
+  boolean hasBacklog() {
+    return !(queued.isEmpty() && controls.isEmpty() && streaming.isEmpty() && flushing.isEmpty());
+  }
+}

@@ -1,0 +1,90 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.Link;
+import dev.rankwire.runtime.transport.TransportException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The table of peers. An entry, and so a connection, is made on first use. */
+final class Peers {
+  private static final long MAX_CREDIT = 8L << 20;
+
+  private final int self;
+  private final Network network;
+  private final long eagerLimit;
+  private final long creditWindow;
+  private @Nullable Peer[] table;
+
+  Peers(int self, int size, Network network, Registry registry) {
+    this.self = self;
+    this.network = network;
+    this.table = new Peer[size];
+    this.eagerLimit = registry.number(Setting.EAGER_LIMIT);
+    this.creditWindow = Math.min(MAX_CREDIT, registry.number(Setting.UNEXPECTED_LIMIT) / size);
+  }
+
+  /** The bytes that one sender may have waiting at one receiver. */
+  long creditWindow() {
+    return creditWindow;
+  }
+
+  Peer get(int number) {
+    Peer peer = find(number);
+    return peer != null ? peer : open(number);
+  }
+
+  /** The peer if it has been used, or else null. */
+  @Nullable Peer find(int number) {
+    return number < table.length ? table[number] : null;
+  }
+
+  /** The peer, marked as failed. It is not connected to for that. */
+  Peer fail(int number, String cause) {
+    Peer peer = find(number);
+    if (peer == null) {
+      peer = enter(number, new Broken());
+    }
+    if (peer.failure == null) {
+      peer.failure =
+          new MpiFailure(
+              ErrorClass.PROC_FAILED,
+              "rank %d cannot reach rank %d: %s".formatted(self, number, cause));
+    }
+    return peer;
+  }
+
+  private Peer open(int number) {
+    try {
+      return enter(number, network.link(number));
+    } catch (TransportException e) {
+      return fail(number, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Peer enter(int number, Link link) {
+    if (number >= table.length) {
+      table = Arrays.copyOf(table, Math.max(number + 1, table.length * 2));
+    }
+    Peer peer = new Peer(number, link, eagerLimit, creditWindow);
+    table[number] = peer;
+    return peer;
+  }
+
+  private static final class Broken implements Link {
+    @Override
+    public int maxPayload() {
+      return 1024;
+    }
+
+    @Override
+    public boolean trySend(
+        long word0, long word1, long word2, Region payload, long offset, int length) {
+      return false;
+    }
+  }
+}

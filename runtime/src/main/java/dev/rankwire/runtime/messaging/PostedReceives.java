@@ -1,0 +1,55 @@
+package dev.rankwire.runtime.messaging;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Receives that wait for a message. A match costs one look-up for each pattern in use. */
+final class PostedReceives {
+  private final MatchTable<Receive> table = new MatchTable<>();
+  private int wildcards;
+  private long posted;
+
+  void add(Receive receive, int context, long label) {
+    receive.postingOrder = posted++;
+    if (Pattern.of(label) != Pattern.EXACT) {
+      wildcards++;
+    }
+    table.add(receive.entry, context, label);
+  }
+
+  /** Removes and returns the oldest receive that matches a message, if there is one. */
+  @Nullable Receive take(int context, long label) {
+    MatchTable.Entry<Receive> match = table.oldest(context, label);
+    if (wildcards > 0) {
+      match = olderWildcard(match, context, label);
+    }
+    if (match == null) {
+      return null;
+    }
+    remove(match.item);
+    return match.item;
+  }
+
+  void remove(Receive receive) {
+    if (wildcards > 0 && Pattern.of(receive.entry.label()) != Pattern.EXACT) {
+      wildcards--;
+    }
+    table.remove(receive.entry);
+  }
+
+  List<Receive> all() {
+    return table.entries().stream().map(entry -> entry.item).toList();
+  }
+
+  private MatchTable.@Nullable Entry<Receive> olderWildcard(
+      MatchTable.@Nullable Entry<Receive> exact, int context, long label) {
+    MatchTable.Entry<Receive> best = exact;
+    for (int pattern = Pattern.EXACT + 1; pattern < Pattern.COUNT; pattern++) {
+      MatchTable.Entry<Receive> other = table.oldest(context, Pattern.widen(label, pattern));
+      if (other != null && (best == null || other.item.postingOrder < best.item.postingOrder)) {
+        best = other;
+      }
+    }
+    return best;
+  }
+}

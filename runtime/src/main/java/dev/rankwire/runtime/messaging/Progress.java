@@ -1,0 +1,182 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.registry.Registry;
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Advances a rank's operations on the calling thread. Everything below the public API runs between
+ * {@link #enter} and {@link #exit}, which do nothing unless several threads may call at once.
+ */
+public final class Progress {
+  /** Work that every poll advances, such as a running collective. */
+  public interface Task {
+    /** Does what it can without blocking, and returns whether it needs no further call. */
+    boolean advance();
+  }
+
+  /** Tasks can fail or finish without a frame, so a sleeping rank looks this often. */
+  private static final long SLEEP_NANOS = 1_000_000;
+
+  /** A full link does not wake its sender, and threads that share a rank do not wake each other. */
+  private static final long NAP_NANOS = 20_000;
+
+  private final Network network;
+  private final Outbox outbox;
+  private final Patience patience;
+  private final Registry registry;
+  private final @Nullable ReentrantLock lock;
+  private @Nullable Task[] tasks = new Task[8];
+  private int taskCount;
+  private boolean advancingTasks;
+
+  /** Counts polls that did something, so that one thread's poll keeps the others awake. */
+  private int activity;
+
+  public Progress(
+      Messenger messenger, Network network, Patience patience, Registry registry, boolean shared) {
+    this.network = network;
+    this.outbox = messenger.outbox();
+    this.patience = patience;
+    this.registry = registry;
+    this.lock = shared ? new ReentrantLock() : null;
+  }
+
+  public void enter() {
+    if (lock != null) {
+      lock.lock();
+    }
+  }
+
+  public void exit() {
+    if (lock != null) {
+      lock.unlock();
+    }
+  }
+
+  /** Advances the task on every poll, after the tasks added before it, until it is finished. */
+  public void add(Task task) {
+    if (taskCount == tasks.length) {
+      tasks = Arrays.copyOf(tasks, taskCount * 2);
+    }
+    tasks[taskCount++] = task;
+  }
+
+  /** One round of work that never blocks. Returns whether anything happened. */
+  public boolean poll() {
+    boolean progressed = network.poll();
+    if (!outbox.isEmpty()) {
+      progressed |= outbox.poll();
+    }
+    if (taskCount > 0 && !advancingTasks) {
+      progressed |= advanceTasks();
+    }
+    if (progressed) {
+      activity++;
+    }
+    return progressed;
+  }
+
+  /** Polls until the operation is done. Other threads may enter meanwhile. */
+  public void await(Operation operation) {
+    int idlePolls = 0;
+    while (!operation.isDone()) {
+      idlePolls = step(idlePolls);
+    }
+  }
+
+  /**
+   * One turn of a wait: polls, and idles if nothing happened. Other threads may enter meanwhile.
+   *
+   * <pre>for (int idle = 0; !condition(); ) idle = progress.step(idle);</pre>
+   */
+  public int step(int idlePolls) {
+    if (poll()) {
+      return 0;
+    }
+    if (lock != null) {
+      return idleShared(lock, idlePolls);
+    }
+    if (idlePolls < patience.spins()) {
+      Thread.onSpinWait();
+    } else {
+      idleAlone(idlePolls);
+    }
+    return patience.next(idlePolls);
+  }
+
+  /** For a call that tests and returns: polls, and gives way if the pod is short of cores. */
+  public void pollOrYield() {
+    if (!poll() && patience.spins() == 0 && lock == null) {
+      Thread.yield();
+    }
+  }
+
+  private void idleAlone(int idlePolls) {
+    if (patience.yieldsAt(idlePolls)) {
+      Thread.yield();
+    } else {
+      registry.add(Counter.SLEEPS, 1);
+      network.await(outbox.isEmpty() ? SLEEP_NANOS : napNanos(idlePolls));
+    }
+  }
+
+  private int idleShared(ReentrantLock held, int idlePolls) {
+    int seen = activity;
+    int holds = held.getHoldCount();
+    for (int i = 0; i < holds; i++) {
+      held.unlock();
+    }
+    if (patience.yieldsAt(idlePolls)) {
+      Thread.yield();
+    } else {
+      LockSupport.parkNanos(napNanos(idlePolls));
+    }
+    for (int i = 0; i < holds; i++) {
+      held.lock();
+    }
+    // A yield takes far longer than a spin, so the spins are skipped.
+    return seen == activity ? patience.next(Math.max(idlePolls, patience.spins())) : 0;
+  }
+
+  private long napNanos(int idlePolls) {
+    return Math.min(SLEEP_NANOS, NAP_NANOS * (1 + patience.sleepsAt(idlePolls) / 8));
+  }
+
+  /** Tasks may add tasks. One that throws is dropped. */
+  private boolean advanceTasks() {
+    advancingTasks = true;
+    int kept = 0;
+    int visited = 0;
+    try {
+      while (visited < taskCount) {
+        Task task = tasks[visited++];
+        if (task != null && !task.advance()) {
+          if (kept != visited - 1) {
+            tasks[kept] = task;
+          }
+          kept++;
+        }
+      }
+    } finally {
+      advancingTasks = false;
+      if (kept != visited) {
+        dropTasks(kept, visited);
+      }
+    }
+    return kept != visited;
+  }
+
+  private void dropTasks(int from, int to) {
+    int count = from;
+    for (int i = to; i < taskCount; i++) {
+      tasks[count++] = tasks[i];
+    }
+    while (taskCount > count) {
+      tasks[--taskCount] = null;
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+
+/** A buffer that waits for a message, and then what is known of that message. */
+public final class Receive extends Transfer {
+  final MatchTable.Entry<Receive> entry = new MatchTable.Entry<>(this);
+  long postingOrder;
+
+  private final Pool<Receive> pool;
+  private long label;
+  private long messageSize;
+
+  Receive(Pool<Receive> pool) {
+    this.pool = pool;
+  }
+
+  /** The sender's index in the communicator. */
+  public int source() {
+    return Frames.source(label);
+  }
+
+  public int tag() {
+    return Frames.tag(label);
+  }
+
+  /** The bytes written to the buffer. */
+  public long bytes() {
+    return wanted;
+  }
+
+  /** Records the message, of which the buffer takes as much as fits. */
+  void matched(long messageLabel, long size) {
+    label = messageLabel;
+    messageSize = size;
+    wanted = Math.min(size, data.size());
+  }
+
+  @Override
+  void succeed() {
+    if (messageSize == wanted) {
+      finish();
+    } else {
+      finish(truncation());
+    }
+  }
+
+  @Override
+  void returnToPool() {
+    pool.give(this);
+  }
+
+  private MpiFailure truncation() {
+    return new MpiFailure(
+        ErrorClass.TRUNCATE,
+        "a message of %d bytes from rank %d with tag %d does not fit a receive of %d bytes"
+            .formatted(messageSize, source(), tag(), wanted));
+  }
+}

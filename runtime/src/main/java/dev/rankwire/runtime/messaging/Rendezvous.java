@@ -1,0 +1,145 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.transport.BulkTransfer;
+
+/**
+ * Moves a message whose envelope has met its receive, in the first way that both ends agree to.
+ *
+ * <pre>
+ * by read     ENVELOPE(offer) ->   the receiver pulls           &lt;- PULLED
+ * by write    ENVELOPE ->   &lt;- GRANT(invitation)   the sender pushes   PUSHED ->
+ * in frames   ENVELOPE ->   &lt;- GRANT               DATA, DATA, ... ->
+ * </pre>
+ *
+ * Each handler returns false for a frame that no correct peer sends.
+ */
+final class Rendezvous {
+  static final byte[] NO_DESCRIPTOR = {};
+
+  private final OpenTransfers transfers;
+  private final Outbox outbox;
+
+  Rendezvous(OpenTransfers transfers, Outbox outbox) {
+    this.transfers = transfers;
+    this.outbox = outbox;
+  }
+
+  static byte[] descriptorOf(Transfer transfer) {
+    return transfer.exposure == null ? NO_DESCRIPTOR : transfer.exposure.descriptor();
+  }
+
+  /** Starts on the receiver's side, once the receive knows its message. */
+  void accept(Peer peer, Receive receive, int sendId, byte[] offer) {
+    if (peer.failure != null) {
+      receive.finish(peer.failure);
+      return;
+    }
+    receive.peer = peer.number;
+    receive.remoteId = sendId;
+    receive.moved = 0;
+    receive.data.slice(0, receive.wanted);
+    if (receive.wanted == 0) {
+      pulled(peer, receive);
+      return;
+    }
+    if (!transfers.open(receive)) {
+      return;
+    }
+    BulkTransfer bulk = receive.wanted > peer.eagerLimit ? peer.link.bulk() : null;
+    if (bulk != null) {
+      if (offer.length > 0 && bulk.pull(offer, receive.data, () -> pulled(peer, receive))) {
+        receive.inBulk = true;
+        return;
+      }
+      receive.exposure = bulk.invite(receive.data);
+    }
+    outbox.control(peer, Frames.GRANT, sendId, receive.id, receive.wanted, descriptorOf(receive));
+  }
+
+  boolean onGrant(Peer peer, int sendId, long receiveId, long wanted, byte[] invitation) {
+    if (!(transfers.find(sendId, peer.number) instanceof Send send)
+        || !awaitsAnswer(send)
+        || receiveId < 0
+        || receiveId > Frames.MAX_ID
+        || wanted <= 0
+        || wanted > send.data.size()) {
+      return false;
+    }
+    OpenTransfers.withdraw(send);
+    send.stage = Send.Stage.MOVING;
+    send.remoteId = (int) receiveId;
+    send.wanted = wanted;
+    send.moved = 0;
+    send.data.slice(0, wanted);
+    BulkTransfer bulk = invitation.length > 0 ? peer.link.bulk() : null;
+    if (bulk != null && bulk.push(invitation, send.data, () -> pushed(peer, send))) {
+      send.inBulk = true;
+    } else {
+      outbox.stream(peer, send);
+    }
+    return true;
+  }
+
+  boolean onData(Peer peer, int receiveId, long offset, long payload, int length) {
+    if (!(transfers.find(receiveId, peer.number) instanceof Receive receive)
+        || receive.inBulk
+        || offset != receive.moved
+        || length > receive.wanted - offset) {
+      return false;
+    }
+    receive.data.write(offset, payload, length);
+    receive.moved += length;
+    if (receive.moved == receive.wanted) {
+      transfers.close(receive);
+      receive.succeed();
+    }
+    return true;
+  }
+
+  boolean onPushed(Peer peer, int receiveId) {
+    if (!(transfers.find(receiveId, peer.number) instanceof Receive receive)
+        || receive.exposure == null) {
+      return false;
+    }
+    transfers.close(receive);
+    receive.succeed();
+    return true;
+  }
+
+  /** The receiver has all that it wants of a send, or has dropped it when asked to. */
+  boolean onAnswer(Peer peer, int sendId, boolean recalled) {
+    if (!(transfers.find(sendId, peer.number) instanceof Send send) || !awaitsAnswer(send)) {
+      return false;
+    }
+    transfers.close(send);
+    if (recalled) {
+      send.finishCancelled();
+    } else {
+      send.succeed();
+    }
+    return true;
+  }
+
+  private static boolean awaitsAnswer(Send send) {
+    return send.stage == Send.Stage.ANNOUNCED || send.stage == Send.Stage.RECALLING;
+  }
+
+  private void pulled(Peer peer, Receive receive) {
+    outbox.control(peer, Frames.PULLED, receive.remoteId, 0);
+    finishAfterBulk(peer, receive);
+  }
+
+  private void pushed(Peer peer, Send send) {
+    outbox.control(peer, Frames.PUSHED, send.remoteId, 0);
+    finishAfterBulk(peer, send);
+  }
+
+  private void finishAfterBulk(Peer peer, Transfer transfer) {
+    if (peer.failure == null) {
+      outbox.finishWhenFlushed(peer, transfer);
+    } else {
+      transfers.close(transfer);
+      transfer.finish(peer.failure);
+    }
+  }
+}

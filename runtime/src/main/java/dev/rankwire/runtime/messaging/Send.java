@@ -1,0 +1,49 @@
+package dev.rankwire.runtime.messaging;
+
+import org.jspecify.annotations.Nullable;
+
+/** A message on its way out. */
+public final class Send extends Transfer {
+  /** What the send does or waits for next. */
+  enum Stage {
+    /** Not yet sent or announced. It waits its turn in the peer's queue. */
+    QUEUED,
+    /** Its envelope is out, and no receive has answered. */
+    ANNOUNCED,
+    /** Its envelope is out, and the receiver has been asked to drop it. */
+    RECALLING,
+    /** The data is on its way, so it is too late to cancel. */
+    MOVING
+  }
+
+  /** Null for the one send that stands for all that finished at once. */
+  private final @Nullable Pool<Send> pool;
+
+  Stage stage = Stage.QUEUED;
+  int context;
+  long label;
+  boolean synchronous;
+
+  Send(@Nullable Pool<Send> pool) {
+    this.pool = pool;
+  }
+
+  @Override
+  public void release() {
+    if (pool != null) {
+      super.release();
+    }
+  }
+
+  @Override
+  void succeed() {
+    finish();
+  }
+
+  @Override
+  void returnToPool() {
+    if (pool != null) {
+      pool.give(this);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.BulkTransfer;
+import org.jspecify.annotations.Nullable;
+
+/** One end of one message. */
+public abstract sealed class Transfer extends Operation permits Send, Receive {
+  static final int NO_ID = -1;
+
+  final Region data = new Region();
+
+  /** The other end; {@link Messenger#ANY} while a receive may match any source. */
+  int peer;
+
+  /** How the other end names this one during a rendezvous. */
+  int id = NO_ID;
+
+  /** How this end names the other during a rendezvous. */
+  int remoteId;
+
+  /** The bytes that a rendezvous has to move, and has moved. */
+  long wanted;
+
+  long moved;
+
+  BulkTransfer.@Nullable Exposure exposure;
+
+  /** Set while the transport works on {@link #data}. */
+  boolean inBulk;
+
+  private boolean cancelled;
+  private boolean released;
+
+  /** Whether it finished by being cancelled, so that no message moved. */
+  public final boolean isCancelled() {
+    return cancelled;
+  }
+
+  @Override
+  public void release() {
+    if (isDone()) {
+      recycle();
+    } else {
+      released = true;
+    }
+  }
+
+  final void finish() {
+    if (data.isAlive()) {
+      complete();
+      recycleIfReleased();
+    } else {
+      finish(new MpiFailure(ErrorClass.BUFFER, "the buffer's arena was closed during a transfer"));
+    }
+  }
+
+  final void finish(MpiFailure failure) {
+    fail(failure);
+    recycleIfReleased();
+  }
+
+  final void finishCancelled() {
+    cancelled = true;
+    complete();
+    recycleIfReleased();
+  }
+
+  /** All bytes that were wanted have moved. */
+  abstract void succeed();
+
+  abstract void returnToPool();
+
+  private void recycleIfReleased() {
+    if (released) {
+      recycle();
+    }
+  }
+
+  private void recycle() {
+    data.clear();
+    cancelled = false;
+    released = false;
+    reset();
+    returnToPool();
+  }
+}

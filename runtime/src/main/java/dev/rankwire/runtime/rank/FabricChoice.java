@@ -1,0 +1,120 @@
+package dev.rankwire.runtime.rank;
+
+import dev.rankwire.runtime.bootstrap.Bootstrap;
+import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.Transport;
+import dev.rankwire.runtime.transport.TransportContext;
+import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.tcp.TcpTransport;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings all ranks to the same transport between pods: verbs if it works for every one of them, and
+ * otherwise TCP, where that is allowed.
+ */
+final class FabricChoice {
+  private static final String WORKS_PREFIX = "rankwire-verbs-works-";
+  private static final String VERDICT = "rankwire-verbs-verdict-";
+  private static final String YES = "yes";
+  private static final String NO = "no";
+
+  private final TransportContext context;
+  private final Bootstrap bootstrap;
+  private final Function<TransportContext, Transport> openVerbs;
+
+  FabricChoice(TransportContext context) {
+    this(context, FabricChoice::openVerbs);
+  }
+
+  FabricChoice(TransportContext context, Function<TransportContext, Transport> openVerbs) {
+    this.context = context;
+    this.bootstrap = context.bootstrap();
+    this.openVerbs = openVerbs;
+  }
+
+  /** Collective. It ends after a fence, so all addresses can be read. */
+  Transport open() {
+    Registry registry = context.registry();
+    String mode = registry.text(Setting.RDMA_MODE);
+    boolean verbs = registry.lists(Setting.TRANSPORTS, "verbs") && !mode.equals("Disabled");
+    boolean tcp = registry.lists(Setting.TRANSPORTS, "tcp") && !mode.equals("Required");
+    if (!verbs && !tcp) {
+      throw new TransportException(
+          "no transport is left to reach other pods: RDMA is "
+              + mode
+              + " and RANKWIRE_TRANSPORTS is "
+              + registry.variable(Setting.TRANSPORTS.variable()));
+    }
+    Transport chosen = null;
+    if (verbs) {
+      chosen = tcp ? verbsIfAllAgree() : verbsOrFail();
+    }
+    if (chosen == null) {
+      chosen = new TcpTransport(context);
+      bootstrap.fence();
+    }
+    return chosen;
+  }
+
+  private static Transport openVerbs(TransportContext context) {
+    throw new TransportException("this build has no verbs transport");
+  }
+
+  private Transport verbsOrFail() {
+    Transport verbs = openVerbs.apply(context);
+    bootstrap.fence();
+    verbs.verify();
+    return verbs;
+  }
+
+  private @Nullable Transport verbsIfAllAgree() {
+    Transport verbs = null;
+    String obstacle = null;
+    try {
+      verbs = openVerbs.apply(context);
+    } catch (TransportException e) {
+      obstacle = String.valueOf(e.getMessage());
+    }
+    if (allAgree("open", obstacle) && verbs != null) {
+      try {
+        verbs.verify();
+      } catch (TransportException e) {
+        obstacle = String.valueOf(e.getMessage());
+      }
+      if (allAgree("route", obstacle)) {
+        return verbs;
+      }
+    }
+    if (verbs != null) {
+      verbs.close();
+    }
+    return null;
+  }
+
+  /**
+   * Whether no rank has an obstacle. Rank 0 counts the votes, so the job makes a linear number of
+   * requests, and the first rank with an obstacle reports it.
+   */
+  private boolean allAgree(String question, @Nullable String obstacle) {
+    String votePrefix = WORKS_PREFIX + question + "-";
+    bootstrap.put(votePrefix + bootstrap.rank(), obstacle == null ? YES : NO);
+    bootstrap.fence();
+    if (bootstrap.rank() == 0) {
+      int objector = 0;
+      while (objector < bootstrap.size() && YES.equals(bootstrap.get(votePrefix + objector))) {
+        objector++;
+      }
+      bootstrap.put(VERDICT + question, objector == bootstrap.size() ? YES : "rank" + objector);
+    }
+    bootstrap.fence();
+    String verdict = bootstrap.get(VERDICT + question);
+    // Only a job that was told to expect RDMA is warned: most machines have none.
+    if (("rank" + bootstrap.rank()).equals(verdict)
+        && context.registry().isSet(Setting.RDMA_MODE)) {
+      bootstrap.reportWarning("the job uses TCP, because verbs does not work here: " + obstacle);
+    }
+    return YES.equals(verdict);
+  }
+}

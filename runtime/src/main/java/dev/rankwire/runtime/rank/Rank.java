@@ -1,0 +1,135 @@
+package dev.rankwire.runtime.rank;
+
+import dev.rankwire.runtime.bootstrap.Bootstrap;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.TransportException;
+import java.util.Arrays;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/** One rank of a job. It shares no state with any other, so one JVM can run many. */
+public final class Rank {
+  private final Bootstrap bootstrap;
+  private final Registry registry;
+  private final Transports transports;
+  private final Messenger messenger;
+  private final Progress progress;
+  private final Communicator world;
+  private final Communicator self;
+  private final @Nullable ProgressThread progressThread;
+
+  /**
+   * Joins the job, which blocks until all its ranks do.
+   *
+   * @param concurrent whether several threads may be inside MPI calls at once
+   * @throws MpiFailure if a transport that the job needs cannot work
+   */
+  public Rank(Bootstrap bootstrap, Registry registry, boolean concurrent) {
+    this.bootstrap = bootstrap;
+    this.registry = registry;
+    boolean background = registry.flag(Setting.PROGRESS_THREAD);
+    transports = new Transports(bootstrap);
+    messenger = new Messenger(bootstrap, transports, registry);
+    progress =
+        new Progress(
+            messenger,
+            transports,
+            Crowding.patienceFor(bootstrap, registry),
+            registry,
+            concurrent || background);
+    int[] everyone = new int[bootstrap.size()];
+    for (int peer = 0; peer < everyone.length; peer++) {
+      everyone[peer] = peer;
+    }
+    world = predefined(messenger, bootstrap.rank(), everyone, Messenger.WORLD_CONTEXT);
+    self = predefined(messenger, 0, new int[] {bootstrap.rank()}, Messenger.SELF_CONTEXT);
+    try {
+      transports.open(registry, messenger.sink());
+    } catch (TransportException e) {
+      transports.close();
+      throw new MpiFailure(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);
+    }
+    progressThread = background ? new ProgressThread(progress) : null;
+  }
+
+  public Bootstrap bootstrap() {
+    return bootstrap;
+  }
+
+  public Registry registry() {
+    return registry;
+  }
+
+  public Messenger messenger() {
+    return messenger;
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  public Communicator world() {
+    return world;
+  }
+
+  public Communicator self() {
+    return self;
+  }
+
+  /**
+   * Leaves the job once all ranks have come to leave. Until then it goes on polling, because they
+   * may still need this rank, for a send whose request was freed, say. It takes the lock itself.
+   */
+  public void finish() {
+    if (progressThread != null) {
+      progressThread.stop();
+    }
+    progress.enter();
+    try {
+      transports.stopLinking();
+      pollThroughFence();
+      release();
+    } finally {
+      progress.exit();
+    }
+    bootstrap.finish();
+  }
+
+  /** Drops out of the job at once, as if the process had died. */
+  public void abandon() {
+    if (progressThread != null) {
+      progressThread.stop();
+    }
+    release();
+  }
+
+  private void release() {
+    transports.close();
+    messenger.close();
+  }
+
+  private void pollThroughFence() {
+    FutureTask<Boolean> fence = new FutureTask<>(bootstrap::fence, true);
+    Thread.ofPlatform().daemon().name("rankwire-finalize").start(fence);
+    for (int idle = 0; !fence.isDone(); ) {
+      idle = progress.step(idle);
+    }
+    if (fence.state() == Future.State.FAILED) {
+      Throwable cause = fence.exceptionNow();
+      throw new MpiFailure(ErrorClass.OTHER, "cannot finalize: " + cause.getMessage(), cause);
+    }
+  }
+
+  private static Communicator predefined(Messenger messenger, int rank, int[] peers, int context) {
+    int[] contexts = new int[peers.length];
+    Arrays.fill(contexts, context);
+    return new Communicator(rank, context, peers, contexts, messenger.podsOf(peers), null);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.rankwire.runtime.transport.shm;
+
+/**
+ * One rank's inbox, which all ranks of its pod write and only it reads. Its size does not depend on
+ * their number, and an idle poll reads one word.
+ *
+ * <pre>
+ * IDENTITY   the token that the owner published; zero once it has closed
+ * SLEEPING   1 while the owner waits on this word as a futex
+ * TAIL       cells claimed (32 bits) | data lines claimed (32)     written by senders
+ * HEAD       cells freed (32 bits)   | data lines freed (32)       written by the owner
+ * CELLS      a ring of cache lines:  flag | word 0 | word 1 | word 2 | 32 bytes of payload
+ * DATA       a ring of cache lines, for payloads that do not fit their cell
+ *
+ * flag       cell number + 1 (32 bits) | sender's index in the pod (12) | payload length (20)
+ * </pre>
+ *
+ * <p>Counters wrap. A payload never wraps: sender and owner both skip to the ring's start. A cell's
+ * first word is only ever a flag, so old bytes cannot pass for a new frame, and nobody clears one.
+ */
+final class InboxLayout {
+  static final int LINE = 64;
+
+  // Two lines apart, because processors fetch lines in pairs.
+  static final long IDENTITY = 0;
+  static final long SLEEPING = 2 * LINE;
+  static final long TAIL = 4 * LINE;
+  static final long HEAD = 6 * LINE;
+
+  static final int CELL_COUNT = 1024;
+  static final int DATA_LINES = 512 * 1024 / LINE;
+
+  static final long WORD_0 = 8;
+  static final long WORD_1 = 16;
+  static final long WORD_2 = 24;
+  static final long INLINE_PAYLOAD = 32;
+
+  static final int MAX_PAYLOAD = 16 * 1024;
+  static final int MAX_SENDERS = 1 << 12;
+
+  private static final long CELLS = 4096;
+  private static final long DATA = CELLS + (long) CELL_COUNT * LINE;
+  private static final int LENGTH_BITS = 20;
+
+  static final long BYTES = DATA + (long) DATA_LINES * LINE;
+
+  private InboxLayout() {}
+
+  static long cellOffset(int cell) {
+    return CELLS + (long) (cell & (CELL_COUNT - 1)) * LINE;
+  }
+
+  static long dataOffset(int line) {
+    return DATA + (long) (line & (DATA_LINES - 1)) * LINE;
+  }
+
+  /** The data lines that a payload takes: none if it fits its cell. */
+  static int linesFor(int length) {
+    return length <= LINE - INLINE_PAYLOAD ? 0 : (length + LINE - 1) / LINE;
+  }
+
+  /** The first line of a payload that comes after {@code used} lines. */
+  static int place(int used, int lines) {
+    int untilEnd = DATA_LINES - (used & (DATA_LINES - 1));
+    return lines <= untilEnd ? used : used + untilEnd;
+  }
+
+  static long position(int cells, int lines) {
+    return (long) cells << 32 | Integer.toUnsignedLong(lines);
+  }
+
+  static int cellsOf(long position) {
+    return (int) (position >>> 32);
+  }
+
+  static int linesOf(long position) {
+    return (int) position;
+  }
+
+  static long flag(int cell, int sender, int length) {
+    return position(cell + 1, sender << LENGTH_BITS | length);
+  }
+
+  static boolean isFlagOf(long flag, int cell) {
+    return cellsOf(flag) == cell + 1;
+  }
+
+  static int senderOf(long flag) {
+    return (int) flag >>> LENGTH_BITS;
+  }
+
+  static int lengthOf(long flag) {
+    return (int) flag & ((1 << LENGTH_BITS) - 1);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.rankwire.runtime.transport.shm;
+
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.transport.FrameSink;
+import dev.rankwire.runtime.transport.TransportException;
+
+/** The receiving end of a rank's own inbox. */
+final class InboxReader {
+  /** Space is freed an eighth of a ring at a time, so senders mostly find HEAD in their cache. */
+  private static final int CELL_BATCH = InboxLayout.CELL_COUNT / 8;
+
+  private static final int LINE_BATCH = InboxLayout.DATA_LINES / 8;
+
+  private final long inbox;
+  private final int[] ranksInPod;
+  private final FrameSink sink;
+  private int cell;
+  private int line;
+  private int freedCells;
+  private int freedLines;
+
+  InboxReader(long inbox, int[] ranksInPod, FrameSink sink) {
+    this.inbox = inbox;
+    this.ranksInPod = ranksInPod;
+    this.sink = sink;
+  }
+
+  /**
+   * Delivers the next frame, if there is one. Taking one at a time lets the program post its next
+   * receive first, which saves that message a copy.
+   */
+  boolean poll() {
+    long at = inbox + InboxLayout.cellOffset(cell);
+    // Acquire: pairs with the sender's release of the flag.
+    long flag = NativeMemory.getLongAcquire(at);
+    if (!InboxLayout.isFlagOf(flag, cell)) {
+      return false;
+    }
+    deliver(at, flag);
+    return true;
+  }
+
+  boolean hasFrame() {
+    long flag = NativeMemory.getLongAcquire(inbox + InboxLayout.cellOffset(cell));
+    return InboxLayout.isFlagOf(flag, cell);
+  }
+
+  void await(long nanos) {
+    // A volatile store is a full fence: a frame published before it is seen below.
+    NativeMemory.putIntVolatile(inbox + InboxLayout.SLEEPING, 1);
+    if (!hasFrame()) {
+      Futex.await(inbox + InboxLayout.SLEEPING, 1, nanos);
+    }
+    NativeMemory.putIntVolatile(inbox + InboxLayout.SLEEPING, 0);
+  }
+
+  private void deliver(long at, long flag) {
+    int length = InboxLayout.lengthOf(flag);
+    if (length > InboxLayout.MAX_PAYLOAD) {
+      throw new TransportException("something other than a rank wrote to shared memory");
+    }
+    int lines = InboxLayout.linesFor(length);
+    int firstLine = InboxLayout.place(line, lines);
+    cell++;
+    line = firstLine + lines;
+    sink.onFrame(
+        ranksInPod[InboxLayout.senderOf(flag)],
+        NativeMemory.getLong(at + InboxLayout.WORD_0),
+        NativeMemory.getLong(at + InboxLayout.WORD_1),
+        NativeMemory.getLong(at + InboxLayout.WORD_2),
+        lines == 0 ? at + InboxLayout.INLINE_PAYLOAD : inbox + InboxLayout.dataOffset(firstLine),
+        length);
+    if (cell - freedCells >= CELL_BATCH || line - freedLines >= LINE_BATCH) {
+      freedCells = cell;
+      freedLines = line;
+      // Release: the sink's reads are over before a sender may overwrite.
+      NativeMemory.putLongRelease(inbox + InboxLayout.HEAD, InboxLayout.position(cell, line));
+    }
+  }
+}

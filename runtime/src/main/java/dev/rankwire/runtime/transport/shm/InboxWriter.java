@@ -1,0 +1,80 @@
+package dev.rankwire.runtime.transport.shm;
+
+import static dev.rankwire.runtime.transport.shm.InboxLayout.CELL_COUNT;
+import static dev.rankwire.runtime.transport.shm.InboxLayout.DATA_LINES;
+
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.Link;
+
+/** The sending end of a peer's inbox. */
+final class InboxWriter implements Link {
+  private final long inbox;
+  private final int sender;
+
+  /** In a pod of two there is no other sender to race, and a claim needs no atomic instruction. */
+  private final boolean soleSender;
+
+  InboxWriter(long inbox, int sender, boolean soleSender) {
+    this.inbox = inbox;
+    this.sender = sender;
+    this.soleSender = soleSender;
+  }
+
+  @Override
+  public int maxPayload() {
+    return InboxLayout.MAX_PAYLOAD;
+  }
+
+  @Override
+  public boolean trySend(
+      long word0, long word1, long word2, Region payload, long offset, int length) {
+    int lines = InboxLayout.linesFor(length);
+    long tail;
+    int cell;
+    int firstLine;
+    do {
+      tail = NativeMemory.getLongAcquire(inbox + InboxLayout.TAIL);
+      cell = InboxLayout.cellsOf(tail);
+      firstLine = InboxLayout.place(InboxLayout.linesOf(tail), lines);
+      // Acquire: the owner's reads of the freed space come before the writes below.
+      long head = NativeMemory.getLongAcquire(inbox + InboxLayout.HEAD);
+      if (cell - InboxLayout.cellsOf(head) >= CELL_COUNT
+          || firstLine + lines - InboxLayout.linesOf(head) > DATA_LINES) {
+        return false;
+      }
+    } while (!claim(tail, InboxLayout.position(cell + 1, firstLine + lines)));
+
+    long at = inbox + InboxLayout.cellOffset(cell);
+    if (length > 0) {
+      long to =
+          lines == 0 ? at + InboxLayout.INLINE_PAYLOAD : inbox + InboxLayout.dataOffset(firstLine);
+      payload.read(offset, to, length);
+    }
+    NativeMemory.putLong(at + InboxLayout.WORD_0, word0);
+    NativeMemory.putLong(at + InboxLayout.WORD_1, word1);
+    NativeMemory.putLong(at + InboxLayout.WORD_2, word2);
+    // Release: whoever sees the flag sees the words and the payload.
+    NativeMemory.putLongRelease(at, InboxLayout.flag(cell, sender, length));
+
+    // No full fence here, so an owner that is just falling asleep can be missed. Its sleep is
+    // bounded, and that rare delay is cheaper than a fence in every send.
+    if (NativeMemory.getIntAcquire(inbox + InboxLayout.SLEEPING) != 0) {
+      wakeOwner();
+    }
+    return true;
+  }
+
+  private boolean claim(long tail, long newTail) {
+    if (soleSender) {
+      NativeMemory.putLong(inbox + InboxLayout.TAIL, newTail);
+      return true;
+    }
+    return NativeMemory.compareAndSetLong(inbox + InboxLayout.TAIL, tail, newTail);
+  }
+
+  private void wakeOwner() {
+    NativeMemory.putIntVolatile(inbox + InboxLayout.SLEEPING, 0);
+    Futex.wake(inbox + InboxLayout.SLEEPING);
+  }
+}

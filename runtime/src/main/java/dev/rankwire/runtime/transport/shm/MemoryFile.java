@@ -1,0 +1,76 @@
+package dev.rankwire.runtime.transport.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/**
+ * Shared memory with no name in any file system. It vanishes with its last user, however that ends,
+ * and the size of {@code /dev/shm} does not limit it. Others open it through {@code /proc}, which
+ * the kernel allows only to the same user.
+ */
+final class MemoryFile implements AutoCloseable {
+  private static final long CLOSE_ON_EXEC = 1;
+
+  /** One shape serves both functions, because linking each shape costs start-up time. */
+  @SuppressWarnings("restricted")
+  private static final MethodHandle CALL =
+      Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG));
+
+  private final int descriptor;
+
+  MemoryFile() throws IOException {
+    try (Arena arena = Arena.ofConfined()) {
+      descriptor = call("memfd_create", arena.allocateFrom("rankwire").address(), CLOSE_ON_EXEC);
+    }
+    if (descriptor < 0) {
+      throw new IOException("memfd_create failed");
+    }
+  }
+
+  int descriptor() {
+    return descriptor;
+  }
+
+  /** Maps a process's memory file, which grows to {@code bytes} if it is this process's own. */
+  static long map(long pid, int descriptor, long bytes, boolean own, Arena arena)
+      throws IOException {
+    Path path = Path.of("/proc", Long.toString(pid), "fd", Integer.toString(descriptor));
+    // A channel refuses to work for a thread that has been interrupted.
+    boolean interrupted = Thread.interrupted();
+    try (FileChannel file =
+        FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      if (!own && file.size() != bytes) {
+        throw new IOException(path + " is not the inbox of a rank of this version");
+      }
+      return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena).address();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    call("close", descriptor, 0);
+  }
+
+  private static int call(String function, long first, long second) {
+    try {
+      return (int)
+          CALL.invokeExact(
+              Linker.nativeLinker().defaultLookup().findOrThrow(function), first, second);
+    } catch (Throwable e) {
+      throw new IllegalStateException("cannot call " + function, e);
+    }
+  }
+}

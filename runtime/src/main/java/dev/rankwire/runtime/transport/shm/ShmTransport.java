@@ -1,0 +1,155 @@
+package dev.rankwire.runtime.transport.shm;
+
+import dev.rankwire.runtime.bootstrap.Bootstrap;
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.transport.FrameSink;
+import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.Link;
+import dev.rankwire.runtime.transport.Transport;
+import dev.rankwire.runtime.transport.TransportContext;
+import dev.rankwire.runtime.transport.TransportException;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+
+/** Frames between the ranks of one pod. A peer's inbox is mapped when it is first sent to. */
+public final class ShmTransport implements Transport {
+  private static final String KEY_PREFIX = "rankwire-shm-1-";
+  private static final long LIVENESS_PERIOD_NANOS = Duration.ofMillis(100).toNanos();
+
+  private static final class Neighbour {
+    final long pid;
+    final long inbox;
+    final InboxWriter writer;
+    boolean gone;
+
+    Neighbour(long pid, long inbox, InboxWriter writer) {
+      this.pid = pid;
+      this.inbox = inbox;
+      this.writer = writer;
+    }
+  }
+
+  private final Bootstrap bootstrap;
+  private final FrameSink sink;
+  private final int[] ranksInPod;
+  private final Arena mappings = Arena.ofShared();
+  private final Map<Integer, Neighbour> neighbours = new HashMap<>();
+  private final Queue<Integer> newlyGone = new ArrayDeque<>();
+  private final MemoryFile file;
+  private final long inbox;
+  private final InboxReader reader;
+  private long livenessCheckedAt = System.nanoTime();
+  private boolean anyNewlyGone;
+
+  public ShmTransport(TransportContext context) {
+    bootstrap = context.bootstrap();
+    sink = context.sink();
+    ranksInPod = bootstrap.ranksInPod();
+    if (ranksInPod.length > InboxLayout.MAX_SENDERS) {
+      throw new TransportException(
+          "shared memory serves at most " + InboxLayout.MAX_SENDERS + " ranks in a pod");
+    }
+    long pid = ProcessHandle.current().pid();
+    try {
+      file = new MemoryFile();
+      inbox = MemoryFile.map(pid, file.descriptor(), InboxLayout.BYTES, true, mappings);
+    } catch (IOException e) {
+      throw new TransportException(
+          "cannot create shared memory: " + e + ". Leave shm out of RANKWIRE_TRANSPORTS.", e);
+    }
+    long token = ByteBuffer.wrap(JobSecret.randomBytes(Long.BYTES)).getLong() | 1;
+    NativeMemory.putLongRelease(inbox + InboxLayout.IDENTITY, token);
+    reader = new InboxReader(inbox, ranksInPod, sink);
+    bootstrap.put(KEY_PREFIX + bootstrap.rank(), pid + "/" + file.descriptor() + "/" + token);
+  }
+
+  @Override
+  public String name() {
+    return "shm";
+  }
+
+  @Override
+  public Link link(int peer) {
+    Neighbour neighbour = neighbours.get(peer);
+    if (neighbour == null) {
+      neighbour = attach(peer);
+      neighbours.put(peer, neighbour);
+    }
+    return neighbour.writer;
+  }
+
+  @Override
+  public boolean poll() {
+    return reader.poll() || (anyNewlyGone && reportGone());
+  }
+
+  @Override
+  public void await(long nanos) {
+    reader.await(nanos);
+    long now = System.nanoTime();
+    if (now - livenessCheckedAt >= LIVENESS_PERIOD_NANOS) {
+      livenessCheckedAt = now;
+      neighbours.forEach(this::checkLiveness);
+    }
+  }
+
+  @Override
+  public void close() {
+    NativeMemory.putLongRelease(inbox + InboxLayout.IDENTITY, 0);
+    mappings.close();
+    file.close();
+  }
+
+  private Neighbour attach(int peer) {
+    String published = bootstrap.get(KEY_PREFIX + peer);
+    if (published == null) {
+      throw new TransportException(
+          "it offers no shared memory. Give every rank the same RANKWIRE_TRANSPORTS and version.");
+    }
+    String[] fields = published.split("/", -1);
+    long pid = Long.parseLong(fields[0]);
+    long theirs;
+    try {
+      theirs = MemoryFile.map(pid, Integer.parseInt(fields[1]), InboxLayout.BYTES, false, mappings);
+    } catch (IOException e) {
+      throw new TransportException(
+          "cannot open its shared memory: "
+              + e
+              + ". It has ended, or it runs as another user or in another PID namespace.",
+          e);
+    }
+    if (NativeMemory.getLongAcquire(theirs + InboxLayout.IDENTITY) != Long.parseLong(fields[2])) {
+      throw new TransportException("process " + pid + " is not that rank of this job any more");
+    }
+    int sender = Arrays.binarySearch(ranksInPod, bootstrap.rank());
+    return new Neighbour(pid, theirs, new InboxWriter(theirs, sender, ranksInPod.length == 2));
+  }
+
+  private void checkLiveness(int peer, Neighbour neighbour) {
+    if (!neighbour.gone
+        && (NativeMemory.getLongAcquire(neighbour.inbox + InboxLayout.IDENTITY) == 0
+            || !Files.exists(Path.of("/proc", Long.toString(neighbour.pid))))) {
+      neighbour.gone = true;
+      newlyGone.add(peer);
+      anyNewlyGone = true;
+    }
+  }
+
+  /** Runs only when the inbox is empty, so after each such peer's last frame. */
+  private boolean reportGone() {
+    anyNewlyGone = false;
+    while (!newlyGone.isEmpty()) {
+      sink.onPeerFailed(newlyGone.remove(), "it has ended");
+    }
+    return true;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.rankwire.runtime.transport.tcp;
+
+import dev.rankwire.runtime.transport.FrameSink;
+import dev.rankwire.runtime.transport.Link;
+import dev.rankwire.runtime.transport.Transport;
+import dev.rankwire.runtime.transport.TransportContext;
+import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.socket.Connector;
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** Frames between any two ranks, on sockets that the calling thread polls. */
+public final class TcpTransport implements Transport {
+  /** Up to this many sockets are simply read, which saves a system call on each message. */
+  private static final int DIRECT_READ_LIMIT = 2;
+
+  private final FrameSink sink;
+  private final Selector selector;
+  private final Connector connector;
+  private final Map<Integer, TcpLink> links = new HashMap<>();
+  private final List<TcpLink> connected = new ArrayList<>();
+
+  /** Links that have bytes left to write, or a failure to report. */
+  private final List<TcpLink> needingAttention = new ArrayList<>();
+
+  private final Consumer<SelectionKey> receiveFromKey = this::receive;
+
+  public TcpTransport(TransportContext context) {
+    sink = context.sink();
+    try {
+      selector = Selector.open();
+    } catch (IOException e) {
+      throw new TransportException("cannot open a selector: " + e.getMessage(), e);
+    }
+    connector = new Connector("tcp", context, selector::wakeup);
+  }
+
+  @Override
+  public String name() {
+    return "tcp";
+  }
+
+  @Override
+  public Link link(int peer) {
+    connector.connect(peer);
+    return linkTo(peer);
+  }
+
+  @Override
+  public boolean poll() {
+    Connector.Outcome outcome = connector.poll();
+    if (outcome != null) {
+      settle(outcome);
+    }
+    boolean progressed = outcome != null;
+    if (connected.size() > DIRECT_READ_LIMIT) {
+      progressed |= receiveFromReady();
+    } else {
+      for (int i = 0; i < connected.size(); i++) {
+        progressed |= connected.get(i).receive(sink);
+      }
+    }
+    return needingAttention.isEmpty() ? progressed : attend() || progressed;
+  }
+
+  @Override
+  public void await(long nanos) {
+    long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
+    if (millis == 0) {
+      LockSupport.parkNanos(nanos);
+      return;
+    }
+    try {
+      selector.select(key -> {}, millis);
+    } catch (IOException e) {
+      throw new TransportException("cannot wait for sockets: " + e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    connector.close();
+    connected.forEach(TcpLink::close);
+    Connector.discard(selector);
+  }
+
+  private TcpLink linkTo(int peer) {
+    return links.computeIfAbsent(peer, absent -> new TcpLink(peer, () -> attendTo(peer)));
+  }
+
+  private void attendTo(int peer) {
+    TcpLink link = linkTo(peer);
+    if (!needingAttention.contains(link)) {
+      needingAttention.add(link);
+    }
+  }
+
+  private void settle(Connector.Outcome outcome) {
+    switch (outcome) {
+      case Connector.Unreachable failed -> linkTo(failed.peer()).fail(failed.cause());
+      case Connector.Connected success -> {
+        TcpLink link = linkTo(success.peer());
+        link.connected(success.channel());
+        connected.add(link);
+        try {
+          success.channel().register(selector, SelectionKey.OP_READ, link);
+        } catch (IOException e) {
+          link.fail("cannot watch its socket: " + e.getMessage());
+        }
+      }
+    }
+  }
+
+  private boolean receiveFromReady() {
+    try {
+      return selector.selectNow(receiveFromKey) > 0;
+    } catch (IOException e) {
+      throw new TransportException("cannot poll sockets: " + e.getMessage(), e);
+    }
+  }
+
+  private void receive(SelectionKey key) {
+    ((TcpLink) key.attachment()).receive(sink);
+  }
+
+  private boolean attend() {
+    boolean progressed = false;
+    for (int i = needingAttention.size() - 1; i >= 0; i--) {
+      TcpLink link = needingAttention.get(i);
+      progressed |= link.flush();
+      String failure = link.failure();
+      if (failure != null || link.isFlushed()) {
+        needingAttention.remove(i);
+      }
+      if (failure != null) {
+        connected.remove(link);
+        sink.onPeerFailed(link.peer(), failure);
+        progressed = true;
+      }
+    }
+    return progressed;
+  }
+}

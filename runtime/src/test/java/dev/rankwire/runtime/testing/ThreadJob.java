@@ -1,0 +1,138 @@
+package dev.rankwire.runtime.testing;
+
+import dev.rankwire.runtime.rank.Rank;
+import dev.rankwire.runtime.registry.Registry;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Runs a job whose ranks are threads, on the real transports: shared memory inside a pod, and TCP
+ * on loopback between pods.
+ *
+ * <pre>ThreadJob.inPods(0, 0, 1).with("EAGER_LIMIT", "0").run(rank -> ...);</pre>
+ */
+public final class ThreadJob {
+  /** What each rank does. */
+  public interface Body<T> {
+    void run(T rank) throws Exception;
+  }
+
+  /** Thrown by a body to make its rank vanish without finalizing, and without failing the test. */
+  public static final class Vanish extends Error {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private static final long TIMEOUT_SECONDS = Long.getLong("rankwire.test.jobSeconds", 100);
+  private static final Object DONE = new Object();
+
+  private final int[] pods;
+  private final Map<String, String> environment = new HashMap<>();
+  private boolean concurrent;
+
+  private ThreadJob(int[] pods) {
+    this.pods = pods;
+    with("TRANSPORTS", "shm,tcp").with("ADDRESS", "127.0.0.1").with("WAIT", "sleep");
+  }
+
+  /** So many ranks in one pod. */
+  public static ThreadJob of(int ranks) {
+    return new ThreadJob(new int[ranks]);
+  }
+
+  /** One rank for each number, in the pod that it names. */
+  public static ThreadJob inPods(int... podOfRank) {
+    return new ThreadJob(podOfRank.clone());
+  }
+
+  /** So many ranks, each in its own pod. */
+  public static ThreadJob spread(int ranks) {
+    return new ThreadJob(IntStream.range(0, ranks).toArray());
+  }
+
+  /** Sets a variable, named without {@code RANKWIRE_}. */
+  public ThreadJob with(String setting, String value) {
+    environment.put("RANKWIRE_" + setting, value);
+    return this;
+  }
+
+  /** Lets several threads call each rank at once. */
+  public ThreadJob concurrent() {
+    concurrent = true;
+    return this;
+  }
+
+  public Registry newRegistry() {
+    return new Registry(Map.copyOf(environment));
+  }
+
+  /** Starts the ranks, runs the body on each, and finalizes them. */
+  public void run(Body<Rank> body) {
+    launch(
+        bootstrap -> {
+          Rank rank = new Rank(bootstrap, newRegistry(), concurrent);
+          try {
+            body.run(rank);
+          } catch (Vanish expected) {
+            rank.abandon();
+            bootstrap.leave();
+            return;
+          }
+          rank.finish();
+        });
+  }
+
+  /** Runs the body with nothing but a bootstrap. The first failure of any rank fails the test. */
+  public void launch(Body<ThreadBootstrap> body) {
+    BlockingQueue<Object> endings = new LinkedBlockingQueue<>();
+    List<Thread> threads = new ArrayList<>();
+    for (ThreadBootstrap bootstrap : ThreadBootstrap.job(pods)) {
+      String name = "rank " + bootstrap.rank() + " of pods " + Arrays.toString(pods);
+      Runnable rank =
+          () -> {
+            try {
+              body.run(bootstrap);
+              endings.add(DONE);
+            } catch (Throwable failure) {
+              endings.add(new AssertionError(name + ": " + failure, failure));
+            }
+          };
+      threads.add(Thread.ofPlatform().daemon().name(name).start(rank));
+    }
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
+    for (int ended = 0; ended < pods.length; ended++) {
+      Object ending = next(endings, deadline);
+      if (ending == null) {
+        throw new AssertionError("the job hangs:\n" + stacksOf(threads));
+      } else if (ending instanceof AssertionError failure) {
+        throw failure;
+      }
+    }
+  }
+
+  private static Object next(BlockingQueue<Object> endings, long deadline) {
+    try {
+      return endings.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return null;
+    }
+  }
+
+  private static String stacksOf(List<Thread> threads) {
+    return threads.stream()
+        .map(
+            thread ->
+                Arrays.stream(thread.getStackTrace())
+                    .map(frame -> "\n    at " + frame)
+                    .collect(Collectors.joining("", thread.getName(), "\n")))
+        .collect(Collectors.joining());
+  }
+}
