@@ -45,7 +45,7 @@ public abstract class TransportContract {
     public final int rank;
     public final Transport transport;
 
-    End(ThreadJob job, ThreadBootstrap bootstrap) {
+    public End(ThreadJob job, ThreadBootstrap bootstrap) {
       rank = bootstrap.rank();
       transport =
           open(

@@ -1,5 +1,15 @@
 package dev.rankwire.runtime.transport.tcp;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.runtime.testing.ThreadJob;
+import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.socket.Connector;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportContract;
@@ -8,5 +18,39 @@ class TcpTransportTest extends TransportContract {
   @Override
   protected Transport open(TransportContext context) {
     return new TcpTransport(context);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {-1, TcpLink.MAX_PAYLOAD + 1, 1L << 32})
+  void aFrameOfImpossibleLengthClosesThatConnectionOnly(long length) {
+    ThreadJob job = job(3);
+    job.launch(
+        bootstrap -> {
+          if (bootstrap.rank() == 1) {
+            Semaphore connected = new Semaphore(0);
+            TransportContext context =
+                new TransportContext(bootstrap, job.newRegistry(), JobSecret.agree(bootstrap), null);
+            try (Connector connector = new Connector("tcp", context, connected::release)) {
+              bootstrap.fence();
+              connector.connect(0);
+              connected.acquire();
+              ByteBuffer header = ByteBuffer.allocate(TcpLink.HEADER_BYTES).order(ByteOrder.nativeOrder());
+              ((Connector.Connected) connector.poll()).channel().write(header.putLong(0, length));
+              bootstrap.fence();
+            }
+            return;
+          }
+          End end = new End(job, bootstrap);
+          if (end.rank == 0) {
+            end.until(() -> !end.failures.isEmpty());
+            assertThat(end.failures).containsExactly("1 after 0 frames");
+            end.send(2, 1, 10);
+          } else {
+            end.until(() -> !end.frames.isEmpty());
+            assertThat(end.frames).containsExactly(frame(0, 1, 10));
+          }
+          bootstrap.fence();
+          end.transport.close();
+        });
   }
 }

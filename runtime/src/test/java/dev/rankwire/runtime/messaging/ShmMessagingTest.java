@@ -1,0 +1,10 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.testing.ThreadJob;
+
+class ShmMessagingTest extends MessagingContract {
+  @Override
+  protected ThreadJob job(int ranks) {
+    return ThreadJob.of(ranks).with("TRANSPORTS", "shm");
+  }
+}

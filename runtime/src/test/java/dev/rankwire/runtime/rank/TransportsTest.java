@@ -1,0 +1,44 @@
+package dev.rankwire.runtime.rank;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Patience;
+import dev.rankwire.runtime.testing.ThreadBootstrap;
+import dev.rankwire.runtime.testing.ThreadJob;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TransportsTest {
+  @ParameterizedTest
+  @CsvSource({"'shm,tcp',shm", "tcp,tcp"})
+  void aPodMateIsReachedBySharedMemoryUnlessThatIsLeftOut(String allowed, String insidePod) {
+    ThreadJob.inPods(0, 0, 1, 2)
+        .with("TRANSPORTS", allowed)
+        .run(
+            rank -> {
+              int me = rank.world().rank();
+              int[] got = new int[1];
+              rank.messenger().send(Region.of(new int[] {me}), rank.world(), me ^ 1, 0).release();
+              rank.progress().await(rank.messenger().receive(Region.of(got), rank.world(), me ^ 1, 0));
+              assertThat(got).containsExactly(me ^ 1);
+              assertThat(((ThreadBootstrap) rank.bootstrap()).transports)
+                  .containsExactly(me < 2 ? insidePod : "tcp");
+            });
+  }
+
+  @Test
+  void sharedMemoryAloneCannotServeTwoPods() {
+    assertThatThrownBy(() -> ThreadJob.spread(2).with("TRANSPORTS", "shm").run(rank -> {}))
+        .hasMessageContaining("no transport is left to reach other pods");
+  }
+
+  @Test
+  void ranksSpinOnlyWhenEachHasACore() {
+    assertThat(Crowding.forCores(2, 2)).isEqualTo(Patience.SPIN);
+    assertThat(Crowding.forCores(3, 2)).isEqualTo(Patience.YIELD);
+    assertThat(Crowding.forCores(1, 0)).isEqualTo(Patience.THRIFTY);
+  }
+}
