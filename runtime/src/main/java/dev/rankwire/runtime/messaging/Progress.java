@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Advances a rank's operations on the calling thread. Everything below the public API runs between
  * {@link #enter} and {@link #exit}, which do nothing unless several threads may call at once.
  */
+@SuppressWarnings("ThreadPriorityCheck") // A yield hands the core to the rank that is waited for.
 public final class Progress {
   /** Work that every poll advances, such as a running collective. */
   public interface Task {

@@ -7,14 +7,14 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.rank.Rank;
-import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.testing.ThreadBootstrap;
+import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.transport.Link;
-import java.util.stream.IntStream;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,7 +55,8 @@ class MatchingTest {
                       .send(Region.of(new int[] {step}), as(source, sources), 0, tag)
                       .release();
                   rank.progress().poll();
-                  Posted match = posted.stream().filter(p -> p.matches(message)).findFirst().orElse(null);
+                  Posted match =
+                      posted.stream().filter(p -> p.matches(message)).findFirst().orElse(null);
                   if (match == null) {
                     unexpected.add(message);
                   } else {
@@ -64,8 +65,13 @@ class MatchingTest {
                   }
                 } else {
                   Posted receive =
-                      post(rank, random.nextInt(4) == 0 ? ANY : source, random.nextInt(4) == 0 ? ANY : tag, sources);
-                  Message match = unexpected.stream().filter(receive::matches).findFirst().orElse(null);
+                      post(
+                          rank,
+                          random.nextInt(4) == 0 ? ANY : source,
+                          random.nextInt(4) == 0 ? ANY : tag,
+                          sources);
+                  Message match =
+                      unexpected.stream().filter(receive::matches).findFirst().orElse(null);
                   if (match == null) {
                     assertThat(receive.receive().isDone()).isFalse();
                     posted.add(receive);
@@ -86,7 +92,8 @@ class MatchingTest {
               Mail mail = new Mail(rank);
               Receive receive = mail.post(new int[1], ANY, ANY);
               mail.finish(rank.messenger().send(Region.of(new int[1]), rank.self(), 0, 0));
-              mail.finish(rank.messenger().send(Region.of(new int[1]), rank.world().collective(), 0, 0));
+              mail.finish(
+                  rank.messenger().send(Region.of(new int[1]), rank.world().collective(), 0, 0));
               while (rank.messenger().probe(rank.world().collective(), ANY, ANY) == null) {
                 rank.progress().poll();
               }
@@ -119,31 +126,32 @@ class MatchingTest {
   @Test
   void aNonsenseFrameFailsItsSenderAlone() {
     ThreadBootstrap bootstrap = ThreadBootstrap.job(new int[40]).getFirst();
-              Messenger messenger = new Messenger(bootstrap, new Unplugged(), ThreadJob.of(1).newRegistry());
-              Communicator world = new Communicator(0, 0, IntStream.range(0, 40).toArray(), new int[40], new int[40], null);
-              long[][] frames = {
-                {Frames.head(0, 0, 0), 0, 0},
-                {Frames.head(200, 0, 0), 0, 0},
-                {Frames.head(Frames.EAGER, 0, 0), Frames.label(ANY, 0), 0},
-                {Frames.head(Frames.ENVELOPE, 0, 0), 0, -1},
-                {Frames.head(Frames.GRANT, 77, 0), 0, 1},
-                {Frames.head(Frames.DATA, Frames.MAX_ID, 0), 0, 0},
-                {Frames.head(Frames.PUSHED, 0, 0), 0, 0},
-                {Frames.head(Frames.PULLED, 0, 0), 0, 0},
-              };
-              Receive bystander = messenger.receive(Region.of(new long[1]), world, 39, 0);
-              try (Arena arena = Arena.ofConfined()) {
-                long payload = arena.allocate(Long.BYTES).address();
-                NativeMemory.putLong(payload, 5);
-                for (int peer = 1; peer <= frames.length; peer++) {
-                  long[] words = frames[peer - 1];
-                  Receive receive = messenger.receive(Region.of(new long[1]), world, peer, 0);
-                  messenger.sink().onFrame(peer, words[0], words[1], words[2], payload, Long.BYTES);
-                  assertThat(receive.failure().errorClass()).isEqualTo(ErrorClass.PROC_FAILED);
-                  assertThat(receive.failure()).hasMessageContaining("malformed");
-                }
-              }
-              assertThat(bystander.isDone()).isFalse();
+    Messenger messenger = new Messenger(bootstrap, new Unplugged(), ThreadJob.of(1).newRegistry());
+    Communicator world =
+        new Communicator(0, 0, IntStream.range(0, 40).toArray(), new int[40], new int[40], null);
+    long[][] frames = {
+      {Frames.head(0, 0, 0), 0, 0},
+      {Frames.head(200, 0, 0), 0, 0},
+      {Frames.head(Frames.EAGER, 0, 0), Frames.label(ANY, 0), 0},
+      {Frames.head(Frames.ENVELOPE, 0, 0), 0, -1},
+      {Frames.head(Frames.GRANT, 77, 0), 0, 1},
+      {Frames.head(Frames.DATA, Frames.MAX_ID, 0), 0, 0},
+      {Frames.head(Frames.PUSHED, 0, 0), 0, 0},
+      {Frames.head(Frames.PULLED, 0, 0), 0, 0},
+    };
+    Receive bystander = messenger.receive(Region.of(new long[1]), world, 39, 0);
+    try (Arena arena = Arena.ofConfined()) {
+      long payload = arena.allocate(Long.BYTES).address();
+      NativeMemory.putLong(payload, 5);
+      for (int peer = 1; peer <= frames.length; peer++) {
+        long[] words = frames[peer - 1];
+        Receive receive = messenger.receive(Region.of(new long[1]), world, peer, 0);
+        messenger.sink().onFrame(peer, words[0], words[1], words[2], payload, Long.BYTES);
+        assertThat(receive.failure().errorClass()).isEqualTo(ErrorClass.PROC_FAILED);
+        assertThat(receive.failure()).hasMessageContaining("malformed");
+      }
+    }
+    assertThat(bystander.isDone()).isFalse();
   }
 
   /** Links that take every frame and deliver none. */
@@ -167,7 +175,8 @@ class MatchingTest {
     }
 
     @Override
-    public boolean trySend(long word0, long word1, long word2, Region payload, long offset, int length) {
+    public boolean trySend(
+        long word0, long word1, long word2, Region payload, long offset, int length) {
       return true;
     }
   }
@@ -175,7 +184,10 @@ class MatchingTest {
   private static Posted post(Rank rank, int source, int tag, int sources) {
     int[] buffer = new int[1];
     return new Posted(
-        source, tag, buffer, rank.messenger().receive(Region.of(buffer), as(0, sources), source, tag));
+        source,
+        tag,
+        buffer,
+        rank.messenger().receive(Region.of(buffer), as(0, sources), source, tag));
   }
 
   /** A communicator whose members are all this one process, seen as one of them. */

@@ -63,7 +63,8 @@ public abstract class MessagingContract {
             if (mail.me() == 0) {
               sends.add(mail.start(bytes(i, length), 1, 5));
             } else {
-              assertThat(mail.receive(new byte[length], 0, Messenger.ANY)).isEqualTo(bytes(i, length));
+              assertThat(mail.receive(new byte[length], 0, Messenger.ANY))
+                  .isEqualTo(bytes(i, length));
             }
           }
           sends.forEach(mail::finish);
@@ -82,9 +83,11 @@ public abstract class MessagingContract {
               continue;
             }
             byte[] buffer = new byte[length];
-            Receive receive = mail.await(mail.post(MemorySegment.ofArray(buffer).asSlice(0, room), 0, 0));
+            Receive receive =
+                mail.await(mail.post(MemorySegment.ofArray(buffer).asSlice(0, room), 0, 0));
             assertThat(receive.failure().errorClass()).isEqualTo(ErrorClass.TRUNCATE);
-            assertThat(buffer).isEqualTo(Arrays.copyOf(Arrays.copyOf(bytes(3, length), room), length));
+            assertThat(buffer)
+                .isEqualTo(Arrays.copyOf(Arrays.copyOf(bytes(3, length), room), length));
           }
         });
   }
@@ -243,7 +246,8 @@ public abstract class MessagingContract {
           Send send = mail.start(new byte[LONG], 1, 0);
           mail.signal(1);
           for (Operation operation : List.of(receive, send)) {
-            assertThat(mail.await(operation).failure().errorClass()).isEqualTo(ErrorClass.PROC_FAILED);
+            assertThat(mail.await(operation).failure().errorClass())
+                .isEqualTo(ErrorClass.PROC_FAILED);
             assertThat(operation.failure()).hasMessageStartingWith("rank 0 cannot reach rank 1");
           }
           assertThat(mail.start(new byte[1], 1, 0).failure()).isNotNull();

@@ -22,7 +22,8 @@ class TransportsTest {
               int me = rank.world().rank();
               int[] got = new int[1];
               rank.messenger().send(Region.of(new int[] {me}), rank.world(), me ^ 1, 0).release();
-              rank.progress().await(rank.messenger().receive(Region.of(got), rank.world(), me ^ 1, 0));
+              rank.progress()
+                  .await(rank.messenger().receive(Region.of(got), rank.world(), me ^ 1, 0));
               assertThat(got).containsExactly(me ^ 1);
               assertThat(((ThreadBootstrap) rank.bootstrap()).transports)
                   .containsExactly(me < 2 ? insidePod : "tcp");

@@ -57,10 +57,16 @@ class RegistryTest {
       String fallback = setting.defaultValue().isEmpty() ? "" : "`" + setting.defaultValue() + "`";
       page.append(
           "| `%s` | %s | %s | %s |\n"
-              .formatted(setting.variable(), fallback, setting.syntax().expectation(), setting.description()));
+              .formatted(
+                  setting.variable(),
+                  fallback,
+                  setting.syntax().expectation(),
+                  setting.description()));
     }
     Path checkout = Path.of(System.getProperty("rankwire.checkout"));
     Path generated = Files.writeString(checkout.resolve("runtime/target/settings.md"), page);
-    assertThat(checkout.resolve("docs/settings.md")).as("a copy of %s", generated).hasContent(page.toString());
+    assertThat(checkout.resolve("docs/settings.md"))
+        .as("a copy of %s", generated)
+        .hasContent(page.toString());
   }
 }

@@ -30,7 +30,8 @@ class ConnectorTest {
       connector =
           new Connector(
               "test",
-              new TransportContext(bootstrap, settings.newRegistry(), JobSecret.agree(bootstrap), null),
+              new TransportContext(
+                  bootstrap, settings.newRegistry(), JobSecret.agree(bootstrap), null),
               outcomes::release);
       bootstrap.fence();
     }
@@ -42,7 +43,8 @@ class ConnectorTest {
 
     Socket dialSelf() throws IOException {
       String published = bootstrap.get("rankwire-test-socket-" + bootstrap.rank());
-      return new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(published.replaceAll(".*/", "")));
+      return new Socket(
+          InetAddress.getLoopbackAddress(), Integer.parseInt(published.replaceAll(".*/", "")));
     }
 
     /** Both ranks call, and prove that they hold the two ends of one socket. */

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.Transport;
+import dev.rankwire.runtime.transport.TransportContext;
+import dev.rankwire.runtime.transport.TransportContract;
 import dev.rankwire.runtime.transport.socket.Connector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.rankwire.runtime.transport.Transport;
-import dev.rankwire.runtime.transport.TransportContext;
-import dev.rankwire.runtime.transport.TransportContract;
 
 class TcpTransportTest extends TransportContract {
   @Override
@@ -29,12 +29,14 @@ class TcpTransportTest extends TransportContract {
           if (bootstrap.rank() == 1) {
             Semaphore connected = new Semaphore(0);
             TransportContext context =
-                new TransportContext(bootstrap, job.newRegistry(), JobSecret.agree(bootstrap), null);
+                new TransportContext(
+                    bootstrap, job.newRegistry(), JobSecret.agree(bootstrap), null);
             try (Connector connector = new Connector("tcp", context, connected::release)) {
               bootstrap.fence();
               connector.connect(0);
               connected.acquire();
-              ByteBuffer header = ByteBuffer.allocate(TcpLink.HEADER_BYTES).order(ByteOrder.nativeOrder());
+              ByteBuffer header =
+                  ByteBuffer.allocate(TcpLink.HEADER_BYTES).order(ByteOrder.nativeOrder());
               ((Connector.Connected) connector.poll()).channel().write(header.putLong(0, length));
               bootstrap.fence();
             }
