@@ -82,6 +82,22 @@ public final class Combiner {
     }
   }
 
+  /** As {@link Region#copyTo}, which would allocate a staging area between unlike heap regions. */
+  public void copy(Region from, long fromAt, Region to, long toAt, long bytes) {
+    boolean likeArrays =
+        from.array() != null && to.array() != null && from.element() == to.element();
+    if (likeArrays || from.address() != 0 || to.address() != 0) {
+      from.copyTo(fromAt, to, toAt, bytes);
+      return;
+    }
+    long staging = spare(PIECE_BYTES).address();
+    for (long done = 0; done < bytes; done += PIECE_BYTES) {
+      long piece = Math.min(PIECE_BYTES, bytes - done);
+      from.read(fromAt + done, staging, piece);
+      to.write(toAt + done, staging, piece);
+    }
+  }
+
   private void combinePiece(
       Reduction reduction,
       Region left,
@@ -117,19 +133,6 @@ public final class Combiner {
     copy(right, rightAt, b, 0, bytes);
     reduction.apply(arrayOf(a), arrayOf(b), arrayOf(b), 0, length);
     copy(b, 0, out, outAt, bytes);
-  }
-
-  /** As {@link Region#copyTo}, which would allocate a staging area between unlike heap regions. */
-  private void copy(Region from, long fromAt, Region to, long toAt, int bytes) {
-    boolean likeArrays =
-        from.array() != null && to.array() != null && from.element() == to.element();
-    if (likeArrays || from.address() != 0 || to.address() != 0) {
-      from.copyTo(fromAt, to, toAt, bytes);
-    } else {
-      long staging = spare(bytes).address();
-      from.read(fromAt, staging, bytes);
-      to.write(toAt, staging, bytes);
-    }
   }
 
   private void callUser(

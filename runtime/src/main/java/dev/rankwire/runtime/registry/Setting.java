@@ -37,6 +37,15 @@ public enum Setting {
       Syntax.flag(),
       "false",
       "Whether a thread advances outstanding operations while the program computes."),
+  CHECK(
+      Syntax.flag(),
+      "false",
+      "Whether ranks compare their arguments before each collective, and fail if they disagree."),
+  COLLECTIVE_ALGORITHMS(
+      Syntax.text(),
+      "",
+      "Algorithms to use wherever they apply, such as `allreduce:ring,broadcast:binomial`. Every"
+          + " rank must have the same."),
   ;
 
   @SuppressWarnings("ImmutableEnumChecker") // Its list of choices is unmodifiable.

@@ -1,0 +1,96 @@
+package dev.rankwire.runtime.collective;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory of one collective. A "place" is a long with a buffer's index in its upper bits and an
+ * offset into that buffer's stream below, so that algorithms can add to it as to an address.
+ */
+final class Buffers {
+  /** Buffers of up to 4 TiB, and two million of them. */
+  private static final int OFFSET_BITS = 42;
+
+  static final long SCRATCH = place(0, 0);
+  static final long SEND = place(1, 0);
+  static final long RECEIVE = place(2, 0);
+
+  /** Scratch memory is handed out in whole cache lines. */
+  static final long ALIGNMENT = 64;
+
+  private static final int FIXED = 3;
+
+  private Region[] regions = {new Region(), new Region(), new Region()};
+  private int count = FIXED;
+
+  static long place(int index, long offset) {
+    return ((long) index << OFFSET_BITS) + offset;
+  }
+
+  static int index(long place) {
+    return (int) (place >>> OFFSET_BITS);
+  }
+
+  static long offset(long place) {
+    return place & ((1L << OFFSET_BITS) - 1);
+  }
+
+  Region region(long place) {
+    return regions[index(place)];
+  }
+
+  void bind(@Nullable Region send, @Nullable Region receive) {
+    if (send != null) {
+      region(SEND).set(send);
+    }
+    if (receive != null) {
+      region(RECEIVE).set(receive);
+    }
+  }
+
+  /** Takes a further buffer, and returns its first place. */
+  long add(Region region) {
+    if (count == regions.length) {
+      regions = Arrays.copyOf(regions, 2 * count);
+    }
+    if (regions[count] == null) {
+      regions[count] = new Region();
+    }
+    regions[count].set(region);
+    return place(count++, 0);
+  }
+
+  /** Makes the scratch buffer at least this large, or returns why it cannot. */
+  @Nullable MpiFailure reserveScratch(long bytes) {
+    if (scratchBytes() >= bytes) {
+      return null;
+    }
+    try {
+      region(SCRATCH).clear().wrap(Arena.ofAuto().allocate(bytes, ALIGNMENT));
+      return null;
+    } catch (OutOfMemoryError e) {
+      return new MpiFailure(
+          ErrorClass.NO_MEM,
+          "cannot allocate "
+              + bytes
+              + " bytes for a collective; raise -XX:MaxDirectMemorySize, or use shorter messages",
+          e);
+    }
+  }
+
+  long scratchBytes() {
+    return region(SCRATCH).size();
+  }
+
+  /** Lets go of the program's buffers. */
+  void unbind() {
+    for (int i = index(SEND); i < count; i++) {
+      regions[i].clear();
+    }
+    count = FIXED;
+  }
+}

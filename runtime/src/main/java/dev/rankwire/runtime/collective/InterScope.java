@@ -1,0 +1,135 @@
+package dev.rankwire.runtime.collective;
+
+import static dev.rankwire.runtime.collective.Buffers.RECEIVE;
+import static dev.rankwire.runtime.collective.Buffers.SEND;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+
+/**
+ * Collectives on an intercommunicator. What a whole group shares crosses once, through its rank 0,
+ * with an ordinary collective inside the group before or after. Blocks for single ranks go
+ * straight.
+ */
+final class InterScope implements Scope {
+  private final Team local;
+  private final Team remote;
+
+  InterScope(Team local, Team remote) {
+    this.local = local;
+    this.remote = remote;
+  }
+
+  @Override
+  public Team peers() {
+    return remote;
+  }
+
+  @Override
+  public void plan(Planner planner, Call call) {
+    if (!call.kind().hasRoot()) {
+      planForAll(planner, call);
+    } else if (call.root() == Collectives.ROOT) {
+      planAtRoot(planner.plan(), call);
+    } else if (call.root() != Collectives.NO_ROOT) {
+      planOppositeRoot(planner, call);
+    }
+  }
+
+  /** The groups may differ in their sizes and roots, which show in what each would send. */
+  @Override
+  public String describe(Call call) {
+    return call.kind().label();
+  }
+
+  private void planAtRoot(Plan plan, Call call) {
+    switch (call.kind()) {
+      case BROADCAST -> plan.send(remote, 0, RECEIVE, call.receiveBytes());
+      case REDUCE -> plan.receive(remote, 0, RECEIVE, call.receiveBytes());
+      case GATHER -> LinearGather.receiveFromOthers(plan, remote, receiveBlocks(plan, call));
+      case GATHERV -> LinearGather.receiveFromOthers(plan, remote, call.receiveBlocks());
+      case SCATTER -> LinearScatter.sendToOthers(plan, remote, sendBlocks(plan, call));
+      default -> LinearScatter.sendToOthers(plan, remote, call.sendBlocks());
+    }
+  }
+
+  private void planOppositeRoot(Planner planner, Call call) {
+    Plan plan = planner.plan();
+    switch (call.kind()) {
+      case BROADCAST -> {
+        plan.receive(remote, call.root(), RECEIVE, ifFirst(call.receiveBytes()));
+        plan.await();
+        planner.broadcast(local, RECEIVE, call.receiveBytes(), 0);
+      }
+      case REDUCE ->
+          plan.send(remote, call.root(), reduce(planner, call), ifFirst(call.sendBytes()));
+      case GATHER, GATHERV -> plan.send(remote, call.root(), SEND, call.sendBytes());
+      default -> plan.receive(remote, call.root(), RECEIVE, call.receiveBytes());
+    }
+  }
+
+  private void planForAll(Planner planner, Call call) {
+    Plan plan = planner.plan();
+    long bytes = call.sendBytes();
+    switch (call.kind()) {
+      case BARRIER -> {
+        planner.barrier(local);
+        if (local.me() == 0) {
+          DisseminationBarrier.swapSignals(plan, remote, 0, 0);
+        }
+        planner.barrier(local);
+      }
+      case ALLREDUCE -> {
+        swap(plan, reduce(planner, call), bytes, RECEIVE, bytes);
+        planner.broadcast(local, RECEIVE, bytes, 0);
+      }
+      case REDUCE_SCATTER -> {
+        long result = plan.scratch(ifFirst(bytes));
+        swap(plan, reduce(planner, call), bytes, result, bytes);
+        Blocks results = plan.blocks().addPacked(result, call.sendBlocks(), 0, local.size());
+        planner.scatterv(local, results, RECEIVE, results.bytes(local.me()), 0);
+      }
+      case ALLGATHER -> {
+        long gathered = plan.scratch(ifFirst(local.size() * bytes));
+        planner.gather(local, SEND, gathered, bytes, 0);
+        swap(plan, gathered, local.size() * bytes, RECEIVE, call.receiveBytes());
+        planner.broadcast(local, RECEIVE, call.receiveBytes(), 0);
+      }
+      case ALLGATHERV -> {
+        Blocks in = plan.blocks().addEvenly(SEND, 0, bytes, remote.size());
+        LinearAlltoall.plan(plan, remote, in, call.receiveBlocks());
+      }
+      case ALLTOALL ->
+          LinearAlltoall.plan(plan, remote, sendBlocks(plan, call), receiveBlocks(plan, call));
+      case ALLTOALLV -> LinearAlltoall.plan(plan, remote, call.sendBlocks(), call.receiveBlocks());
+      default ->
+          throw new MpiFailure(
+              ErrorClass.COMM, call.kind().label() + " is not defined on an intercommunicator");
+    }
+  }
+
+  /** Returns the place of the local group's result, at its rank 0. */
+  private long reduce(Planner planner, Call call) {
+    long result = planner.plan().scratch(ifFirst(call.sendBytes()));
+    planner.reduce(local, SEND, result, call.sendBytes(), 0);
+    return result;
+  }
+
+  private void swap(Plan plan, long in, long inBytes, long out, long outBytes) {
+    plan.send(remote, 0, in, ifFirst(inBytes));
+    plan.receive(remote, 0, out, ifFirst(outBytes));
+    plan.await();
+  }
+
+  private long ifFirst(long bytes) {
+    return local.me() == 0 ? bytes : 0;
+  }
+
+  private Blocks sendBlocks(Plan plan, Call call) {
+    return plan.blocks(SEND, call.sendBytes() / remote.size(), remote.size());
+  }
+
+  private Blocks receiveBlocks(Plan plan, Call call) {
+    return plan.blocks(RECEIVE, call.receiveBytes() / remote.size(), remote.size());
+  }
+}

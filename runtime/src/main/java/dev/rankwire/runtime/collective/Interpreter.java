@@ -1,0 +1,194 @@
+package dev.rankwire.runtime.collective;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Receive;
+import dev.rankwire.runtime.messaging.Transfer;
+import dev.rankwire.runtime.reduction.Combiner;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a plan without ever blocking.
+ *
+ * <p>After a failure it still runs to the end, so that no peer waits for ever. It then touches no
+ * buffer: it drops what arrives, and in place of data it sends a "notice", which is a message of
+ * the wrong size: empty, or one byte where an empty signal is due. So the failure reaches every
+ * rank whose result depends on this one.
+ */
+final class Interpreter {
+  private final Messenger messenger;
+  private final Plan plan;
+  private final Buffers buffers;
+  private final Combiner combiner;
+  private final CombiningSink sink;
+  private final Region view = new Region();
+
+  /** The transfers that were not done at once, and the index of each one's step. */
+  private Transfer[] pending = new Transfer[4];
+
+  private int[] pendingSteps = new int[4];
+  private int pendingCount;
+  private int settled;
+  private int next;
+  private int tag;
+  private @Nullable MpiFailure failure;
+
+  Interpreter(Messenger messenger, Plan plan, Buffers buffers, Combiner combiner) {
+    this.messenger = messenger;
+    this.plan = plan;
+    this.buffers = buffers;
+    this.combiner = combiner;
+    sink = new CombiningSink(buffers, combiner);
+  }
+
+  void begin(int messageTag) {
+    tag = messageTag;
+    next = 0;
+    failure = buffers.reserveScratch(plan.scratchNeeded());
+  }
+
+  /** Goes on until it would have to wait, and returns whether it reached the end. */
+  boolean run() {
+    for (; next < plan.length(); next++) {
+      Step step = plan.step(next);
+      if (step.action == Step.Action.AWAIT) {
+        if (!settlePending()) {
+          return false;
+        }
+      } else if (step.action == Step.Action.SEND) {
+        track(messenger.send(outgoing(step), step.communicator, step.peer, tag), step);
+      } else if (step.action.receives()) {
+        track(messenger.receive(incoming(step), step.communicator, step.peer, tag), step);
+      } else if (failure == null) {
+        work(step);
+      } else if (step.action == Step.Action.STOP_IF_FAILED) {
+        break;
+      }
+    }
+    view.clear();
+
+    return true;
+  }
+
+  /** The first thing that went wrong, or null. */
+  @Nullable MpiFailure failure() {
+    return failure;
+  }
+
+  private Region outgoing(Step step) {
+    if (failure == null && step.bytes > 0) {
+      return range(step.left, step.bytes);
+    }
+    return failure != null && step.bytes == 0 ? view.wrap(new byte[1]) : view.clear();
+  }
+
+  private Region incoming(Step step) {
+    if (failure != null || step.bytes == 0) {
+      return view.clear();
+    }
+    return step.action.combinesOnArrival() ? sink.open(step) : range(step.out, step.bytes);
+  }
+
+  private Region range(long place, long bytes) {
+    Region whole = buffers.region(place);
+    return whole.size() == bytes ? whole : view.set(whole).slice(Buffers.offset(place), bytes);
+  }
+
+  private void track(Transfer transfer, Step step) {
+    if (transfer.isDone()) {
+      settle(transfer, step);
+      return;
+    }
+    if (pendingCount == pending.length) {
+      pending = Arrays.copyOf(pending, 2 * pendingCount);
+      pendingSteps = Arrays.copyOf(pendingSteps, 2 * pendingCount);
+    }
+    pending[pendingCount] = transfer;
+    pendingSteps[pendingCount++] = next;
+  }
+
+  private boolean settlePending() {
+    for (; settled < pendingCount; settled++) {
+      if (!pending[settled].isDone()) {
+        return false;
+      }
+      settle(pending[settled], plan.step(pendingSteps[settled]));
+    }
+    settled = 0;
+    pendingCount = 0;
+    return true;
+  }
+
+  private void settle(Transfer transfer, Step step) {
+    if (transfer.failure() != null
+        || (transfer instanceof Receive receive && receive.bytes() != step.bytes)) {
+      record(explain(transfer, step));
+    } else if (step.action.combinesOnArrival()) {
+      checkAlive(step);
+    }
+    transfer.release();
+  }
+
+  /** A copy from a closed arena does nothing, so what the step produced would be wrong. */
+  private void checkAlive(Step step) {
+    if (!buffers.region(step.left).isAlive()
+        || !buffers.region(step.right).isAlive()
+        || !buffers.region(step.out).isAlive()) {
+      record(new MpiFailure(ErrorClass.BUFFER, "a buffer's arena was closed during a collective"));
+    }
+  }
+
+  private static MpiFailure explain(Transfer transfer, Step step) {
+    MpiFailure cause = transfer.failure();
+    if (cause != null && cause.errorClass() != ErrorClass.TRUNCATE) {
+      return cause;
+    }
+    long arrived = ((Receive) transfer).bytes();
+    String peer = "rank " + step.peer;
+    if (arrived == 0) {
+      return new MpiFailure(
+          ErrorClass.OTHER, "the collective failed on " + peer + ", whose error has the cause");
+    }
+    return new MpiFailure(
+        cause == null ? ErrorClass.NOT_SAME : ErrorClass.TRUNCATE,
+        (peer + " sent " + (cause == null ? "only " : "more than ") + arrived)
+            + (" bytes in a collective, where " + step.bytes + " were expected")
+            + "; give every rank matching arguments, and set RANKWIRE_CHECK=true to compare them");
+  }
+
+  private void work(Step step) {
+    Region from = buffers.region(step.left);
+    long fromAt = Buffers.offset(step.left);
+    Region to = buffers.region(step.out);
+    long toAt = Buffers.offset(step.out);
+    try {
+      switch (step.action) {
+        case COPY -> combiner.copy(from, fromAt, to, toAt, step.bytes);
+        case COMBINE -> {
+          Region right = buffers.region(step.right);
+          long rightAt = Buffers.offset(step.right);
+          combiner.combine(step.reduction, from, fromAt, right, rightAt, to, toAt, step.bytes);
+        }
+        case WIDEN -> combiner.widen(from, fromAt, to.address() + toAt, step.bytes);
+        case NARROW -> combiner.narrow(from.address() + fromAt, to, toAt, step.bytes);
+        case RUN -> step.task.run();
+        default -> {}
+      }
+      checkAlive(step);
+    } catch (MpiFailure e) {
+      record(e);
+    } catch (RuntimeException | Error e) {
+      // Any MPI call may be running this, so nothing that a user operation throws may escape.
+      record(new MpiFailure(ErrorClass.OTHER, "a collective's operation threw " + e, e));
+    }
+  }
+
+  private void record(MpiFailure cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+  }
+}

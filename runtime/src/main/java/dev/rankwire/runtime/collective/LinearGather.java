@@ -1,0 +1,23 @@
+package dev.rankwire.runtime.collective;
+
+/** Every block goes straight to the root. Cost: (p - 1)(α + βn) for blocks of n. */
+final class LinearGather {
+  private LinearGather() {}
+
+  static void plan(Plan plan, Team team, long in, long bytes, Blocks out, int root) {
+    if (team.me() == root) {
+      receiveFromOthers(plan, team, out);
+      plan.copy(in, out.place(root), bytes);
+    } else {
+      plan.send(team, root, in, bytes);
+    }
+  }
+
+  static void receiveFromOthers(Plan plan, Team team, Blocks out) {
+    for (int member = 0; member < team.size(); member++) {
+      if (member != team.me()) {
+        plan.receive(team, member, out.place(member), out.bytes(member));
+      }
+    }
+  }
+}

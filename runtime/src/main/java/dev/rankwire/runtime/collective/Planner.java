@@ -1,0 +1,248 @@
+package dev.rankwire.runtime.collective;
+
+import dev.rankwire.runtime.reduction.ExactSum;
+import dev.rankwire.runtime.reduction.Reduction;
+
+/**
+ * Adds a whole collective over a team to a plan, by the algorithm that {@link Selection} names.
+ * Algorithms come back here for their stages. When {@code in} is the place where the rank's own
+ * data ends up, the collective is in place.
+ */
+final class Planner {
+  /**
+   * A long reduction runs in segments of this much for each member, so that what is combined is
+   * still in the second-level cache when it is passed on, and scratch memory stays bounded.
+   */
+  private static final long SEGMENT_BYTES_PER_MEMBER = 256 * 1024;
+
+  private static final long MAX_SEGMENT_BYTES = 8 * 1024 * 1024;
+
+  /** The doubles of an exact sum that are held as accumulators at one time. */
+  private static final long EXACT_SEGMENT_BYTES = 1024 * Double.BYTES;
+
+  private final Plan plan;
+  private final Selection selection;
+
+  Planner(Plan plan, Selection selection) {
+    this.plan = plan;
+    this.selection = selection;
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  void barrier(Team team) {
+    switch (selection.choose(Kind.BARRIER, team, 0, null)) {
+      case TWO_LEVEL -> TwoLevelBarrier.plan(this, team.pods());
+      default -> DisseminationBarrier.plan(plan, team);
+    }
+    plan.await();
+  }
+
+  void broadcast(Team team, long buffer, long bytes, int root) {
+    long mark = plan.enter();
+    switch (selection.choose(Kind.BROADCAST, team, bytes, null)) {
+      case TWO_LEVEL -> TwoLevelBroadcast.plan(this, team.pods(), buffer, bytes, root);
+      case SCATTER_ALLGATHER -> ScatterAllgatherBroadcast.plan(plan, team, buffer, bytes, root);
+      default -> BinomialBroadcast.plan(plan, team, buffer, bytes, root);
+    }
+    plan.leave(mark);
+  }
+
+  /** Only the root's {@code out} is used. */
+  void reduce(Team team, long in, long out, long bytes, int root) {
+    inSegments(Kind.REDUCE, team, in, out, bytes, root);
+  }
+
+  void allreduce(Team team, long in, long out, long bytes) {
+    inSegments(Kind.ALLREDUCE, team, in, out, bytes, team.me());
+  }
+
+  void scan(Team team, long in, long out, long bytes) {
+    inSegments(Kind.SCAN, team, in, out, bytes, team.me());
+  }
+
+  /** A scan whose results move up by one member. The first member's {@code out} is left alone. */
+  void exscan(Team team, long in, long out, long bytes) {
+    long step = segmentBytes(team, bytes);
+    for (long at = 0; at < bytes; at += step) {
+      long piece = Math.min(step, bytes - at);
+      long mark = plan.enter();
+      long inclusive = plan.scratch(piece);
+      scan(team, in + at, inclusive, piece);
+      if (team.me() + 1 < team.size()) {
+        plan.send(team, team.me() + 1, inclusive, piece);
+      }
+      if (team.me() > 0) {
+        plan.receive(team, team.me() - 1, out + at, piece);
+      }
+      plan.leave(mark);
+    }
+  }
+
+  /** The blocks lie back to back, and {@code out} is apart from them. */
+  void reduceScatter(Team team, Blocks in, long out) {
+    long mark = plan.enter();
+    switch (selection.choose(Kind.REDUCE_SCATTER, team, in.total(), plan.reduction())) {
+      case TWO_LEVEL -> TwoLevelReduceScatter.plan(this, team.pods(), in, out);
+      case RING -> RingReduceScatter.plan(plan, team, in, out);
+      default -> ReduceThenScatter.plan(this, team, in, out);
+    }
+    plan.leave(mark);
+  }
+
+  /** Only the root's {@code out} is used, and {@code bytes} are those of one block. */
+  void gather(Team team, long in, long out, long bytes, int root) {
+    long mark = plan.enter();
+    switch (selection.choose(Kind.GATHER, team, bytes, null)) {
+      case TWO_LEVEL -> TwoLevelGather.plan(this, team, in, out, bytes, root);
+      case BINOMIAL -> BinomialGather.plan(plan, team, in, out, bytes, root);
+      default -> LinearGather.plan(plan, team, in, bytes, atRoot(team, out, bytes, root), root);
+    }
+    plan.leave(mark);
+  }
+
+  /** Only the root's {@code in} is used, and {@code bytes} are those of one block. */
+  void scatter(Team team, long in, long out, long bytes, int root) {
+    long mark = plan.enter();
+    switch (selection.choose(Kind.SCATTER, team, bytes, null)) {
+      case TWO_LEVEL -> TwoLevelScatter.plan(this, team, in, out, bytes, root);
+      case BINOMIAL -> BinomialScatter.plan(plan, team, in, out, bytes, root);
+      default -> LinearScatter.plan(plan, team, atRoot(team, in, bytes, root), out, bytes, root);
+    }
+    plan.leave(mark);
+  }
+
+  /** Only the root's {@code out} is used. */
+  void gatherv(Team team, long in, long bytes, Blocks out, int root) {
+    long mark = plan.enter();
+    switch (selection.choose(Kind.GATHERV, team, 0, null)) {
+      case SLOTTED -> SlottedBlocks.gather(this, team, in, bytes, out, root);
+      default -> LinearGather.plan(plan, team, in, bytes, out, root);
+    }
+    plan.leave(mark);
+  }
+
+  /** Only the root's {@code in} is used. */
+  void scatterv(Team team, Blocks in, long out, long bytes, int root) {
+    long mark = plan.enter();
+    switch (selection.choose(Kind.SCATTERV, team, 0, null)) {
+      case SLOTTED -> SlottedBlocks.scatter(this, team, in, out, bytes, root);
+      default -> LinearScatter.plan(plan, team, in, out, bytes, root);
+    }
+    plan.leave(mark);
+  }
+
+  /** The blocks may differ in size. */
+  void allgather(Team team, long in, Blocks out) {
+    long mark = plan.enter();
+    switch (selection.choose(Kind.ALLGATHER, team, out.total(), null)) {
+      case TWO_LEVEL -> TwoLevelAllgather.plan(this, team, in, out);
+      case BRUCK -> BruckAllgather.plan(plan, team, in, out);
+      default -> RingAllgather.plan(plan, team, in, out, Team.OUTSIDE);
+    }
+    plan.leave(mark);
+  }
+
+  /** {@code bytes} are those of one block. */
+  void alltoall(Team team, long in, long out, long bytes) {
+    long mark = plan.enter();
+    Algorithm algorithm = selection.choose(Kind.ALLTOALL, team, bytes, null);
+    switch (algorithm) {
+      case TWO_LEVEL -> TwoLevelAlltoall.plan(this, team, in, out, bytes);
+      case BRUCK -> BruckAlltoall.plan(plan, team, in, out, bytes);
+      default -> {
+        Blocks from = plan.blocks(in, bytes, team.size());
+        exchange(algorithm, team, from, plan.blocks(out, bytes, team.size()));
+      }
+    }
+    plan.leave(mark);
+  }
+
+  void alltoallv(Team team, Blocks in, Blocks out) {
+    long mark = plan.enter();
+    Algorithm algorithm = selection.choose(Kind.ALLTOALLV, team, 0, null);
+    switch (algorithm) {
+      case SLOTTED -> SlottedBlocks.alltoall(this, team, in, out);
+      default -> exchange(algorithm, team, in, out);
+    }
+    plan.leave(mark);
+  }
+
+  /** An all-to-all in which every block goes straight to its owner. */
+  void exchange(Algorithm algorithm, Team team, Blocks in, Blocks out) {
+    if (algorithm == Algorithm.PAIRWISE || in.place(0) == out.place(0)) {
+      PairwiseAlltoall.plan(plan, team, in, out);
+    } else {
+      LinearAlltoall.plan(plan, team, in, out);
+    }
+  }
+
+  private Blocks atRoot(Team team, long vector, long bytes, int root) {
+    return plan.blocks(vector, bytes, team.me() == root ? team.size() : 0);
+  }
+
+  private long segmentBytes(Team team, long bytes) {
+    long limit = Math.min(SEGMENT_BYTES_PER_MEMBER * team.size(), MAX_SEGMENT_BYTES);
+    long unit = plan.reduction().unitBytes();
+    return bytes <= limit ? bytes : Math.max(unit, limit - limit % unit);
+  }
+
+  /** {@code root} is this member if all get a result. */
+  private void inSegments(Kind kind, Team team, long in, long out, long bytes, int root) {
+    Reduction reduction = plan.reduction();
+    long step = reduction.isExactSum() ? EXACT_SEGMENT_BYTES : segmentBytes(team, bytes);
+    for (long at = 0; at < bytes; at += step) {
+      long piece = Math.min(step, bytes - at);
+      long mark = plan.enter();
+      if (reduction.isExactSum()) {
+        exactSegment(kind, team, in + at, out + at, piece, root);
+      } else {
+        segment(kind, team, in + at, out + at, piece, root);
+      }
+      plan.leave(mark);
+    }
+  }
+
+  private void exactSegment(Kind kind, Team team, long in, long out, long bytes, int root) {
+    Reduction onDoubles = plan.reduction();
+    long wideBytes = bytes / Double.BYTES * ExactSum.BYTES;
+    long accumulators = plan.scratch(wideBytes);
+    plan.widen(in, accumulators, bytes);
+    plan.use(Reduction.ACCUMULATOR_SUM);
+    inSegments(kind, team, accumulators, accumulators, wideBytes, root);
+    plan.use(onDoubles);
+    if (team.me() == root) {
+      plan.narrow(accumulators, out, bytes);
+    }
+  }
+
+  private void segment(Kind kind, Team team, long in, long out, long bytes, int root) {
+    if (team.size() == 1) {
+      plan.copy(in, out, bytes);
+      return;
+    }
+    Algorithm algorithm = selection.choose(kind, team, bytes, plan.reduction());
+    if (kind == Kind.ALLREDUCE) {
+      switch (algorithm) {
+        case TWO_LEVEL -> TwoLevelAllreduce.plan(this, team.pods(), in, out, bytes);
+        case RING -> RingAllreduce.plan(plan, team, in, out, bytes);
+        case HALVING_DOUBLING -> HalvingDoublingAllreduce.plan(plan, team, in, out, bytes);
+        default -> RecursiveDoublingAllreduce.plan(plan, team, in, out, bytes);
+      }
+    } else if (kind == Kind.REDUCE) {
+      switch (algorithm) {
+        case TWO_LEVEL -> TwoLevelReduce.plan(this, team, in, out, bytes, root);
+        case RING -> RingReduce.plan(plan, team, in, out, bytes, root);
+        default -> BinomialReduce.plan(plan, team, in, out, bytes, root);
+      }
+    } else {
+      switch (algorithm) {
+        case TWO_LEVEL -> TwoLevelScan.plan(this, team.pods(), in, out, bytes);
+        case CHAIN -> ChainScan.plan(plan, team, in, out, bytes);
+        default -> RecursiveDoublingScan.plan(plan, team, in, out, bytes);
+      }
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.rankwire.runtime.collective;
+
+/**
+ * Each round, a member's prefix takes in the equally long one before it. Cost: (α + βn + γn)⌈log
+ * p⌉.
+ */
+final class RecursiveDoublingScan {
+  private RecursiveDoublingScan() {}
+
+  static void plan(Plan plan, Team team, long in, long out, long bytes) {
+    long prefix = in;
+    for (int distance = 1; distance < team.size(); distance *= 2) {
+      if (team.me() + distance < team.size()) {
+        plan.send(team, team.me() + distance, prefix, bytes);
+      }
+      if (team.me() >= distance) {
+        plan.receiveAndCombine(team, team.me() - distance, prefix, out, bytes);
+        prefix = out;
+      }
+    }
+    plan.copy(prefix, out, bytes);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.rankwire.runtime.collective;
+
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.reduction.Reduction;
+import org.jspecify.annotations.Nullable;
+
+/** One collective on one rank, from its arguments to its end. It needs the progress lock. */
+public final class Schedule extends Operation implements Progress.Task {
+  private final SchedulePool pool;
+  private final Call call;
+  private final Buffers buffers = new Buffers();
+  private final Plan plan = new Plan();
+  private final Planner planner;
+  private final Interpreter interpreter;
+  private boolean planned;
+  private int tag;
+  private boolean running;
+  private boolean released;
+
+  Schedule(SchedulePool pool, Kind kind) {
+    this.pool = pool;
+    call = new Call(kind);
+    planner = new Planner(plan, pool.selection());
+    interpreter = new Interpreter(pool.messenger(), plan, buffers, pool.combiner());
+  }
+
+  /** Prepares it to be started many times. Every rank must do so, before the first start. */
+  public Schedule persist() {
+    tag = pool.nextPersistentTag();
+    return this;
+  }
+
+  /** Runs as far as it can at once, and leaves the rest to {@link Progress}. */
+  public Schedule start() {
+    reset();
+    running = true;
+    interpreter.begin(tag);
+    if (!advance()) {
+      pool.progress().add(this);
+    }
+    return this;
+  }
+
+  @Override
+  public boolean advance() {
+    if (!interpreter.run()) {
+      return false;
+    }
+    running = false;
+    MpiFailure failure = interpreter.failure();
+    if (failure == null) {
+      complete();
+    } else {
+      fail(failure);
+    }
+    if (released) {
+      release();
+    }
+    return true;
+  }
+
+  @Override
+  public void release() {
+    released = running;
+    if (!running) {
+      buffers.unbind();
+      reset();
+      pool.give(this);
+    }
+  }
+
+  Call call() {
+    return call;
+  }
+
+  /** The memory that it would keep in a pool, roughly. */
+  long footprint() {
+    return buffers.scratchBytes() + (long) plan.capacity() * Step.BYTES;
+  }
+
+  /** Takes a call's arguments, and says whether the last plan fits them. */
+  boolean bind(
+      @Nullable Region send, @Nullable Region receive, @Nullable Reduction reduction, int root) {
+    tag = pool.nextTag();
+    buffers.bind(send, receive);
+    return call.update(send, receive, reduction, root) && planned;
+  }
+
+  Schedule withBlocks(Region @Nullable [] send, Region @Nullable [] receive) {
+    addBlocks(send, call.sendBlocks());
+    addBlocks(receive, call.receiveBlocks());
+    return this;
+  }
+
+  Schedule plan() {
+    plan.clear();
+    plan.use(call.reduction());
+    if (pool.selection().isChecking()) {
+      Agreement.plan(plan, buffers, pool.scope(), call);
+    }
+    pool.scope().plan(planner, call);
+    plan.await();
+    // The check's own buffers go with the program's, so its plan serves one call only.
+    planned = !pool.selection().isChecking();
+    return this;
+  }
+
+  private void addBlocks(Region @Nullable [] regions, Blocks blocks) {
+    for (int i = 0; regions != null && i < regions.length; i++) {
+      blocks.add(buffers.add(regions[i]), regions[i].size());
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.rankwire.runtime.collective;
+
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.reduction.Combiner;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator's idle schedules, and what all its schedules share. */
+@SuppressWarnings("EnumOrdinal") // Plain tables, because every collective starts here.
+final class SchedulePool {
+  private static final int IDLE_PER_KIND = 16;
+
+  /** Idle schedules keep this much scratch memory and plan between them. */
+  private static final long IDLE_BYTES = 16 * 1024 * 1024;
+
+  /**
+   * Each collective has a tag of its own, so outstanding ones never take each other's messages. A
+   * persistent one may outlive a wrap of the count, so its tag has this bit set.
+   */
+  private static final int PERSISTENT = 1 << 30;
+
+  private final Messenger messenger;
+  private final Progress progress;
+  private final Communicator communicator;
+  private final Selection selection;
+  private final Combiner combiner = new Combiner();
+  private final @Nullable Schedule[] idle = new Schedule[Kind.values().length * IDLE_PER_KIND];
+  private final int[] idleCounts = new int[Kind.values().length];
+  private long idleBytes;
+  private @Nullable Scope scope;
+  private int collectives;
+  private int persistentCollectives;
+
+  SchedulePool(
+      Messenger messenger, Progress progress, Communicator communicator, Selection selection) {
+    this.messenger = messenger;
+    this.progress = progress;
+    this.communicator = communicator;
+    this.selection = selection;
+  }
+
+  Schedule take(Kind kind) {
+    int count = idleCounts[kind.ordinal()];
+    Schedule schedule = count == 0 ? null : idle[kind.ordinal() * IDLE_PER_KIND + count - 1];
+    if (schedule == null) {
+      return new Schedule(this, kind);
+    }
+    idle[kind.ordinal() * IDLE_PER_KIND + count - 1] = null;
+    idleCounts[kind.ordinal()] = count - 1;
+    idleBytes -= schedule.footprint();
+    return schedule;
+  }
+
+  void give(Schedule schedule) {
+    int kind = schedule.call().kind().ordinal();
+    if (idleCounts[kind] < IDLE_PER_KIND && idleBytes + schedule.footprint() <= IDLE_BYTES) {
+      idle[kind * IDLE_PER_KIND + idleCounts[kind]++] = schedule;
+      idleBytes += schedule.footprint();
+    }
+  }
+
+  int nextTag() {
+    return collectives++ & (PERSISTENT - 1);
+  }
+
+  int nextPersistentTag() {
+    return PERSISTENT | (persistentCollectives++ & (PERSISTENT - 1));
+  }
+
+  /** Made on first use, because it takes time in proportion to the communicator's size. */
+  Scope scope() {
+    if (scope == null) {
+      Communicator local = communicator.local();
+      scope =
+          local == null
+              ? new IntraScope(Team.of(communicator.collective()))
+              : new InterScope(Team.of(local.collective()), Team.remote(communicator.collective()));
+    }
+    return scope;
+  }
+
+  Messenger messenger() {
+    return messenger;
+  }
+
+  Progress progress() {
+    return progress;
+  }
+
+  Selection selection() {
+    return selection;
+  }
+
+  Combiner combiner() {
+    return combiner;
+  }
+}

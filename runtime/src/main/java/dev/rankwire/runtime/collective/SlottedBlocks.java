@@ -1,0 +1,73 @@
+package dev.rankwire.runtime.collective;
+
+/**
+ * The v forms for many ranks. Only a block's two ends know its size, so nobody else could forward
+ * it. Here short blocks ride in slots of one size through the regular collective, by its tree or
+ * its two levels, and long ones go straight. Cost: the regular collective of one slot, and α + βn
+ * for each long block.
+ */
+final class SlottedBlocks {
+  private SlottedBlocks() {}
+
+  private static final long SLOT_BYTES = 128;
+
+  static void gather(Planner planner, Team team, long in, long bytes, Blocks out, int root) {
+    Plan plan = planner.plan();
+    boolean isRoot = team.me() == root;
+    long slot = plan.scratch(SLOT_BYTES);
+    long slots = plan.scratch(isRoot ? team.size() * SLOT_BYTES : 0);
+    plan.copy(in, slot, ifShort(bytes));
+    planner.gather(team, slot, slots, SLOT_BYTES, root);
+    if (isRoot) {
+      unpack(plan, slots, out);
+    }
+    LinearGather.plan(plan, team, in, ifLong(bytes), isRoot ? longOnes(plan, out) : out, root);
+  }
+
+  static void scatter(Planner planner, Team team, Blocks in, long out, long bytes, int root) {
+    Plan plan = planner.plan();
+    boolean isRoot = team.me() == root;
+    long slot = plan.scratch(SLOT_BYTES);
+    planner.scatter(team, isRoot ? pack(plan, in) : slot, slot, SLOT_BYTES, root);
+    plan.copy(isRoot ? in.place(root) : slot, out, ifShort(bytes));
+    LinearScatter.plan(plan, team, isRoot ? longOnes(plan, in) : in, out, ifLong(bytes), root);
+  }
+
+  static void alltoall(Planner planner, Team team, Blocks in, Blocks out) {
+    Plan plan = planner.plan();
+    long arriving = plan.scratch(team.size() * SLOT_BYTES);
+    planner.alltoall(team, pack(plan, in), arriving, SLOT_BYTES);
+    unpack(plan, arriving, out);
+    PairwiseAlltoall.plan(plan, team, longOnes(plan, in), longOnes(plan, out));
+  }
+
+  private static long pack(Plan plan, Blocks blocks) {
+    long slots = plan.scratch(blocks.count() * SLOT_BYTES);
+    for (int i = 0; i < blocks.count(); i++) {
+      plan.copy(blocks.place(i), slots + i * SLOT_BYTES, ifShort(blocks.bytes(i)));
+    }
+    return slots;
+  }
+
+  private static void unpack(Plan plan, long slots, Blocks blocks) {
+    for (int i = 0; i < blocks.count(); i++) {
+      plan.copy(slots + i * SLOT_BYTES, blocks.place(i), ifShort(blocks.bytes(i)));
+    }
+  }
+
+  private static Blocks longOnes(Plan plan, Blocks blocks) {
+    Blocks longOnes = plan.blocks();
+    for (int i = 0; i < blocks.count(); i++) {
+      longOnes.add(blocks.place(i), ifLong(blocks.bytes(i)));
+    }
+    return longOnes;
+  }
+
+  private static long ifShort(long bytes) {
+    return bytes <= SLOT_BYTES ? bytes : 0;
+  }
+
+  private static long ifLong(long bytes) {
+    return bytes - ifShort(bytes);
+  }
+}

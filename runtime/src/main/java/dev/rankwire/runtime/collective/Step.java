@@ -1,0 +1,52 @@
+package dev.rankwire.runtime.collective;
+
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.reduction.Reduction;
+
+/** One instruction of a {@link Plan}. It is reused, and its action says which fields count. */
+@SuppressWarnings("NullAway.Init") // The plan sets the fields that the action reads.
+final class Step {
+  enum Action {
+    /** Starts sending {@code left} to the peer. */
+    SEND,
+    /** Starts receiving {@code out} from the peer. */
+    RECEIVE,
+    /** Starts receiving an operand that is combined with {@code right} as it arrives. */
+    RECEIVE_LEFT,
+    /** Starts receiving an operand that is combined with {@code left} as it arrives. */
+    RECEIVE_RIGHT,
+    /** Waits for every send and receive so far. */
+    AWAIT,
+    COPY,
+    COMBINE,
+    /** Turns doubles into exact accumulators. */
+    WIDEN,
+    /** Rounds exact accumulators to doubles. */
+    NARROW,
+    /** Runs {@code task}, which may fail the collective. */
+    RUN,
+    /** Ends a collective that has failed. Every rank must have failed alike by then. */
+    STOP_IF_FAILED;
+
+    boolean receives() {
+      return this == RECEIVE || combinesOnArrival();
+    }
+
+    boolean combinesOnArrival() {
+      return this == RECEIVE_LEFT || this == RECEIVE_RIGHT;
+    }
+  }
+
+  /** About what one takes on the heap. */
+  static final int BYTES = 72;
+
+  Action action;
+  long left;
+  long right;
+  long out;
+  long bytes;
+  Communicator communicator;
+  int peer;
+  Reduction reduction;
+  Runnable task;
+}

@@ -1,0 +1,187 @@
+package dev.rankwire.runtime.collective;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.rank.Rank;
+import dev.rankwire.runtime.reduction.Operand;
+import dev.rankwire.runtime.reduction.Operator;
+import dev.rankwire.runtime.reduction.Reduction;
+import dev.rankwire.runtime.reduction.SerialModel;
+import dev.rankwire.runtime.testing.ThreadJob;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Seeded trials of every collective and algorithm against a serial model. */
+class AlgorithmsTest {
+  /** Another seed gives other trials: {@code -Drankwire.seed=N}. */
+  private static final long SEED = Long.getLong("rankwire.seed", 0);
+
+  private final List<Consumer<Rank>> script = new ArrayList<>();
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9})
+  void everyAlgorithmForcedInTurn(int size) {
+    Random random = new Random(SEED * 100 + size);
+    for (Kind kind : Kind.values()) {
+      for (Algorithm algorithm : algorithms(kind)) {
+        for (int layout = 0; layout < 3; layout++) {
+          // The stages of a composite algorithm get random algorithms of their own.
+          String forced = anyAlgorithms(random) + "," + choice(kind, algorithm);
+          int[] pods = anyPods(size, random);
+          List<Trial> trials =
+              Stream.generate(() -> Trial.any(kind, size, 0, random)).limit(3).toList();
+          script.add(
+              rank -> {
+                Player player = Player.intra(rank, pods, new Selection(forced, false));
+                describing(forced, pods, () -> trials.forEach(player::playBlocking));
+              });
+        }
+      }
+    }
+    play(size);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9})
+  void manyOutstandingFinishInAnyOrder(int size) {
+    Random random = new Random(SEED * 100 + size + 10);
+    for (boolean checking : new boolean[] {false, true}) {
+      int[] pods = anyPods(size, random);
+      List<Trial> trials = oneOfEach(size, 0, random);
+      script.add(
+          rank -> inEveryForm(Player.intra(rank, pods, new Selection("", checking)), trials));
+    }
+    play(size);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 5, 9})
+  void onIntercommunicators(int size) {
+    Random random = new Random(SEED * 100 + size + 20);
+    for (int repeat = 0; repeat < 4; repeat++) {
+      int split = random.nextInt(1, size);
+      int[] pods = anyPods(size, random);
+      Selection selection = new Selection(anyAlgorithms(random), repeat == 0);
+      List<Trial> trials = oneOfEach(size, split, random);
+      script.add(rank -> inEveryForm(Player.inter(rank, pods, split, selection), trials));
+    }
+    play(size);
+  }
+
+  @Test
+  void longVectorsRunInSegments() {
+    Random random = new Random(SEED);
+    Contents sums = Contents.of(new SerialModel(Operator.SUM, Operand.DOUBLE));
+    for (Kind kind : List.of(Kind.REDUCE, Kind.ALLREDUCE, Kind.SCAN, Kind.EXSCAN)) {
+      for (Contents contents : List.of(sums, Contents.matrices(), Contents.exactSum())) {
+        int items = contents.reduction().isExactSum() ? 2500 : 900_001 / contents.unit();
+        Trial trial = new Trial(kind, 3, 0, contents, items, random);
+        int[] pods = anyPods(3, random);
+        script.add(rank -> Player.intra(rank, pods, new Selection("", false)).playBlocking(trial));
+      }
+    }
+    play(3);
+  }
+
+  @Test
+  void everyRankGetsTheSameBitsFromAnInexactSum() {
+    int size = 7;
+    List<double[][]> results = new ArrayList<>();
+    for (Algorithm algorithm : algorithms(Kind.ALLREDUCE)) {
+      double[][] sums = new double[size][500];
+      results.add(sums);
+      Selection selection = new Selection(choice(Kind.ALLREDUCE, algorithm), false);
+      script.add(
+          rank -> {
+            Player player = Player.intra(rank, new int[] {0, 1, 0, 2, 1, 0, 0}, selection);
+            Region addends = Region.of(new Random(player.number()).doubles(500).toArray());
+            Reduction sum = Reduction.of(Operator.SUM, Operand.DOUBLE);
+            player.run(
+                player.collectives().allreduce(addends, Region.of(sums[player.number()]), sum));
+          });
+    }
+    play(size);
+
+    for (double[][] sums : results) {
+      assertThat(Arrays.asList(sums)).allMatch(sum -> Arrays.equals(sum, sums[0]));
+    }
+    // Only the two doubling algorithms add in the same order, so forcing took effect.
+    assertThat(results.stream().map(sums -> Arrays.toString(sums[0])).distinct())
+        .hasSize(results.size() - 1);
+  }
+
+  private void play(int size) {
+    ThreadJob.inPods(anyPods(size, new Random(SEED + script.size() + size)))
+        .run(rank -> script.forEach(scene -> scene.accept(rank)));
+  }
+
+  private static void inEveryForm(Player player, List<Trial> trials) {
+    player.playTogether(trials);
+    player.playPersistently(trials);
+    // This time the pooled schedules still hold the right plans.
+    for (Trial trial : trials) {
+      trial.part(player.number()).refill();
+      player.playBlocking(trial);
+    }
+  }
+
+  private static void describing(String forced, int[] pods, Runnable scene) {
+    try {
+      scene.run();
+    } catch (AssertionError | RuntimeException e) {
+      throw new AssertionError("with " + forced + " in pods " + Arrays.toString(pods), e);
+    }
+  }
+
+  private static List<Trial> oneOfEach(int size, int split, Random random) {
+    List<Kind> intraOnly = List.of(Kind.SCAN, Kind.EXSCAN, Kind.NEIGHBOUR_EXCHANGE);
+    return Stream.of(Kind.values())
+        .filter(kind -> split == 0 || !intraOnly.contains(kind))
+        .map(kind -> Trial.any(kind, size, split, random))
+        .toList();
+  }
+
+  /** Pods of uneven sizes, either runs of ranks or interleaved. */
+  private static int[] anyPods(int size, Random random) {
+    int[] pods = random.ints(size, 0, random.nextInt(2, 5)).toArray();
+    if (random.nextInt(3) > 0) {
+      Arrays.sort(pods);
+    }
+    return pods;
+  }
+
+  private static Kind governing(Kind kind) {
+    return switch (kind) {
+      case EXSCAN -> Kind.SCAN;
+      case ALLGATHERV -> Kind.ALLGATHER;
+      case NEIGHBOUR_EXCHANGE -> Kind.BARRIER;
+      default -> kind;
+    };
+  }
+
+  private static List<Algorithm> algorithms(Kind kind) {
+    return Selection.rules(governing(kind)).stream()
+        .map(Selection.Rule::algorithm)
+        .distinct()
+        .toList();
+  }
+
+  private static String choice(Kind kind, Algorithm algorithm) {
+    return governing(kind).label() + ":" + algorithm.label();
+  }
+
+  private static String anyAlgorithms(Random random) {
+    return Stream.of(Kind.values())
+        .map(kind -> choice(kind, algorithms(kind).get(random.nextInt(algorithms(kind).size()))))
+        .collect(Collectors.joining(","));
+  }
+}
