@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MatchingTest {
   private record Message(int source, int tag, int number) {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Each has its own array, so identity is wanted.
   private record Posted(int source, int tag, int[] buffer, Receive receive) {
     boolean matches(Message message) {
       return (source == ANY || source == message.source()) && (tag == ANY || tag == message.tag());
