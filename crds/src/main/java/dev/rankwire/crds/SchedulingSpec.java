@@ -13,13 +13,21 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record SchedulingSpec(
+    @JsonPropertyDescription("The gang scheduler that gets a PodGroup for each attempt.")
+        @Nullable Gang gang,
     @JsonPropertyDescription("A node label. All pods go to nodes that share one value of it.")
         @Size(min = 1, max = 317)
         @Nullable String topologyKey,
     @JsonPropertyDescription("Puts each pod on a node of its own.") @Default("false")
         @Nullable Boolean onePodPerNode) {
 
-  public static final SchedulingSpec UNSET = new SchedulingSpec(null, null);
+  public static final SchedulingSpec UNSET = new SchedulingSpec(null, null, null);
+
+  /** The constants are spelt as in a manifest. */
+  public enum Gang {
+    Volcano,
+    SchedulerPlugins
+  }
 
   @Override
   public Boolean onePodPerNode() {

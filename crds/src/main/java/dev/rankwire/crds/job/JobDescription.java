@@ -49,9 +49,19 @@ public record JobDescription(
       throw new InvalidJobException(MpiJobSpec.NOTHING_TO_RUN);
     }
     checkQuantities(template.getSpec());
+    return withRoles(job, List.of(ranks));
+  }
+
+  /** All but the pods, which is enough to report on a job that {@link #of} refuses. */
+  public static JobDescription withoutRoles(MpiJob job) {
+    return withRoles(job, List.of());
+  }
+
+  private static JobDescription withRoles(MpiJob job, List<Role> roles) {
+    MpiJobSpec spec = job.getSpec();
     return new JobDescription(
-        name,
-        List.of(ranks),
+        job.getMetadata().getName(),
+        roles,
         requireNonNullElse(spec.rdma(), RdmaSpec.UNSET),
         requireNonNullElse(spec.scheduling(), SchedulingSpec.UNSET),
         Lifecycle.of(spec));

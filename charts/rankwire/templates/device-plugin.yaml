@@ -1,0 +1,55 @@
+{{- if .Values.devicePlugin.enabled }}
+{{- $rules := "- {apiGroups: [\"\"], resources: [nodes], verbs: [get, patch]}" }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "rankwire.metadata" (list $ "rdma-device-plugin") | nindent 2 }}
+---
+{{ include "rankwire.grant" (dict "root" $ "component" "rdma-device-plugin" "purpose" "labels" "namespace" "" "rules" $rules) }}
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  {{- include "rankwire.metadata" (list $ "rdma-device-plugin") | nindent 2 }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "rankwire.selector" "rdma-device-plugin" | nindent 6 }}
+  updateStrategy:
+    rollingUpdate: {maxUnavailable: 10%}
+  template:
+    metadata:
+      labels:
+        {{- include "rankwire.selector" "rdma-device-plugin" | nindent 8 }}
+    spec:
+      serviceAccountName: rankwire-rdma-device-plugin
+      enableServiceLinks: false
+      # GID types and interface names differ between network namespaces.
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- include "rankwire.placement" (list $ .Values.devicePlugin) | nindent 6 }}
+      containers:
+        - name: plugin
+          image: {{ .Values.devicePlugin.image | quote }}
+          imagePullPolicy: {{ .Values.imagePullPolicy }}
+          env:
+            - name: RANKWIRE_NODE_NAME
+              valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
+            - name: RANKWIRE_SYSFS
+              value: /host/sys
+            - name: RANKWIRE_RDMA_POOLS
+              value: {{ toJson .Values.devicePlugin.pools | quote }}
+          resources: {{ toJson .Values.devicePlugin.resources }}
+          securityContext:
+            # The kubelet's folder of sockets belongs to root.
+            runAsUser: 0
+            {{- include "rankwire.containerSecurity" . | nindent 12 }}
+          volumeMounts:
+            - {name: sockets, mountPath: /var/lib/kubelet/device-plugins}
+            - {name: sys, mountPath: /host/sys, readOnly: true}
+      volumes:
+        - name: sockets
+          hostPath: {path: {{ .Values.devicePlugin.kubeletPluginFolder | quote }}}
+        - name: sys
+          hostPath: {path: /sys}
+{{- end }}

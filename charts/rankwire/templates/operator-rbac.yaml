@@ -1,0 +1,26 @@
+{{- define "rankwire.rules.jobs" -}}
+- {apiGroups: [rankwire.dev], resources: [mpijobs], verbs: [get, list, watch]}
+- {apiGroups: [rankwire.dev], resources: [mpijobs/status, mpijobs/finalizers], verbs: [update]}
+- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [""], resources: [secrets], verbs: [create, delete]}
+- {apiGroups: [""], resources: [events], verbs: [create]}
+- {apiGroups: [scheduling.volcano.sh, scheduling.x-k8s.io], resources: [podgroups], verbs: [create, delete]}
+{{- end }}
+{{- define "rankwire.rules.nodes" -}}
+- {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+{{- end }}
+{{- define "rankwire.rules.self" -}}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+- {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [rankwire-operator], verbs: [get, update, patch]}
+- {apiGroups: [""], resources: [secrets], verbs: [create]}
+- {apiGroups: [""], resources: [secrets], resourceNames: [rankwire-operator-key], verbs: [get]}
+{{- end }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "rankwire.metadata" (list $ "operator") | nindent 2 }}
+{{- range $purpose, $namespace := dict "jobs" .Values.operator.watchNamespace "nodes" "" "self" .Release.Namespace }}
+{{- $rules := include (print "rankwire.rules." $purpose) $ }}
+---
+{{ include "rankwire.grant" (dict "root" $ "component" "operator" "purpose" $purpose "namespace" $namespace "rules" $rules) }}
+{{- end }}

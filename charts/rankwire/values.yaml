@@ -1,0 +1,62 @@
+# docs/operating.md explains these values.
+
+imagePullPolicy: IfNotPresent
+# Names of Secrets in the release's namespace, for the operator's and the device plugin's images.
+imagePullSecrets: []
+
+crds:
+  # Turn off in every release but one where a cluster has several.
+  install: true
+
+rbac:
+  # Lets the cluster's "view" role read MPIJobs, and "edit" and "admin" change them.
+  aggregate: true
+
+operator:
+  image: rankwire/operator:dev
+  replicas: 2
+  # The only namespace whose jobs this release runs. Empty means all.
+  watchNamespace: ""
+  logLevel: INFO
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 512Mi}
+  podAnnotations: {}
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+
+distribution:
+  # The init container that copies the JDK, the runtime and the agent into each job's pods.
+  image: rankwire/distribution:dev
+  # Names of Secrets in each job's namespace, for that image.
+  imagePullSecrets: []
+
+rdma:
+  # What a job gets for each of these fields that its spec.rdma leaves out.
+  defaults:
+    # Null means one rankwire.dev/rdma. A map replaces that, for example {rdma/hca_shared: 1}.
+    resources: null
+    networks: []
+    trafficClass: null
+
+networkPolicy:
+  # Admits only jobs' pods to the PMI server.
+  enabled: false
+  # Further peers, as in a NetworkPolicy: jobs on the host's network need the nodes' ipBlock.
+  extraPeers: []
+
+devicePlugin:
+  enabled: true
+  image: rankwire/rdma-device-plugin:dev
+  pools:
+    - {resource: rankwire.dev/rdma, shares: 64}
+  kubeletPluginFolder: /var/lib/kubelet/device-plugins
+  resources:
+    requests: {cpu: 10m, memory: 96Mi}
+    limits: {memory: 256Mi}
+  priorityClassName: system-node-critical
+  nodeSelector: {}
+  # RDMA nodes often have taints, for their GPUs for example.
+  tolerations:
+    - {operator: Exists}

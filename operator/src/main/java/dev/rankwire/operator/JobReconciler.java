@@ -1,0 +1,139 @@
+package dev.rankwire.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.operator.cluster.ClusterCache;
+import dev.rankwire.operator.cluster.Credentials;
+import dev.rankwire.operator.cluster.JobActor;
+import dev.rankwire.operator.cluster.JobObserver;
+import dev.rankwire.operator.cluster.OrphanedPods;
+import dev.rankwire.operator.cluster.PmiHost;
+import dev.rankwire.operator.cluster.Refusals;
+import dev.rankwire.operator.cluster.Snapshot;
+import dev.rankwire.operator.decision.Decision;
+import dev.rankwire.operator.decision.JobDecider;
+import dev.rankwire.operator.pod.PodSettings;
+import dev.rankwire.operator.report.JobEvents;
+import dev.rankwire.operator.report.JobMetrics;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Observes, decides and acts for one job at a time. */
+@ControllerConfiguration(name = "mpijob", generationAwareEventProcessing = false)
+final class JobReconciler implements Reconciler<MpiJob> {
+  private static final Logger LOG = LoggerFactory.getLogger(JobReconciler.class);
+
+  /** About the time in which the cache catches up with a write. */
+  private static final Duration SOON = Duration.ofMillis(200);
+
+  private static final long SWEEP_SECONDS = 1;
+
+  private final KubernetesClient client;
+  private final Credentials credentials;
+  private final PodSettings settings;
+  private final Clock clock;
+  private final Refusals refusals = new Refusals();
+  private volatile @Nullable Watch watch;
+  private volatile @Nullable Leader leader;
+
+  /** What every replica has, so that a follower can take over at once. */
+  private record Watch(ClusterCache cache, PmiHost pmi) {}
+
+  private record Leader(JobObserver observer, JobActor actor) {}
+
+  JobReconciler(
+      KubernetesClient client, Credentials credentials, PodSettings settings, Clock clock) {
+    this.client = client;
+    this.credentials = credentials;
+    this.settings = settings;
+    this.clock = clock;
+  }
+
+  @Override
+  public UpdateControl<MpiJob> reconcile(MpiJob job, Context<MpiJob> context) {
+    Leader leading = requireNonNull(leader);
+    Snapshot snapshot = leading.observer().fromCache(job);
+    Decision decision = JobDecider.decide(snapshot.observation());
+    if (decision.needsFreshObservation()) {
+      Optional<Snapshot> fresh = leading.observer().fromApiServer(job);
+      if (fresh.isEmpty()) {
+        return UpdateControl.noUpdate();
+      }
+      snapshot = fresh.get();
+      decision = JobDecider.decide(snapshot.observation());
+    }
+    UpdateControl<MpiJob> done = UpdateControl.noUpdate();
+    if (!leading.actor().act(snapshot, decision)) {
+      return done.rescheduleAfter(SOON);
+    }
+    Instant recheck = decision.recheck();
+    return recheck == null
+        ? done
+        : done.rescheduleAfter(
+            Collections.max(List.of(SOON, Duration.between(clock.instant(), recheck))));
+  }
+
+  @Override
+  public List<EventSource<?, MpiJob>> prepareEventSources(EventSourceContext<MpiJob> context) {
+    ClusterCache cache = new ClusterCache(context);
+    PmiHost pmi = new PmiHost(cache, credentials);
+    watch = new Watch(cache, pmi);
+    List<EventSource<?, MpiJob>> sources = new ArrayList<>(cache.eventSources());
+    sources.add(pmi);
+    return sources;
+  }
+
+  /** Starts all that only the leader does. It must return before the first reconciliation. */
+  void lead(InetSocketAddress pmiAddress, MeterRegistry registry) throws IOException {
+    Watch watching = requireNonNull(watch);
+    watching.pmi().listen(pmiAddress, clock.instant());
+    JobEvents events = new JobEvents(client, clock);
+    JobMetrics metrics = new JobMetrics(registry, watching.cache()::jobs);
+    BiConsumer<Snapshot, MpiJobStatus> report =
+        (before, after) -> {
+          metrics.record(before.observation(), after);
+          events.record(before.job(), after);
+        };
+    leader =
+        new Leader(
+            new JobObserver(client, watching.cache(), watching.pmi(), refusals, settings, clock),
+            new JobActor(client, credentials, refusals, settings, report));
+    var _ =
+        Executors.newSingleThreadScheduledExecutor()
+            .scheduleWithFixedDelay(() -> sweep(watching), 0, SWEEP_SECONDS, TimeUnit.SECONDS);
+  }
+
+  /** Clears up after deleted jobs, which get no reconciliation, and after ended attempts. */
+  private void sweep(Watch watching) {
+    try {
+      watching.pmi().forgetEnded();
+      refusals.forgetUnless(watching.pmi()::isLive);
+      new OrphanedPods(client, watching.cache()).release();
+    } catch (RuntimeException e) {
+      LOG.warn("cannot release the pods of deleted jobs, and will try again", e);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.rankwire.operator.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.operator.decision.Decision;
+import dev.rankwire.operator.pod.AttemptObjects;
+import dev.rankwire.operator.pod.PodSettings;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fabric8.kubernetes.client.utils.ApiVersionUtil;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+
+/** Carries out decisions. Each step may be lost or repeated without harm. */
+public final class JobActor {
+  private final KubernetesClient client;
+  private final Credentials credentials;
+  private final Refusals refusals;
+  private final PodSettings settings;
+  private final BiConsumer<Snapshot, MpiJobStatus> onTransition;
+
+  /** {@code onTransition} gets the state before, and the status that has just been written. */
+  public JobActor(
+      KubernetesClient client,
+      Credentials credentials,
+      Refusals refusals,
+      PodSettings settings,
+      BiConsumer<Snapshot, MpiJobStatus> onTransition) {
+    this.client = client;
+    this.credentials = credentials;
+    this.refusals = refusals;
+    this.settings = settings;
+    this.onTransition = onTransition;
+  }
+
+  /** Returns false if the job should be decided again at once, on what has been learnt. */
+  public boolean act(Snapshot snapshot, Decision decision) {
+    MpiJob job = snapshot.job();
+    if (!decision.status().equals(job.getStatus())) {
+      if (!writeStatus(job, decision.status())) {
+        return false;
+      }
+      onTransition.accept(snapshot, decision.status());
+      removeSpentObjects(snapshot, decision.status());
+    }
+    changePods(snapshot.pods(), decision.changes());
+    return decision.create().isEmpty()
+        || create(snapshot, requireNonNull(decision.status().attempt()), decision.create());
+  }
+
+  private boolean writeStatus(MpiJob job, MpiJobStatus status) {
+    MpiJob update = new MpiJob();
+    update.setMetadata(job.getMetadata());
+    update.setSpec(job.getSpec());
+    update.setStatus(status);
+    try {
+      client.resource(update).lockResourceVersion().updateStatus();
+      return true;
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == Requests.CONFLICT || e.getCode() == Requests.NOT_FOUND) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private void changePods(List<Pod> pods, List<Decision.PodChange> changes) {
+    Map<String, List<Decision.PodChange>> byPod =
+        changes.stream().collect(Collectors.groupingBy(Decision.PodChange::pod));
+    Requests.forEach(
+        pods.stream().filter(pod -> byPod.containsKey(pod.getMetadata().getName())).toList(),
+        pod ->
+            byPod
+                .getOrDefault(pod.getMetadata().getName(), List.of())
+                .forEach(change -> PodEdits.apply(client, pod, change.action())));
+  }
+
+  private boolean create(Snapshot snapshot, AttemptStatus attempt, List<Integer> indices) {
+    AttemptObjects objects = objectsOf(snapshot, attempt);
+    String kind = "Secret";
+    try {
+      createOnce(client.resource(objects.secret(credentials.of(objects.id()))));
+      kind = "PodGroup (is the scheduler of spec.scheduling.gang installed?)";
+      objects.podGroup().ifPresent(group -> createOnce(podGroup(group)));
+      kind = "pod";
+      // One pod goes first, so that a refusal which all would meet costs one request.
+      createOnce(client.resource(objects.pod(indices.getFirst())));
+      Requests.forEach(
+          indices.subList(1, indices.size()),
+          index -> createOnce(client.resource(objects.pod(index))));
+      refusals.clear(objects.id());
+      return true;
+    } catch (KubernetesClientException e) {
+      refusals.record(objects.id(), kind, e, snapshot.observation().now());
+      return false;
+    }
+  }
+
+  private static void createOnce(Resource<?> resource) {
+    try {
+      resource.create();
+    } catch (KubernetesClientException e) {
+      // The same code also stands for a lost race on a quota, which must be tried again.
+      if (e.getStatus() == null || !"AlreadyExists".equals(e.getStatus().getReason())) {
+        throw e;
+      }
+    }
+  }
+
+  /** If this is lost, the objects stay until their owner, the job, is deleted. */
+  private void removeSpentObjects(Snapshot snapshot, MpiJobStatus status) {
+    AttemptStatus before =
+        snapshot.job().getStatus() == null ? null : snapshot.job().getStatus().attempt();
+    AttemptStatus after = status.attempt();
+    if (before == null || after == null) {
+      return;
+    }
+    AttemptObjects spent = objectsOf(snapshot, before);
+    if (before.live() && !after.live()) {
+      spent.podGroup().ifPresent(group -> podGroup(group).delete());
+    }
+    // The kubelet wants a pod's Secret for as long as the pod is stopping.
+    if (after.number() != before.number()) {
+      client
+          .secrets()
+          .inNamespace(snapshot.job().getMetadata().getNamespace())
+          .withName(spent.name())
+          .delete();
+    }
+  }
+
+  private AttemptObjects objectsOf(Snapshot snapshot, AttemptStatus attempt) {
+    return new AttemptObjects(
+        snapshot.job().getMetadata(), snapshot.observation().job(), attempt, settings);
+  }
+
+  private Resource<GenericKubernetesResource> podGroup(GenericKubernetesResource group) {
+    ResourceDefinitionContext type =
+        new ResourceDefinitionContext.Builder()
+            .withGroup(ApiVersionUtil.trimGroup(group.getApiVersion()))
+            .withVersion(ApiVersionUtil.trimVersion(group.getApiVersion()))
+            .withKind(group.getKind())
+            .withPlural("podgroups")
+            .withNamespaced(true)
+            .build();
+    return client.genericKubernetesResources(type).resource(group);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.rankwire.operator.cluster;
+
+import dev.rankwire.operator.decision.Decision;
+import dev.rankwire.operator.pod.PodMarks;
+import dev.rankwire.operator.pod.PodReading;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.PodResource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+
+/** The requests that change an existing pod. A pod that is already gone needs none. */
+final class PodEdits {
+  private static final PatchContext STRATEGIC = PatchContext.of(PatchType.STRATEGIC_MERGE);
+  private static final String RELEASE =
+      "{\"metadata\":{\"$deleteFromPrimitiveList/finalizers\":[\"" + PodMarks.FINALIZER + "\"]}}";
+
+  /** A deadline that has passed makes the kubelet stop the containers and keep the pod. */
+  private static final String STOP =
+      "{\"spec\":{\"activeDeadlineSeconds\":" + PodReading.STOP_DEADLINE_SECONDS + "}}";
+
+  private PodEdits() {}
+
+  static void apply(KubernetesClient client, Pod pod, Decision.Action action) {
+    PodResource resource = client.pods().resource(pod);
+    Requests.ignoring(
+        Requests.NOT_FOUND,
+        switch (action) {
+          case STOP -> () -> resource.patch(STRATEGIC, STOP);
+          case RELEASE -> () -> resource.patch(STRATEGIC, RELEASE);
+          case DELETE -> resource::delete;
+          case FORCE_DELETE -> () -> resource.withGracePeriod(0).delete();
+        });
+  }
+}

@@ -1,0 +1,186 @@
+package dev.rankwire.operator.decision;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.operator.pod.JobPod;
+import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.pmi.protocol.Failure;
+import dev.rankwire.pmi.protocol.PodOutcome;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the first cause of an attempt's failure among the many effects that it has. */
+final class Blame {
+  private static final int KILLED = 128 + 9;
+
+  private Blame() {}
+
+  /** A cause that no later evidence could outrank. Disruptions come first. */
+  static Optional<Setback> certain(Observation seen, AttemptStatus attempt) {
+    List<JobPod> pods = seen.podsOf(attempt);
+    return first(pods, Blame::disruption)
+        .or(() -> absence(seen, attempt))
+        .or(
+            () ->
+                first(
+                    pods,
+                    pod -> pod.fault() == null ? null : Setback.ofPod(false, pod, pod.fault())))
+        .or(() -> first(pods, Blame::outOfMemory))
+        .or(() -> first(pods, Blame::silentExit))
+        .or(
+            () ->
+                reported(pods).filter(setback -> setback.failure().reason().equals("AgentFailed")));
+  }
+
+  /** The first failure as the agents tell it, preferring the pod where it happened. */
+  static Optional<Setback> reported(List<JobPod> pods) {
+    List<PodOutcome> outcomes =
+        pods.stream()
+            .map(JobPod::exit)
+            .filter(Objects::nonNull)
+            .map(JobPod.Exit::outcome)
+            .filter(Objects::nonNull)
+            .toList();
+    boolean told = outcomes.stream().anyMatch(PodOutcome::terminationRequested);
+    return outcomes.stream()
+        .filter(outcome -> outcome.failure() != null)
+        .min(Comparator.comparing(outcome -> !outcome.firstFailure()))
+        .map(outcome -> describe(outcome, pods, told))
+        .or(
+            () ->
+                told
+                    ? Optional.of(
+                        Setback.ofJob(true, new Remark("PodTerminated", "a pod was told to stop")))
+                    : Optional.empty());
+  }
+
+  /** An entrypoint that ran the ranks and then failed. */
+  static Optional<Setback> afterTheRanks(List<JobPod> pods) {
+    return first(
+        pods,
+        pod -> {
+          JobPod.Exit exit = pod.exit();
+          if (exit == null
+              || exit.status() == 0
+              || exit.outcome() == null
+              || exit.outcome().failure() != null
+              || pod.disruption() != null) {
+            return null;
+          }
+          return container(
+              pod,
+              exit,
+              "ContainerFailed",
+              "ended with status " + exit.status() + " after its ranks had succeeded");
+        });
+  }
+
+  private static @Nullable Setback disruption(JobPod pod) {
+    boolean moot = pod.exit() != null && pod.exit().unprompted();
+    return pod.disruption() == null || moot ? null : Setback.ofPod(true, pod, pod.disruption());
+  }
+
+  private static Optional<Setback> absence(Observation seen, AttemptStatus attempt) {
+    if (attempt.stage() == AttemptStatus.Stage.Creating) {
+      return Optional.empty();
+    }
+    return seen.absentFrom(attempt).stream()
+        .findFirst()
+        .map(
+            index ->
+                Setback.ofJob(
+                    true, new Remark("PodDeleted", "the pod with index " + index + " is gone")));
+  }
+
+  private static @Nullable Setback outOfMemory(JobPod pod) {
+    JobPod.Exit exit = pod.exit();
+    if (exit == null || !exit.outOfMemory()) {
+      return null;
+    }
+    return container(
+        pod,
+        exit,
+        "OutOfMemory",
+        "ran out of memory and was killed (OOMKilled). Raise the container's memory limit, or lower spec.ranksPerPod.");
+  }
+
+  /** The container ended, and no agent said why. */
+  private static @Nullable Setback silentExit(JobPod pod) {
+    JobPod.Exit exit = pod.exit();
+    if (exit == null || exit.outcome() != null) {
+      return null;
+    }
+    if (exit.status() == 0) {
+      return container(
+          pod,
+          exit,
+          "AgentDidNotRun",
+          "ended without running the agent. With args and no command, the image's entrypoint must run its arguments.");
+    }
+    if (exit.status() == KILLED) {
+      return container(pod, exit, "ContainerKilled", "was killed (status 137)");
+    }
+    String lastLine = exit.lastWords().lines().reduce("no output", (_, later) -> later);
+    return container(
+        pod,
+        exit,
+        "AgentDidNotRun",
+        "could not run Rankwire's distribution (status %d: %s). The image needs glibc, and the same processor architecture as the distribution."
+            .formatted(exit.status(), lastLine));
+  }
+
+  private static Setback container(JobPod pod, JobPod.Exit exit, String reason, String what) {
+    String output =
+        exit.outcome() == null ? exit.lastWords() : String.join("\n", exit.outcome().lastOutput());
+    return Setback.at(
+        false, pod, new Remark(reason, pod.title() + " " + what), null, exit.status(), output);
+  }
+
+  private static Setback describe(PodOutcome outcome, List<JobPod> pods, boolean toldToStop) {
+    Failure failure = requireNonNull(outcome.failure());
+    String reason =
+        switch (failure.kind()) {
+          case EXITED, ABORTED -> "RankFailed";
+          case AGENT -> "AgentFailed";
+          case TERMINATED -> "PodTerminated";
+          case POD_LOST -> "PodUnreachable";
+        };
+    boolean disruption =
+        toldToStop
+            || failure.kind() == Failure.Kind.TERMINATED
+            || failure.kind() == Failure.Kind.POD_LOST;
+    JobPod pod =
+        pods.stream()
+            .filter(candidate -> candidate.index() == failure.pod())
+            .findFirst()
+            .orElse(null);
+    if (pod == null) {
+      return Setback.ofJob(disruption, new Remark(reason, failure.describe()));
+    }
+    Integer rank = failure.rank() == Failure.NO_RANK ? null : failure.rank();
+    String who = rank == null ? pod.title() : "rank " + rank + " (" + pod.whereabouts() + ")";
+    return Setback.at(
+        disruption,
+        pod,
+        new Remark(reason, who + " " + failure.cause()),
+        rank,
+        failure.status(),
+        String.join("\n", outcome.lastOutput()));
+  }
+
+  private static Optional<Setback> first(
+      List<JobPod> pods, Function<JobPod, @Nullable Setback> test) {
+    for (JobPod pod : pods) {
+      Setback setback = test.apply(pod);
+      if (setback != null) {
+        return Optional.of(setback);
+      }
+    }
+    return Optional.empty();
+  }
+}

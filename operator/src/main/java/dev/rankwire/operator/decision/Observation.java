@@ -1,0 +1,79 @@
+package dev.rankwire.operator.decision;
+
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.crds.RdmaSpec;
+import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.operator.pod.JobPod;
+import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.pmi.server.AttemptProgress;
+import io.fabric8.kubernetes.api.model.Node;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a decision may know.
+ *
+ * @param pods the pods of all the job's attempts, by index
+ * @param refusal why the latest attempt's objects could not be created, if so
+ * @param now in whole seconds
+ */
+public record Observation(
+    JobDescription job,
+    long generation,
+    @Nullable MpiJobStatus status,
+    List<JobPod> pods,
+    Room room,
+    Server server,
+    @Nullable Refusal refusal,
+    Instant now) {
+
+  /**
+   * The cluster as this job competes for it.
+   *
+   * @param admittedAsAWhole whether a gang scheduler or a queue places the job
+   * @param olderJobWaits whether an older job that could fit waits for room
+   * @param otherJobWaits whether any other such job does
+   */
+  public record Room(
+      List<Node> nodes,
+      RdmaSpec rdmaDefaults,
+      boolean admittedAsAWhole,
+      boolean olderJobWaits,
+      boolean otherJobWaits) {}
+
+  /**
+   * The PMI server's view of the latest attempt.
+   *
+   * @param since when this server started, before which it can know nothing
+   */
+  public record Server(String address, Instant since, AttemptProgress progress) {}
+
+  /**
+   * A refusal to create something.
+   *
+   * @param permanent whether only an edit to the job can help
+   */
+  public record Refusal(Remark remark, boolean permanent, Instant time) {}
+
+  /** Whether {@code attempt} is the observed one, to which the refusal and the progress belong. */
+  boolean knows(AttemptStatus attempt) {
+    return status != null
+        && status.attempt() != null
+        && status.attempt().number() == attempt.number();
+  }
+
+  List<JobPod> podsOf(AttemptStatus attempt) {
+    return pods.stream().filter(pod -> pod.attempt() == attempt.number()).toList();
+  }
+
+  /** The indices for which {@code attempt} has no pod. */
+  List<Integer> absentFrom(AttemptStatus attempt) {
+    BitSet absent = new BitSet();
+    absent.set(0, job.podCount());
+    podsOf(attempt).forEach(pod -> absent.clear(pod.index()));
+    return absent.stream().boxed().toList();
+  }
+}

@@ -1,0 +1,49 @@
+package dev.rankwire.operator.decision;
+
+import dev.rankwire.crds.FailurePolicySpec;
+import dev.rankwire.crds.FailureStatus;
+import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.job.Lifecycle;
+import dev.rankwire.operator.pod.Remark;
+import org.jspecify.annotations.Nullable;
+
+/** {@code spec.backoffLimit} and {@code spec.failurePolicy}: a new attempt, or {@code Failed}. */
+final class RestartPolicy {
+  /** The back-off doubles from 2 seconds up to 2 to this power. */
+  private static final int MAX_DOUBLINGS = 8;
+
+  private RestartPolicy() {}
+
+  static void apply(Observation seen, StatusDraft draft, Setback setback) {
+    Lifecycle lifecycle = seen.job().lifecycle();
+    FailureStatus failure = setback.failure();
+    draft.failure = failure;
+    Remark remark = new Remark(failure.reason(), failure.message());
+
+    FailurePolicySpec.Action action =
+        setback.disruption() ? FailurePolicySpec.Action.Restart : ruleFor(failure, lifecycle);
+    boolean excused = action == FailurePolicySpec.Action.Restart;
+    int used = excused ? draft.disruptions : draft.restarts - draft.disruptions;
+    if (action == FailurePolicySpec.Action.FailJob
+        || used >= (excused ? lifecycle.maxDisruptions() : lifecycle.backoffLimit())) {
+      draft.finish(Phase.Failed, remark);
+      return;
+    }
+    draft.endAttempt();
+    draft.restarts++;
+    draft.disruptions += excused ? 1 : 0;
+    draft.retryTime = draft.now.plusSeconds(1L << Math.min(used + 1, MAX_DOUBLINGS));
+    draft.recheckAt(draft.retryTime);
+    draft.enter(Phase.Restarting, remark);
+  }
+
+  private static FailurePolicySpec.@Nullable Action ruleFor(
+      FailureStatus failure, Lifecycle lifecycle) {
+    Integer exitCode = failure.exitCode();
+    return lifecycle.rules().stream()
+        .filter(rule -> exitCode != null && rule.exitCodes().contains(exitCode))
+        .findFirst()
+        .map(FailurePolicySpec.Rule::action)
+        .orElse(null);
+  }
+}

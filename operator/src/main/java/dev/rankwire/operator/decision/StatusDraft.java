@@ -1,0 +1,162 @@
+package dev.rankwire.operator.decision;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.FailureStatus;
+import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.crds.Phase;
+import dev.rankwire.operator.pod.Remark;
+import io.fabric8.kubernetes.api.model.Condition;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The next status, which the policies fill in one after another. */
+final class StatusDraft {
+  private static final int MAX_MESSAGE_LENGTH = 1000;
+  private static final int MAX_REPORTS = 8;
+
+  final Instant now;
+  Phase phase = Phase.Pending;
+  Remark remark = new Remark("Created", "the job is new");
+  @Nullable String runId;
+  int restarts;
+  int disruptions;
+  List<String> transports = List.of();
+  @Nullable Instant startTime;
+  @Nullable Instant suspendTime;
+  @Nullable Instant completionTime;
+  @Nullable Instant retryTime;
+  @Nullable AttemptStatus attempt;
+  @Nullable FailureStatus failure;
+  @Nullable Instant recheck;
+
+  /** Continues the observed status, or starts afresh if {@code spec.runId} has changed. */
+  StatusDraft(Observation seen) {
+    now = seen.now();
+    runId = seen.job().lifecycle().runId();
+    MpiJobStatus status = seen.status();
+    if (status == null || status.phase() == null) {
+      return;
+    }
+    attempt = status.attempt();
+    if (!Objects.equals(runId, status.runId())) {
+      endAttempt();
+      return;
+    }
+    phase = status.phase();
+    remark =
+        new Remark(
+            requireNonNullElse(status.reason(), phase.name()),
+            requireNonNullElse(status.message(), ""));
+    restarts = status.restarts();
+    disruptions = status.disruptions();
+    transports = requireNonNullElse(status.transports(), List.of());
+    startTime = parse(status.startTime());
+    suspendTime = parse(status.suspendTime());
+    completionTime = parse(status.completionTime());
+    retryTime = parse(status.retryTime());
+    failure = status.failure();
+  }
+
+  @Nullable AttemptStatus liveAttempt() {
+    return attempt != null && attempt.live() ? attempt : null;
+  }
+
+  void enter(Phase next, Remark why) {
+    phase = next;
+    remark = new Remark(why.reason(), shorten(why.message()));
+  }
+
+  /** Advances the attempt, and returns when it reached the stage that it is now in. */
+  Instant reach(AttemptStatus.Stage stage) {
+    attempt = requireNonNull(attempt).reaching(stage, now);
+    return Instant.parse(attempt.since());
+  }
+
+  void endAttempt() {
+    if (attempt != null) {
+      attempt = attempt.reaching(AttemptStatus.Stage.Ended, now);
+    }
+  }
+
+  void finish(Phase outcome, Remark why) {
+    endAttempt();
+    enter(outcome, why);
+    completionTime = now;
+    retryTime = null;
+  }
+
+  /** Adds what ranks have reported. Reports only accumulate, because a new server knows less. */
+  void learn(List<String> moreTransports, List<String> moreWarnings) {
+    AttemptStatus current = requireNonNull(attempt);
+    transports =
+        Stream.concat(transports.stream(), moreTransports.stream())
+            .distinct()
+            .sorted()
+            .limit(MAX_REPORTS)
+            .toList();
+    attempt =
+        current.withWarnings(
+            Stream.concat(current.warnings().stream(), moreWarnings.stream())
+                .distinct()
+                .limit(MAX_REPORTS)
+                .toList());
+  }
+
+  /** Whether {@code time} has come. If not, the job is decided again when it does. */
+  boolean hasCome(Instant time) {
+    if (now.isBefore(time)) {
+      recheckAt(time);
+      return false;
+    }
+    return true;
+  }
+
+  void recheckAt(Instant time) {
+    recheck = recheck == null || time.isBefore(recheck) ? time : recheck;
+  }
+
+  MpiJobStatus build(Observation seen) {
+    List<Condition> before =
+        seen.status() == null
+            ? List.of()
+            : requireNonNullElse(seen.status().conditions(), List.of());
+    return new MpiJobStatus(
+        seen.generation(),
+        phase,
+        remark.reason(),
+        remark.message(),
+        runId,
+        seen.job().rankCount(),
+        restarts,
+        disruptions,
+        transports.isEmpty() ? null : transports,
+        format(startTime),
+        format(suspendTime),
+        format(completionTime),
+        format(retryTime),
+        attempt,
+        failure,
+        Conditions.of(phase, remark, seen.generation(), before, now));
+  }
+
+  static String shorten(String text) {
+    if (text.codePointCount(0, text.length()) <= MAX_MESSAGE_LENGTH) {
+      return text;
+    }
+    return text.substring(0, text.offsetByCodePoints(0, MAX_MESSAGE_LENGTH - 3)) + "...";
+  }
+
+  private static @Nullable Instant parse(@Nullable String time) {
+    return time == null ? null : Instant.parse(time);
+  }
+
+  private static @Nullable String format(@Nullable Instant time) {
+    return time == null ? null : time.toString();
+  }
+}

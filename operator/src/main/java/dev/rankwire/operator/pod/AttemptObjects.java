@@ -1,0 +1,137 @@
+package dev.rankwire.operator.pod;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.RdmaSpec;
+import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.pmi.protocol.AgentContract;
+import dev.rankwire.pmi.protocol.AttemptId;
+import dev.rankwire.pmi.protocol.Credential;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/** Builds the objects of one attempt. Their names are fixed, so none can be created twice. */
+public final class AttemptObjects {
+  /** Leaves room in a 63-character host name for an index and the attempt's suffix. */
+  private static final int MAX_PREFIX_LENGTH = 50;
+
+  private final ObjectMeta owner;
+  private final JobDescription job;
+  private final AttemptStatus attempt;
+  private final PodSettings settings;
+
+  public AttemptObjects(
+      ObjectMeta owner, JobDescription job, AttemptStatus attempt, PodSettings settings) {
+    this.owner = owner;
+    this.job = job;
+    this.attempt = attempt;
+    this.settings = settings;
+  }
+
+  public AttemptId id() {
+    return new AttemptId(owner.getUid(), attempt.number());
+  }
+
+  /** The name of the attempt's Secret and PodGroup. */
+  public String name() {
+    return prefix() + "-" + suffix();
+  }
+
+  public Secret secret(Credential credential) {
+    return new SecretBuilder()
+        .withMetadata(metadata(name()))
+        .withImmutable(true)
+        .addToStringData(AgentContract.SECRET_KEY, credential.text())
+        .build();
+  }
+
+  /** Empty unless the job names a gang scheduler. */
+  public Optional<GenericKubernetesResource> podGroup() {
+    return Gangs.podGroup(
+        job,
+        metadata(name()),
+        pod -> attempt.rdma() ? RdmaAttachment.withResources(pod, rdma()) : pod);
+  }
+
+  public Pod pod(int index) {
+    PodTemplateSpec template = new PodTemplateSpecBuilder(job.roleOf(index).template()).build();
+    ObjectMeta metadata = metadata(prefix() + "-" + index + "-" + suffix());
+    metadata.getLabels().put(PodMarks.INDEX, Integer.toString(index));
+    metadata.getFinalizers().add(PodMarks.FINALIZER);
+    if (template.getMetadata() != null) {
+      template.getMetadata().getLabels().forEach(metadata.getLabels()::putIfAbsent);
+      metadata.getAnnotations().putAll(template.getMetadata().getAnnotations());
+    }
+    Pod pod = new Pod();
+    pod.setMetadata(metadata);
+    pod.setSpec(template.getSpec());
+
+    AgentInjection.apply(pod, settings, name(), agentEnvironment(index));
+    RdmaAttachment.apply(pod, rdma(), attempt.rdma());
+    Topology.apply(pod, job.scheduling(), attemptLabels());
+    Gangs.join(pod, job, name(), owner.getLabels());
+    return pod;
+  }
+
+  private Map<String, Object> agentEnvironment(int index) {
+    return new TreeMap<>(
+        Map.of(
+            AgentContract.JOB_UID, owner.getUid(),
+            AgentContract.ATTEMPT, attempt.number(),
+            AgentContract.POD_INDEX, index,
+            AgentContract.PODS, job.podCount(),
+            AgentContract.RANKS_PER_POD, job.roleOf(index).ranksPerPod(),
+            AgentContract.SERVER, settings.serverAddress()));
+  }
+
+  private RdmaSpec rdma() {
+    return job.rdma().orElse(settings.rdmaDefaults());
+  }
+
+  private Map<String, String> attemptLabels() {
+    return Map.of(
+        PodMarks.JOB_UID, owner.getUid(), PodMarks.ATTEMPT, Integer.toString(attempt.number()));
+  }
+
+  private ObjectMeta metadata(String name) {
+    return new ObjectMetaBuilder()
+        .withName(name)
+        .withNamespace(owner.getNamespace())
+        .addToLabels(attemptLabels())
+        .addToLabels(PodMarks.JOB, job.name())
+        .addNewOwnerReference()
+        .withApiVersion(MpiJob.API_VERSION)
+        .withKind(MpiJob.KIND)
+        .withName(owner.getName())
+        .withUid(owner.getUid())
+        .withController(true)
+        .withBlockOwnerDeletion(true)
+        .endOwnerReference()
+        .build();
+  }
+
+  private String prefix() {
+    return job.name()
+        .substring(0, Math.min(job.name().length(), MAX_PREFIX_LENGTH))
+        .replace('.', '-');
+  }
+
+  /** Seven characters that differ between attempts, and between jobs that share a prefix. */
+  private String suffix() {
+    long hash = UUID.nameUUIDFromBytes(id().toString().getBytes(UTF_8)).getLeastSignificantBits();
+    String digits = Long.toUnsignedString(hash, Character.MAX_RADIX);
+    return digits.substring(digits.length() - 7);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.rankwire.operator.pod;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rankwire.crds.SchedulingSpec;
+import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.job.Role;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** Makes one attempt's pods a group for Volcano, scheduler-plugins or Kueue. */
+public final class Gangs {
+  private static final String KUEUE = "kueue.x-k8s.io/";
+  private static final String KUEUE_QUEUE = KUEUE + "queue-name";
+  private static final String VOLCANO_QUEUE = "scheduling.volcano.sh/queue-name";
+
+  private Gangs() {}
+
+  /** Whether something other than the operator sees to it that the pods start together. */
+  public static boolean admittedAsAWhole(JobDescription job, Map<String, String> jobLabels) {
+    return job.scheduling().gang() != null
+        || jobLabels.containsKey(KUEUE_QUEUE)
+        || job.roles().stream()
+            .anyMatch(role -> metadataOf(role).getLabels().containsKey(KUEUE_QUEUE));
+  }
+
+  static Optional<GenericKubernetesResource> podGroup(
+      JobDescription job, ObjectMeta metadata, UnaryOperator<PodSpec> withRdma) {
+    SchedulingSpec.Gang gang = job.scheduling().gang();
+    if (gang == null || job.roles().isEmpty()) {
+      return Optional.empty();
+    }
+    Map<String, Object> spec =
+        new TreeMap<>(
+            Map.of("minMember", job.podCount(), "minResources", totalDemand(job, withRdma)));
+    if (gang == SchedulingSpec.Gang.Volcano) {
+      Role first = job.roles().getFirst();
+      spec.compute("queue", (_, _) -> metadataOf(first).getAnnotations().get(VOLCANO_QUEUE));
+      spec.compute(
+          "priorityClassName", (_, _) -> first.template().getSpec().getPriorityClassName());
+    }
+    return Optional.of(
+        new GenericKubernetesResourceBuilder()
+            .withApiVersion(
+                switch (gang) {
+                  case Volcano -> "scheduling.volcano.sh/v1beta1";
+                  case SchedulerPlugins -> "scheduling.x-k8s.io/v1alpha1";
+                })
+            .withKind("PodGroup")
+            .withMetadata(metadata)
+            .addToAdditionalProperties("spec", spec)
+            .build());
+  }
+
+  static void join(Pod pod, JobDescription job, String group, Map<String, String> jobLabels) {
+    Map<String, String> labels = pod.getMetadata().getLabels();
+    Map<String, String> annotations = pod.getMetadata().getAnnotations();
+    switch (job.scheduling().gang()) {
+      case null -> {}
+      case Volcano -> {
+        annotations.put("scheduling.k8s.io/group-name", group);
+        scheduleBy(pod.getSpec(), "volcano");
+      }
+      case SchedulerPlugins -> {
+        labels.put("scheduling.x-k8s.io/pod-group", group);
+        scheduleBy(pod.getSpec(), "scheduler-plugins-scheduler");
+      }
+    }
+    for (String label : List.of(KUEUE_QUEUE, KUEUE + "priority-class")) {
+      labels.computeIfAbsent(label, jobLabels::get);
+    }
+    if (labels.containsKey(KUEUE_QUEUE)) {
+      labels.put(KUEUE + "pod-group-name", group);
+      annotations.put(KUEUE + "pod-group-total-count", Integer.toString(job.podCount()));
+      // Otherwise a failed group would keep its quota for replacements that never come.
+      annotations.put(KUEUE + "retriable-in-group", "false");
+    }
+  }
+
+  private static void scheduleBy(PodSpec pod, String scheduler) {
+    pod.setSchedulerName(requireNonNullElse(pod.getSchedulerName(), scheduler));
+  }
+
+  private static ObjectMeta metadataOf(Role role) {
+    return requireNonNullElse(role.template().getMetadata(), new ObjectMeta());
+  }
+
+  private static Map<String, String> totalDemand(
+      JobDescription job, UnaryOperator<PodSpec> withRdma) {
+    Map<String, BigDecimal> total = new TreeMap<>();
+    for (Role role : job.roles()) {
+      PodDemand.of(withRdma.apply(role.template().getSpec()))
+          .amounts()
+          .forEach(
+              (name, amount) ->
+                  total.merge(
+                      name, amount.multiply(BigDecimal.valueOf(role.pods())), BigDecimal::add));
+    }
+    Map<String, String> quantities = new TreeMap<>();
+    total.forEach(
+        (name, amount) -> quantities.put(name, amount.stripTrailingZeros().toPlainString()));
+    return quantities;
+  }
+}

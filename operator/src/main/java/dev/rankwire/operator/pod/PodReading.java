@@ -1,0 +1,258 @@
+package dev.rankwire.operator.pod;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rankwire.pmi.protocol.PodOutcome;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeCondition;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a {@link JobPod} from a pod and its node. */
+public final class PodReading {
+  /** A pod with this deadline has been told to stop. */
+  public static final long STOP_DEADLINE_SECONDS = 1;
+
+  /** A kubelet that restarts says "not ready" for a moment, and its pods run on. */
+  private static final Duration NOT_READY_PATIENCE = Duration.ofSeconds(45);
+
+  private static final Set<String> ORDINARY_WAITS = Set.of("PodInitializing", "ContainerCreating");
+  private static final Set<String> VANISHED = Set.of("ContainerStatusUnknown", "Unknown");
+  private static final Pattern OWN_DISK_LIMIT =
+      Pattern.compile("exceeds the total limit|exceeded its local ephemeral|Usage of EmptyDir");
+
+  private final Pod pod;
+  private final PodStatus status;
+  private final ContainerState main;
+
+  private PodReading(Pod pod) {
+    this.pod = pod;
+    this.status = requireNonNullElse(pod.getStatus(), new PodStatus());
+    String mainName =
+        pod.getMetadata()
+            .getAnnotations()
+            .getOrDefault(
+                PodMarks.MAIN_CONTAINER, pod.getSpec().getContainers().getFirst().getName());
+    this.main =
+        status.getContainerStatuses().stream()
+            .filter(container -> mainName.equals(container.getName()))
+            .findFirst()
+            .map(ContainerStatus::getState)
+            .orElseGet(ContainerState::new);
+  }
+
+  /** {@code node} is the pod's node, or null if it has none or that node is unknown. */
+  public static JobPod of(Pod pod, @Nullable Node node, Instant now) {
+    return new PodReading(pod).read(node, now);
+  }
+
+  /** The node's Ready condition, if it has one. */
+  public static Optional<NodeCondition> readiness(Node node) {
+    return Stream.ofNullable(node.getStatus())
+        .flatMap(nodeStatus -> nodeStatus.getConditions().stream())
+        .filter(condition -> "Ready".equals(condition.getType()))
+        .findFirst();
+  }
+
+  private JobPod read(@Nullable Node node, Instant now) {
+    JobPod.Placement placement = placement(node, now);
+    return new JobPod(
+        pod.getMetadata().getName(),
+        number(PodMarks.ATTEMPT),
+        number(PodMarks.INDEX),
+        placement,
+        activity(),
+        time(pod.getMetadata().getDeletionTimestamp()),
+        pod.hasFinalizer(PodMarks.FINALIZER),
+        agentStarted(),
+        exit(),
+        disruption(placement != null && placement.lost()),
+        fault(),
+        obstacle());
+  }
+
+  /** Zero, which is no attempt's number, for a label that someone has damaged. */
+  private int number(String label) {
+    String text = PodMarks.label(pod, label);
+    return text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
+  }
+
+  private JobPod.@Nullable Placement placement(@Nullable Node node, Instant now) {
+    String name = pod.getSpec().getNodeName();
+    if (name == null) {
+      return null;
+    }
+    Instant since =
+        time(
+            condition("PodScheduled", "True")
+                .map(PodCondition::getLastTransitionTime)
+                .orElse(pod.getMetadata().getCreationTimestamp()));
+    // A node that is unknown may be merely new, unless the pod has already run on it.
+    boolean lost = node == null ? agentStarted() != null : isLost(node, now);
+    return new JobPod.Placement(name, requireNonNullElse(since, now), lost);
+  }
+
+  private static boolean isLost(Node node, Instant now) {
+    NodeCondition ready = readiness(node).orElse(null);
+    if (ready == null || "True".equals(ready.getStatus())) {
+      return false;
+    }
+    Instant since = requireNonNullElse(time(ready.getLastTransitionTime()), now);
+    return "Unknown".equals(ready.getStatus()) || since.plus(NOT_READY_PATIENCE).isBefore(now);
+  }
+
+  private JobPod.Activity activity() {
+    if ("Succeeded".equals(status.getPhase()) || "Failed".equals(status.getPhase())) {
+      return JobPod.Activity.FINISHED;
+    }
+    boolean allEnded =
+        main.getTerminated() != null
+            && status.getContainerStatuses().stream()
+                .allMatch(container -> ended(container) != null);
+    boolean told = Objects.equals(pod.getSpec().getActiveDeadlineSeconds(), STOP_DEADLINE_SECONDS);
+    return allEnded || told ? JobPod.Activity.STOPPING : JobPod.Activity.ACTIVE;
+  }
+
+  private @Nullable Instant agentStarted() {
+    if (main.getRunning() != null) {
+      return time(main.getRunning().getStartedAt());
+    }
+    return main.getTerminated() == null ? null : time(main.getTerminated().getStartedAt());
+  }
+
+  private JobPod.@Nullable Exit exit() {
+    ContainerStateTerminated end = main.getTerminated();
+    if (end == null || vanished(end)) {
+      return null;
+    }
+    int code = end.getExitCode();
+    String message = requireNonNullElse(end.getMessage(), "");
+    return new JobPod.Exit(
+        code,
+        code != 0 && "OOMKilled".equals(end.getReason()),
+        PodOutcome.parse(message).orElse(null),
+        message.strip());
+  }
+
+  private @Nullable Remark disruption(boolean nodeLost) {
+    // Kueue marks the pods that it preempts with a condition of its own.
+    Optional<PodCondition> target =
+        condition("DisruptionTarget", "True").or(() -> condition("TerminationTarget", "True"));
+    boolean deleted = pod.isMarkedForDeletion();
+    boolean failed = "Failed".equals(status.getPhase());
+    // An eviction can be announced and then called off, so the condition alone is no evidence.
+    if (target.isPresent() && (deleted || failed || main.getTerminated() != null)) {
+      return new Remark(
+          "PodDisrupted",
+          "was disrupted (" + target.get().getReason() + "): " + target.get().getMessage());
+    }
+    if (nodeLost) {
+      return new Remark("NodeLost", "was lost with its node");
+    }
+    if (deleted) {
+      return new Remark("PodDeleted", "was deleted");
+    }
+    if (fault() != null) {
+      return null;
+    }
+    if (failed && status.getReason() != null) {
+      return new Remark(
+          "PodDisrupted",
+          "was ended by its node (" + status.getReason() + "): " + status.getMessage());
+    }
+    boolean vanished =
+        (main.getTerminated() != null && vanished(main.getTerminated()))
+            || (failed && main.getTerminated() == null);
+    return vanished
+        ? new Remark("PodDisrupted", "lost its container, as when a node restarts")
+        : null;
+  }
+
+  private @Nullable Remark fault() {
+    String message = requireNonNullElse(status.getMessage(), "");
+    if ("Evicted".equals(status.getReason()) && OWN_DISK_LIMIT.matcher(message).find()) {
+      return new Remark("OutOfDisk", "ran out of its own disk space: " + message.strip());
+    }
+    if ("DeadlineExceeded".equals(status.getReason())) {
+      return new Remark("PodDeadlineExceeded", "outlived the template's activeDeadlineSeconds");
+    }
+    for (ContainerStatus init : status.getInitContainerStatuses()) {
+      ContainerStateTerminated end = ended(init);
+      if (end != null && end.getExitCode() != 0 && !vanished(end) && !isSidecar(init.getName())) {
+        String why =
+            requireNonNullElse(end.getMessage(), requireNonNullElse(end.getReason(), "")).strip();
+        return new Remark(
+            "InitContainerFailed",
+            "could not start: init container %s ended with status %d: %s"
+                .formatted(init.getName(), end.getExitCode(), why));
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Remark obstacle() {
+    Optional<PodCondition> unplaced = condition("PodScheduled", "False");
+    if (unplaced.isPresent()) {
+      return new Remark(
+          requireNonNullElse(unplaced.get().getReason(), "Unschedulable"),
+          requireNonNullElse(unplaced.get().getMessage(), "no node is free"));
+    }
+    for (List<ContainerStatus> containers :
+        List.of(status.getInitContainerStatuses(), status.getContainerStatuses())) {
+      for (ContainerStatus container : containers) {
+        ContainerStateWaiting wait =
+            container.getState() == null ? null : container.getState().getWaiting();
+        if (wait != null
+            && wait.getReason() != null
+            && !ORDINARY_WAITS.contains(wait.getReason())) {
+          String why = requireNonNullElse(wait.getMessage(), wait.getReason());
+          return wait.getReason().contains("Image")
+              ? new Remark(
+                  "ImageUnavailable", "cannot pull the image " + container.getImage() + ": " + why)
+              : new Remark(
+                  "ContainerCannotStart",
+                  "cannot start container " + container.getName() + ": " + why);
+        }
+      }
+    }
+    return null;
+  }
+
+  private boolean isSidecar(String initName) {
+    return pod.getSpec().getInitContainers().stream()
+        .anyMatch(init -> initName.equals(init.getName()) && PodDemand.isSidecar(init));
+  }
+
+  private Optional<PodCondition> condition(String type, String value) {
+    return status.getConditions().stream()
+        .filter(
+            condition -> type.equals(condition.getType()) && value.equals(condition.getStatus()))
+        .findFirst();
+  }
+
+  private static boolean vanished(ContainerStateTerminated end) {
+    return VANISHED.contains(String.valueOf(end.getReason()));
+  }
+
+  private static @Nullable ContainerStateTerminated ended(ContainerStatus container) {
+    return container.getState() == null ? null : container.getState().getTerminated();
+  }
+
+  private static @Nullable Instant time(@Nullable String text) {
+    return text == null ? null : Instant.parse(text);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.rankwire.operator.report;
+
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.operator.pod.Remark;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Records an Event and a log line for each change of a job's phase or reason, and each warning. */
+public final class JobEvents {
+  private static final Logger LOG = LoggerFactory.getLogger(JobEvents.class);
+  private static final Set<String> ORDINARY_REASONS =
+      Set.of(
+          "Created",
+          "CreatingPods",
+          "Scheduling",
+          "Queued",
+          "PodsStarting",
+          "RanksStarted",
+          "RanksSucceeded",
+          "Suspended",
+          "Resumed",
+          "OldPodsStopping");
+
+  private final KubernetesClient client;
+  private final Clock clock;
+
+  public JobEvents(KubernetesClient client, Clock clock) {
+    this.client = client;
+    this.clock = clock;
+  }
+
+  /** {@code job} still has the status before {@code after}. */
+  public void record(MpiJob job, MpiJobStatus after) {
+    for (Remark remark : between(job.getStatus(), after)) {
+      LOG.atInfo()
+          .addKeyValue("phase", after.phase())
+          .addKeyValue("reason", remark.reason())
+          .log("{}", remark.message());
+      try {
+        client.resource(event(job, remark)).create();
+      } catch (KubernetesClientException e) {
+        // The status has it all, and a namespace that is being deleted takes no Events.
+        LOG.warn("cannot record the Event {}: {}", remark.reason(), e.getMessage());
+      }
+    }
+  }
+
+  static List<Remark> between(@Nullable MpiJobStatus before, MpiJobStatus after) {
+    List<Remark> remarks = new ArrayList<>();
+    AttemptStatus attempt = after.attempt();
+    if (attempt != null) {
+      AttemptStatus earlier = before == null ? null : before.attempt();
+      List<String> known =
+          earlier != null && earlier.number() == attempt.number() ? earlier.warnings() : List.of();
+      attempt.warnings().stream()
+          .filter(warning -> !known.contains(warning))
+          .forEach(
+              warning ->
+                  remarks.add(
+                      new Remark(
+                          warning.contains("TCP") ? "RdmaFallback" : "RankWarning", warning)));
+    }
+    if (before == null
+        || before.phase() != after.phase()
+        || !Objects.equals(before.reason(), after.reason())) {
+      remarks.add(
+          new Remark(String.valueOf(after.reason()), after.phase() + ": " + after.message()));
+    }
+    return remarks;
+  }
+
+  private Event event(MpiJob job, Remark remark) {
+    ObjectMeta metadata = job.getMetadata();
+    String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+    return new EventBuilder()
+        .withNewMetadata()
+        .withNamespace(metadata.getNamespace())
+        .withName(
+            metadata.getName()
+                + "."
+                + Long.toHexString(ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant())))
+        .endMetadata()
+        .withNewInvolvedObject()
+        .withApiVersion(MpiJob.API_VERSION)
+        .withKind(MpiJob.KIND)
+        .withNamespace(metadata.getNamespace())
+        .withName(metadata.getName())
+        .withUid(metadata.getUid())
+        .endInvolvedObject()
+        .withNewSource()
+        .withComponent("rankwire-operator")
+        .endSource()
+        .withType(ORDINARY_REASONS.contains(remark.reason()) ? "Normal" : "Warning")
+        .withReason(remark.reason())
+        .withMessage(remark.message())
+        .withFirstTimestamp(now)
+        .withLastTimestamp(now)
+        .withCount(1)
+        .build();
+  }
+}

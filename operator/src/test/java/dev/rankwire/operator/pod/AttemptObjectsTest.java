@@ -1,0 +1,235 @@
+package dev.rankwire.operator.pod;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.RdmaSpec;
+import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.operator.Jobs;
+import dev.rankwire.pmi.protocol.AgentContract;
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodAffinityTerm;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class AttemptObjectsTest {
+  private static final PodSettings SETTINGS =
+      new PodSettings(
+          "distribution",
+          "IfNotPresent",
+          List.of("registry"),
+          "server:1",
+          new RdmaSpec(null, Map.of("rankwire.dev/rdma", 1L), List.of("fabric/roce"), 106));
+
+  private static AttemptObjects objects(MpiJob job, int attempt, boolean rdma) {
+    return new AttemptObjects(
+        job.getMetadata(),
+        JobDescription.of(job),
+        new AttemptStatus(attempt, AttemptStatus.Stage.Creating, "", rdma, List.of()),
+        SETTINGS);
+  }
+
+  private static Pod pod(String fields, boolean rdma) {
+    return objects(Jobs.resource("heat", fields), 1, rdma).pod(0);
+  }
+
+  private static String template(String podFields, String containerFields) {
+    return "template: {spec: {%s containers: [{%s name: main, args: [run]}]}}"
+        .formatted(podFields, containerFields);
+  }
+
+  private static Container main(Pod pod) {
+    return pod.getSpec().getContainers().getFirst();
+  }
+
+  private static Map<String, String> environment(Pod pod) {
+    return main(pod).getEnv().stream()
+        .collect(
+            Collectors.toMap(EnvVar::getName, variable -> String.valueOf(variable.getValue())));
+  }
+
+  @Test
+  void theAgentWrapsTheCommandOrElseTheArguments() {
+    List<String> wrapped =
+        Stream.concat(AgentContract.agentCommand(AgentContract.POD_HOME).stream(), Stream.of("run"))
+            .toList();
+    assertThat(main(pod("", false)).getCommand()).isEqualTo(wrapped);
+
+    Container underEntrypoint = main(pod(template("", ""), false));
+    assertThat(underEntrypoint.getCommand()).isEmpty();
+    assertThat(underEntrypoint.getArgs()).isEqualTo(wrapped);
+  }
+
+  @Test
+  void buildingOnePodLeavesNoTraceInTheNext() {
+    AttemptObjects objects =
+        objects(
+            Jobs.resource("heat", "pods: 2, " + template("", "resources: {limits: {cpu: 1}},")),
+            1,
+            true);
+    Pod first = objects.pod(1);
+    objects.pod(0);
+
+    assertThat(objects.pod(1)).isEqualTo(first);
+    assertThat(environment(first))
+        .containsEntry(AgentContract.POD_INDEX, "1")
+        .containsEntry(AgentContract.PODS, "2");
+  }
+
+  @Test
+  void theInstallerKeepsTheQosClassAndTheIdentityButNoDeviceOrPrivilege() {
+    Pod pod =
+        pod(
+            template(
+                "",
+                "resources: {limits: {cpu: 2, memory: 1Gi, nvidia.com/gpu: 1}}, securityContext: {runAsUser: 7, privileged: true},"),
+            true);
+    Container installer = pod.getSpec().getInitContainers().getFirst();
+
+    assertThat(installer.getResources().getLimits())
+        .isEqualTo(Map.of("cpu", new Quantity("2"), "memory", new Quantity("1Gi")));
+    assertThat(installer.getSecurityContext().getRunAsUser()).isEqualTo(7);
+    assertThat(installer.getSecurityContext().getPrivileged()).isNull();
+    assertThat(pod("", true).getSpec().getInitContainers().getFirst().getResources()).isNull();
+  }
+
+  @Test
+  void jvmOptionsGoToTheRanksAlone() {
+    Pod pod = pod(template("", "env: [{name: JAVA_TOOL_OPTIONS, value: -Xmx8g}],"), false);
+
+    assertThat(environment(pod))
+        .doesNotContainKey("JAVA_TOOL_OPTIONS")
+        .containsEntry(AgentContract.FOR_RANKS + "JAVA_TOOL_OPTIONS", "-Xmx8g");
+  }
+
+  @Test
+  void theTemplatesOwnSharedMemoryIsKept() {
+    Pod pod = pod(template("", "volumeMounts: [{name: own, mountPath: /dev/shm}],"), false);
+
+    assertThat(main(pod).getVolumeMounts())
+        .filteredOn(mount -> mount.getMountPath().equals("/dev/shm"))
+        .extracting(VolumeMount::getName)
+        .containsExactly("own");
+  }
+
+  @Test
+  void namesFitAHostNameAndDifferBetweenAttempts() {
+    MpiJob job = Jobs.resource("a".repeat(49) + "." + "b".repeat(13), "pods: 10000");
+    String name = objects(job, 1, false).pod(9999).getMetadata().getName();
+
+    assertThat(name)
+        .matches("[a-z0-9][-a-z0-9]{0,61}[a-z0-9]")
+        .isNotEqualTo(objects(job, 2, false).pod(9999).getMetadata().getName());
+  }
+
+  @Test
+  void rdmaTakesTheChartsDefaults() {
+    Pod pod = pod("rdma: {mode: Required}", true);
+
+    assertThat(main(pod).getResources().getLimits())
+        .isEqualTo(Map.of("rankwire.dev/rdma", new Quantity("1")));
+    assertThat(pod.getMetadata().getAnnotations())
+        .containsEntry("k8s.v1.cni.cncf.io/networks", "fabric/roce");
+    assertThat(environment(pod))
+        .containsAllEntriesOf(
+            Map.of(
+                "RANKWIRE_RDMA_MODE",
+                "Required",
+                "RANKWIRE_VERBS_TRAFFIC_CLASS",
+                "106",
+                "NCCL_IB_TC",
+                "106",
+                "UCX_IB_TRAFFIC_CLASS",
+                "106"));
+  }
+
+  @Test
+  void rdmaLeavesAloneWhatTheTemplateHas() {
+    Pod pod =
+        pod(
+            "rdma: {resources: {a/rail0: 1, a/rail1: 1}}, "
+                + template(
+                    "hostNetwork: true,",
+                    "env: [{name: NCCL_IB_TC, value: '1'}], resources: {limits: {a/rail0: 4}},"),
+            true);
+
+    assertThat(main(pod).getResources().getLimits())
+        .isEqualTo(Map.of("a/rail0", new Quantity("4"), "a/rail1", new Quantity("1")));
+    assertThat(environment(pod)).containsEntry("NCCL_IB_TC", "1");
+    assertThat(pod.getMetadata().getAnnotations()).doesNotContainKey("k8s.v1.cni.cncf.io/networks");
+    assertThat(pod.getSpec().getDnsPolicy()).isEqualTo("ClusterFirstWithHostNet");
+  }
+
+  @Test
+  void afterAFallBackOnlyRanksThatMayHaveTheirOwnDevicesLookForThem() {
+    assertThat(environment(pod("", false))).containsEntry("RANKWIRE_RDMA_MODE", "Disabled");
+    assertThat(environment(pod(template("resourceClaims: [{name: nic}],", ""), false)))
+        .containsEntry("RANKWIRE_RDMA_MODE", "Preferred");
+  }
+
+  @Test
+  void topologyBindsOnlyThePodsOfOneAttempt() {
+    Affinity affinity =
+        pod("scheduling: {topologyKey: rack, onePodPerNode: true}", false).getSpec().getAffinity();
+    PodAffinityTerm together =
+        affinity.getPodAffinity().getRequiredDuringSchedulingIgnoredDuringExecution().getFirst();
+
+    assertThat(together.getTopologyKey()).isEqualTo("rack");
+    assertThat(together.getLabelSelector().getMatchLabels())
+        .isEqualTo(Map.of(PodMarks.JOB_UID, "u1", PodMarks.ATTEMPT, "1"));
+    assertThat(affinity.getPodAntiAffinity().getRequiredDuringSchedulingIgnoredDuringExecution())
+        .extracting(PodAffinityTerm::getTopologyKey)
+        .containsExactly("kubernetes.io/hostname");
+  }
+
+  @Test
+  void volcanoGetsAGroupWithTheWholeDemand() {
+    MpiJob job =
+        Jobs.resource(
+            "heat",
+            "pods: 3, scheduling: {gang: Volcano}, "
+                + template("priorityClassName: high,", "resources: {requests: {cpu: 500m}},"));
+    AttemptObjects objects = objects(job, 1, true);
+    GenericKubernetesResource group = objects.podGroup().orElseThrow();
+
+    assertThat(group.getApiVersion()).isEqualTo("scheduling.volcano.sh/v1beta1");
+    assertThat(group.<Object>get("spec"))
+        .isEqualTo(
+            Map.of(
+                "minMember",
+                3,
+                "priorityClassName",
+                "high",
+                "minResources",
+                Map.of("cpu", "1.5", "rankwire.dev/rdma", "3")));
+    assertThat(objects.pod(2).getSpec().getSchedulerName()).isEqualTo("volcano");
+    assertThat(objects.pod(2).getMetadata().getAnnotations())
+        .containsEntry("scheduling.k8s.io/group-name", group.getMetadata().getName());
+  }
+
+  @Test
+  void kueueGetsOneGroupForEachAttempt() {
+    MpiJob job = Jobs.resource("heat", "pods: 3");
+    job.getMetadata().getLabels().put("kueue.x-k8s.io/queue-name", "research");
+    AttemptObjects objects = objects(job, 1, false);
+    ObjectMeta pod = objects.pod(0).getMetadata();
+
+    assertThat(pod.getLabels())
+        .containsEntry("kueue.x-k8s.io/queue-name", "research")
+        .containsEntry("kueue.x-k8s.io/pod-group-name", objects.name());
+    assertThat(pod.getAnnotations())
+        .containsEntry("kueue.x-k8s.io/pod-group-total-count", "3")
+        .containsEntry("kueue.x-k8s.io/retriable-in-group", "false");
+  }
+}
