@@ -66,7 +66,7 @@ class Float128Test {
 
   /** Runs of zeros and ones make ties and long carries likely. */
   private static Float128 nearOne(Random random) {
-    long exponent = 16383 + random.nextInt(-70, 70) / (1 + random.nextInt(2) * 40);
+    long exponent = 16383L + random.nextInt(-70, 70) / (1 + random.nextInt(2) * 40);
     long sign = random.nextBoolean() ? Long.MIN_VALUE : 0;
     return Float128.fromBits(sign | exponent << 48 | pattern(random) >>> 16, pattern(random));
   }

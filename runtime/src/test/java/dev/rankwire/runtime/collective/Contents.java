@@ -16,6 +16,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** A type of data: how to make some, its reduction, and the serial result of that reduction. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here wraps a whole array.
 record Contents(
     Reduction reduction,
     Element element,

@@ -13,6 +13,7 @@ import mpi.Float128;
  * A predefined reduction, worked one item at a time on small whole numbers. Those add and multiply
  * exactly in every floating type, so the result does not depend on the order of operations.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here wraps a whole array.
 public record SerialModel(Operator operator, Operand operand) {
   public static List<SerialModel> all() {
     List<SerialModel> models = new ArrayList<>();
