@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties(ignoreUnknown = true)
 @ValidationRule(
     value =
-        "self.?runId != oldSelf.?runId || (self.pods == oldSelf.pods"
+        "has(self.runId) != has(oldSelf.runId) || (has(self.runId) && self.runId != oldSelf.runId)"
+            + " || (self.pods == oldSelf.pods"
             + " && self.ranksPerPod == oldSelf.ranksPerPod && self.launch == oldSelf.launch"
             + " && self.template == oldSelf.template && self.rdma == oldSelf.rdma"
             + " && self.scheduling == oldSelf.scheduling)",
