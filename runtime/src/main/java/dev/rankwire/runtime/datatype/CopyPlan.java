@@ -1,0 +1,157 @@
+package dev.rankwire.runtime.datatype;
+
+import dev.rankwire.runtime.memory.Region;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The runs of bytes that one item of a datatype covers, as a tree of loops. The factories merge
+ * runs that touch and loops that continue each other, and a loop is one node whatever its count.
+ */
+sealed interface CopyPlan {
+  CopyPlan EMPTY = new Run(0, 0);
+
+  /** The packed bytes. */
+  long size();
+
+  CopyPlan shifted(long bytes);
+
+  /**
+   * Copies {@code length} packed bytes, after the first {@code skip}, between {@code address} and
+   * the item at displacement {@code base} of the buffer.
+   */
+  void copy(Region buffer, boolean pack, long base, long skip, long address, long length);
+
+  static CopyPlan repeat(long count, long stride, CopyPlan body) {
+    if (count == 0 || body.size() == 0) {
+      return EMPTY;
+    } else if (count == 1) {
+      return body;
+    } else if (body instanceof Run run && run.size() == stride) {
+      return new Run(run.offset(), count * stride);
+    } else if (body instanceof Loop inner && inner.count() * inner.stride() == stride) {
+      return repeat(count * inner.count(), inner.stride(), inner.body());
+    }
+    return new Loop(count, stride, body, count * body.size());
+  }
+
+  static CopyPlan sequence(List<CopyPlan> plans) {
+    List<CopyPlan> parts = new ArrayList<>();
+    for (CopyPlan plan : plans) {
+      if (plan.size() == 0) {
+        continue;
+      }
+      if (plan instanceof Run next
+          && !parts.isEmpty()
+          && parts.getLast() instanceof Run last
+          && last.offset() + last.size() == next.offset()) {
+        parts.set(parts.size() - 1, new Run(last.offset(), last.size() + next.size()));
+      } else {
+        parts.add(plan);
+      }
+    }
+    if (parts.size() <= 1) {
+      return parts.isEmpty() ? EMPTY : parts.getFirst();
+    }
+    long[] starts = new long[parts.size() + 1];
+    for (int i = 0; i < parts.size(); i++) {
+      starts[i + 1] = starts[i] + parts.get(i).size();
+    }
+    return new Sequence(0, parts.toArray(CopyPlan[]::new), starts);
+  }
+
+  record Run(long offset, long size) implements CopyPlan {
+    @Override
+    public CopyPlan shifted(long bytes) {
+      return new Run(offset + bytes, size);
+    }
+
+    @Override
+    public void copy(Region buffer, boolean pack, long base, long skip, long address, long length) {
+      if (pack) {
+        buffer.readRaw(base + offset + skip, address, length);
+      } else {
+        buffer.writeRaw(base + offset + skip, address, length);
+      }
+    }
+  }
+
+  record Loop(long count, long stride, CopyPlan body, long size) implements CopyPlan {
+    @Override
+    public CopyPlan shifted(long bytes) {
+      return new Loop(count, stride, body.shifted(bytes), size);
+    }
+
+    @Override
+    public void copy(Region buffer, boolean pack, long base, long skip, long address, long length) {
+      long step = body.size();
+      long at = base + skip / step * stride;
+      long done = 0;
+      if (skip % step != 0) {
+        done = Math.min(length, step - skip % step);
+        body.copy(buffer, pack, at, skip % step, address, done);
+        at += stride;
+      }
+      long whole = (length - done) / step;
+      copyWhole(buffer, pack, at, address + done, whole);
+      done += whole * step;
+      if (done < length) {
+        body.copy(buffer, pack, at + whole * stride, 0, address + done, length - done);
+      }
+    }
+
+    /** A loop of runs is the common case, and is spared a virtual call for each run. */
+    private void copyWhole(Region buffer, boolean pack, long base, long address, long turns) {
+      long step = body.size();
+      if (!(body instanceof Run run)) {
+        for (long i = 0; i < turns; i++) {
+          body.copy(buffer, pack, base + i * stride, 0, address + i * step, step);
+        }
+      } else if (pack) {
+        for (long i = 0; i < turns; i++) {
+          buffer.readRaw(base + run.offset() + i * stride, address + i * step, step);
+        }
+      } else {
+        for (long i = 0; i < turns; i++) {
+          buffer.writeRaw(base + run.offset() + i * stride, address + i * step, step);
+        }
+      }
+    }
+  }
+
+  final class Sequence implements CopyPlan {
+    private final long offset;
+    private final CopyPlan[] parts;
+
+    /** Where each part starts in the stream, and last the size of them all. */
+    private final long[] starts;
+
+    private Sequence(long offset, CopyPlan[] parts, long[] starts) {
+      this.offset = offset;
+      this.parts = parts;
+      this.starts = starts;
+    }
+
+    @Override
+    public long size() {
+      return starts[parts.length];
+    }
+
+    @Override
+    public CopyPlan shifted(long bytes) {
+      return new Sequence(offset + bytes, parts, starts);
+    }
+
+    @Override
+    public void copy(Region buffer, boolean pack, long base, long skip, long address, long length) {
+      int found = skip == 0 ? 0 : Arrays.binarySearch(starts, skip);
+      long done = 0;
+      for (int i = found >= 0 ? found : -found - 2; done < length; i++) {
+        long piece = Math.min(length - done, starts[i + 1] - skip - done);
+        parts[i].copy(buffer, pack, base + offset, skip + done - starts[i], address + done, piece);
+        done += piece;
+      }
+    }
+  }
+}

@@ -1,0 +1,258 @@
+package dev.rankwire.runtime.datatype;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Element;
+import dev.rankwire.runtime.memory.Layout;
+import dev.rankwire.runtime.memory.Region;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable datatype. Every size, bound and displacement is in bytes. */
+public final class TypeMap implements Layout {
+  private final CopyPlan plan;
+  private final Signature signature;
+  private final @Nullable Basic basic;
+  private final @Nullable Element element;
+  private final int alignment;
+
+  /** The bounds of the data, or null if there is none. */
+  private final @Nullable Span data;
+
+  /** The bounds that resizing set, which every type built from this one inherits. */
+  private final @Nullable Span markers;
+
+  private final long size;
+  private final long lowerBound;
+  private final long extent;
+
+  /** Whether any number of items is one run that starts at the first item's origin. */
+  private final boolean dense;
+
+  private final CopyPlan items;
+
+  private TypeMap(
+      CopyPlan plan,
+      Signature signature,
+      @Nullable Basic basic,
+      @Nullable Element element,
+      int alignment,
+      @Nullable Span data,
+      @Nullable Span markers) {
+    this.plan = plan;
+    this.signature = signature;
+    this.basic = basic;
+    this.element = element;
+    this.alignment = alignment;
+    this.data = data;
+    this.markers = markers;
+    size = plan.size();
+    lowerBound = markers != null ? markers.low() : trueLowerBound();
+    long padded = Math.addExact(trueExtent(), alignment - 1) & -alignment;
+    extent = markers != null ? markers.length() : padded;
+    dense = plan instanceof CopyPlan.Run run && run.offset() == 0 && size == extent;
+    items = new CopyPlan.Loop(Long.MAX_VALUE, extent, plan, Long.MAX_VALUE);
+  }
+
+  public static TypeMap of(Basic basic) {
+    return switch (basic) {
+      case BYTE -> value(basic, Element.BYTE, 1, 1);
+      case BOOLEAN -> value(basic, Element.BOOLEAN, 1, 1);
+      case CHAR -> value(basic, Element.CHAR, 2, 2);
+      case SHORT -> value(basic, Element.SHORT, 2, 2);
+      case INT -> value(basic, Element.INT, 4, 4);
+      case LONG -> value(basic, Element.LONG, 8, 8);
+      case FLOAT -> value(basic, Element.FLOAT, 4, 4);
+      case DOUBLE -> value(basic, Element.DOUBLE, 8, 8);
+      case FLOAT_COMPLEX -> value(basic, Element.FLOAT, 8, 4);
+      case DOUBLE_COMPLEX -> value(basic, Element.DOUBLE, 16, 8);
+      case FLOAT128 -> value(basic, Element.LONG, 16, 16);
+      case INT2 -> pair(basic, Basic.INT);
+      case SHORT_INT -> pair(basic, Basic.SHORT);
+      case LONG_INT -> pair(basic, Basic.LONG);
+      case FLOAT_INT -> pair(basic, Basic.FLOAT);
+      case DOUBLE_INT -> pair(basic, Basic.DOUBLE);
+    };
+  }
+
+  private static TypeMap value(Basic basic, Element element, int bytes, int width) {
+    return new TypeMap(
+        new CopyPlan.Run(0, bytes),
+        new Signature.Value(bytes, width),
+        basic,
+        element,
+        width,
+        new Span(0, bytes),
+        null);
+  }
+
+  private static TypeMap pair(Basic pair, Basic first) {
+    TypeMap value = of(first);
+    long indexAt = Math.max(value.size, Integer.BYTES);
+    TypeMap both = join(List.of(value, of(Basic.INT).repeated(indexAt, 1, 0)));
+    return new TypeMap(
+        both.plan, both.signature, pair, both.element, both.alignment, both.data, null);
+  }
+
+  /** {@code count} copies of this type, {@code stride} apart, the first at {@code start}. */
+  TypeMap repeated(long start, long count, long stride) {
+    if (count == 0) {
+      return new TypeMap(
+          CopyPlan.EMPTY, Signature.repeat(0, signature), basic, element, 1, null, null);
+    }
+    if (size > Long.MAX_VALUE / count) {
+      throw new ArithmeticException("long overflow");
+    }
+    return new TypeMap(
+        CopyPlan.repeat(count, stride, plan.shifted(start)),
+        Signature.repeat(count, signature),
+        basic,
+        element,
+        alignment,
+        data == null ? null : data.repeated(start, count, stride),
+        markers == null ? null : markers.repeated(start, count, stride));
+  }
+
+  /** The parts one after another in the stream, each at its own displacements. */
+  static TypeMap join(List<TypeMap> parts) {
+    List<CopyPlan> plans = new ArrayList<>();
+    List<Signature> signatures = new ArrayList<>();
+    Basic basic = parts.isEmpty() ? Basic.BYTE : parts.getFirst().basic;
+    Element element = parts.isEmpty() ? Element.BYTE : parts.getFirst().element;
+    Span data = null;
+    Span markers = null;
+    int alignment = 1;
+    long size = 0;
+    for (TypeMap part : parts) {
+      markers = part.markers == null ? markers : part.markers.union(markers);
+      if (part.data != null) {
+        basic = size == 0 || basic == part.basic ? part.basic : null;
+        element = size == 0 || element == part.element ? part.element : null;
+        data = part.data.union(data);
+        alignment = Math.max(alignment, part.alignment);
+        size = Math.addExact(size, part.size);
+        plans.add(part.plan);
+        signatures.add(part.signature);
+      }
+    }
+    CopyPlan plan = CopyPlan.sequence(plans);
+    Signature signature = Signature.sequence(signatures);
+    return new TypeMap(plan, signature, basic, element, alignment, data, markers);
+  }
+
+  TypeMap bounded(long low, long length) {
+    Span bounds = new Span(low, Math.addExact(low, length));
+    return new TypeMap(plan, signature, basic, element, alignment, data, bounds);
+  }
+
+  /** The packed bytes of one item. */
+  public long size() {
+    return size;
+  }
+
+  public long lowerBound() {
+    return lowerBound;
+  }
+
+  public long extent() {
+    return extent;
+  }
+
+  public long trueLowerBound() {
+    return data == null ? 0 : data.low();
+  }
+
+  public long trueExtent() {
+    return data == null ? 0 : data.length();
+  }
+
+  /** The one predefined type that this is made of, or null if there are several. */
+  public @Nullable Basic basic() {
+    return basic;
+  }
+
+  /** The one primitive kind that this is made of, or null if there are several. */
+  public @Nullable Element element() {
+    return element;
+  }
+
+  /** The basic values in so many packed bytes, or -1 if the bytes end inside a value. */
+  public long elementsIn(long bytes) {
+    return new Signature.Repeat(1, signature).elementsIn(bytes);
+  }
+
+  /** The packed bytes of so many basic values. */
+  public long bytesOf(long elements) {
+    return new Signature.Repeat(1, signature).bytesOf(elements);
+  }
+
+  /** Reverses the byte order of each number in {@code count} packed items. */
+  public void swap(long address, long count) {
+    new Signature.Repeat(count, signature).swap(address);
+  }
+
+  /**
+   * Narrows a view of a whole buffer to {@code count} items, the first at {@code displacement}.
+   *
+   * @throws MpiFailure if the count is negative or an item lies outside the buffer
+   */
+  public Region select(Region buffer, long displacement, long count) {
+    // Below 2^31 each, the factors cannot overflow, and neither is negative.
+    if (dense && ((count | size | displacement) >>> 31) == 0) {
+      long bytes = count * size;
+      if (displacement + bytes <= buffer.size()) {
+        return buffer.select(displacement, null, bytes);
+      }
+    }
+    return selectAny(buffer, displacement, count);
+  }
+
+  private Region selectAny(Region buffer, long displacement, long count) {
+    long bytes = packedSize(count);
+    if (data == null || count == 0) {
+      return buffer.select(0, null, 0);
+    }
+    Span touched;
+    try {
+      touched = data.repeated(displacement, count, extent);
+    } catch (ArithmeticException e) {
+      throw new MpiFailure(ErrorClass.COUNT, count + " items span more than 2^63 bytes", e);
+    }
+    if (touched.low() < 0 || touched.high() > buffer.size()) {
+      throw new MpiFailure(
+          ErrorClass.BUFFER,
+          "a count of %d needs bytes %d to %d of the buffer, which has %d"
+              .formatted(count, touched.low(), touched.high(), buffer.size()));
+    }
+    if (plan instanceof CopyPlan.Run run && (count == 1 || size == extent)) {
+      return buffer.select(displacement + run.offset(), null, bytes);
+    }
+    return buffer.select(displacement, this, bytes);
+  }
+
+  /** The packed bytes of {@code count} items. */
+  public long packedSize(long count) {
+    if (count < 0) {
+      throw new MpiFailure(ErrorClass.COUNT, "the count " + count + " is negative");
+    }
+    if (count > 0 && size > Long.MAX_VALUE / count) {
+      throw new MpiFailure(ErrorClass.COUNT, count + " items hold more than 2^63 bytes");
+    }
+    return count * size;
+  }
+
+  @Override
+  public void pack(Region buffer, long streamOffset, long toAddress, long length) {
+    items.copy(buffer, true, 0, streamOffset, toAddress, length);
+  }
+
+  @Override
+  public void unpack(Region buffer, long streamOffset, long fromAddress, long length) {
+    items.copy(buffer, false, 0, streamOffset, fromAddress, length);
+  }
+
+  CopyPlan plan() {
+    return plan;
+  }
+}
