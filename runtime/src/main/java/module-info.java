@@ -2,4 +2,6 @@
 module dev.rankwire.runtime {
   requires static org.jspecify;
   requires dev.rankwire.pmi.protocol;
+
+  exports mpi;
 }

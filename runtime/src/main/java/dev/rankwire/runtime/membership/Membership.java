@@ -1,0 +1,121 @@
+package dev.rankwire.runtime.membership;
+
+import dev.rankwire.runtime.collective.Collectives;
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.rank.Rank;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's part in one communicator. */
+public final class Membership {
+  private final Communicator communicator;
+
+  /** The local group once more, for exchanges that must not meet the program's own messages. */
+  private final Communicator setup;
+
+  private final Collectives collectives;
+  private final Collectives localCollectives;
+
+  private Membership(Rank rank, Communicator communicator, Communicator setup) {
+    this.communicator = communicator;
+    this.setup = setup;
+    collectives = new Collectives(rank, communicator);
+    localCollectives = isInter() ? new Collectives(rank, setup) : collectives;
+  }
+
+  /** For the communicators that exist from the start. Every rank must call it in the same order. */
+  public static Membership predefined(Rank rank, Communicator communicator) {
+    Messenger messenger = rank.messenger();
+    int[] peers = peersOf(communicator);
+    int context = messenger.newContext();
+    int[] contexts = new int[peers.length];
+    Arrays.fill(contexts, context);
+    Communicator setup =
+        new Communicator(
+            communicator.rank(), context, peers, contexts, messenger.podsOf(peers), null);
+    return new Membership(rank, communicator, setup);
+  }
+
+  /** {@code remote} is empty for an intracommunicator. */
+  static Membership of(Rank process, Card mine, List<Card> local, List<Card> remote) {
+    Messenger messenger = process.messenger();
+    int rank = local.indexOf(mine);
+    Communicator inner =
+        remote.isEmpty() ? null : over(messenger, rank, mine, local, Card::local, null);
+    return new Membership(
+        process,
+        over(messenger, rank, mine, remote.isEmpty() ? local : remote, Card::main, inner),
+        over(messenger, rank, mine, local, Card::setup, null));
+  }
+
+  private static Communicator over(
+      Messenger messenger,
+      int rank,
+      Card mine,
+      List<Card> members,
+      ToIntFunction<Card> context,
+      @Nullable Communicator inner) {
+    int[] peers = new int[members.size()];
+    int[] contexts = new int[peers.length];
+    for (int i = 0; i < peers.length; i++) {
+      peers[i] = members.get(i).peer();
+      contexts[i] = context.applyAsInt(members.get(i));
+    }
+    return new Communicator(
+        rank, context.applyAsInt(mine), peers, contexts, messenger.podsOf(peers), inner);
+  }
+
+  public Communicator communicator() {
+    return communicator;
+  }
+
+  public Collectives collectives() {
+    return collectives;
+  }
+
+  public boolean isInter() {
+    return communicator.local() != null;
+  }
+
+  public int localSize() {
+    return setup.size();
+  }
+
+  /** This rank's number as a peer. */
+  public int self() {
+    return setup.peerOf(setup.rank());
+  }
+
+  /** The pod of this rank. */
+  public int pod() {
+    return setup.podOf(setup.rank());
+  }
+
+  public int[] localPeers() {
+    return peersOf(setup);
+  }
+
+  /** The peers that messages go to: the local ones, in an intracommunicator. */
+  public int[] remotePeers() {
+    return peersOf(communicator);
+  }
+
+  Communicator setup() {
+    return setup;
+  }
+
+  Collectives localCollectives() {
+    return localCollectives;
+  }
+
+  private static int[] peersOf(Communicator communicator) {
+    int[] peers = new int[communicator.size()];
+    for (int i = 0; i < peers.length; i++) {
+      peers[i] = communicator.peerOf(i);
+    }
+    return peers;
+  }
+}

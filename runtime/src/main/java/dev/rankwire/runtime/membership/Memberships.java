@@ -1,0 +1,164 @@
+package dev.rankwire.runtime.membership;
+
+import dev.rankwire.runtime.collective.Schedule;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.rank.Rank;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways to make a communicator. The caller holds the progress lock, and has checked the
+ * arguments.
+ */
+public final class Memberships {
+  /** How the local leader of a new intercommunicator reaches the remote one. */
+  public record Bridge(Communicator communicator, int remoteLeader, int tag) {}
+
+  private final Rank rank;
+  private final Messenger messenger;
+  private final Progress progress;
+
+  public Memberships(Rank rank) {
+    this.rank = rank;
+    this.messenger = rank.messenger();
+    this.progress = rank.progress();
+  }
+
+  /** Starts making a copy, which {@code whenMade} gets just before the operation is done. */
+  public Operation duplicate(Membership parent, Consumer<Membership> whenMade) {
+    return start(
+        parent,
+        0,
+        0,
+        all -> whenMade.accept(Membership.of(rank, all.mine, all.local(), all.remote())));
+  }
+
+  /**
+   * The ranks of one colour in order of key. Null for a negative colour, or one that the remote
+   * group lacks.
+   */
+  public @Nullable Membership split(Membership parent, int color, int key) {
+    CardExchange all = exchange(parent, color, key);
+    List<Card> remote = chosen(all.remote(), color);
+    if (color < 0 || (parent.isInter() && remote.isEmpty())) {
+      return null;
+    }
+    return Membership.of(rank, all.mine, chosen(all.local(), color), remote);
+  }
+
+  /** Both groups of an intercommunicator as one, the group that is not {@code high} first. */
+  public Membership merge(Membership parent, boolean high) {
+    CardExchange all = exchange(parent, high ? 1 : 0, 0);
+    List<Card> local = all.local();
+    List<Card> remote = all.remote();
+    boolean localFirst =
+        Comparator.comparingInt(Card::color)
+                .thenComparingInt(Card::peer)
+                .compare(local.getFirst(), remote.getFirst())
+            < 0;
+    List<Card> both = new ArrayList<>(localFirst ? local : remote);
+    both.addAll(localFirst ? remote : local);
+    return Membership.of(rank, all.mine, both, List.of());
+  }
+
+  /** The parent's {@code ranks}, which include this one. Only they take part. */
+  public Membership subset(Membership parent, int[] ranks, int tag) {
+    Communicator setup = parent.setup();
+    Card mine = Card.issue(messenger, parent.self(), 0, 0);
+    int me = 0;
+    while (ranks[me] != setup.rank()) {
+      me++;
+    }
+    // Bruck's allgather: each round doubles the cards held, which start at this rank's own.
+    int size = ranks.length;
+    int[] held = new int[size * Card.INTS];
+    System.arraycopy(mine.encode(), 0, held, 0, Card.INTS);
+    for (int count = 1; count < size; count *= 2) {
+      long cardBytes = (long) Card.INTS * Integer.BYTES;
+      long bytes = Math.min(count, size - count) * cardBytes;
+      Region out = Region.of(held).slice(0, bytes);
+      Region in = Region.of(held).slice(count * cardBytes, bytes);
+      trade(
+          setup, out, ranks[Math.floorMod(me - count, size)], in, ranks[(me + count) % size], tag);
+    }
+    List<Card> cards = Card.decode(held);
+    Collections.rotate(cards, me);
+    return Membership.of(rank, mine, cards, List.of());
+  }
+
+  /** An intercommunicator between two groups. Only the leader has a {@code bridge}. */
+  public Membership connect(Membership group, int leader, @Nullable Bridge bridge) {
+    CardExchange all = exchange(group, 0, 0);
+    List<Card> local = all.local();
+    int[] remoteSize = {0};
+    relay(group, leader, bridge, new int[] {local.size()}, remoteSize);
+    int[] remoteCards = new int[remoteSize[0] * Card.INTS];
+    relay(group, leader, bridge, all.encodedLocal(), remoteCards);
+    List<Card> remote = Card.decode(remoteCards);
+    Set<Integer> here = local.stream().map(Card::peer).collect(Collectors.toSet());
+    if (remote.stream().anyMatch(card -> here.contains(card.peer()))) {
+      throw new MpiFailure(ErrorClass.COMM, "the groups of an intercommunicator must not overlap");
+    }
+    return Membership.of(rank, all.mine, local, remote);
+  }
+
+  /** The leaders trade arrays, and each tells its group what it got. */
+  private void relay(Membership group, int leader, @Nullable Bridge bridge, int[] out, int[] in) {
+    if (bridge != null) {
+      int other = bridge.remoteLeader();
+      trade(bridge.communicator(), Region.of(out), other, Region.of(in), other, bridge.tag());
+    }
+    Schedule broadcast = group.collectives().broadcast(Region.of(in), leader);
+    broadcast.start();
+    finish(broadcast);
+  }
+
+  private void trade(Communicator over, Region out, int to, Region in, int from, int tag) {
+    Operation receive = messenger.receive(in, over, from, tag);
+    finish(messenger.send(out, over, to, tag));
+    finish(receive);
+  }
+
+  private CardExchange exchange(Membership parent, int color, int key) {
+    CardExchange exchange = start(parent, color, key, all -> {});
+    finish(exchange);
+    return exchange;
+  }
+
+  private CardExchange start(
+      Membership parent, int color, int key, Consumer<CardExchange> whenGathered) {
+    CardExchange exchange = new CardExchange(messenger, parent, color, key, whenGathered);
+    progress.add(exchange);
+    return exchange;
+  }
+
+  /** Waits for an operation, releases it, and throws its failure. */
+  private void finish(Operation operation) {
+    progress.await(operation);
+    MpiFailure failure = operation.failure();
+    operation.release();
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** The sort is stable, so equal keys keep the parent's order. */
+  private static List<Card> chosen(List<Card> cards, int color) {
+    return cards.stream()
+        .filter(card -> card.color() == color)
+        .sorted(Comparator.comparingInt(Card::key))
+        .toList();
+  }
+}

@@ -1,0 +1,18 @@
+package mpi;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happens to the attributes of one key when their handle is duplicated or lets go of them.
+ *
+ * @param <H> {@link Comm} or {@link Datatype}
+ */
+public interface AttributeCallbacks<H> {
+  /** The value for the duplicate of {@code handle}, or null for none. By default the same one. */
+  default @Nullable Object copy(H handle, int keyval, Object value) throws MPIException {
+    return value;
+  }
+
+  /** Called before a value is deleted or replaced, and before its handle is freed. */
+  default void delete(H handle, int keyval, Object value) throws MPIException {}
+}

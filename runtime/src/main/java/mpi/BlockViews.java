@@ -1,0 +1,114 @@
+package mpi;
+
+import dev.rankwire.runtime.datatype.TypeMap;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reusable views of the blocks of one buffer: one for each rank or neighbour of a collective. */
+final class BlockViews {
+  private final boolean written;
+  private Region[] views = {};
+  private boolean inUse;
+
+  BlockViews(boolean written) {
+    this.written = written;
+  }
+
+  /** Blocks of {@code count} items whose starts are {@code stride} items apart. */
+  Region[] even(int blocks, @Nullable Object buffer, long count, long stride, Datatype type) {
+    prepare(blocks);
+    TypeMap map = Datatype.committed(type);
+    for (int i = 0; i < blocks; i++) {
+      select(i, buffer, map, inBytes(i * stride, map), count);
+    }
+    return views;
+  }
+
+  /** The blocks of a v form, whose displacements count items. */
+  Region[] varying(
+      int blocks,
+      @Nullable Object buffer,
+      int @Nullable [] counts,
+      int @Nullable [] displacements,
+      Datatype type) {
+    prepare(blocks);
+    int[] lengths = entries(counts, blocks, "counts");
+    int[] starts = entries(displacements, blocks, "displacements");
+    TypeMap map = Datatype.committed(type);
+    for (int i = 0; i < blocks; i++) {
+      select(i, buffer, map, inBytes(starts[i], map), lengths[i]);
+    }
+    return views;
+  }
+
+  /** The blocks of a w form, whose displacements count bytes. An empty one needs no datatype. */
+  Region[] typed(
+      int blocks,
+      @Nullable Object buffer,
+      int @Nullable [] counts,
+      int @Nullable [] displacements,
+      Datatype @Nullable [] types) {
+    prepare(blocks);
+    int[] lengths = entries(counts, blocks, "counts");
+    int[] starts = entries(displacements, blocks, "displacements");
+    if (types == null || types.length < blocks) {
+      throw tooFew("datatypes", blocks);
+    }
+    for (int i = 0; i < blocks; i++) {
+      select(
+          i,
+          buffer,
+          Datatype.committed(lengths[i] == 0 ? MPI.BYTE : types[i]),
+          starts[i],
+          lengths[i]);
+    }
+    return views;
+  }
+
+  void clear() {
+    if (inUse) {
+      inUse = false;
+      for (Region view : views) {
+        view.clear();
+      }
+    }
+  }
+
+  static int[] entries(int @Nullable [] array, int needed, String what) {
+    if (array == null || array.length < needed) {
+      throw tooFew(what, needed);
+    }
+    return array;
+  }
+
+  private void prepare(int blocks) {
+    inUse = true;
+    if (views.length != blocks) {
+      views = new Region[blocks];
+      Arrays.setAll(views, i -> new Region());
+    }
+  }
+
+  private void select(int block, @Nullable Object buffer, TypeMap map, long start, long count) {
+    Region view =
+        map.select(Buffers.whole(views[block], count == 0 ? null : buffer, map), start, count);
+    if (written) {
+      Buffers.writable(view);
+    }
+  }
+
+  private static long inBytes(long items, TypeMap map) {
+    try {
+      return Math.multiplyExact(items, map.extent());
+    } catch (ArithmeticException e) {
+      throw new MpiFailure(ErrorClass.BUFFER, "item " + items + " lies beyond 2^63 bytes", e);
+    }
+  }
+
+  private static MpiFailure tooFew(String what, int needed) {
+    return new MpiFailure(ErrorClass.ARG, "the array of " + what + " needs " + needed + " entries");
+  }
+}

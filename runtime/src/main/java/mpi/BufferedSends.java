@@ -1,0 +1,98 @@
+package mpi;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.Progress;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends in buffered mode. The attached buffer sets the limit, but each message has a copy of its
+ * own, so that fragmentation never refuses one. Every method needs the progress lock.
+ */
+final class BufferedSends {
+  private record Pending(Operation send, long charge) {}
+
+  private final Messenger messenger;
+  private final Progress progress;
+  private final Deque<Pending> pending = new ArrayDeque<>();
+  private byte @Nullable [] attached;
+  private long used;
+
+  /** The first failure of a send whose call has already returned. */
+  private @Nullable MpiFailure failure;
+
+  BufferedSends(Messenger messenger, Progress progress) {
+    this.messenger = messenger;
+    this.progress = progress;
+  }
+
+  void attach(byte @Nullable [] buffer) {
+    if (buffer == null || attached != null) {
+      throw new MpiFailure(
+          ErrorClass.BUFFER,
+          buffer == null ? "the buffer is null" : "a buffer is already attached");
+    }
+    attached = buffer;
+  }
+
+  byte @Nullable [] detach() {
+    byte[] buffer = attached;
+    attached = null;
+    drain();
+    return buffer;
+  }
+
+  void send(Region data, Communicator communicator, int destination, int tag) {
+    long charge = data.size() + MPI.BSEND_OVERHEAD;
+    long capacity = attached == null ? 0 : attached.length;
+    if (charge > capacity - used) {
+      progress.poll();
+      pending.removeIf(this::retire);
+    }
+    if (charge > capacity - used) {
+      throw new MpiFailure(
+          ErrorClass.BUFFER,
+          "a buffered send needs %d bytes, but %d of %d are free; give MPI.attachBuffer more"
+              .formatted(charge, capacity - used, capacity));
+    }
+    pending.add(
+        new Pending(messenger.send(Buffers.copyOf(data), communicator, destination, tag), charge));
+    used += charge;
+    retireOldest();
+  }
+
+  void drain() {
+    for (int idle = 0; retireOldest(); ) {
+      idle = progress.step(idle);
+    }
+    MpiFailure first = failure;
+    failure = null;
+    if (first != null) {
+      throw first;
+    }
+  }
+
+  /** Returns whether any send is left. */
+  private boolean retireOldest() {
+    while (!pending.isEmpty() && retire(pending.getFirst())) {
+      pending.removeFirst();
+    }
+    return !pending.isEmpty();
+  }
+
+  private boolean retire(Pending entry) {
+    if (!entry.send().isDone()) {
+      return false;
+    }
+    failure = failure == null ? entry.send().failure() : failure;
+    entry.send().release();
+    used -= entry.charge();
+    return true;
+  }
+}

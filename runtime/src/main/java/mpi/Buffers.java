@@ -1,0 +1,117 @@
+package mpi;
+
+import dev.rankwire.runtime.datatype.Basic;
+import dev.rankwire.runtime.datatype.TypeMap;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Element;
+import dev.rankwire.runtime.memory.Region;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The one place where a program's buffer is checked against its datatype and count. */
+final class Buffers {
+  private Buffers() {}
+
+  /** Makes {@code view} the packed bytes of {@code count} items to be read. */
+  static Region source(Region view, @Nullable Object buffer, long count, Datatype type) {
+    TypeMap map = Datatype.committed(type);
+    return map.select(whole(view, buffer, map), 0, count);
+  }
+
+  /** Makes {@code view} the packed bytes of {@code count} items to be written. */
+  static Region target(Region view, @Nullable Object buffer, long count, Datatype type) {
+    return writable(source(view, buffer, count, type));
+  }
+
+  static Region writable(Region view) {
+    if (view.isReadOnly()) {
+      throw new MpiFailure(ErrorClass.BUFFER, "the buffer to be written is read-only");
+    }
+    return view;
+  }
+
+  /** Makes {@code view} all of the buffer. Null is a buffer of no bytes. */
+  static Region whole(Region view, @Nullable Object buffer, TypeMap map) {
+    if (buffer == null) {
+      return view.clear();
+    }
+    Element held = view.wrap(buffer).element();
+    if (held != Element.BYTE) {
+      if (held != map.element()) {
+        checkUntyped(buffer, held, map);
+      }
+      if (buffer instanceof Buffer nio && orderOf(nio) != ByteOrder.nativeOrder()) {
+        throw new MpiFailure(
+            ErrorClass.BUFFER,
+            "the buffer is not in native byte order; make it with MPI.newDoubleBuffer or its kin,"
+                + " or call order(ByteOrder.nativeOrder()) on the ByteBuffer before viewing it");
+      }
+    }
+    return view;
+  }
+
+  /** Whether two arguments are one buffer. NIO buffers are equal when only their contents are. */
+  static boolean isSame(@Nullable Object first, @Nullable Object second) {
+    return first == second && first != null;
+  }
+
+  /** The packed bytes in memory of their own. */
+  static Region copyOf(Region data) {
+    Region copy =
+        Region.of(
+            data.size() < Integer.MAX_VALUE / 2
+                ? new byte[(int) data.size()]
+                : new long[Math.toIntExact(Math.ceilDiv(data.size(), Long.BYTES))]);
+    data.copyTo(0, copy, 0, data.size());
+    return copy.slice(0, data.size());
+  }
+
+  /** As in Open MPI, any NIO buffer can be sent as plain bytes. */
+  private static void checkUntyped(Object buffer, Element held, TypeMap map) {
+    if (map.size() > 0 && !(buffer instanceof Buffer && map.basic() == Basic.BYTE)) {
+      Element wanted = map.element();
+      throw new MpiFailure(
+          ErrorClass.TYPE,
+          "the buffer holds %s values, but the datatype describes %s"
+              .formatted(
+                  nameOf(held),
+                  wanted == null
+                      ? "several kinds, which need a byte[], ByteBuffer or MemorySegment"
+                      : nameOf(wanted) + " values"));
+    }
+  }
+
+  private static String nameOf(Element element) {
+    return element.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static ByteOrder orderOf(Buffer buffer) {
+    if (buffer instanceof DoubleBuffer doubles) {
+      return doubles.order();
+    } else if (buffer instanceof IntBuffer ints) {
+      return ints.order();
+    } else if (buffer instanceof LongBuffer longs) {
+      return longs.order();
+    } else if (buffer instanceof FloatBuffer floats) {
+      return floats.order();
+    } else if (buffer instanceof ShortBuffer shorts) {
+      return shorts.order();
+    }
+    return ((CharBuffer) buffer).order();
+  }
+
+  /** All of the buffer in native byte order, leaving the original's position and order alone. */
+  static ByteBuffer nativeView(ByteBuffer buffer) {
+    return buffer.duplicate().clear().order(ByteOrder.nativeOrder());
+  }
+}

@@ -1,0 +1,670 @@
+package mpi;
+
+import dev.rankwire.runtime.collective.Collectives;
+import dev.rankwire.runtime.collective.Schedule;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Progress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks the arguments of one communicator's collectives, and runs them in the form asked for. Each
+ * spells out its locking and error handling, because a lambda would allocate.
+ */
+final class CollectiveCalls {
+  enum Form {
+    BLOCKING,
+    NONBLOCKING,
+    PERSISTENT
+  }
+
+  /** Stands for the buffer that an in-place form lacks. */
+  static final Object IN_PLACE = new Object();
+
+  private final Comm comm;
+  private final Session session;
+  private final Progress progress;
+  private final Collectives collectives;
+  private final boolean inter;
+  private final int rank;
+  private final int localSize;
+
+  /** The ranks that data goes to: those of the remote group, in an intercommunicator. */
+  private final int size;
+
+  // Views that every call reuses. A schedule takes copies.
+  private final Region in = new Region();
+  private final Region out = new Region();
+  private final BlockViews sources = new BlockViews(false);
+  private final BlockViews targets = new BlockViews(true);
+
+  CollectiveCalls(Comm comm, Session session, Membership membership) {
+    this.comm = comm;
+    this.session = session;
+    progress = session.progress;
+    collectives = membership.collectives();
+    inter = membership.isInter();
+    rank = membership.communicator().rank();
+    localSize = membership.localSize();
+    size = membership.communicator().size();
+  }
+
+  Request barrier(Form form) {
+    progress.enter();
+    try {
+      return launch(form, collectives.barrier());
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request bcast(Form form, @Nullable Object buf, long count, Datatype type, int root) {
+    progress.enter();
+    try {
+      Region data =
+          isRoot(root)
+              ? source(buf, count, type)
+              : isMember(root) ? target(buf, count, type) : null;
+      return launch(form, collectives.broadcast(data, root));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request gather(
+      Form form,
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype,
+      int root) {
+    progress.enter();
+    try {
+      Region all = isRoot(root) ? target(recvbuf, forAll(recvcount), recvtype) : null;
+      Region mine =
+          isMember(root) ? sourceOrInPlace(sendbuf, sendcount, sendtype, all != null) : null;
+      if (all != null) {
+        checkOwnBlock(mine, all.size() / size);
+        mine = unaliased(form, mine, sendbuf, recvbuf);
+      }
+      return launch(form, collectives.gather(mine, all, root));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request gatherv(
+      Form form,
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      int @Nullable [] rdispls,
+      Datatype recvtype,
+      int root) {
+    progress.enter();
+    try {
+      Region[] all =
+          isRoot(root) ? targets.varying(size, recvbuf, recvcounts, rdispls, recvtype) : null;
+      Region mine =
+          isMember(root) ? sourceOrInPlace(sendbuf, sendcount, sendtype, all != null) : null;
+      if (all != null && !inter) {
+        checkOwnBlock(mine, all[rank].size());
+      }
+      return launch(form, collectives.gatherv(mine, all, root));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request scatter(
+      Form form,
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype,
+      int root) {
+    progress.enter();
+    try {
+      Region all = isRoot(root) ? source(sendbuf, forAll(sendcount), sendtype) : null;
+      Region mine =
+          isMember(root) ? targetOrInPlace(recvbuf, recvcount, recvtype, all != null) : null;
+      if (all != null && mine != null) {
+        checkSizes(all.size() / size, mine.size());
+        all = unaliased(form, all, sendbuf, recvbuf);
+      }
+      return launch(form, collectives.scatter(all, mine, root));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request scatterv(
+      Form form,
+      @Nullable Object sendbuf,
+      int @Nullable [] sendcounts,
+      int @Nullable [] sdispls,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype,
+      int root) {
+    progress.enter();
+    try {
+      Region[] all =
+          isRoot(root) ? sources.varying(size, sendbuf, sendcounts, sdispls, sendtype) : null;
+      Region mine =
+          isMember(root) ? targetOrInPlace(recvbuf, recvcount, recvtype, all != null) : null;
+      if (all != null && mine != null) {
+        checkSizes(all[rank].size(), mine.size());
+      }
+      return launch(form, collectives.scatterv(all, mine, root));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request allGather(
+      Form form,
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype) {
+    progress.enter();
+    try {
+      Region all = target(recvbuf, forAll(recvcount), recvtype);
+      Region mine = sourceOrInPlace(sendbuf, sendcount, sendtype, true);
+      checkOwnBlock(mine, all.size() / size);
+      return launch(form, collectives.allgather(unaliased(form, mine, sendbuf, recvbuf), all));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request allGatherv(
+      Form form,
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      int @Nullable [] rdispls,
+      Datatype recvtype) {
+    progress.enter();
+    try {
+      Region[] all = targets.varying(size, recvbuf, recvcounts, rdispls, recvtype);
+      Region mine = sourceOrInPlace(sendbuf, sendcount, sendtype, true);
+      if (!inter) {
+        checkOwnBlock(mine, all[rank].size());
+      }
+      return launch(form, collectives.allgatherv(mine, all));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request allToAll(
+      Form form,
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype) {
+    progress.enter();
+    try {
+      Region receive = target(recvbuf, forAll(recvcount), recvtype);
+      Region send = sourceOrInPlace(sendbuf, forAll(sendcount), sendtype, true);
+      checkOwnBlock(send, receive.size());
+      return launch(form, collectives.alltoall(unaliased(form, send, sendbuf, recvbuf), receive));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request allToAllv(
+      Form form,
+      @Nullable Object sendbuf,
+      int @Nullable [] sendcounts,
+      int @Nullable [] sdispls,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      int @Nullable [] rdispls,
+      Datatype recvtype) {
+    progress.enter();
+    try {
+      Region[] send =
+          isInPlace(sendbuf, true)
+              ? null
+              : sources.varying(size, sendbuf, sendcounts, sdispls, sendtype);
+      return exchange(form, send, targets.varying(size, recvbuf, recvcounts, rdispls, recvtype));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request allToAllw(
+      Form form,
+      @Nullable Object sendbuf,
+      int @Nullable [] sendcounts,
+      int @Nullable [] sdispls,
+      Datatype[] sendtypes,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      int @Nullable [] rdispls,
+      Datatype[] recvtypes) {
+    progress.enter();
+    try {
+      Region[] send =
+          isInPlace(sendbuf, true)
+              ? null
+              : sources.typed(size, sendbuf, sendcounts, sdispls, sendtypes);
+      return exchange(form, send, targets.typed(size, recvbuf, recvcounts, rdispls, recvtypes));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request reduce(
+      Form form,
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      long count,
+      Datatype type,
+      Op op,
+      int root) {
+    progress.enter();
+    try {
+      Region result = isRoot(root) ? target(recvbuf, count, type) : null;
+      Region operand =
+          !isMember(root)
+              ? null
+              : result == null
+                  ? source(sendbuf, count, type)
+                  : operand(sendbuf, recvbuf, count, type);
+      return launch(form, collectives.reduce(operand, result, Op.bind(op, type), root));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request allReduce(
+      Form form,
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      long count,
+      Datatype type,
+      Op op) {
+    progress.enter();
+    try {
+      Region operand = operand(sendbuf, recvbuf, count, type);
+      return launch(
+          form, collectives.allreduce(operand, target(recvbuf, count, type), Op.bind(op, type)));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request scan(
+      Form form,
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      long count,
+      Datatype type,
+      Op op) {
+    progress.enter();
+    try {
+      Region operand = operand(sendbuf, recvbuf, count, type);
+      return launch(
+          form, collectives.scan(operand, target(recvbuf, count, type), Op.bind(op, type)));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request exScan(
+      Form form,
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      long count,
+      Datatype type,
+      Op op) {
+    progress.enter();
+    try {
+      Region operand = operand(sendbuf, recvbuf, count, type);
+      Region result = rank == 0 && operand != null ? null : target(recvbuf, count, type);
+      return launch(form, collectives.exscan(operand, result, Op.bind(op, type)));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request reduceScatterBlock(
+      Form form,
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      long count,
+      Datatype type,
+      Op op) {
+    progress.enter();
+    try {
+      long total = times(count, localSize);
+      Region operand = operand(sendbuf, recvbuf, total, type);
+      Region result = target(recvbuf, operand == null ? total : count, type);
+      return launch(form, collectives.reduceScatterBlock(operand, result, Op.bind(op, type)));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request reduceScatter(
+      Form form,
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      Datatype type,
+      Op op) {
+    progress.enter();
+    try {
+      int[] counts = BlockViews.entries(recvcounts, localSize, "counts");
+      long[] bytes = new long[localSize];
+      long total = 0;
+      for (int i = 0; i < localSize; i++) {
+        bytes[i] = Datatype.committed(type).packedSize(counts[i]);
+        total += counts[i];
+      }
+      Region operand = operand(sendbuf, recvbuf, total, type);
+      Region result = target(recvbuf, operand == null ? total : counts[rank], type);
+      return launch(form, collectives.reduceScatter(operand, result, bytes, Op.bind(op, type)));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request neighborAllGather(
+      Form form,
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype) {
+    progress.enter();
+    try {
+      return withNeighbours(
+          form,
+          sources.even(outDegree(), sendbuf, sendcount, 0, sendtype),
+          targets.even(inDegree(), recvbuf, recvcount, recvcount, recvtype));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request neighborAllGatherv(
+      Form form,
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      int @Nullable [] rdispls,
+      Datatype recvtype) {
+    progress.enter();
+    try {
+      return withNeighbours(
+          form,
+          sources.even(outDegree(), sendbuf, sendcount, 0, sendtype),
+          targets.varying(inDegree(), recvbuf, recvcounts, rdispls, recvtype));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request neighborAllToAll(
+      Form form,
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype) {
+    progress.enter();
+    try {
+      return withNeighbours(
+          form,
+          sources.even(outDegree(), sendbuf, sendcount, sendcount, sendtype),
+          targets.even(inDegree(), recvbuf, recvcount, recvcount, recvtype));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request neighborAllToAllv(
+      Form form,
+      @Nullable Object sendbuf,
+      int @Nullable [] sendcounts,
+      int @Nullable [] sdispls,
+      Datatype sendtype,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      int @Nullable [] rdispls,
+      Datatype recvtype) {
+    progress.enter();
+    try {
+      return withNeighbours(
+          form,
+          sources.varying(outDegree(), sendbuf, sendcounts, sdispls, sendtype),
+          targets.varying(inDegree(), recvbuf, recvcounts, rdispls, recvtype));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request neighborAllToAllw(
+      Form form,
+      @Nullable Object sendbuf,
+      int @Nullable [] sendcounts,
+      int @Nullable [] sdispls,
+      Datatype[] sendtypes,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      int @Nullable [] rdispls,
+      Datatype[] recvtypes) {
+    progress.enter();
+    try {
+      return withNeighbours(
+          form,
+          sources.typed(outDegree(), sendbuf, sendcounts, sdispls, sendtypes),
+          targets.typed(inDegree(), recvbuf, recvcounts, rdispls, recvtypes));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  private Request launch(Form form, Schedule schedule) {
+    if (form == Form.PERSISTENT) {
+      return Prequest.ofCollective(comm, schedule.persist());
+    }
+    schedule.start();
+    if (form == Form.NONBLOCKING) {
+      return new Request(comm, schedule);
+    }
+    session.complete(schedule);
+    return MPI.REQUEST_NULL;
+  }
+
+  /** The views must not keep the program's buffers alive. */
+  private void leave() {
+    in.clear();
+    out.clear();
+    sources.clear();
+    targets.clear();
+    progress.exit();
+  }
+
+  private Request exchange(Form form, Region @Nullable [] send, Region[] receive) {
+    if (send != null && !inter) {
+      checkSizes(send[rank].size(), receive[rank].size());
+    }
+    return launch(form, collectives.alltoallv(send, receive));
+  }
+
+  private Request withNeighbours(Form form, Region[] send, Region[] receive) {
+    return launch(form, collectives.neighbourExchange(comm.neighbourhood(), send, receive));
+  }
+
+  private int inDegree() {
+    return comm.neighbourhood().sources().length;
+  }
+
+  private int outDegree() {
+    return comm.neighbourhood().destinations().length;
+  }
+
+  /** Checks the root argument, and says whether this rank is the root. */
+  private boolean isRoot(int root) {
+    if (inter && (root == MPI.ROOT || root == MPI.PROC_NULL)) {
+      return root == MPI.ROOT;
+    }
+    Comm.checkRank(ErrorClass.ROOT, root, size);
+    return !inter && root == rank;
+  }
+
+  /**
+   * Whether this rank has a block of its own, as the root's group of an intercommunicator has not.
+   */
+  private static boolean isMember(int root) {
+    return root >= 0;
+  }
+
+  private Region source(@Nullable Object buf, long count, Datatype type) {
+    return Buffers.source(in, buf, count, type);
+  }
+
+  private Region target(@Nullable Object buf, long count, Datatype type) {
+    return Buffers.target(out, buf, count, type);
+  }
+
+  private @Nullable Region sourceOrInPlace(
+      @Nullable Object buf, long count, Datatype type, boolean allowed) {
+    return isInPlace(buf, allowed) ? null : source(buf, count, type);
+  }
+
+  private @Nullable Region targetOrInPlace(
+      @Nullable Object buf, long count, Datatype type, boolean allowed) {
+    return isInPlace(buf, allowed) ? null : target(buf, count, type);
+  }
+
+  /** A reduction is in place when its two buffers are one. */
+  private @Nullable Region operand(
+      @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type) {
+    return sourceOrInPlace(
+        Buffers.isSame(sendbuf, recvbuf) ? IN_PLACE : sendbuf, count, type, true);
+  }
+
+  private boolean isInPlace(@Nullable Object buf, boolean allowed) {
+    if (buf == IN_PLACE && (inter || !allowed)) {
+      throw new MpiFailure(
+          ErrorClass.BUFFER,
+          inter
+              ? "a collective on an intercommunicator cannot be in place"
+              : "only the root can call the in-place form");
+    }
+    return buf == IN_PLACE;
+  }
+
+  /** Open MPI copies arrays, so programs written for it get away with one buffer on both sides. */
+  private static @Nullable Region unaliased(
+      Form form, @Nullable Region send, @Nullable Object sendbuf, @Nullable Object recvbuf) {
+    if (send == null || !Buffers.isSame(sendbuf, recvbuf)) {
+      return send;
+    } else if (form == Form.PERSISTENT) {
+      throw new MpiFailure(ErrorClass.BUFFER, "both buffers are the same; call the in-place form");
+    }
+    return Buffers.copyOf(send);
+  }
+
+  private void checkOwnBlock(@Nullable Region send, long expectedBytes) {
+    if (send != null && !inter) {
+      checkSizes(send.size(), expectedBytes);
+    }
+  }
+
+  private static void checkSizes(long sent, long expected) {
+    if (sent != expected) {
+      throw new MpiFailure(
+          sent > expected ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
+          "the send arguments describe "
+              + sent
+              + " bytes where the receive arguments describe "
+              + expected);
+    }
+  }
+
+  private long forAll(long count) {
+    return times(count, size);
+  }
+
+  /** A negative count is passed on as it is, to be refused by name. */
+  private static long times(long count, int ranks) {
+    if (count > Integer.MAX_VALUE && count > Long.MAX_VALUE / ranks) {
+      throw new MpiFailure(
+          ErrorClass.COUNT, "the count " + count + " for each rank exceeds 2^63 in all");
+    }
+    return count < 0 ? count : count * ranks;
+  }
+}

@@ -1,0 +1,148 @@
+package mpi;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.messaging.Progress;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Waits and tests on arrays of requests. */
+final class Completions {
+  private static final Status[] NO_STATUSES = {};
+
+  private Completions() {}
+
+  /** Returns null if some request has not finished. */
+  static Status @Nullable [] all(Request[] requests, boolean blocking, boolean withStatuses) {
+    Comm comm = commOfActive(requests);
+    if (comm == null) {
+      return withStatuses ? retire(requests, true) : NO_STATUSES;
+    }
+    Progress progress = comm.enter();
+    try {
+      if (!blocking) {
+        progress.pollOrYield();
+      }
+      boolean plain = !withStatuses;
+      for (Request request : requests) {
+        if (request != null) {
+          if (blocking) {
+            request.await(progress);
+          } else if (!request.isDone()) {
+            return null;
+          }
+          plain &= request.hasSucceeded();
+        }
+      }
+      return plain ? retireQuietly(requests) : retire(requests, true);
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      progress.exit();
+    }
+  }
+
+  /** Returns null if requests are active and none has finished. */
+  static @Nullable Status any(Request[] requests, boolean blocking) {
+    Comm comm = commOfActive(requests);
+    if (comm == null) {
+      return new Status();
+    }
+    Progress progress = comm.enter();
+    try {
+      int index = seekFinished(requests, progress, blocking);
+      if (index < 0) {
+        return null;
+      }
+      comm = requests[index].comm;
+      return requests[index].retire(true).at(index);
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      progress.exit();
+    }
+  }
+
+  /** Returns null if no request is active. */
+  static Status @Nullable [] some(Request[] requests, boolean blocking) {
+    Comm comm = commOfActive(requests);
+    if (comm == null) {
+      return null;
+    }
+    return comm.call(
+        () -> {
+          seekFinished(requests, comm.session().progress, blocking);
+          return retire(requests, false);
+        });
+  }
+
+  private static int seekFinished(Request[] requests, Progress progress, boolean blocking) {
+    progress.pollOrYield();
+    for (int idle = 0; ; idle = progress.step(idle)) {
+      for (int i = 0; i < requests.length; i++) {
+        if (isActive(requests[i]) && requests[i].isDone()) {
+          return i;
+        }
+      }
+      if (!blocking) {
+        return -1;
+      }
+    }
+  }
+
+  private static Status[] retireQuietly(Request[] requests) {
+    for (Request request : requests) {
+      if (request != null) {
+        request.retire(false);
+      }
+    }
+    return NO_STATUSES;
+  }
+
+  /** Retires every finished request, also after one that failed. */
+  private static Status[] retire(Request[] requests, boolean withInactive) {
+    List<Status> statuses = new ArrayList<>();
+    MPIException first = null;
+    int failed = 0;
+    for (int i = 0; i < requests.length; i++) {
+      Request request = requests[i];
+      if (isActive(request) && request.isDone()) {
+        Status received = Status.of(request.operation);
+        try {
+          statuses.add(request.retire(true).at(i));
+        } catch (MpiFailure e) {
+          MPIException error = MPIException.of(e);
+          statuses.add(received.at(i).failed(error.getErrorCode()));
+          if (first == null) {
+            first = error;
+            failed = i;
+          }
+        }
+      } else if (withInactive) {
+        statuses.add(new Status().at(i));
+      }
+    }
+    Status[] all = statuses.toArray(NO_STATUSES);
+    if (first != null) {
+      MpiFailure summary =
+          new MpiFailure(
+              ErrorClass.IN_STATUS, "request " + failed + " failed with " + first.getMessage());
+      throw requests[failed].comm.fail(MPIException.of(summary).with(all));
+    }
+    return all;
+  }
+
+  private static @Nullable Comm commOfActive(Request[] requests) {
+    for (Request request : Errhandler.given(requests, "the array of requests")) {
+      if (isActive(request)) {
+        return request.comm;
+      }
+    }
+    return null;
+  }
+
+  private static boolean isActive(@Nullable Request request) {
+    return request != null && request.operation != null;
+  }
+}

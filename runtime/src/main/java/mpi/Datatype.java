@@ -1,0 +1,656 @@
+package mpi;
+
+import dev.rankwire.runtime.datatype.Axis;
+import dev.rankwire.runtime.datatype.Basic;
+import dev.rankwire.runtime.datatype.TypeConstructors;
+import dev.rankwire.runtime.datatype.TypeMap;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Element;
+import dev.rankwire.runtime.reduction.Operand;
+import dev.rankwire.runtime.topology.Grid;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The layout of one item in a buffer. As in Open MPI, {@link #getSize}, {@link #getExtent} and
+ * their kin count base elements: those of the predefined type that this one was built from, which
+ * are bytes for a struct or pair. The methods whose names end in {@code Bytes} count bytes.
+ */
+public final class Datatype implements Freeable, Cloneable {
+  /** The constructor that made a datatype. */
+  public enum Combiner {
+    NAMED,
+    DUP,
+    CONTIGUOUS,
+    VECTOR,
+    HVECTOR,
+    INDEXED,
+    HINDEXED,
+    INDEXED_BLOCK,
+    HINDEXED_BLOCK,
+    STRUCT,
+    SUBARRAY,
+    DARRAY,
+    RESIZED
+  }
+
+  /**
+   * The arguments of the constructor that made a datatype, in the standard's order. Counts are in
+   * {@code integers}, and what the constructor took in bytes is in {@code addresses}.
+   */
+  public record Contents(List<Long> integers, List<Long> addresses, List<Datatype> datatypes) {}
+
+  /** What stays the same for the life of a datatype, and outlives its handle. */
+  private record Recipe(
+      TypeMap map,
+      Element base,
+      Combiner combiner,
+      List<Long> integers,
+      List<Long> addresses,
+      List<Recipe> parts,
+      @Nullable Datatype predefined) {}
+
+  private static final Attributes.Keys<Datatype> KEYS = new Attributes.Keys<>();
+
+  private final Attributes<Datatype> attributes = new Attributes<>(KEYS);
+  private final @Nullable Operand operand;
+
+  /** Null in {@link MPI#DATATYPE_NULL}, and once freed. */
+  private @Nullable Recipe recipe;
+
+  /** The map while it may be used in communication, so that a call tests one field. */
+  private @Nullable TypeMap committed;
+
+  private String name = "";
+
+  /** The null datatype. */
+  Datatype() {
+    operand = null;
+    name = "MPI_DATATYPE_NULL";
+  }
+
+  /** A predefined datatype. */
+  Datatype(String name, Basic basic, Element base) {
+    TypeMap map = TypeMap.of(basic);
+    this.name = name;
+    operand = Operand.valueOf(basic.name());
+    recipe = new Recipe(map, base, Combiner.NAMED, List.of(), List.of(), List.of(), this);
+    committed = map;
+  }
+
+  private Datatype(Recipe recipe) {
+    Basic basic = recipe.map().basic();
+    this.operand = basic == null ? null : Operand.valueOf(basic.name());
+    this.recipe = recipe;
+  }
+
+  /** The lower bound in base elements. */
+  public int getLb() throws MPIException {
+    return inBaseElements(getLbBytes());
+  }
+
+  /** The distance from one item to the next in base elements. */
+  public int getExtent() throws MPIException {
+    return inBaseElements(getExtentBytes());
+  }
+
+  /** Where the data starts, in base elements, whatever resizing did. */
+  public int getTrueLb() throws MPIException {
+    return inBaseElements(getTrueLbBytes());
+  }
+
+  /** The base elements from the start of the data to its end, whatever resizing did. */
+  public int getTrueExtent() throws MPIException {
+    return inBaseElements(getTrueExtentBytes());
+  }
+
+  /** The base elements of data in one item, or {@link MPI#UNDEFINED} beyond an int. */
+  public int getSize() throws MPIException {
+    return inBaseElements(getSizeBytes());
+  }
+
+  /** {@link #getLb} in bytes. */
+  public long getLbBytes() throws MPIException {
+    return live().map().lowerBound();
+  }
+
+  /** {@link #getExtent} in bytes. */
+  public long getExtentBytes() throws MPIException {
+    return live().map().extent();
+  }
+
+  /** {@link #getTrueLb} in bytes. */
+  public long getTrueLbBytes() throws MPIException {
+    return live().map().trueLowerBound();
+  }
+
+  /** {@link #getTrueExtent} in bytes. */
+  public long getTrueExtentBytes() throws MPIException {
+    return live().map().trueExtent();
+  }
+
+  /** {@link #getSize} in bytes. */
+  public long getSizeBytes() throws MPIException {
+    return live().map().size();
+  }
+
+  /** Makes the datatype usable in communication. */
+  public void commit() throws MPIException {
+    committed = live().map();
+  }
+
+  @Override
+  public void free() throws MPIException {
+    if (live().predefined() != null) {
+      throw Errhandler.raise(ErrorClass.TYPE, "a predefined datatype cannot be freed");
+    }
+    Errhandler.guard(() -> attributes.clear(this));
+    recipe = null;
+    committed = null;
+  }
+
+  /** True for {@link MPI#DATATYPE_NULL}, and once freed. */
+  public boolean isNull() {
+    return recipe == null;
+  }
+
+  /** The same as {@link #dup}. */
+  @Override
+  public Datatype clone() {
+    return dup();
+  }
+
+  /** A copy with the same attributes, committed if this one is. */
+  public Datatype dup() throws MPIException {
+    Datatype copy = derive(Combiner.DUP, this, () -> mapOf(this), List.of(), List.of());
+    copy.committed = committed;
+    Errhandler.guard(() -> attributes.copyTo(this, copy.attributes));
+    return copy;
+  }
+
+  /** {@code count} items, one after another. */
+  public static Datatype createContiguous(int count, Datatype oldType) throws MPIException {
+    return createContiguous((long) count, oldType);
+  }
+
+  /** {@code count} items, one after another. */
+  public static Datatype createContiguous(long count, Datatype oldType) throws MPIException {
+    return derive(
+        Combiner.CONTIGUOUS,
+        oldType,
+        () -> TypeConstructors.contiguous(count, mapOf(oldType)),
+        List.of(count),
+        List.of());
+  }
+
+  /** {@code count} blocks of items, whose starts are {@code stride} items apart. */
+  public static Datatype createVector(int count, int blockLength, int stride, Datatype oldType)
+      throws MPIException {
+    return createVector((long) count, blockLength, stride, oldType);
+  }
+
+  /** {@code count} blocks of items, whose starts are {@code stride} items apart. */
+  public static Datatype createVector(long count, long blockLength, long stride, Datatype oldType)
+      throws MPIException {
+    return derive(
+        Combiner.VECTOR,
+        oldType,
+        () -> TypeConstructors.vector(count, blockLength, inBytes(stride, oldType), mapOf(oldType)),
+        List.of(count, blockLength, stride),
+        List.of());
+  }
+
+  /** {@code count} blocks of items, whose starts are {@code stride} bytes apart. */
+  public static Datatype createHVector(int count, int blockLength, int stride, Datatype oldType)
+      throws MPIException {
+    return createHVector((long) count, blockLength, stride, oldType);
+  }
+
+  /** {@code count} blocks of items, whose starts are {@code stride} bytes apart. */
+  public static Datatype createHVector(long count, long blockLength, long stride, Datatype oldType)
+      throws MPIException {
+    return derive(
+        Combiner.HVECTOR,
+        oldType,
+        () -> TypeConstructors.vector(count, blockLength, stride, mapOf(oldType)),
+        List.of(count, blockLength),
+        List.of(stride));
+  }
+
+  /** Blocks of items, each at a displacement in items. */
+  public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
+      throws MPIException {
+    int count = lengthOf(blockLengths);
+    int[] starts = leading(displacements, count);
+    return derive(
+        Combiner.INDEXED,
+        oldType,
+        () -> blocks(blockLengths, inBytes(starts, oldType), oldType),
+        listOf(new int[] {count}, blockLengths, starts),
+        List.of());
+  }
+
+  /** Blocks of items, each at a displacement in bytes. */
+  public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
+      throws MPIException {
+    return createHIndexed(blockLengths, widened(displacements), oldType);
+  }
+
+  /** Blocks of items, each at a displacement in bytes. */
+  public static Datatype createHIndexed(int[] blockLengths, long[] displacements, Datatype oldType)
+      throws MPIException {
+    int count = lengthOf(blockLengths);
+    return derive(
+        Combiner.HINDEXED,
+        oldType,
+        () -> blocks(blockLengths, displacements, oldType),
+        listOf(new int[] {count}, blockLengths),
+        addresses(displacements, count));
+  }
+
+  /** Blocks of one length, each at a displacement in items. */
+  public static Datatype createIndexedBlock(int blockLength, int[] displacements, Datatype oldType)
+      throws MPIException {
+    int count = lengthOf(displacements);
+    return derive(
+        Combiner.INDEXED_BLOCK,
+        oldType,
+        () -> blocks(filled(count, blockLength), inBytes(displacements, oldType), oldType),
+        listOf(new int[] {count, blockLength}, displacements),
+        List.of());
+  }
+
+  /** Blocks of one length, each at a displacement in bytes. */
+  public static Datatype createHIndexedBlock(int blockLength, int[] displacements, Datatype oldType)
+      throws MPIException {
+    return createHIndexedBlock(blockLength, widened(displacements), oldType);
+  }
+
+  /** Blocks of one length, each at a displacement in bytes. */
+  public static Datatype createHIndexedBlock(
+      int blockLength, long[] displacements, Datatype oldType) throws MPIException {
+    int count = Errhandler.given(displacements, "the array of displacements").length;
+    return derive(
+        Combiner.HINDEXED_BLOCK,
+        oldType,
+        () -> blocks(filled(count, blockLength), displacements, oldType),
+        listOf(new int[] {count, blockLength}),
+        addresses(displacements, count));
+  }
+
+  /** Blocks that each have their own datatype and a displacement in bytes. */
+  public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types)
+      throws MPIException {
+    return createStruct(blockLengths, widened(displacements), types);
+  }
+
+  /** Blocks that each have their own datatype and a displacement in bytes. */
+  public static Datatype createStruct(int[] blockLengths, long[] displacements, Datatype[] types)
+      throws MPIException {
+    int count = lengthOf(blockLengths);
+    checkLength(Errhandler.given(types, "the array of datatypes").length, count);
+    List<Long> starts = addresses(displacements, count);
+    TypeMap map =
+        build(() -> TypeConstructors.struct(blockLengths, displacements, i -> mapOf(types[i])));
+    List<Recipe> parts = Arrays.stream(types, 0, count).map(Datatype::live).toList();
+    return new Datatype(
+        new Recipe(
+            map,
+            Element.BYTE,
+            Combiner.STRUCT,
+            listOf(new int[] {count}, blockLengths),
+            starts,
+            parts,
+            null));
+  }
+
+  /** The same data with another lower bound and extent, both in bytes. */
+  public static Datatype createResized(Datatype oldType, int lb, int extent) throws MPIException {
+    return createResized(oldType, (long) lb, extent);
+  }
+
+  /** The same data with another lower bound and extent, both in bytes. */
+  public static Datatype createResized(Datatype oldType, long lb, long extent) throws MPIException {
+    return derive(
+        Combiner.RESIZED,
+        oldType,
+        () -> TypeConstructors.resized(mapOf(oldType), lb, extent),
+        List.of(),
+        List.of(lb, extent));
+  }
+
+  /**
+   * A box inside an array of several dimensions, with the extent of the whole array.
+   *
+   * @param order {@link MPI#ORDER_C} if the last index varies fastest, or {@link MPI#ORDER_FORTRAN}
+   */
+  public static Datatype createSubarray(
+      int[] sizes, int[] subsizes, int[] starts, int order, Datatype oldType) throws MPIException {
+    int dims = lengthOf(sizes);
+    List<Long> integers =
+        listOf(
+            new int[] {dims},
+            sizes,
+            leading(subsizes, dims),
+            leading(starts, dims),
+            new int[] {order});
+    Supplier<TypeMap> map =
+        () -> {
+          List<Axis> axes = new ArrayList<>();
+          for (int i = 0; i < dims; i++) {
+            axes.add(Axis.range(sizes[i], starts[i], subsizes[i]));
+          }
+          return array(axes, order, oldType);
+        };
+    return derive(Combiner.SUBARRAY, oldType, map, integers, List.of());
+  }
+
+  /**
+   * The share of {@code rank} in an array that is distributed over a row-major grid of {@code size}
+   * ranks, with the extent of the whole array.
+   *
+   * @param distributions for each dimension, one of the {@code MPI.DISTRIBUTE_} constants
+   * @param blockLengths for each dimension, a length or {@link MPI#DISTRIBUTE_DFLT_DARG}
+   */
+  public static Datatype createDarray(
+      int size,
+      int rank,
+      int[] sizes,
+      int[] distributions,
+      int[] blockLengths,
+      int[] grid,
+      int order,
+      Datatype oldType)
+      throws MPIException {
+    int dims = lengthOf(sizes);
+    int[] ranks = leading(grid, dims);
+    List<Long> integers =
+        listOf(
+            new int[] {size, rank, dims},
+            sizes,
+            leading(distributions, dims),
+            leading(blockLengths, dims),
+            ranks,
+            new int[] {order});
+    Supplier<TypeMap> map =
+        () -> {
+          Grid processes = new Grid(ranks, new boolean[dims]);
+          if (processes.size() != size) {
+            throw new MpiFailure(
+                ErrorClass.ARG,
+                "the grid " + Arrays.toString(ranks) + " does not have " + size + " ranks");
+          }
+          int[] position = processes.coordinatesOf(rank);
+          List<Axis> axes = new ArrayList<>();
+          for (int i = 0; i < dims; i++) {
+            int block = blockLength(sizes[i], distributions[i], blockLengths[i], ranks[i]);
+            axes.add(Axis.dealt(sizes[i], block, ranks[i], position[i]));
+          }
+          return array(axes, order, oldType);
+        };
+    return derive(Combiner.DARRAY, oldType, map, integers, List.of());
+  }
+
+  /** The predefined datatype of {@code bytes} in one of the {@code MPI.TYPECLASS_} classes. */
+  public static Datatype matchSize(int typeClass, int bytes) throws MPIException {
+    List<Datatype> candidates =
+        switch (typeClass) {
+          case MPI.TYPECLASS_INTEGER -> List.of(MPI.BYTE, MPI.SHORT, MPI.INT, MPI.LONG);
+          case MPI.TYPECLASS_REAL -> List.of(MPI.FLOAT, MPI.DOUBLE, MPI.FLOAT128);
+          case MPI.TYPECLASS_COMPLEX -> List.of(MPI.FLOAT_COMPLEX, MPI.DOUBLE_COMPLEX);
+          default -> List.of();
+        };
+    for (Datatype candidate : candidates) {
+      if (candidate.getSizeBytes() == bytes) {
+        return candidate;
+      }
+    }
+    throw Errhandler.raise(
+        ErrorClass.ARG, "no datatype of class " + typeClass + " has " + bytes + " bytes");
+  }
+
+  /**
+   * The constructor that made this datatype. The sizes of {@link #getContents} complete its
+   * envelope.
+   */
+  public Combiner getCombiner() throws MPIException {
+    return live().combiner();
+  }
+
+  /** The constructor's arguments, with a new handle for each derived datatype among them. */
+  public Contents getContents() throws MPIException {
+    Recipe made = live();
+    if (made.predefined() != null) {
+      throw Errhandler.raise(ErrorClass.TYPE, "a predefined datatype has no contents");
+    }
+    List<Datatype> parts =
+        made.parts().stream()
+            .map(part -> part.predefined() != null ? part.predefined() : new Datatype(part))
+            .toList();
+    return new Contents(made.integers(), made.addresses(), parts);
+  }
+
+  /** The bytes that {@link #packExternal} writes for {@code count} items. */
+  public long packExternalSize(String representation, long count) throws MPIException {
+    return Errhandler.guard(() -> Packing.externalSize(representation, count, this));
+  }
+
+  /**
+   * Packs items into a byte buffer at {@code position}, and returns the position after them.
+   *
+   * @param representation {@code "external32"}: big-endian, with Java's sizes
+   */
+  public long packExternal(
+      String representation, Object inbuf, long count, Object outbuf, long position)
+      throws MPIException {
+    return Errhandler.guard(
+        () -> Packing.packExternal(representation, inbuf, count, this, outbuf, position));
+  }
+
+  /** The reverse of {@link #packExternal}. */
+  public long unpackExternal(
+      String representation, Object inbuf, long position, Object outbuf, long count)
+      throws MPIException {
+    return Errhandler.guard(
+        () -> Packing.unpackExternal(representation, inbuf, position, outbuf, count, this));
+  }
+
+  /** Names the datatype. A name is cut to fewer than {@link MPI#MAX_OBJECT_NAME} characters. */
+  public void setName(String name) throws MPIException {
+    live();
+    this.name = Errhandler.guard(() -> MPI.objectName(name));
+  }
+
+  /** The name, which is empty if none was set. */
+  public String getName() throws MPIException {
+    live();
+    return name;
+  }
+
+  /** A key for attributes that {@link #dup} copies. */
+  public static int createKeyval() throws MPIException {
+    return createKeyval(new AttributeCallbacks<>() {});
+  }
+
+  /** A key for attributes with callbacks. */
+  public static int createKeyval(AttributeCallbacks<Datatype> callbacks) throws MPIException {
+    return KEYS.create(Errhandler.given(callbacks, "the callbacks"));
+  }
+
+  /** Frees a key. Attributes that already have it stay. */
+  public static void freeKeyval(int keyval) throws MPIException {
+    KEYS.free(keyval);
+  }
+
+  /** Caches a value on this datatype. */
+  public void setAttr(int keyval, Object value) throws MPIException {
+    live();
+    Errhandler.guard(() -> attributes.set(this, keyval, value));
+  }
+
+  /** The cached value, or null if there is none. */
+  public @Nullable Object getAttr(int keyval) throws MPIException {
+    live();
+    try {
+      return attributes.get(keyval);
+    } catch (MpiFailure e) {
+      throw Errhandler.raise(e);
+    }
+  }
+
+  /** Removes a cached value. */
+  public void deleteAttr(int keyval) throws MPIException {
+    live();
+    Errhandler.guard(() -> attributes.delete(this, keyval));
+  }
+
+  /** The map of an argument that is to be used in communication. */
+  static TypeMap committed(@Nullable Datatype type) {
+    TypeMap map = type == null ? null : type.committed;
+    if (map == null) {
+      throw unusable(type);
+    }
+    return map;
+  }
+
+  /** The map of an argument that need not be committed. */
+  static TypeMap mapOf(@Nullable Datatype type) {
+    if (type == null || type.recipe == null) {
+      throw unusable(type);
+    }
+    return type.recipe.map();
+  }
+
+  private static MpiFailure unusable(@Nullable Datatype type) {
+    return new MpiFailure(
+        ErrorClass.TYPE,
+        type == null || type.isNull()
+            ? "the datatype is null or was freed"
+            : "the datatype is not committed; call commit() first");
+  }
+
+  /** What predefined operations see, or null if the datatype mixes predefined ones. */
+  @Nullable Operand operand() {
+    return operand;
+  }
+
+  /** The kind of array in which a {@link UserFunction} gets items of this datatype. */
+  Element base() {
+    return live().base();
+  }
+
+  /** This datatype, or once it is freed a stand-in, for an operation that is still running. */
+  Supplier<Datatype> retained() {
+    Recipe kept = live();
+    return () -> isNull() ? new Datatype(kept) : this;
+  }
+
+  private Recipe live() {
+    if (recipe == null) {
+      throw Errhandler.raise(unusable(this));
+    }
+    return recipe;
+  }
+
+  private int inBaseElements(long bytes) {
+    return MPI.narrowed(bytes / base().bytes());
+  }
+
+  private static Datatype derive(
+      Combiner combiner,
+      Datatype oldType,
+      Supplier<TypeMap> constructor,
+      List<Long> integers,
+      List<Long> addresses) {
+    TypeMap map = build(constructor);
+    Recipe old = oldType.live();
+    return new Datatype(
+        new Recipe(map, old.base(), combiner, integers, addresses, List.of(old), null));
+  }
+
+  private static TypeMap build(Supplier<TypeMap> constructor) {
+    try {
+      return Errhandler.guard(constructor);
+    } catch (ArithmeticException e) {
+      throw Errhandler.raise(ErrorClass.ARG, "the datatype would span more than 2^63 bytes");
+    }
+  }
+
+  private static TypeMap blocks(int[] blockLengths, long[] displacements, Datatype oldType) {
+    TypeMap old = mapOf(oldType);
+    return TypeConstructors.struct(blockLengths, displacements, i -> old);
+  }
+
+  private static TypeMap array(List<Axis> axes, int order, Datatype oldType) {
+    if (axes.isEmpty() || (order != MPI.ORDER_C && order != MPI.ORDER_FORTRAN)) {
+      throw new MpiFailure(
+          ErrorClass.ARG, "an array needs a dimension, and ORDER_C or ORDER_FORTRAN");
+    }
+    return TypeConstructors.array(order == MPI.ORDER_C ? axes : axes.reversed(), mapOf(oldType));
+  }
+
+  private static int blockLength(int length, int distribution, int given, int ranks) {
+    boolean byDefault = given == MPI.DISTRIBUTE_DFLT_DARG;
+    if (distribution == MPI.DISTRIBUTE_CYCLIC) {
+      return byDefault ? 1 : given;
+    } else if (distribution == MPI.DISTRIBUTE_NONE && ranks == 1) {
+      return length;
+    } else if (distribution == MPI.DISTRIBUTE_BLOCK
+        && (byDefault || (long) given * ranks >= length)) {
+      return byDefault ? Math.ceilDiv(length, ranks) : given;
+    }
+    throw new MpiFailure(
+        ErrorClass.ARG,
+        "distribution %d with block length %d cannot spread %d indices over %d ranks"
+            .formatted(distribution, given, length, ranks));
+  }
+
+  private static long inBytes(long items, Datatype type) {
+    return Math.multiplyExact(items, mapOf(type).extent());
+  }
+
+  private static long[] inBytes(int[] items, Datatype type) {
+    return Arrays.stream(items).mapToLong(item -> inBytes(item, type)).toArray();
+  }
+
+  private static int[] filled(int count, int value) {
+    int[] values = new int[count];
+    Arrays.fill(values, value);
+    return values;
+  }
+
+  private static int lengthOf(int[] array) {
+    return Errhandler.given(array, "an array argument").length;
+  }
+
+  private static void checkLength(int length, int needed) {
+    if (length < needed) {
+      throw Errhandler.raise(
+          ErrorClass.ARG, "an array has " + length + " entries, but needs " + needed);
+    }
+  }
+
+  private static int[] leading(int[] array, int count) {
+    checkLength(lengthOf(array), count);
+    return Arrays.copyOf(array, count);
+  }
+
+  private static long[] widened(int[] array) {
+    return Arrays.stream(Errhandler.given(array, "the array of displacements"))
+        .asLongStream()
+        .toArray();
+  }
+
+  private static List<Long> addresses(long[] displacements, int count) {
+    checkLength(Errhandler.given(displacements, "the array of displacements").length, count);
+    return Arrays.stream(displacements, 0, count).boxed().toList();
+  }
+
+  private static List<Long> listOf(int[]... arrays) {
+    return Arrays.stream(arrays).flatMapToInt(Arrays::stream).asLongStream().boxed().toList();
+  }
+}

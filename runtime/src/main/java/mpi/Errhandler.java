@@ -1,0 +1,74 @@
+package mpi;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a communicator does about an error: {@link MPI#ERRORS_ARE_FATAL}, {@link MPI#ERRORS_RETURN}
+ * or a function of the program's. Errors that belong to no communicator go to the handler of {@link
+ * MPI#COMM_WORLD}.
+ */
+public final class Errhandler {
+  static final Errhandler FATAL = new Errhandler(null);
+  static final Errhandler RETURN = new Errhandler(null);
+
+  private final @Nullable BiConsumer<Comm, MPIException> function;
+
+  private Errhandler(@Nullable BiConsumer<Comm, MPIException> function) {
+    this.function = function;
+  }
+
+  /** A handler that calls {@code function}. If that returns, the failed call throws the error. */
+  public static Errhandler create(BiConsumer<Comm, MPIException> function) {
+    return new Errhandler(given(function, "the handler's function"));
+  }
+
+  void handle(Comm comm, Session session, MPIException error) {
+    if (function != null) {
+      function.accept(comm, error);
+    } else if (this == FATAL) {
+      session.abort(error);
+    }
+  }
+
+  /** Handles an error that belongs to no communicator, and returns what the caller must throw. */
+  static MPIException raise(MpiFailure failure) {
+    return MPI.COMM_WORLD.fail(failure);
+  }
+
+  static MPIException raise(ErrorClass errorClass, String message) {
+    return raise(new MpiFailure(errorClass, message));
+  }
+
+  /** Runs the body of a call that belongs to no communicator. */
+  static <T> T guard(Supplier<T> body) {
+    try {
+      return body.get();
+    } catch (MpiFailure e) {
+      throw raise(e);
+    }
+  }
+
+  static void guard(Runnable body) {
+    try {
+      body.run();
+    } catch (MpiFailure e) {
+      throw raise(e);
+    }
+  }
+
+  /** Refuses a null argument of a call that belongs to no communicator. */
+  static <T> T given(@Nullable T argument, String what) {
+    if (argument == null) {
+      throw raise(ErrorClass.ARG, what + " is null");
+    }
+    return argument;
+  }
+
+  static MpiFailure callbackFailed(String callback, Throwable thrown) {
+    return new MpiFailure(ErrorClass.OTHER, callback + " threw " + thrown, thrown);
+  }
+}

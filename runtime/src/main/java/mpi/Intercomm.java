@@ -1,0 +1,68 @@
+package mpi;
+
+/**
+ * A communicator between two groups. A rank that is an argument of a call is one of the remote
+ * group. In a rooted collective the root passes {@link MPI#ROOT}, and the rest of its group {@link
+ * MPI#PROC_NULL}.
+ */
+public final class Intercomm extends Comm {
+  Intercomm() {}
+
+  @Override
+  public Intercomm clone() {
+    return dup();
+  }
+
+  @Override
+  public Intercomm dup() throws MPIException {
+    return (Intercomm) super.dup();
+  }
+
+  @Override
+  public Intercomm iDup() throws MPIException {
+    return (Intercomm) super.iDup();
+  }
+
+  @Override
+  public Intercomm dupWithInfo(Info info) throws MPIException {
+    return (Intercomm) super.dupWithInfo(info);
+  }
+
+  /** The number of ranks in the remote group. */
+  public int getRemoteSize() throws MPIException {
+    return membership().communicator().size();
+  }
+
+  /** The remote group. */
+  public Group getRemoteGroup() throws MPIException {
+    return remoteGroup();
+  }
+
+  /** Both groups as one, the group that passes false first. Collective. */
+  public Intracomm merge(boolean high) throws MPIException {
+    return derive(new Intracomm(), memberships -> memberships.merge(membership(), high));
+  }
+
+  /** An intercommunicator for each colour that both groups have, in order of key. Collective. */
+  public Intercomm split(int colour, int key) throws MPIException {
+    return split(new Intercomm(), colour, key);
+  }
+
+  /** An intercommunicator between the parts of themselves that the two groups give. Collective. */
+  public Intercomm create(Group group) throws MPIException {
+    boolean member = ranksOf(group).length > 0 && group.getRank() != MPI.UNDEFINED;
+    return split(member ? 0 : MPI.UNDEFINED, group.getRank());
+  }
+
+  /**
+   * The link to the job that spawned this one: a null communicator, as a launcher starts every job.
+   */
+  public static Intercomm getParent() throws MPIException {
+    return MPI.COMM_WORLD.derive(new Intercomm(), memberships -> null);
+  }
+
+  @Override
+  Comm blank() {
+    return new Intercomm();
+  }
+}

@@ -1,0 +1,296 @@
+package mpi;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.topology.Grid;
+import java.nio.Buffer;
+import java.util.function.Supplier;
+import mpi.CollectiveCalls.Form;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A communicator within one group. Its constructors are collective, and give a rank that they leave
+ * out a communicator for which {@link #isNull} is true. The topologies keep each rank's number,
+ * whatever {@code reorder} says.
+ */
+public class Intracomm extends Comm {
+  Intracomm() {}
+
+  @Override
+  public Intracomm clone() {
+    return dup();
+  }
+
+  @Override
+  public Intracomm dup() throws MPIException {
+    return (Intracomm) super.dup();
+  }
+
+  @Override
+  public Intracomm iDup() throws MPIException {
+    return (Intracomm) super.iDup();
+  }
+
+  @Override
+  public Intracomm dupWithInfo(Info info) throws MPIException {
+    return (Intracomm) super.dupWithInfo(info);
+  }
+
+  /** A communicator for each colour, in order of key. {@link MPI#UNDEFINED} joins none. */
+  public final Intracomm split(int colour, int key) throws MPIException {
+    return split(new Intracomm(), colour, key);
+  }
+
+  /**
+   * A communicator for each pod if the type is {@link #TYPE_SHARED}. {@link MPI#UNDEFINED} joins
+   * none.
+   */
+  public final Intracomm splitType(int splitType, int key, @Nullable Info info)
+      throws MPIException {
+    run(
+        () -> {
+          Info.hints(info);
+          if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
+            throw new MpiFailure(
+                ErrorClass.ARG, splitType + " is neither TYPE_SHARED nor UNDEFINED");
+          }
+        });
+    return split(splitType == TYPE_SHARED ? membership().pod() : MPI.UNDEFINED, key);
+  }
+
+  /**
+   * A communicator of a group's members. Ranks may give different groups if those do not overlap.
+   */
+  public final Intracomm create(Group group) throws MPIException {
+    int[] ranks = ranksOf(group);
+    return split(group.getRank() == MPI.UNDEFINED ? MPI.UNDEFINED : ranks[0], group.getRank());
+  }
+
+  /**
+   * Like {@link #create}, but only the group's members call it. The tag tells concurrent calls
+   * apart.
+   */
+  public final Intracomm createGroup(Group group, int tag) throws MPIException {
+    int[] ranks = ranksOf(group);
+    return derive(
+        new Intracomm(),
+        memberships -> {
+          PointToPoint.checkTag(tag);
+          return group.getRank() == MPI.UNDEFINED
+              ? null
+              : memberships.subset(membership(), ranks, tag);
+        });
+  }
+
+  /** The first ranks as a grid, numbered with the last dimension varying fastest. */
+  public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder)
+      throws MPIException {
+    Grid grid = call(() -> new Grid(dims, periods));
+    int place = placeAmong(grid.size(), ErrorClass.DIMS);
+    return split(new CartComm(grid), place == MPI.UNDEFINED ? place : 0, place);
+  }
+
+  /** The first ranks as a graph. Node i's neighbours end at {@code index[i]} in {@code edges}. */
+  public final GraphComm createGraph(int[] index, int[] edges, boolean reorder)
+      throws MPIException {
+    GraphParms graph = call(() -> Graphs.checked(index, edges));
+    int place = placeAmong(graph.getIndexCount(), ErrorClass.TOPOLOGY);
+    return split(new GraphComm(graph, null), place == MPI.UNDEFINED ? place : 0, place);
+  }
+
+  /**
+   * A graph of which any rank may give any edges: {@code degrees[i]} of them from {@code
+   * sources[i]}.
+   */
+  public final GraphComm createDistGraph(
+      int[] sources,
+      int[] degrees,
+      int[] destinations,
+      int @Nullable [] weights,
+      @Nullable Info info,
+      boolean reorder)
+      throws MPIException {
+    return withNeighbors(
+        info, () -> Graphs.distribute(this, sources, degrees, destinations, weights));
+  }
+
+  /** The same without weights. */
+  public final GraphComm createDistGraph(
+      int[] sources, int[] degrees, int[] destinations, @Nullable Info info, boolean reorder)
+      throws MPIException {
+    return createDistGraph(sources, degrees, destinations, null, info, reorder);
+  }
+
+  /** A graph of which each rank gives its own incoming and outgoing edges. */
+  public final GraphComm createDistGraphAdjacent(
+      int[] sources,
+      int @Nullable [] sourceWeights,
+      int[] destinations,
+      int @Nullable [] destWeights,
+      @Nullable Info info,
+      boolean reorder)
+      throws MPIException {
+    return withNeighbors(
+        info, () -> Graphs.adjacent(getSize(), sources, sourceWeights, destinations, destWeights));
+  }
+
+  /** The same without weights. */
+  public final GraphComm createDistGraphAdjacent(
+      int[] sources, int[] destinations, @Nullable Info info, boolean reorder) throws MPIException {
+    return createDistGraphAdjacent(sources, null, destinations, null, info, reorder);
+  }
+
+  /** Gives each rank the reduction of the vectors of the ranks up to itself. */
+  public final void scan(
+      @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
+      throws MPIException {
+    scan(sendbuf, recvbuf, (long) count, type, op);
+  }
+
+  /** Takes long counts. */
+  public final void scan(
+      @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
+      throws MPIException {
+    collectives().scan(Form.BLOCKING, sendbuf, recvbuf, count, type, op);
+  }
+
+  /** Starts {@link #scan} with the same arguments. */
+  public final Request iScan(
+      @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
+      throws MPIException {
+    return iScan(sendbuf, recvbuf, (long) count, type, op);
+  }
+
+  /** Takes long counts, and any kind of buffer. */
+  public final Request iScan(
+      @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
+      throws MPIException {
+    return collectives().scan(Form.NONBLOCKING, sendbuf, recvbuf, count, type, op);
+  }
+
+  /** Prepares a persistent {@link #scan} with the same arguments. */
+  public final Prequest scanInit(
+      @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
+      throws MPIException {
+    return (Prequest) collectives().scan(Form.PERSISTENT, sendbuf, recvbuf, count, type, op);
+  }
+
+  /** Scans in place. */
+  public final void scan(@Nullable Object buf, int count, Datatype type, Op op)
+      throws MPIException {
+    scan(buf, (long) count, type, op);
+  }
+
+  /** Takes long counts. */
+  public final void scan(@Nullable Object buf, long count, Datatype type, Op op)
+      throws MPIException {
+    collectives().scan(Form.BLOCKING, buf, buf, count, type, op);
+  }
+
+  /** Starts {@link #scan} with the same arguments. */
+  public final Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op)
+      throws MPIException {
+    return iScan(buf, (long) count, type, op);
+  }
+
+  /** Takes long counts, and any kind of buffer. */
+  public final Request iScan(@Nullable Object buf, long count, Datatype type, Op op)
+      throws MPIException {
+    return collectives().scan(Form.NONBLOCKING, buf, buf, count, type, op);
+  }
+
+  /** Prepares a persistent {@link #scan} with the same arguments. */
+  public final Prequest scanInit(@Nullable Object buf, long count, Datatype type, Op op)
+      throws MPIException {
+    return (Prequest) collectives().scan(Form.PERSISTENT, buf, buf, count, type, op);
+  }
+
+  /**
+   * Gives each rank the reduction of the vectors of the ranks before it, and leaves rank 0's buffer
+   * alone.
+   */
+  public final void exScan(
+      @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
+      throws MPIException {
+    exScan(sendbuf, recvbuf, (long) count, type, op);
+  }
+
+  /** Takes long counts. */
+  public final void exScan(
+      @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
+      throws MPIException {
+    collectives().exScan(Form.BLOCKING, sendbuf, recvbuf, count, type, op);
+  }
+
+  /** Starts {@link #exScan} with the same arguments. */
+  public final Request iExScan(
+      @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
+      throws MPIException {
+    return iExScan(sendbuf, recvbuf, (long) count, type, op);
+  }
+
+  /** Takes long counts, and any kind of buffer. */
+  public final Request iExScan(
+      @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
+      throws MPIException {
+    return collectives().exScan(Form.NONBLOCKING, sendbuf, recvbuf, count, type, op);
+  }
+
+  /** Prepares a persistent {@link #exScan} with the same arguments. */
+  public final Prequest exScanInit(
+      @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
+      throws MPIException {
+    return (Prequest) collectives().exScan(Form.PERSISTENT, sendbuf, recvbuf, count, type, op);
+  }
+
+  /** Scans exclusively in place. */
+  public final void exScan(@Nullable Object buf, int count, Datatype type, Op op)
+      throws MPIException {
+    exScan(buf, (long) count, type, op);
+  }
+
+  /** Takes long counts. */
+  public final void exScan(@Nullable Object buf, long count, Datatype type, Op op)
+      throws MPIException {
+    collectives().exScan(Form.BLOCKING, buf, buf, count, type, op);
+  }
+
+  /** Starts {@link #exScan} with the same arguments. */
+  public final Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op)
+      throws MPIException {
+    return iExScan(buf, (long) count, type, op);
+  }
+
+  /** Takes long counts, and any kind of buffer. */
+  public final Request iExScan(@Nullable Object buf, long count, Datatype type, Op op)
+      throws MPIException {
+    return collectives().exScan(Form.NONBLOCKING, buf, buf, count, type, op);
+  }
+
+  /** Prepares a persistent {@link #exScan} with the same arguments. */
+  public final Prequest exScanInit(@Nullable Object buf, long count, Datatype type, Op op)
+      throws MPIException {
+    return (Prequest) collectives().exScan(Form.PERSISTENT, buf, buf, count, type, op);
+  }
+
+  @Override
+  Comm blank() {
+    return new Intracomm();
+  }
+
+  /** The caller's rank in a topology of so many nodes, or {@link MPI#UNDEFINED}. */
+  final int placeAmong(int nodes, ErrorClass ifTooMany) {
+    if (nodes > getSize()) {
+      throw fail(
+          new MpiFailure(
+              ifTooMany,
+              "the topology has " + nodes + " nodes, but there are only " + getSize() + " ranks"));
+    }
+    return getRank() < nodes ? getRank() : MPI.UNDEFINED;
+  }
+
+  private GraphComm withNeighbors(@Nullable Info info, Supplier<DistGraphNeighbors> edges) {
+    run(() -> Info.hints(info));
+    return split(new GraphComm(null, call(edges)), 0, 0);
+  }
+}

@@ -1,0 +1,86 @@
+package mpi;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.reduction.Operand;
+import dev.rankwire.runtime.reduction.Operator;
+import dev.rankwire.runtime.reduction.Reduction;
+import org.jspecify.annotations.Nullable;
+
+/** An associative operation for reductions: predefined, like {@link MPI#SUM}, or the program's. */
+public final class Op implements Freeable {
+  /** The lambda form of {@link UserFunction#call(Object, Object, int, Datatype)}. */
+  @FunctionalInterface
+  public interface Function {
+    void call(Object inVec, Object inOutVec, int count, Datatype datatype) throws MPIException;
+  }
+
+  private final @Nullable Operator operator;
+  private final boolean commutative;
+  private @Nullable UserFunction function;
+
+  Op(Operator operator) {
+    this.operator = operator;
+    this.commutative = operator != Operator.REPLACE && operator != Operator.NO_OP;
+  }
+
+  /** The program's operation. Unless it commutes, operands are combined in order of rank. */
+  public Op(UserFunction function, boolean commute) {
+    this.operator = null;
+    this.function = Errhandler.given(function, "the operation's function");
+    this.commutative = commute;
+  }
+
+  /** The program's operation as a lambda. */
+  public Op(Function function, boolean commute) {
+    this(adapt(Errhandler.given(function, "the operation's function")), commute);
+  }
+
+  /** Whether operands may be combined in any order. */
+  public boolean isCommutative() {
+    return commutative;
+  }
+
+  @Override
+  public void free() throws MPIException {
+    if (function == null) {
+      throw Errhandler.raise(ErrorClass.OP, "the operation is predefined or already freed");
+    }
+    function = null;
+  }
+
+  /** True once freed. */
+  public boolean isNull() {
+    return operator == null && function == null;
+  }
+
+  /** Binds an argument to the datatype of its call. */
+  static Reduction bind(@Nullable Op op, Datatype type) {
+    long itemBytes = Datatype.committed(type).size();
+    Operand operand = type.operand();
+    if (op != null && op.operator != null && operand != null) {
+      return Reduction.of(op.operator, operand);
+    }
+    return bindUser(op, type, itemBytes);
+  }
+
+  private static Reduction bindUser(@Nullable Op op, Datatype type, long itemBytes) {
+    if (op == null || op.function == null) {
+      throw new MpiFailure(
+          ErrorClass.OP,
+          op == null || op.operator == null
+              ? "the operation is null or was freed"
+              : op.operator + " does not apply to a datatype that mixes predefined ones");
+    }
+    return Reduction.user(new UserReduction(op.function, type), itemBytes, op.commutative);
+  }
+
+  private static UserFunction adapt(Function lambda) {
+    return new UserFunction() {
+      @Override
+      public void call(Object inVec, Object inOutVec, int count, Datatype datatype) {
+        lambda.call(inVec, inOutVec, count, datatype);
+      }
+    };
+  }
+}

@@ -1,0 +1,237 @@
+package mpi;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Arrival;
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks and runs one communicator's sends and receives. The calls that programs make in loops
+ * spell out their locking and error handling, because a lambda would allocate.
+ */
+final class PointToPoint {
+  /** A ready send is a standard one, as the standard allows. */
+  enum Mode {
+    STANDARD,
+    SYNCHRONOUS,
+    BUFFERED
+  }
+
+  private final Comm comm;
+  private final Session session;
+  private final Messenger messenger;
+  private final Progress progress;
+  private final Communicator communicator;
+
+  /** Reused by every call, which is done with it before it lets another thread in. */
+  private final Region view = new Region();
+
+  PointToPoint(Comm comm, Session session, Communicator communicator) {
+    this.comm = comm;
+    this.session = session;
+    this.messenger = session.messenger;
+    this.progress = session.progress;
+    this.communicator = communicator;
+  }
+
+  void send(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
+    progress.enter();
+    try {
+      session.complete(post(mode, outgoing(view, buf, count, type, dest, tag), dest, tag));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request startSend(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
+    progress.enter();
+    try {
+      return new Request(comm, post(mode, outgoing(view, buf, count, type, dest, tag), dest, tag));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Status receive(@Nullable Object buf, long count, Datatype type, int source, int tag) {
+    progress.enter();
+    try {
+      return finish(post(incoming(view, buf, count, type, source, tag), source, tag));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Request startReceive(@Nullable Object buf, long count, Datatype type, int source, int tag) {
+    progress.enter();
+    try {
+      return new Request(comm, post(incoming(view, buf, count, type, source, tag), source, tag));
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  /** If both halves use the same items of one buffer, what is sent is what it held before. */
+  Status sendReceive(
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      int dest,
+      int sendtag,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype,
+      int source,
+      int recvtag) {
+    progress.enter();
+    try {
+      // A bad argument of either half must be found before the other has started.
+      incoming(view, recvbuf, recvcount, recvtype, source, recvtag);
+      Region data = outgoing(view, sendbuf, sendcount, sendtype, dest, sendtag);
+      boolean replaces = Buffers.isSame(sendbuf, recvbuf) && sendtype == recvtype;
+      Operation send = post(Mode.STANDARD, replaces ? Buffers.copyOf(data) : data, dest, sendtag);
+      Operation receive = post(Buffers.target(view, recvbuf, recvcount, recvtype), source, recvtag);
+      completeOrWithdraw(send, receive);
+      return finish(receive);
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      leave();
+    }
+  }
+
+  Prequest sendInit(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
+    Region data = comm.call(() -> outgoing(new Region(), buf, count, type, dest, tag));
+    return Prequest.ofTransfers(comm, () -> post(mode, data, dest, tag));
+  }
+
+  Prequest receiveInit(@Nullable Object buf, long count, Datatype type, int source, int tag) {
+    Region buffer = comm.call(() -> incoming(new Region(), buf, count, type, source, tag));
+    return Prequest.ofTransfers(comm, () -> post(buffer, source, tag));
+  }
+
+  /**
+   * With a {@code claimant}, the probe is a matched one. Returns null if there is no message yet.
+   */
+  @Nullable Status probe(int source, int tag, boolean blocking, @Nullable Message claimant) {
+    progress.enter();
+    try {
+      checkPattern(source, tag);
+      if (source == MPI.PROC_NULL) {
+        if (claimant != null) {
+          claimant.hold(comm, null);
+        }
+        return Status.of(Finished.RECEIVE);
+      }
+      progress.pollOrYield();
+      Arrival arrival = messenger.probe(communicator, source, tag);
+      for (int idle = 0; arrival == null && blocking; ) {
+        idle = progress.step(idle);
+        arrival = messenger.probe(communicator, source, tag);
+      }
+      if (arrival == null) {
+        return null;
+      } else if (claimant != null) {
+        claimant.hold(comm, messenger.claim(communicator, source, tag));
+      }
+      return new Status(arrival.source(), arrival.tag(), arrival.size());
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      progress.exit();
+    }
+  }
+
+  private void leave() {
+    view.clear();
+    progress.exit();
+  }
+
+  private Operation post(Mode mode, Region data, int dest, int tag) {
+    if (dest == MPI.PROC_NULL) {
+      return Finished.SEND;
+    } else if (mode == Mode.STANDARD) {
+      return messenger.send(data, communicator, dest, tag);
+    } else if (mode == Mode.SYNCHRONOUS) {
+      return messenger.sendSynchronously(data, communicator, dest, tag);
+    }
+    session.bufferedSends().send(data, communicator, dest, tag);
+    return Finished.SEND;
+  }
+
+  private Operation post(Region buffer, int source, int tag) {
+    return source == MPI.PROC_NULL
+        ? Finished.RECEIVE
+        : messenger.receive(buffer, communicator, source, tag);
+  }
+
+  private Status finish(Operation receive) {
+    progress.await(receive);
+    Status status = Status.of(receive);
+    session.complete(receive);
+    return status;
+  }
+
+  /** A failed call must not leave its receive to write into the buffer later. */
+  private void completeOrWithdraw(Operation send, Operation receive) {
+    try {
+      session.complete(send);
+    } catch (MpiFailure e) {
+      if (receive instanceof Transfer transfer) {
+        messenger.cancel(transfer);
+      }
+      progress.await(receive);
+      receive.release();
+      throw e;
+    }
+  }
+
+  private Region outgoing(
+      Region into, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
+    if (tag < 0 || dest < 0 || dest >= communicator.size()) {
+      checkTag(tag);
+      checkRank(dest);
+    }
+    return Buffers.source(into, buf, count, type);
+  }
+
+  private Region incoming(
+      Region into, @Nullable Object buf, long count, Datatype type, int source, int tag) {
+    checkPattern(source, tag);
+    return Buffers.target(into, buf, count, type);
+  }
+
+  private void checkPattern(int source, int tag) {
+    if (tag != MPI.ANY_TAG) {
+      checkTag(tag);
+    }
+    if (source < MPI.ANY_SOURCE || source >= communicator.size()) {
+      checkRank(source);
+    }
+  }
+
+  private void checkRank(int rank) {
+    if (rank != MPI.PROC_NULL) {
+      Comm.checkRank(ErrorClass.RANK, rank, communicator.size());
+    }
+  }
+
+  static void checkTag(int tag) {
+    if (tag < 0) {
+      throw new MpiFailure(ErrorClass.TAG, "the tag " + tag + " is negative");
+    }
+  }
+}

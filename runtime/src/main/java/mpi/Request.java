@@ -1,0 +1,234 @@
+package mpi;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.Transfer;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation in progress. It keeps its buffer alive. A wait or test that sees it finished makes
+ * it null, or inactive if it is persistent, and later ones skip it, as they skip a null element of
+ * an array. A call on several requests of which some failed throws {@link MPI#ERR_IN_STATUS}.
+ */
+public class Request implements Freeable {
+  /** Whose error handler applies. */
+  final Comm comm;
+
+  /** Null unless the request is active. */
+  @Nullable Operation operation;
+
+  Request(Comm comm, @Nullable Operation operation) {
+    this.comm = comm;
+    this.operation = operation;
+  }
+
+  /** Lets a send or receive finish unobserved. */
+  @Override
+  public void free() throws MPIException {
+    comm.run(
+        () -> {
+          checkPointToPoint("freed").release();
+          operation = null;
+        });
+  }
+
+  /**
+   * Tries to withdraw a send or receive, which must still be completed: see {@link
+   * Status#isCancelled}.
+   */
+  public void cancel() throws MPIException {
+    comm.run(
+        () -> {
+          if (checkPointToPoint("cancelled") instanceof Transfer transfer) {
+            comm.session().messenger.cancel(transfer);
+          }
+        });
+  }
+
+  /** True once completed or freed; for a persistent request, only once freed. */
+  public boolean isNull() {
+    return operation == null;
+  }
+
+  /** Waits until the operation has finished. */
+  public final void waitFor() throws MPIException {
+    complete(true, false);
+  }
+
+  /** Waits until the operation has finished, and returns its status. */
+  public final Status waitStatus() throws MPIException {
+    return Objects.requireNonNull(complete(true, true));
+  }
+
+  /** Whether the operation has finished. */
+  public final boolean test() throws MPIException {
+    return complete(false, false) != null;
+  }
+
+  /** The status if the operation has finished, or else null. */
+  public final @Nullable Status testStatus() throws MPIException {
+    return complete(false, true);
+  }
+
+  /** Like {@link #testStatus}, but leaves the request active. */
+  public final @Nullable Status getStatus() throws MPIException {
+    if (operation == null) {
+      return new Status();
+    }
+    Progress progress = comm.enter();
+    try {
+      progress.pollOrYield();
+      return isDone() ? status() : null;
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      progress.exit();
+    }
+  }
+
+  /** Waits for one request, and returns its index: {@link MPI#UNDEFINED} if none is active. */
+  public static int waitAny(Request[] requests) throws MPIException {
+    return waitAnyStatus(requests).getIndex();
+  }
+
+  /** {@link #waitAny} with a status, which has the index. */
+  public static Status waitAnyStatus(Request[] requests) throws MPIException {
+    return Objects.requireNonNull(Completions.any(requests, true));
+  }
+
+  /**
+   * Completes one finished request, and returns its index: {@link MPI#UNDEFINED} if there is none.
+   */
+  public static int testAny(Request[] requests) throws MPIException {
+    Status status = testAnyStatus(requests);
+    return status == null ? MPI.UNDEFINED : status.getIndex();
+  }
+
+  /** {@link #testAny} with a status. It is null if requests are active and none has finished. */
+  public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
+    return Completions.any(requests, false);
+  }
+
+  /** Waits for all the requests. */
+  public static void waitAll(Request[] requests) throws MPIException {
+    Completions.all(requests, true, false);
+  }
+
+  /** {@link #waitAll} with a status for each request. */
+  public static Status[] waitAllStatus(Request[] requests) throws MPIException {
+    return Objects.requireNonNull(Completions.all(requests, true, true));
+  }
+
+  /** Completes all the requests if all have finished, and otherwise none. */
+  public static boolean testAll(Request[] requests) throws MPIException {
+    return Completions.all(requests, false, false) != null;
+  }
+
+  /** {@link #testAll} with a status for each request, or null if some have not finished. */
+  public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
+    return Completions.all(requests, false, true);
+  }
+
+  /**
+   * Waits for at least one request, and returns the indices of all that finished: null if none is
+   * active.
+   */
+  public static int @Nullable [] waitSome(Request[] requests) throws MPIException {
+    return indicesOf(waitSomeStatus(requests));
+  }
+
+  /** {@link #waitSome} with statuses, which have the indices. */
+  public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
+    return Completions.some(requests, true);
+  }
+
+  /** Like {@link #waitSome}, but returns no indices rather than wait. */
+  public static int @Nullable [] testSome(Request[] requests) throws MPIException {
+    return indicesOf(testSomeStatus(requests));
+  }
+
+  /** {@link #testSome} with statuses, which have the indices. */
+  public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
+    return Completions.some(requests, false);
+  }
+
+  /** Returns null if the operation has not finished. */
+  private @Nullable Status complete(boolean blocking, boolean withStatus) {
+    if (operation == null) {
+      return withStatus ? new Status() : Status.IGNORED;
+    }
+    Progress progress = comm.enter();
+    try {
+      if (blocking) {
+        await(progress);
+      } else {
+        progress.pollOrYield();
+      }
+      return isDone() ? retire(withStatus) : null;
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      progress.exit();
+    }
+  }
+
+  // The rest needs the progress lock.
+
+  final void await(Progress progress) {
+    for (int idle = 0; !isDone(); ) {
+      idle = progress.step(idle);
+    }
+  }
+
+  /** True also for a request that is not active. */
+  boolean isDone() {
+    return operation == null || operation.isDone();
+  }
+
+  /** Whether retiring it is sure to succeed, and to run none of the program's code. */
+  boolean hasSucceeded() {
+    return operation == null || operation.failure() == null;
+  }
+
+  Status status() {
+    return operation == null ? new Status() : Status.of(operation);
+  }
+
+  /** Deactivates a finished request, and throws its failure. */
+  Status retire(boolean withStatus) {
+    Status status = withStatus ? status() : Status.IGNORED;
+    Operation finished = operation;
+    if (finished != null) {
+      MpiFailure failure = finished.failure();
+      operation = null;
+      dispose(finished);
+      if (failure != null) {
+        throw failure;
+      }
+    }
+    return status;
+  }
+
+  void dispose(Operation finished) {
+    finished.release();
+  }
+
+  private Operation checkPointToPoint(String verb) {
+    if (operation instanceof Transfer || operation instanceof Finished) {
+      return operation;
+    }
+    throw new MpiFailure(
+        ErrorClass.REQUEST,
+        (operation == null ? "a null or inactive request" : "a running collective")
+            + " cannot be "
+            + verb);
+  }
+
+  private static int @Nullable [] indicesOf(Status @Nullable [] statuses) {
+    return statuses == null ? null : Arrays.stream(statuses).mapToInt(Status::getIndex).toArray();
+  }
+}
