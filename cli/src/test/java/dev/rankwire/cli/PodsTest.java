@@ -1,0 +1,223 @@
+package dev.rankwire.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.pmi.protocol.AgentContract;
+import dev.rankwire.pmi.protocol.AttemptId;
+import dev.rankwire.pmi.protocol.Credential;
+import dev.rankwire.pmi.protocol.Failure;
+import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.Handshake;
+import dev.rankwire.pmi.protocol.JobShape;
+import dev.rankwire.pmi.protocol.LinkCodec;
+import dev.rankwire.pmi.protocol.PodOutcome;
+import dev.rankwire.pmi.server.AttemptSpec;
+import dev.rankwire.pmi.server.PmiServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Agents as a cluster runs them: a process for each pod, and a server that comes and goes. */
+class PodsTest {
+  private static final AttemptId ATTEMPT = new AttemptId("uid", 3);
+  private static final String LOOPBACK = "127.0.0.1";
+
+  @RegisterExtension final Workspace work = new Workspace();
+  private final Credential credential = Credential.generate();
+  private PmiServer server;
+
+  @BeforeEach
+  void start() throws IOException {
+    work.write("credential", credential.text());
+    startServer(0);
+  }
+
+  @AfterEach
+  void stop() {
+    server.close();
+  }
+
+  private void startServer(int port) throws IOException {
+    AttemptSpec spec = new AttemptSpec(new JobShape(2, 2), credential);
+    server =
+        PmiServer.start(
+            new InetSocketAddress(LOOPBACK, port),
+            id -> Optional.of(spec).filter(_ -> id.equals(ATTEMPT)),
+            (_, _) -> {});
+  }
+
+  private Launch pod(int index, String script) throws IOException {
+    return work.start(
+        Map.of(
+            AgentContract.JOB_UID,
+            ATTEMPT.jobUid(),
+            AgentContract.ATTEMPT,
+            "3",
+            AgentContract.POD_INDEX,
+            Integer.toString(index),
+            AgentContract.PODS,
+            "2",
+            AgentContract.RANKS_PER_POD,
+            "2",
+            AgentContract.SERVER,
+            LOOPBACK + ":" + server.port(),
+            AgentContract.POD_IP,
+            LOOPBACK,
+            AgentContract.GRACE_SECONDS,
+            "1000",
+            AgentContract.CREDENTIAL_FILE,
+            "credential",
+            AgentContract.OUTCOME_FILE,
+            "outcome" + index),
+        Workspace.join(AgentContract.agentCommand(Workspace.HOME.toString()), work.script(script)));
+  }
+
+  private List<Launch> readyPods(String script) throws IOException {
+    List<Launch> pods = List.of(pod(0, script), pod(1, script));
+    pods.forEach(pod -> pod.awaitOutput("ready", 2));
+    return pods;
+  }
+
+  private PodOutcome outcome(int index) throws IOException {
+    return PodOutcome.parse(Files.readString(work.file("outcome" + index))).orElseThrow();
+  }
+
+  @Test
+  void aJobOutlivesTheServersReplacementDuringWireUpAndThenItsLoss() throws Exception {
+    String script =
+        """
+        init; put early$PMI_RANK e$PMI_RANK; pmi barrier_in
+        echo ready; await server-gone
+        put late$PMI_RANK l$PMI_RANK; pmi barrier_in
+        other=$((3 - PMI_RANK))
+        echo $(get early$other) $(get late$other) $(get absent) $(env | grep -c _AGENT_)
+        pmi barrier_in; pmi finalize
+        """;
+    Launch first = pod(0, script);
+    Launch.eventually().until(() -> server.progress(ATTEMPT).connectedPods() == 1);
+    assertThat(first.output()).isEmpty();
+    server.close();
+    startServer(server.port());
+    Launch second = pod(1, script).awaitOutput("ready", 2);
+    Launch.eventually().until(() -> server.progress(ATTEMPT).ranksStarted());
+
+    server.close();
+    startServer(server.port());
+    Launch.eventually().until(() -> server.progress(ATTEMPT).ranksStarted());
+    assertThat(server.progress(ATTEMPT).transports()).containsExactly("external");
+
+    server.close();
+    work.write("server-gone", "");
+    assertThat(first.expectStatus(0).output().lines())
+        .contains("e3 l3 not_found 0", "e2 l2 not_found 0");
+    assertThat(second.expectStatus(0).output().lines())
+        .contains("e1 l1 not_found 0", "e0 l0 not_found 0");
+    assertThat(outcome(1))
+        .isEqualTo(new PodOutcome(null, false, false, List.of("external"), List.of(), List.of()));
+  }
+
+  @Test
+  void everyPodRecordsTheSameFirstFailureWithNoServer() throws Exception {
+    List<Launch> pods =
+        readyPods(
+            "echo ready; [ $PMI_RANK = 3 ] && await go && echo last words >&2 && exit 7; forever");
+    server.close();
+    work.write("go", "");
+    for (Launch pod : pods) {
+      assertThat(pod.expectStatus(7).remarks()).endsWith("rankwire: rank 3: exited with status 7");
+    }
+    assertThat(outcome(0).failure())
+        .isEqualTo(outcome(1).failure())
+        .isEqualTo(new Failure(Kind.EXITED, 1, 3, 7, "exited with status 7"));
+    assertThat(outcome(0).firstFailure()).isFalse();
+    assertThat(outcome(1).firstFailure()).isTrue();
+    assertThat(outcome(1).lastOutput()).containsExactly("ready", "last words");
+  }
+
+  @Test
+  void aTerminationRequestReachesEveryRankAndTheyCanStillMeet() throws Exception {
+    List<Launch> pods =
+        readyPods("init; trap 'pmi barrier_in; echo saved; exit 1' TERM; echo ready; forever");
+    pods.get(1).signal("TERM");
+    for (int index = 0; index < 2; index++) {
+      pods.get(index).expectStatus(143).awaitOutput("saved", 2);
+      assertThat(outcome(index).terminationRequested()).isTrue();
+      assertThat(outcome(index).failure())
+          .isEqualTo(new Failure(Kind.TERMINATED, 1, -1, 143, "stopped by SIGTERM"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void theLossOfAPodEndsTheOtherAsADisruption(int lost) throws Exception {
+    List<Launch> pods = readyPods("trap 'echo saved' TERM; echo ready; forever");
+    pods.get(lost).signal("KILL");
+    pods.get(lost).expectStatus(137);
+    pods.get(1 - lost).expectStatus(1).awaitOutput("saved", 2);
+    assertThat(outcome(1 - lost).failure())
+        .extracting(Failure::kind, Failure::pod)
+        .containsExactly(Kind.POD_LOST, lost);
+  }
+
+  @Test
+  void badBytesAtPodZerosDoorCloseThatConnectionOnly() throws Exception {
+    Launch first = pod(0, "true");
+    Launch.eventually().until(() -> server.progress(ATTEMPT).connectedPods() == 1);
+    byte[] strangersHello = LinkCodec.encode(Handshake.hello(new AttemptId("uid", 2), 1));
+    for (byte[] body : List.of(new byte[0], new byte[] {99}, strangersHello)) {
+      try (Socket socket = new Socket(LOOPBACK, listeningPortOf(first))) {
+        int length = body.length == 0 ? Integer.MAX_VALUE : body.length;
+        socket
+            .getOutputStream()
+            .write(ByteBuffer.allocate(4 + body.length).putInt(length).put(body).array());
+        assertThat(socket.getInputStream().read()).isEqualTo(-1);
+      }
+    }
+    pod(1, "true").expectStatus(0);
+    first.expectStatus(0);
+  }
+
+  @Test
+  void anAgentWithNoCredentialSaysSoInItsOutcome() throws Exception {
+    Files.delete(work.file("credential"));
+    pod(1, "true").expectStatus(1);
+    assertThat(outcome(1).failure().cause()).contains("cannot read the credential");
+  }
+
+  /** Matches the process's own sockets, by inode, against the kernel's table of listeners. */
+  private static int listeningPortOf(Launch agent) throws IOException {
+    Path process = Path.of("/proc/" + agent.pid());
+    List<String> open = new ArrayList<>();
+    for (var descriptor : process.resolve("fd").toFile().listFiles()) {
+      try {
+        open.add(Files.readSymbolicLink(descriptor.toPath()).toString());
+      } catch (NoSuchFileException closedMeanwhile) {
+        // Not the listener, which stays open.
+      }
+    }
+    List<String> rows = new ArrayList<>(Files.readAllLines(process.resolve("net/tcp")));
+    if (Files.exists(process.resolve("net/tcp6"))) {
+      rows.addAll(Files.readAllLines(process.resolve("net/tcp6")));
+    }
+    return rows.stream()
+        .map(row -> row.strip().split("[ :]+"))
+        .filter(fields -> fields[5].equals("0A") && open.contains("socket:[" + fields[13] + "]"))
+        .map(fields -> Integer.parseInt(fields[2], 16))
+        .findFirst()
+        .orElseThrow();
+  }
+}
