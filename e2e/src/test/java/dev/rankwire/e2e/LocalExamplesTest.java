@@ -1,0 +1,56 @@
+package dev.rankwire.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The examples on one machine, started as the README says. */
+class LocalExamplesTest {
+  @BeforeAll
+  @Timeout(900)
+  static void build() {
+    Command.of("bin/rankwire", "home").run().orThrow();
+  }
+
+  static Stream<Arguments> transportsAndRanks() {
+    return Stream.of("shm", "tcp")
+        .flatMap(name -> IntStream.rangeClosed(1, 9).mapToObj(ranks -> Arguments.of(name, ranks)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("transportsAndRanks")
+  void heatGivesOneResult(String transport, int ranks) {
+    Result result =
+        Command.of("bin/rankwire", "mpiexec", "-n", Integer.toString(ranks))
+            .with(Examples.SMALL_HEAT.split(" "))
+            .env("RANKWIRE_TRANSPORTS", transport)
+            .run();
+    assertThat(result.orThrow()).isEqualTo(Examples.SMALL_HEAT_RESULT + "\n");
+  }
+
+  @Test
+  void heatManifest() {
+    assertThat(run("heat")).contains(Examples.HEAT_RESULT);
+  }
+
+  @Test
+  void piManifest() {
+    assertThat(run("pi")).contains(Examples.PI_RESULT);
+  }
+
+  @Test
+  void helloManifest() {
+    assertThat(run("hello")).contains("rank 0 of 4", "rank 1 of 4", "rank 2 of 4", "rank 3 of 4");
+  }
+
+  private static String run(String example) {
+    return Command.of("bin/rankwire", "run", "-f", "examples/" + example + ".yaml").run().orThrow();
+  }
+}
