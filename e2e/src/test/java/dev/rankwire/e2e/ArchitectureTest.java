@@ -1,0 +1,156 @@
+package dev.rankwire.e2e;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Who may use whom, among the modules and inside the runtime. Every module must be compiled. */
+class ArchitectureTest {
+  private static final String RUNTIME = "dev.rankwire.runtime.";
+
+  /** From the top down. */
+  private static final List<List<String>> LAYERS =
+      List.of(
+          List.of("mpi.."),
+          inRuntime("membership"),
+          inRuntime("collective"),
+          inRuntime("rank"),
+          inRuntime("messaging"),
+          inRuntime("transport"),
+          inRuntime(
+              "reduction", "topology", "datatype", "memory", "registry", "bootstrap", "error"));
+
+  private static final JavaClasses CODE =
+      new ClassFileImporter()
+          .importPaths(
+              Stream.of(
+                      "pmi-protocol",
+                      "pmi-server",
+                      "agent",
+                      "runtime",
+                      "crds",
+                      "operator",
+                      "rdma-device-plugin",
+                      "cli",
+                      "examples")
+                  .map(module -> Command.CHECKOUT.resolve(module + "/target/classes"))
+                  .toList());
+
+  /** A name with no domain is one of Rankwire's own packages. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          pmi.protocol |
+          pmi.server   | pmi.protocol io.netty org.slf4j org.bouncycastle
+          agent        | pmi.protocol
+          runtime      | pmi.protocol
+          mpi          | runtime
+          examples     | mpi
+          crds         | io.fabric8 com.fasterxml org.snakeyaml org.yaml
+          operator     | crds pmi io.fabric8 io.javaoperatorsdk io.micrometer com.fasterxml org.slf4j
+          deviceplugin | io.grpc io.netty com.google io.fabric8 com.fasterxml org.slf4j
+          cli          | agent pmi crds runtime picocli io.fabric8
+          """)
+  void moduleUsesOnly(String module, String allowed) {
+    String names =
+        module + " java javax jdk sun com.sun org.jspecify " + (allowed == null ? "" : allowed);
+    String[] packages =
+        Stream.of(names.split(" ")).flatMap(ArchitectureTest::packagesOf).toArray(String[]::new);
+    classes()
+        .that()
+        .resideInAnyPackage(packagesOf(module).toArray(String[]::new))
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(packages)
+        .check(CODE);
+  }
+
+  private static Stream<String> packagesOf(String name) {
+    return Stream.of(name + "..", "dev.rankwire." + name + "..");
+  }
+
+  static IntStream lowerLayers() {
+    return IntStream.range(1, LAYERS.size());
+  }
+
+  @ParameterizedTest
+  @MethodSource("lowerLayers")
+  void layerUsesNothingAboveIt(int layer) {
+    noClasses()
+        .that()
+        .resideInAnyPackage(LAYERS.get(layer).toArray(String[]::new))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            LAYERS.subList(0, layer).stream().flatMap(List::stream).toArray(String[]::new))
+        .check(CODE);
+  }
+
+  @Test
+  void runtimePackagesHaveNoCycles() {
+    slices().matching(RUNTIME + "(*)..").should().beFreeOfCycles().check(CODE);
+  }
+
+  @Test
+  void transportsAreReachedThroughTheirContract() {
+    for (String transport : List.of("shm", "tcp", "verbs")) {
+      String own = RUNTIME + "transport." + transport + "..";
+      noClasses()
+          .that()
+          .resideInAnyPackage(RUNTIME + "messaging..", RUNTIME + "transport..")
+          .and()
+          .resideOutsideOfPackage(own)
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage(own)
+          .check(CODE);
+    }
+  }
+
+  @Test
+  void nothingBelowTheApiHasStaticVariables() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideInAPackage(RUNTIME + ".")
+        .should()
+        .beFinal()
+        .check(CODE);
+  }
+
+  @Test
+  void theProtocolDoesNoInputOrOutput() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.rankwire.pmi.protocol..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "java\\.net\\.\\w*Socket|java\\.nio\\.channels\\..*|java\\.nio\\.file\\.Files")
+        .check(CODE);
+  }
+
+  @Test
+  void namesSayWhatAClassDoes() {
+    noClasses().should().haveNameMatching(".*(Utils?|Manager|Impl)").check(CODE);
+  }
+
+  private static List<String> inRuntime(String... packages) {
+    return Stream.of(packages).map(name -> RUNTIME + name + "..").toList();
+  }
+}
