@@ -28,6 +28,11 @@ public enum Setting {
       "64MiB",
       "The memory that a rank may spend on messages that arrive before their receive. It is shared"
           + " equally between senders, with at most 8 MiB for one."),
+  SHM_SINGLE_COPY_MIN(
+      Syntax.bytes(0, 1L << 40),
+      "32KiB",
+      "The shortest message that a pod's ranks read straight from each other's direct buffers,"
+          + " where the kernel allows that."),
   WAIT(
       Syntax.oneOf("auto", "spin", "yield", "sleep"),
       "auto",

@@ -28,7 +28,9 @@ final class InboxLayout {
   static final long HEAD = 6 * LINE;
 
   static final int CELL_COUNT = 1024;
-  static final int DATA_LINES = 512 * 1024 / LINE;
+
+  /** Larger than a second-level cache: lines move between cores far faster by way of the third. */
+  static final int DATA_LINES = 4 * 1024 * 1024 / LINE;
 
   static final long WORD_0 = 8;
   static final long WORD_1 = 16;

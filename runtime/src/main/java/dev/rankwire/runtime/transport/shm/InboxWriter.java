@@ -5,6 +5,7 @@ import static dev.rankwire.runtime.transport.shm.InboxLayout.DATA_LINES;
 
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.Link;
 
 /** The sending end of a peer's inbox. */
@@ -15,7 +16,10 @@ final class InboxWriter implements Link {
   /** In a pod of two there is no other sender to race, and a claim needs no atomic instruction. */
   private final boolean soleSender;
 
-  InboxWriter(long inbox, int sender, boolean soleSender) {
+  private final BulkTransfer bulk;
+
+  InboxWriter(long inbox, int sender, boolean soleSender, BulkTransfer bulk) {
+    this.bulk = bulk;
     this.inbox = inbox;
     this.sender = sender;
     this.soleSender = soleSender;
@@ -24,6 +28,11 @@ final class InboxWriter implements Link {
   @Override
   public int maxPayload() {
     return InboxLayout.MAX_PAYLOAD;
+  }
+
+  @Override
+  public BulkTransfer bulk() {
+    return bulk;
   }
 
   @Override

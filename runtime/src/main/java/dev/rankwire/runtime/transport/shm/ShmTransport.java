@@ -2,6 +2,8 @@ package dev.rankwire.runtime.transport.shm;
 
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.Link;
@@ -44,6 +46,9 @@ public final class ShmTransport implements Transport {
   private final Arena mappings = Arena.ofShared();
   private final Map<Integer, Neighbour> neighbours = new HashMap<>();
   private final Queue<Integer> newlyGone = new ArrayDeque<>();
+  private final CrossMemory crossMemory = new CrossMemory(mappings);
+  private final Queue<BulkTransfer.Completion> finishedReads = new ArrayDeque<>();
+  private final long singleCopyBytes;
   private final MemoryFile file;
   private final long inbox;
   private final InboxReader reader;
@@ -53,6 +58,7 @@ public final class ShmTransport implements Transport {
   public ShmTransport(TransportContext context) {
     bootstrap = context.bootstrap();
     sink = context.sink();
+    singleCopyBytes = context.registry().number(Setting.SHM_SINGLE_COPY_MIN);
     ranksInPod = bootstrap.ranksInPod();
     if (ranksInPod.length > InboxLayout.MAX_SENDERS) {
       throw new TransportException(
@@ -89,6 +95,10 @@ public final class ShmTransport implements Transport {
 
   @Override
   public boolean poll() {
+    if (!finishedReads.isEmpty()) {
+      finishedReads.remove().onTransferred();
+      return true;
+    }
     return reader.poll() || (anyNewlyGone && reportGone());
   }
 
@@ -131,7 +141,8 @@ public final class ShmTransport implements Transport {
       throw new TransportException("process " + pid + " is not that rank of this job any more");
     }
     int sender = Arrays.binarySearch(ranksInPod, bootstrap.rank());
-    return new Neighbour(pid, theirs, new InboxWriter(theirs, sender, ranksInPod.length == 2));
+    SingleCopy bulk = new SingleCopy(pid, crossMemory, singleCopyBytes, finishedReads);
+    return new Neighbour(pid, theirs, new InboxWriter(theirs, sender, ranksInPod.length == 2, bulk));
   }
 
   private void checkLiveness(int peer, Neighbour neighbour) {

@@ -1,0 +1,61 @@
+package dev.rankwire.runtime.transport.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.rankwire.runtime.memory.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+
+/** Reads another process's memory in one copy, where the kernel's ptrace rules allow it. */
+final class CrossMemory {
+  /** The kernel moves less than 2 GiB in one call. */
+  private static final long MAX_CALL_BYTES = 1L << 30;
+
+  private static final int IOVEC_BYTES = 16;
+
+  /** Linked on first use, so that a job with no long message does not pay for it. */
+  private static final class Native {
+    @SuppressWarnings("restricted")
+    static final MethodHandle READ =
+        Linker.nativeLinker()
+            .downcallHandle(
+                Linker.nativeLinker().defaultLookup().findOrThrow("process_vm_readv"),
+                FunctionDescriptor.of(
+                    JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+  }
+
+  private final long local;
+  private final long remote;
+
+  CrossMemory(Arena arena) {
+    local = arena.allocate(2 * IOVEC_BYTES, Long.BYTES).address();
+    remote = local + IOVEC_BYTES;
+  }
+
+  /** Returns false if the kernel refuses; part of the target may have been written by then. */
+  boolean read(long pid, long from, long to, long length) {
+    for (long done = 0; done < length; ) {
+      long piece = Math.min(MAX_CALL_BYTES, length - done);
+      NativeMemory.putLong(local, to + done);
+      NativeMemory.putLong(local + Long.BYTES, piece);
+      NativeMemory.putLong(remote, from + done);
+      NativeMemory.putLong(remote + Long.BYTES, piece);
+      long count = readVector(pid);
+      if (count <= 0) {
+        return false;
+      }
+      done += count;
+    }
+    return true;
+  }
+
+  private long readVector(long pid) {
+    try {
+      return (long) Native.READ.invokeExact(pid, local, 1L, remote, 1L, 0L);
+    } catch (Throwable e) {
+      throw new IllegalStateException("cannot call process_vm_readv", e);
+    }
+  }
+}
