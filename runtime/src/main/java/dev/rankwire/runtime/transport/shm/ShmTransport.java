@@ -142,7 +142,8 @@ public final class ShmTransport implements Transport {
     }
     int sender = Arrays.binarySearch(ranksInPod, bootstrap.rank());
     SingleCopy bulk = new SingleCopy(pid, crossMemory, singleCopyBytes, finishedReads);
-    return new Neighbour(pid, theirs, new InboxWriter(theirs, sender, ranksInPod.length == 2, bulk));
+    return new Neighbour(
+        pid, theirs, new InboxWriter(theirs, sender, ranksInPod.length == 2, bulk));
   }
 
   private void checkLiveness(int peer, Neighbour neighbour) {
