@@ -84,7 +84,7 @@ public final class Schedule extends Operation implements Progress.Task {
   /** Takes a call's arguments, and says whether the last plan fits them. */
   boolean bind(
       @Nullable Region send, @Nullable Region receive, @Nullable Reduction reduction, int root) {
-    tag = pool.nextTag();
+    tag = pool.nextTag(call.kind());
     buffers.bind(send, receive);
     return call.update(send, receive, reduction, root) && planned;
   }

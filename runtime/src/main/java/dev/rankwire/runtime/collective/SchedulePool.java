@@ -15,9 +15,13 @@ final class SchedulePool {
   private static final long IDLE_BYTES = 16 * 1024 * 1024;
 
   /**
-   * Each collective has a tag of its own, so outstanding ones never take each other's messages. A
-   * persistent one may outlive a wrap of the count, so its tag has this bit set.
+   * Each collective has a tag of its own, so outstanding ones never take each other's messages: its
+   * kind, above a count of the calls of that kind. Counting kinds apart lets the ranks still meet
+   * in a barrier after one of them has had a gather's arguments refused.
    */
+  private static final int COUNT_BITS = 26;
+
+  /** A persistent collective may outlive a wrap of that count, so its tag has this bit set. */
   private static final int PERSISTENT = 1 << 30;
 
   private final Messenger messenger;
@@ -27,9 +31,10 @@ final class SchedulePool {
   private final Combiner combiner = new Combiner();
   private final @Nullable Schedule[] idle = new Schedule[Kind.values().length * IDLE_PER_KIND];
   private final int[] idleCounts = new int[Kind.values().length];
+  private final int[] calls = new int[Kind.values().length];
   private long idleBytes;
   private @Nullable Scope scope;
-  private int collectives;
+
   private int persistentCollectives;
 
   SchedulePool(
@@ -60,8 +65,10 @@ final class SchedulePool {
     }
   }
 
-  int nextTag() {
-    return collectives++ & (PERSISTENT - 1);
+  int nextTag(Kind kind) {
+    // Ranks that disagree on the kind must still hear each other's check.
+    int series = selection.isChecking() ? 0 : kind.ordinal();
+    return series << COUNT_BITS | (calls[series]++ & ((1 << COUNT_BITS) - 1));
   }
 
   int nextPersistentTag() {

@@ -162,8 +162,12 @@ public final class Combiner {
 
   /** Where an offset falls in the region's array of such elements, or -1 if it has none. */
   private static int arrayIndex(Region region, long at, Element element) {
-    boolean usable = region.array() != null && region.element() == element;
-    return usable ? (int) ((region.arrayOffset() + at) >> element.shift()) : -1;
+    long offset = region.arrayOffset() + at;
+    boolean usable =
+        region.array() != null
+            && region.element() == element
+            && (offset & (element.bytes() - 1)) == 0;
+    return usable ? (int) (offset >> element.shift()) : -1;
   }
 
   private static Object arrayOf(Region region) {

@@ -115,6 +115,21 @@ class FailuresTest {
   }
 
   @Test
+  void aGatherThatTheRootNeverJoinedSpoilsNoOtherKind() {
+    ThreadJob.of(2)
+        .run(
+            rank -> {
+              Player player = new Player(rank, new Collectives(rank, rank.world()));
+              if (player.number() == 1) {
+                player.run(player.collectives().gather(Region.of(new int[] {7}), null, 0));
+              }
+              int[] count = {1};
+              player.run(player.collectives().allreduce(null, Region.of(count), SUM));
+              assertThat(count).containsExactly(2);
+            });
+  }
+
+  @Test
   void aClosedArenaIsAnError() {
     List<MpiFailure> failures =
         outcomes(

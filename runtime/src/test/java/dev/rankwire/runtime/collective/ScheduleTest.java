@@ -66,6 +66,11 @@ class ScheduleTest {
   }
 
   @Test
+  void everyKindFitsBelowThePersistentBitOfATag() {
+    assertThat(Kind.values()).hasSizeLessThanOrEqualTo(16);
+  }
+
+  @Test
   void hundredsAreOutstandingWithNoEagerMessages() {
     Random random = new Random(4);
     List<Trial> trials = new ArrayList<>();

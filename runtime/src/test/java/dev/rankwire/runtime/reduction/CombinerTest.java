@@ -54,6 +54,18 @@ class CombinerTest {
     assertThat(inOut).isEqualTo(pair(value, index));
   }
 
+  @Test
+  void operandsMayStraddleTheElementsOfAnArray() {
+    SerialModel model = new SerialModel(Operator.SUM, Operand.LONG);
+    byte[] addends = model.random(new Random(8), 4);
+    Region askew = Region.of(new long[5]).slice(3, addends.length);
+    Region.of(addends).copyTo(0, askew, 0, addends.length);
+
+    combiner.combine(model.reduction(), Storage.ARRAY.hold(addends, model.element()), askew);
+
+    assertThat(Storage.content(askew)).isEqualTo(model.combine(addends, addends));
+  }
+
   private static byte[] pair(double value, int index) {
     ByteBuffer pair = ByteBuffer.allocate(12).order(ByteOrder.nativeOrder());
     return pair.putDouble(value).putInt(index).array();
