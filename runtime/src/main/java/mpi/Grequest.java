@@ -48,6 +48,9 @@ public final class Grequest extends Request {
 
   @Override
   public void free() throws MPIException {
+    if (isNull()) {
+      return;
+    }
     super.free();
     if (markAbandoned()) {
       comm.run(() -> invoke(callbacks::free));

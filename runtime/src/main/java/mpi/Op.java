@@ -15,9 +15,14 @@ public final class Op implements Freeable {
     void call(Object inVec, Object inOutVec, int count, Datatype datatype) throws MPIException;
   }
 
+  private record Binding(Datatype type, Reduction reduction) {}
+
   private final @Nullable Operator operator;
   private final boolean commutative;
   private @Nullable UserFunction function;
+
+  /** A collective reuses its last plan only if it is given the same reduction again. */
+  private @Nullable Binding lastBinding;
 
   Op(Operator operator) {
     this.operator = operator;
@@ -72,11 +77,24 @@ public final class Op implements Freeable {
               ? "the operation is null or was freed"
               : op.operator + " does not apply to a datatype that mixes predefined ones");
     }
-    return Reduction.user(new UserReduction(op.function, type), itemBytes, op.commutative);
+    Binding last = op.lastBinding;
+    if (last == null || last.type() != type) {
+      last =
+          new Binding(
+              type,
+              Reduction.user(new UserReduction(op.function, type), itemBytes, op.commutative));
+      op.lastBinding = last;
+    }
+    return last.reduction();
   }
 
   private static UserFunction adapt(Function lambda) {
     return new UserFunction() {
+      @Override
+      boolean takesArrays() {
+        return true;
+      }
+
       @Override
       public void call(Object inVec, Object inOutVec, int count, Datatype datatype) {
         lambda.call(inVec, inOutVec, count, datatype);

@@ -65,9 +65,8 @@ public final class Prequest extends Request {
 
   @Override
   public void free() throws MPIException {
-    if (operation != null || starter == null) {
-      super.free();
-    } else if (schedule != null) {
+    super.free();
+    if (schedule != null && starter != null) {
       comm.run(schedule::release);
     }
     starter = null;

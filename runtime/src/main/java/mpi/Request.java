@@ -26,9 +26,12 @@ public class Request implements Freeable {
     this.operation = operation;
   }
 
-  /** Lets a send or receive finish unobserved. */
+  /** Lets a send or receive finish unobserved. As in Open MPI, a null request is left alone. */
   @Override
   public void free() throws MPIException {
+    if (operation == null) {
+      return;
+    }
     comm.run(
         () -> {
           checkPointToPoint("freed").release();

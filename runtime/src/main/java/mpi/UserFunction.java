@@ -27,6 +27,13 @@ public abstract class UserFunction {
     values.copyTo(0, Region.of(inOut), 0, values.size());
   }
 
+  /**
+   * Whether the form for buffers is known not to be overridden, so that its copies can be saved.
+   */
+  boolean takesArrays() {
+    return false;
+  }
+
   private static Object toArray(ByteBuffer buffer, Element base) {
     Object array = base.newArray(buffer.capacity() / base.bytes());
     Region values = Region.of(array);

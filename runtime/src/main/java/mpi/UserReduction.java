@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.rankwire.runtime.datatype.TypeMap;
+import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.reduction.UserOperation;
 import java.nio.ByteBuffer;
@@ -15,10 +16,12 @@ final class UserReduction implements UserOperation {
   private final UserFunction function;
   private final Supplier<Datatype> type;
   private final TypeMap map;
+  private final Element base;
 
   UserReduction(UserFunction function, Datatype type) {
     this.function = function;
     this.map = Datatype.committed(type);
+    this.base = type.base();
     this.type = type.retained();
   }
 
@@ -36,17 +39,24 @@ final class UserReduction implements UserOperation {
   }
 
   private void combine(Region in, Region inOut, long offset, int count) {
-    ByteBuffer left = spread(in, offset, count);
-    ByteBuffer right = spread(inOut, offset, count);
-    function.call(left, right, count, type.get());
+    Object left = spread(in, offset, count);
+    Object right = spread(inOut, offset, count);
+    if (left instanceof ByteBuffer leftBytes && right instanceof ByteBuffer rightBytes) {
+      function.call(leftBytes, rightBytes, count, type.get());
+    } else {
+      function.call(left, right, count, type.get());
+    }
     Region result = map.select(Region.of(right), 0, count);
     result.copyTo(0, inOut, offset, result.size());
   }
 
-  private ByteBuffer spread(Region packed, long offset, int count) {
+  private Object spread(Region packed, long offset, int count) {
     long last = Math.max(map.extent(), map.trueLowerBound() + map.trueExtent());
-    int bytes = Math.toIntExact((count - 1) * map.extent() + last);
-    ByteBuffer buffer = ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+    long bytes = (count - 1) * map.extent() + last;
+    Object buffer =
+        function.takesArrays()
+            ? base.newArray(Math.toIntExact(Math.ceilDiv(bytes, base.bytes())))
+            : ByteBuffer.allocate(Math.toIntExact(bytes)).order(ByteOrder.nativeOrder());
     Region items = map.select(Region.of(buffer), 0, count);
     packed.copyTo(offset, items, 0, items.size());
     return buffer;

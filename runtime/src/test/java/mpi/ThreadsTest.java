@@ -1,0 +1,115 @@
+package mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.runtime.testing.ThreadJob;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ThreadsTest {
+  private interface Worker {
+    void run(int thread) throws Exception;
+  }
+
+  private static void inThreads(ExecutorService threads, int count, Worker worker)
+      throws Exception {
+    try (threads) {
+      List<Callable<Boolean>> tasks =
+          IntStream.range(0, count)
+              .<Callable<Boolean>>mapToObj(
+                  i ->
+                      () -> {
+                        worker.run(i);
+                        return true;
+                      })
+              .toList();
+      for (Future<Boolean> task : threads.invokeAll(tasks)) {
+        assertThat(task.get()).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void farMoreVirtualThreadsThanCarriersCanBlockAtOnce() {
+    ApiJob.run(
+        ThreadJob.of(2),
+        MPI.THREAD_MULTIPLE,
+        world ->
+            inThreads(
+                Executors.newVirtualThreadPerTaskExecutor(),
+                200,
+                thread -> {
+                  int other = 1 - world.getRank();
+                  // Opposite orders, so that the first threads of one rank wait for the last of the
+                  // other.
+                  int tag = world.getRank() == 0 ? thread : 199 - thread;
+                  int[] data = new int[tag % 20 == 0 ? 50_000 : 1];
+                  for (int round = 0; round < 3; round++) {
+                    Arrays.fill(data, 1000 * round + 2 * tag + world.getRank());
+                    world.sendRecvReplace(data, data.length, MPI.INT, other, tag, other, tag);
+                    assertThat(data[data.length - 1]).isEqualTo(1000 * round + 2 * tag + other);
+                  }
+                }));
+  }
+
+  @Test
+  void threadsMakeAndUseCommunicatorsOfTheirOwn() {
+    ApiJob.run(
+        ThreadJob.inPods(0, 0, 1),
+        MPI.THREAD_MULTIPLE,
+        world -> {
+          List<Intracomm> parents = List.of(world.dup(), world.dup(), world.dup());
+          inThreads(
+              Executors.newCachedThreadPool(),
+              3,
+              thread -> {
+                for (int round = 0; round < 5; round++) {
+                  Intracomm own =
+                      round % 2 == 0
+                          ? parents.get(thread).dup()
+                          : world.createGroup(world.getGroup(), thread);
+                  int[] sum = {thread + round};
+                  own.allReduce(sum, 1, MPI.INT, MPI.SUM);
+                  assertThat(sum).containsExactly(3 * (thread + round));
+                  own.free();
+                }
+              });
+        });
+  }
+
+  @Test
+  void matchedProbesGiveEachMessageToOneThread() {
+    ApiJob.run(
+        ThreadJob.of(2),
+        MPI.THREAD_MULTIPLE,
+        world ->
+            inThreads(
+                Executors.newCachedThreadPool(),
+                4,
+                thread -> {
+                  for (int i = 1; i <= 50; i++) {
+                    if (world.getRank() == 0) {
+                      int length = 50 * thread + i;
+                      world.send(
+                          IntStream.generate(() -> length).limit(length).toArray(),
+                          length,
+                          MPI.INT,
+                          1,
+                          0);
+                    } else {
+                      Message message = new Message();
+                      int[] data =
+                          new int[message.mProbe(MPI.ANY_SOURCE, 0, world).getCount(MPI.INT)];
+                      message.mRecv(data, data.length, MPI.INT);
+                      assertThat(data).containsOnly(data.length);
+                    }
+                  }
+                }));
+  }
+}
