@@ -540,6 +540,7 @@ final class CollectiveCalls {
       return Prequest.ofCollective(comm, schedule.persist());
     }
     schedule.start();
+    session.pollNowAndThen();
     if (form == Form.NONBLOCKING) {
       return new Request(comm, schedule);
     }

@@ -43,6 +43,7 @@ final class PointToPoint {
   void send(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
     progress.enter();
     try {
+      session.pollNowAndThen();
       session.complete(post(mode, outgoing(view, buf, count, type, dest, tag), dest, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -54,6 +55,7 @@ final class PointToPoint {
   Request startSend(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
     progress.enter();
     try {
+      session.pollNowAndThen();
       return new Request(comm, post(mode, outgoing(view, buf, count, type, dest, tag), dest, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -65,6 +67,7 @@ final class PointToPoint {
   Status receive(@Nullable Object buf, long count, Datatype type, int source, int tag) {
     progress.enter();
     try {
+      session.pollNowAndThen();
       return finish(post(incoming(view, buf, count, type, source, tag), source, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -76,6 +79,7 @@ final class PointToPoint {
   Request startReceive(@Nullable Object buf, long count, Datatype type, int source, int tag) {
     progress.enter();
     try {
+      session.pollNowAndThen();
       return new Request(comm, post(incoming(view, buf, count, type, source, tag), source, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);

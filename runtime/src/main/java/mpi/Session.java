@@ -17,6 +17,8 @@ final class Session {
   /** Lets the launcher's report of a dead rank come before those of the ranks that miss it. */
   private static final Duration WITNESS_DELAY = Duration.ofSeconds(1);
 
+  private static final int CALLS_PER_POLL = 32;
+
   final Messenger messenger;
   final Progress progress;
   final Memberships memberships;
@@ -28,6 +30,7 @@ final class Session {
   private final Thread mainThread = Thread.currentThread();
   private final int threadLevel;
   private volatile boolean finished;
+  private int calls;
 
   private Session(Rank rank, int threadLevel, Intracomm world, Intracomm self) {
     this.rank = rank;
@@ -88,6 +91,16 @@ final class Session {
 
   BufferedSends bufferedSends() {
     return bufferedSends;
+  }
+
+  /**
+   * Lets outstanding operations advance in a program whose calls never have to wait. A poll costs
+   * as much as a short send, so only some calls make one. Needs the lock.
+   */
+  void pollNowAndThen() {
+    if (++calls % CALLS_PER_POLL == 0) {
+      progress.poll();
+    }
   }
 
   /** Waits for an operation, releases it, and throws its failure. Needs the lock. */

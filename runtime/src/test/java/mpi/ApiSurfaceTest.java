@@ -43,8 +43,8 @@ class ApiSurfaceTest {
       String[] cells = row.split("\t", -1);
       Class<?> type = Class.forName("mpi." + cells[0].replace('.', '$'));
       boolean found =
-          cells[1].equals("class") || cells[1].equals("interface")
-              ? Modifier.isPublic(type.getModifiers()) && hasSupertypes(type, cells[5])
+          cells[1].matches("class|interface")
+              ? (Modifier.isPublic(type.getModifiers()) && hasSupertypes(type, cells[5]))
               : membersOf(type).contains(describe(cells));
       if (!found) {
         missing.add(row);

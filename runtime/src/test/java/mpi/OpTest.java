@@ -133,4 +133,25 @@ class OpTest {
         .hasMessageContaining("must override");
     assertFails(MPI.ERR_OP, MPI.SUM::free);
   }
+
+  @Test
+  void anExceptionOfTheFunctionReachesTheCallerAsItsCause() {
+    RuntimeException thrown = new IllegalStateException("no");
+    Op failing =
+        new Op(
+            (in, inOut, count, type) -> {
+              throw thrown;
+            },
+            true);
+    ApiJob.run(
+        2,
+        world -> {
+          assertThat(
+                  assertFails(
+                      MPI.ERR_OTHER, () -> world.allReduce(new int[1], 1, MPI.INT, failing)))
+              .cause()
+              .isSameAs(thrown);
+          world.barrier();
+        });
+  }
 }

@@ -3,9 +3,13 @@ package mpi;
 import static mpi.ApiJob.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -259,6 +263,56 @@ class RequestTest {
           assertThat(status.getCountLong(MPI.BYTE)).isEqualTo((1L << 31) + 4 * block);
           assertThat(status.getCount(MPI.BYTE)).isEqualTo(MPI.UNDEFINED);
           assertThat(got).isEqualTo(sent);
+        });
+  }
+
+  @Test
+  void callsThatNeverWaitStillAdvanceOtherOperations() {
+    AtomicBoolean matched = new AtomicBoolean();
+    ApiJob.run(
+        2,
+        world -> {
+          if (world.getRank() == 0) {
+            world.sSend(new int[1], 1, MPI.INT, 1, 0);
+            matched.set(true);
+            return;
+          }
+          Request receive = receive(world, 0);
+          while (!matched.get()) {
+            world.send(null, 0, MPI.INT, MPI.PROC_NULL, 0);
+            LockSupport.parkNanos(10_000);
+          }
+          assertThat(receive.waitStatus().getCount(MPI.INT)).isOne();
+        });
+  }
+
+  @Test
+  void blockingCallsOnArraysAllocateOnlyTheirStatus() {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    ApiJob.run(
+        1,
+        world -> {
+          double[] out = new double[4];
+          double[] in = new double[4];
+          int[] counts = {4};
+          int[] starts = {0};
+          int rounds = 1000;
+          long least = Long.MAX_VALUE;
+          for (int batch = 0; batch < 5; batch++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < rounds; i++) {
+              world.send(out, 4, MPI.DOUBLE, 0, 0);
+              world.recv(in, 4, MPI.DOUBLE, 0, 0);
+              world.barrier();
+              world.bcast(in, 4, MPI.DOUBLE, 0);
+              world.allReduce(out, in, 4, MPI.DOUBLE, MPI.SUM);
+              world.allToAll(out, 4, MPI.DOUBLE, in, 4, MPI.DOUBLE);
+              world.allGatherv(out, 4, MPI.DOUBLE, in, counts, starts, MPI.DOUBLE);
+            }
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+          }
+          // A status has 40 bytes, and the smallest further object would have 16.
+          assertThat(least / rounds).isLessThan(40 + 16);
         });
   }
 }
