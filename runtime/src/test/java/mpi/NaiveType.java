@@ -179,6 +179,6 @@ record NaiveType(Datatype type, List<Entry> entries, List<long[]> markers) {
         made.add(old, cell * old.extent(), 1);
       }
     }
-    return made.bounded(0, sizes[0] * sizes[1] * old.extent());
+    return made.bounded(0, old.extent() * sizes[0] * sizes[1]);
   }
 }
