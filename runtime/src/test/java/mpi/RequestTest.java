@@ -260,7 +260,7 @@ class RequestTest {
         world -> {
           int[] got = new int[2 * block];
           Status status = world.sendRecv(sent, 1, whole, 0, 0, got, 1, whole, 0, 0);
-          assertThat(status.getCountLong(MPI.BYTE)).isEqualTo((1L << 31) + 4 * block);
+          assertThat(status.getCountLong(MPI.BYTE)).isEqualTo((1L << 31) + 4L * block);
           assertThat(status.getCount(MPI.BYTE)).isEqualTo(MPI.UNDEFINED);
           assertThat(got).isEqualTo(sent);
         });
