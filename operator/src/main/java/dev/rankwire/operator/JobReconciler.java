@@ -34,6 +34,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
@@ -57,7 +58,7 @@ final class JobReconciler implements Reconciler<MpiJob> {
   private final Clock clock;
   private final Refusals refusals = new Refusals();
   private volatile @Nullable Watch watch;
-  private volatile @Nullable Leader leader;
+  private final CompletableFuture<Leader> leader = new CompletableFuture<>();
 
   /** What every replica has, so that a follower can take over at once. */
   private record Watch(ClusterCache cache, PmiHost pmi) {}
@@ -74,7 +75,7 @@ final class JobReconciler implements Reconciler<MpiJob> {
 
   @Override
   public UpdateControl<MpiJob> reconcile(MpiJob job, Context<MpiJob> context) {
-    Leader leading = requireNonNull(leader);
+    Leader leading = leader.join();
     Snapshot snapshot = leading.observer().fromCache(job);
     Decision decision = JobDecider.decide(snapshot.observation());
     if (decision.needsFreshObservation()) {
@@ -106,7 +107,7 @@ final class JobReconciler implements Reconciler<MpiJob> {
     return sources;
   }
 
-  /** Starts all that only the leader does. It must return before the first reconciliation. */
+  /** Starts all that only the leader does. Reconciliations wait for it. */
   void lead(InetSocketAddress pmiAddress, MeterRegistry registry) throws IOException {
     Watch watching = requireNonNull(watch);
     watching.pmi().listen(pmiAddress, clock.instant());
@@ -117,10 +118,10 @@ final class JobReconciler implements Reconciler<MpiJob> {
           metrics.record(before.observation(), after);
           events.record(before.job(), after);
         };
-    leader =
+    leader.complete(
         new Leader(
             new JobObserver(client, watching.cache(), watching.pmi(), refusals, settings, clock),
-            new JobActor(client, credentials, refusals, settings, report));
+            new JobActor(client, credentials, refusals, settings, report)));
     var _ =
         Executors.newSingleThreadScheduledExecutor()
             .scheduleWithFixedDelay(() -> sweep(watching), 0, SWEEP_SECONDS, TimeUnit.SECONDS);

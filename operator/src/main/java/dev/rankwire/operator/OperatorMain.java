@@ -20,6 +20,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
@@ -29,6 +30,8 @@ import org.slf4j.LoggerFactory;
 public final class OperatorMain {
   private static final Logger LOG = LoggerFactory.getLogger(OperatorMain.class);
   private static final String LEASE = "rankwire-operator";
+  private static final Duration LEASE_DURATION = Duration.ofSeconds(30);
+  private static final Duration RENEW_DEADLINE = Duration.ofSeconds(20);
   private static final int JOBS_AT_ONCE = 16;
 
   private final OperatorSettings settings;
@@ -94,7 +97,15 @@ public final class OperatorMain {
     return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(LEASE)
         .withLeaseNamespace(settings.namespace())
         .withIdentity(identity)
-        .withLeaderCallbacks(new LeaderCallbacks(() -> lead(reconciler), () -> {}, _ -> {}))
+        .withLeaseDuration(LEASE_DURATION)
+        .withRenewDeadline(RENEW_DEADLINE)
+        // The elector calls back on the thread that renews the lease, which must not be kept
+        // waiting.
+        .withLeaderCallbacks(
+            new LeaderCallbacks(
+                () -> Thread.ofPlatform().name("lead").daemon(false).start(() -> lead(reconciler)),
+                OperatorMain::abdicate,
+                _ -> {}))
         .build();
   }
 
@@ -108,7 +119,13 @@ public final class OperatorMain {
     }
   }
 
-  /** The process's last act: a follower then takes over at once, instead of in 15 seconds. */
+  /** Two PMI servers would each get some of a job's agents, and neither could start it. */
+  private static void abdicate() {
+    LOG.warn("this replica has lost the lease, and restarts as a follower");
+    Runtime.getRuntime().halt(1);
+  }
+
+  /** The process's last act: a follower then need not wait for the lease to expire. */
   private void handOver() {
     try {
       Lease lease = client.leases().inNamespace(settings.namespace()).withName(LEASE).get();
