@@ -92,7 +92,6 @@ final class CollectiveCalls {
       Region mine =
           isMember(root) ? sourceOrInPlace(sendbuf, sendcount, sendtype, all != null) : null;
       if (all != null) {
-        checkOwnBlock(mine, all.size() / size);
         mine = unaliased(form, mine, sendbuf, recvbuf);
       }
       return launch(form, collectives.gather(mine, all, root));
@@ -119,9 +118,6 @@ final class CollectiveCalls {
           isRoot(root) ? targets.varying(size, recvbuf, recvcounts, rdispls, recvtype) : null;
       Region mine =
           isMember(root) ? sourceOrInPlace(sendbuf, sendcount, sendtype, all != null) : null;
-      if (all != null && !inter) {
-        checkOwnBlock(mine, all[rank].size());
-      }
       return launch(form, collectives.gatherv(mine, all, root));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -145,7 +141,6 @@ final class CollectiveCalls {
       Region mine =
           isMember(root) ? targetOrInPlace(recvbuf, recvcount, recvtype, all != null) : null;
       if (all != null && mine != null) {
-        checkSizes(all.size() / size, mine.size());
         all = unaliased(form, all, sendbuf, recvbuf);
       }
       return launch(form, collectives.scatter(all, mine, root));
@@ -172,9 +167,6 @@ final class CollectiveCalls {
           isRoot(root) ? sources.varying(size, sendbuf, sendcounts, sdispls, sendtype) : null;
       Region mine =
           isMember(root) ? targetOrInPlace(recvbuf, recvcount, recvtype, all != null) : null;
-      if (all != null && mine != null) {
-        checkSizes(all[rank].size(), mine.size());
-      }
       return launch(form, collectives.scatterv(all, mine, root));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -195,7 +187,6 @@ final class CollectiveCalls {
     try {
       Region all = target(recvbuf, forAll(recvcount), recvtype);
       Region mine = sourceOrInPlace(sendbuf, sendcount, sendtype, true);
-      checkOwnBlock(mine, all.size() / size);
       return launch(form, collectives.allgather(unaliased(form, mine, sendbuf, recvbuf), all));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -217,9 +208,6 @@ final class CollectiveCalls {
     try {
       Region[] all = targets.varying(size, recvbuf, recvcounts, rdispls, recvtype);
       Region mine = sourceOrInPlace(sendbuf, sendcount, sendtype, true);
-      if (!inter) {
-        checkOwnBlock(mine, all[rank].size());
-      }
       return launch(form, collectives.allgatherv(mine, all));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -240,7 +228,6 @@ final class CollectiveCalls {
     try {
       Region receive = target(recvbuf, forAll(recvcount), recvtype);
       Region send = sourceOrInPlace(sendbuf, forAll(sendcount), sendtype, true);
-      checkOwnBlock(send, receive.size());
       return launch(form, collectives.alltoall(unaliased(form, send, sendbuf, recvbuf), receive));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -265,7 +252,10 @@ final class CollectiveCalls {
           isInPlace(sendbuf, true)
               ? null
               : sources.varying(size, sendbuf, sendcounts, sdispls, sendtype);
-      return exchange(form, send, targets.varying(size, recvbuf, recvcounts, rdispls, recvtype));
+      return launch(
+          form,
+          collectives.alltoallv(
+              send, targets.varying(size, recvbuf, recvcounts, rdispls, recvtype)));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -289,7 +279,10 @@ final class CollectiveCalls {
           isInPlace(sendbuf, true)
               ? null
               : sources.typed(size, sendbuf, sendcounts, sdispls, sendtypes);
-      return exchange(form, send, targets.typed(size, recvbuf, recvcounts, rdispls, recvtypes));
+      return launch(
+          form,
+          collectives.alltoallv(
+              send, targets.typed(size, recvbuf, recvcounts, rdispls, recvtypes)));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -557,13 +550,6 @@ final class CollectiveCalls {
     progress.exit();
   }
 
-  private Request exchange(Form form, Region @Nullable [] send, Region[] receive) {
-    if (send != null && !inter) {
-      checkSizes(send[rank].size(), receive[rank].size());
-    }
-    return launch(form, collectives.alltoallv(send, receive));
-  }
-
   private Request withNeighbours(Form form, Region[] send, Region[] receive) {
     return launch(form, collectives.neighbourExchange(comm.neighbourhood(), send, receive));
   }
@@ -637,23 +623,6 @@ final class CollectiveCalls {
       throw new MpiFailure(ErrorClass.BUFFER, "both buffers are the same; call the in-place form");
     }
     return Buffers.copyOf(send);
-  }
-
-  private void checkOwnBlock(@Nullable Region send, long expectedBytes) {
-    if (send != null && !inter) {
-      checkSizes(send.size(), expectedBytes);
-    }
-  }
-
-  private static void checkSizes(long sent, long expected) {
-    if (sent != expected) {
-      throw new MpiFailure(
-          sent > expected ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
-          "the send arguments describe "
-              + sent
-              + " bytes where the receive arguments describe "
-              + expected);
-    }
   }
 
   private long forAll(long count) {

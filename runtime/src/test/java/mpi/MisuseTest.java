@@ -121,8 +121,6 @@ class MisuseTest {
           assertFails(MPI.ERR_OP, () -> world.allReduce(new double[1], 1, MPI.DOUBLE, MPI.BAND));
           assertFails(MPI.ERR_OP, () -> world.allReduce(new byte[8], 1, mixed, MPI.SUM));
           assertFails(MPI.ERR_BUFFER, () -> world.allGather(four, 2, MPI.INT, two, 2, MPI.INT));
-          assertFails(MPI.ERR_TRUNCATE, () -> world.allGather(four, 2, MPI.INT, two, 1, MPI.INT));
-          assertFails(MPI.ERR_COUNT, () -> world.allToAll(two, 1, MPI.INT, four, 2, MPI.INT));
           assertFails(MPI.ERR_COUNT, () -> world.allToAll(four, Long.MAX_VALUE, MPI.INT));
           assertFails(
               MPI.ERR_COUNT, () -> world.reduceScatter(four, new int[] {3, -1}, MPI.INT, MPI.SUM));
@@ -137,6 +135,36 @@ class MisuseTest {
           barrier.waitFor();
           world.allReduce(ones, 2, MPI.INT, MPI.SUM);
           assertThat(ones).containsOnly(2);
+        });
+  }
+
+  @Test
+  void aRanksOwnBlockMustHaveOneSizeOnBothSides() {
+    ApiJob.run(
+        1,
+        world -> {
+          Datatype type = MPI.INT;
+          int[] sent = {1, 2, 3};
+          int[] got = new int[3];
+          int[] counts = {2};
+          int[] starts = {0};
+          for (int count : new int[] {1, 3}) {
+            int expected = count > 2 ? MPI.ERR_TRUNCATE : MPI.ERR_NOT_SAME;
+            int[] own = {count};
+            assertFails(expected, () -> world.gather(sent, count, type, got, 2, type, 0));
+            assertFails(
+                expected, () -> world.gatherv(sent, count, type, got, counts, starts, type, 0));
+            assertFails(expected, () -> world.scatter(sent, count, type, got, 2, type, 0));
+            assertFails(expected, () -> world.scatterv(sent, own, starts, type, got, 2, type, 0));
+            assertFails(expected, () -> world.allGather(sent, count, type, got, 2, type));
+            assertFails(
+                expected, () -> world.allGatherv(sent, count, type, got, counts, starts, type));
+            assertFails(expected, () -> world.allToAll(sent, count, type, got, 2, type));
+            assertFails(
+                expected,
+                () -> world.allToAllv(sent, own, starts, type, got, counts, starts, type));
+          }
+          assertThat(got[2]).isZero();
         });
   }
 
