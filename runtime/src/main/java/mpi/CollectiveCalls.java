@@ -307,7 +307,8 @@ final class CollectiveCalls {
               : result == null
                   ? source(sendbuf, count, type)
                   : operand(sendbuf, recvbuf, count, type);
-      return launch(form, collectives.reduce(operand, result, Op.bind(op, type), root));
+      return launch(
+          form, collectives.reduce(operand, result, Op.bind(op, type, sendbuf, recvbuf), root));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -326,7 +327,9 @@ final class CollectiveCalls {
     try {
       Region operand = operand(sendbuf, recvbuf, count, type);
       return launch(
-          form, collectives.allreduce(operand, target(recvbuf, count, type), Op.bind(op, type)));
+          form,
+          collectives.allreduce(
+              operand, target(recvbuf, count, type), Op.bind(op, type, sendbuf, recvbuf)));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -345,7 +348,9 @@ final class CollectiveCalls {
     try {
       Region operand = operand(sendbuf, recvbuf, count, type);
       return launch(
-          form, collectives.scan(operand, target(recvbuf, count, type), Op.bind(op, type)));
+          form,
+          collectives.scan(
+              operand, target(recvbuf, count, type), Op.bind(op, type, sendbuf, recvbuf)));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -364,7 +369,7 @@ final class CollectiveCalls {
     try {
       Region operand = operand(sendbuf, recvbuf, count, type);
       Region result = rank == 0 && operand != null ? null : target(recvbuf, count, type);
-      return launch(form, collectives.exscan(operand, result, Op.bind(op, type)));
+      return launch(form, collectives.exscan(operand, result, Op.bind(op, type, sendbuf, recvbuf)));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -384,7 +389,9 @@ final class CollectiveCalls {
       long total = times(count, localSize);
       Region operand = operand(sendbuf, recvbuf, total, type);
       Region result = target(recvbuf, operand == null ? total : count, type);
-      return launch(form, collectives.reduceScatterBlock(operand, result, Op.bind(op, type)));
+      return launch(
+          form,
+          collectives.reduceScatterBlock(operand, result, Op.bind(op, type, sendbuf, recvbuf)));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -410,7 +417,9 @@ final class CollectiveCalls {
       }
       Region operand = operand(sendbuf, recvbuf, total, type);
       Region result = target(recvbuf, operand == null ? total : counts[rank], type);
-      return launch(form, collectives.reduceScatter(operand, result, bytes, Op.bind(op, type)));
+      return launch(
+          form,
+          collectives.reduceScatter(operand, result, bytes, Op.bind(op, type, sendbuf, recvbuf)));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {

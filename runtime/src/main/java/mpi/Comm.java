@@ -2437,7 +2437,7 @@ public abstract class Comm implements Freeable, Cloneable {
       throws MPIException {
     Errhandler.guard(
         () -> {
-          Reduction reduction = Op.bind(op, type);
+          Reduction reduction = Op.bind(op, type, inBuf, inOutBuf);
           Region in = Buffers.source(new Region(), inBuf, count, type);
           Region inOut = Buffers.target(new Region(), inOutBuf, count, type);
           new Combiner().combine(reduction, in, inOut);

@@ -5,6 +5,8 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.reduction.Reduction;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** An associative operation for reductions: predefined, like {@link MPI#SUM}, or the program's. */
@@ -59,14 +61,35 @@ public final class Op implements Freeable {
     return operator == null && function == null;
   }
 
-  /** Binds an argument to the datatype of its call. */
-  static Reduction bind(@Nullable Op op, Datatype type) {
+  /** Binds an argument to the datatype and buffers of its call. */
+  static Reduction bind(@Nullable Op op, Datatype type, @Nullable Object in, @Nullable Object out) {
     long itemBytes = Datatype.committed(type).size();
     Operand operand = type.operand();
     if (op != null && op.operator != null && operand != null) {
+      if (isForeignBytes(in) || isForeignBytes(out)) {
+        checkOrderIsIrrelevant(op.operator, operand);
+      }
       return Reduction.of(op.operator, operand);
     }
     return bindUser(op, type, itemBytes);
+  }
+
+  private static boolean isForeignBytes(@Nullable Object buffer) {
+    return buffer instanceof ByteBuffer bytes
+        && bytes.order() != ByteOrder.nativeOrder()
+        && bytes.capacity() > 0;
+  }
+
+  /** Bytes can be moved in any order, but arithmetic on them would be silently wrong. */
+  private static void checkOrderIsIrrelevant(Operator operator, Operand operand) {
+    boolean bitwise =
+        operator == Operator.BAND || operator == Operator.BOR || operator == Operator.BXOR;
+    if (operand.bytes() > 1 && !bitwise) {
+      throw new MpiFailure(
+          ErrorClass.BUFFER,
+          operator
+              + " needs a ByteBuffer in native byte order; make it with MPI.newByteBuffer, or call order(ByteOrder.nativeOrder()) before filling it");
+    }
   }
 
   private static Reduction bindUser(@Nullable Op op, Datatype type, long itemBytes) {

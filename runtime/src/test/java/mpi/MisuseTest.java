@@ -72,6 +72,11 @@ class MisuseTest {
               () -> world.iRecv(MPI.newIntBuffer(2).asReadOnlyBuffer(), 2, MPI.INT, 0, 0));
           world.sendRecv(of(1, 2).asReadOnlyBuffer(), 2, MPI.INT, 0, 0, two, 2, MPI.INT, 0, 0);
           assertThat(two).containsExactly(1, 2);
+          ByteBuffer bytes = ByteBuffer.allocate(4).order(foreign).putInt(0, 255);
+          assertFails(MPI.ERR_BUFFER, () -> world.allReduce(bytes, 1, MPI.INT, MPI.SUM));
+          Comm.reduceLocal(
+              ByteBuffer.allocate(4).order(foreign).putInt(0, 257), bytes, 1, MPI.INT, MPI.BXOR);
+          assertThat(bytes.getInt(0)).isEqualTo(510);
         });
   }
 
