@@ -7,7 +7,7 @@ import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.tcp.TcpTransport;
-import java.util.function.Function;
+import dev.rankwire.runtime.transport.verbs.VerbsTransport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,16 +22,10 @@ final class FabricChoice {
 
   private final TransportContext context;
   private final Bootstrap bootstrap;
-  private final Function<TransportContext, Transport> openVerbs;
 
   FabricChoice(TransportContext context) {
-    this(context, FabricChoice::openVerbs);
-  }
-
-  FabricChoice(TransportContext context, Function<TransportContext, Transport> openVerbs) {
     this.context = context;
     this.bootstrap = context.bootstrap();
-    this.openVerbs = openVerbs;
   }
 
   /** Collective. It ends after a fence, so all addresses can be read. */
@@ -58,22 +52,23 @@ final class FabricChoice {
     return chosen;
   }
 
-  private static Transport openVerbs(TransportContext context) {
-    throw new TransportException("this build has no verbs transport");
-  }
-
   private Transport verbsOrFail() {
-    Transport verbs = openVerbs.apply(context);
-    bootstrap.fence();
-    verbs.verify();
-    return verbs;
+    Transport verbs = new VerbsTransport(context);
+    try {
+      bootstrap.fence();
+      verbs.verify();
+      return verbs;
+    } catch (RuntimeException e) {
+      verbs.close();
+      throw e;
+    }
   }
 
   private @Nullable Transport verbsIfAllAgree() {
     Transport verbs = null;
     String obstacle = null;
     try {
-      verbs = openVerbs.apply(context);
+      verbs = new VerbsTransport(context);
     } catch (TransportException e) {
       obstacle = String.valueOf(e.getMessage());
     }

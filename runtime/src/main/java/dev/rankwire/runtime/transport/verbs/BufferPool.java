@@ -1,0 +1,61 @@
+package dev.rankwire.runtime.transport.verbs;
+
+import dev.rankwire.runtime.transport.verbs.ibv.Device;
+import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/** Equal buffers in one registration. The one freed last is taken first, while still in cache. */
+final class BufferPool implements AutoCloseable {
+  /** One buffer, which goes back to the pool when its work request is retired. */
+  final class Buffer implements Pending {
+    final long address;
+
+    private Buffer(long address) {
+      this.address = address;
+    }
+
+    void release() {
+      free.push(this);
+    }
+
+    @Override
+    public void onRetired(boolean succeeded) {
+      release();
+    }
+  }
+
+  final MemoryRegion memory;
+  final int bufferBytes;
+
+  private final int capacity;
+  private final ArrayDeque<Buffer> free;
+
+  BufferPool(Device device, int capacity, int bufferBytes, MemoryRegion.Access access) {
+    this.memory = MemoryRegion.allocate(device, (long) capacity * bufferBytes, access);
+    this.bufferBytes = bufferBytes;
+    this.capacity = capacity;
+    this.free = new ArrayDeque<>(capacity);
+    for (int i = 0; i < capacity; i++) {
+      free.add(new Buffer(memory.address() + (long) i * bufferBytes));
+    }
+  }
+
+  @Nullable Buffer take() {
+    return free.poll();
+  }
+
+  int available() {
+    return free.size();
+  }
+
+  /** Whether at least half are taken. */
+  boolean isScarce() {
+    return free.size() <= capacity / 2;
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+}

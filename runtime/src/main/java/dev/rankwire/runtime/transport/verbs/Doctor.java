@@ -1,0 +1,138 @@
+package dev.rankwire.runtime.transport.verbs;
+
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.verbs.fabric.Pairing;
+import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
+import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
+import java.io.PrintStream;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code rankwire doctor}: opens the rails as a rank would, tries each, and says what it found. */
+public final class Doctor {
+  /** From this limit on, the buffers have their full size and long messages go without copies. */
+  private static final long AMPLE_LOCK_LIMIT = 256 << 20;
+
+  private final PrintStream out;
+
+  private Doctor(PrintStream out) {
+    this.out = out;
+  }
+
+  public static void main(String[] arguments) {
+    System.exit(run(System.getenv(), System.out));
+  }
+
+  /** Returns the exit status: 0 if there are rails and each passes its transfer, and else 1. */
+  public static int run(Map<String, String> environment, PrintStream out) {
+    Doctor doctor = new Doctor(out);
+    boolean healthy = false;
+    try (Rails rails = Rails.open(new Registry(environment), new NoPeers())) {
+      healthy = doctor.examine(rails);
+    } catch (TransportException | MpiFailure e) {
+      doctor.line("Problem", e.getMessage());
+    }
+    out.println(healthy ? "RDMA works here." : "RDMA does not work here.");
+    return healthy ? 0 : 1;
+  }
+
+  private boolean examine(Rails rails) {
+    long lockLimit = rails.plan().lockLimit();
+    line("Library", "libibverbs from " + rails.library().origin());
+    line("Locked memory", MemoryPlan.describe(lockLimit));
+    if (lockLimit < AMPLE_LOCK_LIMIT) {
+      line(
+          "Note",
+          "long messages are copied to stay within that limit. For full speed, raise LimitMEMLOCK"
+              + " for the container runtime (ulimit -l on a host).");
+    }
+    boolean healthy = true;
+    for (Rail rail : rails.all()) {
+      line("Port", rail.port.name() + (rail.index == 0 ? " (preferred)" : ""));
+      try {
+        healthy &= examine(rail);
+      } catch (VerbsException e) {
+        line("  Problem", Rails.explain(e, rails.plan()));
+        healthy = false;
+      }
+    }
+    rails.problems().forEach(problem -> line("Left out", problem));
+    return healthy;
+  }
+
+  private boolean examine(Rail rail) {
+    Hello.RailCard card = Hello.RailCard.of(rail);
+    Pairing pairing = Pairing.choose(List.of(card.port()), List.of(card.port()), true).getFirst();
+    line("  Chosen", pairing.ownGid());
+    rail.port.gids().stream()
+        .filter(gid -> !gid.equals(pairing.ownGid()))
+        .forEach(gid -> line("  Also has", gid));
+    line(
+        "  Limits",
+        "MTU %d, inline %d bytes, %d reads at once, messages of %s, %s"
+            .formatted(
+                rail.mtu(),
+                inlineBytes(rail),
+                rail.readsIssued(),
+                MemoryPlan.describe(rail.limits.maxMessage()),
+                rail.limits.sharedReceives() > 0
+                    ? "shared receive queue"
+                    : "no shared receive queue"));
+    return loopBack(new RailPath(rail, pairing, card));
+  }
+
+  private static int inlineBytes(Rail rail) {
+    try (QueuePair pair =
+        QueuePair.reliable(rail.device, rail.completions.queue, null, rail.shape(1, 1, true))) {
+      return pair.inlineBytes();
+    }
+  }
+
+  /** Reads the first staging buffer into the second, through a queue pair connected to itself. */
+  private boolean loopBack(RailPath path) {
+    BufferPool staging = path.rail().staging;
+    int bytes = staging.bufferBytes;
+    long source = staging.memory.address();
+    byte[] pattern = JobSecret.randomBytes(bytes);
+    MemorySegment.copy(MemorySegment.ofArray(pattern), 0, NativeMemory.ALL, source, bytes);
+    try (Probe probe = new Probe(path)) {
+      probe.connect(probe.identity());
+      probe.startRead(source + bytes, bytes, staging.memory.localKey());
+      probe.awaitRead();
+      if (!Arrays.equals(pattern, NativeMemory.toBytes(source + bytes, bytes))) {
+        probe.fail("the data arrived changed");
+      }
+      if (probe.failure() == null) {
+        line("  Loopback", "ok, " + MemoryPlan.describe(bytes) + " read and compared");
+        return true;
+      }
+      line(
+          "  Problem",
+          "the loopback transfer failed: "
+              + probe.failure()
+              + ". Check that the GID's address is on an interface that is up, or leave the port"
+              + " out with RANKWIRE_VERBS_DEVICES.");
+      return false;
+    }
+  }
+
+  private void line(String label, @Nullable Object text) {
+    out.printf("%-15s%s%n", label + ":", text);
+  }
+
+  /** The doctor connects no queue pair that could receive. */
+  private static final class NoPeers implements Inbox {
+    @Override
+    public void onFrame(long address, int bytes) {}
+
+    @Override
+    public void onDatagram(long address, int bytes) {}
+  }
+}

@@ -1,0 +1,191 @@
+package dev.rankwire.runtime.transport.verbs;
+
+import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.verbs.fabric.Pairing;
+import dev.rankwire.runtime.transport.verbs.ibv.DatagramAddress;
+import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
+import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Sets up the link to one peer, and then watches its socket, on a virtual thread. So a rank that is
+ * busy computing still accepts connections, and a peer's death is noticed without any time-out.
+ */
+final class PeerSession {
+  final int peer;
+
+  /** The datagrams taken from the peer in order, which the thread that polls keeps up to date. */
+  final AtomicInteger datagramsTaken = new AtomicInteger();
+
+  private final Sessions sessions;
+  private final SideChannel side;
+  private final Thread thread = Thread.ofVirtual().unstarted(this::run);
+  private final AtomicBoolean checkWanted = new AtomicBoolean();
+
+  /** Whether this end has opened the current check. Guarded by {@code this}. */
+  private boolean checking;
+
+  PeerSession(Sessions sessions, int peer, SideChannel side) {
+    this.sessions = sessions;
+    this.peer = peer;
+    this.side = side;
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /**
+   * Datagrams go unanswered both when the peer is busy and when the network is down. This has the
+   * two sessions try the path, and end the link only in the second case.
+   */
+  void requestCheck() {
+    if (checkWanted.compareAndSet(false, true)) {
+      Thread.startVirtualThread(
+          () -> {
+            try {
+              openCheck();
+            } catch (IOException closed) {
+              // The session's own read reports it.
+            } finally {
+              checkWanted.set(false);
+            }
+          });
+    }
+  }
+
+  void giveUp(String reason) {
+    side.giveUp(reason);
+  }
+
+  /** Returns once the session uses no device. */
+  void stop() {
+    side.close();
+    thread.interrupt();
+    boolean interrupted = false;
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run() {
+    try {
+      side.makeBlocking();
+      RailPath framePath = setUp();
+      side.meet();
+      sessions.publish(new LinkEvent.Ready(peer));
+      while (true) {
+        side.receive();
+        check(framePath);
+      }
+    } catch (SideChannel.AbandonedException e) {
+      end(String.valueOf(e.getMessage()));
+    } catch (IOException e) {
+      end(sessions.describe(peer, "rank " + peer + " has ended or closed its connection"));
+    } catch (VerbsException e) {
+      abandon(Rails.explain(e, sessions.rails.plan()));
+    } catch (TransportException e) {
+      abandon(String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      abandon("the set-up is malformed: " + e);
+    }
+  }
+
+  private RailPath setUp() throws IOException {
+    Hello own = sessions.newHello();
+    Hello theirs = Hello.decode(side.swap(own.encode()));
+    PathCheck paths = PathCheck.run(pair(own, theirs), side);
+    if (own.takesConnection() && theirs.takesConnection()) {
+      connect(paths, theirs.window());
+    } else {
+      sessions.cancelConnection(own);
+      introduce(paths.working().getFirst());
+    }
+    return paths.working().getFirst();
+  }
+
+  private List<RailPath> pair(Hello own, Hello theirs) {
+    List<RailPath> paths = new ArrayList<>();
+    for (Pairing pairing : Pairing.choose(own.ports(), theirs.ports(), sessions.rank < peer)) {
+      Rail rail = sessions.rails.all().get(pairing.ownPort());
+      paths.add(new RailPath(rail, pairing, theirs.rails().get(pairing.peerPort())));
+    }
+    if (paths.isEmpty()) {
+      throw new TransportException(
+          ("no route, since rank %d has %s and rank %d has %s. Put both pods on one RDMA network,"
+                  + " with the same protocol and IP version.")
+              .formatted(sessions.rank, own.ports(), peer, theirs.ports()));
+    }
+    return paths;
+  }
+
+  private void connect(PathCheck paths, int peerWindow) throws IOException {
+    List<Lane> lanes = new ArrayList<>();
+    try {
+      for (RailPath path : paths.working()) {
+        lanes.add(new Lane(lanes.size(), path));
+      }
+      List<QueuePair.Identity> peers =
+          PathCheck.swapIdentities(
+              lanes.stream().map(lane -> lane.queue.queuePair.identity()).toList(), side);
+      for (Lane lane : lanes) {
+        lane.queue.queuePair.connect(peers.get(lane.index), lane.path.terms());
+      }
+    } catch (IOException | RuntimeException e) {
+      lanes.forEach(Lane::close);
+      throw e;
+    }
+    sessions.publish(new LinkEvent.Connected(this, lanes, peerWindow, paths.failures()));
+  }
+
+  private void introduce(RailPath path) throws IOException {
+    DatagramPort port = path.rail().datagramPort();
+    ByteBuffer own = ByteBuffer.allocate(2 * Integer.BYTES + Long.BYTES);
+    own.putInt(port.queue.queuePair.identity().number()).putInt(port.queueKey);
+    ByteBuffer theirs = side.swap(own.putLong(port.password));
+    DatagramAddress address = port.addressOf(path.route(), theirs.getInt(), theirs.getInt());
+    sessions.publish(new LinkEvent.Introduced(this, port, address, theirs.getLong(), path.mtu()));
+  }
+
+  /** Each end sends one opening for each check, whichever of them wanted it. */
+  private synchronized void openCheck() throws IOException {
+    if (!checking) {
+      checking = true;
+      side.send(ByteBuffer.allocate(0));
+    }
+  }
+
+  /** The count repairs a lost last acknowledgement, which a peer that polls no more never would. */
+  private void check(RailPath path) throws IOException {
+    openCheck();
+    ByteBuffer taken = side.swap(ByteBuffer.allocate(Integer.BYTES).putInt(datagramsTaken.get()));
+    sessions.publish(new LinkEvent.Confirmed(peer, taken.getInt()));
+    PathCheck.run(List.of(path), side);
+    synchronized (this) {
+      checking = false;
+    }
+  }
+
+  private void abandon(String cause) {
+    String described = sessions.describe(peer, cause);
+    side.giveUp(described);
+    end(described);
+  }
+
+  private void end(String cause) {
+    side.close();
+    sessions.publish(new LinkEvent.Ended(peer, cause));
+  }
+}

@@ -1,0 +1,172 @@
+package dev.rankwire.runtime.transport.verbs;
+
+import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.verbs.fabric.Port;
+import dev.rankwire.runtime.transport.verbs.ibv.Device;
+import dev.rankwire.runtime.transport.verbs.ibv.Library;
+import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
+import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
+import dev.rankwire.runtime.transport.verbs.ibv.SendRequest;
+import dev.rankwire.runtime.transport.verbs.ibv.SharedReceiveQueue;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One port, and what all links on it share. Most rails only carry stripes of long messages, so the
+ * buffers for frames are made on first use. The synchronized methods serve the threads that set up
+ * connections; everything else belongs to the thread that polls.
+ */
+final class Rail implements AutoCloseable {
+  static final int MAX_MTU = 4096;
+
+  /** One less than a power of two, to which devices round up after adding one. */
+  private static final int COMPLETIONS = 4095;
+
+  private static final int COMPLETIONS_WITHOUT_SHARED_QUEUE = 16_383;
+  private static final int MAX_INLINE_BYTES = 1024;
+
+  final int index;
+  final Port port;
+  final MemoryPlan plan;
+  final Registry registry;
+  final Inbox inbox;
+  final Device device;
+  final Device.Limits limits;
+  final Completions completions;
+  final SendRequest request;
+
+  /** Carries pieces of memory that cannot be registered. */
+  final BufferPool staging;
+
+  /** Takes reads whose data nobody wants. */
+  final MemoryRegion drain;
+
+  private final Resources resources = new Resources();
+  private final MemorySegment inlineScratch = Arena.ofAuto().allocate(MAX_INLINE_BYTES, 64);
+  private final boolean sharesReceives;
+  private @Nullable BufferPool sendBuffers;
+  private @Nullable SharedReceiveQueue sharedQueue;
+  private @Nullable ReceivePool sharedPool;
+  private @Nullable DatagramPort datagramPort;
+  private volatile @Nullable String failure;
+
+  Rail(int index, Port port, Library library, MemoryPlan plan, Registry registry, Inbox inbox) {
+    this.index = index;
+    this.port = port;
+    this.plan = plan;
+    this.registry = registry;
+    this.inbox = inbox;
+    try {
+      device = resources.add(library.open(port.device()));
+      limits = device.limits(port.number());
+      sharesReceives =
+          registry.flag(Setting.VERBS_SHARED_RECEIVES)
+              && limits.sharedReceives() >= plan.receiveBuffers();
+      int entries = sharesReceives ? COMPLETIONS : COMPLETIONS_WITHOUT_SHARED_QUEUE;
+      completions = resources.add(new Completions(device, Math.min(entries, limits.completions())));
+      request = new SendRequest(device);
+      drain = resources.add(MemoryRegion.allocate(device, MAX_MTU, MemoryRegion.Access.LOCAL));
+      staging =
+          resources.add(
+              new BufferPool(
+                  device,
+                  MemoryPlan.STAGING_BUFFERS,
+                  plan.stagingBytes(),
+                  MemoryRegion.Access.PEERS_READ));
+    } catch (RuntimeException e) {
+      resources.close();
+      throw e;
+    }
+  }
+
+  int mtu() {
+    String cap = registry.text(Setting.VERBS_MTU);
+    return cap.equals("auto") ? limits.mtu() : Math.min(limits.mtu(), Integer.parseInt(cap));
+  }
+
+  int readsIssued() {
+    return (int) Math.min(limits.readsIssued(), registry.number(Setting.VERBS_READS));
+  }
+
+  int readsServed() {
+    return (int) Math.min(limits.readsServed(), registry.number(Setting.VERBS_READS));
+  }
+
+  int sendDepth() {
+    return Math.min(SendQueue.MAX_DEPTH, limits.queueDepth());
+  }
+
+  long inlineScratch() {
+    return inlineScratch.address();
+  }
+
+  QueuePair.Shape shape(int sends, int receives, boolean inline) {
+    return new QueuePair.Shape(
+        sends,
+        receives,
+        inline ? (int) registry.number(Setting.VERBS_INLINE_LIMIT) : 0,
+        port.number(),
+        (int) registry.number(Setting.VERBS_PKEY_INDEX));
+  }
+
+  synchronized BufferPool sendBuffers() {
+    if (sendBuffers == null) {
+      sendBuffers =
+          resources.add(
+              new BufferPool(
+                  device, plan.sendBuffers(), Frame.BUFFER_BYTES, MemoryRegion.Access.LOCAL));
+    }
+    return sendBuffers;
+  }
+
+  /** The queue that takes every peer's frames, or null if each connection needs its own. */
+  synchronized @Nullable SharedReceiveQueue sharedQueue() {
+    if (sharesReceives && sharedPool == null) {
+      if (sharedQueue == null) {
+        sharedQueue = new SharedReceiveQueue(device, plan.receiveBuffers());
+      }
+      ReceivePool.Shape shape =
+          new ReceivePool.Shape(plan.receiveBuffers(), Frame.BUFFER_BYTES, true);
+      sharedPool =
+          resources.add(
+              new ReceivePool(this, sharedQueue.newReceiveRequest(), shape, inbox::onFrame));
+    }
+    return sharedQueue;
+  }
+
+  synchronized DatagramPort datagramPort() {
+    if (datagramPort == null) {
+      datagramPort = new DatagramPort(this);
+    }
+    return datagramPort;
+  }
+
+  /** Something that all links on the rail need has broken. */
+  void fail(String cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+  }
+
+  /** Why the rail has stopped working, or null. It makes a system call. */
+  @Nullable String checkFailure() {
+    String event = device.fatalEvent();
+    if (event != null) {
+      fail(port.name() + ": " + event);
+    }
+    return failure;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (datagramPort != null) {
+      datagramPort.close();
+    }
+    if (sharedQueue != null) {
+      sharedQueue.close();
+    }
+    resources.close();
+  }
+}

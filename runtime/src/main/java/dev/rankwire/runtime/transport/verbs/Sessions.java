@@ -1,0 +1,109 @@
+package dev.rankwire.runtime.transport.verbs;
+
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.TransportContext;
+import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.socket.Connector;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** Starts a session on each proven socket, and queues their events for the thread that polls. */
+final class Sessions implements AutoCloseable {
+  final int rank;
+  final Rails rails;
+
+  private final List<Hello.RailCard> cards;
+  private final Runnable wake;
+  private final Semaphore connectionsLeft;
+  private final Queue<PeerSession> started = new ConcurrentLinkedQueue<>();
+  private final Queue<LinkEvent> events = new ConcurrentLinkedQueue<>();
+
+  /** Each peer's first event that is {@code Ready} or {@code Ended}. */
+  private final Map<Integer, CompletableFuture<LinkEvent>> outcomes = new ConcurrentHashMap<>();
+
+  private final Connector connector;
+
+  Sessions(TransportContext context, Rails rails, Runnable wake) {
+    this.rank = context.bootstrap().rank();
+    this.rails = rails;
+    this.cards = rails.all().stream().map(Hello.RailCard::of).toList();
+    this.wake = wake;
+    this.connectionsLeft =
+        new Semaphore((int) context.registry().number(Setting.VERBS_CONNECTED_PEERS));
+    this.connector = new Connector(VerbsTransport.NAME, context, this::takeSocket);
+  }
+
+  void connect(int peer) {
+    connector.connect(peer);
+  }
+
+  /**
+   * Connects, and waits for the outcome. The peer need not poll.
+   *
+   * @throws TransportException if the peer is out of reach
+   */
+  void connectAndWait(int peer) {
+    connect(peer);
+    if (outcome(peer).join() instanceof LinkEvent.Ended ended) {
+      throw new TransportException(ended.cause());
+    }
+  }
+
+  @Nullable LinkEvent poll() {
+    return events.poll();
+  }
+
+  /** Takes one of the rank's reliable connections, if any is left. */
+  Hello newHello() {
+    return new Hello(connectionsLeft.tryAcquire(), rails.plan().window(), cards);
+  }
+
+  void cancelConnection(Hello own) {
+    if (own.takesConnection()) {
+      connectionsLeft.release();
+    }
+  }
+
+  void publish(LinkEvent event) {
+    events.add(event);
+    if (event instanceof LinkEvent.Ready || event instanceof LinkEvent.Ended) {
+      outcome(event.peer()).complete(event);
+    }
+    wake.run();
+  }
+
+  /** A failure in words that suit both ends. */
+  String describe(int peer, String cause) {
+    return "the RDMA link between rank " + rank + " and rank " + peer + " failed: " + cause;
+  }
+
+  /** Events that are still queued may hold lanes, so poll them afterwards. */
+  @Override
+  public void close() {
+    connector.close();
+    started.forEach(PeerSession::stop);
+  }
+
+  private CompletableFuture<LinkEvent> outcome(int peer) {
+    return outcomes.computeIfAbsent(peer, _ -> new CompletableFuture<>());
+  }
+
+  /** The connector calls this under the lock that its close takes, so no session starts late. */
+  private void takeSocket() {
+    Connector.Outcome outcome = connector.poll();
+    if (outcome instanceof Connector.Connected connected) {
+      PeerSession session =
+          new PeerSession(this, connected.peer(), new SideChannel(connected.channel()));
+      started.add(session);
+      session.start();
+    } else if (outcome instanceof Connector.Unreachable(int peer, String cause)) {
+      publish(new LinkEvent.Ended(peer, describe(peer, cause)));
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.rankwire.runtime.transport.verbs;
+
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.BulkTransfer;
+import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses how a long message travels. Memory that can be registered is exposed to the peer's
+ * device, and any other passes through staging buffers at its own end.
+ *
+ * <pre>
+ * descriptor of registered memory:    size, address, a key for each of the owner's rails
+ * descriptor of a staged invitation:  size, the invitation's number
+ * </pre>
+ */
+final class VerbsBulk implements BulkTransfer {
+  private static final int STAGED_BYTES = Long.BYTES + Integer.BYTES;
+  private static final int KEYS = 2 * Long.BYTES;
+
+  private final VerbsLink link;
+  private final RegistrationCache cache;
+  private final Map<Integer, Region> invitations = new HashMap<>();
+  private int nextInvitation;
+
+  VerbsBulk(VerbsLink link, RegistrationCache cache) {
+    this.link = link;
+    this.cache = cache;
+  }
+
+  @Override
+  public @Nullable Exposure offer(Region source) {
+    return link.mayHaveLanes() ? expose(source, false) : null;
+  }
+
+  @Override
+  public boolean pull(byte[] offer, Region target, Completion completion) {
+    ReliableChannel channel = link.reliableChannel();
+    Transfer.Remote remote = channel == null ? null : remote(channel, offer, target.size());
+    if (channel == null || remote == null) {
+      return false;
+    }
+    read(channel, remote, target, completion);
+    return true;
+  }
+
+  @Override
+  public @Nullable Exposure invite(Region target) {
+    if (!link.mayHaveLanes()) {
+      return null;
+    }
+    Exposure direct = expose(target, true);
+    // Frames copy no more often than staging does, and short of striping they need fewer trips.
+    if (direct != null || target.size() < TransferQueue.STRIPE_FROM) {
+      return direct;
+    }
+    int number = nextInvitation++;
+    invitations.put(number, new Region().set(target));
+    byte[] descriptor =
+        ByteBuffer.allocate(STAGED_BYTES).putLong(target.size()).putInt(number).array();
+    return new Lease(descriptor, () -> invitations.remove(number));
+  }
+
+  @Override
+  public boolean push(byte[] invitation, Region source, Completion completion) {
+    ReliableChannel channel = link.reliableChannel();
+    if (channel == null || source.size() == 0) {
+      return false;
+    }
+    ByteBuffer fields = ByteBuffer.wrap(invitation);
+    if (invitation.length == STAGED_BYTES && source.size() <= fields.getLong()) {
+      channel.pushes.start(fields.getInt(), source, completion);
+    } else {
+      Transfer.Remote remote = remote(channel, invitation, source.size());
+      if (remote == null) {
+        return false;
+      }
+      channel.transfers.start(new Transfer(source, remote, true, cache, completion));
+    }
+    link.activate();
+    return true;
+  }
+
+  /** The target of a staged invitation that is still open. */
+  @Nullable Region invited(int number) {
+    return invitations.get(number);
+  }
+
+  void read(ReliableChannel channel, Transfer.Remote remote, Region target, Completion completion) {
+    channel.transfers.start(new Transfer(target, remote, false, cache, completion));
+    link.activate();
+  }
+
+  private @Nullable Exposure expose(Region region, boolean forWriting) {
+    Registration registration = cache.acquire(region, forWriting);
+    if (registration == null) {
+      return null;
+    }
+    ByteBuffer descriptor =
+        ByteBuffer.allocate(KEYS + Integer.BYTES * registration.regions().size());
+    descriptor.putLong(region.size()).putLong(region.address());
+    for (MemoryRegion onRail : registration.regions()) {
+      descriptor.putInt(onRail.remoteKey());
+    }
+    return new Lease(descriptor.array(), () -> cache.release(registration));
+  }
+
+  /** Null unless the descriptor names registered memory of at least {@code bytes}. */
+  private static Transfer.@Nullable Remote remote(
+      ReliableChannel channel, byte[] descriptor, long bytes) {
+    ByteBuffer fields = ByteBuffer.wrap(descriptor);
+    int[] keys = new int[channel.lanes.size()];
+    for (Lane lane : channel.lanes) {
+      int position = KEYS + Integer.BYTES * lane.path.pairing().peerPort();
+      if (position + Integer.BYTES > descriptor.length) {
+        return null;
+      }
+      keys[lane.index] = fields.getInt(position);
+    }
+    return bytes <= fields.getLong() ? new Transfer.Remote(fields.getLong(), keys, null) : null;
+  }
+
+  private static final class Lease implements Exposure {
+    private final byte[] descriptor;
+    private final Runnable onClose;
+    private boolean closed;
+
+    Lease(byte[] descriptor, Runnable onClose) {
+      this.descriptor = descriptor;
+      this.onClose = onClose;
+    }
+
+    @Override
+    public byte[] descriptor() {
+      return descriptor;
+    }
+
+    @Override
+    public void close() {
+      if (!closed) {
+        closed = true;
+        onClose.run();
+      }
+    }
+  }
+}

@@ -1,0 +1,194 @@
+package dev.rankwire.runtime.transport.verbs.fabric;
+
+import dev.rankwire.runtime.transport.TransportException;
+import java.io.File;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The ports that this process can use, those near its CPUs first, and why it cannot use the others.
+ *
+ * @param problems one sentence of cause and one of remedy for each port that is left out
+ */
+public record PortSurvey(List<Port> ports, List<String> problems) {
+  /** The value of {@code gidIndex} that leaves the choice open. */
+  public static final int ANY_GID = -1;
+
+  private static final String DEVICES = "sys/class/infiniband/";
+  private static final String DEVICE_FILES = "sys/class/infiniband_verbs/";
+
+  /**
+   * Looks at sysfs.
+   *
+   * @param wanted a comma-separated list of {@code device} and {@code device:port}, or empty for
+   *     all
+   */
+  public static PortSurvey of(Host host, String wanted, int gidIndex) {
+    List<String> devices = host.list(DEVICES);
+    if (devices.isEmpty()) {
+      return new PortSurvey(
+          List.of(),
+          List.of(
+              "this machine has no RDMA device: /sys/class/infiniband is empty. Run on a node that"
+                  + " has one, with its driver and ib_uverbs loaded."));
+    }
+    return new Scan(host, wanted, gidIndex).run(devices);
+  }
+
+  /** The ports, of which there is at least one. */
+  public List<Port> requirePorts() {
+    if (ports.isEmpty()) {
+      throw new TransportException(String.join(" Also, ", problems));
+    }
+    return ports;
+  }
+
+  private static final class Scan {
+    private final Host host;
+    private final List<String> wanted = new ArrayList<>();
+    private final int gidIndex;
+    private final Map<InetAddress, Integer> prefixes;
+    private final Map<String, String> deviceFiles = new HashMap<>();
+    private final List<String> problems = new ArrayList<>();
+
+    Scan(Host host, String wantedList, int gidIndex) {
+      this.host = host;
+      this.gidIndex = gidIndex;
+      this.prefixes = host.prefixes().get();
+      for (String item : wantedList.split(",", -1)) {
+        if (!item.isBlank()) {
+          wanted.add(item.strip());
+        }
+      }
+      for (String file : host.list(DEVICE_FILES)) {
+        deviceFiles.put(host.read(DEVICE_FILES + file + "/ibdev"), "dev/infiniband/" + file);
+      }
+    }
+
+    PortSurvey run(List<String> devices) {
+      List<Port> near = new ArrayList<>();
+      List<Port> far = new ArrayList<>();
+      List<String> unmatched = new ArrayList<>(wanted);
+      BitSet cpus = host.allowedCpus();
+      for (String device : devices) {
+        BitSet local = Host.parseCpus(host.read(DEVICES + device + "/device/local_cpulist"));
+        for (String number : host.list(DEVICES + device + "/ports")) {
+          List<String> names = List.of(device, device + ":" + number);
+          unmatched.removeAll(names);
+          if (wanted.isEmpty() || names.stream().anyMatch(wanted::contains)) {
+            examine(device, Integer.parseInt(number), local.intersects(cpus) ? near : far);
+          }
+        }
+      }
+      if (!unmatched.isEmpty()) {
+        problems.add(
+            "RANKWIRE_VERBS_DEVICES names "
+                + String.join(", ", unmatched)
+                + ", but this machine has "
+                + String.join(", ", devices)
+                + ". Correct it or unset it.");
+      }
+      near.addAll(far);
+      List<Port> usable = withoutForeignGids(near);
+      return new PortSurvey(
+          List.copyOf(usable.subList(0, Math.min(usable.size(), Port.MAX_PORTS))),
+          List.copyOf(problems));
+    }
+
+    private void examine(String device, int number, List<Port> usable) {
+      String folder = DEVICES + device + "/ports/" + number + "/";
+      String name = device + ":" + number;
+      String file = deviceFiles.get(device);
+      String state = host.read(folder + "state");
+      if (!host.read(DEVICES + device + "/node_type").endsWith("CA")) {
+        problems.add(name + " is neither RoCE nor InfiniBand. Put the device in RoCE mode.");
+      } else if (file == null) {
+        problems.add(name + " has no verbs interface. Load the kernel module ib_uverbs.");
+      } else if (!new File(host.root(), file).canWrite()) {
+        problems.add(
+            name
+                + " needs /"
+                + file
+                + ", which is absent or not writable. Give the pod an RDMA resource, such as"
+                + " rankwire.dev/rdma in spec.rdma.resources.");
+      } else if (!state.endsWith(" ACTIVE")) {
+        problems.add(
+            name
+                + " is not active: its state is \""
+                + state
+                + "\". Check the cable, the network interface and, on InfiniBand, the subnet"
+                + " manager.");
+      } else {
+        List<Gid> gids = readGids(folder);
+        if (!gids.isEmpty()) {
+          usable.add(new Port(device, number, gids));
+        } else if (gidIndex != ANY_GID) {
+          problems.add(
+              name + " has no GID at index " + gidIndex + ". Unset RANKWIRE_VERBS_GID_INDEX.");
+        } else {
+          problems.add(name + " has no usable GID. " + addressRemedy());
+        }
+      }
+    }
+
+    /** A table is sparse, so every slot is read. */
+    private List<Gid> readGids(String folder) {
+      boolean infiniband = host.read(folder + "link_layer").equals("InfiniBand");
+      int first = gidIndex == ANY_GID ? 0 : gidIndex;
+      int end = gidIndex == ANY_GID && !infiniband ? Port.MAX_GIDS : first + 1;
+      List<Gid> gids = new ArrayList<>();
+      for (int index = first; index < end; index++) {
+        String text = host.read(folder + "gids/" + index);
+        if (text.isEmpty() || text.equals("0000:0000:0000:0000:0000:0000:0000:0000")) {
+          continue;
+        }
+        Gid.Kind kind = infiniband ? Gid.Kind.INFINIBAND : roceVersion(folder, index);
+        Gid gid = Gid.parse(index, kind, text);
+        if (!gid.isEmpty()) {
+          gids.add(
+              gid.withPrefix(
+                  infiniband ? Long.SIZE : prefixes.getOrDefault(gid.address(), Gid.FOREIGN)));
+        }
+      }
+      return List.copyOf(gids);
+    }
+
+    private Gid.Kind roceVersion(String folder, int index) {
+      String type = host.read(folder + "gid_attrs/types/" + index);
+      return type.equals("RoCE v2") ? Gid.Kind.ROCE_V2 : Gid.Kind.ROCE_V1;
+    }
+
+    /**
+     * A pod on the RoCE network sees its node's and its neighbours' GIDs beside its own, and must
+     * use its own. A pod with none of its own borrows the node's.
+     */
+    private List<Port> withoutForeignGids(List<Port> ports) {
+      List<Port> own = new ArrayList<>();
+      List<String> foreign = new ArrayList<>();
+      boolean hasRoceAddress = false;
+      for (Port port : ports) {
+        List<Gid> gids = port.gids().stream().filter(g -> g.prefixBits() != Gid.FOREIGN).toList();
+        if (gids.isEmpty()) {
+          foreign.add(port.name() + " has no GID of this network namespace. " + addressRemedy());
+        } else {
+          own.add(new Port(port.device(), port.number(), gids));
+          hasRoceAddress |= gids.getFirst().kind() != Gid.Kind.INFINIBAND;
+        }
+      }
+      if (!hasRoceAddress) {
+        return ports;
+      }
+      problems.addAll(foreign);
+      return own;
+    }
+
+    private static String addressRemedy() {
+      return "Give its network interface an IP address: in a pod, through spec.rdma.networks or"
+          + " host networking.";
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.rankwire.runtime.transport.verbs.ibv;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.transport.verbs.ibv.Structs.AsyncEvent;
+import dev.rankwire.runtime.transport.verbs.ibv.Structs.Context;
+import dev.rankwire.runtime.transport.verbs.ibv.Structs.DeviceAttr;
+import dev.rankwire.runtime.transport.verbs.ibv.Structs.PortAttr;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** An open device and its one protection domain. Close everything made from it first. */
+public final class Device implements AutoCloseable {
+  /**
+   * What a device and one of its ports can do.
+   *
+   * @param sharedReceives the depth of a shared receive queue, or 0 if the device has none
+   * @param readsServed RDMA reads that a queue pair answers at once
+   * @param readsIssued RDMA reads that a queue pair may have outstanding
+   */
+  public record Limits(
+      int queueDepth,
+      int completions,
+      int sharedReceives,
+      int readsServed,
+      int readsIssued,
+      int mtu,
+      long maxMessage,
+      int lid) {}
+
+  final Library library;
+  final long context;
+  final long domain;
+
+  private final MemorySegment getEvent;
+  private final MemorySegment event = Arena.ofAuto().allocate(AsyncEvent.BYTES, Long.BYTES);
+
+  Device(Library library, long context) {
+    this.library = library;
+    this.context = context;
+    this.getEvent = library.function("ibv_get_async_event");
+    try {
+      this.domain = library.create("ibv_alloc_pd", context);
+    } catch (VerbsException e) {
+      library.release("ibv_close_device", context);
+      throw e;
+    }
+    Libc.makeNonBlocking(NativeMemory.getInt(context + Context.ASYNC_FD));
+  }
+
+  public Limits limits(int portNumber) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment device = arena.allocate(DeviceAttr.ROOM, Long.BYTES);
+      MemorySegment port = arena.allocate(PortAttr.ROOM, Long.BYTES);
+      library.run("ibv_query_device", context, device.address());
+      library.run("ibv_query_port", context, portNumber, port.address());
+      boolean canShare = device.get(JAVA_INT, DeviceAttr.MAX_SRQ) > 0;
+      return new Limits(
+          device.get(JAVA_INT, DeviceAttr.MAX_QP_WR),
+          device.get(JAVA_INT, DeviceAttr.MAX_CQE),
+          canShare ? device.get(JAVA_INT, DeviceAttr.MAX_SRQ_WR) : 0,
+          device.get(JAVA_INT, DeviceAttr.MAX_QP_RD_ATOM),
+          device.get(JAVA_INT, DeviceAttr.MAX_QP_INIT_RD_ATOM),
+          256 << (port.get(JAVA_INT, PortAttr.ACTIVE_MTU) - Constants.IBV_MTU_256),
+          Integer.toUnsignedLong(port.get(JAVA_INT, PortAttr.MAX_MSG_SZ)),
+          Short.toUnsignedInt(port.get(JAVA_SHORT, PortAttr.LID)));
+    }
+  }
+
+  /**
+   * Reads the device's events, and describes one after which completions may never come. A port
+   * that goes down is not one: it may come back, and work in flight times out by itself.
+   */
+  public @Nullable String fatalEvent() {
+    while (Downcall.fast(getEvent, context, event.address(), 0, 0) == 0) {
+      int type = event.get(JAVA_INT, AsyncEvent.EVENT_TYPE);
+      library.release("ibv_ack_async_event", event.address());
+      if (type == Constants.IBV_EVENT_DEVICE_FATAL
+          || type == Constants.IBV_EVENT_CQ_ERR
+          || type == Constants.IBV_EVENT_SRQ_ERR) {
+        return library.text("ibv_event_type_str", type);
+      }
+    }
+    return null;
+  }
+
+  /** The calls of the data path are inline functions in C, which jump through the context. */
+  MemorySegment operation(int offset) {
+    return MemorySegment.ofAddress(NativeMemory.getLong(context + offset));
+  }
+
+  @Override
+  public void close() {
+    library.release("ibv_dealloc_pd", domain);
+    library.release("ibv_close_device", context);
+  }
+}

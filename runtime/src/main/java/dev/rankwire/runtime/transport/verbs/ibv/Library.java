@@ -1,0 +1,141 @@
+package dev.rankwire.runtime.transport.verbs.ibv;
+
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.transport.TransportException;
+import java.io.File;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A loaded libibverbs: the image's own if it has one, and otherwise the distribution's. */
+@SuppressWarnings("restricted")
+public final class Library {
+  private static final String NAME = "libibverbs.so.1";
+
+  private final SymbolLookup symbols;
+  private final Path carried;
+  private final String origin;
+
+  private Library(SymbolLookup symbols, Path carried, String origin) {
+    this.symbols = symbols;
+    this.carried = carried;
+    this.origin = origin;
+  }
+
+  /** Loads the library for the life of the process. {@code carried} is the fall-back's folder. */
+  public static Library load(Path carried) {
+    try {
+      return new Library(SymbolLookup.libraryLookup(NAME, Arena.global()), carried, "the system");
+    } catch (IllegalArgumentException notInstalled) {
+      return loadCarried(carried);
+    }
+  }
+
+  private static Library loadCarried(Path carried) {
+    // What is loaded already satisfies a later library's need for it, so no search path is set.
+    loadIfPossible(carried.resolve("libnl-3.so.200"));
+    loadIfPossible(carried.resolve("libnl-route-3.so.200"));
+    SymbolLookup symbols = loadIfPossible(carried.resolve(NAME));
+    if (symbols == null) {
+      throw new TransportException(
+          "cannot load "
+              + NAME
+              + " from the system or from "
+              + carried
+              + ". Install rdma-core in the image (Debian: libibverbs1 and ibverbs-providers).");
+    }
+    Library library = new Library(symbols, carried, carried.toString());
+    library.loadCarriedProviders();
+    return library;
+  }
+
+  /** Where the library came from, in words. */
+  public String origin() {
+    return origin;
+  }
+
+  /** Opens a device by its name in sysfs. */
+  public Device open(String name) {
+    long context = openContext(name);
+    if (context == 0) {
+      // An image may have the library without its providers. Ours load if the versions fit.
+      loadCarriedProviders();
+      context = openContext(name);
+    }
+    if (context == 0) {
+      throw new TransportException(
+          "libibverbs from "
+              + origin
+              + " has no provider for "
+              + name
+              + ". Install the device's provider in the image (Debian: ibverbs-providers).");
+    }
+    return new Device(this, context);
+  }
+
+  /** Calls a function that returns a new object, or null and errno. */
+  long create(String function, long... arguments) {
+    Downcall.Result result = Downcall.call(symbols, function, arguments);
+    if (result.value() == 0) {
+      throw new VerbsException(function, result.errno());
+    }
+    return result.value();
+  }
+
+  /** Calls a function that returns zero or an error number. Some return -1 and errno instead. */
+  void run(String function, long... arguments) {
+    Downcall.Result result = Downcall.call(symbols, function, arguments);
+    int status = (int) result.value();
+    if (status != 0) {
+      throw new VerbsException(function, status > 0 ? status : result.errno());
+    }
+  }
+
+  /** Calls a function whose failure changes nothing, such as destroying an unplugged object. */
+  void release(String function, long object) {
+    Downcall.call(symbols, function, object);
+  }
+
+  MemorySegment function(String name) {
+    return symbols.findOrThrow(name);
+  }
+
+  String text(String function, long argument) {
+    return Downcall.text(symbols, function, argument);
+  }
+
+  private long openContext(String name) {
+    long list = create("ibv_get_device_list", 0);
+    try {
+      for (long entry = list; NativeMemory.getLong(entry) != 0; entry += Long.BYTES) {
+        long device = NativeMemory.getLong(entry);
+        if (text("ibv_get_device_name", device).equals(name)) {
+          return create("ibv_open_device", device);
+        }
+      }
+      return 0;
+    } finally {
+      release("ibv_free_device_list", list);
+    }
+  }
+
+  /** A provider registers itself as it loads, so it needs no file in /etc/libibverbs.d. */
+  private void loadCarriedProviders() {
+    File[] providers = carried.toFile().listFiles((_, name) -> name.contains("-rdmav"));
+    if (providers != null) {
+      for (File provider : providers) {
+        loadIfPossible(provider.toPath());
+      }
+    }
+  }
+
+  private static @Nullable SymbolLookup loadIfPossible(Path file) {
+    try {
+      return SymbolLookup.libraryLookup(file, Arena.global());
+    } catch (IllegalArgumentException absentOrUnfit) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,212 @@
+package dev.rankwire.runtime.transport.verbs.ibv;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.transport.verbs.ibv.Structs.QpAttr;
+import dev.rankwire.runtime.transport.verbs.ibv.Structs.QpInitAttr;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** A queue pair. Each change of state sets exactly the attributes that ibv_modify_qp(3) lists. */
+public final class QueuePair implements AutoCloseable {
+  /** What a queue pair is made with. {@code receives} is ignored beside a shared queue. */
+  public record Shape(int sends, int receives, int inlineBytes, int port, int partitionIndex) {}
+
+  /** What the other end of a reliable connection must know. */
+  public record Identity(int number, int firstPacket) {}
+
+  /**
+   * What the two ends of a reliable connection have agreed.
+   *
+   * @param ackTimeout a packet is sent again after 4.096 microseconds times two to this power
+   */
+  public record Terms(Route route, int readsIssued, int readsServed, int ackTimeout) {}
+
+  private static final byte MOST_RETRIES = 7;
+
+  /** For receiver-not-ready, 7 means for ever: a peer that computes is not a failure. */
+  private static final byte RETRY_FOR_EVER = 7;
+
+  /** The code for 0.64 ms between those retries. */
+  private static final byte NOT_READY_PAUSE = 12;
+
+  private static final int PACKET_NUMBERS = 1 << 24;
+
+  final long handle;
+
+  private final Device device;
+  private final int inlineBytes;
+  private final Identity identity;
+
+  private QueuePair(
+      Device device, CompletionQueue completions, long sharedQueue, int type, Shape shape) {
+    this.device = device;
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment attributes = arena.allocate(QpInitAttr.BYTES, Long.BYTES);
+      attributes.set(JAVA_LONG, QpInitAttr.SEND_CQ, completions.handle);
+      attributes.set(JAVA_LONG, QpInitAttr.RECV_CQ, completions.handle);
+      attributes.set(JAVA_LONG, QpInitAttr.SRQ, sharedQueue);
+      attributes.set(JAVA_INT, QpInitAttr.MAX_SEND_WR, shape.sends());
+      attributes.set(JAVA_INT, QpInitAttr.MAX_SEND_SGE, 1);
+      if (sharedQueue == 0) {
+        attributes.set(JAVA_INT, QpInitAttr.MAX_RECV_WR, shape.receives());
+        attributes.set(JAVA_INT, QpInitAttr.MAX_RECV_SGE, 1);
+      }
+      attributes.set(JAVA_INT, QpInitAttr.MAX_INLINE_DATA, shape.inlineBytes());
+      attributes.set(JAVA_INT, QpInitAttr.QP_TYPE, type);
+      handle = device.library.create("ibv_create_qp", device.domain, attributes.address());
+      inlineBytes =
+          Math.min(shape.inlineBytes(), attributes.get(JAVA_INT, QpInitAttr.MAX_INLINE_DATA));
+    }
+    // A random start keeps late packets of an earlier queue pair with this number out.
+    identity =
+        new Identity(
+            NativeMemory.getInt(handle + Structs.Qp.QP_NUM),
+            ThreadLocalRandom.current().nextInt(PACKET_NUMBERS));
+  }
+
+  /** A reliable queue pair that takes receive buffers, and sends once it is connected. */
+  public static QueuePair reliable(
+      Device device,
+      CompletionQueue completions,
+      @Nullable SharedReceiveQueue shared,
+      Shape shape) {
+    long sharedQueue = shared == null ? 0 : shared.handle;
+    QueuePair pair = create(device, completions, sharedQueue, Constants.IBV_QPT_RC, shape);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment attributes = initialAttributes(arena, shape);
+      attributes.set(
+          JAVA_INT,
+          QpAttr.QP_ACCESS_FLAGS,
+          Constants.IBV_ACCESS_REMOTE_READ | Constants.IBV_ACCESS_REMOTE_WRITE);
+      pair.enterInit(attributes, Constants.IBV_QP_ACCESS_FLAGS);
+      return pair;
+    } catch (VerbsException e) {
+      pair.close();
+      throw e;
+    }
+  }
+
+  /** A queue pair that is ready for datagrams which carry {@code queueKey}. */
+  public static QueuePair datagram(
+      Device device, CompletionQueue completions, Shape shape, int queueKey) {
+    QueuePair pair = create(device, completions, 0, Constants.IBV_QPT_UD, shape);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment attributes = initialAttributes(arena, shape);
+      attributes.set(JAVA_INT, QpAttr.QKEY, queueKey);
+      pair.enterInit(attributes, Constants.IBV_QP_QKEY);
+      pair.enter(Constants.IBV_QPS_RTR, attributes, 0);
+      pair.enter(Constants.IBV_QPS_RTS, attributes, Constants.IBV_QP_SQ_PSN);
+      return pair;
+    } catch (VerbsException e) {
+      pair.close();
+      throw e;
+    }
+  }
+
+  /** Fails if the kernel finds no route to a RoCE peer, or no neighbour answers for it. */
+  public void connect(Identity peer, Terms terms) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment attributes = arena.allocate(QpAttr.BYTES, Long.BYTES);
+      terms.route().writeTo(attributes.asSlice(QpAttr.AH_ATTR));
+      int mtuCode =
+          Constants.IBV_MTU_256 + Integer.numberOfTrailingZeros(terms.route().mtu() / 256);
+      attributes.set(JAVA_INT, QpAttr.PATH_MTU, mtuCode);
+      attributes.set(JAVA_INT, QpAttr.DEST_QP_NUM, peer.number());
+      attributes.set(JAVA_INT, QpAttr.RQ_PSN, peer.firstPacket());
+      attributes.set(JAVA_BYTE, QpAttr.MAX_DEST_RD_ATOMIC, (byte) terms.readsServed());
+      attributes.set(JAVA_BYTE, QpAttr.MIN_RNR_TIMER, NOT_READY_PAUSE);
+      enter(
+          Constants.IBV_QPS_RTR,
+          attributes,
+          Constants.IBV_QP_AV
+              | Constants.IBV_QP_PATH_MTU
+              | Constants.IBV_QP_DEST_QPN
+              | Constants.IBV_QP_RQ_PSN
+              | Constants.IBV_QP_MAX_DEST_RD_ATOMIC
+              | Constants.IBV_QP_MIN_RNR_TIMER);
+      attributes.set(JAVA_INT, QpAttr.SQ_PSN, identity.firstPacket());
+      attributes.set(JAVA_BYTE, QpAttr.MAX_RD_ATOMIC, (byte) terms.readsIssued());
+      attributes.set(JAVA_BYTE, QpAttr.TIMEOUT, (byte) terms.ackTimeout());
+      attributes.set(JAVA_BYTE, QpAttr.RETRY_CNT, MOST_RETRIES);
+      attributes.set(JAVA_BYTE, QpAttr.RNR_RETRY, RETRY_FOR_EVER);
+      enter(
+          Constants.IBV_QPS_RTS,
+          attributes,
+          Constants.IBV_QP_SQ_PSN
+              | Constants.IBV_QP_MAX_QP_RD_ATOMIC
+              | Constants.IBV_QP_TIMEOUT
+              | Constants.IBV_QP_RETRY_CNT
+              | Constants.IBV_QP_RNR_RETRY);
+    }
+  }
+
+  /** Stops all work, which then completes with an error. */
+  public void halt() {
+    try (Arena arena = Arena.ofConfined()) {
+      enter(Constants.IBV_QPS_ERR, arena.allocate(QpAttr.BYTES, Long.BYTES), 0);
+    } catch (VerbsException deviceIsGone) {
+      // Then its work has stopped already.
+    }
+  }
+
+  public Identity identity() {
+    return identity;
+  }
+
+  /** The most bytes that a work request can carry in itself. */
+  public int inlineBytes() {
+    return inlineBytes;
+  }
+
+  public ReceiveRequest newReceiveRequest() {
+    return new ReceiveRequest(device.operation(Structs.Context.POST_RECV), handle);
+  }
+
+  @Override
+  public void close() {
+    device.library.release("ibv_destroy_qp", handle);
+  }
+
+  /** No query gives the inline limit: a device refuses a queue pair that asks for more. */
+  private static QueuePair create(
+      Device device, CompletionQueue completions, long sharedQueue, int type, Shape shape) {
+    try {
+      return new QueuePair(device, completions, sharedQueue, type, shape);
+    } catch (VerbsException e) {
+      if (shape.inlineBytes() == 0) {
+        throw e;
+      }
+      int fewer = shape.inlineBytes() > 48 ? shape.inlineBytes() * 3 / 4 : 0;
+      Shape smaller =
+          new Shape(shape.sends(), shape.receives(), fewer, shape.port(), shape.partitionIndex());
+      return create(device, completions, sharedQueue, type, smaller);
+    }
+  }
+
+  private static MemorySegment initialAttributes(Arena arena, Shape shape) {
+    MemorySegment attributes = arena.allocate(QpAttr.BYTES, Long.BYTES);
+    attributes.set(JAVA_SHORT, QpAttr.PKEY_INDEX, (short) shape.partitionIndex());
+    attributes.set(JAVA_BYTE, QpAttr.PORT_NUM, (byte) shape.port());
+    return attributes;
+  }
+
+  private void enterInit(MemorySegment attributes, int mask) {
+    enter(
+        Constants.IBV_QPS_INIT,
+        attributes,
+        mask | Constants.IBV_QP_PKEY_INDEX | Constants.IBV_QP_PORT);
+  }
+
+  private void enter(int state, MemorySegment attributes, int mask) {
+    attributes.set(JAVA_INT, QpAttr.QP_STATE, state);
+    device.library.run(
+        "ibv_modify_qp", handle, attributes.address(), mask | Constants.IBV_QP_STATE);
+  }
+}
