@@ -50,6 +50,7 @@ final class Member implements Link.Listener, RankEvents {
   private final Consumer<PodOutcome> recorder;
   private final Reports reports = new Reports();
   private @Nullable Link leader;
+  private @Nullable Failure reported;
   private @Nullable Failure verdict;
   private boolean terminationRequested;
   private boolean started;
@@ -163,9 +164,12 @@ final class Member implements Link.Listener, RankEvents {
       ranks.killAborted();
     } else if (leader == null) {
       stop(failure);
-    } else {
-      leader.send(new Failed(failure));
-      loop.after(PATIENCE, () -> stop(failure));
+    } else if (reported == null || reported.kind() == Kind.ABORTED) {
+      // Only an abort can be outranked by a later failure.
+      Failure explained = ranks.explain(failure);
+      reported = explained;
+      leader.send(new Failed(explained));
+      loop.after(PATIENCE, () -> stop(explained));
     }
   }
 

@@ -19,6 +19,7 @@ final class Workspace implements BeforeEachCallback, AfterEachCallback {
   static final Path HOME = CHECKOUT.resolve("cli/target/distribution");
   static final String RANKWIRE = HOME.resolve("bin/rankwire").toString();
   static final String EXAMPLES = CHECKOUT.resolve("examples/target/examples.jar").toString();
+  static final Path PROGRAMS = CHECKOUT.resolve("cli/src/test/resources/programs");
 
   /** Lets a shell script be a rank, which starts far sooner than a JVM. */
   private static final String PMI_IN_BASH =

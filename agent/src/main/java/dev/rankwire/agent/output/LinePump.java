@@ -39,6 +39,7 @@ final class LinePump implements Runnable {
   public void run() {
     while (step()) {}
     pipe.close();
+    tail.streamEnded();
   }
 
   private boolean step() {

@@ -57,6 +57,10 @@ final class Rank implements PmiSession.Peer {
     return exit != null;
   }
 
+  boolean hasUsedPmi() {
+    return session.isInitialized() || session.barriers() > 0;
+  }
+
   boolean hasAborted() {
     return aborted;
   }

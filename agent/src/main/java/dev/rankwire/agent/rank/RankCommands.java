@@ -45,6 +45,9 @@ final class RankCommands {
     byte[] hosts = (String.join("\n", addresses) + "\n").getBytes(UTF_8);
     set(common, plan.shape().size(), List.of(RankEnvironment.SIZE, RankEnvironment.PMI_SIZE));
     set(common, plan.shape().ranksPerPod(), LOCAL_SIZE_NAMES);
+    if (plan.shape().size() > 1) {
+      OpenMpiTrap.set(common);
+    }
     common.put(RankEnvironment.LOCAL_CORES, Integer.toString(podCores));
     common.put(RankEnvironment.ATTEMPT, Integer.toString(plan.attempt().attempt()));
     common.put(RankEnvironment.POD_IP, plan.address());

@@ -73,6 +73,15 @@ public final class Ranks {
         .forEach(each -> each.child().signal(Signal.KILL));
   }
 
+  /** A failure of this pod's, with a better cause if its rank's last output gives one. */
+  public Failure explain(Failure failure) {
+    Running running = started.get(failure.rank());
+    if (running == null || !running.rank().hasExited() || running.rank().hasUsedPmi()) {
+      return failure;
+    }
+    return OpenMpiTrap.explain(failure, running.tail());
+  }
+
   /** Empty for a rank of another pod. */
   public List<String> lastOutputOf(int rank) {
     Running running = started.get(rank);

@@ -1,0 +1,41 @@
+package dev.rankwire.agent.rank;
+
+import dev.rankwire.agent.output.Tail;
+import dev.rankwire.pmi.protocol.Failure;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * Open MPI does not speak PMI, and would silently run as many jobs of one rank each. So ranks are
+ * told to use a component of Open MPI's that does not exist. That makes its {@code MPI_Init} fail,
+ * naming the component, and means nothing to any other program.
+ */
+final class OpenMpiTrap {
+  private static final String COMPONENT = "rankwire_cannot_launch_open_mpi";
+  private static final Duration LAST_WORDS = Duration.ofMillis(200);
+
+  private OpenMpiTrap() {}
+
+  static void set(Map<String, String> environment) {
+    environment.put("OMPI_MCA_pml", COMPONENT);
+  }
+
+  /** The same failure, with the true cause if its rank fell into the trap. */
+  static Failure explain(Failure failure, Tail output) {
+    if (output.finalText(LAST_WORDS).lines().noneMatch(OpenMpiTrap::namesComponent)) {
+      return failure;
+    }
+    return new Failure(
+        failure.kind(),
+        failure.pod(),
+        failure.rank(),
+        failure.status(),
+        "uses Open MPI, which does not speak PMI, so each rank would run as a job of its own."
+            + " Start it with Open MPI's mpirun, or build it with MPICH or MVAPICH.");
+  }
+
+  /** A script that prints its environment names it too, but not like this. */
+  private static boolean namesComponent(String line) {
+    return line.startsWith("Component:") && line.contains(COMPONENT);
+  }
+}
