@@ -150,11 +150,6 @@
         <version>2.5</version>
       </dependency>
       <dependency>
-        <groupId>org.bouncycastle</groupId>
-        <artifactId>bcpkix-jdk18on</artifactId>
-        <version>1.87</version>
-      </dependency>
-      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>${slf4j.version}</version>
@@ -269,8 +264,8 @@
           <configuration>
             <argLine>${test.jvm.flags}</argLine>
             <useModulePath>false</useModulePath>
-            <!-- These need a guest or a cluster, which bin/test starts. -->
-            <excludedGroups>softroce,cluster,rdma-cluster</excludedGroups>
+            <!-- These need a guest, a cluster or other MPI libraries: bin/test runs them. -->
+            <excludedGroups>softroce,cluster,rdma-cluster,peers</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <rankwire.checkout>${maven.multiModuleProjectDirectory}</rankwire.checkout>

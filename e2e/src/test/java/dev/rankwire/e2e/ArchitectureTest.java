@@ -54,7 +54,7 @@ class ArchitectureTest {
       textBlock =
           """
           pmi.protocol |
-          pmi.server   | pmi.protocol io.netty org.slf4j org.bouncycastle
+          pmi.server   | pmi.protocol io.netty org.slf4j
           agent        | pmi.protocol
           runtime      | pmi.protocol
           mpi          | runtime
@@ -62,7 +62,7 @@ class ArchitectureTest {
           crds         | io.fabric8 com.fasterxml org.snakeyaml org.yaml
           operator     | crds pmi io.fabric8 io.javaoperatorsdk io.micrometer com.fasterxml org.slf4j
           deviceplugin | io.grpc io.netty com.google io.fabric8 com.fasterxml org.slf4j
-          cli          | agent pmi crds runtime picocli io.fabric8
+          cli          | agent pmi crds runtime mpi picocli io.fabric8
           """)
   void moduleUsesOnly(String module, String allowed) {
     String names =
