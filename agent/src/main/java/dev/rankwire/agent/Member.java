@@ -160,6 +160,9 @@ final class Member implements Link.Listener, RankEvents {
 
   @Override
   public void failed(Failure failure) {
+    if (failure.kind() == Kind.ABORTED) {
+      ranks.freezeAborted();
+    }
     if (verdict != null) {
       ranks.killAborted();
     } else if (leader == null) {

@@ -14,6 +14,7 @@ import dev.rankwire.pmi.protocol.PodOutcome;
 import dev.rankwire.pmi.server.AttemptSpec;
 import dev.rankwire.pmi.server.PmiServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -55,7 +56,7 @@ class PodsTest {
     AttemptSpec spec = new AttemptSpec(new JobShape(2, 2), credential);
     server =
         PmiServer.start(
-            new InetSocketAddress(LOOPBACK, port),
+            new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), port),
             id -> Optional.of(spec).filter(_ -> id.equals(ATTEMPT)),
             (_, _) -> {});
   }
@@ -179,7 +180,7 @@ class PodsTest {
     Launch.eventually().until(() -> server.progress(ATTEMPT).connectedPods() == 1);
     byte[] strangersHello = LinkCodec.encode(Handshake.hello(new AttemptId("uid", 2), 1));
     for (byte[] body : List.of(new byte[0], new byte[] {99}, strangersHello)) {
-      try (Socket socket = new Socket(LOOPBACK, listeningPortOf(first))) {
+      try (Socket socket = new Socket(InetAddress.ofLiteral(LOOPBACK), listeningPortOf(first))) {
         int length = body.length == 0 ? Integer.MAX_VALUE : body.length;
         socket
             .getOutputStream()

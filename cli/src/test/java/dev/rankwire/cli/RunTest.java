@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RunTest {
   @RegisterExtension final Workspace work = new Workspace();
 
-  private static String manifest(String spec, String container) {
+  static String manifest(String spec, String container) {
     return """
         # A comment.
         apiVersion: rankwire.dev/v1

@@ -18,7 +18,6 @@ final class Workspace implements BeforeEachCallback, AfterEachCallback {
   static final Path CHECKOUT = Path.of(System.getProperty("rankwire.checkout"));
   static final Path HOME = CHECKOUT.resolve("cli/target/distribution");
   static final String RANKWIRE = HOME.resolve("bin/rankwire").toString();
-  static final String EXAMPLES = CHECKOUT.resolve("examples/target/examples.jar").toString();
   static final Path PROGRAMS = CHECKOUT.resolve("cli/src/test/resources/programs");
 
   /** Lets a shell script be a rank, which starts far sooner than a JVM. */

@@ -34,8 +34,7 @@ record Pmi1Request(
       case "unpublish_name" -> name(NameOperation.UNPUBLISH, "", "unpublish_result");
       case "lookup_name" -> name(NameOperation.LOOKUP, "", "lookup_result");
       case "spawn" -> refuseSpawn();
-      case "abort" ->
-          session.abort(request.number("exitcode"), " with code " + request.number("exitcode"));
+      case "abort" -> session.abort(request.number("exitcode"));
       case "finalize" -> {
         session.finish();
         reply.accept(success("finalize_ack"));

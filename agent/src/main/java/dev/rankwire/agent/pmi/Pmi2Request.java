@@ -4,10 +4,15 @@ import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
 import dev.rankwire.pmi.protocol.PmiMessage;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Answers one request in PMI-2, where the reply to every command is named after it. */
 record Pmi2Request(
     PmiSession session, PodKeys keys, PmiMessage request, Consumer<PmiMessage> reply) {
+  private static final Pattern ABORT_CALL =
+      Pattern.compile("MPI_Abort\\([^,]{1,40}, (-?[0-9]{1,9})\\)");
+
   void answer() {
     switch (request.command()) {
       case "fullinit" ->
@@ -63,10 +68,17 @@ record Pmi2Request(
                 () -> refuse("not found")));
   }
 
-  /** PMI-2 carries no exit status, only the library's words. */
+  /** PMI-2 carries no exit status, but MPICH's message has it. */
   private void abort() {
-    String message = request.optional("msg");
-    session.abort(1, message == null ? "" : ": " + message);
+    // Clients differ on the name of the field.
+    String message =
+        request.fields().getOrDefault("msg", request.fields().getOrDefault("message", ""));
+    Matcher call = ABORT_CALL.matcher(message);
+    if (call.find()) {
+      session.abort(Integer.parseInt(call.group(1)));
+    } else {
+      session.fail("aborted: " + message);
+    }
   }
 
   private void stored(boolean stored) {

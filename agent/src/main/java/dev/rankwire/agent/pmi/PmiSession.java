@@ -107,8 +107,12 @@ public final class PmiSession {
         });
   }
 
-  void abort(int status, String detail) {
-    peer.aborted(status, "called MPI_Abort" + detail);
+  void abort(int code) {
+    peer.aborted(code, "called MPI_Abort with code " + code);
+  }
+
+  void fail(String cause) {
+    peer.aborted(1, cause);
   }
 
   /** For a request that is only a part of one, and gets no answer of its own. */

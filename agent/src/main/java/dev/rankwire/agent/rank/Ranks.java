@@ -68,9 +68,15 @@ public final class Ranks {
 
   /** A rank that has aborted waits to be killed, and has nothing to save in a grace period. */
   public void killAborted() {
-    started.values().stream()
-        .filter(each -> each.rank().hasAborted() && !each.rank().hasExited())
-        .forEach(each -> each.child().signal(Signal.KILL));
+    signalAborted(Signal.KILL);
+  }
+
+  /**
+   * MPICH's abort returns to the program if the launcher is slow to kill it. Killing it at once,
+   * though, would make its peers fail before the attempt's first failure is settled.
+   */
+  public void freezeAborted() {
+    signalAborted(Signal.STOP);
   }
 
   /** A failure of this pod's, with a better cause if its rank's last output gives one. */
@@ -86,6 +92,14 @@ public final class Ranks {
   public List<String> lastOutputOf(int rank) {
     Running running = started.get(rank);
     return running == null ? List.of() : running.tail().lines();
+  }
+
+  private void signalAborted(Signal signal) {
+    for (Running each : started.values()) {
+      if (each.rank().hasAborted() && !each.rank().hasExited()) {
+        each.child().signal(signal);
+      }
+    }
   }
 
   private void start(Rank.Place place, RankCommands commands, PodKeys keys) {

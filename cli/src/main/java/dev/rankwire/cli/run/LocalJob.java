@@ -16,6 +16,7 @@ import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.server.AttemptSpec;
 import dev.rankwire.pmi.server.PmiServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
@@ -47,7 +48,7 @@ final class LocalJob {
     retries = new Retries(job.lifecycle());
     server =
         PmiServer.start(
-            new InetSocketAddress(AgentCommands.LOOPBACK, 0),
+            new InetSocketAddress(InetAddress.ofLiteral(AgentCommands.LOOPBACK), 0),
             id -> Optional.ofNullable(live.get(id)),
             (_, _) -> {});
   }

@@ -1,0 +1,168 @@
+package dev.rankwire.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Real MPICH, MVAPICH and Open MPI, which this installs from conda-forge with micromamba. Each job
+ * has a network namespace of its own, since these libraries would otherwise use any interface.
+ */
+@Tag("peers")
+class OtherMpiTest {
+  private static final Path PEERS =
+      Path.of(
+          System.getenv().getOrDefault("XDG_CACHE_HOME", System.getenv("HOME") + "/.cache"),
+          "rankwire",
+          "peers");
+  private static final List<String> ISOLATED =
+      List.of(
+          "unshare",
+          "--map-root-user",
+          "--net",
+          "sh",
+          "-c",
+          "ip link set lo up && exec \"$@\"",
+          "sh");
+
+  @TempDir static Path built;
+  @RegisterExtension final Workspace work = new Workspace();
+
+  @BeforeAll
+  static void installAndCompile() throws Exception {
+    install("mpich", "mpich=5.0");
+    // conda-forge builds MPICH 5 without its PMI-2 client.
+    install("mpich4", "mpich=4.2", "mpi4py");
+    install("mvapich", "mvapich=4.1");
+    install("openmpi", "openmpi=5.0");
+  }
+
+  private static void install(String name, String... packages) throws Exception {
+    Path prefix = PEERS.resolve(name);
+    if (!Files.exists(prefix.resolve(".complete"))) {
+      run(
+          Workspace.join(
+              List.of("micromamba", "create", "-qy", "-p", prefix.toString(), "-c", "conda-forge"),
+              List.of(packages)));
+      Files.createFile(prefix.resolve(".complete"));
+    }
+    String source = Workspace.PROGRAMS.resolve("sum.c").toString();
+    run(
+        List.of(
+            "gcc",
+            "-I" + prefix + "/include",
+            source,
+            "-L" + prefix + "/lib",
+            "-Wl,-rpath," + prefix + "/lib",
+            "-lmpi",
+            "-o",
+            program(name)));
+  }
+
+  private static void run(List<String> words) throws Exception {
+    Process process = new ProcessBuilder(words).redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as("%s: %s", words, output).isZero();
+  }
+
+  private static String program(String library) {
+    return built.resolve(library).toString();
+  }
+
+  private Launch isolated(int pmiVersion, String... words) throws IOException {
+    return work.start(
+        Map.of("MPIR_CVAR_PMI_VERSION", Integer.toString(pmiVersion)),
+        Workspace.join(ISOLATED, List.of(words)));
+  }
+
+  private Launch mpiexec(int pmiVersion, String... command) throws IOException {
+    return isolated(
+        pmiVersion,
+        Workspace.join(List.of(Workspace.RANKWIRE, "mpiexec", "-n", "2"), List.of(command))
+            .toArray(String[]::new));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"mpich,1", "mpich4,2", "mvapich,1", "mvapich,2"})
+  void aNativeProgramSharesMemoryAndPublishesNames(String library, int pmiVersion)
+      throws Exception {
+    assertThat(mpiexec(pmiVersion, program(library), "names").expectStatus(0).output().lines())
+        .containsExactlyInAnyOrder("size 2 sum 1 sharing 2", "found harbour");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"mpich,1", "mvapich,2"})
+  void acrossPodsOnlyThoseOfOnePodShareMemory(String library, int pmiVersion) throws Exception {
+    work.write(
+        "job.yaml",
+        RunTest.manifest("pods: 2\nranksPerPod: 2", "command: [" + program(library) + "]"));
+    assertThat(
+            isolated(pmiVersion, Workspace.RANKWIRE, "run", "-f", "job.yaml")
+                .expectStatus(0)
+                .output())
+        .isEqualTo("size 4 sum 6 sharing 2\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"mpich,1", "mvapich,2"})
+  void anAbortEndsTheJobWithItsCode(String library, int pmiVersion) throws Exception {
+    assertThat(mpiexec(pmiVersion, program(library), "abort").expectStatus(42).remarks())
+        .containsExactly("rankwire: rank 1: called MPI_Abort with code 42");
+  }
+
+  @Test
+  void theOsuBenchmarkRunsAndValidates() throws Exception {
+    Path osu = PEERS.resolve("mvapich/libexec/osu-micro-benchmarks/mpi/collective/osu_allreduce");
+    assertThat(
+            mpiexec(1, osu.toString(), "-c", "-m", "1024:1024", "-i", "2", "-x", "1")
+                .expectStatus(0)
+                .output())
+        .containsPattern("1024 .* Pass");
+  }
+
+  @Test
+  void aPythonScriptRuns() throws Exception {
+    String script =
+        "from mpi4py import MPI; world = MPI.COMM_WORLD; print(world.allgather(world.rank))";
+    assertThat(
+            mpiexec(1, PEERS.resolve("mpich4/bin/python").toString(), "-c", script)
+                .expectStatus(0)
+                .output())
+        .isEqualTo("[0, 1]\n[0, 1]\n");
+  }
+
+  @Test
+  void anOpenMpiProgramFailsWithAdviceAndNeverRunsAsSeparateJobs() throws Exception {
+    Launch job = mpiexec(1, program("openmpi"));
+    assertThat(job.status()).isNotZero();
+    assertThat(job.output()).isEmpty();
+    assertThat(job.remarks()).singleElement().asString().contains("uses Open MPI", "mpirun");
+  }
+
+  @Test
+  void aJavaProgramRunsAndAbortsUnderMpichsLauncher() throws Exception {
+    String hydra = PEERS.resolve("mpich/bin/mpiexec").toString();
+    String java = Workspace.HOME.resolve("bin/java").toString();
+    assertThat(
+            isolated(1, hydra, "-n", "2", java, Workspace.PROGRAMS + "/Sum.java")
+                .expectStatus(0)
+                .output())
+        .isEqualTo("size 2 sum 1\n");
+    assertThat(
+            isolated(1, hydra, "-n", "2", java, Workspace.PROGRAMS + "/Misbehave.java", "abort")
+                .status())
+        .isNotZero();
+  }
+}
