@@ -11,6 +11,7 @@ final class ActiveDeadline {
   static void apply(Observation seen, StatusDraft draft) {
     Duration limit = seen.job().lifecycle().activeDeadline();
     if (limit != null
+        && !draft.isSettling()
         && draft.phase != Phase.Suspended
         && draft.startTime != null
         && draft.hasCome(draft.startTime.plus(limit))) {

@@ -26,7 +26,7 @@ final class StartUp {
 
   static void apply(Observation seen, StatusDraft draft) {
     AttemptStatus attempt = draft.liveAttempt();
-    if (attempt == null || attempt.stage() == AttemptStatus.Stage.Ending) {
+    if (attempt == null || draft.isSettling()) {
       return;
     }
     List<JobPod> pods = seen.podsOf(attempt);

@@ -67,6 +67,11 @@ final class StatusDraft {
     return attempt != null && attempt.live() ? attempt : null;
   }
 
+  /** Whether the attempt's outcome is about to be known, so that ending it now would lose that. */
+  boolean isSettling() {
+    return attempt != null && attempt.stage() == AttemptStatus.Stage.Ending;
+  }
+
   void enter(Phase next, Remark why) {
     phase = next;
     remark = new Remark(why.reason(), shorten(why.message()));

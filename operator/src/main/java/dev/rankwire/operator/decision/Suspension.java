@@ -11,6 +11,9 @@ final class Suspension {
   private Suspension() {}
 
   static void apply(Observation seen, StatusDraft draft) {
+    if (draft.isSettling()) {
+      return;
+    }
     if (seen.job().lifecycle().suspend()) {
       draft.endAttempt();
       draft.suspendTime = requireNonNullElse(draft.suspendTime, draft.now);

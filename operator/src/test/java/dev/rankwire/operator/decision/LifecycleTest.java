@@ -96,6 +96,18 @@ class LifecycleTest {
   }
 
   @Test
+  void aSuccessThatIsHalfReportedIsNotLostToASuspensionOrADeadline() {
+    World world = World.running("pods: 2");
+    world.after(10);
+    world.pods.getFirst().succeed();
+    world.edit(Jobs.job("pods: 2, suspend: true, activeDeadlineSeconds: 1"));
+    world.after(1);
+    world.pods.getLast().succeed();
+
+    assertThat(world.after(0).phase()).isEqualTo(Phase.Succeeded);
+  }
+
+  @Test
   void aJobThatIsCreatedSuspendedHasNoPods() {
     assertThat(World.pending("suspend: true").pods).isEmpty();
   }
