@@ -1,0 +1,116 @@
+package dev.rankwire.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.crds.Phase;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Jobs that need the same nodes, with and without a gang scheduler. */
+@ClusterTest
+record CompetingJobsTest(Cluster cluster, Sandbox sandbox) {
+
+  @Test
+  void twoJobsThatEachHoldHalfOfWhatTheyNeedBothSucceed() {
+    // A pod takes a whole worker, by a resource that no other test uses.
+    String slot = "example.com/" + sandbox.name();
+    for (String worker : Cluster.WORKERS) {
+      cluster
+          .kubectl(
+              "patch",
+              "node",
+              worker,
+              "--subresource=status",
+              "-p",
+              "{\"status\":{\"capacity\":{\"%s\":\"1\"},\"allocatable\":{\"%s\":\"1\"}}}"
+                  .formatted(slot, slot))
+          .orThrow();
+    }
+    List<TestJob> jobs = new ArrayList<>();
+    for (String name : List.of("elder", "younger")) {
+      TestJob job =
+          new TestJob(cluster, sandbox, name, "true")
+              .spec("pods: 2, rdma: {mode: Disabled}")
+              .pod("schedulingGates: [{name: test}]")
+              .container("resources: {limits: {" + slot + ": 1}}")
+              .apply();
+      job.untilReason("Queued");
+      jobs.add(job);
+    }
+    // Opening the gates in turns gives each job one of the two workers.
+    for (TestJob job : jobs) {
+      openGate(job.pods().getFirst());
+      Cluster.await("a pod to be placed")
+          .until(() -> job.pods().getFirst().getSpec().getNodeName() != null);
+    }
+    jobs.forEach(job -> openGate(job.pods().getLast()));
+
+    assertThat(jobs.getFirst().until(Phase.Succeeded).attempt().number()).isEqualTo(1);
+    TestJob younger = jobs.getLast();
+    younger.until(
+        "tries again",
+        status -> status.attempt().number() == 2 && status.reason().equals("Queued"));
+    younger.pods().forEach(this::openGate);
+    assertThat(younger.until(Phase.Succeeded).restarts()).isZero();
+  }
+
+  private void openGate(Pod pod) {
+    sandbox
+        .kubectl(
+            "patch",
+            "pod",
+            pod.getMetadata().getName(),
+            "-p",
+            "{\"spec\":{\"schedulingGates\":null}}")
+        .orThrow();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Volcano, scheduling.volcano.sh, v1beta1",
+    "SchedulerPlugins, scheduling.x-k8s.io, v1alpha1"
+  })
+  void anAttemptHasAPodGroupForAsLongAsItLives(String gang, String group, String version) {
+    String podGroups = "podgroups." + group;
+    cluster.kubectl("delete", "crd", podGroups, "--ignore-not-found").orThrow();
+    TestJob job =
+        new TestJob(cluster, sandbox, "gang", "true")
+            .spec("pods: 2, scheduling: {gang: " + gang + "}")
+            .apply();
+    assertThat(job.untilReason("CreationRefused").message()).contains("spec.scheduling.gang");
+
+    sandbox
+        .apply(
+            """
+            apiVersion: apiextensions.k8s.io/v1
+            kind: CustomResourceDefinition
+            metadata: {name: %s, annotations: {api-approved.kubernetes.io: "unapproved, for a test"}}
+            spec:
+              group: %s
+              scope: Namespaced
+              names: {kind: PodGroup, plural: podgroups}
+              versions:
+                - name: %s
+                  served: true
+                  storage: true
+                  schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+            """
+                .formatted(podGroups, group, version))
+        .orThrow();
+    job.untilReason("Scheduling");
+    Supplier<String> minMembers =
+        () ->
+            sandbox
+                .kubectl("get", podGroups, "-o", "jsonpath={.items[*].spec.minMember}")
+                .orThrow();
+    assertThat(minMembers.get()).isEqualTo("2");
+
+    job.spec("suspend: true").apply();
+    Cluster.await("the PodGroup to go").until(() -> minMembers.get().isEmpty());
+  }
+}
