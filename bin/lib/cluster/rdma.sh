@@ -19,6 +19,7 @@ make_disk() {
 
 # Unpacking the images takes seconds here, and minutes on an emulated processor.
 unpack_images_for_guests() {
+  rm -rf "$STATE/containerd" "$STATE/images.disk"
   mkdir "$STATE/containerd"
   docker run --rm --network none --cap-add SYS_ADMIN --security-opt apparmor=unconfined \
     -v "$SHARED:/shared:ro" -v "$STATE/containerd:/var/lib/containerd" "$NODE_IMAGE" \
@@ -46,7 +47,6 @@ start_rdma_node() {
 }
 
 start_rdma_nodes() {
-  ! is_rdma_node "${RDMA_NODES[0]}" || return 0
   prepare_kernel
   install_packages e2fsprogs
   local node boot
@@ -54,7 +54,7 @@ start_rdma_nodes() {
     fingerprint "${BASH_SOURCE[0]}" "$CHECKOUT"/bin/lib/{guest.sh,node/guest-init.sh})
   build_once "$boot" build_rdma_node
   say "starting the RDMA nodes"
-  unpack_images_for_guests
-  for node in "${RDMA_NODES[@]}"; do start_rdma_node "$node" "$boot"; done
+  is_rdma_node "${RDMA_NODES[0]}" || unpack_images_for_guests
+  for node in "${RDMA_NODES[@]}"; do is_rdma_node "$node" || start_rdma_node "$node" "$boot"; done
   await_nodes 600 "${RDMA_NODES[@]}"
 }
