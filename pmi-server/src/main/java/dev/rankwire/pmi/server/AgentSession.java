@@ -29,12 +29,6 @@ final class AgentSession extends SimpleChannelInboundHandler<LinkMessage> {
     }
   }
 
-  /** An agent that does not read its answers is not read from, which bounds what is queued. */
-  @Override
-  public void channelWritabilityChanged(ChannelHandlerContext context) {
-    context.channel().config().setAutoRead(context.channel().isWritable());
-  }
-
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     attempt.disconnect(pod, context.channel());

@@ -105,6 +105,7 @@ public final class PmiServer implements AutoCloseable {
                 encryption,
                 new ReadTimeoutHandler(SILENCE_LIMIT_SECONDS),
                 new LinkMessageCodec(),
+                new Throttle(),
                 new Admission(directory, attempts),
                 new Dismissal());
       }
