@@ -35,7 +35,7 @@ final class Leader {
    * A rank that aborts may only have noticed another's death, whose report is still on its way. So
    * an abort waits this long for harder evidence.
    */
-  private static final Duration ABORT_DOUBT = Duration.ofMillis(200);
+  private static final Duration ABORT_DOUBT = Duration.ofMillis(500);
 
   private final JobShape shape;
   private final EventLoop loop;

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Member implements Link.Listener, RankEvents {
   /** How long pod 0 has to answer a failure, and killed ranks have to disappear. */
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  private static final Duration PATIENCE = Duration.ofMillis(1500);
 
   /** What ranks get after Ctrl-C, in place of the grace period. */
   private static final Duration INTERRUPT_GRACE = Duration.ofMillis(700);

@@ -45,7 +45,7 @@ class LeaderTest {
   }
 
   private void runTimers() throws InterruptedException {
-    loop.after(Duration.ofMillis(250), loop::stop);
+    loop.after(Duration.ofMillis(550), loop::stop);
     loop.run();
   }
 

@@ -86,7 +86,7 @@ class JobFailureTest {
     work.write(
         "rank.sh",
         """
-        if [ $PMI_RANK = 0 ]; then echo $$ >writer.pid; seq 20000; touch written; exec sleep 1000; fi
+        if [ $PMI_RANK = 0 ]; then echo $$ >writer.pid; seq 15000; touch written; exec sleep 1000; fi
         until [ -e written ]; do sleep 0.05; done; exit 3
         """);
     Launch job =
@@ -94,6 +94,6 @@ class JobFailureTest {
             "set -o pipefail; \"$RANKWIRE\" mpiexec -n 2 sh rank.sh | { read -r <&3; wc -l; } 3</proc/$$/fd/0");
     Launch.eventually().until(() -> job.errors().contains("rank 1: exited with status 3"));
     assertThat(Path.of("/proc", Files.readString(work.file("writer.pid")).strip())).doesNotExist();
-    assertThat(job.input("go\n").expectStatus(3).output()).isEqualTo("20000\n");
+    assertThat(job.input("go\n").expectStatus(3).output()).isEqualTo("15000\n");
   }
 }

@@ -3,6 +3,7 @@ package dev.rankwire.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +82,28 @@ class RunTest {
         .containsExactly(
             "rankwire: rank 1: exited with status 3; starting the job again",
             "rankwire: rank 1: exited with status 4");
+  }
+
+  @Test
+  void aStalledReaderLosesNoOutputOfAFailedJob() throws Exception {
+    // Rank 0 fills every pipe, so that its agent is still writing when the other pod has gone.
+    String script =
+        """
+        [ $PMI_RANK = 0 ] && while printf '%01000d\\n' 0; do echo >>written; done
+        await written; sleep 0.5; echo $PPID >agent.pid; exit 3
+        """;
+    work.write("job.yaml", manifest("pods: 2", "command: " + work.script(script)));
+    Launch run =
+        work.shell(
+            """
+            set -o pipefail
+            "$RANKWIRE" run -f - <job.yaml | {
+              until [ -s agent.pid ] && [ ! -e /proc/$(<agent.pid) ]; do sleep 0.05; done
+              sleep 1; wc -l
+            }
+            """);
+    int read = Integer.parseInt(run.expectStatus(3).output().strip());
+    assertThat(read).isGreaterThanOrEqualTo(Files.readAllLines(work.file("written")).size());
   }
 
   @Test

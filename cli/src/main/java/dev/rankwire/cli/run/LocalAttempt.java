@@ -29,10 +29,12 @@ final class LocalAttempt {
   /** Agents stop each other, but not one that has yet to meet the rest. */
   private static final Duration STRAGGLER_GRACE = Duration.ofMillis(500);
 
+  private record Running(Child child, String outcomeFile) {}
+
   private final EventLoop loop;
   private final Supervisor supervisor;
   private final Consumer<Optional<Failure>> onEnd;
-  private final Map<Integer, Child> agents = new HashMap<>();
+  private final Map<Integer, Running> agents = new HashMap<>();
   private @Nullable Failure failure;
 
   LocalAttempt(EventLoop loop, Supervisor supervisor, Consumer<Optional<Failure>> onEnd) {
@@ -53,7 +55,7 @@ final class LocalAttempt {
   }
 
   void signal(Signal signal) {
-    agents.values().forEach(agent -> agent.signalLeader(signal));
+    agents.values().forEach(agent -> agent.child().signalLeader(signal));
   }
 
   private void startAgent(AttemptId id, int pod, AgentCommands commands) {
@@ -66,7 +68,7 @@ final class LocalAttempt {
                 pod == 0,
                 exit -> loop.post(() -> exited(pod, exit, outcomeFile)));
     supervisor.console().relay(agent, "");
-    agents.put(pod, agent);
+    agents.put(pod, new Running(agent, outcomeFile));
   }
 
   private void exited(int pod, Exit exit, String outcomeFile) {
@@ -83,10 +85,19 @@ final class LocalAttempt {
   /** The loss of a pod gives way to that pod's own account. */
   private void fail(Failure reported) {
     if (failure == null) {
-      loop.after(STRAGGLER_GRACE, () -> signal(Signal.TERM));
+      loop.after(STRAGGLER_GRACE, this::stopStragglers);
     }
     if (failure == null || (failure.kind() == Kind.POD_LOST && reported.kind() != Kind.POD_LOST)) {
       failure = reported;
+    }
+  }
+
+  /** An agent with an outcome knows, and may be waiting for a slow reader to take its output. */
+  private void stopStragglers() {
+    for (Running agent : agents.values()) {
+      if (read(agent.outcomeFile()).isEmpty()) {
+        agent.child().signalLeader(Signal.TERM);
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.manifest.Manifest;
 import dev.rankwire.crds.manifest.ManifestReader;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -50,6 +51,10 @@ public final class RunCommand implements Callable<Integer> {
       }
     } catch (InvalidJobException e) {
       System.err.println("rankwire: " + e.getMessage());
+      return ExitCode.USAGE;
+    } catch (InvalidPathException e) {
+      System.err.println(
+          "rankwire: this locale cannot spell the file's name. Set LC_ALL=C.UTF-8, or use -f - <FILE.");
       return ExitCode.USAGE;
     }
     return new LocalJob(job).run();
