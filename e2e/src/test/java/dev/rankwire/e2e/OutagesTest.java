@@ -1,0 +1,184 @@
+package dev.rankwire.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.crds.Phase;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** Jobs outlast the loss of a node and of the operator. */
+@ClusterTest
+@Isolated
+record OutagesTest(Cluster cluster, Sandbox sandbox) {
+  private static final String SYSTEM = "rankwire-system";
+
+  /** Its ranks first talk to each other, and so first ask for addresses, once they are released. */
+  private static final String LATE_TALKER =
+      """
+      import mpi.*;
+      void main(String[] args) throws Exception {
+        MPI.Init(args);
+        IO.println("waiting");
+        while (!Files.exists(Path.of("/dev/shm/go"))) Thread.sleep(200);
+        int[] sum = {1};
+        MPI.COMM_WORLD.allReduce(sum, 1, MPI.INT, MPI.SUM);
+        IO.println("the sum is " + sum[0]);
+        MPI.Finalize();
+      }
+      """;
+
+  private TestJob job(String name) {
+    return new TestJob(cluster, sandbox, name, TestJob.WAIT);
+  }
+
+  @Test
+  void aKilledNodeEndsTheAttemptAndTheJobRunsElsewhere() {
+    // The node to kill is one without the leader, whose loss is the other test's subject.
+    String victim =
+        Cluster.WORKERS.stream()
+            .filter(node -> !node.equals(leader().getSpec().getNodeName()))
+            .findFirst()
+            .orElseThrow();
+    String spread =
+        "topologySpreadConstraints: [{topologyKey: kubernetes.io/hostname, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, nodeTaintsPolicy: Honor, labelSelector: {matchLabels: {rankwire.dev/job: spread}}}]";
+    TestJob job =
+        job("spread").spec("pods: 2").pod("terminationGracePeriodSeconds: 1, " + spread).apply();
+    job.untilRunning(1);
+    assertThat(job.pods()).extracting(pod -> pod.getSpec().getNodeName()).contains(victim);
+
+    cluster.stopNode(victim);
+    try {
+      MpiJobStatus status = job.untilRunning(2);
+      assertThat(status.failure().node()).isEqualTo(victim);
+      assertThat(status.disruptions()).isEqualTo(1);
+      job.release();
+      job.until(Phase.Succeeded);
+    } finally {
+      cluster.startNode(victim);
+    }
+  }
+
+  @Test
+  void jobsInEveryStateOutlastAnUpgradeThatTakesTheOperatorAwayForTwoMinutes() {
+    TestJob running = job("running").spec("pods: 2").apply();
+    TestJob finishing = job("finishing").java(LATE_TALKER).spec("pods: 2").apply();
+    TestJob deleted = job("deleted").apply();
+    TestJob wiring =
+        job("wiring")
+            .container("command: [hostname]")
+            .spec("pods: 2")
+            .another("initContainers", TestJob.WAIT)
+            .apply();
+    List.of(running, finishing, deleted).forEach(job -> job.untilRunning(1));
+    finishing.untilLogged("waiting", 2);
+    letStart(wiring.pods().getFirst());
+
+    Instant down = Instant.now();
+    upgrade("--set", "operator.replicas=0");
+    try {
+      Cluster.await("the operator to stop").until(() -> operatorPods().isEmpty());
+      letStart(wiring.pods().getLast());
+      sandbox.kubectl("delete", "rwjob", "deleted").orThrow();
+      finishing.release();
+      finishing.untilPodsFinish();
+      assertThat(finishing.logs()).contains("the sum is 2");
+      finishing.pods().forEach(pod -> cluster.client().resource(pod).delete());
+      Cluster.await("two minutes to pass")
+          .until(() -> Instant.now().isAfter(down.plus(Duration.ofMinutes(2))));
+    } finally {
+      upgrade("--set", "operator.replicas=2", "--wait");
+    }
+
+    assertThat(finishing.until(Phase.Succeeded).attempt().number()).isEqualTo(1);
+    assertThat(wiring.until(Phase.Succeeded).attempt().number()).isEqualTo(1);
+    finishing.untilNoPods();
+    deleted.untilNoPods();
+
+    // A replica that loses the lease must stop serving, or agents would be split between two.
+    Pod deposed = leader();
+    cluster
+        .kubectl(
+            "patch",
+            "lease",
+            "rankwire-operator",
+            "-n",
+            SYSTEM,
+            "-p",
+            "{\"spec\":{\"holderIdentity\":\"another\",\"leaseDurationSeconds\":5}}")
+        .orThrow();
+    Cluster.await("the deposed leader to restart")
+        .until(() -> restarts(cluster.client().resource(deposed).require()) > restarts(deposed));
+    running.release();
+    assertThat(running.until(Phase.Succeeded).attempt().number()).isEqualTo(1);
+    String metrics =
+        cluster
+            .kubectl(
+                "get",
+                "--raw",
+                "/api/v1/namespaces/%s/pods/%s:8080/proxy/metrics"
+                    .formatted(SYSTEM, leader().getMetadata().getName()))
+            .orThrow();
+    assertThat(metrics).containsPattern("rankwire_jobs\\{phase=\"Succeeded\"} [1-9]");
+  }
+
+  /** Ends the init container that holds the pod back, and waits for the agent to start. */
+  private void letStart(Pod pod) {
+    Cluster.await("the init container to be told")
+        .until(
+            () -> {
+              sandbox.kubectl(
+                  "exec", pod.getMetadata().getName(), "-c", "other", "--", "touch", "/dev/shm/go");
+              return !"Pending"
+                  .equals(cluster.client().resource(pod).require().getStatus().getPhase());
+            });
+  }
+
+  private static int restarts(Pod pod) {
+    return pod.getStatus().getContainerStatuses().getFirst().getRestartCount();
+  }
+
+  private void upgrade(String... flags) {
+    Cluster.command("helm")
+        .with("upgrade", "rankwire", "charts/rankwire", "-n", SYSTEM, "--reuse-values")
+        .with(flags)
+        .run()
+        .orThrow();
+  }
+
+  private List<Pod> operatorPods() {
+    return cluster
+        .client()
+        .pods()
+        .inNamespace(SYSTEM)
+        .withLabel("app.kubernetes.io/component", "operator")
+        .list()
+        .getItems();
+  }
+
+  private Pod leader() {
+    return Cluster.await("a leader")
+        .until(
+            () -> {
+              String holder =
+                  cluster
+                      .client()
+                      .leases()
+                      .inNamespace(SYSTEM)
+                      .withName("rankwire-operator")
+                      .require()
+                      .getSpec()
+                      .getHolderIdentity();
+              return operatorPods().stream()
+                  .filter(pod -> pod.getMetadata().getName().equals(holder))
+                  .findFirst();
+            },
+            Optional::isPresent)
+        .orElseThrow();
+  }
+}
