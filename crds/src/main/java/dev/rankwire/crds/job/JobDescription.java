@@ -11,11 +11,7 @@ import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobSpec;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.SchedulingSpec;
-import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
-import io.fabric8.kubernetes.api.model.Quantity;
-import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +44,7 @@ public record JobDescription(
         || ranks.commandLine().isEmpty()) {
       throw new InvalidJobException(MpiJobSpec.NOTHING_TO_RUN);
     }
-    checkQuantities(template.getSpec());
+    Quantities.check(template.getSpec());
     return withRoles(job, List.of(ranks));
   }
 
@@ -105,37 +101,5 @@ public record JobDescription(
       }
       throw new InvalidJobException(field + ": " + e.getOriginalMessage(), e);
     }
-  }
-
-  private static void checkQuantities(PodSpec pod) {
-    checkQuantities("initContainers", pod.getInitContainers());
-    checkQuantities("containers", pod.getContainers());
-  }
-
-  private static void checkQuantities(String list, List<Container> containers) {
-    for (int i = 0; i < containers.size(); i++) {
-      ResourceRequirements resources = containers.get(i).getResources();
-      if (resources != null) {
-        String field = "spec.template.spec.%s[%d].resources.".formatted(list, i);
-        resources
-            .getRequests()
-            .forEach((name, amount) -> checkQuantity(field + "requests." + name, amount));
-        resources
-            .getLimits()
-            .forEach((name, amount) -> checkQuantity(field + "limits." + name, amount));
-      }
-    }
-  }
-
-  private static void checkQuantity(String field, @Nullable Quantity amount) {
-    try {
-      if (amount != null && amount.getNumericalAmount().signum() >= 0) {
-        return;
-      }
-    } catch (IllegalArgumentException | ArithmeticException e) {
-      throw new InvalidJobException(
-          field + ": '" + amount + "' is not a quantity such as 2, 500m or 4Gi", e);
-    }
-    throw new InvalidJobException(field + ": must be zero or more");
   }
 }

@@ -114,6 +114,8 @@ class ManifestReaderTest {
           pods: 2         | failurePolicy: {rules: [{action: Restart}]} | rules[0].exitCodes: is required
           1Gi             | 1GB                  | resources.limits.memory
           image: example  | ports: [{containerPort: 99999999999}] | containers[0].ports[0].containerPort
+          1Gi             | "1e-99999999"        | resources.limits.memory
+          1Gi             | -1                   | resources.limits.memory
           name: heat      | name: Heat           | metadata.name
           name: heat      | nam: heat            | metadata.nam: unknown field
           rankwire.dev/v1 | rankwire.dev/v2      | apiVersion: must be rankwire.dev/v1
@@ -134,6 +136,12 @@ class ManifestReaderTest {
   void refusesAJobWithNothingToRun(String removed) {
     assertThatThrownBy(() -> read(JOB.replaceAll(removed, "")))
         .hasMessageContaining("spec.template.spec.containers[0].command");
+  }
+
+  @Test
+  void checksThePodsOwnResourcesToo() {
+    assertThatThrownBy(() -> read(JOB + "      resources: {limits: {cpu: many}}"))
+        .hasMessageContaining("spec.template.spec.resources.limits.cpu");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.operator.decision.GiveBack;
 import dev.rankwire.operator.decision.Observation;
 import dev.rankwire.operator.pod.Gangs;
 import dev.rankwire.operator.pod.JobPod;
@@ -120,9 +121,7 @@ public final class JobObserver {
 
   private Observation.Room room(MpiJob job, JobDescription description) {
     List<MpiJob> rivals =
-        cache.jobsWaitingForRoom().stream()
-            .filter(other -> !other.getMetadata().getUid().equals(job.getMetadata().getUid()))
-            .toList();
+        cache.jobsWaitingForRoom().stream().filter(other -> GiveBack.isRival(other, job)).toList();
     return new Observation.Room(
         cache.nodes(),
         settings.rdmaDefaults(),

@@ -1,9 +1,12 @@
 package dev.rankwire.operator.decision;
 
+import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.RdmaMode;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.Remark;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -43,6 +46,14 @@ public final class GiveBack {
             .contains(String.valueOf(status.reason()));
   }
 
+  /** Whether {@code waiting}, which waits for room, may wait for some that {@code job} holds. */
+  public static boolean isRival(MpiJob waiting, MpiJob job) {
+    ObjectMeta other = waiting.getMetadata();
+    boolean sameNamespace = other.getNamespace().equals(job.getMetadata().getNamespace());
+    return !other.getUid().equals(job.getMetadata().getUid())
+        && (sameNamespace || !QUOTA_EXCEEDED.equals(waiting.getStatus().reason()));
+  }
+
   static void apply(Observation seen, StatusDraft draft, List<JobPod> pods, boolean couldFit) {
     Optional<Instant> lastProgress =
         pods.stream()
@@ -52,7 +63,11 @@ public final class GiveBack {
             .max(Comparator.naturalOrder());
     Observation.Room room = seen.room();
     boolean contested = couldFit ? room.olderJobWaits() : room.otherJobWaits();
+    // An autoscaler needs minutes for an RDMA node, and adds it only while the pods are there.
+    boolean awaitsAutoscaler =
+        seen.job().rdma().mode() == RdmaMode.Required && !room.otherJobWaits();
     if (room.admittedAsAWhole()
+        || awaitsAutoscaler
         || lastProgress.isEmpty()
         || !draft.hasCome(lastProgress.get().plus(contested ? CONTESTED_PATIENCE : PATIENCE))) {
       return;
@@ -63,7 +78,7 @@ public final class GiveBack {
     draft.enter(
         Phase.Pending,
         new Remark(
-            couldFit ? WAITING_FOR_TURN : draft.remark.reason(),
+            draft.remark.reason().equals(UNSCHEDULABLE) ? WAITING_FOR_TURN : draft.remark.reason(),
             "gave its pods back and will try again: " + draft.remark.message()));
   }
 

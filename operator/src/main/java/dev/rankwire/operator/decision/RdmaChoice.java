@@ -16,6 +16,10 @@ record RdmaChoice(boolean attach, List<String> warnings) {
     if (capacity.holdsJob()) {
       return new RdmaChoice(true, List.of());
     }
+    if (seen.job().podCount() == 1) {
+      // Its ranks share memory, so nothing falls back.
+      return new RdmaChoice(false, List.of());
+    }
     // Ranks that may have devices of their own find out, and report, by themselves.
     boolean undecided =
         seen.job().roles().stream()

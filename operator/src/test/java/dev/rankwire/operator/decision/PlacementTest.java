@@ -3,6 +3,7 @@ package dev.rankwire.operator.decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.MpiJob;
 import dev.rankwire.operator.Jobs;
 import dev.rankwire.operator.pod.Remark;
 import io.fabric8.kubernetes.api.model.Node;
@@ -56,6 +57,9 @@ class PlacementTest {
     assertThat(some.status.message())
         .isEqualTo(
             "needs 4 pods with rankwire.dev/rdma; 3 fit. The scheduler says: 0/3 nodes are available");
+
+    assertThat(some.after(3600).attempt().number()).isEqualTo(1);
+    assertThat(some.pods).hasSize(4);
 
     World none = placing(0, on(List.of(), "pods: 2, rdma: {mode: Required}"));
     assertThat(none.after(3600).message()).startsWith("needs 2 pods with rankwire.dev/rdma; 0 fit");
@@ -112,6 +116,26 @@ class PlacementTest {
     younger.olderJobWaits = false;
     assertThat(younger.after(0).attempt().number()).isEqualTo(2);
     assertThat(younger.status.restarts()).isZero();
+  }
+
+  @Test
+  void aJobOfOnePodHasNothingToFallBackFrom() {
+    assertThat(World.pending("ranksPerPod: 4").status.attempt().warnings()).isEmpty();
+  }
+
+  @Test
+  void aQuotaMakesRivalsOnlyInsideItsNamespace() {
+    World world = new World(Jobs.job(""));
+    world.write(JobDecider.decide(world.observe()).status());
+    world.refusal = new Observation.Refusal(new Remark("QuotaExceeded", ""), false, world.now);
+    MpiJob waiting = Jobs.resource("waiting", "");
+    waiting.setStatus(world.after(0));
+    MpiJob job = Jobs.resource("job", "");
+    job.getMetadata().setUid("u2");
+    assertThat(GiveBack.isRival(waiting, job)).isTrue();
+
+    job.getMetadata().setNamespace("another-team");
+    assertThat(GiveBack.isRival(waiting, job)).isFalse();
   }
 
   @Test
