@@ -6,9 +6,12 @@ import dev.rankwire.runtime.testing.ThreadJob;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -111,5 +114,70 @@ class ThreadsTest {
                     }
                   }
                 }));
+  }
+
+  @Test
+  void aVirtualThreadThatIsARanksOnlyCallerGivesUpItsCarrierToWait() {
+    sumOnMoreRanksThanCarriers("sleep", Request::waitFor);
+  }
+
+  @Test
+  void aVirtualThreadThatTestsInALoopGivesUpItsCarrier() {
+    sumOnMoreRanksThanCarriers(
+        "spin",
+        request -> {
+          while (!request.test()) {
+            Thread.onSpinWait();
+          }
+        });
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // Rank 0 asks for a carrier again and again.
+  private static void sumOnMoreRanksThanCarriers(String wait, Consumer<Request> completion) {
+    int ranks = Runtime.getRuntime().availableProcessors() + 1;
+    ApiJob.run(
+        ThreadJob.of(ranks).with("WAIT", wait),
+        MPI.THREAD_SERIALIZED,
+        world ->
+            inThreads(
+                Executors.newVirtualThreadPerTaskExecutor(),
+                1,
+                thread -> {
+                  for (int i = 0; world.getRank() == 0 && i < 20_000; i++) {
+                    Thread.yield();
+                  }
+                  int[] sum = {1};
+                  completion.accept(world.iAllReduce(sum, 1, MPI.INT, MPI.SUM));
+                  assertThat(sum).containsExactly(ranks);
+                }));
+  }
+
+  @Test
+  void ranksConnectWhileTheProgramsVirtualThreadsComputeOnEveryCarrier() throws Exception {
+    int carriers = Runtime.getRuntime().availableProcessors();
+    CountDownLatch computing = new CountDownLatch(carriers);
+    AtomicBoolean connected = new AtomicBoolean();
+    try {
+      for (int i = 0; i < carriers; i++) {
+        Thread.startVirtualThread(
+            () -> {
+              computing.countDown();
+              while (!connected.get()) {
+                Thread.onSpinWait();
+              }
+            });
+      }
+      computing.await();
+      ApiJob.run(
+          ThreadJob.spread(2),
+          MPI.THREAD_FUNNELED,
+          world -> {
+            int[] sum = {1};
+            world.allReduce(sum, 1, MPI.INT, MPI.SUM);
+            assertThat(sum).containsExactly(2);
+          });
+    } finally {
+      connected.set(true);
+    }
   }
 }

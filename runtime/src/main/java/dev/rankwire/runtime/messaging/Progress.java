@@ -99,7 +99,7 @@ public final class Progress {
       return 0;
     }
     if (lock != null) {
-      return idleShared(lock, idlePolls);
+      return idleShared(idlePolls);
     }
     if (idlePolls < patience.spins()) {
       Thread.onSpinWait();
@@ -109,38 +109,56 @@ public final class Progress {
     return patience.next(idlePolls);
   }
 
-  /** For a call that tests and returns: polls, and gives way if the pod is short of cores. */
+  /**
+   * For a call that tests and returns: polls, and gives way if the pod is short of cores, or if the
+   * thread is virtual, since nothing preempts those. Other threads may enter meanwhile.
+   */
   public void pollOrYield() {
-    if (!poll() && patience.spins() == 0 && lock == null) {
+    if (!poll() && (patience.spins() == 0 || Thread.currentThread().isVirtual())) {
+      int holds = releaseLock();
       Thread.yield();
+      retakeLock(holds);
     }
   }
 
   private void idleAlone(int idlePolls) {
     if (patience.yieldsAt(idlePolls)) {
       Thread.yield();
+    } else if (Thread.currentThread().isVirtual()) {
+      // A transport sleeps in a native call, which would keep the carrier from other threads.
+      LockSupport.parkNanos(napNanos(idlePolls));
     } else {
       registry.add(Counter.SLEEPS, 1);
       network.await(outbox.isEmpty() ? SLEEP_NANOS : napNanos(idlePolls));
     }
   }
 
-  private int idleShared(ReentrantLock held, int idlePolls) {
+  private int idleShared(int idlePolls) {
     int seen = activity;
-    int holds = held.getHoldCount();
-    for (int i = 0; i < holds; i++) {
-      held.unlock();
-    }
+    int holds = releaseLock();
     if (patience.yieldsAt(idlePolls)) {
       Thread.yield();
     } else {
       LockSupport.parkNanos(napNanos(idlePolls));
     }
-    for (int i = 0; i < holds; i++) {
-      held.lock();
-    }
+    retakeLock(holds);
     // A yield takes far longer than a spin, so the spins are skipped.
     return seen == activity ? patience.next(Math.max(idlePolls, patience.spins())) : 0;
+  }
+
+  /** Returns how many times this thread had entered. */
+  private int releaseLock() {
+    int holds = lock == null ? 0 : lock.getHoldCount();
+    for (int i = 0; i < holds; i++) {
+      exit();
+    }
+    return holds;
+  }
+
+  private void retakeLock(int holds) {
+    for (int i = 0; i < holds; i++) {
+      enter();
+    }
   }
 
   private long napNanos(int idlePolls) {

@@ -21,13 +21,18 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Opens at most one proven socket to each peer. Its own threads call and answer, so a peer that is
- * busy computing still answers, and a stranger never delays the rank.
+ * busy computing still answers, and a stranger never delays the rank. They are not virtual, because
+ * the program's own virtual threads may keep every carrier.
  *
  * <p>When two ranks call each other at once, the lower rank's call is kept: after the handshake the
  * callee sends one byte that says whether it keeps this socket.
@@ -50,6 +55,9 @@ public final class Connector implements AutoCloseable {
   /** Unproven sockets held at once. Further callers wait in the kernel's backlog. */
   private static final int MAX_HANDSHAKES = 256;
 
+  /** Calls made at once. Further ones, at most one for each peer, wait their turn. */
+  private static final int MAX_CALLS = 64;
+
   private static final int BACKLOG = 4096;
   private static final int STRANGER_TIMEOUT_MILLIS = 10_000;
   private static final long RETRY_NANOS = Duration.ofMillis(100).toNanos();
@@ -66,6 +74,11 @@ public final class Connector implements AutoCloseable {
   private final Map<Integer, State> states = new HashMap<>();
   private final Set<SocketChannel> inHandshake = ConcurrentHashMap.newKeySet();
   private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
+  private final ThreadFactory handshakers =
+      Thread.ofPlatform().daemon().name("rankwire-handshake").factory();
+  private final ThreadPoolExecutor calls =
+      new ThreadPoolExecutor(
+          MAX_CALLS, MAX_CALLS, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), handshakers);
   private volatile boolean closed;
 
   /**
@@ -79,6 +92,7 @@ public final class Connector implements AutoCloseable {
     this.registry = context.registry();
     this.handshake = new Handshake(context.secret(), bootstrap.rank(), bootstrap.size());
     this.onOutcome = onOutcome;
+    calls.allowCoreThreadTimeOut(true);
     try {
       InetAddress address = LocalAddress.choose(bootstrap, registry);
       listener = ServerSocketChannel.open().bind(new InetSocketAddress(address, 0), BACKLOG);
@@ -110,7 +124,7 @@ public final class Connector implements AutoCloseable {
     InetSocketAddress address =
         new InetSocketAddress(
             published.substring(0, slash), Integer.parseInt(published.substring(slash + 1)));
-    Thread.ofVirtual().start(() -> callUntilSettled(peer, address));
+    calls.execute(() -> callUntilSettled(peer, address));
   }
 
   /** The next outcome, or null. It makes no system call. */
@@ -146,7 +160,7 @@ public final class Connector implements AutoCloseable {
       handshakeSlots.acquireUninterruptibly();
       try {
         SocketChannel channel = listener.accept();
-        Thread.ofVirtual().start(() -> answer(channel));
+        handshakers.newThread(() -> answer(channel)).start();
       } catch (IOException e) {
         // Closed, or out of descriptors for now: callers wait in the backlog meanwhile.
         handshakeSlots.release();
