@@ -93,7 +93,7 @@ public final class Rank {
     }
     progress.enter();
     try {
-      transports.stopLinking();
+      transports.stopReporting();
       pollThroughFence();
       release();
     } finally {

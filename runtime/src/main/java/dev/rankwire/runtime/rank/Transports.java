@@ -67,11 +67,11 @@ final class Transports implements Network {
     }
     boolean samePod = bootstrap.podOf(peer) == bootstrap.podOf(bootstrap.rank());
     Transport transport = samePod && shm != null ? shm : fabric;
-    if (transport == null || leaving) {
-      throw new TransportException("this rank is finalizing");
+    if (transport == null) {
+      throw new TransportException("this rank has finalized");
     }
     Link link = transport.link(peer);
-    if (reported.add(transport.name())) {
+    if (!leaving && reported.add(transport.name())) {
       bootstrap.reportTransport(transport.name());
     }
     return link;
@@ -102,8 +102,11 @@ final class Transports implements Network {
     }
   }
 
-  /** From here on the bootstrap is busy with the last fence, so no new link can be made. */
-  void stopLinking() {
+  /**
+   * From here on the bootstrap is busy with the last fence. Links are then asked for only to answer
+   * a frame, which no transport needs the bootstrap for.
+   */
+  void stopReporting() {
     leaving = true;
   }
 

@@ -11,6 +11,7 @@ package dev.rankwire.runtime.transport.shm;
  * HEAD       cells freed (32 bits)   | data lines freed (32)       written by the owner
  * CELLS      a ring of cache lines:  flag | word 0 | word 1 | word 2 | 32 bytes of payload
  * DATA       a ring of cache lines, for payloads that do not fit their cell
+ * SENDERS    for each rank that has attached:  pid | descriptor | token    of its own inbox
  *
  * flag       cell number + 1 (32 bits) | sender's index in the pod (12) | payload length (20)
  * </pre>
@@ -44,9 +45,14 @@ final class InboxLayout {
   private static final long DATA = CELLS + (long) CELL_COUNT * LINE;
   private static final int LENGTH_BITS = 20;
 
-  static final long BYTES = DATA + (long) DATA_LINES * LINE;
+  private static final long SENDERS = DATA + (long) DATA_LINES * LINE;
+  static final long BYTES = SENDERS + (long) MAX_SENDERS * InboxAddress.BYTES;
 
   private InboxLayout() {}
+
+  static long senderOffset(int sender) {
+    return SENDERS + (long) sender * InboxAddress.BYTES;
+  }
 
   static long cellOffset(int cell) {
     return CELLS + (long) (cell & (CELL_COUNT - 1)) * LINE;

@@ -51,6 +51,7 @@ public final class ShmTransport implements Transport {
   private final long singleCopyBytes;
   private final MemoryFile file;
   private final long inbox;
+  private final InboxAddress ownAddress;
   private final InboxReader reader;
   private long livenessCheckedAt = System.nanoTime();
   private boolean anyNewlyGone;
@@ -75,7 +76,8 @@ public final class ShmTransport implements Transport {
     long token = ByteBuffer.wrap(JobSecret.randomBytes(Long.BYTES)).getLong() | 1;
     NativeMemory.putLongRelease(inbox + InboxLayout.IDENTITY, token);
     reader = new InboxReader(inbox, ranksInPod, sink);
-    bootstrap.put(KEY_PREFIX + bootstrap.rank(), pid + "/" + file.descriptor() + "/" + token);
+    ownAddress = new InboxAddress(pid, file.descriptor(), token);
+    bootstrap.put(KEY_PREFIX + bootstrap.rank(), ownAddress.format());
   }
 
   @Override
@@ -119,17 +121,28 @@ public final class ShmTransport implements Transport {
     file.close();
   }
 
-  private Neighbour attach(int peer) {
+  /** A peer that has sent a frame left its address, so an answer needs nothing of the bootstrap. */
+  private InboxAddress addressOf(int peer) {
+    InboxAddress left =
+        InboxAddress.readFrom(
+            inbox + InboxLayout.senderOffset(Arrays.binarySearch(ranksInPod, peer)));
+    if (left != null) {
+      return left;
+    }
     String published = bootstrap.get(KEY_PREFIX + peer);
     if (published == null) {
       throw new TransportException(
           "it offers no shared memory. Give every rank the same RANKWIRE_TRANSPORTS and version.");
     }
-    String[] fields = published.split("/", -1);
-    long pid = Long.parseLong(fields[0]);
+    return InboxAddress.parse(published);
+  }
+
+  private Neighbour attach(int peer) {
+    InboxAddress address = addressOf(peer);
+    long pid = address.pid();
     long theirs;
     try {
-      theirs = MemoryFile.map(pid, Integer.parseInt(fields[1]), InboxLayout.BYTES, false, mappings);
+      theirs = MemoryFile.map(pid, address.descriptor(), InboxLayout.BYTES, false, mappings);
     } catch (IOException e) {
       throw new TransportException(
           "cannot open its shared memory: "
@@ -137,10 +150,11 @@ public final class ShmTransport implements Transport {
               + ". It has ended, or it runs as another user or in another PID namespace.",
           e);
     }
-    if (NativeMemory.getLongAcquire(theirs + InboxLayout.IDENTITY) != Long.parseLong(fields[2])) {
+    if (NativeMemory.getLongAcquire(theirs + InboxLayout.IDENTITY) != address.token()) {
       throw new TransportException("process " + pid + " is not that rank of this job any more");
     }
     int sender = Arrays.binarySearch(ranksInPod, bootstrap.rank());
+    ownAddress.writeTo(theirs + InboxLayout.senderOffset(sender));
     SingleCopy bulk = new SingleCopy(pid, crossMemory, singleCopyBytes, finishedReads);
     return new Neighbour(
         pid, theirs, new InboxWriter(theirs, sender, ranksInPod.length == 2, bulk));
