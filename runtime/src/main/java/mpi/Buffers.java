@@ -33,6 +33,15 @@ final class Buffers {
     return writable(source(view, buffer, count, type));
   }
 
+  /** For a view that outlives the call that checked it. */
+  static Region stillOpen(Region view) {
+    if (!view.isAlive()) {
+      throw new MpiFailure(
+          ErrorClass.BUFFER, "the buffer's arena was closed after the request was made");
+    }
+    return view;
+  }
+
   static Region writable(Region view) {
     if (view.isReadOnly()) {
       throw new MpiFailure(ErrorClass.BUFFER, "the buffer to be written is read-only");

@@ -119,7 +119,7 @@ final class PointToPoint {
 
   Prequest sendInit(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
     Region data = comm.call(() -> outgoing(new Region(), buf, count, type, dest, tag));
-    return Prequest.ofTransfers(comm, () -> post(mode, data, dest, tag));
+    return Prequest.ofTransfers(comm, () -> post(mode, Buffers.stillOpen(data), dest, tag));
   }
 
   Prequest receiveInit(@Nullable Object buf, long count, Datatype type, int source, int tag) {

@@ -45,6 +45,7 @@ public final class Prequest extends Request {
             ErrorClass.REQUEST,
             starter == null ? "the request was freed" : "the request is still active");
       }
+      comm.session().pollNowAndThen();
       operation = starter.get();
     } catch (MpiFailure e) {
       throw comm.fail(e);

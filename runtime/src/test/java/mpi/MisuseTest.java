@@ -214,4 +214,25 @@ class MisuseTest {
           assertThat(aborted).hasMessageStartingWith("MPI_ERR_PROC_FAILED");
         });
   }
+
+  @Test
+  void aPersistentRequestSendsNothingFromAClosedArena() {
+    ApiJob.run(
+        2,
+        world -> {
+          boolean root = world.getRank() == 0;
+          Prequest send;
+          Prequest broadcast;
+          try (Arena arena = Arena.ofConfined()) {
+            Object buffer = root ? arena.allocate(8) : new byte[8];
+            send = world.sendInit(buffer, 8, MPI.BYTE, 1, 0);
+            broadcast = world.bcastInit(buffer, 8, MPI.BYTE, 0);
+          }
+          if (root) {
+            assertFails(MPI.ERR_BUFFER, send::start);
+          }
+          broadcast.start();
+          assertFails(root ? MPI.ERR_BUFFER : MPI.ERR_OTHER, broadcast::waitFor);
+        });
+  }
 }

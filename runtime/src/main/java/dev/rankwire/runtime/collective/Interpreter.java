@@ -79,6 +79,7 @@ final class Interpreter {
   }
 
   private Region outgoing(Step step) {
+    checkAlive(step);
     if (failure == null && step.bytes > 0) {
       return range(step.left, step.bytes);
     }
