@@ -7,6 +7,7 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Progress;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,6 +119,9 @@ final class CollectiveCalls {
           isRoot(root) ? targets.varying(size, recvbuf, recvcounts, rdispls, recvtype) : null;
       Region mine =
           isMember(root) ? sourceOrInPlace(sendbuf, sendcount, sendtype, all != null) : null;
+      if (all != null && mine != null && mustCopy(form, sendbuf, recvbuf)) {
+        mine = Buffers.copyOf(mine);
+      }
       return launch(form, collectives.gatherv(mine, all, root));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -167,6 +171,9 @@ final class CollectiveCalls {
           isRoot(root) ? sources.varying(size, sendbuf, sendcounts, sdispls, sendtype) : null;
       Region mine =
           isMember(root) ? targetOrInPlace(recvbuf, recvcount, recvtype, all != null) : null;
+      if (all != null && mine != null) {
+        all = unaliased(form, all, sendbuf, recvbuf);
+      }
       return launch(form, collectives.scatterv(all, mine, root));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -208,6 +215,9 @@ final class CollectiveCalls {
     try {
       Region[] all = targets.varying(size, recvbuf, recvcounts, rdispls, recvtype);
       Region mine = sourceOrInPlace(sendbuf, sendcount, sendtype, true);
+      if (mine != null && mustCopy(form, sendbuf, recvbuf)) {
+        mine = Buffers.copyOf(mine);
+      }
       return launch(form, collectives.allgatherv(mine, all));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -251,7 +261,11 @@ final class CollectiveCalls {
       Region[] send =
           isInPlace(sendbuf, true)
               ? null
-              : sources.varying(size, sendbuf, sendcounts, sdispls, sendtype);
+              : unaliased(
+                  form,
+                  sources.varying(size, sendbuf, sendcounts, sdispls, sendtype),
+                  sendbuf,
+                  recvbuf);
       return launch(
           form,
           collectives.alltoallv(
@@ -278,7 +292,11 @@ final class CollectiveCalls {
       Region[] send =
           isInPlace(sendbuf, true)
               ? null
-              : sources.typed(size, sendbuf, sendcounts, sdispls, sendtypes);
+              : unaliased(
+                  form,
+                  sources.typed(size, sendbuf, sendcounts, sdispls, sendtypes),
+                  sendbuf,
+                  recvbuf);
       return launch(
           form,
           collectives.alltoallv(
@@ -439,7 +457,8 @@ final class CollectiveCalls {
     try {
       return withNeighbours(
           form,
-          sources.even(outDegree(), sendbuf, sendcount, 0, sendtype),
+          unaliased(
+              form, sources.even(outDegree(), sendbuf, sendcount, 0, sendtype), sendbuf, recvbuf),
           targets.even(inDegree(), recvbuf, recvcount, recvcount, recvtype));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -461,7 +480,8 @@ final class CollectiveCalls {
     try {
       return withNeighbours(
           form,
-          sources.even(outDegree(), sendbuf, sendcount, 0, sendtype),
+          unaliased(
+              form, sources.even(outDegree(), sendbuf, sendcount, 0, sendtype), sendbuf, recvbuf),
           targets.varying(inDegree(), recvbuf, recvcounts, rdispls, recvtype));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -482,7 +502,11 @@ final class CollectiveCalls {
     try {
       return withNeighbours(
           form,
-          sources.even(outDegree(), sendbuf, sendcount, sendcount, sendtype),
+          unaliased(
+              form,
+              sources.even(outDegree(), sendbuf, sendcount, sendcount, sendtype),
+              sendbuf,
+              recvbuf),
           targets.even(inDegree(), recvbuf, recvcount, recvcount, recvtype));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -505,7 +529,11 @@ final class CollectiveCalls {
     try {
       return withNeighbours(
           form,
-          sources.varying(outDegree(), sendbuf, sendcounts, sdispls, sendtype),
+          unaliased(
+              form,
+              sources.varying(outDegree(), sendbuf, sendcounts, sdispls, sendtype),
+              sendbuf,
+              recvbuf),
           targets.varying(inDegree(), recvbuf, recvcounts, rdispls, recvtype));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -528,7 +556,11 @@ final class CollectiveCalls {
     try {
       return withNeighbours(
           form,
-          sources.typed(outDegree(), sendbuf, sendcounts, sdispls, sendtypes),
+          unaliased(
+              form,
+              sources.typed(outDegree(), sendbuf, sendcounts, sdispls, sendtypes),
+              sendbuf,
+              recvbuf),
           targets.typed(inDegree(), recvbuf, recvcounts, rdispls, recvtypes));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -632,6 +664,21 @@ final class CollectiveCalls {
       throw new MpiFailure(ErrorClass.BUFFER, "both buffers are the same; call the in-place form");
     }
     return Buffers.copyOf(send);
+  }
+
+  private static Region[] unaliased(
+      Form form, Region[] send, @Nullable Object sendbuf, @Nullable Object recvbuf) {
+    return mustCopy(form, sendbuf, recvbuf)
+        ? Arrays.stream(send).map(Buffers::copyOf).toArray(Region[]::new)
+        : send;
+  }
+
+  /**
+   * Displacements or a datatype may keep the two sides of one buffer apart, as in a halo exchange,
+   * so a persistent form is not refused. Open MPI's copy is made in blocking calls only.
+   */
+  private static boolean mustCopy(Form form, @Nullable Object sendbuf, @Nullable Object recvbuf) {
+    return form == Form.BLOCKING && Buffers.isSame(sendbuf, recvbuf);
   }
 
   private long forAll(long count) {

@@ -357,4 +357,46 @@ class CollectiveFormsTest {
           assertFails(MPI.ERR_BUFFER, () -> world.allGatherInit(both, 1, INT, both, 1, INT));
         });
   }
+
+  @Test
+  void oneArrayOnBothSidesOfAVOrNeighbourhoodFormSendsWhatItHeld() {
+    // Long enough that a block is read only after others may have arrived.
+    int block = 20_000;
+    int[] counts = {block, block, block};
+    int[] starts = {0, block, 2 * block};
+    int[] reversed = {2 * block, block, 0};
+    ApiJob.run(
+        3,
+        world -> {
+          int me = world.getRank();
+          int[] all = numberedBlocks(me, block);
+          world.allGatherv(all, block, MPI.INT, all, counts, starts, MPI.INT);
+          assertThat(blockEnds(all, block)).containsExactly(0, 10, 20);
+
+          all = numberedBlocks(me, block);
+          world.gatherv(all, block, MPI.INT, all, counts, reversed, MPI.INT, 0);
+          assertThat(blockEnds(all, block)[2]).isEqualTo(me == 0 ? 0 : 10 * me + 2);
+
+          all = numberedBlocks(me, block);
+          world.scatterv(all, counts, starts, MPI.INT, all, block, MPI.INT, 2);
+          assertThat(blockEnds(all, block)[0]).isEqualTo(20 + me);
+
+          all = numberedBlocks(me, block);
+          world.allToAllv(all, counts, starts, MPI.INT, all, counts, reversed, MPI.INT);
+          assertThat(blockEnds(all, block)).containsExactly(20 + me, 10 + me, me);
+
+          all = numberedBlocks(me, block);
+          CartComm ring = world.createCart(new int[] {3}, new boolean[] {true}, false);
+          ring.neighborAllGather(all, block, MPI.INT, all, block, MPI.INT);
+          assertThat(blockEnds(all, block)).startsWith(10 * ((me + 2) % 3), 10 * ((me + 1) % 3));
+        });
+  }
+
+  private static int[] numberedBlocks(int rank, int block) {
+    return IntStream.range(0, 3 * block).map(i -> 10 * rank + i / block).toArray();
+  }
+
+  private static int[] blockEnds(int[] blocks, int block) {
+    return new int[] {blocks[block - 1], blocks[2 * block - 1], blocks[3 * block - 1]};
+  }
 }
