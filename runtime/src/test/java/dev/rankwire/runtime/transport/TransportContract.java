@@ -6,6 +6,7 @@ import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.testing.ThreadBootstrap;
 import dev.rankwire.runtime.testing.ThreadJob;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -75,13 +76,19 @@ public abstract class TransportContract {
     /** Sends the frame that {@link #frame} describes. */
     public void send(int peer, int number, int length) {
       Link link = transport.link(peer);
-      Region payload = Region.of(payload(number, length));
+      Region payload = region(number, length);
       until(() -> link.trySend(number, ~number, Long.MIN_VALUE + number, payload, 0, length));
     }
   }
 
   protected static Frame frame(int from, int number, int length) {
     return Frame.of(from, number, ~number, Long.MIN_VALUE + number, payload(number, length));
+  }
+
+  /** Every other payload is native, because transports may treat those differently. */
+  private static Region region(int number, int length) {
+    byte[] bytes = payload(number, length);
+    return Region.of(number % 2 == 0 ? bytes : ByteBuffer.allocateDirect(length).put(bytes));
   }
 
   private static byte[] payload(int number, int length) {
@@ -189,12 +196,7 @@ public abstract class TransportContract {
           end.until(() -> !end.frames.isEmpty());
           int number = 1;
           while (link.trySend(
-              number,
-              ~number,
-              Long.MIN_VALUE + number,
-              Region.of(payload(number, length)),
-              0,
-              length)) {
+              number, ~number, Long.MIN_VALUE + number, region(number, length), 0, length)) {
             assertThat((long) ++number * length).isLessThan(256L << 20);
           }
           accepted.set(number);

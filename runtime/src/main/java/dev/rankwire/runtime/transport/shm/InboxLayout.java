@@ -30,8 +30,8 @@ final class InboxLayout {
 
   static final int CELL_COUNT = 1024;
 
-  /** Larger than a second-level cache: lines move between cores far faster by way of the third. */
-  static final int DATA_LINES = 4 * 1024 * 1024 / LINE;
+  /** Large, because writing a line costs most while the reader's caches still hold it. */
+  static final int DATA_LINES = 8 * 1024 * 1024 / LINE;
 
   static final long WORD_0 = 8;
   static final long WORD_1 = 16;

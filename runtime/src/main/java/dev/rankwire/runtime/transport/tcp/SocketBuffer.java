@@ -13,6 +13,12 @@ import java.nio.channels.SocketChannel;
 final class SocketBuffer {
   private static final int INITIAL_BYTES = 4096;
 
+  private static final long WINDOW_STEP = 1L << 30;
+
+  /** The content, and a window on the address space that moves rarely, so nothing is allocated. */
+  private final ByteBuffer[] gather = new ByteBuffer[2];
+
+  private long windowBase;
   private ByteBuffer buffer = ByteBuffer.allocateDirect(INITIAL_BYTES);
   private long base = MemorySegment.ofBuffer(buffer).address();
   private int start;
@@ -63,6 +69,21 @@ final class SocketBuffer {
     int count = channel.write(buffer.limit(end).position(start));
     start += count;
     return count;
+  }
+
+  /** Writes the content and then native memory in one call, and returns the latter's share. */
+  int writeTo(SocketChannel channel, long address, int length) throws IOException {
+    if (gather[1] == null || (address & -WINDOW_STEP) != windowBase) {
+      windowBase = address & -WINDOW_STEP;
+      gather[1] =
+          NativeMemory.ALL.asSlice(windowBase, WINDOW_STEP + WINDOW_STEP / 2).asByteBuffer();
+    }
+    int from = (int) (address - windowBase);
+    gather[0] = buffer.limit(end).position(start);
+    gather[1].limit(from + length).position(from);
+    long unused = channel.write(gather);
+    start = buffer.position();
+    return gather[1].position() - from;
   }
 
   private void moveToFront(int bytes) {

@@ -18,6 +18,9 @@ final class TcpLink implements Link {
   static final int HEADER_BYTES = 32;
   static final int MAX_PAYLOAD = 128 * 1024;
 
+  /** A native payload of this length is written from where it is, which saves a copy. */
+  private static final int MIN_IN_PLACE_BYTES = 16 * 1024;
+
   private static final long WORD_0 = 8;
   private static final long WORD_1 = 16;
   private static final long WORD_2 = 24;
@@ -60,13 +63,19 @@ final class TcpLink implements Link {
     if (channel == null || !outgoing.isEmpty()) {
       return false;
     }
-    long frame = outgoing.append(HEADER_BYTES + length);
+    long inPlace = length >= MIN_IN_PLACE_BYTES ? payload.address() : 0;
+    long frame = outgoing.append(HEADER_BYTES + (inPlace == 0 ? length : 0));
     NativeMemory.putLong(frame, length);
     NativeMemory.putLong(frame + WORD_0, word0);
     NativeMemory.putLong(frame + WORD_1, word1);
     NativeMemory.putLong(frame + WORD_2, word2);
-    payload.read(offset, frame + HEADER_BYTES, length);
-    flush();
+    if (inPlace == 0) {
+      payload.read(offset, frame + HEADER_BYTES, length);
+      flush();
+    } else {
+      int left = length - writeInPlace(channel, inPlace + offset, length);
+      payload.read(offset + length - left, outgoing.append(left), left);
+    }
     if (!outgoing.isEmpty()) {
       onNeedsAttention.run();
     }
@@ -122,6 +131,15 @@ final class TcpLink implements Link {
     if (channel != null) {
       Connector.discard(channel);
       channel = null;
+    }
+  }
+
+  /** Writes the header and then the payload, and returns how much of the payload went. */
+  private int writeInPlace(SocketChannel socket, long address, int length) {
+    try {
+      return outgoing.writeTo(socket, address, length);
+    } catch (IOException e) {
+      return 0; // As in flush, reading finds the break.
     }
   }
 
