@@ -27,8 +27,8 @@ class CollectivesTest {
     Command.of("bin/rankwire", "javac", "-d", CLASSES, source).run().orThrow();
   }
 
-  static Command everyCollective(Command launcher, int ranks) {
-    return launcher
+  private static Command everyCollective(int ranks) {
+    return Command.of("bin/rankwire")
         .with("mpiexec", "-n", Integer.toString(ranks), "java", "-cp", CLASSES, "EveryCollective")
         .with(COUNTS);
   }
@@ -37,7 +37,7 @@ class CollectivesTest {
   @CsvSource({"shm, 5, false", "tcp, 3, true"})
   void onEachTransport(String transport, int ranks, String check) {
     Result result =
-        everyCollective(Command.of("bin/rankwire"), ranks)
+        everyCollective(ranks)
             .env("RANKWIRE_TRANSPORTS", transport)
             .env("RANKWIRE_CHECK", check)
             .run();
@@ -69,9 +69,7 @@ class CollectivesTest {
   @Test
   void anUnknownAlgorithmEndsTheJobAtItsStart() {
     Result result =
-        everyCollective(Command.of("bin/rankwire"), 2)
-            .env("RANKWIRE_COLLECTIVE_ALGORITHMS", "allreduce:fastest")
-            .run();
+        everyCollective(2).env("RANKWIRE_COLLECTIVE_ALGORITHMS", "allreduce:fastest").run();
     assertThat(result.status()).isNotZero();
     assertThat(result.stderr()).contains("\"allreduce:fastest\"", "allreduce:ring");
   }
