@@ -81,7 +81,7 @@ public enum Setting {
   VERBS_ACK_TIMEOUT(
       Syntax.number(8, 26),
       "18",
-      "A device sends a packet again after 4.096 microseconds times two to this power, and gives up the link after eight tries."),
+      "A device sends a packet again after 4.096 microseconds times two to this power, and gives up the link after seven tries."),
   VERBS_SHARED_RECEIVES(
       Syntax.flag(),
       "true",

@@ -27,6 +27,10 @@ public final class Doctor {
   }
 
   public static void main(String[] arguments) {
+    if (arguments.length > 0) {
+      System.err.println("usage: rankwire doctor (it reads the RANKWIRE_VERBS_* variables)");
+      System.exit(arguments[0].equals("--help") ? 0 : 2);
+    }
     System.exit(run(System.getenv(), System.out));
   }
 

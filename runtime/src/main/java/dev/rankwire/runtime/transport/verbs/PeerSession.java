@@ -11,10 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sets up the link to one peer, and then watches its socket, on a virtual thread. So a rank that is
- * busy computing still accepts connections, and a peer's death is noticed without any time-out.
+ * Sets up the link to one peer, and then answers whatever comes on its socket. That runs on threads
+ * of its own, so a rank that is busy computing still accepts connections. They are not virtual,
+ * because the program's own virtual threads may hold every carrier.
  */
 final class PeerSession {
   final int peer;
@@ -24,11 +26,15 @@ final class PeerSession {
 
   private final Sessions sessions;
   private final SideChannel side;
-  private final Thread thread = Thread.ofVirtual().unstarted(this::run);
   private final AtomicBoolean checkWanted = new AtomicBoolean();
 
   /** Whether this end has opened the current check. Guarded by {@code this}. */
   private boolean checking;
+
+  /** The last thread to have read the socket. Guarded by {@code this}. */
+  private @Nullable Thread reader;
+
+  private boolean stopped;
 
   PeerSession(Sessions sessions, int peer, SideChannel side) {
     this.sessions = sessions;
@@ -37,7 +43,7 @@ final class PeerSession {
   }
 
   void start() {
-    thread.start();
+    startReading(null);
   }
 
   /**
@@ -46,7 +52,7 @@ final class PeerSession {
    */
   void requestCheck() {
     if (checkWanted.compareAndSet(false, true)) {
-      Thread.startVirtualThread(
+      startThread(
           () -> {
             try {
               openCheck();
@@ -66,6 +72,14 @@ final class PeerSession {
   /** Returns once the session uses no device. */
   void stop() {
     side.close();
+    Thread thread;
+    synchronized (this) {
+      stopped = true;
+      thread = reader;
+    }
+    if (thread == null) {
+      return;
+    }
     thread.interrupt();
     boolean interrupted = false;
     while (thread.isAlive()) {
@@ -80,16 +94,26 @@ final class PeerSession {
     }
   }
 
-  private void run() {
+  private Thread startThread(Runnable task) {
+    return Thread.ofPlatform().daemon().name("rankwire-verbs-peer-" + peer).start(task);
+  }
+
+  private synchronized void startReading(@Nullable RailPath framePath) {
+    if (!stopped) {
+      reader = startThread(() -> read(framePath));
+    }
+  }
+
+  /** Sets the link up if it has no path yet, and otherwise answers the peer. */
+  private void read(@Nullable RailPath knownPath) {
     try {
       side.makeBlocking();
-      RailPath framePath = setUp();
-      side.meet();
-      sessions.publish(new LinkEvent.Ready(peer));
-      while (true) {
+      RailPath framePath = knownPath == null ? setUp() : knownPath;
+      if (knownPath != null) {
         side.receive();
         check(framePath);
       }
+      side.whenReadable(sessions.watch, () -> startReading(framePath));
     } catch (SideChannel.AbandonedException e) {
       end(String.valueOf(e.getMessage()));
     } catch (IOException e) {
@@ -113,6 +137,8 @@ final class PeerSession {
       sessions.cancelConnection(own);
       introduce(paths.working().getFirst());
     }
+    side.meet();
+    sessions.publish(new LinkEvent.Ready(peer));
     return paths.working().getFirst();
   }
 

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class Probe implements AutoCloseable {
   private static final long ACK_TIMEOUT_UNIT_NANOS = 4096;
 
-  /** Eight tries, by a timer that may run half as long again. */
-  private static final int TIMEOUTS_TO_WAIT = 12;
+  /** Seven tries, by a timer that may run half as long again. */
+  private static final int TIMEOUTS_TO_WAIT = 11;
 
   private static final long SLACK_NANOS = Duration.ofSeconds(5).toNanos();
   private static final long FIRST_PAUSE_NANOS = 50_000;

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Sessions implements AutoCloseable {
   final int rank;
   final Rails rails;
+  final SocketWatch watch = new SocketWatch();
 
   private final List<Hello.RailCard> cards;
   private final Runnable wake;
@@ -36,7 +37,12 @@ final class Sessions implements AutoCloseable {
     this.wake = wake;
     this.connectionsLeft =
         new Semaphore((int) context.registry().number(Setting.VERBS_CONNECTED_PEERS));
-    this.connector = new Connector(VerbsTransport.NAME, context, this::takeSocket);
+    try {
+      this.connector = new Connector(VerbsTransport.NAME, context, this::takeSocket);
+    } catch (TransportException e) {
+      watch.close();
+      throw e;
+    }
   }
 
   void connect(int peer) {
@@ -87,6 +93,7 @@ final class Sessions implements AutoCloseable {
   @Override
   public void close() {
     connector.close();
+    watch.close();
     started.forEach(PeerSession::stop);
   }
 

@@ -32,10 +32,15 @@ final class SideChannel implements AutoCloseable {
     this.socket = socket;
   }
 
-  /** Comes first. It lifts the handshake's time-out, since a link may be silent for days. */
+  /** Comes before reading. It lifts the handshake's time-out, since a peer may be paused. */
   void makeBlocking() throws IOException {
     socket.configureBlocking(true);
     socket.socket().setSoTimeout(0);
+  }
+
+  /** Hands the socket to the watch, until the peer sends something or goes away. */
+  void whenReadable(SocketWatch watch, Runnable action) throws IOException {
+    watch.whenReadable(socket, action);
   }
 
   /** Sends what {@code own} holds before its position, and returns the peer's message. */

@@ -57,6 +57,21 @@ final class Guest {
             """);
   }
 
+  /** Adds devices dead1 and dead2, in one subnet but with no wire, until the result is closed. */
+  static AutoCloseable addDeadEnds() {
+    shell(
+        """
+        for n in 1 2; do
+          ip link add end$n type dummy
+          ip addr add 198.51.100.$n/24 dev end$n
+          ip link set end$n up
+          rdma link add dead$n type rxe netdev end$n
+        done
+        chmod a+rw /dev/infiniband/*
+        """);
+    return () -> shell("for n in 1 2; do rdma link del dead$n; ip link del end$n; done");
+  }
+
   /** Runs a class of this JVM's class path as user nobody, under a locked-memory limit. */
   static Result runUnprivileged(long lockLimit, Class<?> main) {
     List<String> command = new ArrayList<>(List.of("prlimit", "--memlock=" + lockLimit));

@@ -28,7 +28,8 @@ public final class QueuePair implements AutoCloseable {
    */
   public record Terms(Route route, int readsIssued, int readsServed, int ackTimeout) {}
 
-  private static final byte MOST_RETRIES = 7;
+  /** The field allows 7, but Soft-RoCE reads that as for ever, and a lost link would hang. */
+  private static final byte MOST_RETRIES = 6;
 
   /** For receiver-not-ready, 7 means for ever: a peer that computes is not a failure. */
   private static final byte RETRY_FOR_EVER = 7;
