@@ -57,7 +57,7 @@ class JobFailureTest {
             2,
             """
             [ $PMI_RANK = 0 ] && echo $$ >first.pid && trap 'exit 5' TERM
-            [ $PMI_RANK = 1 ] && trap 'while [ -e /proc/$(<first.pid) ]; do sleep 0.05; done; sleep 0.3; echo saved' TERM
+            [ $PMI_RANK = 1 ] && trap 'while [ -e /proc/$(<first.pid) ]; do sleep 0.05; done; sleep 0.3; echo saved; exit' TERM
             echo ready; forever
             """);
     job.awaitOutput("ready", 2).signal("TERM");

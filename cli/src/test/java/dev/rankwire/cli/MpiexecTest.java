@@ -23,7 +23,7 @@ class MpiexecTest {
               $(cat $RANKWIRE_HOSTFILE) $(command -v java) $(cat)
             """);
     job.input("hello").expectStatus(0);
-    String rest = " 0 127.0.0.1 127.0.0.1 " + Workspace.HOME.toRealPath().resolve("bin/java");
+    String rest = " 1 127.0.0.1 127.0.0.1 " + Workspace.HOME.toRealPath().resolve("bin/java");
     assertThat(job.output().lines())
         .containsExactlyInAnyOrder("0/2 0/2 0" + rest + " hello", "1/2 1/2 1" + rest);
     assertThat(job.errors()).isEmpty();
@@ -176,6 +176,14 @@ class MpiexecTest {
         .containsPattern(" MaxHeapSize += 75\\d{7} ")
         .containsPattern(" ActiveProcessorCount += 7 ");
     assertThat(job.errors()).containsOnlyOnce("Picked up").contains("sharing");
+  }
+
+  @Test
+  void theJobsOwnJvmOptionsOverrideInheritedOnes() throws Exception {
+    List<String> command =
+        List.of("-genv", "JAVA_TOOL_OPTIONS", "-Dgiven", "printenv", "JAVA_TOOL_OPTIONS");
+    Launch job = work.mpiexec(1, Map.of("JAVA_TOOL_OPTIONS", "-Dinherited"), command);
+    assertThat(job.expectStatus(0).output()).isEqualTo("-Dgiven\n");
   }
 
   @Test

@@ -165,7 +165,7 @@ class PodsTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1})
   void theLossOfAPodEndsTheOtherAsADisruption(int lost) throws Exception {
-    List<Launch> pods = readyPods("trap 'echo saved' TERM; echo ready; forever");
+    List<Launch> pods = readyPods("trap 'echo saved; exit' TERM; echo ready; forever");
     pods.get(lost).signal("KILL");
     pods.get(lost).expectStatus(137);
     pods.get(1 - lost).expectStatus(1).awaitOutput("saved", 2);

@@ -77,7 +77,7 @@ class RunTest {
     Launch run =
         runScript(
             "pods: 2\nbackoffLimit: 1",
-            "[ $PMI_RANK = 1 ] && exit $((RANKWIRE_ATTEMPT + 3)); forever");
+            "[ $PMI_RANK = 1 ] && exit $((RANKWIRE_ATTEMPT + 2)); forever");
     assertThat(run.expectStatus(4).remarks().stream().skip(1))
         .containsExactly(
             "rankwire: rank 1: exited with status 3; starting the job again",

@@ -8,6 +8,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.Challenge;
 import dev.rankwire.pmi.protocol.LinkMessage.Hello;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
@@ -72,6 +73,10 @@ public final class Dialer {
         return prove(socket, new byte[0], LeaderDoor.POD_SILENCE);
       } catch (IOException | ProtocolException e) {
         Connection.closeQuietly(socket);
+        if (e instanceof ConnectException && !complained) {
+          pause =
+              FIRST_PAUSE; // Being refused costs nothing, and the next call may find the leader.
+        }
         if (!complained && System.nanoTime() - start > COMPLAIN_AFTER.toNanos()) {
           complained = true;
           String reason =

@@ -67,6 +67,7 @@ public final class LeaderDoor {
   private void answer(Socket caller) {
     Connection connection;
     int pod;
+    Thread deadline = Thread.startVirtualThread(() -> closeUnlessInterrupted(caller));
     try {
       connection = new Connection(caller, LinkCodec.MAX_UPWARD_BYTES, POD_SILENCE);
       pod = prove(connection);
@@ -74,12 +75,22 @@ public final class LeaderDoor {
       Connection.closeQuietly(caller);
       return;
     } finally {
+      deadline.interrupt();
       unproven.release();
     }
     if (admitted.size() == member.shape().pods() - 1) {
       Connection.closeQuietly(door);
     }
     connection.serve(loop, listeners.apply(pod));
+  }
+
+  private static void closeUnlessInterrupted(Socket caller) {
+    try {
+      Thread.sleep(Handshake.TIME_LIMIT);
+      Connection.closeQuietly(caller);
+    } catch (InterruptedException inTime) {
+      // The handshake is over, one way or the other.
+    }
   }
 
   private int prove(Connection connection) throws IOException {

@@ -61,7 +61,7 @@ final class RankCommands {
         .forEach(
             (name, value) -> {
               if (name.startsWith(AgentContract.FOR_RANKS)) {
-                environment.putIfAbsent(name.substring(AgentContract.FOR_RANKS.length()), value);
+                environment.put(name.substring(AgentContract.FOR_RANKS.length()), value);
               }
             });
     environment.keySet().removeIf(name -> name.startsWith(AgentContract.PREFIX));

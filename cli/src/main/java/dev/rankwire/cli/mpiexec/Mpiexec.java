@@ -56,7 +56,7 @@ public final class Mpiexec {
     // Native libraries name their shared memory after the job, so no two may have the same name.
     String job = ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime());
     return new PodPlan(
-        new AttemptId(job, 0),
+        new AttemptId(job, 1),
         new JobShape(1, size),
         0,
         "127.0.0.1",

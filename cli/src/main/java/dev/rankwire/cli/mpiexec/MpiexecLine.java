@@ -3,6 +3,7 @@ package dev.rankwire.cli.mpiexec;
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.rank.PodPlan.Program;
+import dev.rankwire.pmi.protocol.AgentContract;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -114,7 +115,8 @@ final class MpiexecLine {
     if (equals == 0) {
       throw new UsageException("'" + RawText.readable(setting) + "' names no variable");
     }
-    variables.put(setting.substring(0, equals), setting.substring(equals + 1));
+    variables.put(
+        AgentContract.carrierOf(setting.substring(0, equals)), setting.substring(equals + 1));
   }
 
   private int count(String option) {

@@ -34,11 +34,7 @@ record AgentCommands(JobDescription job, int serverPort, String credentialFile) 
     if (trafficClass != null) {
       added.put("RANKWIRE_VERBS_TRAFFIC_CLASS", trafficClass);
     }
-    declared.forEach(
-        (name, value) ->
-            added.put(
-                AgentContract.JVM_VARIABLES.contains(name) ? AgentContract.FOR_RANKS + name : name,
-                value));
+    declared.forEach((name, value) -> added.put(AgentContract.carrierOf(name), value));
     added.put(AgentContract.JOB_UID, attempt.jobUid());
     added.put(AgentContract.ATTEMPT, attempt.attempt());
     added.put(AgentContract.POD_INDEX, pod);

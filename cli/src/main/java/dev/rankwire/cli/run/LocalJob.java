@@ -62,7 +62,7 @@ final class LocalJob {
       String line = "stopped by activeDeadlineSeconds, which is " + limit.toSeconds();
       loop.after(limit, () -> stop(Signal.TERM, new Ending(DEADLINE_STATUS, line)));
     }
-    start(0);
+    start(1);
     loop.run();
     supervisor.sweep(false);
     if (ending != null) {

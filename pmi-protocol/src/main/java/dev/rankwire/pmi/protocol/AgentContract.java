@@ -58,6 +58,11 @@ public final class AgentContract {
 
   private AgentContract() {}
 
+  /** The variable to set on the agent, so that the ranks get the variable {@code name}. */
+  public static String carrierOf(String name) {
+    return JVM_VARIABLES.contains(name) ? FOR_RANKS + name : name;
+  }
+
   /** The init container's command, which copies the distribution to {@link #POD_HOME}. */
   public static List<String> installCommand() {
     return List.of(IMAGE_HOME + "/bin/java", "@" + IMAGE_HOME + "/lib/install.args", POD_HOME);

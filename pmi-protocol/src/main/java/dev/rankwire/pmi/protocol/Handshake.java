@@ -8,6 +8,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.Proof;
 import java.io.ByteArrayOutputStream;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HexFormat;
 
 /**
@@ -22,6 +23,9 @@ public final class Handshake {
   public static final String BINDING_LABEL = "EXPORTER-Channel-Binding";
 
   public static final int BINDING_BYTES = 32;
+
+  /** For a caller to prove itself: long enough for a thousand agents that call at once. */
+  public static final Duration TIME_LIMIT = Duration.ofSeconds(30);
 
   private static final SecureRandom RANDOM = new SecureRandom();
 

@@ -51,6 +51,11 @@ public final class KeySpace {
     }
   }
 
+  /** Roughly the memory that the keys take. */
+  public long bytes() {
+    return bytes;
+  }
+
   private void put(Put put) {
     if (put.key().length() > PmiWire.MAX_KEY_LENGTH
         || put.value().length() > PmiWire.MAX_VALUE_LENGTH) {

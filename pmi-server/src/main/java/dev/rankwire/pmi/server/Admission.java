@@ -9,7 +9,6 @@ import dev.rankwire.pmi.protocol.ProtocolException;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.ssl.SslHandler;
-import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.ExtendedSSLSession;
@@ -18,19 +17,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the handshake, and makes way for an {@link AgentSession} once the caller is proven. */
 final class Admission extends SimpleChannelInboundHandler<LinkMessage> {
-  /** Long enough for a thousand agents that call at once. */
-  static final Duration TIME_LIMIT = Duration.ofSeconds(30);
-
   private record Claim(Hello hello, AttemptSpec spec, Handshake handshake) {}
 
   private final AttemptDirectory directory;
   private final LiveAttempts attempts;
+  private final Runnable onDecided;
   private @Nullable Claim claim;
   private @Nullable Future<?> deadline;
 
-  Admission(AttemptDirectory directory, LiveAttempts attempts) {
+  Admission(AttemptDirectory directory, LiveAttempts attempts, Runnable onDecided) {
     this.directory = directory;
     this.attempts = attempts;
+    this.onDecided = onDecided;
   }
 
   @Override
@@ -39,11 +37,13 @@ final class Admission extends SimpleChannelInboundHandler<LinkMessage> {
         () -> {
           var _ = context.close();
         };
-    deadline = context.executor().schedule(close, TIME_LIMIT.toSeconds(), TimeUnit.SECONDS);
+    deadline =
+        context.executor().schedule(close, Handshake.TIME_LIMIT.toSeconds(), TimeUnit.SECONDS);
   }
 
   @Override
   public void handlerRemoved(ChannelHandlerContext context) {
+    onDecided.run();
     if (deadline != null) {
       deadline.cancel(false);
     }

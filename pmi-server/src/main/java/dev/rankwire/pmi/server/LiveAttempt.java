@@ -14,6 +14,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The server's soft state for one attempt. Its agents' connections are on different threads. */
@@ -21,7 +22,7 @@ final class LiveAttempt {
   private final AttemptId id;
   private final int pods;
   private final AttemptListener listener;
-  private final KeySpace keys;
+  private final BudgetedKeys keys;
   private final Map<Integer, Channel> channels = new HashMap<>();
   private final BitSet started = new BitSet();
   private final Reports reports = new Reports();
@@ -31,11 +32,11 @@ final class LiveAttempt {
   /** Volatile, so that the host can read it while it holds locks that its listener takes. */
   private volatile AttemptProgress progress = AttemptProgress.NONE;
 
-  LiveAttempt(AttemptId id, int pods, AttemptListener listener) {
+  LiveAttempt(AttemptId id, int pods, AttemptListener listener, AtomicLong serverBytes) {
     this.id = id;
     this.pods = pods;
     this.listener = listener;
-    keys = new KeySpace(pods, this::send);
+    keys = new BudgetedKeys(new KeySpace(pods, this::send), serverBytes);
   }
 
   AttemptProgress progress() {
@@ -72,6 +73,7 @@ final class LiveAttempt {
 
   synchronized void close() {
     closed = true;
+    keys.drop();
     for (Channel channel : List.copyOf(channels.values())) {
       var _ = channel.close();
     }

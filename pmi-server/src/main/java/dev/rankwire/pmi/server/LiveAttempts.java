@@ -3,10 +3,12 @@ package dev.rankwire.pmi.server;
 import dev.rankwire.pmi.protocol.AttemptId;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The attempts for which some agent has proven itself. Strangers leave no state here. */
 final class LiveAttempts {
   private final Map<AttemptId, LiveAttempt> attempts = new ConcurrentHashMap<>();
+  private final AtomicLong keyBytes = new AtomicLong();
   private final AttemptListener listener;
 
   LiveAttempts(AttemptListener listener) {
@@ -14,7 +16,8 @@ final class LiveAttempts {
   }
 
   LiveAttempt open(AttemptId id, AttemptSpec spec) {
-    return attempts.computeIfAbsent(id, _ -> new LiveAttempt(id, spec.shape().pods(), listener));
+    return attempts.computeIfAbsent(
+        id, _ -> new LiveAttempt(id, spec.shape().pods(), listener, keyBytes));
   }
 
   AttemptProgress progress(AttemptId id) {

@@ -1,6 +1,7 @@
 package dev.rankwire.pmi.server;
 
 import dev.rankwire.pmi.protocol.AttemptId;
+import dev.rankwire.pmi.protocol.Handshake;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -16,6 +17,7 @@ import io.netty.handler.timeout.ReadTimeoutHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -24,6 +26,9 @@ import java.util.concurrent.TimeUnit;
  */
 public final class PmiServer implements AutoCloseable {
   private static final int MAX_THREADS = 4;
+
+  /** Each holds TLS buffers. A caller beyond these is turned away, and an agent calls again. */
+  static final int MAX_UNPROVEN = 512;
 
   /** Agents ping every five seconds. */
   private static final int SILENCE_LIMIT_SECONDS = 60;
@@ -94,11 +99,16 @@ public final class PmiServer implements AutoCloseable {
 
   private static ChannelInitializer<Channel> pipeline(
       SslContext tls, AttemptDirectory directory, LiveAttempts attempts) {
+    Semaphore unproven = new Semaphore(MAX_UNPROVEN);
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {
+        if (!unproven.tryAcquire()) {
+          var _ = channel.close();
+          return;
+        }
         SslHandler encryption = tls.newHandler(channel.alloc());
-        encryption.setHandshakeTimeoutMillis(Admission.TIME_LIMIT.toMillis());
+        encryption.setHandshakeTimeoutMillis(Handshake.TIME_LIMIT.toMillis());
         channel
             .pipeline()
             .addLast(
@@ -106,7 +116,7 @@ public final class PmiServer implements AutoCloseable {
                 new ReadTimeoutHandler(SILENCE_LIMIT_SECONDS),
                 new LinkMessageCodec(),
                 new Throttle(),
-                new Admission(directory, attempts),
+                new Admission(directory, attempts, unproven::release),
                 new Dismissal());
       }
     };

@@ -3,6 +3,7 @@ package dev.rankwire.pmi.server;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Credential;
@@ -24,6 +25,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -153,6 +158,24 @@ class PmiServerTest {
     Caller caller = call();
     caller.send(Handshake.hello(new AttemptId("job", 1), 0));
     caller.expectRefusal("no such live attempt");
+  }
+
+  @Test
+  void silentStrangersAreBoundedAndGiveTheirPlacesBack() throws Exception {
+    Caller proven = join(JOB, 0);
+    try (Selector hungUp = Selector.open()) {
+      for (int i = 0; i <= PmiServer.MAX_UNPROVEN; i++) {
+        SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()))
+            .configureBlocking(false)
+            .register(hungUp, SelectionKey.OP_READ);
+      }
+      assertThat(hungUp.select()).isEqualTo(1);
+      proven.sync();
+      for (SelectionKey stranger : hungUp.keys()) {
+        stranger.channel().close();
+      }
+    }
+    await().ignoreExceptions().atMost(Duration.ofSeconds(60)).untilAsserted(() -> join(JOB, 1));
   }
 
   @Test
