@@ -45,8 +45,8 @@ public final class Installer {
     }
   }
 
-  /** The {@code rankwire} command, with its libraries, is a fifth of the distribution. */
+  /** The libraries for starting jobs are large, and {@code rankwire doctor} needs none. */
   private static boolean podsNeed(Path path) {
-    return !path.startsWith("lib/cli") && !path.startsWith("bin/rankwire");
+    return !path.startsWith("lib/cli");
   }
 }

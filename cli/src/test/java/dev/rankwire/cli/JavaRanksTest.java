@@ -116,5 +116,12 @@ class JavaRanksTest {
             Map.of(),
             List.of(copy + "/bin/java", "-Xshare:on", "-Xmx40g", "-cp", classes.toString(), "Sum"));
     assertThat(job.expectStatus(0).output() + job.errors()).isEqualTo("size 1 sum 0\n");
+    assertThat(
+            work.shell("RANKWIRE_VERBS_DEVICES=absent copy/bin/rankwire doctor")
+                .expectStatus(1)
+                .output())
+        .contains("RDMA does not work here.");
+    assertThat(work.shell("copy/bin/rankwire mpiexec true").expectStatus(2).errors())
+        .contains("inside a pod");
   }
 }
