@@ -574,9 +574,8 @@ final class CollectiveCalls {
       return Prequest.ofCollective(comm, schedule.persist());
     }
     schedule.start();
-    session.pollNowAndThen();
     if (form == Form.NONBLOCKING) {
-      return new Request(comm, schedule);
+      return session.started(comm, schedule);
     }
     session.complete(schedule);
     return MPI.REQUEST_NULL;

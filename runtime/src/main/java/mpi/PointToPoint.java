@@ -43,7 +43,6 @@ final class PointToPoint {
   void send(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
     progress.enter();
     try {
-      session.pollNowAndThen();
       session.complete(post(mode, outgoing(view, buf, count, type, dest, tag), dest, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -55,8 +54,8 @@ final class PointToPoint {
   Request startSend(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
     progress.enter();
     try {
-      session.pollNowAndThen();
-      return new Request(comm, post(mode, outgoing(view, buf, count, type, dest, tag), dest, tag));
+      return session.started(
+          comm, post(mode, outgoing(view, buf, count, type, dest, tag), dest, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -67,7 +66,6 @@ final class PointToPoint {
   Status receive(@Nullable Object buf, long count, Datatype type, int source, int tag) {
     progress.enter();
     try {
-      session.pollNowAndThen();
       return finish(post(incoming(view, buf, count, type, source, tag), source, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -79,8 +77,8 @@ final class PointToPoint {
   Request startReceive(@Nullable Object buf, long count, Datatype type, int source, int tag) {
     progress.enter();
     try {
-      session.pollNowAndThen();
-      return new Request(comm, post(incoming(view, buf, count, type, source, tag), source, tag));
+      return session.started(
+          comm, post(incoming(view, buf, count, type, source, tag), source, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {

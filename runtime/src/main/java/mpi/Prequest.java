@@ -45,8 +45,8 @@ public final class Prequest extends Request {
             ErrorClass.REQUEST,
             starter == null ? "the request was freed" : "the request is still active");
       }
-      comm.session().pollNowAndThen();
       operation = starter.get();
+      comm.session().progress.pollIfBusy();
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {

@@ -17,8 +17,6 @@ final class Session {
   /** Lets the launcher's report of a dead rank come before those of the ranks that miss it. */
   private static final Duration WITNESS_DELAY = Duration.ofSeconds(1);
 
-  private static final int CALLS_PER_POLL = 32;
-
   final Messenger messenger;
   final Progress progress;
   final Memberships memberships;
@@ -30,7 +28,6 @@ final class Session {
   private final Thread mainThread = Thread.currentThread();
   private final int threadLevel;
   private volatile boolean finished;
-  private int calls;
 
   private Session(Rank rank, int threadLevel, Intracomm world, Intracomm self) {
     this.rank = rank;
@@ -93,19 +90,16 @@ final class Session {
     return bufferedSends;
   }
 
-  /**
-   * Lets outstanding operations advance in a program whose calls never have to wait. A poll costs
-   * as much as a short send, so only some calls make one. Needs the lock.
-   */
-  void pollNowAndThen() {
-    if (++calls % CALLS_PER_POLL == 0) {
-      progress.poll();
-    }
+  /** The request of a nonblocking call, which also advances all others. Needs the lock. */
+  Request started(Comm comm, Operation operation) {
+    progress.pollIfBusy();
+    return new Request(comm, operation);
   }
 
   /** Waits for an operation, releases it, and throws its failure. Needs the lock. */
   void complete(Operation operation) {
     progress.await(operation);
+    progress.pollIfBusy();
     MpiFailure failure = operation.failure();
     operation.release();
     if (failure != null) {

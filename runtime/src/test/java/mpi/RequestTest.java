@@ -287,6 +287,20 @@ class RequestTest {
   }
 
   @Test
+  void everySingleSendAdvancesAnOutstandingReceive() {
+    ApiJob.run(
+        1,
+        world -> {
+          for (int round = 0; round < 40; round++) {
+            Request receive = world.iRecv(new int[1], 1, MPI.INT, 0, 0);
+            world.send(new int[1], 1, MPI.INT, 0, 0);
+            assertThat(receive.isDone()).isTrue();
+            receive.waitFor();
+          }
+        });
+  }
+
+  @Test
   void blockingCallsOnArraysAllocateOnlyTheirStatus() {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     ApiJob.run(

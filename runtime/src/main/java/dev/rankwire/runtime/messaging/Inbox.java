@@ -46,6 +46,10 @@ final class Inbox {
     return unexpected.find(context, label);
   }
 
+  boolean hasPosted() {
+    return !posted.isEmpty();
+  }
+
   void claim(Arrival arrival) {
     unexpected.remove(arrival);
   }

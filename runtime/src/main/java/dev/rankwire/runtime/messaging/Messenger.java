@@ -144,6 +144,11 @@ public final class Messenger {
     inbox.close();
   }
 
+  /** Whether any send or receive is outstanding. */
+  boolean isBusy() {
+    return inbox.hasPosted() || !transfers.isEmpty() || !outbox.isEmpty();
+  }
+
   Outbox outbox() {
     return outbox;
   }

@@ -15,6 +15,10 @@ final class OpenTransfers {
   private int freeCount;
   private int nextId;
 
+  boolean isEmpty() {
+    return freeCount == nextId;
+  }
+
   /** Gives the transfer an id, or fails it if all are taken. */
   boolean open(Transfer transfer) {
     if (freeCount == 0 && nextId > Frames.MAX_ID) {

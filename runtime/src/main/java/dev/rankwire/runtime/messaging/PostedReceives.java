@@ -9,6 +9,10 @@ final class PostedReceives {
   private int wildcards;
   private long posted;
 
+  boolean isEmpty() {
+    return table.isEmpty();
+  }
+
   void add(Receive receive, int context, long label) {
     receive.postingOrder = posted++;
     if (Pattern.of(label) != Pattern.EXACT) {

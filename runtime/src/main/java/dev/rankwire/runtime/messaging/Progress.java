@@ -25,6 +25,9 @@ public final class Progress {
   /** A full link does not wake its sender, and threads that share a rank do not wake each other. */
   private static final long NAP_NANOS = 20_000;
 
+  private static final int QUIET_CALLS_PER_POLL = 32;
+
+  private final Messenger messenger;
   private final Network network;
   private final Outbox outbox;
   private final Patience patience;
@@ -32,6 +35,7 @@ public final class Progress {
   private final @Nullable ReentrantLock lock;
   private @Nullable Task[] tasks = new Task[8];
   private int taskCount;
+  private int quietCalls;
   private boolean advancingTasks;
 
   /** Counts polls that did something, so that one thread's poll keeps the others awake. */
@@ -39,6 +43,7 @@ public final class Progress {
 
   public Progress(
       Messenger messenger, Network network, Patience patience, Registry registry, boolean shared) {
+    this.messenger = messenger;
     this.network = network;
     this.outbox = messenger.outbox();
     this.patience = patience;
@@ -79,6 +84,16 @@ public final class Progress {
       activity++;
     }
     return progressed;
+  }
+
+  /**
+   * For a call that need not wait: polls if any operation is outstanding. If none is, it still does
+   * now and then, for the peers that wait for room on a link or for a cancellation's answer.
+   */
+  public void pollIfBusy() {
+    if (taskCount > 0 || messenger.isBusy() || ++quietCalls % QUIET_CALLS_PER_POLL == 0) {
+      poll();
+    }
   }
 
   /** Polls until the operation is done. Other threads may enter meanwhile. */
