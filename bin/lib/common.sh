@@ -5,6 +5,10 @@ CHECKOUT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 # Shared by all checkouts of this user, so whatever depends on a script is keyed by its contents.
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/rankwire
 
+# Plain sudo would lose sight of micromamba and the JDK.
+# shellcheck disable=SC2016
+AS_ROOT='sudo env PATH="$PATH" JAVA_HOME="$JAVA_HOME"'
+
 say() { echo "$(basename "$0"): $*" >&2; }
 
 die() {
@@ -13,7 +17,7 @@ die() {
 }
 
 # need_root PURPOSE
-need_root() { ((EUID == 0)) || die "root is needed to $1. Run it with sudo."; }
+need_root() { ((EUID == 0)) || die "root is needed to $1. Put this first: $AS_ROOT"; }
 
 # fingerprint FILE...: a short name for these files' contents.
 fingerprint() { cat "$@" | sha256sum | cut -c1-12; }

@@ -33,17 +33,24 @@ final class Sysfs {
     classes = root.resolve("class");
   }
 
-  /** The devices that programs can open, which takes a verbs file. */
+  /** The RoCE and InfiniBand devices that programs can open, which takes a verbs file. */
   List<RdmaDevice> devices() {
     List<RdmaDevice> devices = new ArrayList<>();
     for (Path verbs : list(classes.resolve("infiniband_verbs"))) {
       String name = read(verbs.resolve("ibdev"));
       Path folder = classes.resolve("infiniband").resolve(name);
-      if (!name.isEmpty() && Files.isDirectory(folder)) {
+      if (!name.isEmpty() && isChannelAdapter(folder)) {
         devices.add(device(folder, nameOf(verbs)));
       }
     }
     return devices;
+  }
+
+  /**
+   * An iWARP card looks like RoCE in all else, but connects only through the connection manager.
+   */
+  private static boolean isChannelAdapter(Path folder) {
+    return read(folder.resolve("node_type")).endsWith(": CA");
   }
 
   boolean hasConnectionManager() {

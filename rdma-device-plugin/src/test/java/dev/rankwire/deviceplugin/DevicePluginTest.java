@@ -145,6 +145,14 @@ class DevicePluginTest {
   }
 
   @Test
+  void leavesOutIwarpCards() throws Exception {
+    tree.addCard(0, "Ethernet", 0);
+    tree.write("class/infiniband/mlx5_0/node_type", "4: RNIC");
+    start(ONE_POOL);
+    assertThat(registrations).isEmpty();
+  }
+
+  @Test
   void idlesWithoutADeviceAndFollowsHotPlug() throws Exception {
     start(ONE_POOL);
     assertThat(registrations).isEmpty();

@@ -29,6 +29,7 @@ record SysfsTree(Path root) {
   private void addDevice(int n, String parent, String name, String linkLayer, String rate)
       throws IOException {
     link("class/infiniband/" + name, parent + name);
+    write("class/infiniband/" + name + "/node_type", "1: CA");
     write("class/infiniband_verbs/abi_version", "6");
     write("class/infiniband_verbs/uverbs" + n + "/ibdev", name);
     writePort(name, "link_layer", linkLayer);
