@@ -41,7 +41,9 @@ final class NodeLabeller {
       boolean none = labels.values().stream().allMatch(Objects::isNull);
       nextWrite = none ? Instant.MAX : now.plus(REWRITE_AFTER);
     } catch (RuntimeException e) {
-      LOG.warn("cannot label node {}, will try again: {}", node, e.getMessage());
+      // A time-out has no message, only a cause.
+      String reason = e.getMessage() != null ? e.getMessage() : String.valueOf(e.getCause());
+      LOG.warn("cannot label node {}, will try again: {}", node, reason);
       nextWrite = now.plus(RETRY_AFTER);
     }
   }
