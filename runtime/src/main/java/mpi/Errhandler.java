@@ -12,18 +12,48 @@ import org.jspecify.annotations.Nullable;
  * MPI#COMM_WORLD}.
  */
 public final class Errhandler {
-  static final Errhandler FATAL = new Errhandler(null);
-  static final Errhandler RETURN = new Errhandler(null);
+  static final Errhandler FATAL = new Errhandler(null, null);
+  static final Errhandler RETURN = new Errhandler(null, null);
 
   private final @Nullable BiConsumer<Comm, MPIException> function;
+  private final @Nullable BiConsumer<File, MPIException> fileFunction;
 
-  private Errhandler(@Nullable BiConsumer<Comm, MPIException> function) {
+  private Errhandler(
+      @Nullable BiConsumer<Comm, MPIException> function,
+      @Nullable BiConsumer<File, MPIException> fileFunction) {
     this.function = function;
+    this.fileFunction = fileFunction;
   }
 
   /** A handler that calls {@code function}. If that returns, the failed call throws the error. */
   public static Errhandler create(BiConsumer<Comm, MPIException> function) {
-    return new Errhandler(given(function, "the handler's function"));
+    return new Errhandler(given(function, "the handler's function"), null);
+  }
+
+  /** The same for {@link File#setErrhandler}. With no open file, it is given one that is null. */
+  public static Errhandler createForFiles(BiConsumer<File, MPIException> function) {
+    return new Errhandler(null, given(function, "the handler's function"));
+  }
+
+  boolean isOnlyForFiles() {
+    return fileFunction != null;
+  }
+
+  static Errhandler checkForFiles(@Nullable Errhandler handler) {
+    if (handler == null || handler.function != null) {
+      throw new MpiFailure(
+          ErrorClass.ARG,
+          "a file's error handler is predefined, or from Errhandler.createForFiles");
+    }
+    return handler;
+  }
+
+  void handle(File file, Comm comm, MPIException error) {
+    if (fileFunction != null) {
+      fileFunction.accept(file, error);
+    } else if (this == FATAL) {
+      comm.session().abort(error);
+    }
   }
 
   void handle(Comm comm, Session session, MPIException error) {

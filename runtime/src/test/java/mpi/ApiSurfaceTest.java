@@ -23,11 +23,11 @@ import org.junit.jupiter.api.Test;
 class ApiSurfaceTest {
   private static final Pattern MEMBERS_NOT_IMPLEMENTED =
       Pattern.compile(
-          "(Win|File)\t.*|Intracomm\tmethod\t(\\w+Port|accept|connect|(publish|unpublish|lookup)Name|spawn\\w*)\t.*");
+          "Win\t.*|Intracomm\tmethod\t(\\w+Port|accept|connect|(publish|unpublish|lookup)Name|spawn\\w*)\t.*");
 
   private static final Pattern FUNCTIONS_NOT_IMPLEMENTED =
       Pattern.compile(
-          "MPIX_.*|MPI_(File_.*|Register_datarep|Win_.*|T_.*|R?(?i:put|get|accumulate|get_accumulate)"
+          "MPIX_.*|MPI_(Win_.*|T_.*|R?(?i:put|get|accumulate|get_accumulate)"
               + "|Compare_and_swap|Fetch_and_op|\\w+_port|(Publish|Unpublish|Lookup)_name"
               + "|Comm_(accept|connect|join|spawn\\w*))");
 

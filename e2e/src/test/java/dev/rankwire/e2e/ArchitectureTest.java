@@ -23,6 +23,7 @@ class ArchitectureTest {
   private static final List<List<String>> LAYERS =
       List.of(
           List.of("mpi.."),
+          inRuntime("io"),
           inRuntime("membership"),
           inRuntime("collective"),
           inRuntime("rank"),

@@ -50,6 +50,11 @@ class LocalExamplesTest {
     assertThat(run("hello")).contains("rank 0 of 4", "rank 1 of 4", "rank 2 of 4", "rank 3 of 4");
   }
 
+  @Test
+  void sharedFileManifest() {
+    assertThat(run("shared-file")).contains("32000 bytes, starting with [0, 1, 4, 9, 16, 25]");
+  }
+
   private static String run(String example) {
     return Command.of("bin/rankwire", "run", "-f", "examples/" + example + ".yaml").run().orThrow();
   }

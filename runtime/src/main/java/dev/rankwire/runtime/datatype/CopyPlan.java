@@ -121,11 +121,11 @@ sealed interface CopyPlan {
   }
 
   final class Sequence implements CopyPlan {
-    private final long offset;
-    private final CopyPlan[] parts;
+    final long offset;
+    final CopyPlan[] parts;
 
     /** Where each part starts in the stream, and last the size of them all. */
-    private final long[] starts;
+    final long[] starts;
 
     private Sequence(long offset, CopyPlan[] parts, long[] starts) {
       this.offset = offset;

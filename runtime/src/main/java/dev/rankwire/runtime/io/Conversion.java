@@ -1,0 +1,93 @@
+package dev.rankwire.runtime.io;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Converts the items of one access between a program's buffer and a representation. */
+public final class Conversion {
+  private static final int BATCH_BYTES = 64 * 1024;
+
+  private final Representation representation;
+  private final Values values;
+  private final long storedBytes;
+
+  public Conversion(Representation representation, Values values) {
+    this.representation = representation;
+    this.values = values;
+    try {
+      storedBytes = values.storedBytes();
+    } catch (ArithmeticException e) {
+      throw new MpiFailure(ErrorClass.COUNT, "the items take more than 2^63 bytes of the file", e);
+    }
+  }
+
+  long storedBytes() {
+    return storedBytes;
+  }
+
+  /**
+   * Converts the whole values among {@code length} stored bytes, and returns their size in memory.
+   */
+  @SuppressWarnings("restricted")
+  long run(Region memory, long address, long length, boolean writing) {
+    // Closing the arena disarms any segment that a program's converter has kept.
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment stored = MemorySegment.ofAddress(address).reinterpret(length, arena, null);
+      MemorySegment batch = arena.allocate(Math.min(BATCH_BYTES, memory.size()), Long.BYTES);
+      Pass pass = new Pass(memory, stored, batch, writing);
+      pass.convert(values);
+      return pass.memoryDone;
+    }
+  }
+
+  private final class Pass {
+    private final Region memory;
+    private final MemorySegment stored;
+    private final MemorySegment batch;
+    private final boolean writing;
+    private long memoryDone;
+    private long storedDone;
+    private boolean exhausted;
+
+    Pass(Region memory, MemorySegment stored, MemorySegment batch, boolean writing) {
+      this.memory = memory;
+      this.stored = stored;
+      this.batch = batch;
+      this.writing = writing;
+    }
+
+    void convert(Values next) {
+      switch (next) {
+        case Values.Run run -> convertRun(run);
+        case Values.Group group -> {
+          for (long turn = 0; turn < group.count() && !exhausted; turn++) {
+            group.parts().forEach(this::convert);
+          }
+        }
+      }
+    }
+
+    private void convertRun(Values.Run run) {
+      long present = exhausted ? 0 : (stored.byteSize() - storedDone) / run.storedSize();
+      exhausted |= present < run.count();
+      for (long left = Math.min(present, run.count()); left > 0; ) {
+        int count = (int) Math.min(left, BATCH_BYTES / run.memorySize());
+        MemorySegment plain = batch.asSlice(0, (long) count * run.memorySize());
+        MemorySegment coded = stored.asSlice(storedDone, (long) count * run.storedSize());
+        if (writing) {
+          memory.read(memoryDone, plain.address(), plain.byteSize());
+        }
+        representation.convert(run.basic(), count, plain, coded, writing);
+        if (!writing) {
+          memory.write(memoryDone, plain.address(), plain.byteSize());
+        }
+        memoryDone += plain.byteSize();
+        storedDone += coded.byteSize();
+        left -= count;
+      }
+    }
+  }
+}

@@ -1,0 +1,295 @@
+package dev.rankwire.runtime.io;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.messaging.Progress;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+
+/**
+ * One rank's part in an open file. Everything here needs the progress lock.
+ *
+ * <p>Collective methods take their arguments from suppliers, so that one rank's bad argument fails
+ * the call on every rank, where it would otherwise leave them waiting.
+ */
+public final class OpenFile {
+  static final String POINTER_FOLDER = "shared_pointer_directory";
+
+  private final Team team;
+  private final String path;
+  private final AccessMode mode;
+  private final Descriptor file;
+  private final String pointerFolder;
+  private final SharedPointer shared;
+  private Hints hints;
+  private View view = View.ofBytes();
+  private long pointer;
+  private boolean atomic;
+
+  OpenFile(
+      Team team,
+      String path,
+      AccessMode mode,
+      Descriptor file,
+      Map<String, String> info,
+      long token,
+      long size) {
+    this.team = team;
+    this.path = path;
+    this.mode = mode;
+    this.file = file;
+    hints = Hints.defaults(team.size()).with(info, team.size());
+    pointer = mode.appends() ? size : 0;
+    pointerFolder =
+        info.getOrDefault(POINTER_FOLDER, path.substring(0, path.lastIndexOf('/') + 1) + ".");
+    shared =
+        new SharedPointer(pointerFolder + "/.rankwire-pointer-" + Long.toHexString(token), pointer);
+  }
+
+  /** Collective. {@code membership} must be the file's own. */
+  public static OpenFile open(
+      Membership membership,
+      Progress progress,
+      String path,
+      AccessMode mode,
+      Supplier<Map<String, String>> info) {
+    return new Opening(new Team(membership, progress), path, mode).open(info);
+  }
+
+  public static void delete(String path) {
+    Descriptor.delete(path);
+  }
+
+  /** Collective. The file is closed even if this fails. */
+  public void close() {
+    team.run(
+        call -> {
+          call.atEnd(shared::discard);
+          call.attempt(file::sync);
+          call.attempt(file::close);
+          call.agree(
+              () -> {
+                call.attempt(shared::discard);
+                if (mode.deletesOnClose() && team.rank() == 0) {
+                  call.attempt(() -> Descriptor.delete(path));
+                }
+                call.agree(() -> {});
+              });
+        });
+  }
+
+  public AccessMode mode() {
+    return mode;
+  }
+
+  public long size() {
+    return file.size();
+  }
+
+  /** Collective. */
+  public void resize(long bytes) {
+    changeSize(bytes, file::resize);
+  }
+
+  /** Collective. */
+  public void preallocate(long bytes) {
+    changeSize(bytes, file::preallocate);
+  }
+
+  /** Collective. */
+  public void sync() {
+    team.together(file::sync);
+  }
+
+  public boolean isAtomic() {
+    return atomic;
+  }
+
+  /** Collective. */
+  public void setAtomic(boolean wanted) {
+    FileCall.checkSame(team.share(1, mine -> mine[0] = wanted ? 1 : 0), 0, "the atomicity");
+    atomic = wanted;
+  }
+
+  /** The hints in use. */
+  public Map<String, String> info() {
+    Map<String, String> info = hints.asInfo();
+    info.put(POINTER_FOLDER, pointerFolder);
+    return info;
+  }
+
+  /** Collective. */
+  public void setInfo(Supplier<Map<String, String>> info) {
+    long[][] all =
+        team.share(1, mine -> mine[0] = hints.with(info.get(), team.size()).fingerprint());
+    FileCall.checkSame(all, 0, "their hints");
+    hints = hints.with(info.get(), team.size());
+  }
+
+  /** Collective. Both pointers go to the start of the view. */
+  public void setView(Supplier<View> wanted, Supplier<Map<String, String>> info) {
+    View[] made = {view};
+    long[][] all =
+        team.share(
+            2,
+            mine -> {
+              made[0] = wanted.get();
+              if (mode.isWritable() && !made[0].isAscending()) {
+                throw new MpiFailure(
+                    ErrorClass.TYPE,
+                    "in a file opened for writing, a filetype's displacements must increase without overlap, also from one repetition to the next");
+              }
+              mine[0] = made[0].fingerprint();
+              mine[1] = hints.with(info.get(), team.size()).fingerprint();
+            });
+    FileCall.checkSame(all, 0, "the representation or the size of the etype");
+    FileCall.checkSame(all, 1, "their hints");
+    hints = hints.with(info.get(), team.size());
+    view = made[0];
+    pointer = 0;
+    shared.set(0);
+  }
+
+  /** The byte of the file at an offset in the view. */
+  public long positionOf(long offset) {
+    return view.positionOfOffset(offset);
+  }
+
+  public long pointer() {
+    mode.checkSeekable();
+    return pointer;
+  }
+
+  public void seek(long offset, Origin origin) {
+    pointer = target(offset, origin, pointer());
+  }
+
+  public long sharedPointer() {
+    return shared.get();
+  }
+
+  /** Collective: the shared pointer once every rank has made its earlier calls. */
+  public long settledSharedPointer() {
+    return furthest(team.share(1, mine -> mine[0] = shared.lastSeen()));
+  }
+
+  /** Collective. */
+  public void seekShared(long offset, Supplier<Origin> origin) {
+    long[][] all =
+        team.share(
+            3,
+            mine -> {
+              mode.checkSeekable();
+              mine[0] = shared.lastSeen();
+              mine[1] = offset;
+              mine[2] = origin.get().name().hashCode();
+            });
+    FileCall.checkSame(all, 1, "the offset");
+    FileCall.checkSame(all, 2, "what the offset counts from");
+    shared.set(team.onFirst(() -> target(offset, origin.get(), furthest(all))));
+  }
+
+  public Place at(long offset) {
+    return _ -> {
+      mode.checkSeekable();
+      return offset;
+    };
+  }
+
+  public Place atPointer() {
+    return etypes -> {
+      long offset = pointer();
+      pointer += etypes;
+      return offset;
+    };
+  }
+
+  public Place atSharedPointer() {
+    return shared::getAndAdd;
+  }
+
+  /** Reads or writes alone, and returns the bytes of the buffer that moved. */
+  public long transfer(Place place, Items items) {
+    try (Access access = new Access(file, view, place.take(etypesOf(items)), items)) {
+      access.prepare();
+      access.transfer(atomic);
+      return access.finish();
+    }
+  }
+
+  /** Collective. Any failure is reported by the call that it returns. */
+  public FileCall start(Place place, Supplier<Items> arguments) {
+    FileCall call = new FileCall(team);
+    Runnable[] firstStep = {() -> TwoPhase.withdraw(call)};
+    call.attempt(
+        () -> {
+          Items items = arguments.get();
+          Access access = new Access(file, view, place.take(etypesOf(items)), items);
+          firstStep[0] = new TwoPhase(call, team, file, hints, atomic, access)::begin;
+          access.prepare();
+        });
+    team.start(call, firstStep[0]);
+    return call;
+  }
+
+  /** Collective: at the shared pointer, in the order of the ranks. It waits for all to arrive. */
+  public FileCall startOrdered(Supplier<Items> arguments) {
+    long[][] all =
+        team.share(
+            2,
+            mine -> {
+              mine[0] = shared.lastSeen();
+              mine[1] = etypesOf(arguments.get());
+            });
+    long first = furthest(all);
+    long offset = first + Arrays.stream(all, 0, team.rank()).mapToLong(one -> one[1]).sum();
+    shared.set(first + Arrays.stream(all).mapToLong(one -> one[1]).sum());
+    return start(_ -> offset, arguments);
+  }
+
+  /** Makes the checks that must pass before a pointer moves. */
+  private long etypesOf(Items items) {
+    mode.checkAllows(items.writing());
+    view.indexOf(0, items.storedBytes());
+    return view.etypesIn(items.storedBytes());
+  }
+
+  private static long furthest(long[][] byRank) {
+    return Arrays.stream(byRank).mapToLong(one -> one[0]).max().orElseThrow();
+  }
+
+  private long target(long offset, Origin origin, long current) {
+    long base =
+        switch (origin) {
+          case START -> 0;
+          case CURRENT -> current;
+          case END -> view.endOffset(file.size());
+        };
+    view.indexOf(base + offset, 0);
+    return base + offset;
+  }
+
+  private void changeSize(long bytes, LongConsumer change) {
+    long[][] all =
+        team.share(
+            1,
+            mine -> {
+              mode.checkAllows(true);
+              mode.checkSeekable();
+              if (bytes < 0) {
+                throw new MpiFailure(ErrorClass.ARG, "the size " + bytes + " is negative");
+              }
+              mine[0] = bytes;
+            });
+    FileCall.checkSame(all, 0, "the size");
+    team.together(
+        () -> {
+          if (team.rank() == 0) {
+            change.accept(bytes);
+          }
+        });
+  }
+}

@@ -1,0 +1,17 @@
+package dev.rankwire.runtime.io;
+
+import dev.rankwire.runtime.datatype.Basic;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * How basic values are stored in a file, other than as they are in memory. Pairs come in halves.
+ */
+public interface Representation {
+  /** The bytes of one value in the file. */
+  int bytesOf(Basic basic);
+
+  /**
+   * Fills one of the two native segments from the other. Each holds exactly {@code count} values.
+   */
+  void convert(Basic basic, int count, MemorySegment memory, MemorySegment stored, boolean writing);
+}

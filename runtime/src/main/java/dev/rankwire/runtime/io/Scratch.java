@@ -1,0 +1,37 @@
+package dev.rankwire.runtime.io;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import java.lang.foreign.MemorySegment;
+
+/** Native memory that any thread may free at once, which no kind of arena offers cheaply. */
+final class Scratch implements AutoCloseable {
+  private static final MemorySegment MALLOC = SystemCall.find("malloc");
+  private static final MemorySegment FREE = SystemCall.find("free");
+
+  private long address;
+  private long capacity;
+
+  /** The address of at least so many bytes. What it held before may be lost. */
+  long reserve(long bytes) {
+    if (bytes > capacity) {
+      close();
+      address = SystemCall.of(MALLOC, bytes, 0, 0, 0).value();
+      if (address == 0) {
+        throw new MpiFailure(
+            ErrorClass.NO_MEM, "there is no memory for " + bytes + " bytes of a file's data");
+      }
+      capacity = bytes;
+    }
+    return address;
+  }
+
+  @Override
+  public void close() {
+    if (address != 0) {
+      SystemCall.of(FREE, address, 0, 0, 0);
+    }
+    address = 0;
+    capacity = 0;
+  }
+}

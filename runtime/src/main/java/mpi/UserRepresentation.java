@@ -1,0 +1,57 @@
+package mpi;
+
+import dev.rankwire.runtime.datatype.Basic;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.io.Representation;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a program's {@link DataRepresentation}, and turns its faults into errors. */
+record UserRepresentation(String name, DataRepresentation functions) implements Representation {
+  private static final int MAX_EXTENT = 1024;
+
+  @Override
+  public int bytesOf(Basic basic) {
+    int extent;
+    try {
+      extent = functions.extent(StoredTypes.predefined(basic));
+    } catch (RuntimeException | AssertionError e) {
+      throw failure("threw " + e, e);
+    }
+    if (extent < 1 || extent > MAX_EXTENT) {
+      throw failure(
+          "gives %s an extent of %d, outside 1 to %d".formatted(basic, extent, MAX_EXTENT), null);
+    }
+    return extent;
+  }
+
+  @Override
+  public void convert(
+      Basic basic, int count, MemorySegment memory, MemorySegment stored, boolean writing) {
+    Datatype type = StoredTypes.predefined(basic);
+    ByteBuffer values = memory.asByteBuffer().order(ByteOrder.nativeOrder());
+    try {
+      if (writing) {
+        // Bytes that the program leaves out must not take old memory into the file.
+        functions.write(type, count, values, stored.fill((byte) 0).asByteBuffer());
+      } else {
+        functions.read(type, count, stored.asByteBuffer(), values);
+      }
+    } catch (RuntimeException | AssertionError e) {
+      throw failure("threw " + e, e);
+    }
+  }
+
+  private MpiFailure failure(String what, @Nullable Throwable cause) {
+    MpiFailure failure =
+        new MpiFailure(ErrorClass.CONVERSION, "the representation '" + name + "' " + what);
+    // As a cause, an MPIException would replace this error on one rank only.
+    if (!(cause instanceof MPIException)) {
+      failure.initCause(cause);
+    }
+    return failure;
+  }
+}
