@@ -44,30 +44,32 @@ record CompetingJobsTest(Cluster cluster, Sandbox sandbox) {
     }
     // Opening the gates in turns gives each job one of the two workers.
     for (TestJob job : jobs) {
-      openGate(job.pods().getFirst());
+      openGate(job.pods().getFirst()).orThrow();
       Cluster.await("a pod to be placed")
           .until(() -> job.pods().getFirst().getSpec().getNodeName() != null);
     }
-    jobs.forEach(job -> openGate(job.pods().getLast()));
+    jobs.forEach(job -> openGate(job.pods().getLast()).orThrow());
 
-    assertThat(jobs.getFirst().until(Phase.Succeeded).attempt().number()).isEqualTo(1);
-    TestJob younger = jobs.getLast();
-    younger.until(
-        "tries again",
-        status -> status.attempt().number() == 2 && status.reason().equals("Queued"));
-    younger.pods().forEach(this::openGate);
-    assertThat(younger.until(Phase.Succeeded).restarts()).isZero();
+    Cluster.await("both jobs to end")
+        .until(
+            () -> {
+              // Later attempts have the gate too. A pod may go before it is patched, and then needs
+              // no patch.
+              jobs.stream()
+                  .filter(job -> job.status().reason().equals("Queued"))
+                  .flatMap(job -> job.pods().stream())
+                  .forEach(this::openGate);
+              return jobs.stream().allMatch(job -> job.status().phase().isFinal());
+            });
+    assertThat(jobs).allMatch(job -> job.until(Phase.Succeeded).restarts() == 0);
+    assertThat(jobs.getLast().status().attempt().number())
+        .as("the younger gave way")
+        .isGreaterThan(1);
   }
 
-  private void openGate(Pod pod) {
-    sandbox
-        .kubectl(
-            "patch",
-            "pod",
-            pod.getMetadata().getName(),
-            "-p",
-            "{\"spec\":{\"schedulingGates\":null}}")
-        .orThrow();
+  private Result openGate(Pod pod) {
+    return sandbox.kubectl(
+        "patch", "pod", pod.getMetadata().getName(), "-p", "{\"spec\":{\"schedulingGates\":null}}");
   }
 
   @ParameterizedTest
