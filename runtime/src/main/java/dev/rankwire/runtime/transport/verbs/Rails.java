@@ -64,7 +64,8 @@ record Rails(List<Rail> all, MemoryPlan plan, Library library, List<String> prob
           + ". The locked-memory limit is "
           + MemoryPlan.describe(plan.lockLimit())
           + ". "
-          + RAISE_THE_LIMIT;
+          + RAISE_THE_LIMIT
+          + " A large job can also bound its connections with RANKWIRE_VERBS_CONNECTED_PEERS.";
     }
     return e + ". Run `rankwire doctor` there, and look at the node's kernel log.";
   }

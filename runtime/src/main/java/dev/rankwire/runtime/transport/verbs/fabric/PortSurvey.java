@@ -18,6 +18,7 @@ public record PortSurvey(List<Port> ports, List<String> problems) {
   /** The value of {@code gidIndex} that leaves the choice open. */
   public static final int ANY_GID = -1;
 
+  private static final int MANAGEMENT_SLOWDOWN = 4;
   private static final String DEVICES = "sys/class/infiniband/";
   private static final String DEVICE_FILES = "sys/class/infiniband_verbs/";
 
@@ -93,7 +94,7 @@ public record PortSurvey(List<Port> ports, List<String> problems) {
                 + ". Correct it or unset it.");
       }
       near.addAll(far);
-      List<Port> usable = withoutForeignGids(near);
+      List<Port> usable = withoutManagementPorts(withoutForeignGids(near));
       return new PortSurvey(
           List.copyOf(usable.subList(0, Math.min(usable.size(), Port.MAX_PORTS))),
           List.copyOf(problems));
@@ -184,6 +185,40 @@ public record PortSurvey(List<Port> ports, List<String> problems) {
       }
       problems.addAll(foreign);
       return own;
+    }
+
+    /**
+     * A node's management port often speaks RoCE too, and on one subnet with every other node's, so
+     * it would win over routed rails. Only its speed gives it away.
+     */
+    private List<Port> withoutManagementPorts(List<Port> ports) {
+      double fastest = 0;
+      for (Port port : ports) {
+        if (port.gids().stream().anyMatch(gid -> !gid.isLinkLocal())) {
+          fastest = Math.max(fastest, roceGigabits(port));
+        }
+      }
+      List<Port> kept = new ArrayList<>();
+      for (Port port : ports) {
+        double speed = roceGigabits(port);
+        if (wanted.isEmpty() && speed > 0 && speed * MANAGEMENT_SLOWDOWN <= fastest) {
+          problems.add(
+              port.name()
+                  + " is far slower than another port. To use it, name it in"
+                  + " RANKWIRE_VERBS_DEVICES.");
+        } else {
+          kept.add(port);
+        }
+      }
+      return kept;
+    }
+
+    /** From a rate such as {@code 2.5 Gb/sec (1X SDR)}. Zero on InfiniBand, or if unknown. */
+    private double roceGigabits(Port port) {
+      String rate = host.read(DEVICES + port.device() + "/ports/" + port.number() + "/rate");
+      boolean roce = port.gids().getFirst().kind() != Gid.Kind.INFINIBAND;
+      int unit = rate.indexOf(" Gb/sec");
+      return roce && unit > 0 ? Double.parseDouble(rate.substring(0, unit)) : 0;
     }
 
     private static String addressRemedy() {

@@ -68,6 +68,19 @@ class PortSurveyTest {
   }
 
   @Test
+  void aFarSlowerPortIsLeftOutUnlessItIsNamedOrTheFastOneHasNoAddress() throws IOException {
+    roce("mlx5_0");
+    roce("mlx5_1");
+    write("sys/class/infiniband/mlx5_0/ports/1/rate", "25 Gb/sec (1X EDR)");
+    write("sys/class/infiniband/mlx5_1/ports/1/rate", "400 Gb/sec (4X NDR)");
+    assertThat(survey("").ports()).extracting(Port::name).containsExactly("mlx5_1:1");
+    assertThat(survey("").problems()).singleElement().asString().startsWith("mlx5_0:1 is far");
+    assertThat(survey("mlx5_0,mlx5_1").ports()).hasSize(2);
+    gid("mlx5_1", 3, EMPTY, "");
+    assertThat(survey("").ports()).hasSize(2);
+  }
+
+  @Test
   void devicesAndGidCanBeChosen() throws IOException {
     roce("mlx5_0");
     roce("mlx5_1");
