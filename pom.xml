@@ -22,6 +22,7 @@
     <module>operator</module>
     <module>rdma-device-plugin</module>
     <module>examples</module>
+    <module>benchmarks</module>
     <module>cli</module>
     <module>e2e</module>
   </modules>
@@ -90,6 +91,11 @@
       <dependency>
         <groupId>dev.rankwire</groupId>
         <artifactId>rankwire-operator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rankwire</groupId>
+        <artifactId>rankwire-benchmarks</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

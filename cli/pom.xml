@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-benchmarks</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.rankwire</groupId>
       <artifactId>rankwire-examples</artifactId>
       <scope>test</scope>
     </dependency>

@@ -31,6 +31,11 @@
                 <into>/examples</into>
                 <includes>examples.jar</includes>
               </path>
+              <path>
+                <from>${maven.multiModuleProjectDirectory}/benchmarks/target</from>
+                <into>/examples</into>
+                <includes>benchmarks.jar</includes>
+              </path>
             </paths>
           </extraDirectories>
         </configuration>
