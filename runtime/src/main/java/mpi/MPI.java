@@ -413,7 +413,7 @@ public final class MPI {
 
   /** A direct buffer in native byte order. */
   public static ByteBuffer newByteBuffer(int capacity) {
-    return ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+    return Buffers.allocateAligned(capacity).order(ByteOrder.nativeOrder());
   }
 
   /** A direct buffer of chars in native byte order. */

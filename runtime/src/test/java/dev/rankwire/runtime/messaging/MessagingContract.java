@@ -53,6 +53,23 @@ public abstract class MessagingContract {
   }
 
   @Test
+  void aLongMessageCrossesBetweenNativeMemoryAndAnArray() {
+    run(
+        job(2),
+        mail -> {
+          if (mail.me() == 0) {
+            mail.send(ByteBuffer.allocateDirect(LONG).put(bytes(1, LONG)), 1, 0);
+            assertThat(mail.receive(ByteBuffer.allocateDirect(LONG), 1, 0))
+                .isEqualTo(ByteBuffer.wrap(bytes(1, LONG)));
+          } else {
+            byte[] array = mail.receive(new byte[LONG], 0, 0);
+            assertThat(array).isEqualTo(bytes(1, LONG));
+            mail.send(array, 0, 0);
+          }
+        });
+  }
+
+  @Test
   void shortAndLongMessagesDoNotOvertakeEachOther() {
     run(
         job(2),

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.shm;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -12,6 +13,9 @@ import java.lang.invoke.MethodHandle;
 final class CrossMemory {
   /** The kernel moves less than 2 GiB in one call. */
   private static final long MAX_CALL_BYTES = 1L << 30;
+
+  /** For targets that the kernel cannot write. It stays in the second-level cache. */
+  private static final int STAGING_BYTES = 128 * 1024;
 
   private static final int IOVEC_BYTES = 16;
 
@@ -28,14 +32,33 @@ final class CrossMemory {
 
   private final long local;
   private final long remote;
+  private final long staging;
 
   CrossMemory(Arena arena) {
     local = arena.allocate(2 * IOVEC_BYTES, Long.BYTES).address();
     remote = local + IOVEC_BYTES;
+    staging = arena.allocate(STAGING_BYTES, InboxLayout.LINE).address();
   }
 
-  /** Returns false if the kernel refuses; part of the target may have been written by then. */
-  boolean read(long pid, long from, long to, long length) {
+  /**
+   * Returns false if the kernel refuses. It does so before any byte has moved, unless the sender
+   * has died or freed its buffer, and then the message is lost anyway.
+   */
+  boolean read(long pid, long from, Region target) {
+    if (target.address() != 0) {
+      return read(pid, from, target.address(), target.size());
+    }
+    for (long done = 0; done < target.size(); done += STAGING_BYTES) {
+      long piece = Math.min(STAGING_BYTES, target.size() - done);
+      if (!read(pid, from + done, staging, piece)) {
+        return false;
+      }
+      target.write(done, staging, piece);
+    }
+    return true;
+  }
+
+  private boolean read(long pid, long from, long to, long length) {
     for (long done = 0; done < length; ) {
       long piece = Math.min(MAX_CALL_BYTES, length - done);
       NativeMemory.putLong(local, to + done);

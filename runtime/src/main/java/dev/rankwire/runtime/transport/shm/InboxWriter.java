@@ -7,14 +7,15 @@ import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.Link;
+import org.jspecify.annotations.Nullable;
 
 /** The sending end of a peer's inbox. */
 final class InboxWriter implements Link {
   private final long inbox;
   private final int sender;
 
-  /** In a pod of two there is no other sender to race, and a claim needs no atomic instruction. */
-  private final boolean soleSender;
+  /** Present in a pod of two, where no other sender races and a claim needs no atomic. */
+  private final @Nullable LineWarmer warmer;
 
   private final BulkTransfer bulk;
 
@@ -22,7 +23,7 @@ final class InboxWriter implements Link {
     this.bulk = bulk;
     this.inbox = inbox;
     this.sender = sender;
-    this.soleSender = soleSender;
+    this.warmer = soleSender ? new LineWarmer(inbox) : null;
   }
 
   @Override
@@ -74,8 +75,16 @@ final class InboxWriter implements Link {
     return true;
   }
 
+  /** Uses a poll that found nothing to prepare for the next frames. */
+  void onIdle() {
+    if (warmer != null) {
+      warmer.onIdle();
+    }
+  }
+
   private boolean claim(long tail, long newTail) {
-    if (soleSender) {
+    if (warmer != null) {
+      warmer.onClaimed(InboxLayout.linesOf(newTail) - InboxLayout.linesOf(tail));
       NativeMemory.putLong(inbox + InboxLayout.TAIL, newTail);
       return true;
     }

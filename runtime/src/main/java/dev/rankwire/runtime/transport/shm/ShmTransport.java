@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** Frames between the ranks of one pod. A peer's inbox is mapped when it is first sent to. */
 public final class ShmTransport implements Transport {
@@ -55,6 +56,7 @@ public final class ShmTransport implements Transport {
   private final InboxReader reader;
   private long livenessCheckedAt = System.nanoTime();
   private boolean anyNewlyGone;
+  private @Nullable InboxWriter newestWriter;
 
   public ShmTransport(TransportContext context) {
     bootstrap = context.bootstrap();
@@ -91,6 +93,7 @@ public final class ShmTransport implements Transport {
     if (neighbour == null) {
       neighbour = attach(peer);
       neighbours.put(peer, neighbour);
+      newestWriter = neighbour.writer;
     }
     return neighbour.writer;
   }
@@ -101,7 +104,13 @@ public final class ShmTransport implements Transport {
       finishedReads.remove().onTransferred();
       return true;
     }
-    return reader.poll() || (anyNewlyGone && reportGone());
+    if (reader.poll()) {
+      return true;
+    }
+    if (newestWriter != null) {
+      newestWriter.onIdle();
+    }
+    return anyNewlyGone && reportGone();
   }
 
   @Override

@@ -7,8 +7,8 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Long messages between two native buffers, which the receiver reads straight from the sender. An
- * offer is the buffer's address. Arrays can move, so they go through the inbox, as does everything
+ * Long messages in a native buffer, which the receiver reads straight from the sender. An offer is
+ * the buffer's address. Arrays can move, so a sender's go through the inbox, as does everything
  * once the kernel has refused a read.
  */
 final class SingleCopy implements BulkTransfer {
@@ -45,10 +45,10 @@ final class SingleCopy implements BulkTransfer {
 
   @Override
   public boolean pull(byte[] offer, Region target, Completion completion) {
-    if (refused || offer.length != Long.BYTES || target.address() == 0) {
+    if (refused || offer.length != Long.BYTES) {
       return false;
     }
-    refused = !memory.read(pid, ByteBuffer.wrap(offer).getLong(), target.address(), target.size());
+    refused = !memory.read(pid, ByteBuffer.wrap(offer).getLong(), target);
     if (!refused) {
       finished.add(completion);
     }
