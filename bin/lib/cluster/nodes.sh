@@ -33,7 +33,7 @@ prepare_state() {
 start_container_nodes() {
   say "starting the nodes"
   prepare_node_image
-  docker network create --subnet 172.30.0.0/24 "$NETWORK" >/dev/null
+  docker network create --label rankwire.dev/cluster --subnet 172.30.0.0/24 "$NETWORK" >/dev/null
   # Reusable containers outlive the JVM. The other settings keep Testcontainers from pulling images.
   in_network env TESTCONTAINERS_REUSE_ENABLE=true TESTCONTAINERS_RYUK_DISABLED=true \
     TESTCONTAINERS_CHECKS_DISABLE=true TESTCONTAINERS_HOST_OVERRIDE=127.0.0.1 \
@@ -79,7 +79,7 @@ remove_nodes() {
   for node in "${RDMA_NODES[@]}"; do stop_daemon "$STATE/$node.pid" qemu-system-x86; done
   if engine_answers; then
     docker ps -aq --filter label=rankwire.dev/cluster | xargs -r docker rm -fv >/dev/null
-    docker network ls -q --filter "name=^$NETWORK\$" | xargs -r docker network rm >/dev/null
+    docker network ls -q --filter label=rankwire.dev/cluster | xargs -r docker network rm >/dev/null
   fi
   rm -rf "$STATE"
 }
