@@ -10,6 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -132,24 +133,32 @@ class ThreadsTest {
         });
   }
 
-  @SuppressWarnings("ThreadPriorityCheck") // Rank 0 asks for a carrier again and again.
+  /** In each round one rank asks for a carrier only when the others have taken them all. */
   private static void sumOnMoreRanksThanCarriers(String wait, Consumer<Request> completion) {
     int ranks = Runtime.getRuntime().availableProcessors() + 1;
+    Semaphore started = new Semaphore(0);
     ApiJob.run(
         ThreadJob.of(ranks).with("WAIT", wait),
         MPI.THREAD_SERIALIZED,
-        world ->
+        world -> {
+          for (int round = 0; round < 30; round++) {
+            boolean late = world.getRank() == round % ranks;
+            if (late) {
+              started.acquire(ranks - 1);
+            }
             inThreads(
                 Executors.newVirtualThreadPerTaskExecutor(),
                 1,
                 thread -> {
-                  for (int i = 0; world.getRank() == 0 && i < 20_000; i++) {
-                    Thread.yield();
-                  }
                   int[] sum = {1};
-                  completion.accept(world.iAllReduce(sum, 1, MPI.INT, MPI.SUM));
+                  Request request = world.iAllReduce(sum, 1, MPI.INT, MPI.SUM);
+                  started.release(late ? 0 : 1);
+                  completion.accept(request);
                   assertThat(sum).containsExactly(ranks);
-                }));
+                });
+            world.barrier();
+          }
+        });
   }
 
   @Test

@@ -27,6 +27,12 @@ public final class Progress {
 
   private static final int QUIET_CALLS_PER_POLL = 32;
 
+  /**
+   * A carrier takes from the queue that it took from last, and a yield refills that very queue. So
+   * virtual threads that only yield can starve one in another queue for ever, and must also nap.
+   */
+  private static final int VIRTUAL_YIELDS_PER_NAP = 64;
+
   private final Messenger messenger;
   private final Network network;
   private final Outbox outbox;
@@ -36,6 +42,7 @@ public final class Progress {
   private @Nullable Task[] tasks = new Task[8];
   private int taskCount;
   private int quietCalls;
+  private int virtualYields;
   private boolean advancingTasks;
 
   /** Counts polls that did something, so that one thread's poll keeps the others awake. */
@@ -129,9 +136,18 @@ public final class Progress {
    * thread is virtual, since nothing preempts those. Other threads may enter meanwhile.
    */
   public void pollOrYield() {
-    if (!poll() && (patience.spins() == 0 || Thread.currentThread().isVirtual())) {
+    if (poll()) {
+      return;
+    }
+    boolean virtual = Thread.currentThread().isVirtual();
+    if (virtual || patience.spins() == 0) {
+      boolean naps = virtual && ++virtualYields % VIRTUAL_YIELDS_PER_NAP == 0;
       int holds = releaseLock();
-      Thread.yield();
+      if (naps) {
+        LockSupport.parkNanos(NAP_NANOS);
+      } else {
+        Thread.yield();
+      }
       retakeLock(holds);
     }
   }
