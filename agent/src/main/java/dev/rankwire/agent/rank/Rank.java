@@ -8,6 +8,7 @@ import dev.rankwire.agent.process.Exit;
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.ProtocolException;
 import dev.rankwire.pmi.protocol.Reports;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,10 @@ final class Rank implements PmiSession.Peer {
     control.listen(ControlMessage::read, this::accept, this::socketEnded);
   }
 
+  void tell(ControlMessage message) {
+    control.sendPatiently(message.encode());
+  }
+
   boolean hasExited() {
     return exit != null;
   }
@@ -95,6 +100,8 @@ final class Rank implements PmiSession.Peer {
       case TRANSPORT -> events.usesTransport(message.text());
       case WARNING -> events.warns(place.rank(), message.text());
       case ABORT -> aborted(message.status(), message.text());
+      case ECHO -> tell(message);
+      default -> throw new ProtocolException("only an agent may say " + message.verb());
     }
   }
 

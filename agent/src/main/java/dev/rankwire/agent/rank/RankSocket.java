@@ -4,16 +4,25 @@ import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.pmi.protocol.ByteSource;
 import dev.rankwire.pmi.protocol.ProtocolException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's end of a socket to a rank. Bad bytes close this socket and do nothing else. */
 final class RankSocket implements ByteSource {
+  /** More than a job has ranks, each of which may be the subject of a message. */
+  private static final int MAX_UNSENT = 1 << 20;
+
+  private static final Duration RETRY = Duration.ofMillis(20);
+
   private final Descriptor socket;
   private final EventLoop loop;
   private final Consumer<String> onFault;
   private final byte[] buffer = new byte[2048];
+  private final Queue<byte[]> unsent = new ArrayDeque<>();
   private int position;
   private int limit;
   private boolean faulty;
@@ -50,6 +59,18 @@ final class RankSocket implements ByteSource {
   }
 
   /**
+   * For a short message that the rank did not ask for, and may be slow to read. It waits here while
+   * the socket is full.
+   */
+  void sendPatiently(byte[] bytes) {
+    if (unsent.size() == MAX_UNSENT) {
+      drain();
+    } else if (!closed && unsent.add(bytes) && unsent.size() == 1) {
+      sendUnsent();
+    }
+  }
+
+  /**
    * Ends the socket once what has arrived is handled, even if the rank's children still hold it.
    */
   void drain() {
@@ -65,6 +86,16 @@ final class RankSocket implements ByteSource {
       limit = socket.read(buffer, 0, buffer.length);
     }
     return limit == 0 ? -1 : buffer[position++] & 0xff;
+  }
+
+  private void sendUnsent() {
+    while (!closed && !unsent.isEmpty()) {
+      if (!socket.offer(unsent.element())) {
+        loop.after(RETRY, this::sendUnsent);
+        return;
+      }
+      unsent.remove();
+    }
   }
 
   private <M> void readAll(Function<ByteSource, @Nullable M> decoder, Consumer<M> handler) {

@@ -10,6 +10,7 @@ import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.agent.process.Signal;
 import dev.rankwire.agent.process.SpawnException;
+import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.Failure;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,6 +65,11 @@ public final class Ranks {
     started.values().stream()
         .filter(each -> !each.rank().hasExited())
         .forEach(each -> each.child().signal(signal));
+  }
+
+  /** Tells every rank, on its control socket. One that does not read it comes to no harm. */
+  public void tell(ControlMessage message) {
+    started.values().forEach(each -> each.rank().tell(message));
   }
 
   /** A rank that has aborted waits to be killed, and has nothing to save in a grace period. */

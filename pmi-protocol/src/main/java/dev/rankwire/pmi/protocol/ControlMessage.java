@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a Java rank tells its agent beside PMI: one line of UTF-8, a verb and then its text. */
+/** What a Java rank and its agent say beside PMI: one line of UTF-8, a verb and then its text. */
 public record ControlMessage(Verb verb, int status, String text) {
   private static final int MAX_LINE_BYTES = 2048;
 
@@ -15,7 +15,11 @@ public record ControlMessage(Verb verb, int status, String text) {
     /** Something that the job's owner should know. */
     WARNING,
     /** Why the job must end with {@code status}. The rank then waits to be killed. */
-    ABORT
+    ABORT,
+    /** Nothing. The agent sends it back, after all that it has said so far. */
+    ECHO,
+    /** From the agent: how the rank numbered {@code status} died, in a job that goes on. */
+    LOST
   }
 
   public ControlMessage {

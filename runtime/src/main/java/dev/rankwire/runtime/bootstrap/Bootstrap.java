@@ -1,6 +1,8 @@
 package dev.rankwire.runtime.bootstrap;
 
+import dev.rankwire.pmi.protocol.ControlMessage;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's line to its launcher. Only {@link #abort} may be called from a second thread. */
@@ -41,6 +43,13 @@ public interface Bootstrap {
 
   /** Tells the launcher of something that the job's owner should know, such as a fall-back. */
   void reportWarning(String message);
+
+  /**
+   * Names the one listener for what the launcher says with a verb, from the rank's start until
+   * {@link #finish}. It runs on any thread, and must not block. Only Rankwire's agent says
+   * anything.
+   */
+  default void listen(ControlMessage.Verb verb, Consumer<ControlMessage> listener) {}
 
   /** Ends the whole job with {@code status}, naming this rank and {@code cause}. */
   void abort(int status, String cause);

@@ -5,6 +5,7 @@ import dev.rankwire.pmi.protocol.ControlMessage.Verb;
 import dev.rankwire.pmi.protocol.PmiMessage;
 import dev.rankwire.pmi.protocol.PmiWire;
 import dev.rankwire.pmi.protocol.ProcessMapping;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A rank under a launcher that speaks PMI-1: Rankwire's agent, or another such as MPICH's. */
@@ -13,6 +14,7 @@ final class PmiBootstrap implements Bootstrap {
   private final int size;
   private final InheritedSocket pmi;
   private final @Nullable InheritedSocket control;
+  private final @Nullable AgentNotices notices;
   private final String keySpace;
   private final int @Nullable [] pods;
 
@@ -21,6 +23,7 @@ final class PmiBootstrap implements Bootstrap {
     this.size = size;
     this.pmi = pmi;
     this.control = control;
+    notices = control == null ? null : new AgentNotices(control);
     PmiMessage init = PmiMessage.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
     require(control == null ? init : init.with(PmiMessage.RUNTIME_FIELD, 1), "response_to_init");
     keySpace = require(PmiMessage.of("get_my_kvsname"), "my_kvsname").text("kvsname");
@@ -73,11 +76,18 @@ final class PmiBootstrap implements Bootstrap {
   }
 
   @Override
+  public void listen(Verb verb, Consumer<ControlMessage> listener) {
+    if (notices != null) {
+      notices.listen(verb, listener);
+    }
+  }
+
+  @Override
   public void abort(int status, String cause) {
     LastWords.flush();
-    if (control != null && tellAgent(Verb.ABORT, status, cause)) {
+    if (notices != null && tellAgent(Verb.ABORT, status, cause)) {
       // If this rank vanished now, its peers could fail and be blamed before its report arrived.
-      while (control.next() >= 0) {}
+      notices.awaitEnd();
     } else {
       LastWords.announce(rank, cause);
       pmi.write(PmiWire.V1.encode(PmiMessage.of("abort").with("exitcode", status)));
@@ -87,6 +97,9 @@ final class PmiBootstrap implements Bootstrap {
 
   @Override
   public void finish() {
+    if (notices != null) {
+      notices.stop();
+    }
     require(PmiMessage.of("finalize"), "finalize_ack");
   }
 
