@@ -2,7 +2,6 @@ package dev.rankwire.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.operator.cluster.ClusterCache;
 import dev.rankwire.operator.cluster.Credentials;
@@ -14,23 +13,19 @@ import dev.rankwire.operator.cluster.Refusals;
 import dev.rankwire.operator.cluster.Snapshot;
 import dev.rankwire.operator.decision.Decision;
 import dev.rankwire.operator.decision.JobDecider;
+import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.PodSettings;
 import dev.rankwire.operator.report.JobEvents;
 import dev.rankwire.operator.report.JobMetrics;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -43,8 +38,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Observes, decides and acts for one job at a time. */
-@ControllerConfiguration(name = "mpijob", generationAwareEventProcessing = false)
-final class JobReconciler implements Reconciler<MpiJob> {
+final class JobReconciler {
   private static final Logger LOG = LoggerFactory.getLogger(JobReconciler.class);
 
   /** About the time in which the cache catches up with a write. */
@@ -73,8 +67,7 @@ final class JobReconciler implements Reconciler<MpiJob> {
     this.clock = clock;
   }
 
-  @Override
-  public UpdateControl<MpiJob> reconcile(MpiJob job, Context<MpiJob> context) {
+  <R extends HasMetadata> UpdateControl<R> reconcile(Job job) {
     Leader leading = leader.join();
     Snapshot snapshot = leading.observer().fromCache(job);
     Decision decision = JobDecider.decide(snapshot.observation());
@@ -86,7 +79,7 @@ final class JobReconciler implements Reconciler<MpiJob> {
       snapshot = fresh.get();
       decision = JobDecider.decide(snapshot.observation());
     }
-    UpdateControl<MpiJob> done = UpdateControl.noUpdate();
+    UpdateControl<R> done = UpdateControl.noUpdate();
     if (!leading.actor().act(snapshot, decision)) {
       return done.rescheduleAfter(SOON);
     }
@@ -97,14 +90,13 @@ final class JobReconciler implements Reconciler<MpiJob> {
             Collections.max(List.of(SOON, Duration.between(clock.instant(), recheck))));
   }
 
-  @Override
-  public List<EventSource<?, MpiJob>> prepareEventSources(EventSourceContext<MpiJob> context) {
-    ClusterCache cache = new ClusterCache(context);
-    PmiHost pmi = new PmiHost(cache, credentials);
-    watch = new Watch(cache, pmi);
-    List<EventSource<?, MpiJob>> sources = new ArrayList<>(cache.eventSources());
-    sources.add(pmi);
-    return sources;
+  /** Called once, before the operator starts. */
+  void watch(ClusterCache cache) {
+    watch = new Watch(cache, new PmiHost(cache, credentials));
+  }
+
+  ClusterCache cache() {
+    return requireNonNull(watch).cache();
   }
 
   /** Starts all that only the leader does. Reconciliations wait for it. */

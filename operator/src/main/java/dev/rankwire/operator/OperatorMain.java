@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rankwire.operator.cluster.ClusterCache;
 import dev.rankwire.operator.cluster.Credentials;
 import dev.rankwire.operator.report.StatusEndpoints;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -13,6 +14,7 @@ import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -75,8 +77,14 @@ public final class OperatorMain {
                     .withKubernetesClient(client)
                     .withConcurrentReconciliationThreads(JOBS_AT_ONCE)
                     .withLeaderElectionConfiguration(election(reconciler)));
+    register(operator, new NativeController(reconciler));
+    operator.start();
+    ready.set(true);
+  }
+
+  private <R extends HasMetadata> void register(Operator operator, Reconciler<R> kind) {
     operator.register(
-        reconciler,
+        kind,
         controller -> {
           controller
               .withInformerListLimit(ClusterCache.PAGE_SIZE)
@@ -89,8 +97,6 @@ public final class OperatorMain {
             controller.settingNamespace(settings.watchNamespace());
           }
         });
-    operator.start();
-    ready.set(true);
   }
 
   private LeaderElectionConfiguration election(JobReconciler reconciler) {

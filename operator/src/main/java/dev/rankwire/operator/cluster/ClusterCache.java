@@ -1,22 +1,23 @@
 package dev.rankwire.operator.cluster;
 
 import dev.rankwire.crds.MpiJob;
-import dev.rankwire.operator.decision.GiveBack;
+import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.PodMarks;
 import dev.rankwire.operator.pod.PodReading;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.IndexerResourceCache;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,25 +28,20 @@ public final class ClusterCache {
 
   private static final String BY_UID = "uid";
   private static final String BY_NODE = "node";
-  private static final String WAITING = "waiting";
   private static final String HELD = "held";
 
-  private final IndexerResourceCache<MpiJob> jobs;
+  private final List<WatchedKind<?>> kinds = new CopyOnWriteArrayList<>();
   private final InformerEventSource<Pod, MpiJob> pods;
   private final InformerEventSource<Node, MpiJob> nodes;
 
   public ClusterCache(EventSourceContext<MpiJob> context) {
-    jobs = context.getPrimaryCache();
-    jobs.addIndexer(BY_UID, job -> List.of(job.getMetadata().getUid()));
-    jobs.addIndexer(
-        WAITING, job -> GiveBack.waitsForRoom(job.getStatus()) ? List.of(WAITING) : List.of());
     pods =
         new InformerEventSource<>(
             InformerEventSourceConfiguration.from(Pod.class, MpiJob.class)
                 .withNamespacesInheritedFromController()
                 .withLabelSelector(PodMarks.JOB_UID)
                 .withInformerListLimit(PAGE_SIZE)
-                .withSecondaryToPrimaryMapper(pod -> Set.of(jobOf(pod)))
+                .withSecondaryToPrimaryMapper((Pod pod) -> wakeJobsOf(List.of(pod)))
                 .withPrimaryToSecondaryMapper(_ -> Set.of())
                 .build(),
             context);
@@ -60,7 +56,8 @@ public final class ClusterCache {
                 .withInformerListLimit(PAGE_SIZE)
                 .withOnAddFilter(_ -> false)
                 .withOnUpdateFilter((now, before) -> !readiness(now).equals(readiness(before)))
-                .withSecondaryToPrimaryMapper(this::jobsOn)
+                .withSecondaryToPrimaryMapper(
+                    (Node node) -> wakeJobsOf(pods.byIndex(BY_NODE, node.getMetadata().getName())))
                 .withPrimaryToSecondaryMapper(_ -> Set.of())
                 .build(),
             context);
@@ -70,21 +67,44 @@ public final class ClusterCache {
     return List.of(pods, nodes);
   }
 
-  public Stream<MpiJob> jobs() {
-    return jobs.list();
+  /** Includes the jobs of a kind. The caller runs the event source that is returned. */
+  public <R extends HasMetadata> EventSource<?, R> add(WatchedKind<R> kind) {
+    kinds.add(kind);
+    return kind;
+  }
+
+  public Stream<Job> jobs() {
+    return kinds.stream().flatMap(WatchedKind::all);
   }
 
   /** The job with this UID, unless it is being deleted. */
-  public Optional<MpiJob> job(String uid) {
-    return jobs.byIndex(BY_UID, uid).stream().filter(job -> !job.isMarkedForDeletion()).findFirst();
+  public Optional<Job> job(String uid) {
+    return present(kinds.stream().flatMap(kind -> kind.withUid(uid)), uid);
   }
 
-  List<MpiJob> jobsWaitingForRoom() {
-    return jobs.byIndex(WAITING, WAITING);
+  /** Reads the job with this UID from the API server, unless it is gone or going. */
+  Optional<Job> current(KubernetesClient client, String namespace, String name, String uid) {
+    return present(
+        kinds.stream().flatMap(kind -> kind.fromApiServer(client, namespace, name)), uid);
   }
 
-  List<Pod> podsOf(MpiJob job) {
-    return pods.byIndex(BY_UID, job.getMetadata().getUid());
+  private static Optional<Job> present(Stream<Job> jobs, String uid) {
+    return jobs.filter(job -> job.metadata().getUid().equals(uid))
+        .findFirst()
+        .filter(job -> !job.resource().isMarkedForDeletion());
+  }
+
+  /** Has the job of this name reconciled, whatever its kind. */
+  void wake(ResourceID job) {
+    kinds.forEach(kind -> kind.wake(job));
+  }
+
+  List<Job> jobsWaitingForRoom() {
+    return kinds.stream().flatMap(WatchedKind::waitingForRoom).toList();
+  }
+
+  List<Pod> podsOf(Job job) {
+    return pods.byIndex(BY_UID, job.metadata().getUid());
   }
 
   List<Pod> heldPods() {
@@ -100,10 +120,10 @@ public final class ClusterCache {
     return name == null ? null : nodes.get(new ResourceID(name)).orElse(null);
   }
 
-  private Set<ResourceID> jobsOn(Node node) {
-    return pods.byIndex(BY_NODE, node.getMetadata().getName()).stream()
-        .map(ClusterCache::jobOf)
-        .collect(Collectors.toSet());
+  /** An informer's own events reach one kind only, so the result leaves it none to send. */
+  private Set<ResourceID> wakeJobsOf(List<Pod> affected) {
+    affected.stream().map(ClusterCache::jobOf).distinct().forEach(this::wake);
+    return Set.of();
   }
 
   private static ResourceID jobOf(Pod pod) {

@@ -3,12 +3,12 @@ package dev.rankwire.operator.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.rankwire.crds.AttemptStatus;
-import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.operator.decision.Decision;
 import dev.rankwire.operator.pod.AttemptObjects;
 import dev.rankwire.operator.pod.PodSettings;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -17,6 +17,7 @@ import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.utils.ApiVersionUtil;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
@@ -44,9 +45,10 @@ public final class JobActor {
 
   /** Returns false if the job should be decided again at once, on what has been learnt. */
   public boolean act(Snapshot snapshot, Decision decision) {
-    MpiJob job = snapshot.job();
-    if (!decision.status().equals(job.getStatus())) {
-      if (!writeStatus(job, decision.status())) {
+    Optional<HasMetadata> update =
+        snapshot.job().withStatus(decision.status(), snapshot.observation());
+    if (update.isPresent()) {
+      if (!writeStatus(update.get())) {
         return false;
       }
       onTransition.accept(snapshot, decision.status());
@@ -57,11 +59,7 @@ public final class JobActor {
         || create(snapshot, requireNonNull(decision.status().attempt()), decision.create());
   }
 
-  private boolean writeStatus(MpiJob job, MpiJobStatus status) {
-    MpiJob update = new MpiJob();
-    update.setMetadata(job.getMetadata());
-    update.setSpec(job.getSpec());
-    update.setStatus(status);
+  private boolean writeStatus(HasMetadata update) {
     try {
       client.resource(update).lockResourceVersion().updateStatus();
       return true;
@@ -118,8 +116,7 @@ public final class JobActor {
 
   /** If this is lost, the objects stay until their owner, the job, is deleted. */
   private void removeSpentObjects(Snapshot snapshot, MpiJobStatus status) {
-    AttemptStatus before =
-        snapshot.job().getStatus() == null ? null : snapshot.job().getStatus().attempt();
+    AttemptStatus before = snapshot.job().attempt();
     AttemptStatus after = status.attempt();
     if (before == null || after == null) {
       return;
@@ -132,7 +129,7 @@ public final class JobActor {
     if (after.number() != before.number()) {
       client
           .secrets()
-          .inNamespace(snapshot.job().getMetadata().getNamespace())
+          .inNamespace(snapshot.job().metadata().getNamespace())
           .withName(spent.name())
           .delete();
     }
@@ -140,7 +137,7 @@ public final class JobActor {
 
   private AttemptObjects objectsOf(Snapshot snapshot, AttemptStatus attempt) {
     return new AttemptObjects(
-        snapshot.job().getMetadata(), snapshot.observation().job(), attempt, settings);
+        snapshot.job().metadata(), snapshot.observation().job(), attempt, settings);
   }
 
   private Resource<GenericKubernetesResource> podGroup(GenericKubernetesResource group) {

@@ -1,11 +1,11 @@
 package dev.rankwire.operator.cluster;
 
 import dev.rankwire.crds.InvalidJobException;
-import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.decision.GiveBack;
 import dev.rankwire.operator.decision.Observation;
+import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.Gangs;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.PodMarks;
@@ -25,10 +25,10 @@ import java.util.Optional;
 
 /** Gathers what a decision needs to know about a job. */
 public final class JobObserver {
-  private static final Comparator<MpiJob> OLDEST_FIRST =
-      Comparator.<MpiJob, String>comparing(job -> job.getMetadata().getCreationTimestamp())
-          .thenComparing(job -> job.getMetadata().getName())
-          .thenComparing(job -> job.getMetadata().getUid());
+  private static final Comparator<Job> OLDEST_FIRST =
+      Comparator.<Job, String>comparing(job -> job.metadata().getCreationTimestamp())
+          .thenComparing(job -> job.metadata().getName())
+          .thenComparing(job -> job.metadata().getUid());
 
   private final KubernetesClient client;
   private final ClusterCache cache;
@@ -53,14 +53,15 @@ public final class JobObserver {
   }
 
   /** Makes no request. */
-  public Snapshot fromCache(MpiJob job) {
+  public Snapshot fromCache(Job job) {
     return observe(job, cache.podsOf(job));
   }
 
   /** Empty if the job has been deleted since it was cached. */
-  public Optional<Snapshot> fromApiServer(MpiJob cached) {
-    ObjectMeta metadata = cached.getMetadata();
-    return current(client, metadata.getNamespace(), metadata.getName(), metadata.getUid())
+  public Optional<Snapshot> fromApiServer(Job cached) {
+    ObjectMeta metadata = cached.metadata();
+    return cache
+        .current(client, metadata.getNamespace(), metadata.getName(), metadata.getUid())
         .map(
             job ->
                 observe(
@@ -73,27 +74,19 @@ public final class JobObserver {
                         .getItems()));
   }
 
-  /** Reads the job with this UID from the API server, unless it is gone or going. */
-  static Optional<MpiJob> current(
-      KubernetesClient client, String namespace, String name, String uid) {
-    return Optional.ofNullable(
-            client.resources(MpiJob.class).inNamespace(namespace).withName(name).get())
-        .filter(job -> job.getMetadata().getUid().equals(uid) && !job.isMarkedForDeletion());
-  }
-
-  private Snapshot observe(MpiJob job, List<Pod> pods) {
+  private Snapshot observe(Job job, List<Pod> pods) {
     Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
-    MpiJobStatus status = job.getStatus();
+    MpiJobStatus status = job.status();
     AttemptId attempt =
         new AttemptId(
-            job.getMetadata().getUid(),
+            job.metadata().getUid(),
             status == null || status.attempt() == null ? 0 : status.attempt().number());
     Observation.Refusal refusal = refusals.of(attempt);
     JobDescription description;
     try {
-      description = JobDescription.of(job);
+      description = job.describe();
     } catch (InvalidJobException e) {
-      description = JobDescription.withoutRoles(job);
+      description = job.withoutRoles();
       refusal =
           new Observation.Refusal(
               new Remark("InvalidSpec", String.valueOf(e.getMessage())), true, now);
@@ -110,7 +103,7 @@ public final class JobObserver {
         pods,
         new Observation(
             description,
-            job.getMetadata().getGeneration(),
+            job.metadata().getGeneration(),
             status,
             facts,
             room(job, description),
@@ -119,13 +112,15 @@ public final class JobObserver {
             now));
   }
 
-  private Observation.Room room(MpiJob job, JobDescription description) {
-    List<MpiJob> rivals =
-        cache.jobsWaitingForRoom().stream().filter(other -> GiveBack.isRival(other, job)).toList();
+  private Observation.Room room(Job job, JobDescription description) {
+    List<Job> rivals =
+        cache.jobsWaitingForRoom().stream()
+            .filter(other -> GiveBack.isRival(other.metadata(), other.status(), job.metadata()))
+            .toList();
     return new Observation.Room(
         cache.nodes(),
         settings.rdmaDefaults(),
-        Gangs.admittedAsAWhole(description, job.getMetadata().getLabels()),
+        Gangs.admittedAsAWhole(description, job.metadata().getLabels()),
         rivals.stream().anyMatch(other -> OLDEST_FIRST.compare(other, job) < 0),
         !rivals.isEmpty());
   }

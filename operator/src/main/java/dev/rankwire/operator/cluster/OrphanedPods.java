@@ -32,8 +32,7 @@ public final class OrphanedPods {
           // The cache may simply not have the job yet.
           Owner owner = entry.getKey();
           if (owner.name().isEmpty()
-              || JobObserver.current(client, owner.namespace(), owner.name(), owner.uid())
-                  .isEmpty()) {
+              || cache.current(client, owner.namespace(), owner.name(), owner.uid()).isEmpty()) {
             Requests.forEach(
                 entry.getValue(), pod -> PodEdits.apply(client, pod, Decision.Action.RELEASE));
           }

@@ -3,15 +3,15 @@ package dev.rankwire.operator.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.rankwire.crds.AttemptStatus;
-import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.InvalidJobException;
+import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.operator.kind.Job;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.server.AttemptProgress;
 import dev.rankwire.pmi.server.AttemptSpec;
 import dev.rankwire.pmi.server.PmiServer;
-import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Instant;
@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the PMI server for the cluster's live attempts, and turns their progress into events. */
-public final class PmiHost extends AbstractEventSource<Void, MpiJob> {
+public final class PmiHost {
   private final ClusterCache cache;
   private final Credentials credentials;
   private final Set<AttemptId> admitted = ConcurrentHashMap.newKeySet();
@@ -31,7 +31,6 @@ public final class PmiHost extends AbstractEventSource<Void, MpiJob> {
   private record Serving(PmiServer server, Instant since) {}
 
   public PmiHost(ClusterCache cache, Credentials credentials) {
-    super(Void.class, "pmi");
     this.cache = cache;
     this.credentials = credentials;
   }
@@ -56,11 +55,6 @@ public final class PmiHost extends AbstractEventSource<Void, MpiJob> {
     }
   }
 
-  @Override
-  public Set<Void> getSecondaryResources(MpiJob job) {
-    return Set.of();
-  }
-
   Instant since() {
     return requireNonNull(serving).since();
   }
@@ -71,22 +65,31 @@ public final class PmiHost extends AbstractEventSource<Void, MpiJob> {
 
   private Optional<AttemptSpec> admit(AttemptId attempt) {
     return liveJob(attempt)
-        .map(MpiJob::getSpec)
+        .flatMap(PmiHost::described)
         .map(
-            spec -> {
+            job -> {
               admitted.add(attempt);
               return new AttemptSpec(
-                  new JobShape(requireNonNull(spec.pods()), requireNonNull(spec.ranksPerPod())),
+                  new JobShape(job.podCount(), job.roles().getLast().ranksPerPod()),
                   credentials.of(attempt));
             });
   }
 
-  private Optional<MpiJob> liveJob(AttemptId id) {
+  /** Empty for a job that an edit has just made invalid, whose attempt is about to end. */
+  private static Optional<JobDescription> described(Job job) {
+    try {
+      return Optional.of(job.describe());
+    } catch (InvalidJobException e) {
+      return Optional.empty();
+    }
+  }
+
+  private Optional<Job> liveJob(AttemptId id) {
     return cache
         .job(id.jobUid())
         .filter(
             job -> {
-              AttemptStatus attempt = job.getStatus() == null ? null : job.getStatus().attempt();
+              AttemptStatus attempt = job.attempt();
               return attempt != null && attempt.live() && attempt.number() == id.attempt();
             });
   }
@@ -94,6 +97,6 @@ public final class PmiHost extends AbstractEventSource<Void, MpiJob> {
   private void wake(AttemptId attempt) {
     cache
         .job(attempt.jobUid())
-        .ifPresent(job -> getEventHandler().handleEvent(new Event(ResourceID.fromResource(job))));
+        .ifPresent(job -> cache.wake(ResourceID.fromResource(job.resource())));
   }
 }

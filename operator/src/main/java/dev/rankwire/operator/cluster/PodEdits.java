@@ -12,8 +12,12 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 /** The requests that change an existing pod. A pod that is already gone needs none. */
 final class PodEdits {
   private static final PatchContext STRATEGIC = PatchContext.of(PatchType.STRATEGIC_MERGE);
+
+  /** With the pod's UID, which cannot change, the patch fails on a later pod of the same name. */
   private static final String RELEASE =
-      "{\"metadata\":{\"$deleteFromPrimitiveList/finalizers\":[\"" + PodMarks.FINALIZER + "\"]}}";
+      "{\"metadata\":{\"uid\":\"%s\",\"$deleteFromPrimitiveList/finalizers\":[\""
+          + PodMarks.FINALIZER
+          + "\"]}}";
 
   /** A deadline that has passed makes the kubelet stop the containers and keep the pod. */
   private static final String STOP =
@@ -27,7 +31,8 @@ final class PodEdits {
         Requests.NOT_FOUND,
         switch (action) {
           case STOP -> () -> resource.patch(STRATEGIC, STOP);
-          case RELEASE -> () -> resource.patch(STRATEGIC, RELEASE);
+          case RELEASE ->
+              () -> resource.patch(STRATEGIC, RELEASE.formatted(pod.getMetadata().getUid()));
           case DELETE -> resource::delete;
           case FORCE_DELETE -> () -> resource.withGracePeriod(0).delete();
         });

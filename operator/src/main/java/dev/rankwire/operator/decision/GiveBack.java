@@ -1,6 +1,5 @@
 package dev.rankwire.operator.decision;
 
-import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.crds.RdmaMode;
@@ -47,11 +46,11 @@ public final class GiveBack {
   }
 
   /** Whether {@code waiting}, which waits for room, may wait for some that {@code job} holds. */
-  public static boolean isRival(MpiJob waiting, MpiJob job) {
-    ObjectMeta other = waiting.getMetadata();
-    boolean sameNamespace = other.getNamespace().equals(job.getMetadata().getNamespace());
-    return !other.getUid().equals(job.getMetadata().getUid())
-        && (sameNamespace || !QUOTA_EXCEEDED.equals(waiting.getStatus().reason()));
+  public static boolean isRival(
+      ObjectMeta waiting, @Nullable MpiJobStatus itsStatus, ObjectMeta job) {
+    boolean awaitsQuota = itsStatus != null && QUOTA_EXCEEDED.equals(itsStatus.reason());
+    return !waiting.getUid().equals(job.getUid())
+        && (waiting.getNamespace().equals(job.getNamespace()) || !awaitsQuota);
   }
 
   static void apply(Observation seen, StatusDraft draft, List<JobPod> pods, boolean couldFit) {

@@ -1,8 +1,8 @@
 package dev.rankwire.operator.report;
 
 import dev.rankwire.crds.AttemptStatus;
-import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.Remark;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
@@ -45,8 +45,8 @@ public final class JobEvents {
   }
 
   /** {@code job} still has the status before {@code after}. */
-  public void record(MpiJob job, MpiJobStatus after) {
-    for (Remark remark : between(job.getStatus(), after)) {
+  public void record(Job job, MpiJobStatus after) {
+    for (Remark remark : between(job.status(), after)) {
       LOG.atInfo()
           .addKeyValue("phase", after.phase())
           .addKeyValue("reason", remark.reason())
@@ -84,8 +84,8 @@ public final class JobEvents {
     return remarks;
   }
 
-  private Event event(MpiJob job, Remark remark) {
-    ObjectMeta metadata = job.getMetadata();
+  private Event event(Job job, Remark remark) {
+    ObjectMeta metadata = job.metadata();
     String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
     return new EventBuilder()
         .withNewMetadata()
@@ -96,8 +96,8 @@ public final class JobEvents {
                 + Long.toHexString(ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant())))
         .endMetadata()
         .withNewInvolvedObject()
-        .withApiVersion(MpiJob.API_VERSION)
-        .withKind(MpiJob.KIND)
+        .withApiVersion(job.resource().getApiVersion())
+        .withKind(job.resource().getKind())
         .withNamespace(metadata.getNamespace())
         .withName(metadata.getName())
         .withUid(metadata.getUid())

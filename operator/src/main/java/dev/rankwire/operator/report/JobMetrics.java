@@ -1,10 +1,10 @@
 package dev.rankwire.operator.report;
 
 import dev.rankwire.crds.AttemptStatus;
-import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.decision.Observation;
+import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.JobPod;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -25,7 +25,7 @@ public final class JobMetrics {
 
   private final MeterRegistry registry;
 
-  public JobMetrics(MeterRegistry registry, Supplier<Stream<MpiJob>> jobs) {
+  public JobMetrics(MeterRegistry registry, Supplier<Stream<Job>> jobs) {
     this.registry = registry;
     for (Phase phase : Phase.values()) {
       Gauge.builder("rankwire.jobs", () -> count(jobs.get(), status -> status.phase() == phase))
@@ -95,9 +95,7 @@ public final class JobMetrics {
         && status.transports().contains(transport);
   }
 
-  private static long count(Stream<MpiJob> jobs, Predicate<MpiJobStatus> test) {
-    return jobs.map(MpiJob::getStatus)
-        .filter(status -> status != null && test.test(status))
-        .count();
+  private static long count(Stream<Job> jobs, Predicate<MpiJobStatus> test) {
+    return jobs.map(Job::status).filter(status -> status != null && test.test(status)).count();
   }
 }

@@ -132,10 +132,12 @@ class PlacementTest {
     waiting.setStatus(world.after(0));
     MpiJob job = Jobs.resource("job", "");
     job.getMetadata().setUid("u2");
-    assertThat(GiveBack.isRival(waiting, job)).isTrue();
+    assertThat(GiveBack.isRival(waiting.getMetadata(), waiting.getStatus(), job.getMetadata()))
+        .isTrue();
 
     job.getMetadata().setNamespace("another-team");
-    assertThat(GiveBack.isRival(waiting, job)).isFalse();
+    assertThat(GiveBack.isRival(waiting.getMetadata(), waiting.getStatus(), job.getMetadata()))
+        .isFalse();
   }
 
   @Test
