@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What happens to the attributes of one key when their handle is duplicated or lets go of them.
  *
- * @param <H> {@link Comm} or {@link Datatype}
+ * @param <H> {@link Comm}, {@link Datatype} or {@code Win}
  */
 public interface AttributeCallbacks<H> {
   /** The value for the duplicate of {@code handle}, or null for none. By default the same one. */

@@ -269,8 +269,8 @@ public abstract class Comm implements Freeable, Cloneable {
     live();
     if (errhandler == null) {
       throw fail(new MpiFailure(ErrorClass.ARG, "the error handler is null"));
-    } else if (errhandler.isOnlyForFiles()) {
-      throw fail(new MpiFailure(ErrorClass.ARG, "the error handler is one for files"));
+    } else if (!errhandler.suitsCommunicators()) {
+      throw fail(new MpiFailure(ErrorClass.ARG, "the error handler is one for files or windows"));
     }
     this.errhandler = errhandler;
   }

@@ -35,8 +35,8 @@ public final class Errhandler {
     return new Errhandler(null, given(function, "the handler's function"));
   }
 
-  boolean isOnlyForFiles() {
-    return fileFunction != null;
+  boolean suitsCommunicators() {
+    return fileFunction == null;
   }
 
   static Errhandler checkForFiles(@Nullable Errhandler handler) {

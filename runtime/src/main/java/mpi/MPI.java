@@ -158,6 +158,16 @@ public final class MPI {
   public static final int WIN_BASE = 7;
   public static final int WIN_SIZE = 8;
   public static final int WIN_DISP_UNIT = 9;
+  public static final int WIN_CREATE_FLAVOR = 10;
+  public static final int WIN_MODEL = 11;
+
+  // Values of a window's attributes.
+  public static final int WIN_FLAVOR_CREATE = 1;
+  public static final int WIN_FLAVOR_ALLOCATE = 2;
+  public static final int WIN_FLAVOR_DYNAMIC = 3;
+  public static final int WIN_FLAVOR_SHARED = 4;
+  public static final int WIN_UNIFIED = 0;
+  public static final int WIN_SEPARATE = 1;
 
   /** The bytes of the attached buffer that a buffered send takes besides its data. */
   public static final int BSEND_OVERHEAD = 64;
@@ -254,6 +264,10 @@ public final class MPI {
   public static final int ERR_UNSUPPORTED_DATAREP = ErrorClass.UNSUPPORTED_DATAREP.code();
   public static final int ERR_UNSUPPORTED_OPERATION = ErrorClass.UNSUPPORTED_OPERATION.code();
   public static final int ERR_WIN = ErrorClass.WIN.code();
+  public static final int ERR_RMA_RANGE = ErrorClass.RMA_RANGE.code();
+  public static final int ERR_RMA_ATTACH = ErrorClass.RMA_ATTACH.code();
+  public static final int ERR_RMA_SHARED = ErrorClass.RMA_SHARED.code();
+  public static final int ERR_RMA_FLAVOR = ErrorClass.RMA_FLAVOR.code();
   public static final int ERR_SYSRESOURCE = ErrorClass.SYSRESOURCE.code();
   public static final int ERR_PROC_FAILED = ErrorClass.PROC_FAILED.code();
   public static final int ERR_LASTCODE = ErrorCodes.LAST_PREDEFINED;

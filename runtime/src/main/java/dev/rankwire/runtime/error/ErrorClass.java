@@ -56,6 +56,10 @@ public enum ErrorClass {
   UNSUPPORTED_DATAREP("unsupported data representation"),
   UNSUPPORTED_OPERATION("unsupported operation"),
   WIN("invalid window"),
+  RMA_RANGE("access outside a window"),
+  RMA_ATTACH("memory cannot be attached"),
+  RMA_SHARED("memory cannot be shared"),
+  RMA_FLAVOR("wrong kind of window"),
   SYSRESOURCE("out of a system resource"),
   PROC_FAILED("a process failed or cannot be reached");
 

@@ -6,6 +6,7 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.FrameSink;
+import dev.rankwire.runtime.transport.Link;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -137,6 +138,17 @@ public final class Messenger {
         case Send send -> cancelSend(send);
       }
     }
+  }
+
+  /** Why a member is known to be out of reach, or null. It is not connected to for that. */
+  public @Nullable MpiFailure failureOf(Communicator communicator, int member) {
+    Peer peer = peers.find(communicator.peerOf(member));
+    return peer == null ? null : peer.failure;
+  }
+
+  /** The link to a member. Once it has been asked for, its transport watches for that one's end. */
+  public Link linkTo(Communicator communicator, int member) {
+    return peers.get(communicator.peerOf(member)).link;
   }
 
   /** Frees the memory of messages that were never received. */

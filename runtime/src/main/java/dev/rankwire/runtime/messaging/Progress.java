@@ -2,14 +2,18 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Advances a rank's operations on the calling thread. Everything below the public API runs between
- * {@link #enter} and {@link #exit}, which do nothing unless several threads may call at once.
+ * {@link #enter} and {@link #exit}, which take a lock only if several threads may call at once, or
+ * while there is a {@link Service}.
  */
 @SuppressWarnings("ThreadPriorityCheck") // A yield hands the core to the rank that is waited for.
 public final class Progress {
@@ -17,6 +21,12 @@ public final class Progress {
   public interface Task {
     /** Does what it can without blocking, and returns whether it needs no further call. */
     boolean advance();
+  }
+
+  /** Answers other ranks, also while the program computes. It runs none of the program's code. */
+  public interface Service {
+    /** Does what it can without waiting for a frame, and returns whether anything happened. */
+    boolean serve();
   }
 
   /** Tasks can fail or finish without a frame, so a sleeping rank looks this often. */
@@ -38,7 +48,17 @@ public final class Progress {
   private final Outbox outbox;
   private final Patience patience;
   private final Registry registry;
-  private final @Nullable ReentrantLock lock;
+  private final boolean shared;
+  private final List<Service> services = new ArrayList<>();
+  private @Nullable ReentrantLock lock;
+  private @Nullable ProgressThread thread;
+
+  /** Whether the thread runs for the whole life of the rank, and not only for its services. */
+  private boolean threadIsPermanent;
+
+  /** How many times the one calling thread has entered, while there is no lock to count that. */
+  private int depth;
+
   private @Nullable Task[] tasks = new Task[8];
   private int taskCount;
   private int quietCalls;
@@ -55,18 +75,62 @@ public final class Progress {
     this.outbox = messenger.outbox();
     this.patience = patience;
     this.registry = registry;
+    this.shared = shared;
     this.lock = shared ? new ReentrantLock() : null;
   }
 
   public void enter() {
     if (lock != null) {
       lock.lock();
+    } else {
+      depth++;
     }
   }
 
   public void exit() {
     if (lock != null) {
       lock.unlock();
+    } else {
+      depth--;
+    }
+  }
+
+  /** Has a thread poll from now on. Only for a rank that several threads may enter. */
+  public void startThread() {
+    threadIsPermanent = true;
+    thread = new ProgressThread(Objects.requireNonNull(lock), this::poll);
+  }
+
+  /** From here on only the program's own calls poll. */
+  public void stopThread() {
+    if (thread != null) {
+      thread.stop();
+      thread = null;
+    }
+  }
+
+  /** Runs a service on every poll, and has a thread poll for it while the program computes. */
+  public void addService(Service service) {
+    services.add(service);
+    ReentrantLock guard = lock;
+    if (guard == null) {
+      guard = new ReentrantLock();
+      lock = guard;
+      retakeLock(depth);
+    }
+    if (thread == null) {
+      thread = new ProgressThread(guard, this::pollWithoutTasks);
+    }
+  }
+
+  /** The thread and the lock go with the last service, unless the rank had them before. */
+  public void removeService(Service service) {
+    if (services.remove(service) && services.isEmpty() && !threadIsPermanent) {
+      stopThread();
+      if (!shared) {
+        depth = releaseLock();
+        lock = null;
+      }
     }
   }
 
@@ -80,12 +144,22 @@ public final class Progress {
 
   /** One round of work that never blocks. Returns whether anything happened. */
   public boolean poll() {
+    boolean progressed = pollWithoutTasks();
+    if (taskCount > 0 && !advancingTasks && advanceTasks()) {
+      activity++;
+      return true;
+    }
+    return progressed;
+  }
+
+  /** Tasks may run the program's operations, which it has not asked to see on another thread. */
+  private boolean pollWithoutTasks() {
     boolean progressed = network.poll();
     if (!outbox.isEmpty()) {
       progressed |= outbox.poll();
     }
-    if (taskCount > 0 && !advancingTasks) {
-      progressed |= advanceTasks();
+    for (int i = 0; i < services.size(); i++) {
+      progressed |= services.get(i).serve();
     }
     if (progressed) {
       activity++;
@@ -120,7 +194,7 @@ public final class Progress {
     if (poll()) {
       return 0;
     }
-    if (lock != null) {
+    if (shared) {
       return idleShared(idlePolls);
     }
     if (idlePolls < patience.spins()) {

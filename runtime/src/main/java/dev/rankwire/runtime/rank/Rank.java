@@ -12,7 +12,6 @@ import dev.rankwire.runtime.transport.TransportException;
 import java.util.Arrays;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import org.jspecify.annotations.Nullable;
 
 /** One rank of a job. It shares no state with any other, so one JVM can run many. */
 public final class Rank {
@@ -23,7 +22,6 @@ public final class Rank {
   private final Progress progress;
   private final Communicator world;
   private final Communicator self;
-  private final @Nullable ProgressThread progressThread;
 
   /**
    * Joins the job, which blocks until all its ranks do.
@@ -56,7 +54,9 @@ public final class Rank {
       transports.close();
       throw new MpiFailure(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);
     }
-    progressThread = background ? new ProgressThread(progress) : null;
+    if (background) {
+      progress.startThread();
+    }
   }
 
   public Bootstrap bootstrap() {
@@ -88,9 +88,7 @@ public final class Rank {
    * may still need this rank, for a send whose request was freed, say. It takes the lock itself.
    */
   public void finish() {
-    if (progressThread != null) {
-      progressThread.stop();
-    }
+    progress.stopThread();
     progress.enter();
     try {
       transports.stopReporting();
@@ -104,9 +102,7 @@ public final class Rank {
 
   /** Drops out of the job at once, as if the process had died. */
   public void abandon() {
-    if (progressThread != null) {
-      progressThread.stop();
-    }
+    progress.stopThread();
     release();
   }
 

@@ -32,4 +32,9 @@ public interface Link {
   default @Nullable BulkTransfer bulk() {
     return null;
   }
+
+  /** A way to reach the peer's memory while it computes, or null if the transport has none. */
+  default @Nullable RemoteMemory remoteMemory() {
+    return null;
+  }
 }

@@ -17,7 +17,7 @@ import java.nio.file.StandardOpenOption;
  * and the size of {@code /dev/shm} does not limit it. Others open it through {@code /proc}, which
  * the kernel allows only to the same user.
  */
-final class MemoryFile implements AutoCloseable {
+public final class MemoryFile implements AutoCloseable {
   private static final long CLOSE_ON_EXEC = 1;
 
   /** One shape serves both functions, because linking each shape costs start-up time. */
@@ -27,7 +27,7 @@ final class MemoryFile implements AutoCloseable {
 
   private final int descriptor;
 
-  MemoryFile() throws IOException {
+  public MemoryFile() throws IOException {
     try (Arena arena = Arena.ofConfined()) {
       descriptor = call("memfd_create", arena.allocateFrom("rankwire").address(), CLOSE_ON_EXEC);
     }
@@ -36,12 +36,12 @@ final class MemoryFile implements AutoCloseable {
     }
   }
 
-  int descriptor() {
+  public int descriptor() {
     return descriptor;
   }
 
   /** Maps a process's memory file, which grows to {@code bytes} if it is this process's own. */
-  static long map(long pid, int descriptor, long bytes, boolean own, Arena arena)
+  public static long map(long pid, int descriptor, long bytes, boolean own, Arena arena)
       throws IOException {
     Path path = Path.of("/proc", Long.toString(pid), "fd", Integer.toString(descriptor));
     // A channel refuses to work for a thread that has been interrupted.
@@ -49,7 +49,7 @@ final class MemoryFile implements AutoCloseable {
     try (FileChannel file =
         FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
       if (!own && file.size() != bytes) {
-        throw new IOException(path + " is not the inbox of a rank of this version");
+        throw new IOException(path + " is not the shared memory of a rank of this version");
       }
       return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena).address();
     } finally {

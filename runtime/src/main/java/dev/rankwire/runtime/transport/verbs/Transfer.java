@@ -10,9 +10,24 @@ final class Transfer {
   @SuppressWarnings("ArrayRecordComponent")
   record Remote(long address, int[] keys, @Nullable Lane lane) {}
 
+  /** A piece of a message, or an access to a window. */
+  enum Kind {
+    PULL,
+    PUSH,
+    GET,
+    PUT
+  }
+
+  /** Programs access windows from many small buffers, which are cheaper copied than registered. */
+  private static final int MAX_COPIED_ACCESS = 4096;
+
   final Region local;
   final Remote remote;
   final boolean writes;
+
+  /** Whether no frame follows it, so that it is done only once the peer's memory has the bytes. */
+  final boolean standsAlone;
+
   final BulkTransfer.Completion completion;
 
   /** Null if the local bytes pass through staging buffers. */
@@ -30,16 +45,18 @@ final class Transfer {
   Transfer(
       Region local,
       Remote remote,
-      boolean writes,
+      Kind kind,
       RegistrationCache cache,
       BulkTransfer.Completion completion) {
     this.local = new Region().set(local);
     this.localAddress = local.address();
     this.remote = remote;
-    this.writes = writes;
+    this.writes = kind == Kind.PUSH || kind == Kind.PUT;
+    this.standsAlone = kind == Kind.GET || kind == Kind.PUT;
     this.cache = cache;
     // A lent piece is part of a region that could not be registered, and is used only once.
-    this.registration = remote.lane() == null ? cache.acquire(local, !writes) : null;
+    boolean copied = remote.lane() != null || (standsAlone && local.size() <= MAX_COPIED_ACCESS);
+    this.registration = copied ? null : cache.acquire(local, !writes);
     this.completion = completion;
   }
 

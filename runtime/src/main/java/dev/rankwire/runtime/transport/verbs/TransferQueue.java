@@ -142,7 +142,7 @@ final class TransferQueue implements AutoCloseable {
       if (transfer.writes) {
         registry.add(Counter.VERBS_WRITTEN_BYTES, bytes);
         rail.request.write(remoteAddress, remoteKey);
-        if (lane.index > 0) {
+        if (lane.index > 0 || transfer.standsAlone) {
           // A write completes when the peer's device has it, not its memory, so a later frame on
           // another device could overtake it. A read's answer comes only after the write is placed.
           lane.queue.post(null, false, false);

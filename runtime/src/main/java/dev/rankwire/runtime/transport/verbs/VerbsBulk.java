@@ -2,6 +2,7 @@ package dev.rankwire.runtime.transport.verbs;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer;
+import dev.rankwire.runtime.transport.RemoteMemory;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * descriptor of a staged invitation:  size, the invitation's number
  * </pre>
  */
-final class VerbsBulk implements BulkTransfer {
+final class VerbsBulk implements BulkTransfer, RemoteMemory {
   private static final int STAGED_BYTES = Long.BYTES + Integer.BYTES;
   private static final int KEYS = 2 * Long.BYTES;
 
@@ -33,18 +34,12 @@ final class VerbsBulk implements BulkTransfer {
 
   @Override
   public @Nullable Exposure offer(Region source) {
-    return link.mayHaveLanes() ? expose(source, false) : null;
+    return link.mayHaveLanes() ? register(source, false) : null;
   }
 
   @Override
   public boolean pull(byte[] offer, Region target, Completion completion) {
-    ReliableChannel channel = link.reliableChannel();
-    Transfer.Remote remote = channel == null ? null : remote(channel, offer, target.size());
-    if (channel == null || remote == null) {
-      return false;
-    }
-    read(channel, remote, target, completion);
-    return true;
+    return access(Transfer.Kind.PULL, offer, 0, target, completion);
   }
 
   @Override
@@ -52,7 +47,7 @@ final class VerbsBulk implements BulkTransfer {
     if (!link.mayHaveLanes()) {
       return null;
     }
-    Exposure direct = expose(target, true);
+    Exposure direct = register(target, true);
     // Frames copy no more often than staging does, and short of striping they need fewer trips.
     if (direct != null || target.size() < TransferQueue.STRIPE_FROM) {
       return direct;
@@ -74,14 +69,29 @@ final class VerbsBulk implements BulkTransfer {
     if (invitation.length == STAGED_BYTES && source.size() <= fields.getLong()) {
       channel.pushes.start(fields.getInt(), source, completion);
     } else {
-      Transfer.Remote remote = remote(channel, invitation, source.size());
+      Transfer.Remote remote = remote(channel, invitation, 0, source.size());
       if (remote == null) {
         return false;
       }
-      channel.transfers.start(new Transfer(source, remote, true, cache, completion));
+      channel.transfers.start(new Transfer(source, remote, Transfer.Kind.PUSH, cache, completion));
     }
     link.activate();
     return true;
+  }
+
+  @Override
+  public @Nullable Exposure expose(Region memory) {
+    return register(memory, true);
+  }
+
+  @Override
+  public boolean read(byte[] descriptor, long offset, Region target, Completion completion) {
+    return access(Transfer.Kind.GET, descriptor, offset, target, completion);
+  }
+
+  @Override
+  public boolean write(byte[] descriptor, long offset, Region source, Completion completion) {
+    return access(Transfer.Kind.PUT, descriptor, offset, source, completion);
   }
 
   /** The target of a staged invitation that is still open. */
@@ -90,11 +100,24 @@ final class VerbsBulk implements BulkTransfer {
   }
 
   void read(ReliableChannel channel, Transfer.Remote remote, Region target, Completion completion) {
-    channel.transfers.start(new Transfer(target, remote, false, cache, completion));
+    channel.transfers.start(new Transfer(target, remote, Transfer.Kind.PULL, cache, completion));
     link.activate();
   }
 
-  private @Nullable Exposure expose(Region region, boolean forWriting) {
+  private boolean access(
+      Transfer.Kind kind, byte[] descriptor, long offset, Region local, Completion completion) {
+    ReliableChannel channel = link.reliableChannel();
+    Transfer.Remote remote =
+        channel == null ? null : remote(channel, descriptor, offset, local.size());
+    if (channel == null || remote == null) {
+      return false;
+    }
+    channel.transfers.start(new Transfer(local, remote, kind, cache, completion));
+    link.activate();
+    return true;
+  }
+
+  private @Nullable Exposure register(Region region, boolean forWriting) {
     Registration registration = cache.acquire(region, forWriting);
     if (registration == null) {
       return null;
@@ -108,9 +131,11 @@ final class VerbsBulk implements BulkTransfer {
     return new Lease(descriptor.array(), () -> cache.release(registration));
   }
 
-  /** Null unless the descriptor names registered memory of at least {@code bytes}. */
+  /**
+   * Null unless the descriptor names registered memory that has {@code bytes} at {@code offset}.
+   */
   private static Transfer.@Nullable Remote remote(
-      ReliableChannel channel, byte[] descriptor, long bytes) {
+      ReliableChannel channel, byte[] descriptor, long offset, long bytes) {
     ByteBuffer fields = ByteBuffer.wrap(descriptor);
     int[] keys = new int[channel.lanes.size()];
     for (Lane lane : channel.lanes) {
@@ -120,7 +145,9 @@ final class VerbsBulk implements BulkTransfer {
       }
       keys[lane.index] = fields.getInt(position);
     }
-    return bytes <= fields.getLong() ? new Transfer.Remote(fields.getLong(), keys, null) : null;
+    return offset + bytes <= fields.getLong()
+        ? new Transfer.Remote(fields.getLong() + offset, keys, null)
+        : null;
   }
 
   private static final class Lease implements Exposure {

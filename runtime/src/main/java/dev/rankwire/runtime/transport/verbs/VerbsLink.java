@@ -4,6 +4,7 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.Link;
+import dev.rankwire.runtime.transport.RemoteMemory;
 import org.jspecify.annotations.Nullable;
 
 /** The life of the link to one peer: connecting, carrying frames, failing, closed. */
@@ -46,6 +47,11 @@ final class VerbsLink implements Link {
 
   @Override
   public BulkTransfer bulk() {
+    return bulkTransfer();
+  }
+
+  @Override
+  public RemoteMemory remoteMemory() {
     return bulkTransfer();
   }
 

@@ -1,0 +1,24 @@
+package dev.rankwire.runtime.transport;
+
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.BulkTransfer.Completion;
+import dev.rankwire.runtime.transport.BulkTransfer.Exposure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes a peer's memory without its processor. Each method may decline, and frames must
+ * then do the work. Transfers may finish in any order.
+ */
+public interface RemoteMemory {
+  /** Lets every peer of this transport read and write {@code memory}, or declines with null. */
+  @Nullable Exposure expose(Region memory);
+
+  /** Starts to fill {@code target} from an offset of exposed memory, or declines with false. */
+  boolean read(byte[] descriptor, long offset, Region target, Completion completion);
+
+  /**
+   * Starts to write {@code source} at an offset of exposed memory, or declines with false. It
+   * completes once the bytes are in that memory.
+   */
+  boolean write(byte[] descriptor, long offset, Region source, Completion completion);
+}
