@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# Builds the example images of MPICH and Open MPI from Debian's packages. They hold nothing of
+# Rankwire's and no ssh, like an image that a user brings.
+
+PI_SOURCE=$CHECKOUT/examples/src/main/c/pi.c
+MPI_IMAGES=$CACHE/mpi-images-$(fingerprint "${BASH_SOURCE[0]}" "$CHECKOUT/bin/lib/archive.sh" "$PI_SOURCE")
+
+build_mpi_images() {
+  say "building the images of MPICH and Open MPI"
+  install_packages gcc libc6-dev
+  apt_get download libmpich-dev libopenmpi-dev
+  local file
+  for file in ./*.deb; do dpkg -x "$file" headers; done
+  lay_out_mpich
+  lay_out_openmpi
+  rm -r ./*.deb headers
+}
+
+lay_out_mpich() {
+  unpack_packages mpich bash busybox-static libstdc++6 mpich
+  ln -s mpiexec.hydra mpich/usr/bin/mpirun
+  ln -s mpiexec.hydra mpich/usr/bin/mpiexec
+  compile_pi mpich headers/usr/include/*/mpich mpich/usr/lib/*/libmpich.so.12
+  pack_mpi_image mpich
+}
+
+lay_out_openmpi() {
+  unpack_packages openmpi bash busybox-static libstdc++6 openmpi-bin
+  ln -s orterun openmpi/usr/bin/mpirun
+  ln -s orterun openmpi/usr/bin/mpiexec
+  rm -r openmpi/usr/bin/{ssh*,scp,sftp,slogin} openmpi/usr/lib/openssh openmpi/etc/ssh
+  # Plug-ins for hardware that the examples do not use. Probing for it slows every start.
+  rm -r openmpi/usr/lib/*/{hwloc,libicu*,libfabric*,libpsm*,libX*}
+  rm openmpi/usr/lib/*/openmpi/lib/openmpi3/mca_*_{ofi,openib,psm,psm2}.so
+  compile_pi openmpi headers/usr/lib/*/openmpi/include openmpi/usr/lib/*/libmpi.so.40
+  pack_mpi_image openmpi
+}
+
+# compile_pi ROOT HEADERS LIBRARY
+compile_pi() {
+  mkdir "$1/examples"
+  gcc -O2 -I"$2" "$PI_SOURCE" "$3" -Wl,--unresolved-symbols=ignore-in-shared-libs -o "$1/examples/pi"
+  cp "$PI_SOURCE" "$1/examples"
+}
+
+# add_account ROOT NAME ID
+add_account() {
+  echo "$2:x:$3:$3::/home/$2:/bin/bash" >>"$1/etc/passwd"
+  echo "$2:x:$3:" >>"$1/etc/group"
+  install -d -o "$3" -g "$3" "$1/home/$2"
+}
+
+# pack_mpi_image ROOT: adds a shell's tools and the accounts, and leaves the image's two files.
+pack_mpi_image() {
+  local root=$1 name=examples-$1 applet
+  ln -sf bash "$root/bin/sh"
+  for applet in $("$root/bin/busybox" --list); do
+    [[ -e $root/bin/$applet || -e $root/usr/bin/$applet ]] || ln -s busybox "$root/bin/$applet"
+  done
+  [[ -e $root/usr/bin/env ]] || ln -s /bin/busybox "$root/usr/bin/env"
+  echo root:x:0:0::/root:/bin/bash >"$root/etc/passwd"
+  mkdir -p "$root/root"
+  add_account "$root" mpiuser 1000
+  add_account "$root" nonroot 65532
+  write_image "$name.tar" "rankwire/$name:dev" \
+    '{"Env": ["PATH=/usr/local/bin:/usr/bin:/bin"], "User": "65532:65532", "WorkingDir": "/examples"}' \
+    "$root"
+  fingerprint "$name.tar" >"$name.digest"
+  rm -r "$root"
+}
+
+# Like publish_images.
+publish_mpi_images() {
+  local digest name
+  for digest in "$MPI_IMAGES"/*.digest; do
+    name=$(basename "$digest" .digest)
+    ! cmp -s "$digest" "$SHARED/images/$name.digest" || continue
+    cp "$MPI_IMAGES/$name.tar" "$digest" "$SHARED/images/"
+    echo "$name"
+  done
+}
