@@ -3,6 +3,7 @@ package dev.rankwire.agent;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import dev.rankwire.pmi.protocol.AgentContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,8 +21,12 @@ public final class Installer {
     }
     try {
       copy(Path.of(System.getProperty("java.home")), Path.of(args[0]));
+      String mpirunFolder = System.getenv(AgentContract.MPIRUN_FOLDER);
+      if (mpirunFolder != null) {
+        prepareMounts(Path.of("/etc/hosts"), Path.of(mpirunFolder));
+      }
     } catch (IOException e) {
-      System.err.println("rankwire: cannot copy the distribution to " + args[0] + ": " + e);
+      System.err.println("rankwire: cannot fill the pod's volumes: " + e);
       System.exit(1);
     }
   }
@@ -43,6 +48,15 @@ public final class Installer {
         }
       }
     }
+  }
+
+  /** What the main container mounts must exist before it starts, and its agent writes to both. */
+  static void prepareMounts(Path ownHosts, Path folder) throws IOException {
+    Path hosts =
+        Files.write(folder.resolve(AgentContract.HOSTS_FILE), Files.readAllBytes(ownHosts));
+    Files.setPosixFilePermissions(hosts, PosixFilePermissions.fromString("rw-rw-rw-"));
+    Path hostfiles = Files.createDirectories(folder.resolve(AgentContract.HOSTFILE_FOLDER));
+    Files.setPosixFilePermissions(hostfiles, PosixFilePermissions.fromString("rwxrwxrwx"));
   }
 
   /** The libraries for starting jobs are large, and {@code rankwire doctor} needs none. */

@@ -50,7 +50,10 @@ public record MpiJobSpec(
                     + " || self.spec.containers[0].?args.orValue([]).size() > 0)",
             message = MpiJobSpec.NOTHING_TO_RUN)
         @Nullable JsonNode template,
-    @JsonPropertyDescription("How ranks start. PMI: the command is one rank.") @Default("PMI")
+    @JsonPropertyDescription(
+            "How ranks start. PMI: the command is one rank. Mpirun: it runs once, in pod 0, and"
+                + " mpirun or rankwire mpiexec inside it reaches all pods.")
+        @Default("PMI")
         @Nullable Launch launch,
     @JsonPropertyDescription("Whether and how the pods get RDMA devices.") @Default("{}")
         @Nullable RdmaSpec rdma,
@@ -90,6 +93,7 @@ public record MpiJobSpec(
 
   /** How the container's command becomes ranks. */
   public enum Launch {
-    PMI
+    PMI,
+    Mpirun
   }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobSpec;
+import dev.rankwire.crds.MpiJobSpec.Launch;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.SchedulingSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -17,7 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A job as a list of roles. Pod indices run through the roles in order. */
 public record JobDescription(
-    String name, List<Role> roles, RdmaSpec rdma, SchedulingSpec scheduling, Lifecycle lifecycle) {
+    String name,
+    List<Role> roles,
+    Launch launch,
+    RdmaSpec rdma,
+    SchedulingSpec scheduling,
+    Lifecycle lifecycle) {
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -58,6 +64,7 @@ public record JobDescription(
     return new JobDescription(
         job.getMetadata().getName(),
         roles,
+        requireNonNullElse(spec.launch(), Launch.PMI),
         requireNonNullElse(spec.rdma(), RdmaSpec.UNSET),
         requireNonNullElse(spec.scheduling(), SchedulingSpec.UNSET),
         Lifecycle.of(spec));

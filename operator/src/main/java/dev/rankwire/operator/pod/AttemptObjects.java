@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.MpiJobSpec.Launch;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.pmi.protocol.AgentContract;
@@ -79,6 +80,9 @@ public final class AttemptObjects {
     pod.setSpec(template.getSpec());
 
     AgentInjection.apply(pod, settings, name(), agentEnvironment(index));
+    if (job.launch() == Launch.Mpirun) {
+      MpirunInjection.apply(pod);
+    }
     RdmaAttachment.apply(pod, rdma(), attempt.rdma());
     Topology.apply(pod, job.scheduling(), attemptLabels());
     Gangs.join(pod, job, name(), owner.getLabels());

@@ -47,6 +47,32 @@ public final class AgentContract {
   public static final String PODS_ON_MACHINE = PREFIX + "PODS_ON_MACHINE";
 
   /**
+   * Set for {@code launch: Mpirun} only: a writable folder of this pod's own. {@link
+   * #RANKS_PER_POD} is then this pod's slots, and may be 0.
+   */
+  public static final String MPIRUN_FOLDER = PREFIX + "MPIRUN_FOLDER";
+
+  /** In {@link #MPIRUN_FOLDER}: the file that a pod mounts as its {@code /etc/hosts}. */
+  public static final String HOSTS_FILE = "hosts";
+
+  /** In {@link #MPIRUN_FOLDER}: the folder that a pod mounts as its {@code /etc/mpi}. */
+  public static final String HOSTFILE_FOLDER = "mpi";
+
+  /** Optional, for Mpirun: this pod's name in the host files, in place of its address. */
+  public static final String HOST_NAME = PREFIX + "HOST_NAME";
+
+  /**
+   * Optional, for Mpirun: {@code OpenMPI}, the default, or {@code Hydra}, for /etc/mpi/hostfile.
+   */
+  public static final String HOSTFILE_FORMAT = PREFIX + "HOSTFILE_FORMAT";
+
+  /** Optional, for Mpirun: {@code true} if a pod other than pod 0 is to run its command too. */
+  public static final String OWN_COMMAND = PREFIX + "OWN_COMMAND";
+
+  /** Optional, for Mpirun: TCP ports, between commas, on which probes expect to find sshd. */
+  public static final String PROBE_PORTS = PREFIX + "PROBE_PORTS";
+
+  /**
    * A variable with this prefix reaches the ranks without it. That keeps a variable such as {@code
    * JAVA_TOOL_OPTIONS} from acting on the agent's own JVM.
    */
