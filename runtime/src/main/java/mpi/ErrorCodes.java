@@ -59,6 +59,6 @@ final class ErrorCodes {
     } else if (code > LAST_PREDEFINED) {
       return added.get(code - LAST_PREDEFINED - 1).text();
     }
-    return (code == 0 ? "MPI_" : "MPI_ERR_") + PREDEFINED[code] + ": " + PREDEFINED[code].meaning();
+    return PREDEFINED[code].label() + ": " + PREDEFINED[code].meaning();
   }
 }

@@ -279,6 +279,8 @@ public final class MPI {
 
   private static volatile @Nullable Session session;
 
+  private static @Nullable Registry registry;
+
   /** There is no need for an instance. */
   public MPI() {}
 
@@ -303,7 +305,7 @@ public final class MPI {
     }
     try {
       Bootstrap bootstrap = Bootstraps.fromEnvironment(System.getenv());
-      Rank rank = new Rank(bootstrap, new Registry(System.getenv()), required == THREAD_MULTIPLE);
+      Rank rank = new Rank(bootstrap, registry(), required == THREAD_MULTIPLE);
       session = Session.open(rank, required, COMM_WORLD, COMM_SELF);
     } catch (MpiFailure e) {
       throw MPIException.of(e);
@@ -319,6 +321,17 @@ public final class MPI {
       INFO_ENV.set("wdir", folder);
     }
     return required;
+  }
+
+  /** The process's settings and counters, which a tool may use before Init. */
+  static Registry registry() {
+    // Not this class's own monitor, which Init holds while it waits for the other ranks.
+    synchronized (Registry.class) {
+      if (registry == null) {
+        registry = new Registry(System.getenv());
+      }
+      return registry;
+    }
   }
 
   /** Leaves the job, once buffered and freed sends are delivered and every rank has called it. */

@@ -36,8 +36,7 @@ public final class MPIException extends RuntimeException {
       return fromCallback;
     }
     ErrorClass kind = failure.errorClass();
-    MPIException error =
-        new MPIException(kind.code(), "MPI_ERR_" + kind + ": " + failure.getMessage());
+    MPIException error = new MPIException(kind.code(), kind.label() + ": " + failure.getMessage());
     error.initCause(failure.getCause());
     return error;
   }

@@ -27,6 +27,7 @@ final class Session {
   private final BufferedSends bufferedSends;
   private final Thread mainThread = Thread.currentThread();
   private final int threadLevel;
+  private final long startedNanos = System.nanoTime();
   private volatile boolean finished;
 
   private Session(Rank rank, int threadLevel, Intracomm world, Intracomm self) {
@@ -76,6 +77,15 @@ final class Session {
 
   boolean isFinished() {
     return finished;
+  }
+
+  Rank rank() {
+    return rank;
+  }
+
+  /** The {@link System#nanoTime} at which all ranks had joined. */
+  long startedNanos() {
+    return startedNanos;
   }
 
   int threadLevel() {

@@ -37,7 +37,11 @@ public final class Collectives {
   Collectives(Rank rank, Communicator communicator, Selection selection) {
     Communicator local = communicator.local();
     localSize = (local == null ? communicator : local).size();
-    pool = new SchedulePool(rank.messenger(), rank.progress(), communicator, selection);
+    pool = new SchedulePool(rank, communicator, selection);
+  }
+
+  public Tuning tuning() {
+    return new Tuning(this, pool);
   }
 
   public Schedule barrier() {

@@ -2,6 +2,7 @@ package dev.rankwire.runtime.collective;
 
 import dev.rankwire.runtime.reduction.ExactSum;
 import dev.rankwire.runtime.reduction.Reduction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds a whole collective over a team to a plan, by the algorithm that {@link Selection} names.
@@ -22,6 +23,7 @@ final class Planner {
 
   private final Plan plan;
   private final Selection selection;
+  private @Nullable Algorithm outermost;
 
   Planner(Plan plan, Selection selection) {
     this.plan = plan;
@@ -33,7 +35,7 @@ final class Planner {
   }
 
   void barrier(Team team) {
-    switch (selection.choose(Kind.BARRIER, team, 0, null)) {
+    switch (choose(Kind.BARRIER, team, 0, null)) {
       case TWO_LEVEL -> TwoLevelBarrier.plan(this, team.pods());
       default -> DisseminationBarrier.plan(plan, team);
     }
@@ -42,7 +44,7 @@ final class Planner {
 
   void broadcast(Team team, long buffer, long bytes, int root) {
     long mark = plan.enter();
-    switch (selection.choose(Kind.BROADCAST, team, bytes, null)) {
+    switch (choose(Kind.BROADCAST, team, bytes, null)) {
       case TWO_LEVEL -> TwoLevelBroadcast.plan(this, team.pods(), buffer, bytes, root);
       case SCATTER_ALLGATHER -> ScatterAllgatherBroadcast.plan(plan, team, buffer, bytes, root);
       default -> BinomialBroadcast.plan(plan, team, buffer, bytes, root);
@@ -84,7 +86,7 @@ final class Planner {
   /** The blocks lie back to back, and {@code out} is apart from them. */
   void reduceScatter(Team team, Blocks in, long out) {
     long mark = plan.enter();
-    switch (selection.choose(Kind.REDUCE_SCATTER, team, in.total(), plan.reduction())) {
+    switch (choose(Kind.REDUCE_SCATTER, team, in.total(), plan.reduction())) {
       case TWO_LEVEL -> TwoLevelReduceScatter.plan(this, team.pods(), in, out);
       case RING -> RingReduceScatter.plan(plan, team, in, out);
       default -> ReduceThenScatter.plan(this, team, in, out);
@@ -95,7 +97,7 @@ final class Planner {
   /** Only the root's {@code out} is used, and {@code bytes} are those of one block. */
   void gather(Team team, long in, long out, long bytes, int root) {
     long mark = plan.enter();
-    switch (selection.choose(Kind.GATHER, team, bytes, null)) {
+    switch (choose(Kind.GATHER, team, bytes, null)) {
       case TWO_LEVEL -> TwoLevelGather.plan(this, team, in, out, bytes, root);
       case BINOMIAL -> BinomialGather.plan(plan, team, in, out, bytes, root);
       default -> LinearGather.plan(plan, team, in, bytes, atRoot(team, out, bytes, root), root);
@@ -106,7 +108,7 @@ final class Planner {
   /** Only the root's {@code in} is used, and {@code bytes} are those of one block. */
   void scatter(Team team, long in, long out, long bytes, int root) {
     long mark = plan.enter();
-    switch (selection.choose(Kind.SCATTER, team, bytes, null)) {
+    switch (choose(Kind.SCATTER, team, bytes, null)) {
       case TWO_LEVEL -> TwoLevelScatter.plan(this, team, in, out, bytes, root);
       case BINOMIAL -> BinomialScatter.plan(plan, team, in, out, bytes, root);
       default -> LinearScatter.plan(plan, team, atRoot(team, in, bytes, root), out, bytes, root);
@@ -117,7 +119,7 @@ final class Planner {
   /** Only the root's {@code out} is used. */
   void gatherv(Team team, long in, long bytes, Blocks out, int root) {
     long mark = plan.enter();
-    switch (selection.choose(Kind.GATHERV, team, 0, null)) {
+    switch (choose(Kind.GATHERV, team, 0, null)) {
       case SLOTTED -> SlottedBlocks.gather(this, team, in, bytes, out, root);
       default -> LinearGather.plan(plan, team, in, bytes, out, root);
     }
@@ -127,7 +129,7 @@ final class Planner {
   /** Only the root's {@code in} is used. */
   void scatterv(Team team, Blocks in, long out, long bytes, int root) {
     long mark = plan.enter();
-    switch (selection.choose(Kind.SCATTERV, team, 0, null)) {
+    switch (choose(Kind.SCATTERV, team, 0, null)) {
       case SLOTTED -> SlottedBlocks.scatter(this, team, in, out, bytes, root);
       default -> LinearScatter.plan(plan, team, in, out, bytes, root);
     }
@@ -137,7 +139,7 @@ final class Planner {
   /** The blocks may differ in size. */
   void allgather(Team team, long in, Blocks out) {
     long mark = plan.enter();
-    switch (selection.choose(Kind.ALLGATHER, team, out.total(), null)) {
+    switch (choose(Kind.ALLGATHER, team, out.total(), null)) {
       case TWO_LEVEL -> TwoLevelAllgather.plan(this, team, in, out);
       case BRUCK -> BruckAllgather.plan(plan, team, in, out);
       default -> RingAllgather.plan(plan, team, in, out, Team.OUTSIDE);
@@ -148,7 +150,7 @@ final class Planner {
   /** {@code bytes} are those of one block. */
   void alltoall(Team team, long in, long out, long bytes) {
     long mark = plan.enter();
-    Algorithm algorithm = selection.choose(Kind.ALLTOALL, team, bytes, null);
+    Algorithm algorithm = choose(Kind.ALLTOALL, team, bytes, null);
     switch (algorithm) {
       case TWO_LEVEL -> TwoLevelAlltoall.plan(this, team, in, out, bytes);
       case BRUCK -> BruckAlltoall.plan(plan, team, in, out, bytes);
@@ -162,7 +164,7 @@ final class Planner {
 
   void alltoallv(Team team, Blocks in, Blocks out) {
     long mark = plan.enter();
-    Algorithm algorithm = selection.choose(Kind.ALLTOALLV, team, 0, null);
+    Algorithm algorithm = choose(Kind.ALLTOALLV, team, 0, null);
     switch (algorithm) {
       case SLOTTED -> SlottedBlocks.alltoall(this, team, in, out);
       default -> exchange(algorithm, team, in, out);
@@ -177,6 +179,19 @@ final class Planner {
     } else {
       LinearAlltoall.plan(plan, team, in, out);
     }
+  }
+
+  /** The first algorithm chosen since the last call, which names the collective as a whole. */
+  @Nullable Algorithm takeOutermost() {
+    Algorithm taken = outermost;
+    outermost = null;
+    return taken;
+  }
+
+  private Algorithm choose(Kind kind, Team team, long bytes, @Nullable Reduction reduction) {
+    Algorithm algorithm = selection.choose(kind, team, bytes, reduction);
+    outermost = outermost == null ? algorithm : outermost;
+    return algorithm;
   }
 
   private Blocks atRoot(Team team, long vector, long bytes, int root) {
@@ -223,7 +238,7 @@ final class Planner {
       plan.copy(in, out, bytes);
       return;
     }
-    Algorithm algorithm = selection.choose(kind, team, bytes, plan.reduction());
+    Algorithm algorithm = choose(kind, team, bytes, plan.reduction());
     if (kind == Kind.ALLREDUCE) {
       switch (algorithm) {
         case TWO_LEVEL -> TwoLevelAllreduce.plan(this, team.pods(), in, out, bytes);

@@ -16,6 +16,8 @@ public final class Schedule extends Operation implements Progress.Task {
   private final Planner planner;
   private final Interpreter interpreter;
   private boolean planned;
+  private int plannedRevision;
+  private @Nullable Algorithm algorithm;
   private int tag;
   private boolean running;
   private boolean released;
@@ -37,6 +39,7 @@ public final class Schedule extends Operation implements Progress.Task {
   public Schedule start() {
     reset();
     running = true;
+    pool.countStart(algorithm);
     interpreter.begin(tag);
     if (!advance()) {
       pool.progress().add(this);
@@ -86,7 +89,9 @@ public final class Schedule extends Operation implements Progress.Task {
       @Nullable Region send, @Nullable Region receive, @Nullable Reduction reduction, int root) {
     tag = pool.nextTag(call.kind());
     buffers.bind(send, receive);
-    return call.update(send, receive, reduction, root) && planned;
+    return call.update(send, receive, reduction, root)
+        && planned
+        && plannedRevision == pool.selection().revision();
   }
 
   Schedule withBlocks(Region @Nullable [] send, Region @Nullable [] receive) {
@@ -103,6 +108,8 @@ public final class Schedule extends Operation implements Progress.Task {
     }
     pool.scope().plan(planner, call);
     plan.await();
+    algorithm = planner.takeOutermost();
+    plannedRevision = pool.selection().revision();
     // The check's own buffers go with the program's, so its plan serves one call only.
     planned = !pool.selection().isChecking();
     return this;

@@ -3,7 +3,9 @@ package dev.rankwire.runtime.collective;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.reduction.Combiner;
+import dev.rankwire.runtime.registry.Registry;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's idle schedules, and what all its schedules share. */
@@ -26,6 +28,7 @@ final class SchedulePool {
 
   private final Messenger messenger;
   private final Progress progress;
+  private final Registry registry;
   private final Communicator communicator;
   private final Selection selection;
   private final Combiner combiner = new Combiner();
@@ -36,11 +39,15 @@ final class SchedulePool {
   private @Nullable Scope scope;
 
   private int persistentCollectives;
+  private long started;
 
-  SchedulePool(
-      Messenger messenger, Progress progress, Communicator communicator, Selection selection) {
-    this.messenger = messenger;
-    this.progress = progress;
+  /** From 1, and 0 for none: storing a reference would cost a write barrier. */
+  private int lastAlgorithm;
+
+  SchedulePool(Rank rank, Communicator communicator, Selection selection) {
+    this.messenger = rank.messenger();
+    this.progress = rank.progress();
+    this.registry = rank.registry();
     this.communicator = communicator;
     this.selection = selection;
   }
@@ -87,8 +94,29 @@ final class SchedulePool {
     return scope;
   }
 
+  /** {@code algorithm} is null where there was nothing to choose. */
+  void countStart(@Nullable Algorithm algorithm) {
+    started++;
+    lastAlgorithm = Algorithm.numberOf(algorithm);
+    if (algorithm != null) {
+      registry.add(algorithm.counter(), 1);
+    }
+  }
+
+  long started() {
+    return started;
+  }
+
+  int lastAlgorithm() {
+    return lastAlgorithm;
+  }
+
   Messenger messenger() {
     return messenger;
+  }
+
+  Communicator communicator() {
+    return communicator;
   }
 
   Progress progress() {

@@ -40,6 +40,7 @@ final class Selection {
 
   private final Map<Kind, Algorithm> forced = new EnumMap<>(Kind.class);
   private final boolean checking;
+  private int revision;
 
   Selection(Registry registry) {
     this(registry.text(Setting.COLLECTIVE_ALGORITHMS), registry.flag(Setting.CHECK));
@@ -127,6 +128,28 @@ final class Selection {
 
   boolean isChecking() {
     return checking;
+  }
+
+  @Nullable Algorithm forced(Kind kind) {
+    return forced.get(kind);
+  }
+
+  String describeForced() {
+    List<String> choices = new ArrayList<>();
+    forced.forEach((kind, algorithm) -> choices.add(kind.label() + ":" + algorithm.label()));
+    return String.join(",", choices);
+  }
+
+  /** Forces the algorithms that {@code other} does, and no others. */
+  void adopt(Selection other) {
+    forced.clear();
+    forced.putAll(other.forced);
+    revision++;
+  }
+
+  /** Changes whenever the choices may, so that kept plans are made again. */
+  int revision() {
+    return revision;
   }
 
   /** The forced algorithm if it gives the right result here, and otherwise the table's. */

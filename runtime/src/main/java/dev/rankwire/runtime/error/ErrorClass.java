@@ -61,6 +61,17 @@ public enum ErrorClass {
   RMA_SHARED("memory cannot be shared"),
   RMA_FLAVOR("wrong kind of window"),
   SYSRESOURCE("out of a system resource"),
+  T_NOT_INITIALIZED("the tool interface is not open"),
+  T_CANNOT_INIT("the tool interface cannot be opened"),
+  T_INVALID("invalid use of the tool interface"),
+  T_INVALID_INDEX("no variable or category has that index"),
+  T_INVALID_ITEM("no such item in the enumeration"),
+  T_INVALID_NAME("no variable or category has that name"),
+  T_INVALID_HANDLE("invalid handle of a variable"),
+  T_INVALID_SESSION("invalid session"),
+  T_CVAR_SET_NEVER("the variable can no longer be set"),
+  T_PVAR_NO_STARTSTOP("the variable cannot be started or stopped"),
+  T_PVAR_NO_WRITE("the variable cannot be written or reset"),
   PROC_FAILED("a process failed or cannot be reached");
 
   private final String meaning;
@@ -72,6 +83,14 @@ public enum ErrorClass {
   @SuppressWarnings("EnumOrdinal") // The order is the numbering.
   public int code() {
     return ordinal();
+  }
+
+  /** The standard's name. */
+  public String label() {
+    if (this == SUCCESS) {
+      return "MPI_SUCCESS";
+    }
+    return name().startsWith("T_") ? "MPI_T_ERR_" + name().substring(2) : "MPI_ERR_" + name();
   }
 
   public String meaning() {

@@ -21,6 +21,8 @@ public final class Communicator {
   private final @Nullable Communicator local;
   private final Communicator collective;
   private @Nullable Object attachment;
+  private long sends;
+  private long sentBytes;
 
   /**
    * The arrays, indexed by member, are kept and must not change.
@@ -96,6 +98,19 @@ public final class Communicator {
 
   public void attach(Object state) {
     attachment = state;
+  }
+
+  public long sends() {
+    return sends;
+  }
+
+  public long sentBytes() {
+    return sentBytes;
+  }
+
+  void countSend(long bytes) {
+    sends++;
+    sentBytes += bytes;
   }
 
   int context() {

@@ -25,6 +25,8 @@ final class Inbox {
     this.rendezvous = rendezvous;
     this.registry = registry;
     this.creditBatch = peers.creditWindow() / 4;
+    registry.gauge(Counter.POSTED_QUEUE, posted::size);
+    registry.gauge(Counter.UNEXPECTED_QUEUE, unexpected::size);
   }
 
   void post(Receive receive, int context, long label) {
@@ -48,6 +50,14 @@ final class Inbox {
 
   boolean hasPosted() {
     return !posted.isEmpty();
+  }
+
+  long postedIn(int context) {
+    return posted.sizeIn(context);
+  }
+
+  long unexpectedIn(int context) {
+    return unexpected.sizeIn(context);
   }
 
   void claim(Arrival arrival) {
@@ -77,6 +87,7 @@ final class Inbox {
   }
 
   void onEager(Peer peer, int context, long label, long payload, int length) {
+    peer.traffic.countArrival(registry, length);
     Receive receive = posted.take(context, label);
     if (receive == null) {
       keep(peer, context, label, payload, length);
@@ -89,6 +100,7 @@ final class Inbox {
   }
 
   void onEnvelope(Peer peer, int context, long label, int sendId, long size, byte[] offer) {
+    peer.traffic.countArrival(registry, size);
     Receive receive = posted.take(context, label);
     if (receive == null) {
       arrive(peer, context, label, size, sendId).offer = offer;
@@ -143,6 +155,7 @@ final class Inbox {
     arrival.sendId = sendId;
     unexpected.add(arrival);
     registry.add(Counter.UNEXPECTED_MESSAGES, 1);
+    registry.raise(Counter.UNEXPECTED_QUEUE_PEAK, unexpected.size());
     return arrival;
   }
 

@@ -44,6 +44,15 @@ final class MatchTable<T> {
     return count == 0;
   }
 
+  int size() {
+    return count;
+  }
+
+  /** It takes time in proportion to the whole table. */
+  long sizeIn(int context) {
+    return entries().stream().filter(entry -> entry.context == context).count();
+  }
+
   void add(Entry<T> entry, int context, long label) {
     entry.context = context;
     entry.label = label;

@@ -71,6 +71,7 @@ public final class Messenger {
   /** A send that is done once its buffer may be reused. Short ones are often done on return. */
   public Send send(Region data, Communicator communicator, int destination, int tag) {
     Peer peer = peers.get(communicator.peerOf(destination));
+    communicator.countSend(data.size());
     int context = communicator.contextOf(destination);
     long label = Frames.label(communicator.rank(), tag);
     if (peer.failure != null
@@ -85,6 +86,7 @@ public final class Messenger {
   public Send sendSynchronously(Region data, Communicator communicator, int destination, int tag) {
     Peer peer = peers.get(communicator.peerOf(destination));
     long label = Frames.label(communicator.rank(), tag);
+    communicator.countSend(data.size());
     return enqueue(data, peer, communicator.contextOf(destination), label, true);
   }
 
@@ -149,6 +151,16 @@ public final class Messenger {
   /** The link to a member. Once it has been asked for, its transport watches for that one's end. */
   public Link linkTo(Communicator communicator, int member) {
     return peers.get(communicator.peerOf(member)).link;
+  }
+
+  /** How many receives wait for a message. It walks every communicator's. */
+  public long postedOn(Communicator communicator) {
+    return inbox.postedIn(communicator.context());
+  }
+
+  /** How many messages wait for a receive. It walks every communicator's. */
+  public long unexpectedOn(Communicator communicator) {
+    return inbox.unexpectedIn(communicator.context());
   }
 
   /** Frees the memory of messages that were never received. */

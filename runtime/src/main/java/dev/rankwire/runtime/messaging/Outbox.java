@@ -45,7 +45,7 @@ final class Outbox {
       return false;
     }
     peer.credit -= creditFor(size);
-    registry.add(Counter.EAGER_SENDS, 1);
+    peer.traffic.countEager(registry, size);
     return true;
   }
 
@@ -160,7 +160,7 @@ final class Outbox {
       return false;
     }
     send.stage = Send.Stage.ANNOUNCED;
-    registry.add(Counter.RENDEZVOUS_SENDS, 1);
+    peer.traffic.countRendezvous(registry, size);
     if (!send.synchronous && size <= peer.eagerLimit) {
       registry.add(Counter.SENDS_OUT_OF_CREDIT, 1);
     }

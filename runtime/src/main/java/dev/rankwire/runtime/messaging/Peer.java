@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.registry.Traffic;
 import dev.rankwire.runtime.transport.Link;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,13 @@ final class Peer {
 
   final int number;
   final Link link;
-  final int eagerLimit;
+  final Traffic traffic;
+
+  /**
+   * A tool may change it at any moment, on this rank alone. That is safe because the receiver
+   * assumes nothing about it: its room is guarded by the link's own limit and by credit.
+   */
+  int eagerLimit;
 
   /** Sends whose turn has not come, in the program's order. */
   final ArrayDeque<Send> queued = new ArrayDeque<>(2);
@@ -41,8 +48,13 @@ final class Peer {
   Peer(int number, Link link, long eagerLimit, long credit) {
     this.number = number;
     this.link = link;
-    this.eagerLimit = (int) Math.min(eagerLimit, link.eagerLimit());
+    this.traffic = link.traffic();
     this.credit = credit;
+    limitEager(eagerLimit);
+  }
+
+  void limitEager(long bytes) {
+    eagerLimit = (int) Math.min(bytes, link.eagerLimit());
   }
 
   boolean hasBacklog() {

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.messaging;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.Link;
@@ -16,7 +17,7 @@ final class Peers {
 
   private final int self;
   private final Network network;
-  private final long eagerLimit;
+  private final Registry registry;
   private final long creditWindow;
   private @Nullable Peer[] table;
 
@@ -24,8 +25,10 @@ final class Peers {
     this.self = self;
     this.network = network;
     this.table = new Peer[size];
-    this.eagerLimit = registry.number(Setting.EAGER_LIMIT);
+    this.registry = registry;
     this.creditWindow = Math.min(MAX_CREDIT, registry.number(Setting.UNEXPECTED_LIMIT) / size);
+    registry.follow(Setting.EAGER_LIMIT, this::limitEager);
+    registry.gauge(Counter.SEND_QUEUE, this::queuedSends);
   }
 
   /** The bytes that one sender may have waiting at one receiver. */
@@ -66,11 +69,28 @@ final class Peers {
     }
   }
 
-  private Peer enter(int number, Link link) {
+  private synchronized void limitEager() {
+    for (Peer peer : table) {
+      if (peer != null) {
+        peer.limitEager(registry.number(Setting.EAGER_LIMIT));
+      }
+    }
+  }
+
+  private synchronized long queuedSends() {
+    long count = 0;
+    for (Peer peer : table) {
+      count += peer == null ? 0 : peer.queued.size();
+    }
+    return count;
+  }
+
+  /** Synchronized against a tool's thread, which walks the table without the progress lock. */
+  private synchronized Peer enter(int number, Link link) {
     if (number >= table.length) {
       table = Arrays.copyOf(table, Math.max(number + 1, table.length * 2));
     }
-    Peer peer = new Peer(number, link, eagerLimit, creditWindow);
+    Peer peer = new Peer(number, link, registry.number(Setting.EAGER_LIMIT), creditWindow);
     table[number] = peer;
     return peer;
   }

@@ -13,6 +13,14 @@ final class PostedReceives {
     return table.isEmpty();
   }
 
+  int size() {
+    return table.size();
+  }
+
+  long sizeIn(int context) {
+    return table.sizeIn(context);
+  }
+
   void add(Receive receive, int context, long label) {
     receive.postingOrder = posted++;
     if (Pattern.of(label) != Pattern.EXACT) {

@@ -2,6 +2,7 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.registry.Timing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -48,6 +49,7 @@ public final class Progress {
   private final Outbox outbox;
   private final Patience patience;
   private final Registry registry;
+  private final Timing timing;
   private final boolean shared;
   private final List<Service> services = new ArrayList<>();
   private @Nullable ReentrantLock lock;
@@ -63,6 +65,7 @@ public final class Progress {
   private int taskCount;
   private int quietCalls;
   private int virtualYields;
+  private long timedTurnEnded = System.nanoTime();
   private boolean advancingTasks;
 
   /** Counts polls that did something, so that one thread's poll keeps the others awake. */
@@ -75,6 +78,7 @@ public final class Progress {
     this.outbox = messenger.outbox();
     this.patience = patience;
     this.registry = registry;
+    this.timing = registry.timing();
     this.shared = shared;
     this.lock = shared ? new ReentrantLock() : null;
   }
@@ -191,6 +195,22 @@ public final class Progress {
    * <pre>for (int idle = 0; !condition(); ) idle = progress.step(idle);</pre>
    */
   public int step(int idlePolls) {
+    return timing.isWanted() ? timedTurn(idlePolls) : turn(idlePolls);
+  }
+
+  /**
+   * A spin is hardly longer than a look at the clock, so a turn is timed from the last one's end.
+   */
+  private int timedTurn(int idlePolls) {
+    boolean follows = idlePolls > 0 && !shared && timedTurnEnded - timing.since() > 0;
+    long start = follows ? timedTurnEnded : System.nanoTime();
+    int next = turn(idlePolls);
+    timedTurnEnded = System.nanoTime();
+    registry.add(Counter.WAIT_NANOS, timedTurnEnded - start);
+    return next;
+  }
+
+  private int turn(int idlePolls) {
     if (poll()) {
       return 0;
     }

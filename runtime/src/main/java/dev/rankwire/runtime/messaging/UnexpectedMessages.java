@@ -18,6 +18,14 @@ final class UnexpectedMessages {
 
   private long arrived;
 
+  int size() {
+    return exact.size();
+  }
+
+  long sizeIn(int context) {
+    return exact.sizeIn(context);
+  }
+
   void add(Arrival arrival) {
     arrival.order = arrived++;
     exact.add(arrival.entries.getFirst(), arrival.context, arrival.label);

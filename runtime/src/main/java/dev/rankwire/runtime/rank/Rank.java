@@ -32,6 +32,7 @@ public final class Rank {
   public Rank(Bootstrap bootstrap, Registry registry, boolean concurrent) {
     this.bootstrap = bootstrap;
     this.registry = registry;
+    registry.seal();
     boolean background = registry.flag(Setting.PROGRESS_THREAD);
     transports = new Transports(bootstrap);
     messenger = new Messenger(bootstrap, transports, registry);
@@ -49,7 +50,12 @@ public final class Rank {
     world = predefined(messenger, bootstrap.rank(), everyone, Messenger.WORLD_CONTEXT);
     self = predefined(messenger, 0, new int[] {bootstrap.rank()}, Messenger.SELF_CONTEXT);
     try {
+      AlikeSettings.publish(bootstrap, registry);
       transports.open(registry, messenger.sink());
+      AlikeSettings.verify(bootstrap, registry);
+    } catch (MpiFailure e) {
+      transports.close();
+      throw e;
     } catch (TransportException e) {
       transports.close();
       throw new MpiFailure(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);

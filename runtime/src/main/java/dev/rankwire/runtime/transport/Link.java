@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.transport;
 
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.registry.Traffic;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,11 @@ import org.jspecify.annotations.Nullable;
  * Frames arrive whole, once, and in the order in which they were accepted.
  */
 public interface Link {
+  /** Where its messages are counted. */
+  default Traffic traffic() {
+    return Traffic.SELF;
+  }
+
   /** The largest payload of a frame: a constant, at least 1 KiB and a multiple of 64. */
   int maxPayload();
 

@@ -41,32 +41,10 @@ class RegistryTest {
 
   /** After a change to the settings, copy the file that the failure names over the page. */
   @Test
-  void theManualListsEverySetting() throws IOException {
-    StringBuilder page =
-        new StringBuilder(
-            """
-            # Settings
-
-            The runtime reads these variables when a rank starts. Give all ranks of a job the same values.
-            An empty variable counts as unset, and a value that is not accepted ends the job with an error that names it.
-
-            | Variable | Default | Accepts | Meaning |
-            | --- | --- | --- | --- |
-            """);
-    for (Setting setting : Setting.values()) {
-      String fallback = setting.defaultValue().isEmpty() ? "" : "`" + setting.defaultValue() + "`";
-      page.append(
-          "| `%s` | %s | %s | %s |\n"
-              .formatted(
-                  setting.variable(),
-                  fallback,
-                  setting.syntax().expectation(),
-                  setting.description()));
-    }
+  void theManualListsEverySettingAndCounter() throws IOException {
+    String page = SettingsPage.text();
     Path checkout = Path.of(System.getProperty("rankwire.checkout"));
     Path generated = Files.writeString(checkout.resolve("runtime/target/settings.md"), page);
-    assertThat(checkout.resolve("docs/settings.md"))
-        .as("a copy of %s", generated)
-        .hasContent(page.toString());
+    assertThat(checkout.resolve("docs/settings.md")).as("a copy of %s", generated).hasContent(page);
   }
 }

@@ -5,6 +5,7 @@ import static dev.rankwire.runtime.transport.shm.InboxLayout.DATA_LINES;
 
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.registry.Traffic;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.Link;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,11 @@ final class InboxWriter implements Link {
     this.inbox = inbox;
     this.sender = sender;
     this.warmer = soleSender ? new LineWarmer(inbox) : null;
+  }
+
+  @Override
+  public Traffic traffic() {
+    return Traffic.SHM;
   }
 
   @Override

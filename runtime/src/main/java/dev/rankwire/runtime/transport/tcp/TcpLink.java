@@ -2,6 +2,7 @@ package dev.rankwire.runtime.transport.tcp;
 
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.registry.Traffic;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.socket.Connector;
@@ -50,6 +51,11 @@ final class TcpLink implements Link {
 
   @Nullable String failure() {
     return failure;
+  }
+
+  @Override
+  public Traffic traffic() {
+    return Traffic.TCP;
   }
 
   @Override

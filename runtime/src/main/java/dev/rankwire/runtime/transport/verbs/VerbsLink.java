@@ -2,6 +2,7 @@ package dev.rankwire.runtime.transport.verbs;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.registry.Traffic;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.RemoteMemory;
@@ -24,6 +25,11 @@ final class VerbsLink implements Link {
     this.peer = peer;
     this.board = board;
     this.sessions = sessions;
+  }
+
+  @Override
+  public Traffic traffic() {
+    return Traffic.VERBS;
   }
 
   @Override

@@ -1,0 +1,87 @@
+package dev.rankwire.runtime.registry;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Gives any number of tools a high-water mark each, while the rank keeps just one: the highest
+ * level since any tool last looked. Each look hands that to all started marks, and begins it
+ * afresh.
+ */
+public final class Peaks {
+  /** The highest level while it was started. It begins stopped, at the level of the moment. */
+  public final class Mark {
+    private final Counter peak;
+    private long highest;
+
+    private Mark(Counter peak) {
+      this.peak = peak;
+      highest = level(peak);
+    }
+
+    public void start() {
+      synchronized (Peaks.this) {
+        collect(peak);
+        started.add(this);
+      }
+    }
+
+    public void stop() {
+      synchronized (Peaks.this) {
+        collect(peak);
+        started.remove(this);
+      }
+    }
+
+    public long read() {
+      synchronized (Peaks.this) {
+        collect(peak);
+        return highest;
+      }
+    }
+
+    /** Returns the mark, and lowers it to the level of the moment. */
+    public long reset() {
+      synchronized (Peaks.this) {
+        long before = read();
+        highest = level(peak);
+        return before;
+      }
+    }
+
+    public void write(long value) {
+      synchronized (Peaks.this) {
+        collect(peak);
+        highest = value;
+      }
+    }
+  }
+
+  private final Registry registry;
+  private final Tally tally;
+  private final List<Mark> started = new ArrayList<>();
+
+  Peaks(Registry registry, Tally tally) {
+    this.registry = registry;
+    this.tally = tally;
+  }
+
+  public Mark newMark(Counter peak) {
+    return new Mark(peak);
+  }
+
+  private void collect(Counter peak) {
+    long level = level(peak);
+    long highest = Math.max(tally.count(peak), level);
+    tally.set(peak, level);
+    for (Mark mark : started) {
+      if (mark.peak == peak) {
+        mark.highest = Math.max(mark.highest, highest);
+      }
+    }
+  }
+
+  private long level(Counter peak) {
+    return registry.count(peak.parts().getFirst());
+  }
+}
