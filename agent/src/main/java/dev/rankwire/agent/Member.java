@@ -2,6 +2,8 @@ package dev.rankwire.agent;
 
 import dev.rankwire.agent.link.Link;
 import dev.rankwire.agent.output.Console;
+import dev.rankwire.agent.pmi.GroupFacts;
+import dev.rankwire.agent.pmi.JobServices;
 import dev.rankwire.agent.pmi.KeyClient;
 import dev.rankwire.agent.pmi.PodKeys;
 import dev.rankwire.agent.process.Children;
@@ -195,9 +197,10 @@ final class Member implements Link.Listener, RankEvents {
       return;
     }
     started = true;
-    String name = "rankwire-" + plan.attempt().jobUid() + "-" + plan.attempt().attempt();
+    JobServices services = new JobServices(keys, (_, asker) -> asker.accept("not supported"));
     PodKeys podKeys =
-        new PodKeys(name, plan.shape(), keys, barrier -> tellLeader(new Waiting(barrier)));
+        new PodKeys(
+            GroupFacts.of(plan), services, keys, barrier -> tellLeader(new Waiting(barrier)));
     if (ranks.start(addresses, podKeys)) {
       server.report(new Started());
     }

@@ -1,10 +1,15 @@
 package dev.rankwire.agent.pmi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
 import dev.rankwire.pmi.protocol.PmiMessage;
 import dev.rankwire.pmi.protocol.PmiWire;
 import dev.rankwire.pmi.protocol.ProtocolException;
+import dev.rankwire.pmi.protocol.SpawnWire;
 import dev.rankwire.pmi.protocol.Text;
+import java.net.URLEncoder;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -21,8 +26,10 @@ record Pmi1Request(
                   .with("keylen_max", PmiWire.MAX_KEY_LENGTH)
                   .with("vallen_max", PmiWire.MAX_VALUE_LENGTH));
       case "get_appnum" -> reply.accept(success("appnum").with("appnum", session.program()));
-      case "get_universe_size" -> reply.accept(success("universe_size").with("size", keys.size()));
-      case "get_my_kvsname" -> reply.accept(success("my_kvsname").with("kvsname", keys.name()));
+      case "get_universe_size" ->
+          reply.accept(success("universe_size").with("size", keys.group().universe()));
+      case "get_my_kvsname" ->
+          reply.accept(success("my_kvsname").with("kvsname", keys.group().name()));
       case "put" ->
           reply.accept(
               keys.put(request.text("key"), request.text("value"))
@@ -33,7 +40,7 @@ record Pmi1Request(
       case "publish_name" -> name(NameOperation.PUBLISH, request.text("port"), "publish_result");
       case "unpublish_name" -> name(NameOperation.UNPUBLISH, "", "unpublish_result");
       case "lookup_name" -> name(NameOperation.LOOKUP, "", "lookup_result");
-      case "spawn" -> refuseSpawn();
+      case "spawn" -> spawn();
       case "abort" -> session.abort(request.number("exitcode"));
       case "finalize" -> {
         session.finish();
@@ -67,12 +74,19 @@ record Pmi1Request(
   }
 
   /** A spawn of several programs is several requests with one answer. */
-  private void refuseSpawn() {
-    if (request.number("spawnssofar") < request.number("totspawns")) {
+  private void spawn() {
+    List<PmiMessage> parts = session.addSpawnPart(request);
+    if (parts.isEmpty()) {
       session.skipReply();
-    } else {
-      reply.accept(refusal("spawn_result", "spawn_is_not_supported"));
+      return;
     }
+    session.spawn(
+        SpawnWire.decodeV1(parts),
+        obstacle ->
+            reply.accept(
+                obstacle.isEmpty()
+                    ? success("spawn_result")
+                    : refusal("spawn_result", URLEncoder.encode(obstacle, UTF_8))));
   }
 
   private void replyWith(String command, String field, Optional<String> found) {

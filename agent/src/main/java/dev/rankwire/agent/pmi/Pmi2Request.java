@@ -1,7 +1,9 @@
 package dev.rankwire.agent.pmi;
 
+import dev.rankwire.agent.process.RawText;
 import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
 import dev.rankwire.pmi.protocol.PmiMessage;
+import dev.rankwire.pmi.protocol.SpawnWire;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -15,17 +17,8 @@ record Pmi2Request(
 
   void answer() {
     switch (request.command()) {
-      case "fullinit" ->
-          reply.accept(
-              response(0)
-                  .with("pmi-version", 2)
-                  .with("pmi-subversion", 0)
-                  .with("rank", session.rank())
-                  .with("size", keys.size())
-                  .with("appnum", session.program())
-                  .with("debugged", "FALSE")
-                  .with("pmiverbose", "FALSE"));
-      case "job-getid" -> reply.accept(response(0).with("jobid", keys.name()));
+      case "fullinit" -> init();
+      case "job-getid" -> reply.accept(response(0).with("jobid", keys.group().name()));
       case "kvs-put" -> stored(keys.put(request.text("key"), request.text("value")));
       case "kvs-fence" -> session.enterBarrier(() -> reply.accept(response(0)));
       case "kvs-get" -> keys.get(request.text("key"), this::found);
@@ -38,6 +31,7 @@ record Pmi2Request(
       case "name-publish" -> name(NameOperation.PUBLISH, request.text("port"));
       case "name-unpublish" -> name(NameOperation.UNPUBLISH, "");
       case "name-lookup" -> name(NameOperation.LOOKUP, "");
+      case "spawn" -> spawn();
       case "abort" -> abort();
       case "finalize" -> {
         session.finish();
@@ -47,9 +41,35 @@ record Pmi2Request(
     }
   }
 
+  private void init() {
+    PmiMessage response =
+        response(0)
+            .with("pmi-version", 2)
+            .with("pmi-subversion", 0)
+            .with("rank", session.rank())
+            .with("size", keys.group().size())
+            .with("appnum", session.program())
+            .with("debugged", "FALSE")
+            .with("pmiverbose", "FALSE");
+    String spawner = keys.group().spawner();
+    reply.accept(spawner == null ? response : response.with("spawner-jobid", spawner));
+  }
+
+  private void spawn() {
+    session.spawn(
+        SpawnWire.decodeV2(request),
+        obstacle -> {
+          if (obstacle.isEmpty()) {
+            reply.accept(response(0));
+          } else {
+            refuse(RawText.of(obstacle));
+          }
+        });
+  }
+
   private void jobAttribute(String key) {
     if (key.equals("universeSize")) {
-      found(Optional.of(Integer.toString(keys.size())));
+      found(Optional.of(Integer.toString(keys.group().universe())));
     } else {
       keys.get(key, this::found);
     }

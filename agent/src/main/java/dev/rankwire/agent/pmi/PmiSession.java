@@ -3,6 +3,9 @@ package dev.rankwire.agent.pmi;
 import dev.rankwire.pmi.protocol.PmiMessage;
 import dev.rankwire.pmi.protocol.PmiWire;
 import dev.rankwire.pmi.protocol.ProtocolException;
+import dev.rankwire.pmi.protocol.SpawnRequest;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** One rank's conversation in PMI, and what it shows about the rank's progress. */
@@ -14,8 +17,10 @@ public final class PmiSession {
   public interface Peer {
     void reply(byte[] bytes);
 
-    /** The rank has initialized, and with a library other than Rankwire's. */
-    void usesExternalLibrary();
+    /** {@code ownRuntime} is false for a library other than Rankwire's. */
+    void initialized(boolean ownRuntime);
+
+    void warns(String text);
 
     void aborted(int status, String cause);
   }
@@ -28,6 +33,8 @@ public final class PmiSession {
   /** Volatile because the reading thread needs it for the next request. */
   private volatile PmiWire wire = PmiWire.V1;
 
+  private final List<PmiMessage> spawnParts = new ArrayList<>();
+  private boolean ownRuntime;
   private int openRequests;
   private boolean initialized;
   private boolean inBarrier;
@@ -83,9 +90,8 @@ public final class PmiSession {
   void initialize(PmiWire chosen, boolean ownRuntime) {
     wire = chosen;
     initialized = true;
-    if (!ownRuntime) {
-      peer.usesExternalLibrary();
-    }
+    this.ownRuntime = ownRuntime;
+    peer.initialized(ownRuntime);
   }
 
   /** A script may go on to run another MPI program on the same socket. */
@@ -105,6 +111,35 @@ public final class PmiSession {
           inBarrier = false;
           onComplete.run();
         });
+  }
+
+  /** Returns all parts of a PMI-1 spawn once this one is its last, and none until then. */
+  List<PmiMessage> addSpawnPart(PmiMessage part) {
+    // One part more than a spawn may have is enough for it to be refused.
+    if (spawnParts.size() <= SpawnRequest.MAX_PROGRAMS) {
+      spawnParts.add(part);
+    }
+    if (part.number("spawnssofar") < part.number("totspawns")) {
+      return List.of();
+    }
+    List<PmiMessage> parts = List.copyOf(spawnParts);
+    spawnParts.clear();
+    return parts;
+  }
+
+  /** {@code asker} hears the empty text, or why the spawn failed. */
+  void spawn(SpawnRequest request, Consumer<String> asker) {
+    keys.job()
+        .spawner()
+        .spawn(
+            request,
+            obstacle -> {
+              if (!obstacle.isEmpty() && !ownRuntime) {
+                // Other libraries keep the reason from their user.
+                peer.warns("cannot spawn: " + obstacle);
+              }
+              asker.accept(obstacle);
+            });
   }
 
   void abort(int code) {

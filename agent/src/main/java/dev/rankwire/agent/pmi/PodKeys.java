@@ -1,9 +1,7 @@
 package dev.rankwire.agent.pmi;
 
-import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
 import dev.rankwire.pmi.protocol.PmiWire;
-import dev.rankwire.pmi.protocol.ProcessMapping;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,8 +16,8 @@ import java.util.function.IntConsumer;
 public final class PodKeys {
   private static final int MAX_KEYS_PER_RANK = 1024;
 
-  private final String name;
-  private final JobShape shape;
+  private final GroupFacts group;
+  private final JobServices job;
   private final KeyClient client;
   private final IntConsumer onWaiting;
   private final Map<String, String> attributes = new HashMap<>();
@@ -28,20 +26,19 @@ public final class PodKeys {
   private int barriers;
 
   /** {@code onWaiting} hears a barrier's number as soon as one rank of the pod waits in it. */
-  public PodKeys(String name, JobShape shape, KeyClient client, IntConsumer onWaiting) {
-    this.name = name;
-    this.shape = shape;
+  public PodKeys(GroupFacts group, JobServices job, KeyClient client, IntConsumer onWaiting) {
+    this.group = group;
+    this.job = job;
     this.client = client;
     this.onWaiting = onWaiting;
   }
 
-  /** The key space's name, which MPICH also uses to tell jobs apart on one machine. */
-  String name() {
-    return name;
+  GroupFacts group() {
+    return group;
   }
 
-  int size() {
-    return shape.size();
+  JobServices job() {
+    return job;
   }
 
   /** Returns false if that would break a limit. */
@@ -54,8 +51,9 @@ public final class PodKeys {
   }
 
   void get(String key, Consumer<Optional<String>> asker) {
-    if (key.equals(ProcessMapping.KEY)) {
-      asker.accept(Optional.of(ProcessMapping.of(shape)));
+    String preset = group.presets().get(key);
+    if (preset != null) {
+      asker.accept(Optional.of(preset));
     } else if (key.length() > PmiWire.MAX_KEY_LENGTH) {
       asker.accept(Optional.empty());
     } else {
@@ -68,7 +66,7 @@ public final class PodKeys {
       onWaiting.accept(++barriers);
     }
     inBarrier.add(onComplete);
-    if (inBarrier.size() == shape.ranksPerPod()) {
+    if (inBarrier.size() == group.ranksHere()) {
       List<Runnable> all = List.copyOf(inBarrier);
       inBarrier.clear();
       client.barrier(() -> all.forEach(Runnable::run));
@@ -80,7 +78,7 @@ public final class PodKeys {
     if (service.length() > PmiWire.MAX_VALUE_LENGTH || port.length() > PmiWire.MAX_VALUE_LENGTH) {
       asker.accept(Optional.empty());
     } else {
-      client.name(operation, service, port, asker);
+      job.names().name(operation, service, port, asker);
     }
   }
 
@@ -108,6 +106,6 @@ public final class PodKeys {
   private boolean fits(String key, String value, int present) {
     return key.length() <= PmiWire.MAX_KEY_LENGTH
         && value.length() <= PmiWire.MAX_VALUE_LENGTH
-        && present / shape.ranksPerPod() < MAX_KEYS_PER_RANK;
+        && present / group.ranksHere() < MAX_KEYS_PER_RANK;
   }
 }

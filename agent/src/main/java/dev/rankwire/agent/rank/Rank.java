@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Listens to one rank, and judges how it ended once its exit and its last words are both in. */
 final class Rank implements PmiSession.Peer {
-  /** Which rank this is, where it runs, and the index of its command. */
-  record Place(int rank, int pod, int program) {}
+  /**
+   * Which rank this is, where it runs, and the index of its command. {@code rank} counts through
+   * all process groups of the job.
+   */
+  record Place(int rank, int rankInGroup, int pod, int program) {}
 
   private final Place place;
   private final RankEvents events;
@@ -46,7 +49,7 @@ final class Rank implements PmiSession.Peer {
             controlEnd,
             loop,
             fault -> events.warns(place.rank(), "closed its control socket: " + fault));
-    session = new PmiSession(place.rank(), place.program(), keys, this);
+    session = new PmiSession(place.rankInGroup(), place.program(), keys, this);
   }
 
   void listen() {
@@ -83,8 +86,16 @@ final class Rank implements PmiSession.Peer {
   }
 
   @Override
-  public void usesExternalLibrary() {
-    events.usesTransport(Reports.EXTERNAL_TRANSPORT);
+  public void initialized(boolean ownRuntime) {
+    if (!ownRuntime) {
+      events.usesTransport(Reports.EXTERNAL_TRANSPORT);
+    }
+    events.initialized(place.rank());
+  }
+
+  @Override
+  public void warns(String text) {
+    events.warns(place.rank(), text);
   }
 
   @Override

@@ -7,10 +7,10 @@ import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.RankEnvironment;
+import dev.rankwire.pmi.protocol.SpawnRequest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the user's command into one rank's: its place in the job, and its share of the pod. */
 final class RankCommands {
@@ -37,25 +37,19 @@ final class RankCommands {
   private final PodPlan plan;
   private final int podCores;
   private final Map<String, String> common = new LinkedHashMap<>();
-  private @Nullable JavaShare share;
+  private long podBytes;
 
   RankCommands(PodPlan plan, List<String> addresses) {
     this.plan = plan;
     podCores = Runtime.getRuntime().availableProcessors() / plan.podsOnMachine();
     byte[] hosts = (String.join("\n", addresses) + "\n").getBytes(UTF_8);
-    set(common, plan.shape().size(), List.of(RankEnvironment.SIZE, RankEnvironment.PMI_SIZE));
-    set(common, plan.shape().ranksPerPod(), LOCAL_SIZE_NAMES);
-    if (plan.shape().size() > 1) {
-      OpenMpiTrap.set(common);
-    }
-    common.put(RankEnvironment.LOCAL_CORES, Integer.toString(podCores));
     common.put(RankEnvironment.ATTEMPT, Integer.toString(plan.attempt().attempt()));
     common.put(RankEnvironment.POD_IP, plan.address());
     common.put(RankEnvironment.LEADER_ADDRESS, addresses.getFirst());
     common.put(RankEnvironment.HOSTFILE, Descriptor.memoryFile("hostfile", hosts));
   }
 
-  Command commandFor(int rank, Command user, Descriptor pmi, Descriptor control) {
+  Command commandFor(Seat seat, Command user, Descriptor pmi, Descriptor control) {
     Map<String, String> environment = new LinkedHashMap<>(user.environment());
     user.environment()
         .forEach(
@@ -66,23 +60,38 @@ final class RankCommands {
             });
     environment.keySet().removeIf(name -> name.startsWith(AgentContract.PREFIX));
     environment.putAll(common);
-    set(environment, rank, List.of(RankEnvironment.RANK, RankEnvironment.PMI_RANK));
-    set(environment, rank % plan.shape().ranksPerPod(), LOCAL_RANK_NAMES);
+    describe(seat, environment);
     environment.put(RankEnvironment.PMI_FD, Integer.toString(pmi.number()));
     environment.put(RankEnvironment.CONTROL_FD, Integer.toString(control.number()));
     String ownJava = RawText.of(System.getProperty("java.home") + "/bin");
     environment.put("PATH", ownJava + ":" + environment.getOrDefault("PATH", DEFAULT_PATH));
     List<String> words =
-        JavaShare.isJava(user.words()) ? share().applyTo(user.words(), environment) : user.words();
+        JavaShare.isJava(user.words())
+            ? share(seat).applyTo(user.words(), environment)
+            : user.words();
     return new Command(words, environment, user.folder());
   }
 
-  private JavaShare share() {
-    if (share == null) {
-      long podBytes = JavaShare.availableBytes() / plan.podsOnMachine();
-      share = JavaShare.of(podBytes, podCores, plan.shape().ranksPerPod());
+  private void describe(Seat seat, Map<String, String> environment) {
+    set(environment, seat.rank(), List.of(RankEnvironment.RANK, RankEnvironment.PMI_RANK));
+    set(environment, seat.size(), List.of(RankEnvironment.SIZE, RankEnvironment.PMI_SIZE));
+    set(environment, seat.localRank(), LOCAL_RANK_NAMES);
+    set(environment, seat.localSize(), LOCAL_SIZE_NAMES);
+    set(environment, Math.max(0, podCores - seat.others()), List.of(RankEnvironment.LOCAL_CORES));
+    environment.remove(SpawnRequest.SPAWNED_VARIABLE);
+    if (seat.spawned()) {
+      environment.put(SpawnRequest.SPAWNED_VARIABLE, "1");
     }
-    return share;
+    if (seat.size() > 1) {
+      OpenMpiTrap.set(environment);
+    }
+  }
+
+  private JavaShare share(Seat seat) {
+    if (podBytes == 0) {
+      podBytes = JavaShare.availableBytes() / plan.podsOnMachine();
+    }
+    return JavaShare.of(podBytes, podCores, seat.localSize() + seat.others());
   }
 
   private static void set(Map<String, String> environment, int value, List<String> names) {

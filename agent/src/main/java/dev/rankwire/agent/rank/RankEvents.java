@@ -8,6 +8,9 @@ public interface RankEvents {
 
   void warns(int rank, String text);
 
+  /** A rank has opened its conversation in PMI. */
+  default void initialized(int rank) {}
+
   void failed(Failure failure);
 
   /** A rank has ended well, having entered so many barriers. */

@@ -15,6 +15,8 @@ import dev.rankwire.pmi.protocol.Failure;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Starts a pod's ranks, and signals them. */
 public final class Ranks {
@@ -26,6 +28,7 @@ public final class Ranks {
   private final Console console;
   private final RankEvents events;
   private final Map<Integer, Running> started = new LinkedHashMap<>();
+  private @Nullable RankCommands commands;
   private int alive;
 
   public Ranks(
@@ -41,10 +44,17 @@ public final class Ranks {
   public boolean start(List<String> addresses, PodKeys keys) {
     int rank = plan.shape().firstRankOf(plan.pod());
     try {
-      RankCommands commands = new RankCommands(plan, addresses);
+      commands = new RankCommands(plan, addresses);
+      int localSize = plan.shape().ranksPerPod();
       for (int program = 0; program < plan.programs().size(); program++) {
         for (int copy = 0; copy < plan.programs().get(program).ranks(); copy++, rank++) {
-          start(new Rank.Place(rank, plan.pod(), program), commands, keys);
+          start(
+              new Rank.Place(rank, rank, plan.pod(), program),
+              new Seat(rank, plan.shape().size(), rank % localSize, localSize, 0, false),
+              plan.programs().get(program).command(),
+              keys,
+              events,
+              () -> {});
         }
       }
       return true;
@@ -108,30 +118,48 @@ public final class Ranks {
     }
   }
 
-  private void start(Rank.Place place, RankCommands commands, PodKeys keys) {
+  /** Throws {@link SpawnException} if the rank cannot start. */
+  void start(
+      Rank.Place place, Seat seat, Command user, PodKeys keys, RankEvents heard, Runnable onEnd) {
     Descriptor.Pair pmi = Descriptor.socketPair();
     Descriptor.Pair control = Descriptor.socketPair();
-    Rank rank = new Rank(place, pmi.first(), control.first(), keys, loop, events, this::ended);
+    Rank rank =
+        new Rank(place, pmi.first(), control.first(), keys, loop, heard, () -> ended(onEnd));
     Descriptor pmiEnd = pmi.second().intoInheritable();
     Descriptor controlEnd = control.second().intoInheritable();
     try {
-      Command user = plan.programs().get(place.program()).command();
       Child child =
           children.spawn(
-              commands.commandFor(place.rank(), user, pmiEnd, controlEnd),
+              Objects.requireNonNull(commands).commandFor(seat, user, pmiEnd, controlEnd),
               place.rank() == 0,
               exit -> loop.post(() -> rank.exited(exit)));
       Tail tail = console.relay(child, plan.tagOutput() ? "[" + place.rank() + "] " : "");
       started.put(place.rank(), new Running(rank, child, tail));
       alive++;
       rank.listen();
+    } catch (SpawnException e) {
+      pmi.first().close();
+      control.first().close();
+      throw e;
     } finally {
       pmiEnd.close();
       controlEnd.close();
     }
   }
 
-  private void ended() {
+  int alive() {
+    return alive;
+  }
+
+  void kill(int rank) {
+    Running running = started.get(rank);
+    if (running != null && !running.rank().hasExited()) {
+      running.child().signal(Signal.KILL);
+    }
+  }
+
+  private void ended(Runnable onEnd) {
+    onEnd.run();
     if (--alive == 0) {
       events.allEnded();
     }

@@ -10,6 +10,9 @@ public record PmiMessage(String command, Map<String, String> fields) {
   /** The field of {@code init} by which Rankwire's own runtime tells itself from other MPIs. */
   public static final String RUNTIME_FIELD = "rankwire";
 
+  /** A key that only Rankwire's agent has: a name for the pod, the same in all its groups. */
+  public static final String POD_KEY = "rankwire-pod";
+
   public static PmiMessage of(String command) {
     return new PmiMessage(command, Map.of());
   }

@@ -80,11 +80,15 @@ public enum PmiWire {
       String body = take(source, lengthOf((char) first + take(source, LENGTH_BYTES - 1)));
       Map<String, String> fields = new LinkedHashMap<>();
       StringBuilder field = new StringBuilder();
+      int programs = 0;
       for (int i = 0; i < body.length(); i++) {
         if (body.startsWith(";;", i)) {
           field.append(body.charAt(i++));
         } else if (body.charAt(i) == ';') {
-          addField(fields, field.toString());
+          // A spawn repeats its fields for each program, so those become 1.subcmd, 1.argc and so
+          // on.
+          programs += field.indexOf("subcmd=") == 0 ? 1 : 0;
+          addField(fields, (programs == 0 ? "" : programs + ".") + field);
           field.setLength(0);
         } else {
           field.append(body.charAt(i));

@@ -1,5 +1,11 @@
 package dev.rankwire.pmi.protocol;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
 /**
  * PMI's account of which ranks share a node: {@code (vector,(FIRST,NODES,RANKS_EACH),...)}, whose
  * blocks repeat until every rank has a node.
@@ -14,6 +20,27 @@ public final class ProcessMapping {
 
   public static String of(JobShape shape) {
     return OPEN + "0," + shape.pods() + "," + shape.ranksPerPod() + CLOSE;
+  }
+
+  /** For ranks that are in these pods. Nodes are numbered as they first appear. */
+  public static String of(List<Integer> pods) {
+    Map<Integer, Integer> nodes = new HashMap<>();
+    List<int[]> blocks = new ArrayList<>();
+    for (int start = 0, end = 0; start < pods.size(); start = end) {
+      while (end < pods.size() && pods.get(end).equals(pods.get(start))) {
+        end++;
+      }
+      int node = nodes.computeIfAbsent(pods.get(start), _ -> nodes.size());
+      int[] last = blocks.isEmpty() ? null : blocks.getLast();
+      if (last != null && last[0] + last[1] == node && last[2] == end - start) {
+        last[1]++;
+      } else {
+        blocks.add(new int[] {node, 1, end - start});
+      }
+    }
+    return blocks.stream()
+        .map(block -> block[0] + "," + block[1] + "," + block[2])
+        .collect(Collectors.joining("),(", OPEN, CLOSE));
   }
 
   /** The node of each of {@code size} ranks. */

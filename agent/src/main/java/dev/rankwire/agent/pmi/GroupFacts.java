@@ -1,0 +1,68 @@
+package dev.rankwire.agent.pmi;
+
+import dev.rankwire.agent.rank.PodPlan;
+import dev.rankwire.pmi.protocol.PmiMessage;
+import dev.rankwire.pmi.protocol.ProcessGroup;
+import dev.rankwire.pmi.protocol.ProcessMapping;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What PMI tells one pod's ranks about their process group.
+ *
+ * @param name the key space's name, which MPICH also uses to tell groups apart on one machine
+ * @param universe how many processes the job expects to have in all
+ * @param presets the keys that need no put
+ * @param spawner the name of the job, if it spawned this group
+ */
+public record GroupFacts(
+    String name,
+    int size,
+    int ranksHere,
+    int universe,
+    Map<String, String> presets,
+    @Nullable String spawner) {
+  /** MPICH's launcher reads the same. */
+  private static final String UNIVERSE_VARIABLE = "MPIEXEC_UNIVERSE_SIZE";
+
+  /** The ranks that the job starts with. */
+  public static GroupFacts of(PodPlan plan) {
+    return new GroupFacts(
+        nameOf(plan),
+        plan.shape().size(),
+        plan.shape().ranksPerPod(),
+        universeOf(plan),
+        presets(plan, ProcessMapping.of(plan.shape()), Map.of()),
+        null);
+  }
+
+  public static GroupFacts of(PodPlan plan, ProcessGroup group) {
+    return new GroupFacts(
+        nameOf(plan) + "-" + group.number(),
+        group.pods().size(),
+        Collections.frequency(group.pods(), plan.pod()),
+        universeOf(plan),
+        presets(plan, ProcessMapping.of(group.pods()), group.request().presets()),
+        nameOf(plan));
+  }
+
+  private static String nameOf(PodPlan plan) {
+    return "rankwire-" + plan.attempt().jobUid() + "-" + plan.attempt().attempt();
+  }
+
+  private static int universeOf(PodPlan plan) {
+    String given =
+        plan.programs().getFirst().command().environment().getOrDefault(UNIVERSE_VARIABLE, "");
+    return Math.max(plan.shape().size(), given.matches("[0-9]{1,9}") ? Integer.parseInt(given) : 0);
+  }
+
+  private static Map<String, String> presets(
+      PodPlan plan, String mapping, Map<String, String> fromParent) {
+    Map<String, String> presets = new HashMap<>(fromParent);
+    presets.put(ProcessMapping.KEY, mapping);
+    presets.put(PmiMessage.POD_KEY, nameOf(plan) + "/" + plan.pod());
+    return presets;
+  }
+}
