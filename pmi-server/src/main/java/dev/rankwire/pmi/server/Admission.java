@@ -78,6 +78,7 @@ final class Admission extends SimpleChannelInboundHandler<LinkMessage> {
     claim.handshake().verify(Side.CALLER, proof);
     var _ = context.writeAndFlush(claim.handshake().proofOf(Side.ANSWERER));
     LiveAttempt attempt = attempts.open(claim.hello().attempt(), claim.spec());
+    context.pipeline().get(Throttle.class).share(attempt.allowance());
     context.pipeline().replace(this, "session", new AgentSession(attempt, claim.hello().pod()));
   }
 }

@@ -25,6 +25,7 @@ final class LiveAttempt {
   private final BudgetedKeys keys;
   private final Map<Integer, Channel> channels = new HashMap<>();
   private final BitSet started = new BitSet();
+  private final Allowance allowance = new Allowance(Throttle.ATTEMPT_MESSAGES_PER_SECOND);
   private final Reports reports = new Reports();
   private @Nullable Failure failure;
   private boolean closed;
@@ -37,6 +38,10 @@ final class LiveAttempt {
     this.pods = pods;
     this.listener = listener;
     keys = new BudgetedKeys(new KeySpace(pods, this::send), serverBytes);
+  }
+
+  Allowance allowance() {
+    return allowance;
   }
 
   AttemptProgress progress() {

@@ -11,13 +11,14 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.timeout.ReadTimeoutHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -99,11 +100,12 @@ public final class PmiServer implements AutoCloseable {
 
   private static ChannelInitializer<Channel> pipeline(
       SslContext tls, AttemptDirectory directory, LiveAttempts attempts) {
-    Semaphore unproven = new Semaphore(MAX_UNPROVEN);
+    WaitingRoom unproven = new WaitingRoom(MAX_UNPROVEN);
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {
-        if (!unproven.tryAcquire()) {
+        InetAddress caller = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+        if (!unproven.enter(caller, channel)) {
           var _ = channel.close();
           return;
         }
@@ -113,10 +115,12 @@ public final class PmiServer implements AutoCloseable {
             .pipeline()
             .addLast(
                 encryption,
+                // Answers to requests that came together leave in one TLS record and one write.
+                new FlushConsolidationHandler(),
                 new ReadTimeoutHandler(SILENCE_LIMIT_SECONDS),
                 new LinkMessageCodec(),
                 new Throttle(),
-                new Admission(directory, attempts, unproven::release),
+                new Admission(directory, attempts, () -> unproven.leave(caller, channel)),
                 new Dismissal());
       }
     };

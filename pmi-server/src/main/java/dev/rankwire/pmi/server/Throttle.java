@@ -3,20 +3,34 @@ package dev.rankwire.pmi.server;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Stops reading from an agent that talks too fast, or that does not read its answers. That bounds
- * the time and the memory that one connection can take from other jobs, and loses nothing.
+ * Stops reading from an agent that talks too fast, alone or with the rest of its attempt, or that
+ * does not read its answers. That bounds the time and the memory that one connection or one job can
+ * take from other jobs, and loses nothing.
  */
 final class Throttle extends ChannelInboundHandlerAdapter {
   static final int MESSAGES_PER_SECOND = 20_000;
+  static final int ATTEMPT_MESSAGES_PER_SECOND = 100_000;
 
-  private int messages;
+  /** How often a connection that waits looks whether the second is over. */
+  private static final int RECHECK_MILLIS = 100;
+
+  private final Allowance own = new Allowance(MESSAGES_PER_SECOND);
+  private @Nullable Allowance attempt;
+  private boolean recheckIsDue;
+
+  /** From now on, messages also count against what the caller's attempt may send. */
+  void share(Allowance ofAttempt) {
+    attempt = ofAttempt;
+  }
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
-    if (messages++ == 0) {
-      var _ = context.executor().schedule(() -> nextSecond(context), 1, TimeUnit.SECONDS);
+    own.spend(context.executor());
+    if (attempt != null) {
+      attempt.spend(context.executor());
     }
     adjust(context);
     context.fireChannelRead(message);
@@ -28,15 +42,20 @@ final class Throttle extends ChannelInboundHandlerAdapter {
     context.fireChannelWritabilityChanged();
   }
 
-  private void nextSecond(ChannelHandlerContext context) {
-    messages = 0;
-    adjust(context);
+  private void adjust(ChannelHandlerContext context) {
+    boolean tooFast = own.isSpent() || (attempt != null && attempt.isSpent());
+    context.channel().config().setAutoRead(!tooFast && context.channel().isWritable());
+    if (tooFast && !recheckIsDue && context.channel().isActive()) {
+      recheckIsDue = true;
+      var _ =
+          context
+              .executor()
+              .schedule(() -> recheck(context), RECHECK_MILLIS, TimeUnit.MILLISECONDS);
+    }
   }
 
-  private void adjust(ChannelHandlerContext context) {
-    context
-        .channel()
-        .config()
-        .setAutoRead(messages < MESSAGES_PER_SECOND && context.channel().isWritable());
+  private void recheck(ChannelHandlerContext context) {
+    recheckIsDue = false;
+    adjust(context);
   }
 }

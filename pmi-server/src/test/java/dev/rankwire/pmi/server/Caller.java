@@ -41,8 +41,12 @@ final class Caller implements AutoCloseable {
     out = new DataOutputStream(socket.getOutputStream());
   }
 
+  ExtendedSSLSession session() {
+    return (ExtendedSSLSession) socket.getSession();
+  }
+
   byte[] binding() throws IOException {
-    return ((ExtendedSSLSession) socket.getSession())
+    return session()
         .exportKeyingMaterialData(Handshake.BINDING_LABEL, new byte[0], Handshake.BINDING_BYTES);
   }
 
@@ -63,7 +67,11 @@ final class Caller implements AutoCloseable {
   }
 
   LinkMessage receive() throws IOException {
-    return LinkCodec.decode(ByteBuffer.wrap(in.readNBytes(in.readInt())));
+    return LinkCodec.decode(ByteBuffer.wrap(receiveBytes()));
+  }
+
+  byte[] receiveBytes() throws IOException {
+    return in.readNBytes(in.readInt());
   }
 
   /** Returns once the server has handled everything sent so far. */

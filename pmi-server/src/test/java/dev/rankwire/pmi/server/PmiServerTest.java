@@ -179,6 +179,22 @@ class PmiServerTest {
   }
 
   @Test
+  void anAddressThatTakesEveryPlaceKeepsNoAgentOut() throws Exception {
+    try (Selector hungUp = Selector.open()) {
+      for (int i = 0; i <= PmiServer.MAX_UNPROVEN; i++) {
+        SocketChannel stranger = SocketChannel.open().bind(new InetSocketAddress("127.0.0.2", 0));
+        stranger.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()));
+        stranger.configureBlocking(false).register(hungUp, SelectionKey.OP_READ);
+      }
+      assertThat(hungUp.select()).isPositive();
+      join(JOB, 0).sync();
+      for (SelectionKey stranger : hungUp.keys()) {
+        stranger.channel().close();
+      }
+    }
+  }
+
+  @Test
   void badBytesCloseThatConnectionOnly() throws Exception {
     Caller good = join(JOB, 0);
 

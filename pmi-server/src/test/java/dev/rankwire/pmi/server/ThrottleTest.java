@@ -20,9 +20,36 @@ class ThrottleTest {
     assertThat(channel.config().isAutoRead()).isFalse();
     assertThat(channel.inboundMessages()).hasSize(Throttle.MESSAGES_PER_SECOND);
 
-    channel.advanceTimeBy(1, TimeUnit.SECONDS);
-    channel.runPendingTasks();
+    passSecond(channel);
+    passSecond(channel);
     assertThat(channel.config().isAutoRead()).isTrue();
+  }
+
+  @Test
+  void anAttemptsConnectionsWaitTogetherAndOtherAttemptsDoNot() {
+    Allowance attempt = new Allowance(2);
+    EmbeddedChannel sibling = new EmbeddedChannel(new Throttle());
+    EmbeddedChannel stranger = new EmbeddedChannel(new Throttle());
+    channel.pipeline().get(Throttle.class).share(attempt);
+    sibling.pipeline().get(Throttle.class).share(attempt);
+    stranger.pipeline().get(Throttle.class).share(new Allowance(2));
+
+    for (EmbeddedChannel agent : new EmbeddedChannel[] {channel, sibling, stranger}) {
+      agent.freezeTime();
+      agent.writeInbound(new Ping());
+    }
+    assertThat(stranger.config().isAutoRead()).isTrue();
+    passSecond(sibling);
+    assertThat(sibling.config().isAutoRead()).as("until the attempt's second is over").isFalse();
+
+    passSecond(channel);
+    passSecond(sibling);
+    assertThat(sibling.config().isAutoRead()).isTrue();
+  }
+
+  private static void passSecond(EmbeddedChannel agent) {
+    agent.advanceTimeBy(1, TimeUnit.SECONDS);
+    agent.runPendingTasks();
   }
 
   @Test
