@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rankwire.operator.cluster.ClusterCache;
 import dev.rankwire.operator.cluster.Credentials;
+import dev.rankwire.operator.cluster.LeanSerialization;
 import dev.rankwire.operator.report.StatusEndpoints;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
@@ -37,7 +38,8 @@ public final class OperatorMain {
   private static final int JOBS_AT_ONCE = 16;
 
   private final OperatorSettings settings;
-  private final KubernetesClient client = new KubernetesClientBuilder().build();
+  private final KubernetesClient client =
+      new KubernetesClientBuilder().withKubernetesSerialization(LeanSerialization.create()).build();
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 

@@ -26,7 +26,7 @@ public final class ClusterCache {
   /** Lists come in pages of this size, which also makes the API server serve them fresh. */
   public static final long PAGE_SIZE = 500;
 
-  private static final String BY_UID = "uid";
+  private static final String BY_OWNER = "owner";
   private static final String BY_NODE = "node";
   private static final String HELD = "held";
 
@@ -45,7 +45,7 @@ public final class ClusterCache {
                 .withPrimaryToSecondaryMapper(_ -> Set.of())
                 .build(),
             context);
-    pods.addIndexer(BY_UID, pod -> List.of(PodMarks.label(pod, PodMarks.JOB_UID)));
+    pods.addIndexer(BY_OWNER, pod -> List.of(ownerOf(pod)));
     pods.addIndexer(BY_NODE, pod -> Stream.ofNullable(pod.getSpec().getNodeName()).toList());
     pods.addIndexer(HELD, pod -> pod.hasFinalizer(PodMarks.FINALIZER) ? List.of(HELD) : List.of());
     nodes =
@@ -104,7 +104,7 @@ public final class ClusterCache {
   }
 
   List<Pod> podsOf(Job job) {
-    return pods.byIndex(BY_UID, job.metadata().getUid());
+    return pods.byIndex(BY_OWNER, asOwner(job));
   }
 
   List<Pod> heldPods() {
@@ -124,6 +124,15 @@ public final class ClusterCache {
   private Set<ResourceID> wakeJobsOf(List<Pod> affected) {
     affected.stream().map(ClusterCache::jobOf).distinct().forEach(this::wake);
     return Set.of();
+  }
+
+  /** Anyone can copy a job's label to a pod of their own, so the namespace is part of the key. */
+  static String ownerOf(Pod pod) {
+    return pod.getMetadata().getNamespace() + "/" + PodMarks.label(pod, PodMarks.JOB_UID);
+  }
+
+  static String asOwner(Job job) {
+    return job.metadata().getNamespace() + "/" + job.metadata().getUid();
   }
 
   private static ResourceID jobOf(Pod pod) {

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.operator.decision.Decision;
+import dev.rankwire.operator.decision.Packing;
 import dev.rankwire.operator.pod.AttemptObjects;
 import dev.rankwire.operator.pod.PodSettings;
+import dev.rankwire.operator.pod.Topology;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /** Carries out decisions. Each step may be lost or repeated without harm. */
@@ -84,6 +87,10 @@ public final class JobActor {
 
   private boolean create(Snapshot snapshot, AttemptStatus attempt, List<Integer> indices) {
     AttemptObjects objects = objectsOf(snapshot, attempt);
+    List<String> traps = Packing.domainsToAvoid(snapshot.observation(), attempt);
+    IntFunction<Pod> pod =
+        index ->
+            Topology.avoiding(objects.pod(index), snapshot.observation().job().scheduling(), traps);
     String kind = "Secret";
     try {
       createOnce(client.resource(objects.secret(credentials.of(objects.id()))));
@@ -91,10 +98,10 @@ public final class JobActor {
       objects.podGroup().ifPresent(group -> createOnce(podGroup(group)));
       kind = "pod";
       // One pod goes first, so that a refusal which all would meet costs one request.
-      createOnce(client.resource(objects.pod(indices.getFirst())));
+      createOnce(client.resource(pod.apply(indices.getFirst())));
       Requests.forEach(
           indices.subList(1, indices.size()),
-          index -> createOnce(client.resource(objects.pod(index))));
+          index -> createOnce(client.resource(pod.apply(index))));
       refusals.clear(objects.id());
       return true;
     } catch (KubernetesClientException e) {

@@ -62,16 +62,20 @@ public final class JobObserver {
     ObjectMeta metadata = cached.metadata();
     return cache
         .current(client, metadata.getNamespace(), metadata.getName(), metadata.getUid())
-        .map(
-            job ->
-                observe(
-                    job,
-                    client
-                        .pods()
-                        .inNamespace(metadata.getNamespace())
-                        .withLabel(PodMarks.JOB_UID, metadata.getUid())
-                        .list()
-                        .getItems()));
+        .map(job -> job.attempt() == null ? fromCache(job) : observe(job, listPods(job)));
+  }
+
+  /**
+   * The API server looks at every pod of the namespace for this. A job that has had no attempt is
+   * spared it, since an attempt is written before its pods: else a batch of new jobs is quadratic.
+   */
+  private List<Pod> listPods(Job job) {
+    return client
+        .pods()
+        .inNamespace(job.metadata().getNamespace())
+        .withLabel(PodMarks.JOB_UID, job.metadata().getUid())
+        .list()
+        .getItems();
   }
 
   private Snapshot observe(Job job, List<Pod> pods) {

@@ -19,13 +19,16 @@ import java.util.function.Function;
 /**
  * How many of a job's pods the nodes could hold if they were empty. It weighs resources, selectors,
  * node affinity, taints and {@code spec.scheduling}; other rules can only make the truth smaller.
+ *
+ * @param tooSmall the values of the topology key whose nodes could take some pods, but not all
  */
-record Capacity(int needed, int fit, List<String> extendedResources) {
+record Capacity(int needed, int fit, List<String> extendedResources, List<String> tooSmall) {
 
   static Capacity of(Observation seen, boolean withRdma) {
     RdmaSpec rdma = seen.job().rdma().orElse(seen.room().rdmaDefaults());
     int fit = 0;
     Set<String> resources = new TreeSet<>();
+    Set<String> tooSmall = new TreeSet<>();
     for (Role role : seen.job().roles()) {
       PodSpec pod =
           withRdma
@@ -33,12 +36,13 @@ record Capacity(int needed, int fit, List<String> extendedResources) {
               : role.template().getSpec();
       PodDemand demand = PodDemand.of(pod);
       resources.addAll(demand.extendedResources());
-      fit +=
-          (int)
-              Math.min(
-                  role.pods(), slots(pod, demand, seen.job().scheduling(), seen.room().nodes()));
+      Map<String, Long> slots =
+          slotsByDomain(pod, demand, seen.job().scheduling(), seen.room().nodes());
+      fit += (int) Math.min(role.pods(), slots.values().stream().reduce(0L, Math::max));
+      slots.values().removeIf(count -> count == 0 || count >= role.pods());
+      tooSmall.addAll(slots.keySet());
     }
-    return new Capacity(seen.job().podCount(), fit, List.copyOf(resources));
+    return new Capacity(seen.job().podCount(), fit, List.copyOf(resources), List.copyOf(tooSmall));
   }
 
   boolean holdsJob() {
@@ -52,8 +56,7 @@ record Capacity(int needed, int fit, List<String> extendedResources) {
     return "needs %d %s%s; %d fit".formatted(needed, needed == 1 ? "pod" : "pods", with, fitting);
   }
 
-  /** The slots in the roomiest topology domain. */
-  private static long slots(
+  private static Map<String, Long> slotsByDomain(
       PodSpec pod, PodDemand demand, SchedulingSpec scheduling, List<Node> nodes) {
     Map<String, Long> byDomain = new HashMap<>();
     for (Node node : nodes) {
@@ -68,7 +71,7 @@ record Capacity(int needed, int fit, List<String> extendedResources) {
             Long::sum);
       }
     }
-    return byDomain.values().stream().reduce(0L, Math::max);
+    return byDomain;
   }
 
   private static long slotsOn(Node node, PodDemand demand) {

@@ -1,11 +1,11 @@
 package dev.rankwire.operator.report;
 
-import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.decision.Observation;
 import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.JobPod;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -14,19 +14,29 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The operator's metrics. Only the leader has them, so a sum over the replicas is right. */
 public final class JobMetrics {
   private static final List<String> TRANSPORTS = List.of("shm", "verbs", "tcp", "external");
 
-  private final MeterRegistry registry;
+  private final Counter failures;
+  private final Counter disruptions;
+  private final Timer startUp;
+  private final Timer wireUp;
 
+  /** All exist from the start, since Prometheus cannot see the step from no series to 1. */
   public JobMetrics(MeterRegistry registry, Supplier<Stream<Job>> jobs) {
-    this.registry = registry;
+    failures = registry.counter("rankwire.restarts", "cause", "failure");
+    disruptions = registry.counter("rankwire.restarts", "cause", "disruption");
+    startUp = timer(registry, "rankwire.startup", "From all pods placed until all ranks started");
+    wireUp =
+        timer(registry, "rankwire.wireup", "From the last agent's start until all ranks started");
     for (Phase phase : Phase.values()) {
       Gauge.builder("rankwire.jobs", () -> count(jobs.get(), status -> status.phase() == phase))
           .description("Jobs by phase")
@@ -49,44 +59,35 @@ public final class JobMetrics {
       return;
     }
     if (after.restarts() > before.restarts()) {
-      registry
-          .counter(
-              "rankwire.restarts",
-              "cause",
-              after.disruptions() > before.disruptions() ? "disruption" : "failure")
-          .increment();
+      (after.disruptions() > before.disruptions() ? disruptions : failures).increment();
     }
-    AttemptStatus attempt = before.attempt();
-    if (after.phase() == Phase.Running && before.phase() == Phase.Starting && attempt != null) {
-      time(
-          "rankwire.startup",
-          "From all pods placed until all ranks started",
-          Instant.parse(attempt.since()),
-          seen.now());
-      seen.pods().stream()
-          .map(JobPod::agentStarted)
-          .filter(Objects::nonNull)
-          .max(Comparator.naturalOrder())
-          .ifPresent(
-              last ->
-                  time(
-                      "rankwire.wireup",
-                      "From the last agent's start until all ranks started",
-                      last,
-                      seen.now()));
+    // A quick job may never be seen in the phase Starting.
+    if (after.phase() == Phase.Running && before.phase() != Phase.Running) {
+      recordSinceLast(
+          startUp, seen, pod -> pod.placement() == null ? null : pod.placement().since());
+      recordSinceLast(wireUp, seen, JobPod::agentStarted);
     }
   }
 
-  private void time(String name, String description, Instant from, Instant until) {
+  /** A pod whose status does not have the time yet has only just got there. */
+  private static void recordSinceLast(
+      Timer timer, Observation seen, Function<JobPod, @Nullable Instant> time) {
+    seen.pods().stream()
+        .filter(pod -> pod.activity() == JobPod.Activity.ACTIVE)
+        .map(pod -> Objects.requireNonNullElse(time.apply(pod), seen.now()))
+        .max(Comparator.naturalOrder())
+        .ifPresent(last -> timer.record(Duration.between(last, seen.now())));
+  }
+
+  private static Timer timer(MeterRegistry registry, String name, String description) {
     Duration[] buckets =
         IntStream.of(1, 2, 5, 10, 30, 60, 300, 1800)
             .mapToObj(Duration::ofSeconds)
             .toArray(Duration[]::new);
-    Timer.builder(name)
+    return Timer.builder(name)
         .description(description)
         .serviceLevelObjectives(buckets)
-        .register(registry)
-        .record(Duration.between(from, until));
+        .register(registry);
   }
 
   private static boolean runsOn(MpiJobStatus status, String transport) {
