@@ -7,12 +7,23 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>rankwire-benchmarks</artifactId>
-  <description>What the published figures for verbs come from</description>
+  <description>What the published figures come from</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.rankwire</groupId>
       <artifactId>rankwire-runtime</artifactId>
+    </dependency>
+    <!-- For the package scale, which runs on the distribution's copies. -->
+    <dependency>
+      <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-agent</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-pmi-server</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 
