@@ -6,6 +6,7 @@ import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.protocol.KeySpace;
 import dev.rankwire.pmi.protocol.LinkMessage;
+import dev.rankwire.pmi.protocol.LinkMessage.Call;
 import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.End;
 import dev.rankwire.pmi.protocol.LinkMessage.Failed;
@@ -85,6 +86,7 @@ final class Leader {
       case Left left -> checkBarrier(left, latestBarrier);
       case Waiting(int barrier) -> checkBarrier(earliestLeaver, barrier);
       case Failed(Failure failure) -> judge(failure);
+      case Call call -> send(call.to(), call);
       case Done _ -> finish(pod);
       default -> keys.accept(pod, message);
     }

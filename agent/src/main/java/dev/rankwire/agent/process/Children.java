@@ -7,8 +7,10 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All of this process's children, orphans included, and the promise that none outlives it. A JVM
@@ -16,6 +18,7 @@ import java.util.function.Consumer;
  */
 public final class Children {
   private static final int PR_SET_CHILD_SUBREAPER = 36;
+  private static final int ESRCH = 3;
   private static final int F_SETFL = 4;
   private static final int F_SETOWN = 8;
   private static final int F_SETSIG = 10;
@@ -23,12 +26,20 @@ public final class Children {
   private static final int KILL_ROUNDS = 50;
   private static final Duration KILL_ROUND = Duration.ofMillis(10);
 
-  private final Map<Integer, Consumer<Exit>> watchers = new HashMap<>();
+  private record Watch(Consumer<Exit> onExit, Descriptor lifeline) {}
+
+  private final Map<Integer, Watch> watchers = new HashMap<>();
   private long spawned;
   private boolean childless = true;
 
   /** Starts a process. {@code onExit} runs on the reaping thread. */
-  public synchronized Child spawn(Command command, boolean takesInput, Consumer<Exit> onExit) {
+  public Child spawn(Command command, boolean takesInput, Consumer<Exit> onExit) {
+    return spawn(command, takesInput ? Descriptor.STANDARD_INPUT : null, onExit);
+  }
+
+  /** The same, for a process that reads {@code input}, which stays the caller's to close. */
+  public synchronized Child spawn(
+      Command command, @Nullable Descriptor input, Consumer<Exit> onExit) {
     if (spawned++ == 0) {
       Libc.call("prctl", PR_SET_CHILD_SUBREAPER, 1);
       keepSocketsFromChildren();
@@ -36,14 +47,18 @@ public final class Children {
     }
     Descriptor.Pair output = Descriptor.pipe();
     Descriptor.Pair errors = Descriptor.pipe();
-    Descriptor lifeline = Descriptor.pipe().first().intoInheritable();
+    Descriptor.Pair line = Descriptor.pipe();
+    Descriptor lifeline = line.first().intoInheritable();
     try {
-      int pid = PosixSpawn.start(command, takesInput, output.second(), errors.second());
+      int pid = PosixSpawn.start(command, input, output.second(), errors.second());
       tie(lifeline, pid);
-      watchers.put(pid, onExit);
+      watchers.put(pid, new Watch(onExit, line.second()));
       childless = false;
       notifyAll();
       return new Child(pid, output.first(), errors.first());
+    } catch (SpawnException e) {
+      List.of(output.first(), errors.first(), line.second()).forEach(Descriptor::close);
+      throw e;
     } finally {
       lifeline.close();
       output.second().close();
@@ -71,9 +86,9 @@ public final class Children {
   }
 
   /**
-   * The child holds the reading end of a pipe whose writing end only this process has, and never
-   * closes. When this process dies, even by SIGKILL, the kernel announces the end of the pipe to
-   * its owner, the child's process group, with the signal chosen here.
+   * The child holds the reading end of a pipe whose writing end only this process has, and keeps
+   * open. When this process dies, even by SIGKILL, the kernel announces the end of the pipe to its
+   * owner, the child's process group, with the signal chosen here.
    */
   private static void tie(Descriptor lifeline, int group) {
     Libc.call("fcntl", lifeline.number(), F_SETOWN, -group);
@@ -114,9 +129,12 @@ public final class Children {
   }
 
   private synchronized void reaped(int pid, Exit exit) {
-    Consumer<Exit> watcher = watchers.remove(pid);
-    if (watcher != null) {
-      watcher.accept(exit);
+    Watch watch = watchers.remove(pid);
+    if (watch != null) {
+      if (Libc.call("kill", -pid, 0) == -ESRCH) {
+        watch.lifeline().close(); // Its group is empty, and a job may start any number of them.
+      }
+      watch.onExit().accept(exit);
     }
   }
 

@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 
 /** An open file descriptor. Its owner closes it once, when no other thread can be using it. */
 public record Descriptor(int number) {
+  public static final Descriptor STANDARD_INPUT = new Descriptor(0);
   public static final Descriptor STANDARD_OUTPUT = new Descriptor(1);
   public static final Descriptor STANDARD_ERROR = new Descriptor(2);
 

@@ -6,6 +6,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Starts one process in a new session, with clean signals and the given standard streams. */
 final class PosixSpawn {
@@ -22,13 +23,14 @@ final class PosixSpawn {
 
   private PosixSpawn() {}
 
-  /** Returns the process id. */
-  static int start(Command command, boolean takesInput, Descriptor output, Descriptor errors) {
+  /** Returns the process id. With no {@code input}, the process reads {@code /dev/null}. */
+  static int start(
+      Command command, @Nullable Descriptor input, Descriptor output, Descriptor errors) {
     try (Arena arena = Arena.ofConfined()) {
       long actions = arena.allocate(STRUCT_BYTES, Long.BYTES).address();
       Libc.call("posix_spawn_file_actions_init", actions);
       try {
-        if (!takesInput) {
+        if (input == null) {
           Libc.call(
               "posix_spawn_file_actions_addopen",
               actions,
@@ -36,6 +38,8 @@ final class PosixSpawn {
               Libc.string(arena, "/dev/null"),
               0,
               0);
+        } else if (input.number() != 0) {
+          Libc.call("posix_spawn_file_actions_adddup2", actions, input.number(), 0);
         }
         Libc.call("posix_spawn_file_actions_adddup2", actions, output.number(), 1);
         Libc.call("posix_spawn_file_actions_adddup2", actions, errors.number(), 2);

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierOut;
+import dev.rankwire.pmi.protocol.LinkMessage.Call;
+import dev.rankwire.pmi.protocol.LinkMessage.CallVerb;
 import dev.rankwire.pmi.protocol.LinkMessage.Challenge;
 import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.End;
@@ -70,6 +72,7 @@ public final class LinkCodec {
       case Stop m -> failureFields(21, m.failure());
       case Done _ -> fields(22);
       case End _ -> fields(23);
+      case Call m -> fields(50, m.from(), m.to(), m.id(), m.verb().name(), m.number(), m.bytes());
     };
   }
 
@@ -102,6 +105,14 @@ public final class LinkCodec {
         case 21 -> new Stop(failure(in));
         case 22 -> new Done();
         case 23 -> new End();
+        case 50 ->
+            new Call(
+                in.getInt(),
+                in.getInt(),
+                in.getInt(),
+                CallVerb.valueOf(text(in)),
+                in.getInt(),
+                text(in));
         default -> throw new ProtocolException("no message has the tag " + tag);
       };
     } catch (BufferUnderflowException | IllegalArgumentException e) {

@@ -75,6 +75,37 @@ public sealed interface LinkMessage {
   /** From pod 0: the attempt is over. It succeeded unless a {@link Stop} came before. */
   record End() implements LinkMessage {}
 
+  /**
+   * Between two pods, by way of pod 0: a step of a command that the stand-in for ssh runs.
+   *
+   * @param id the caller's number for the call, negated in what the other end sends
+   * @param bytes one char for each byte
+   */
+  record Call(int from, int to, int id, CallVerb verb, int number, String bytes)
+      implements LinkMessage {}
+
+  /** What a {@link Call} says. */
+  enum CallVerb {
+    /** The next bytes of the command's words, each of which ends in a zero byte. */
+    WORDS,
+    /** Run the words with the account's shell. */
+    RUN_IN_SHELL,
+    /** Run the words as they are, in the agent's own environment. */
+    RUN_DIRECTLY,
+    /** Bytes for the standard stream with this number. None at all end it. */
+    DATA,
+    /** One piece of that stream has been written, so another may be sent. */
+    TAKEN,
+    /** Nobody reads that stream any more. */
+    UNREAD,
+    /** Send the command the signal of this name. */
+    SIGNAL,
+    /** The command has ended with this status, and all its output has been sent. */
+    EXIT,
+    /** The caller has gone. */
+    HANG_UP
+  }
+
   /** What a {@link Name} asks for. */
   enum NameOperation {
     PUBLISH,
