@@ -22,9 +22,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Gathers what a decision needs to know about a job. */
 public final class JobObserver {
+  private static final int MAX_READ_BY_NAME = 16;
+
   private static final Comparator<Job> OLDEST_FIRST =
       Comparator.<Job, String>comparing(job -> job.metadata().getCreationTimestamp())
           .thenComparing(job -> job.metadata().getName())
@@ -62,13 +65,22 @@ public final class JobObserver {
     ObjectMeta metadata = cached.metadata();
     return cache
         .current(client, metadata.getNamespace(), metadata.getName(), metadata.getUid())
-        .map(job -> job.attempt() == null ? fromCache(job) : observe(job, listPods(job)));
+        .map(job -> observe(job, freshPods(fromCache(job))));
   }
 
   /**
-   * The API server looks at every pod of the namespace for this. A job that has had no attempt is
-   * spared it, since an attempt is written before its pods: else a batch of new jobs is quadratic.
+   * A list makes the API server look at every pod of the namespace, which is quadratic in a batch
+   * of small jobs. So those pods are read by name, where no other can exist.
    */
+  private List<Pod> freshPods(Snapshot cached) {
+    if (cached.pods().size() > MAX_READ_BY_NAME || !cached.observation().missesNoPod()) {
+      return listPods(cached.job());
+    }
+    return cached.pods().stream()
+        .flatMap(pod -> Stream.ofNullable(client.resource(pod).get()))
+        .toList();
+  }
+
   private List<Pod> listPods(Job job) {
     return client
         .pods()

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,23 @@ public record Observation(
    * @param permanent whether only an edit to the job can help
    */
   public record Refusal(Remark remark, boolean permanent, Instant time) {}
+
+  /**
+   * Given a fresh status, whether every pod that could still run is among {@link #pods}, however
+   * stale those are. An attempt is written before its pods, and only once all earlier pods ended.
+   */
+  public boolean missesNoPod() {
+    if (status == null || status.attempt() == null) {
+      return true;
+    }
+    // Only for these is the spec certain to be the one that the attempt was made from.
+    boolean current =
+        status.attempt().live() || (status.phase() != null && status.phase().isFinal());
+    return current
+        && Objects.equals(status.runId(), job.lifecycle().runId())
+        && !job.roles().isEmpty()
+        && absentFrom(status.attempt()).isEmpty();
+  }
 
   /** Whether {@code attempt} is the observed one, to which the refusal and the progress belong. */
   boolean knows(AttemptStatus attempt) {

@@ -153,7 +153,7 @@ class SimulationTest {
       Observation seen = faulty ? stale(actual) : actual;
       Decision decision = JobDecider.decide(seen);
       if (decision.needsFreshObservation()) {
-        seen = actual;
+        seen = fresh(actual, seen.pods());
         decision = JobDecider.decide(seen);
       }
       BooleanSupplier survives = () -> !faulty || random.nextInt(6) != 0;
@@ -182,6 +182,28 @@ class SimulationTest {
           create(new FakePod(decision.status().attempt().number(), index));
         }
       }
+    }
+
+    /** The observer reads only the cached pods, by name, if it takes them to be all. */
+    private static Observation fresh(Observation actual, List<JobPod> cached) {
+      if (!withPods(actual, cached).missesNoPod()) {
+        return actual;
+      }
+      List<String> names = cached.stream().map(JobPod::name).toList();
+      return withPods(
+          actual, actual.pods().stream().filter(pod -> names.contains(pod.name())).toList());
+    }
+
+    private static Observation withPods(Observation seen, List<JobPod> pods) {
+      return new Observation(
+          seen.job(),
+          seen.generation(),
+          seen.status(),
+          pods,
+          seen.room(),
+          seen.server(),
+          seen.refusal(),
+          seen.now());
     }
 
     /** The caches of jobs and of pods lag independently. */
