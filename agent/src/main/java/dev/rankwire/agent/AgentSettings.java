@@ -8,6 +8,7 @@ import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.JobShape;
+import dev.rankwire.pmi.protocol.RankEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +41,7 @@ record AgentSettings(Map<String, String> environment) {
         List.of(new PodPlan.Program(new Command(words, environment, null), shape.ranksPerPod())),
         Duration.ofSeconds(number(AgentContract.GRACE_SECONDS, DEFAULT_GRACE_SECONDS)),
         Math.max(1, number(AgentContract.PODS_ON_MACHINE, 1)),
-        false);
+        Boolean.parseBoolean(environment.get(RankEnvironment.TAG_OUTPUT)));
   }
 
   Cluster cluster() {

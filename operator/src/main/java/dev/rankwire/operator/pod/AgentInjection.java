@@ -37,6 +37,11 @@ final class AgentInjection {
       Pod pod, PodSettings settings, String secretName, Map<String, Object> environment) {
     PodSpec spec = pod.getSpec();
     Container main = spec.getContainers().getFirst();
+    // That image has all that a Java program needs, and the node has to pull it anyway.
+    if (main.getImage() == null) {
+      main.setImage(settings.distributionImage());
+      main.setImagePullPolicy(settings.pullPolicy());
+    }
     // A container that restarted alone could not rejoin the other ranks.
     spec.setRestartPolicy("Never");
     spec.getInitContainers().addFirst(installer(main, settings));

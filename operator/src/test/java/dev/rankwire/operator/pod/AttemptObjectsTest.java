@@ -60,6 +60,12 @@ class AttemptObjectsTest {
   }
 
   @Test
+  void aContainerWithNoImageGetsTheDistributions() {
+    assertThat(main(pod(template("", ""), false)).getImage()).isEqualTo("distribution");
+    assertThat(main(pod("", false)).getImage()).isEqualTo("app");
+  }
+
+  @Test
   void theAgentWrapsTheCommandOrElseTheArguments() {
     List<String> wrapped =
         Stream.concat(AgentContract.agentCommand(AgentContract.POD_HOME).stream(), Stream.of("run"))

@@ -22,6 +22,9 @@ public final class RankEnvironment {
   /** The socket that carries {@link ControlMessage}s. Only Rankwire's agent offers one. */
   public static final String CONTROL_FD = "RANKWIRE_CONTROL_FD";
 
+  /** If a template sets this to {@code true}, each line of output starts with {@code [RANK] }. */
+  public static final String TAG_OUTPUT = "RANKWIRE_TAG_OUTPUT";
+
   public static final String PMI_FD = "PMI_FD";
   public static final String PMI_RANK = "PMI_RANK";
   public static final String PMI_SIZE = "PMI_SIZE";
