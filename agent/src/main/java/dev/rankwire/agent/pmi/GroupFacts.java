@@ -32,7 +32,7 @@ public record GroupFacts(
     return new GroupFacts(
         nameOf(plan),
         plan.shape().size(),
-        plan.shape().ranksPerPod(),
+        plan.shape().ranksIn(plan.pod()),
         universeOf(plan),
         presets(plan, ProcessMapping.of(plan.shape()), Map.of()),
         null);

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.Descriptor;
-import dev.rankwire.agent.process.RawText;
-import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.RankEnvironment;
 import dev.rankwire.pmi.protocol.SpawnRequest;
 import java.util.LinkedHashMap;
@@ -14,9 +12,6 @@ import java.util.Map;
 
 /** Turns the user's command into one rank's: its place in the job, and its share of the pod. */
 final class RankCommands {
-  private static final String DEFAULT_PATH =
-      "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
-
   /** Scripts pick a GPU by whichever of these their author's launcher had. */
   private static final List<String> LOCAL_RANK_NAMES =
       List.of(
@@ -50,21 +45,11 @@ final class RankCommands {
   }
 
   Command commandFor(Seat seat, Command user, Descriptor pmi, Descriptor control) {
-    Map<String, String> environment = new LinkedHashMap<>(user.environment());
-    user.environment()
-        .forEach(
-            (name, value) -> {
-              if (name.startsWith(AgentContract.FOR_RANKS)) {
-                environment.put(name.substring(AgentContract.FOR_RANKS.length()), value);
-              }
-            });
-    environment.keySet().removeIf(name -> name.startsWith(AgentContract.PREFIX));
+    Map<String, String> environment = UserEnvironment.of(user.environment());
     environment.putAll(common);
     describe(seat, environment);
     environment.put(RankEnvironment.PMI_FD, Integer.toString(pmi.number()));
     environment.put(RankEnvironment.CONTROL_FD, Integer.toString(control.number()));
-    String ownJava = RawText.of(System.getProperty("java.home") + "/bin");
-    environment.put("PATH", ownJava + ":" + environment.getOrDefault("PATH", DEFAULT_PATH));
     List<String> words =
         JavaShare.isJava(user.words())
             ? share(seat).applyTo(user.words(), environment)

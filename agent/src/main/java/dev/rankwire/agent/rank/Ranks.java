@@ -45,12 +45,13 @@ public final class Ranks {
     int rank = plan.shape().firstRankOf(plan.pod());
     try {
       commands = new RankCommands(plan, addresses);
-      int localSize = plan.shape().ranksPerPod();
+      int first = rank;
+      int localSize = plan.shape().ranksIn(plan.pod());
       for (int program = 0; program < plan.programs().size(); program++) {
         for (int copy = 0; copy < plan.programs().get(program).ranks(); copy++, rank++) {
           start(
               new Rank.Place(rank, rank, plan.pod(), program),
-              new Seat(rank, plan.shape().size(), rank % localSize, localSize, 0, false),
+              new Seat(rank, plan.shape().size(), rank - first, localSize, 0, false),
               plan.programs().get(program).command(),
               keys,
               events,

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierOut;
+import dev.rankwire.pmi.protocol.LinkMessage.Call;
+import dev.rankwire.pmi.protocol.LinkMessage.CallVerb;
 import dev.rankwire.pmi.protocol.LinkMessage.Challenge;
 import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.End;
@@ -57,6 +59,7 @@ class LinkCodecTest {
           new Waiting(4),
           new Failed(FAILURE),
           new Stop(FAILURE),
+          new Call(1, 2, -3, CallVerb.DATA, 1, "\0ÿ"),
           new Done(),
           new End());
 

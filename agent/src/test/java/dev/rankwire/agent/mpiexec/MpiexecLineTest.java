@@ -1,4 +1,4 @@
-package dev.rankwire.cli.mpiexec;
+package dev.rankwire.agent.mpiexec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

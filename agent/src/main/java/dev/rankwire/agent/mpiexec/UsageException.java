@@ -1,4 +1,4 @@
-package dev.rankwire.cli.mpiexec;
+package dev.rankwire.agent.mpiexec;
 
 /** The command line makes no sense. */
 final class UsageException extends RuntimeException {

@@ -1,4 +1,4 @@
-package dev.rankwire.cli.mpiexec;
+package dev.rankwire.agent.mpiexec;
 
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.RawText;
