@@ -2562,6 +2562,12 @@ public abstract class Comm implements Freeable, Cloneable {
     return !isInter() && root == getRank() ? IN_PLACE : buf;
   }
 
+  /** Whether calls on it work, asked without troubling an error handler. */
+  final boolean isUsable() {
+    Live current = live;
+    return current != null && !current.session().isFinished();
+  }
+
   private Live live() {
     Live current = live;
     if (current == null || current.session().isFinished()) {

@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.registry;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * Gives any number of tools a high-water mark each, while the rank keeps just one: the highest
@@ -10,7 +10,7 @@ import java.util.List;
  */
 public final class Peaks {
   /** The highest level while it was started. It begins stopped, at the level of the moment. */
-  public final class Mark {
+  private final class Mark implements Meter {
     private final Counter peak;
     private long highest;
 
@@ -19,6 +19,7 @@ public final class Peaks {
       highest = level(peak);
     }
 
+    @Override
     public void start() {
       synchronized (Peaks.this) {
         collect(peak);
@@ -26,6 +27,7 @@ public final class Peaks {
       }
     }
 
+    @Override
     public void stop() {
       synchronized (Peaks.this) {
         collect(peak);
@@ -33,6 +35,7 @@ public final class Peaks {
       }
     }
 
+    @Override
     public long read() {
       synchronized (Peaks.this) {
         collect(peak);
@@ -40,7 +43,7 @@ public final class Peaks {
       }
     }
 
-    /** Returns the mark, and lowers it to the level of the moment. */
+    @Override
     public long reset() {
       synchronized (Peaks.this) {
         long before = read();
@@ -49,6 +52,7 @@ public final class Peaks {
       }
     }
 
+    @Override
     public void write(long value) {
       synchronized (Peaks.this) {
         collect(peak);
@@ -59,14 +63,14 @@ public final class Peaks {
 
   private final Registry registry;
   private final Tally tally;
-  private final List<Mark> started = new ArrayList<>();
+  private final Set<Mark> started = new HashSet<>();
 
   Peaks(Registry registry, Tally tally) {
     this.registry = registry;
     this.tally = tally;
   }
 
-  public Mark newMark(Counter peak) {
+  Meter newMark(Counter peak) {
     return new Mark(peak);
   }
 
