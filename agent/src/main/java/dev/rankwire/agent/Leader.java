@@ -1,11 +1,13 @@
 package dev.rankwire.agent;
 
 import dev.rankwire.agent.link.Link;
+import dev.rankwire.agent.spawn.SpawnedGroups;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.protocol.KeySpace;
 import dev.rankwire.pmi.protocol.LinkMessage;
+import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
 import dev.rankwire.pmi.protocol.LinkMessage.Call;
 import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.End;
@@ -41,6 +43,7 @@ final class Leader {
   private final JobShape shape;
   private final EventLoop loop;
   private final KeySpace keys;
+  private final SpawnedGroups groups;
   private final NameService names = new NameService();
   private final Map<Integer, Link> links = new HashMap<>();
   private final SortedMap<Integer, String> addresses = new TreeMap<>();
@@ -55,6 +58,7 @@ final class Leader {
     this.shape = shape;
     this.loop = loop;
     keys = new KeySpace(shape.pods(), this::send);
+    groups = new SpawnedGroups(shape, loop, this::send);
   }
 
   Link.Listener listenerFor(int pod) {
@@ -87,6 +91,7 @@ final class Leader {
       case Waiting(int barrier) -> checkBarrier(earliestLeaver, barrier);
       case Failed(Failure failure) -> judge(failure);
       case Call call -> send(call.to(), call);
+      case AboutGroups about -> groups.accept(pod, about, addresses.values());
       case Done _ -> finish(pod);
       default -> keys.accept(pod, message);
     }
@@ -138,6 +143,7 @@ final class Leader {
         new Failure(Kind.POD_LOST, pod, Failure.NO_RANK, 1, "lost its link to pod 0: " + reason));
     if (pod != 0) {
       links.remove(pod);
+      groups.lost(pod);
       finish(pod);
     }
   }
@@ -148,7 +154,7 @@ final class Leader {
     while (busy < shape.pods() && verdict != null && !links.containsKey(busy)) {
       busy = done.nextClearBit(busy + 1); // A pod that never joined has no ranks to wait for.
     }
-    if (busy >= shape.pods() && !ended) {
+    if (busy >= shape.pods() && !groups.anyRunning() && !ended) {
       if (abort != null) {
         decide(abort);
       }

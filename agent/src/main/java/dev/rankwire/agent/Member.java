@@ -11,9 +11,11 @@ import dev.rankwire.agent.process.Signal;
 import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.agent.rank.RankEvents;
 import dev.rankwire.agent.rank.Ranks;
+import dev.rankwire.agent.spawn.PodSpawns;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.LinkMessage;
+import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
 import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.End;
 import dev.rankwire.pmi.protocol.LinkMessage.Failed;
@@ -49,6 +51,7 @@ final class Member implements Link.Listener, RankEvents {
   private final KeyClient keys;
   private final ServerReports server;
   private final Ranks ranks;
+  private final PodSpawns spawns;
   private final Consumer<PodOutcome> recorder;
   private final Reports reports = new Reports();
   private @Nullable Link leader;
@@ -73,6 +76,7 @@ final class Member implements Link.Listener, RankEvents {
     this.server = server;
     this.recorder = recorder;
     ranks = new Ranks(plan, loop, children, console, this);
+    spawns = new PodSpawns(plan, loop, ranks, this, keys, this::tellLeader);
   }
 
   PodOutcome outcome() {
@@ -124,6 +128,7 @@ final class Member implements Link.Listener, RankEvents {
     switch (message) {
       case Start(List<String> addresses) -> start(addresses);
       case Stop(Failure first) -> stop(first);
+      case AboutGroups about -> spawns.accept(about, verdict != null);
       case End _ -> loop.stop();
       default -> keys.leader().accept(message);
     }
@@ -197,7 +202,7 @@ final class Member implements Link.Listener, RankEvents {
       return;
     }
     started = true;
-    JobServices services = new JobServices(keys, (_, asker) -> asker.accept("not supported"));
+    JobServices services = spawns.services();
     PodKeys podKeys =
         new PodKeys(
             GroupFacts.of(plan), services, keys, barrier -> tellLeader(new Waiting(barrier)));

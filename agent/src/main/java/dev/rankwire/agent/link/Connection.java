@@ -6,6 +6,7 @@ import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.Ping;
 import dev.rankwire.pmi.protocol.LinkMessage.Refused;
 import dev.rankwire.pmi.protocol.ProtocolException;
+import dev.rankwire.pmi.protocol.SpawnRequest;
 import dev.rankwire.pmi.protocol.Text;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -29,10 +30,13 @@ final class Connection implements Link {
   /** Room for the replay of a full key space. A peer that falls further behind is dropped. */
   private static final int MAX_QUEUED = 1 << 20;
 
+  /** What an agent that has proved itself may always send: the longest request to spawn. */
+  private static final int PROVEN_MESSAGE_BYTES = 2 * SpawnRequest.MAX_BYTES + 1024;
+
   private final Socket socket;
   private final InputStream in;
   private final DataOutputStream out;
-  private final int maxMessageBytes;
+  private int maxMessageBytes;
   private final long maxSilentIntervals;
   private final BlockingQueue<LinkMessage> queue = new LinkedBlockingQueue<>(MAX_QUEUED);
   private volatile @Nullable String fault;
@@ -77,6 +81,7 @@ final class Connection implements Link {
 
   /** Reports to {@code listener} until the connection ends. */
   void serve(EventLoop loop, Listener listener) {
+    maxMessageBytes = Math.max(maxMessageBytes, PROVEN_MESSAGE_BYTES);
     Thread writer = Thread.ofVirtual().start(this::writeQueued);
     loop.postAndWait(() -> listener.opened(this));
     try {

@@ -2,6 +2,7 @@ package dev.rankwire.pmi.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierOut;
 import dev.rankwire.pmi.protocol.LinkMessage.Call;
@@ -72,6 +73,7 @@ public final class LinkCodec {
       case Stop m -> failureFields(21, m.failure());
       case Done _ -> fields(22);
       case End _ -> fields(23);
+      case AboutGroups m -> GroupCodec.encode(m);
       case Call m -> fields(50, m.from(), m.to(), m.id(), m.verb().name(), m.number(), m.bytes());
     };
   }
@@ -105,6 +107,7 @@ public final class LinkCodec {
         case 21 -> new Stop(failure(in));
         case 22 -> new Done();
         case 23 -> new End();
+        case 40, 41, 42, 43 -> GroupCodec.decode(tag, in);
         case 50 ->
             new Call(
                 in.getInt(),
@@ -129,7 +132,7 @@ public final class LinkCodec {
         Failure.Kind.valueOf(text(in)), in.getInt(), in.getInt(), in.getInt(), text(in));
   }
 
-  private static byte[] fields(int tag, Object... numbersAndTexts) {
+  static byte[] fields(int tag, Object... numbersAndTexts) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     out.write(tag);
     for (Object field : numbersAndTexts) {
@@ -148,7 +151,7 @@ public final class LinkCodec {
     return ByteBuffer.allocate(Integer.BYTES).putInt(number).array();
   }
 
-  private static String text(ByteBuffer in) {
+  static String text(ByteBuffer in) {
     int length = in.getInt();
     if (length < 0 || length > in.remaining()) {
       throw new BufferUnderflowException();

@@ -106,6 +106,24 @@ public sealed interface LinkMessage {
     HANG_UP
   }
 
+  /** What concerns the process groups that a job spawns. The server hears none of it. */
+  sealed interface AboutGroups extends LinkMessage {}
+
+  /** To pod 0: a rank asks for a new group. */
+  record Spawn(int request, SpawnRequest what) implements AboutGroups {}
+
+  /** From pod 0: start this pod's ranks of a new group. */
+  record Launch(ProcessGroup group) implements AboutGroups {}
+
+  /** Answers a {@link Spawn}: the empty text if all its ranks have initialized, or else why not. */
+  record Spawned(int request, String obstacle) implements AboutGroups {}
+
+  /**
+   * A message about one spawned group: its keys and barriers; from a pod {@link Started}, {@link
+   * Refused} and {@link Done}; and from pod 0 {@link End}, which kills its ranks.
+   */
+  record InGroup(int group, LinkMessage message) implements AboutGroups {}
+
   /** What a {@link Name} asks for. */
   enum NameOperation {
     PUBLISH,

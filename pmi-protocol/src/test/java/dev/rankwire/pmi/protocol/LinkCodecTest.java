@@ -13,7 +13,9 @@ import dev.rankwire.pmi.protocol.LinkMessage.End;
 import dev.rankwire.pmi.protocol.LinkMessage.Failed;
 import dev.rankwire.pmi.protocol.LinkMessage.Get;
 import dev.rankwire.pmi.protocol.LinkMessage.Hello;
+import dev.rankwire.pmi.protocol.LinkMessage.InGroup;
 import dev.rankwire.pmi.protocol.LinkMessage.Join;
+import dev.rankwire.pmi.protocol.LinkMessage.Launch;
 import dev.rankwire.pmi.protocol.LinkMessage.Left;
 import dev.rankwire.pmi.protocol.LinkMessage.Name;
 import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
@@ -21,6 +23,8 @@ import dev.rankwire.pmi.protocol.LinkMessage.Ping;
 import dev.rankwire.pmi.protocol.LinkMessage.Proof;
 import dev.rankwire.pmi.protocol.LinkMessage.Put;
 import dev.rankwire.pmi.protocol.LinkMessage.Refused;
+import dev.rankwire.pmi.protocol.LinkMessage.Spawn;
+import dev.rankwire.pmi.protocol.LinkMessage.Spawned;
 import dev.rankwire.pmi.protocol.LinkMessage.Start;
 import dev.rankwire.pmi.protocol.LinkMessage.Started;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
@@ -31,11 +35,17 @@ import dev.rankwire.pmi.protocol.LinkMessage.Warning;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LinkCodecTest {
   private static final Failure FAILURE = new Failure(Kind.ABORTED, 1, 3, 7, "naïve");
+  private static final SpawnRequest SPAWN =
+      new SpawnRequest(
+          List.of(new SpawnRequest.Program(List.of("a", "b c"), 3, Map.of("wdir", "/"))),
+          Map.of("k", "v"));
   private static final List<LinkMessage> SAMPLES =
       List.of(
           new Hello(1, new AttemptId("uid", 2), 3, "nonce"),
@@ -60,13 +70,23 @@ class LinkCodecTest {
           new Failed(FAILURE),
           new Stop(FAILURE),
           new Call(1, 2, -3, CallVerb.DATA, 1, "\0ÿ"),
+          new Spawn(1, SPAWN),
+          new Launch(new ProcessGroup(1, 4, List.of(1, 1, 0), SPAWN)),
+          new Spawned(1, "no"),
+          new InGroup(2, new Put("k", "v", 0)),
           new Done(),
           new End());
+
+  private static Stream<Class<?>> kindsOf(Class<?> type) {
+    return type.isSealed()
+        ? Stream.of(type.getPermittedSubclasses()).flatMap(LinkCodecTest::kindsOf)
+        : Stream.of(type);
+  }
 
   @Test
   void everyKindOfMessageSurvivesTheWire() {
     assertThat(SAMPLES.stream().<Class<?>>map(Object::getClass))
-        .contains(LinkMessage.class.getPermittedSubclasses());
+        .containsAll(kindsOf(LinkMessage.class).toList());
     for (LinkMessage message : SAMPLES) {
       assertThat(LinkCodec.decode(ByteBuffer.wrap(LinkCodec.encode(message)))).isEqualTo(message);
     }
