@@ -22,6 +22,7 @@ final class RankwireCommand {
     list(commands, "mpiexec", "Runs N ranks of a command on this machine. See mpiexec --help.");
     list(commands, "javac", "Runs javac with the package mpi visible.");
     list(commands, "doctor", "Checks RDMA on this machine or in this pod, and names remedies.");
+    list(commands, "info", "Lists the runtime's settings and counters. See info --help.");
     list(commands, "home", "Prints the folder of the distribution, a JDK with the package mpi.");
     return commands.execute(args);
   }

@@ -55,6 +55,19 @@ class LocalExamplesTest {
     assertThat(run("shared-file")).contains("32000 bytes, starting with [0, 1, 4, 9, 16, 25]");
   }
 
+  @Test
+  void countersManifest() {
+    assertThat(run("counters"))
+        .contains("sent 8128 bytes: 5 messages eagerly and 2 by rendezvous; ring collectives: 1");
+  }
+
+  @Test
+  void infoShowsTheValuesInForce() {
+    Result result =
+        Command.of("bin/rankwire", "info", "eager").env("RANKWIRE_EAGER_LIMIT", "1KiB").run();
+    assertThat(result.orThrow()).contains("eager_limit = 1024", "tcp_eager_bytes");
+  }
+
   private static String run(String example) {
     return Command.of("bin/rankwire", "run", "-f", "examples/" + example + ".yaml").run().orThrow();
   }
