@@ -40,6 +40,15 @@ rdma:
     networks: []
     trafficClass: null
 
+kubeflow:
+  # Also runs MPIJobs of kubeflow.org/v2beta1. Stop Kubeflow's own operator first: see docs/kubeflow.md.
+  enabled: false
+  # Installs a CRD for them unless the cluster has one. Turn off where Kubeflow's CRD is installed
+  # and the chart is rendered without a look at the cluster, as by "helm template" and Argo CD.
+  installCrd: true
+  # Volcano or SchedulerPlugins gives each of these jobs a PodGroup.
+  gangScheduler: ""
+
 networkPolicy:
   # Admits only jobs' pods to the PMI server.
   enabled: false

@@ -5,6 +5,11 @@
 - {apiGroups: [""], resources: [secrets], verbs: [create, delete]}
 - {apiGroups: [""], resources: [events], verbs: [create]}
 - {apiGroups: [scheduling.volcano.sh, scheduling.x-k8s.io], resources: [podgroups], verbs: [create, delete]}
+{{- if .Values.kubeflow.enabled }}
+- {apiGroups: [kubeflow.org], resources: [mpijobs], verbs: [get, list, watch]}
+- {apiGroups: [kubeflow.org], resources: [mpijobs/status, mpijobs/finalizers], verbs: [update]}
+- {apiGroups: [""], resources: [services], verbs: [create]}
+{{- end }}
 {{- end }}
 {{- define "rankwire.rules.nodes" -}}
 - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}

@@ -53,6 +53,10 @@ spec:
               value: {{ join "," .Values.distribution.imagePullSecrets | quote }}
             - name: RANKWIRE_OPERATOR_RDMA_DEFAULTS
               value: {{ toJson $rdma | quote }}
+            - name: RANKWIRE_OPERATOR_KUBEFLOW
+              value: {{ .Values.kubeflow.enabled | quote }}
+            - name: RANKWIRE_OPERATOR_KUBEFLOW_GANG
+              value: {{ .Values.kubeflow.gangScheduler | quote }}
           ports:
             - {name: pmi, containerPort: 7471}
             - {name: metrics, containerPort: 8080}

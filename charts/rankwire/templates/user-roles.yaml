@@ -1,4 +1,5 @@
 {{- if .Values.rbac.aggregate }}
+{{- $groups := ternary "[rankwire.dev, kubeflow.org]" "[rankwire.dev]" .Values.kubeflow.enabled }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -6,7 +7,7 @@ metadata:
   labels:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
-  - {apiGroups: [rankwire.dev], resources: [mpijobs, mpijobs/status], verbs: [get, list, watch]}
+  - {apiGroups: {{ $groups }}, resources: [mpijobs, mpijobs/status], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -15,5 +16,5 @@ metadata:
   labels:
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
-  - {apiGroups: [rankwire.dev], resources: [mpijobs], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: {{ $groups }}, resources: [mpijobs], verbs: [create, update, patch, delete, deletecollection]}
 {{- end }}

@@ -7,32 +7,71 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rankwire.crds.kubeflow.KubeflowJob;
+import dev.rankwire.crds.kubeflow.KubeflowSpec;
+import dev.rankwire.crds.kubeflow.KubeflowStatus;
 import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Kind;
+import io.fabric8.kubernetes.model.annotation.Plural;
+import io.fabric8.kubernetes.model.annotation.Singular;
+import io.fabric8.kubernetes.model.annotation.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Generates the CRD from the model, and adds what the generator's annotations cannot say. */
+/** Generates the CRDs from the model, and adds what the generator's annotations cannot say. */
 final class GeneratedCrd {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String DNS_NAME = "[a-z0-9]([-a-z0-9.]*[a-z0-9])?";
 
   private GeneratedCrd() {}
 
-  static String text(Path scratch) throws IOException {
+  /** Kubeflow's resource with its spec typed, which the operator's own class leaves a tree. */
+  @Group(KubeflowJob.GROUP)
+  @Version(KubeflowJob.VERSION)
+  @Kind(MpiJob.KIND)
+  @Singular("mpijob")
+  @Plural("mpijobs")
+  public static final class TypedKubeflowJob extends CustomResource<KubeflowSpec, KubeflowStatus>
+      implements Namespaced {
+    private static final long serialVersionUID = 1L;
+  }
+
+  static String ofKubeflowJob(Path scratch) throws IOException {
+    ObjectNode crd = generate(TypedKubeflowJob.class, scratch);
+    ArrayNode columns = crd.withArray("/spec/versions/0/additionalPrinterColumns");
+    addColumn(columns, "State", "string", ".status.conditions[-1:].type");
+    addColumn(columns, "Reason", "string", ".status.conditions[0].reason");
+    addColumn(columns, "Age", "date", ".metadata.creationTimestamp");
+    ObjectNode schema = crd.withObject("/spec/versions/0/schema/openAPIV3Schema");
+    schema.put("description", "An MPI job in Kubeflow's form: a launcher and its workers.");
+    allowFractions(schema.at("/properties/spec/properties/mpiReplicaSpecs"));
+    return print(crd);
+  }
+
+  private static ObjectNode generate(Class<? extends HasMetadata> model, Path scratch)
+      throws IOException {
     new CRDGenerator()
-        .customResourceClasses(MpiJob.class)
+        .customResourceClasses(model)
         .inOutputDir(scratch.toFile())
         .forCRDVersions("v1")
         .generate();
+    Path file = scratch.resolve(HasMetadata.getFullResourceName(model) + "-v1.yml");
     ObjectNode crd =
-        new KubernetesSerialization()
-            .unmarshal(
-                Files.readString(scratch.resolve("mpijobs.rankwire.dev-v1.yml")), ObjectNode.class);
+        new KubernetesSerialization().unmarshal(Files.readString(file), ObjectNode.class);
     // Without this, uninstalling the chart would delete every job.
     crd.withObject("/metadata/annotations").put("helm.sh/resource-policy", "keep");
+    return crd;
+  }
+
+  static String ofNativeJob(Path scratch) throws IOException {
+    ObjectNode crd = generate(MpiJob.class, scratch);
     addColumns(crd.withArray("/spec/versions/0/additionalPrinterColumns"));
 
     ObjectNode schema = crd.withObject("/spec/versions/0/schema/openAPIV3Schema");
@@ -51,7 +90,10 @@ final class GeneratedCrd {
     allowFractions(spec.get("template"));
     // The generator reads a record component twice, as a field and as a method.
     spec.withArray("/template/x-kubernetes-validations").remove(1);
+    return print(crd);
+  }
 
+  private static String print(ObjectNode crd) throws IOException {
     DefaultIndenter indenter = new DefaultIndenter(" ", "\n");
     Separators separators =
         Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER);

@@ -7,23 +7,34 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GeneratedCrdTest {
-  private static final Path IN_CHART =
-      Path.of(System.getProperty("rankwire.checkout"), "charts/rankwire/files/mpijobs.json");
+  private static final Path CHART_FILES =
+      Path.of(System.getProperty("rankwire.checkout"), "charts/rankwire/files");
 
   @Test
   void theChartHoldsTheCrdOfTheModel(@TempDir Path scratch) throws IOException {
-    String generated = GeneratedCrd.text(scratch);
-    Path fresh = Files.writeString(Path.of("target", "mpijobs.json").toAbsolutePath(), generated);
-
-    assertThat(Files.mismatch(fresh, IN_CHART))
-        .withFailMessage("The model has changed. Run: cp %s %s", fresh, IN_CHART)
-        .isEqualTo(-1);
+    assertInChart("mpijobs.json", GeneratedCrd.ofNativeJob(scratch));
   }
 
   @Test
-  void theCrdFitsTheAnnotationOfAClientSideApply() throws IOException {
-    assertThat(Files.size(IN_CHART)).isLessThan(256 * 1024);
+  void theChartHoldsTheCrdOfKubeflowsModel(@TempDir Path scratch) throws IOException {
+    assertInChart("kubeflow-mpijobs.json", GeneratedCrd.ofKubeflowJob(scratch));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mpijobs.json", "kubeflow-mpijobs.json"})
+  void theCrdFitsTheAnnotationOfAClientSideApply(String file) throws IOException {
+    assertThat(Files.size(CHART_FILES.resolve(file))).isLessThan(256 * 1024);
+  }
+
+  private static void assertInChart(String file, String generated) throws IOException {
+    Path fresh = Files.writeString(Path.of("target", file).toAbsolutePath(), generated);
+    Path inChart = CHART_FILES.resolve(file);
+    assertThat(Files.mismatch(fresh, inChart))
+        .withFailMessage("The model has changed. Run: cp %s %s", fresh, inChart)
+        .isEqualTo(-1);
   }
 }

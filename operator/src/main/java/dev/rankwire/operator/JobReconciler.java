@@ -15,6 +15,7 @@ import dev.rankwire.operator.decision.Decision;
 import dev.rankwire.operator.decision.JobDecider;
 import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.PodSettings;
+import dev.rankwire.operator.pod.Remark;
 import dev.rankwire.operator.report.JobEvents;
 import dev.rankwire.operator.report.JobMetrics;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -90,6 +91,11 @@ final class JobReconciler {
             Collections.max(List.of(SOON, Duration.between(clock.instant(), recheck))));
   }
 
+  /** Warns the owner of a resource that is not reconciled. */
+  void tell(HasMetadata resource, Remark remark) {
+    new JobEvents(client, clock).record(resource, remark);
+  }
+
   /** Called once, before the operator starts. */
   void watch(ClusterCache cache) {
     watch = new Watch(cache, new PmiHost(cache, credentials));
@@ -108,7 +114,7 @@ final class JobReconciler {
     BiConsumer<Snapshot, MpiJobStatus> report =
         (before, after) -> {
           metrics.record(before.observation(), after);
-          events.record(before.job(), after);
+          events.record(before.job(), before.observation().job(), after);
         };
     leader.complete(
         new Leader(

@@ -80,6 +80,9 @@ public final class OperatorMain {
                     .withConcurrentReconciliationThreads(JOBS_AT_ONCE)
                     .withLeaderElectionConfiguration(election(reconciler)));
     register(operator, new NativeController(reconciler));
+    if (settings.kubeflow()) {
+      register(operator, new KubeflowController(reconciler, settings.kubeflowGang()));
+    }
     operator.start();
     ready.set(true);
   }

@@ -1,6 +1,7 @@
 package dev.rankwire.operator;
 
 import dev.rankwire.crds.RdmaSpec;
+import dev.rankwire.crds.SchedulingSpec;
 import dev.rankwire.operator.pod.PodSettings;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Map;
@@ -12,8 +13,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespace where the operator runs, and keeps its lease and key
  * @param watchNamespace the only namespace whose jobs it runs, or null for all
+ * @param kubeflow whether it runs Kubeflow's MPIJobs too
+ * @param kubeflowGang the gang scheduler for those, if any
  */
-record OperatorSettings(String namespace, @Nullable String watchNamespace, PodSettings pods) {
+record OperatorSettings(
+    String namespace,
+    @Nullable String watchNamespace,
+    PodSettings pods,
+    boolean kubeflow,
+    SchedulingSpec.@Nullable Gang kubeflowGang) {
   static final int PMI_PORT = 7471;
   static final int HTTP_PORT = 8080;
 
@@ -32,7 +40,13 @@ record OperatorSettings(String namespace, @Nullable String watchNamespace, PodSe
             new KubernetesSerialization()
                 .unmarshal(
                     required(environment, "RANKWIRE_OPERATOR_RDMA_DEFAULTS"), RdmaSpec.class));
-    return new OperatorSettings(namespace, watched.isEmpty() ? null : watched, pods);
+    String gang = environment.getOrDefault("RANKWIRE_OPERATOR_KUBEFLOW_GANG", "");
+    return new OperatorSettings(
+        namespace,
+        watched.isEmpty() ? null : watched,
+        pods,
+        Boolean.parseBoolean(environment.get("RANKWIRE_OPERATOR_KUBEFLOW")),
+        gang.isEmpty() ? null : SchedulingSpec.Gang.valueOf(gang));
   }
 
   private static String required(Map<String, String> environment, String name) {

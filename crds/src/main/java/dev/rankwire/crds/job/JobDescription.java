@@ -2,10 +2,7 @@ package dev.rankwire.crds.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobSpec;
@@ -16,16 +13,19 @@ import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A job as a list of roles. Pod indices run through the roles in order. */
+/**
+ * A job as a list of roles. Pod indices run through the roles in order.
+ *
+ * @param kubeflow null unless the job is one of Kubeflow's
+ */
 public record JobDescription(
     String name,
     List<Role> roles,
     Launch launch,
     RdmaSpec rdma,
     SchedulingSpec scheduling,
-    Lifecycle lifecycle) {
-
-  private static final ObjectMapper JSON = new ObjectMapper();
+    Lifecycle lifecycle,
+    @Nullable KubeflowTraits kubeflow) {
 
   /**
    * Translates a job that fits the CRD's schema.
@@ -50,7 +50,6 @@ public record JobDescription(
         || ranks.commandLine().isEmpty()) {
       throw new InvalidJobException(MpiJobSpec.NOTHING_TO_RUN);
     }
-    Quantities.check(template.getSpec());
     return withRoles(job, List.of(ranks));
   }
 
@@ -67,7 +66,8 @@ public record JobDescription(
         requireNonNullElse(spec.launch(), Launch.PMI),
         requireNonNullElse(spec.rdma(), RdmaSpec.UNSET),
         requireNonNullElse(spec.scheduling(), SchedulingSpec.UNSET),
-        Lifecycle.of(spec));
+        Lifecycle.of(spec),
+        null);
   }
 
   public int podCount() {
@@ -94,19 +94,6 @@ public record JobDescription(
     if (template == null) {
       throw new InvalidJobException(MpiJobSpec.NOTHING_TO_RUN);
     }
-    try {
-      return JSON.treeToValue(template, PodTemplateSpec.class);
-    } catch (JsonProcessingException e) {
-      StringBuilder field = new StringBuilder("spec.template");
-      if (e instanceof JsonMappingException mapping) {
-        for (JsonMappingException.Reference step : mapping.getPath()) {
-          field.append(
-              step.getFieldName() == null
-                  ? "[" + step.getIndex() + "]"
-                  : "." + step.getFieldName());
-        }
-      }
-      throw new InvalidJobException(field + ": " + e.getOriginalMessage(), e);
-    }
+    return Binding.template(template, "spec.template");
   }
 }

@@ -20,10 +20,10 @@ final class Quantities {
 
   private Quantities() {}
 
-  static void check(PodSpec pod) {
-    check("", pod.getResources());
-    check("initContainers", pod.getInitContainers());
-    check("containers", pod.getContainers());
+  static void check(String field, PodSpec pod) {
+    check(field, pod.getResources());
+    check(field + "initContainers", pod.getInitContainers());
+    check(field + "containers", pod.getContainers());
   }
 
   private static void check(String list, List<Container> containers) {
@@ -34,7 +34,7 @@ final class Quantities {
 
   private static void check(String owner, @Nullable ResourceRequirements resources) {
     if (resources != null) {
-      String field = "spec.template.spec." + owner + "resources.";
+      String field = owner + "resources.";
       resources
           .getRequests()
           .forEach((name, amount) -> checkAmount(field + "requests." + name, amount));

@@ -19,6 +19,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Reads a manifest. Every method throws {@link InvalidJobException} with the line to show. */
@@ -27,7 +28,7 @@ public final class ManifestReader {
   public static final int MAX_BYTES = 16 << 20;
 
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final JsonNode SCHEMA = loadSchema();
+  private static final JsonNode SCHEMA = loadSchema("mpijobs.json");
   private static final Pattern NAME =
       Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
 
@@ -37,8 +38,12 @@ public final class ManifestReader {
   private ManifestReader() {}
 
   public static Manifest read(Path file) {
+    return read(bytesOf(file), file.toString());
+  }
+
+  static byte[] bytesOf(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      return read(in.readNBytes(MAX_BYTES + 1), file.toString());
+      return in.readNBytes(MAX_BYTES + 1);
     } catch (NoSuchFileException e) {
       throw new InvalidJobException(file + ": no such file", e);
     } catch (AccessDeniedException e) {
@@ -50,29 +55,40 @@ public final class ManifestReader {
 
   /** Reads {@code bytes}, and calls them {@code source} in messages. */
   public static Manifest read(byte[] bytes, String source) {
-    if (bytes.length > MAX_BYTES) {
-      throw new InvalidJobException(source + ": is larger than " + (MAX_BYTES >> 20) + " MiB");
-    }
     ManifestReader reader = new ManifestReader();
-    try {
-      Documents.parse(bytes).forEach(reader::add);
-    } catch (InvalidJobException e) {
-      throw new InvalidJobException(source + ": " + e.getMessage(), e);
-    }
+    forEachObject(bytes, source, reader::add);
     return new Manifest(source, List.copyOf(reader.jobs), List.copyOf(reader.otherObjects));
   }
 
-  private void add(JsonNode object) {
+  /** Visits the file's objects, with lists unpacked, and puts {@code source} before any error. */
+  static void forEachObject(byte[] bytes, String source, Consumer<JsonNode> visitor) {
+    if (bytes.length > MAX_BYTES) {
+      throw new InvalidJobException(source + ": is larger than " + (MAX_BYTES >> 20) + " MiB");
+    }
+    try {
+      Documents.parse(bytes).forEach(document -> visit(document, visitor));
+    } catch (InvalidJobException e) {
+      throw new InvalidJobException(source + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static void visit(JsonNode object, Consumer<JsonNode> visitor) {
     for (String field : List.of("apiVersion", "kind")) {
       if (!object.path(field).isTextual()) {
         throw new InvalidJobException(field + ": is required in every object");
       }
     }
+    if (object.get("kind").asText().endsWith("List") && object.has("items")) {
+      object.get("items").forEach(item -> visit(item, visitor));
+    } else {
+      visitor.accept(object);
+    }
+  }
+
+  private void add(JsonNode object) {
     String apiVersion = object.get("apiVersion").asText();
     String kind = object.get("kind").asText();
-    if (kind.endsWith("List") && object.has("items")) {
-      object.get("items").forEach(this::add);
-    } else if (!apiVersion.startsWith(MpiJob.GROUP + "/")) {
+    if (!apiVersion.startsWith(MpiJob.GROUP + "/")) {
       String group = kind.equals(MpiJob.KIND) ? " of " + apiVersion : "";
       otherObjects.add(kind + "/" + object.at("/metadata/name").asText() + group);
     } else if (!apiVersion.equals(MpiJob.API_VERSION)) {
@@ -85,11 +101,8 @@ public final class ManifestReader {
     }
   }
 
-  private static MpiJob bind(JsonNode object) {
-    List<String> problems = SchemaCheck.problems(object, SCHEMA);
-    if (!problems.isEmpty()) {
-      throw new InvalidJobException(String.join("; ", problems));
-    }
+  static MpiJob bind(JsonNode object) {
+    SchemaCheck.require(object, SCHEMA);
     MpiJob job = new MpiJob();
     job.setMetadata(JSON.convertValue(object.get("metadata"), ObjectMeta.class));
     job.setSpec(JSON.convertValue(object.get("spec"), MpiJobSpec.class));
@@ -114,17 +127,16 @@ public final class ManifestReader {
     }
   }
 
-  /** The CRD's schema, with the fields that the API server adds to every resource. */
-  private static JsonNode loadSchema() {
-    try (InputStream crd =
-        requireNonNull(ManifestReader.class.getResourceAsStream("mpijobs.json"))) {
+  /** A CRD's schema, with the fields that the API server adds to every resource. */
+  static JsonNode loadSchema(String file) {
+    try (InputStream crd = requireNonNull(ManifestReader.class.getResourceAsStream(file))) {
       ObjectNode schema =
           (ObjectNode) JSON.readTree(crd).at("/spec/versions/0/schema/openAPIV3Schema");
       ObjectNode fields = schema.withObjectProperty("properties");
       fields.putObject("apiVersion");
       fields.putObject("kind");
       fields.putObject("status");
-      fields.set("metadata", schema.at("/properties/spec/properties/template/properties/metadata"));
+      fields.set("metadata", schema.findPath("template").at("/properties/metadata"));
       schema.withArrayProperty("required").add("metadata");
       return schema;
     } catch (IOException e) {

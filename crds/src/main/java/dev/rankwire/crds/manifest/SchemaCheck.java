@@ -2,6 +2,7 @@ package dev.rankwire.crds.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rankwire.crds.InvalidJobException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -19,10 +20,12 @@ final class SchemaCheck {
   private SchemaCheck() {}
 
   /** Also removes fields that are null from {@code value}, as the API server does. */
-  static List<String> problems(JsonNode value, JsonNode schema) {
+  static void require(JsonNode value, JsonNode schema) {
     SchemaCheck check = new SchemaCheck();
     check.check("", value, schema);
-    return check.problems;
+    if (!check.problems.isEmpty()) {
+      throw new InvalidJobException(String.join("; ", check.problems));
+    }
   }
 
   private void check(String field, JsonNode value, JsonNode schema) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
@@ -96,12 +97,17 @@ public final class JobActor {
       createOnce(client.resource(objects.secret(credentials.of(objects.id()))));
       kind = "PodGroup (is the scheduler of spec.scheduling.gang installed?)";
       objects.podGroup().ifPresent(group -> createOnce(podGroup(group)));
+      kind = "Service";
+      objects.service().ifPresent(service -> createOnce(client.resource(service)));
       kind = "pod";
+      // Kubeflow's pod names are not unique to the job, so one that is taken is a refusal.
+      Consumer<Resource<?>> creation =
+          snapshot.observation().job().kubeflow() == null ? JobActor::createOnce : Resource::create;
       // One pod goes first, so that a refusal which all would meet costs one request.
-      createOnce(client.resource(pod.apply(indices.getFirst())));
+      creation.accept(client.resource(pod.apply(indices.getFirst())));
       Requests.forEach(
           indices.subList(1, indices.size()),
-          index -> createOnce(client.resource(pod.apply(index))));
+          index -> creation.accept(client.resource(pod.apply(index))));
       refusals.clear(objects.id());
       return true;
     } catch (KubernetesClientException e) {

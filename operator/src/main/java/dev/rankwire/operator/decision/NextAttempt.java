@@ -26,8 +26,12 @@ final class NextAttempt {
         && !(draft.hasCome(draft.retryTime) && GiveBack.isItsTurn(seen, draft, draft.retryTime))) {
       return;
     }
+    // Kubeflow's pod names are the same in every attempt, so even a finished pod is in the way.
+    boolean reusesNames = seen.job().kubeflow() != null;
     Optional<JobPod> lingering =
-        seen.pods().stream().filter(pod -> pod.activity() != JobPod.Activity.FINISHED).findFirst();
+        seen.pods().stream()
+            .filter(pod -> reusesNames || pod.activity() != JobPod.Activity.FINISHED)
+            .findFirst();
     if (lingering.isPresent()) {
       if (draft.retryTime == null) {
         draft.enter(

@@ -1,5 +1,7 @@
 package dev.rankwire.operator.decision;
 
+import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.job.KubeflowTraits;
 import dev.rankwire.operator.pod.JobPod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +23,9 @@ final class PodCleanup {
         continue;
       }
       Decision.Action action =
-          latest && isRetained(seen, draft) ? retain(pod, draft) : remove(pod, draft);
+          latest && isRetained(seen, draft) && !isCleanedAway(pod, seen, draft)
+              ? retain(pod, draft)
+              : remove(pod, draft);
       if (action != null) {
         changes.add(new Decision.PodChange(pod.name(), action));
       }
@@ -36,6 +40,16 @@ final class PodCleanup {
     Duration retention = seen.job().lifecycle().podRetention();
     return draft.completionTime != null
         && (retention == null || !draft.hasCome(draft.completionTime.plus(retention)));
+  }
+
+  /** Kubeflow's {@code cleanPodPolicy}. */
+  private static boolean isCleanedAway(JobPod pod, Observation seen, StatusDraft draft) {
+    KubeflowTraits kubeflow = seen.job().kubeflow();
+    boolean failedItself =
+        draft.phase == Phase.Failed
+            && draft.failure != null
+            && pod.name().equals(draft.failure.pod());
+    return kubeflow != null && kubeflow.cleansAway(pod.index(), failedItself);
   }
 
   /** A finished job keeps the pods that have logs, but nothing in them may go on running. */

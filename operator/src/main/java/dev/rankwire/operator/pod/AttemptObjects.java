@@ -7,6 +7,7 @@ import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobSpec.Launch;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Credential;
@@ -18,6 +19,7 @@ import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.Service;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -66,9 +68,14 @@ public final class AttemptObjects {
         pod -> attempt.rdma() ? RdmaAttachment.withResources(pod, rdma()) : pod);
   }
 
+  /** Empty unless the job is one of Kubeflow's. It outlasts the attempt. */
+  public Optional<Service> service() {
+    return kubeflowPods().map(pods -> pods.service(metadata(job.name())));
+  }
+
   public Pod pod(int index) {
     PodTemplateSpec template = new PodTemplateSpecBuilder(job.roleOf(index).template()).build();
-    ObjectMeta metadata = metadata(prefix() + "-" + index + "-" + suffix());
+    ObjectMeta metadata = metadata(podName(index));
     metadata.getLabels().put(PodMarks.INDEX, Integer.toString(index));
     metadata.getFinalizers().add(PodMarks.FINALIZER);
     if (template.getMetadata() != null) {
@@ -79,6 +86,7 @@ public final class AttemptObjects {
     pod.setMetadata(metadata);
     pod.setSpec(template.getSpec());
 
+    kubeflowPods().ifPresent(pods -> pods.apply(pod, index));
     AgentInjection.apply(pod, settings, name(), agentEnvironment(index));
     if (job.launch() == Launch.Mpirun) {
       MpirunInjection.apply(pod);
@@ -87,6 +95,17 @@ public final class AttemptObjects {
     Topology.apply(pod, job.scheduling(), attemptLabels());
     Gangs.join(pod, job, name(), owner.getLabels());
     return pod;
+  }
+
+  private String podName(int index) {
+    return kubeflowPods()
+        .map(pods -> pods.podName(index, suffix()))
+        .orElseGet(() -> prefix() + "-" + index + "-" + suffix());
+  }
+
+  private Optional<KubeflowPods> kubeflowPods() {
+    return Optional.ofNullable(job.kubeflow())
+        .map(traits -> new KubeflowPods(owner.getNamespace(), job, traits));
   }
 
   private Map<String, Object> agentEnvironment(int index) {
@@ -116,7 +135,7 @@ public final class AttemptObjects {
         .addToLabels(attemptLabels())
         .addToLabels(PodMarks.JOB, job.name())
         .addNewOwnerReference()
-        .withApiVersion(MpiJob.API_VERSION)
+        .withApiVersion(job.kubeflow() == null ? MpiJob.API_VERSION : KubeflowJob.API_VERSION)
         .withKind(MpiJob.KIND)
         .withName(owner.getName())
         .withUid(owner.getUid())

@@ -48,6 +48,9 @@ public final class Gangs {
       spec.compute(
           "priorityClassName", (_, _) -> first.template().getSpec().getPriorityClassName());
     }
+    if (job.kubeflow() != null) {
+      spec.putAll(job.kubeflow().podGroup());
+    }
     return Optional.of(
         new GenericKubernetesResourceBuilder()
             .withApiVersion(
@@ -74,6 +77,10 @@ public final class Gangs {
         labels.put("scheduling.x-k8s.io/pod-group", group);
         scheduleBy(pod.getSpec(), "scheduler-plugins-scheduler");
       }
+    }
+    if (job.kubeflow() != null) {
+      // Kueue admits a job of this kind itself, by its suspend, and would count the pods twice.
+      return;
     }
     for (String label : List.of(KUEUE_QUEUE, KUEUE + "priority-class")) {
       labels.computeIfAbsent(label, jobLabels::get);

@@ -2,10 +2,13 @@ package dev.rankwire.operator.report;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.job.KubeflowTraits;
 import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.Remark;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -45,18 +48,29 @@ public final class JobEvents {
   }
 
   /** {@code job} still has the status before {@code after}. */
-  public void record(Job job, MpiJobStatus after) {
+  public void record(Job job, JobDescription description, MpiJobStatus after) {
+    KubeflowTraits kubeflow = description.kubeflow();
+    if (job.status() == null && kubeflow != null) {
+      kubeflow
+          .notHonoured()
+          .forEach(note -> record(job.resource(), new Remark("FieldNotHonoured", note)));
+    }
     for (Remark remark : between(job.status(), after)) {
       LOG.atInfo()
           .addKeyValue("phase", after.phase())
           .addKeyValue("reason", remark.reason())
           .log("{}", remark.message());
-      try {
-        client.resource(event(job, remark)).create();
-      } catch (KubernetesClientException e) {
-        // The status has it all, and a namespace that is being deleted takes no Events.
-        LOG.warn("cannot record the Event {}: {}", remark.reason(), e.getMessage());
-      }
+      record(job.resource(), remark);
+    }
+  }
+
+  /** Records one Event. */
+  public void record(HasMetadata job, Remark remark) {
+    try {
+      client.resource(event(job, remark)).create();
+    } catch (KubernetesClientException e) {
+      // The status has it all, and a namespace that is being deleted takes no Events.
+      LOG.warn("cannot record the Event {}: {}", remark.reason(), e.getMessage());
     }
   }
 
@@ -84,8 +98,8 @@ public final class JobEvents {
     return remarks;
   }
 
-  private Event event(Job job, Remark remark) {
-    ObjectMeta metadata = job.metadata();
+  private Event event(HasMetadata job, Remark remark) {
+    ObjectMeta metadata = job.getMetadata();
     String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
     return new EventBuilder()
         .withNewMetadata()
@@ -96,8 +110,8 @@ public final class JobEvents {
                 + Long.toHexString(ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant())))
         .endMetadata()
         .withNewInvolvedObject()
-        .withApiVersion(job.resource().getApiVersion())
-        .withKind(job.resource().getKind())
+        .withApiVersion(job.getApiVersion())
+        .withKind(job.getKind())
         .withNamespace(metadata.getNamespace())
         .withName(metadata.getName())
         .withUid(metadata.getUid())

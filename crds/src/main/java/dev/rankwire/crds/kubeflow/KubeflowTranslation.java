@@ -1,0 +1,95 @@
+package dev.rankwire.crds.kubeflow;
+
+import dev.rankwire.crds.FailurePolicySpec;
+import dev.rankwire.crds.MpiJobSpec;
+import dev.rankwire.crds.RdmaMode;
+import dev.rankwire.crds.RdmaSpec;
+import dev.rankwire.crds.SchedulingSpec;
+import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.job.KubeflowTraits;
+import dev.rankwire.crds.job.Lifecycle;
+import dev.rankwire.crds.job.Role;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Translates a Kubeflow job into the internal description: a launcher, then the workers. */
+public final class KubeflowTranslation {
+  /** The templates ask for their own devices, and Kueue's quota counts nothing else. */
+  private static final RdmaSpec NO_RDMA = new RdmaSpec(RdmaMode.Disabled, null, null, null);
+
+  private KubeflowTranslation() {}
+
+  /**
+   * Translates a job for an installation with this gang scheduler.
+   *
+   * @param fixedRun the {@code runId} to keep whatever the spec says, as a finished job must
+   * @throws InvalidJobException if the job cannot be run
+   */
+  public static JobDescription of(
+      KubeflowJob job, SchedulingSpec.@Nullable Gang gang, Optional<String> fixedRun) {
+    KubeflowSpec spec = KubeflowSpec.of(job);
+    String name = job.getMetadata().getName();
+    List<String> notes = new ArrayList<>(IdleFields.of(job.getSpec(), spec));
+    ReplicaTemplates templates = new ReplicaTemplates(name, spec, notes);
+    List<Role> roles =
+        spec.workers() == 0
+            ? List.of(templates.launcher())
+            : List.of(templates.launcher(), templates.workers());
+    Map<String, Object> podGroup = GangPolicy.podGroup(job.getMetadata(), spec, gang, notes);
+    return new JobDescription(
+        name,
+        roles,
+        MpiJobSpec.Launch.Mpirun,
+        NO_RDMA,
+        new SchedulingSpec(gang, null, null),
+        lifecycle(spec.runPolicy(), fixedRun.orElseGet(() -> shape(spec))),
+        new KubeflowTraits(
+            spec.launcherHasSlots(),
+            spec.mpiImplementation() != KubeflowSpec.Implementation.OpenMPI,
+            KubeflowTraits.CleanPods.valueOf(spec.runPolicy().cleanPodPolicy()),
+            podGroup,
+            List.copyOf(notes)));
+  }
+
+  /** Enough to report on a job that {@link #of} refuses, and to clear up after it. */
+  public static JobDescription withoutRoles(
+      KubeflowJob job, SchedulingSpec.@Nullable Gang gang, @Nullable String runId) {
+    return new JobDescription(
+        job.getMetadata().getName(),
+        List.of(),
+        MpiJobSpec.Launch.Mpirun,
+        NO_RDMA,
+        new SchedulingSpec(gang, null, null),
+        lifecycle(KubeflowSpec.RunPolicy.UNSET, runId),
+        new KubeflowTraits(false, false, KubeflowTraits.CleanPods.None, Map.of(), List.of()));
+  }
+
+  /**
+   * Serves as the {@code runId}. Kubeflow lets a running job be resized, and an attempt's pods are
+   * fixed, so a new shape is a new run.
+   */
+  private static String shape(KubeflowSpec spec) {
+    return spec.workers()
+        + "x"
+        + spec.slotsPerWorker()
+        + (spec.launcherHasSlots() ? "+launcher" : "");
+  }
+
+  private static Lifecycle lifecycle(KubeflowSpec.RunPolicy policy, @Nullable String runId) {
+    return new Lifecycle(
+        policy.suspend(),
+        runId,
+        policy.backoffLimit(),
+        FailurePolicySpec.DEFAULT_MAX_DISRUPTIONS,
+        List.of(),
+        Duration.ofSeconds(MpiJobSpec.DEFAULT_STARTUP_SECONDS),
+        Optional.ofNullable(policy.activeDeadlineSeconds()).map(Duration::ofSeconds).orElse(null),
+        Optional.ofNullable(policy.ttlSecondsAfterFinished())
+            .map(Duration::ofSeconds)
+            .orElse(null));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.rankwire.crds.manifest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.rankwire.crds.InvalidJobException;
+import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.kubeflow.KubeflowJob;
+import dev.rankwire.crds.kubeflow.NativeRewrite;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/**
+ * A manifest with its Kubeflow jobs rewritten as native ones. Other objects are kept as they are.
+ *
+ * @param notes what could not be carried over, each line starting with its job's name
+ */
+public record Conversion(String yaml, List<String> notes) {
+  private static final JsonNode SCHEMA = ManifestReader.loadSchema("kubeflow-mpijobs.json");
+
+  /**
+   * Text that SnakeYAML would leave bare, and that kubectl would take for a number or a boolean.
+   */
+  private static final Pattern NEEDS_QUOTES = Pattern.compile("[yYnN]|[-+]?\\.?\\d[-+\\w.]*");
+
+  /** Throws {@link InvalidJobException} with the line to show. */
+  public static Conversion of(Path file) {
+    List<JsonNode> objects = new ArrayList<>();
+    ManifestReader.forEachObject(ManifestReader.bytesOf(file), file.toString(), objects::add);
+    if (objects.stream().noneMatch(Conversion::isKubeflowJob)) {
+      throw new InvalidJobException(
+          "%s: no object with apiVersion %s and kind %s"
+              .formatted(file, KubeflowJob.API_VERSION, MpiJob.KIND));
+    }
+    List<String> notes = new ArrayList<>();
+    try {
+      objects.replaceAll(object -> isKubeflowJob(object) ? rewrite(object, notes) : object);
+    } catch (InvalidJobException e) {
+      throw new InvalidJobException(file + ": " + e.getMessage(), e);
+    }
+    return new Conversion(asYaml(objects), List.copyOf(notes));
+  }
+
+  private static boolean isKubeflowJob(JsonNode object) {
+    return object.path("apiVersion").asText().startsWith(KubeflowJob.GROUP + "/")
+        && object.path("kind").asText().equals(MpiJob.KIND);
+  }
+
+  private static JsonNode rewrite(JsonNode object, List<String> notes) {
+    String version = object.path("apiVersion").asText();
+    if (!version.equals(KubeflowJob.API_VERSION)) {
+      throw new InvalidJobException(
+          "apiVersion: must be " + KubeflowJob.API_VERSION + ", not " + version);
+    }
+    SchemaCheck.require(object, SCHEMA);
+    List<String> own = new ArrayList<>();
+    JsonNode rewritten = NativeRewrite.of(object, own);
+    String name = ManifestReader.bind(rewritten).getMetadata().getName();
+    own.forEach(note -> notes.add(name + ": " + note));
+    return rewritten;
+  }
+
+  private static String asYaml(List<JsonNode> objects) {
+    DumperOptions options = new DumperOptions();
+    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+    options.setSplitLines(false);
+    options.setIndicatorIndent(2);
+    options.setIndentWithIndicator(true);
+    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+    Yaml yaml = new Yaml(options);
+    yaml.addImplicitResolver(new Tag("!ambiguous"), NEEDS_QUOTES, "yYnN-+.0123456789");
+    ObjectMapper json = new ObjectMapper();
+    return yaml.dumpAll(
+        objects.stream().map(object -> json.convertValue(object, Object.class)).iterator());
+  }
+}

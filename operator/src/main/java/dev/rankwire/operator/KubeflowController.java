@@ -1,0 +1,57 @@
+package dev.rankwire.operator;
+
+import dev.rankwire.crds.SchedulingSpec;
+import dev.rankwire.crds.kubeflow.KubeflowJob;
+import dev.rankwire.operator.cluster.WatchedKind;
+import dev.rankwire.operator.kind.Job;
+import dev.rankwire.operator.kind.ServedKubeflowJob;
+import dev.rankwire.operator.pod.Remark;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches Kubeflow's MPIJobs. It is registered after {@link NativeController}, whose cache it
+ * joins.
+ */
+@ControllerConfiguration(name = "kubeflow-mpijob", generationAwareEventProcessing = false)
+final class KubeflowController implements Reconciler<KubeflowJob> {
+  private static final Remark STRANDED =
+      new Remark(
+          "StartedElsewhere",
+          "Kubeflow's operator started this job, so Rankwire leaves it and its pods alone. Let that"
+              + " operator finish it, or delete it and apply it again.");
+
+  private final JobReconciler reconciler;
+  private final SchedulingSpec.@Nullable Gang gang;
+
+  KubeflowController(JobReconciler reconciler, SchedulingSpec.@Nullable Gang gang) {
+    this.reconciler = reconciler;
+    this.gang = gang;
+  }
+
+  @Override
+  public UpdateControl<KubeflowJob> reconcile(KubeflowJob resource, Context<KubeflowJob> context) {
+    Optional<Job> job = ServedKubeflowJob.of(resource, gang);
+    if (job.isPresent()) {
+      return reconciler.reconcile(job.get());
+    }
+    if (ServedKubeflowJob.isStranded(resource)) {
+      reconciler.tell(resource, STRANDED);
+    }
+    return UpdateControl.noUpdate();
+  }
+
+  @Override
+  public List<EventSource<?, KubeflowJob>> prepareEventSources(
+      EventSourceContext<KubeflowJob> context) {
+    return List.of(
+        reconciler.cache().add(new WatchedKind<>(context, job -> ServedKubeflowJob.of(job, gang))));
+  }
+}
