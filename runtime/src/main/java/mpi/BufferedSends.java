@@ -45,6 +45,11 @@ final class BufferedSends {
     byte[] buffer = attached;
     attached = null;
     drain();
+    MpiFailure first = failure;
+    failure = null;
+    if (first != null) {
+      throw first;
+    }
     return buffer;
   }
 
@@ -61,20 +66,21 @@ final class BufferedSends {
           "a buffered send needs %d bytes, but %d of %d are free; give MPI.attachBuffer more"
               .formatted(charge, capacity - used, capacity));
     }
-    pending.add(
-        new Pending(messenger.send(Buffers.copyOf(data), communicator, destination, tag), charge));
+    Operation send = messenger.send(Buffers.copyOf(data), communicator, destination, tag);
+    MpiFailure refusal = send.failure();
+    if (refusal != null) {
+      send.release();
+      throw refusal;
+    }
+    pending.add(new Pending(send, charge));
     used += charge;
     retireOldest();
   }
 
+  /** Finalize calls this, and a send that was lost with its receiver must not stop that. */
   void drain() {
     for (int idle = 0; retireOldest(); ) {
       idle = progress.step(idle);
-    }
-    MpiFailure first = failure;
-    failure = null;
-    if (first != null) {
-      throw first;
     }
   }
 

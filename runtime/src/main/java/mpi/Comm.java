@@ -41,7 +41,17 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** What only a usable communicator has. */
   private record Live(
-      Session session, Membership membership, PointToPoint messages, CollectiveCalls collectives) {}
+      Session session, Membership membership, PointToPoint messages, CollectiveCalls collectives) {
+    /** For a call that reports what the rank has heard, and may be all that a loop calls. */
+    Session polled() {
+      session.progress.pollOrYield();
+      return session;
+    }
+
+    Group groupOf(int[] peers) {
+      return new Group(peers, membership.self());
+    }
+  }
 
   private final Attributes<Comm> attributes = new Attributes<>(KEYS);
   private @Nullable Live live;
@@ -160,6 +170,7 @@ public abstract class Comm implements Freeable, Cloneable {
       throw fail(new MpiFailure(ErrorClass.COMM, "a predefined communicator cannot be freed"));
     }
     deleteAttributes();
+    run(() -> freed.session().recovery.forget(freed.membership()));
     live = null;
     creation = null;
   }
@@ -257,6 +268,80 @@ public abstract class Comm implements Freeable, Cloneable {
   public final void deleteAttr(int keyval) throws MPIException {
     live();
     run(() -> attributes.delete(this, keyval));
+  }
+
+  /**
+   * Makes every operation on this communicator that has not matched fail with {@link
+   * MPI#ERR_REVOKED}, on all ranks, now and later. Only {@link #agree}, {@link #shrink} and local
+   * calls still work. One rank's call is enough, and it does not wait.
+   */
+  public final void revoke() throws MPIException {
+    Live current = live();
+    run(() -> current.session().recovery.revoke(current.membership()));
+  }
+
+  /** Whether this rank has revoked the communicator, or has heard that another did. */
+  public final boolean isRevoked() throws MPIException {
+    Live current = live();
+    return call(() -> current.polled().messenger.isRevoked(current.membership().communicator()));
+  }
+
+  /**
+   * A communicator of the ranks that are alive, in their old order and with no topology. Collective
+   * over those, and no death makes it fail. It is null if all of a remote group died.
+   */
+  public Comm shrink() throws MPIException {
+    return shrinkInto(isInter() ? new Intercomm() : new Intracomm());
+  }
+
+  /**
+   * The bitwise AND of the living ranks' flags: of the remote group's, in an intercommunicator.
+   * Collective over those. All get the same outcome, which is {@link MPI#ERR_PROC_FAILED} if a rank
+   * has died and not all have acknowledged that.
+   */
+  public final int agree(int flag) throws MPIException {
+    int[] result = {flag};
+    iAgree(result).waitFor();
+    return result[0];
+  }
+
+  /**
+   * Starts an {@link #agree} on {@code flag[0]}. The result replaces it, even if the request fails
+   * with {@link MPI#ERR_PROC_FAILED}.
+   */
+  public final Request iAgree(int[] flag) throws MPIException {
+    Live current = live();
+    return call(
+        () -> {
+          if (flag == null || flag.length == 0) {
+            throw new MpiFailure(ErrorClass.ARG, "the flag must be an array with one element");
+          }
+          Session owner = current.session();
+          return owner.started(
+              this, owner.recovery.agree(current.membership(), flag[0], all -> flag[0] = all));
+        });
+  }
+
+  /** The ranks that this one knows to have failed: in an intercommunicator, of both groups. */
+  public final Group getFailed() throws MPIException {
+    Live current = live();
+    return current.groupOf(call(() -> current.polled().recovery.failed(current.membership())));
+  }
+
+  /**
+   * Acknowledges the failures that this rank knows of. They then no longer disturb its receives
+   * from {@link MPI#ANY_SOURCE}, nor {@link #agree} once every rank has acknowledged them.
+   */
+  public final void failureAck() throws MPIException {
+    Live current = live();
+    run(() -> current.polled().recovery.acknowledge(current.membership()));
+  }
+
+  /** The ranks whose failure {@link #failureAck} has acknowledged. */
+  public final Group failureGetAcked() throws MPIException {
+    Live current = live();
+    return current.groupOf(
+        call(() -> current.session().recovery.acknowledged(current.membership())));
   }
 
   /** Ends the whole job, with {@code errorcode} as its exit status. */
@@ -2459,6 +2544,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   final void bind(Session owner, Membership membership) {
     session = owner;
+    owner.recovery.enrol(membership);
     live =
         new Live(
             owner,
@@ -2509,6 +2595,17 @@ public abstract class Comm implements Freeable, Cloneable {
           }
           return ranks;
         });
+  }
+
+  private Comm shrinkInto(Comm child) {
+    Live parent = live();
+    Session owner = parent.session();
+    adopt(child);
+    run(
+        () ->
+            owner.complete(
+                owner.recovery.shrink(parent.membership(), made -> child.bind(owner, made))));
+    return child;
   }
 
   private Comm startDuplicate() {

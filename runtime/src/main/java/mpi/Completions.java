@@ -4,6 +4,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.messaging.Progress;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ final class Completions {
       if (!blocking) {
         progress.pollOrYield();
       }
-      boolean plain = !withStatuses;
+      boolean succeeded = true;
       for (Request request : requests) {
         if (request != null) {
           if (blocking) {
@@ -32,10 +33,14 @@ final class Completions {
           } else if (!request.isDone()) {
             return null;
           }
-          plain &= request.hasSucceeded();
+          succeeded &= request.hasSucceeded();
         }
       }
-      return plain ? retireQuietly(requests) : retire(requests, true);
+      // A receive that was stalled may have matched since, and still be under way.
+      for (int idle = 0; !succeeded && !areDone(requests); ) {
+        idle = progress.step(idle);
+      }
+      return succeeded && !withStatuses ? retireQuietly(requests) : retire(requests, true);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -89,6 +94,10 @@ final class Completions {
         return -1;
       }
     }
+  }
+
+  private static boolean areDone(Request[] requests) {
+    return Arrays.stream(requests).allMatch(request -> request == null || request.isDone());
   }
 
   private static Status[] retireQuietly(Request[] requests) {

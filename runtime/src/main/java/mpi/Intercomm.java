@@ -24,6 +24,11 @@ public final class Intercomm extends Comm {
   }
 
   @Override
+  public Intercomm shrink() throws MPIException {
+    return (Intercomm) super.shrink();
+  }
+
+  @Override
   public Intercomm dupWithInfo(Info info) throws MPIException {
     return (Intercomm) super.dupWithInfo(info);
   }

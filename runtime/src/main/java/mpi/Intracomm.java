@@ -32,6 +32,11 @@ public class Intracomm extends Comm {
   }
 
   @Override
+  public Intracomm shrink() throws MPIException {
+    return (Intracomm) super.shrink();
+  }
+
+  @Override
   public Intracomm dupWithInfo(Info info) throws MPIException {
     return (Intracomm) super.dupWithInfo(info);
   }

@@ -270,6 +270,8 @@ public final class MPI {
   public static final int ERR_RMA_FLAVOR = ErrorClass.RMA_FLAVOR.code();
   public static final int ERR_SYSRESOURCE = ErrorClass.SYSRESOURCE.code();
   public static final int ERR_PROC_FAILED = ErrorClass.PROC_FAILED.code();
+  public static final int ERR_PROC_FAILED_PENDING = ErrorClass.PROC_FAILED_PENDING.code();
+  public static final int ERR_REVOKED = ErrorClass.REVOKED.code();
   public static final int ERR_LASTCODE = ErrorCodes.LAST_PREDEFINED;
 
   /** Keeps the clock's values small, where a double resolves nanoseconds. */

@@ -5,9 +5,11 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Arrival;
 import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Losses;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -181,10 +183,24 @@ final class PointToPoint {
   }
 
   private Status finish(Operation receive) {
+    if (receive instanceof Receive posted && posted.awaitsAnySource()) {
+      awaitMatch(posted);
+    }
     progress.await(receive);
     Status status = Status.of(receive);
     session.complete(receive);
     return status;
+  }
+
+  private void awaitMatch(Receive wildcard) {
+    for (int idle = 0; wildcard.awaitsAnySource(); ) {
+      idle = progress.step(idle);
+      if (messenger.losses().isStalled(wildcard)) {
+        messenger.cancel(wildcard);
+        wildcard.release();
+        throw Losses.stall(ErrorClass.PROC_FAILED);
+      }
+    }
   }
 
   /** A failed call must not leave its receive to write into the buffer later. */

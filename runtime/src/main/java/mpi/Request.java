@@ -2,8 +2,10 @@ package mpi;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.messaging.Losses;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Transfer;
 import java.util.Arrays;
 import java.util.Objects;
@@ -85,6 +87,7 @@ public class Request implements Freeable {
     Progress progress = comm.enter();
     try {
       progress.pollOrYield();
+      checkNotStalled();
       return isDone() ? status() : null;
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -187,22 +190,23 @@ public class Request implements Freeable {
     }
   }
 
-  /** True also for a request that is not active. */
+  /** True also for a request that is not active, or is stalled: a wait for it is over. */
   boolean isDone() {
-    return operation == null || operation.isDone();
+    return operation == null || operation.isDone() || isStalled();
   }
 
   /** Whether retiring it is sure to succeed, and to run none of the program's code. */
   boolean hasSucceeded() {
-    return operation == null || operation.failure() == null;
+    return operation == null || (operation.isDone() && operation.failure() == null);
   }
 
   Status status() {
     return operation == null ? new Status() : Status.of(operation);
   }
 
-  /** Deactivates a finished request, and throws its failure. */
+  /** Deactivates a finished request, and throws its failure. A stalled one stays active. */
   Status retire(boolean withStatus) {
+    checkNotStalled();
     Status status = withStatus ? status() : Status.IGNORED;
     Operation finished = operation;
     if (finished != null) {
@@ -218,6 +222,18 @@ public class Request implements Freeable {
 
   void dispose(Operation finished) {
     finished.release();
+  }
+
+  private boolean isStalled() {
+    return operation instanceof Receive receive
+        && receive.awaitsAnySource()
+        && comm.session().messenger.losses().isStalled(receive);
+  }
+
+  private void checkNotStalled() {
+    if (isStalled()) {
+      throw Losses.stall(ErrorClass.PROC_FAILED_PENDING);
+    }
   }
 
   private Operation checkPointToPoint(String verb) {

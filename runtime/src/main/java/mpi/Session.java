@@ -8,6 +8,7 @@ import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.rank.Rank;
+import dev.rankwire.runtime.recovery.Recovery;
 import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ final class Session {
   final Messenger messenger;
   final Progress progress;
   final Memberships memberships;
+  final Recovery recovery;
   final Intracomm world;
   final Intracomm self;
 
@@ -38,6 +40,7 @@ final class Session {
     messenger = rank.messenger();
     progress = rank.progress();
     memberships = new Memberships(rank);
+    recovery = new Recovery(rank);
     bufferedSends = new BufferedSends(messenger, progress);
   }
 
@@ -48,6 +51,7 @@ final class Session {
     try {
       world.bind(session, Membership.predefined(rank, rank.world()));
       self.bind(session, Membership.predefined(rank, rank.self()));
+      session.recovery.start();
     } finally {
       session.progress.exit();
     }

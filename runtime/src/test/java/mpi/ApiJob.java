@@ -23,7 +23,13 @@ final class ApiJob {
           Session session = Session.open(rank, threadLevel, new Intracomm(), new Intracomm());
           session.world.setErrhandler(MPI.ERRORS_RETURN);
           session.self.setErrhandler(MPI.ERRORS_RETURN);
-          body.run(session.world);
+          try {
+            body.run(session.world);
+          } catch (ThreadJob.Vanish expected) {
+            rank.abandon();
+            bootstrap.leave();
+            return;
+          }
           if (!session.isFinished()) {
             session.finish();
           }

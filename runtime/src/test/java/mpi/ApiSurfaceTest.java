@@ -27,7 +27,7 @@ class ApiSurfaceTest {
 
   private static final Pattern FUNCTIONS_NOT_IMPLEMENTED =
       Pattern.compile(
-          "MPIX_.*|MPI_(Win_.*|R?(?i:put|get|accumulate|get_accumulate)"
+          "MPI_(Win_.*|R?(?i:put|get|accumulate|get_accumulate)"
               + "|Compare_and_swap|Fetch_and_op|\\w+_port|(Publish|Unpublish|Lookup)_name"
               + "|Comm_(accept|connect|join|spawn\\w*))");
 

@@ -16,6 +16,10 @@ public record ControlMessage(Verb verb, int status, String text) {
     WARNING,
     /** Why the job must end with {@code status}. The rank then waits to be killed. */
     ABORT,
+    /** Nothing. The rank is through MPI's start, so the others can do without it from now on. */
+    JOINED,
+    /** Why the rank is about to exit with {@code status}, in a job that can go on without it. */
+    CRASH,
     /** Nothing. The agent sends it back, after all that it has said so far. */
     ECHO,
     /** From the agent: how the rank numbered {@code status} died, in a job that goes on. */

@@ -5,7 +5,10 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's line to its launcher. Only {@link #abort} may be called from a second thread. */
+/**
+ * A rank's line to its launcher. Only {@link #abort} and {@link #crash} may be called from a second
+ * thread, and {@link #get} while another waits in {@link #fence}.
+ */
 public interface Bootstrap {
   int rank();
 
@@ -50,6 +53,14 @@ public interface Bootstrap {
    * anything.
    */
   default void listen(ControlMessage.Verb verb, Consumer<ControlMessage> listener) {}
+
+  /** In a job that survives its ranks' deaths, says that this rank's death would now be one. */
+  default void reportJoined() {}
+
+  /** Ends this rank as a failure, and with it a job that does not survive that. */
+  default void crash(String cause) {
+    abort(1, cause);
+  }
 
   /** Ends the whole job with {@code status}, naming this rank and {@code cause}. */
   void abort(int status, String cause);

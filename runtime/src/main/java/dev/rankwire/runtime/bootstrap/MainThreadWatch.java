@@ -1,8 +1,8 @@
 package dev.rankwire.runtime.bootstrap;
 
 /**
- * Ends the job when an exception leaves {@code main}. Left alone, the JVM would live on for as long
- * as any other thread does, while the other ranks wait for it.
+ * Ends the rank, and as a rule the job, when an exception leaves {@code main}. Left alone, the JVM
+ * would live on for as long as any other thread does, while the other ranks wait for it.
  */
 final class MainThreadWatch implements Thread.UncaughtExceptionHandler {
   private final Bootstrap bootstrap;
@@ -26,7 +26,7 @@ final class MainThreadWatch implements Thread.UncaughtExceptionHandler {
     try {
       previous.uncaughtException(thread, thrown);
     } finally {
-      bootstrap.abort(1, "threw " + thrown);
+      bootstrap.crash("threw " + thrown);
     }
   }
 

@@ -13,15 +13,18 @@ final class PmiBootstrap implements Bootstrap {
   private final int rank;
   private final int size;
   private final InheritedSocket pmi;
+  private final PmiLine line;
   private final @Nullable InheritedSocket control;
   private final @Nullable AgentNotices notices;
   private final String keySpace;
+  private volatile boolean dispensable;
   private final int @Nullable [] pods;
 
   PmiBootstrap(int rank, int size, InheritedSocket pmi, @Nullable InheritedSocket control) {
     this.rank = rank;
     this.size = size;
     this.pmi = pmi;
+    line = new PmiLine(pmi);
     this.control = control;
     notices = control == null ? null : new AgentNotices(control);
     PmiMessage init = PmiMessage.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
@@ -83,6 +86,20 @@ final class PmiBootstrap implements Bootstrap {
   }
 
   @Override
+  public void reportJoined() {
+    dispensable = tellAgent(Verb.JOINED, 0, "");
+  }
+
+  @Override
+  public void crash(String cause) {
+    LastWords.flush();
+    if (dispensable && tellAgent(Verb.CRASH, 1, cause)) {
+      LastWords.halt(1);
+    }
+    abort(1, cause);
+  }
+
+  @Override
   public void abort(int status, String cause) {
     LastWords.flush();
     if (notices != null && tellAgent(Verb.ABORT, status, cause)) {
@@ -120,8 +137,8 @@ final class PmiBootstrap implements Bootstrap {
     return reply;
   }
 
-  private synchronized PmiMessage exchange(PmiMessage request, String expected) {
-    PmiMessage reply = pmi.write(PmiWire.V1.encode(request)) ? PmiWire.V1.read(pmi) : null;
+  private PmiMessage exchange(PmiMessage request, String expected) {
+    PmiMessage reply = line.exchange(request);
     if (reply == null) {
       throw new BootstrapException(
           "rank "

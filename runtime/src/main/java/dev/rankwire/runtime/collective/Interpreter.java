@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <p>After a failure it still runs to the end, so that no peer waits for ever. It then touches no
  * buffer: it drops what arrives, and in place of data it sends a "notice", which is a message of
  * the wrong size: empty, or one byte where an empty signal is due. So the failure reaches every
- * rank whose result depends on this one.
+ * rank whose result depends on this one. After the failure of a process it withholds its messages
+ * instead, so that those ranks get the same error class, and can recover.
  */
 final class Interpreter {
   private final Messenger messenger;
@@ -44,10 +45,11 @@ final class Interpreter {
     sink = new CombiningSink(buffers, combiner);
   }
 
-  void begin(int messageTag) {
+  /** With a {@code refusal} the run has failed from its start. */
+  void begin(int messageTag, @Nullable MpiFailure refusal) {
     tag = messageTag;
     next = 0;
-    failure = buffers.reserveScratch(plan.scratchNeeded());
+    failure = refusal != null ? refusal : buffers.reserveScratch(plan.scratchNeeded());
   }
 
   /** Goes on until it would have to wait, and returns whether it reached the end. */
@@ -59,12 +61,13 @@ final class Interpreter {
           return false;
         }
       } else if (step.action == Step.Action.SEND) {
-        track(messenger.send(outgoing(step), step.communicator, step.peer, tag), step);
+        track(send(step), step);
       } else if (step.action.receives()) {
         track(messenger.receive(incoming(step), step.communicator, step.peer, tag), step);
       } else if (failure == null) {
         work(step);
-      } else if (step.action == Step.Action.STOP_IF_FAILED) {
+      } else if (step.action == Step.Action.STOP_IF_FAILED && !hasLostProcess()) {
+        // All ranks see a mismatch, and stop here. Only some may have seen a death.
         break;
       }
     }
@@ -76,6 +79,16 @@ final class Interpreter {
   /** The first thing that went wrong, or null. */
   @Nullable MpiFailure failure() {
     return failure;
+  }
+
+  private boolean hasLostProcess() {
+    return failure != null && failure.errorClass() == ErrorClass.PROC_FAILED;
+  }
+
+  private Transfer send(Step step) {
+    return hasLostProcess()
+        ? messenger.withhold(step.communicator, step.peer, tag)
+        : messenger.send(outgoing(step), step.communicator, step.peer, tag);
   }
 
   private Region outgoing(Step step) {

@@ -40,7 +40,7 @@ public final class Schedule extends Operation implements Progress.Task {
     reset();
     running = true;
     pool.countStart(algorithm);
-    interpreter.begin(tag);
+    interpreter.begin(tag, pool.messenger().refusalOf(pool.communicator()));
     if (!advance()) {
       pool.progress().add(this);
     }

@@ -72,7 +72,9 @@ public enum ErrorClass {
   T_CVAR_SET_NEVER("the variable can no longer be set"),
   T_PVAR_NO_STARTSTOP("the variable cannot be started or stopped"),
   T_PVAR_NO_WRITE("the variable cannot be written or reset"),
-  PROC_FAILED("a process failed or cannot be reached");
+  PROC_FAILED("a process failed or cannot be reached"),
+  PROC_FAILED_PENDING("a process has failed, and a receive from any source is still pending"),
+  REVOKED("the communicator has been revoked");
 
   private final String meaning;
 

@@ -6,6 +6,7 @@ import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.rank.Rank;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +17,13 @@ public final class Membership {
   /** The local group once more, for exchanges that must not meet the program's own messages. */
   private final Communicator setup;
 
+  private final Communicator ownGroup;
   private final Collectives collectives;
   private final Collectives localCollectives;
 
-  private Membership(Rank rank, Communicator communicator, Communicator setup) {
+  private Membership(
+      Rank rank, Communicator communicator, Communicator setup, Communicator ownGroup) {
+    this.ownGroup = ownGroup;
     this.communicator = communicator;
     this.setup = setup;
     collectives = new Collectives(rank, communicator);
@@ -36,7 +40,7 @@ public final class Membership {
     Communicator setup =
         new Communicator(
             communicator.rank(), context, peers, contexts, messenger.podsOf(peers), null);
-    return new Membership(rank, communicator, setup);
+    return new Membership(rank, communicator, setup, communicator);
   }
 
   /** {@code remote} is empty for an intracommunicator. */
@@ -45,10 +49,18 @@ public final class Membership {
     int rank = local.indexOf(mine);
     Communicator inner =
         remote.isEmpty() ? null : over(messenger, rank, mine, local, Card::local, null);
+    Communicator own = over(messenger, rank, mine, local, Card::main, null);
     return new Membership(
         process,
-        over(messenger, rank, mine, remote.isEmpty() ? local : remote, Card::main, inner),
-        over(messenger, rank, mine, local, Card::setup, null));
+        remote.isEmpty() ? own : over(messenger, rank, mine, remote, Card::main, inner),
+        over(messenger, rank, mine, local, Card::setup, null),
+        own);
+  }
+
+  /** All contexts of a communicator that was or will be made, given that of its messages. */
+  public static int[] contextsAround(int main) {
+    // A card's three are issued one after another.
+    return new int[] {main, main + Messenger.CONTEXT_STRIDE, main + 2 * Messenger.CONTEXT_STRIDE};
   }
 
   private static Communicator over(
@@ -78,6 +90,22 @@ public final class Membership {
 
   public boolean isInter() {
     return communicator.local() != null;
+  }
+
+  /** The local group, with the contexts in which its members get the program's messages. */
+  public Communicator ownGroup() {
+    return ownGroup;
+  }
+
+  /** True for exactly one of an intercommunicator's groups, and for an intracommunicator. */
+  public boolean isFirstGroup() {
+    return setup.peerOf(0) <= communicator.peerOf(0);
+  }
+
+  /** Every context in which this rank receives for the communicator. */
+  public int[] contexts() {
+    Communicator inner = Objects.requireNonNullElse(communicator.local(), communicator);
+    return new int[] {communicator.context(), setup.context(), inner.context()};
   }
 
   public int localSize() {

@@ -63,11 +63,8 @@ public final class Memberships {
     CardExchange all = exchange(parent, high ? 1 : 0, 0);
     List<Card> local = all.local();
     List<Card> remote = all.remote();
-    boolean localFirst =
-        Comparator.comparingInt(Card::color)
-                .thenComparingInt(Card::peer)
-                .compare(local.getFirst(), remote.getFirst())
-            < 0;
+    int order = Integer.compare(local.getFirst().color(), remote.getFirst().color());
+    boolean localFirst = order == 0 ? parent.isFirstGroup() : order < 0;
     List<Card> both = new ArrayList<>(localFirst ? local : remote);
     both.addAll(localFirst ? remote : local);
     return Membership.of(rank, all.mine, both, List.of());
@@ -85,13 +82,22 @@ public final class Memberships {
     int size = ranks.length;
     int[] held = new int[size * Card.INTS];
     System.arraycopy(mine.encode(), 0, held, 0, Card.INTS);
+    MpiFailure failure = null;
     for (int count = 1; count < size; count *= 2) {
       long cardBytes = (long) Card.INTS * Integer.BYTES;
       long bytes = Math.min(count, size - count) * cardBytes;
       Region out = Region.of(held).slice(0, bytes);
       Region in = Region.of(held).slice(count * cardBytes, bytes);
-      trade(
-          setup, out, ranks[Math.floorMod(me - count, size)], in, ranks[(me + count) % size], tag);
+      int to = ranks[Math.floorMod(me - count, size)];
+      try {
+        trade(setup, failure == null ? out : null, to, in, ranks[(me + count) % size], tag);
+      } catch (MpiFailure e) {
+        // The later rounds still run, so that no member waits for this one.
+        failure = failure == null ? e : failure;
+      }
+    }
+    if (failure != null) {
+      throw failure;
     }
     List<Card> cards = Card.decode(held);
     Collections.rotate(cards, me);
@@ -125,10 +131,15 @@ public final class Memberships {
     finish(broadcast);
   }
 
-  private void trade(Communicator over, Region out, int to, Region in, int from, int tag) {
+  /** With no {@code out}, the other side learns that a process has failed. */
+  private void trade(
+      Communicator over, @Nullable Region out, int to, Region in, int from, int tag) {
     Operation receive = messenger.receive(in, over, from, tag);
-    finish(messenger.send(out, over, to, tag));
-    finish(receive);
+    try {
+      finish(out == null ? messenger.withhold(over, to, tag) : messenger.send(out, over, to, tag));
+    } finally {
+      finish(receive);
+    }
   }
 
   private CardExchange exchange(Membership parent, int color, int key) {

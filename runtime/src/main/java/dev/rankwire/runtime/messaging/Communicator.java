@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.messaging;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,13 @@ public final class Communicator {
   private final int lane;
   private final @Nullable Communicator local;
   private final Communicator collective;
+
+  /** For {@link Losses}: the peers whose failure the program has acknowledged here. */
+  @Nullable BitSet acknowledged;
+
+  /** For {@link Losses}: a count of deaths among which no member's is unacknowledged. */
+  int harmlessDeaths;
+
   private @Nullable Object attachment;
   private long sends;
   private long sentBytes;
@@ -113,11 +121,12 @@ public final class Communicator {
     sentBytes += bytes;
   }
 
-  int context() {
+  /** The context in which this rank receives. */
+  public int context() {
     return context;
   }
 
-  int contextOf(int member) {
+  public int contextOf(int member) {
     return contexts[member] + lane;
   }
 }

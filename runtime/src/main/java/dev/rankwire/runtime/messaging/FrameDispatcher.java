@@ -13,9 +13,16 @@ final class FrameDispatcher implements FrameSink {
   private final Outbox outbox;
   private final Rendezvous rendezvous;
   private final OpenTransfers transfers;
+  private final Notices notices;
 
   FrameDispatcher(
-      Peers peers, Inbox inbox, Outbox outbox, Rendezvous rendezvous, OpenTransfers transfers) {
+      Peers peers,
+      Inbox inbox,
+      Outbox outbox,
+      Rendezvous rendezvous,
+      OpenTransfers transfers,
+      Notices notices) {
+    this.notices = notices;
     this.peers = peers;
     this.inbox = inbox;
     this.outbox = outbox;
@@ -52,16 +59,17 @@ final class FrameDispatcher implements FrameSink {
     byte[] descriptor =
         length == 0 ? Rendezvous.NO_DESCRIPTOR : NativeMemory.toBytes(payload, length);
     return switch (kind) {
-      case Frames.ENVELOPE -> {
+      case Frames.ENVELOPE, Frames.WITHHELD -> {
         if (isLabel(word1)) {
-          inbox.onEnvelope(peer, Frames.context(word0), word1, id, word2, descriptor);
+          int sendId = kind == Frames.WITHHELD ? Rendezvous.WITHHELD : id;
+          inbox.onEnvelope(peer, Frames.context(word0), word1, sendId, word2, descriptor);
         }
         yield isLabel(word1);
       }
       case Frames.GRANT -> rendezvous.onGrant(peer, id, word1, word2, descriptor);
       case Frames.PUSHED -> rendezvous.onPushed(peer, id);
-      case Frames.PULLED -> rendezvous.onAnswer(peer, id, false);
-      case Frames.RECALLED -> rendezvous.onAnswer(peer, id, true);
+      case Frames.PULLED, Frames.RECALLED, Frames.REFUSED -> rendezvous.onAnswer(peer, id, kind);
+      case Frames.NOTICE -> notices.onPiece(peer, (int) word1, word2, descriptor);
       case Frames.CREDIT -> {
         peer.credit += word2;
         yield true;
@@ -83,7 +91,7 @@ final class FrameDispatcher implements FrameSink {
    * Fails all that depends on a failed peer. A bulk transfer must wait for the transport's word
    * that the device has let go of its buffer.
    */
-  private void abandon(Peer peer, boolean deviceHasStopped) {
+  void abandon(Peer peer, boolean deviceHasStopped) {
     MpiFailure failure = Objects.requireNonNull(peer.failure);
     outbox.abandon(peer, failure);
     inbox.abandon(peer, failure);

@@ -16,6 +16,9 @@ package dev.rankwire.runtime.messaging;
  * CREDIT     -         -              bytes freed   -
  * RECALL     send      -              -             -
  * RECALLED   send      -              -             -
+ * NOTICE     -         context        notice's size a piece of the notice
+ * REFUSED    send      -              -             -
+ * WITHHELD   -         source | tag   -             -
  * </pre>
  */
 final class Frames {
@@ -28,6 +31,9 @@ final class Frames {
   static final int CREDIT = 7;
   static final int RECALL = 8;
   static final int RECALLED = 9;
+  static final int NOTICE = 10;
+  static final int REFUSED = 11;
+  static final int WITHHELD = 12;
 
   static final int MAX_ID = (1 << 24) - 1;
 

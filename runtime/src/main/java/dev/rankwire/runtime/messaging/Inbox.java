@@ -13,13 +13,20 @@ final class Inbox {
   private final UnexpectedMessages unexpected = new UnexpectedMessages();
   private final Pool<Arrival> arrivals = new Pool<>();
   private final BlockAllocator blocks = new BlockAllocator();
+  private final RevokedContexts revoked;
   private final Peers peers;
   private final Outbox outbox;
   private final Rendezvous rendezvous;
   private final Registry registry;
   private final long creditBatch;
 
-  Inbox(Peers peers, Outbox outbox, Rendezvous rendezvous, Registry registry) {
+  Inbox(
+      Peers peers,
+      Outbox outbox,
+      Rendezvous rendezvous,
+      RevokedContexts revoked,
+      Registry registry) {
+    this.revoked = revoked;
     this.peers = peers;
     this.outbox = outbox;
     this.rendezvous = rendezvous;
@@ -38,7 +45,9 @@ final class Inbox {
     }
     Peer peer = receive.peer == Messenger.ANY ? null : peers.find(receive.peer);
     if (peer != null && peer.failure != null) {
-      receive.finish(peer.failure);
+      receive.finish(revoked.has(context) ? RevokedContexts.failure() : peer.failure);
+    } else if (revoked.has(context)) {
+      receive.finish(RevokedContexts.failure());
     } else {
       posted.add(receive, context, label);
     }
@@ -76,8 +85,7 @@ final class Inbox {
     receive.matched(arrival.label, arrival.size);
     if (arrival.sendId == Arrival.EAGER) {
       receive.data.write(0, arrival.payload, receive.wanted);
-      blocks.free(arrival.payload, (int) arrival.size);
-      registry.add(Counter.UNEXPECTED_BYTES, -arrival.size);
+      free(arrival);
       receive.succeed();
       returnCredit(peer, arrival.size);
     } else {
@@ -102,7 +110,9 @@ final class Inbox {
   void onEnvelope(Peer peer, int context, long label, int sendId, long size, byte[] offer) {
     peer.traffic.countArrival(registry, size);
     Receive receive = posted.take(context, label);
-    if (receive == null) {
+    if (receive == null && revoked.has(context)) {
+      refuse(peer, sendId, size);
+    } else if (receive == null) {
       arrive(peer, context, label, size, sendId).offer = offer;
     } else {
       receive.matched(label, size);
@@ -132,11 +142,35 @@ final class Inbox {
     }
   }
 
+  /** Fails the receives and turns away the messages that wait in revoked contexts. */
+  void sweepRevoked() {
+    for (Receive receive : posted.all()) {
+      if (revoked.has(receive.entry.context())) {
+        posted.remove(receive);
+        receive.finish(RevokedContexts.failure());
+      }
+    }
+    for (Arrival arrival : unexpected.all()) {
+      if (revoked.has(arrival.context)) {
+        unexpected.remove(arrival);
+        if (arrival.sendId == Arrival.EAGER) {
+          free(arrival);
+        }
+        refuse(peers.get(arrival.peer), arrival.sendId, arrival.size);
+        arrivals.give(arrival);
+      }
+    }
+  }
+
   void close() {
     blocks.close();
   }
 
   private void keep(Peer peer, int context, long label, long payload, int length) {
+    if (revoked.has(context)) {
+      refuse(peer, Arrival.EAGER, length);
+      return;
+    }
     long block = blocks.allocate(length);
     NativeMemory.copy(payload, block, length);
     arrive(peer, context, label, length, Arrival.EAGER).payload = block;
@@ -157,6 +191,20 @@ final class Inbox {
     registry.add(Counter.UNEXPECTED_MESSAGES, 1);
     registry.raise(Counter.UNEXPECTED_QUEUE_PEAK, unexpected.size());
     return arrival;
+  }
+
+  private void free(Arrival eager) {
+    blocks.free(eager.payload, (int) eager.size);
+    registry.add(Counter.UNEXPECTED_BYTES, -eager.size);
+  }
+
+  /** A sender that has offered its buffer must hear that it will not be read. */
+  private void refuse(Peer peer, int sendId, long size) {
+    if (sendId == Arrival.EAGER) {
+      returnCredit(peer, size);
+    } else if (sendId != Rendezvous.WITHHELD) {
+      outbox.control(peer, Frames.REFUSED, sendId, 0);
+    }
   }
 
   private void returnCredit(Peer peer, long bytes) {

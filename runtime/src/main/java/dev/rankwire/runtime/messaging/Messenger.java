@@ -22,17 +22,20 @@ public final class Messenger {
   public static final int SELF_CONTEXT = 2;
 
   /** A communicator takes two contexts: one for the program, one for its collectives. */
-  private static final int CONTEXT_STRIDE = 2;
+  public static final int CONTEXT_STRIDE = 2;
 
   private final Pool<Send> sends = new Pool<>();
   private final Pool<Receive> receives = new Pool<>();
   private final Send finishedSend = new Send(null);
   private final OpenTransfers transfers = new OpenTransfers();
+  private final RevokedContexts revoked = new RevokedContexts();
   private final Bootstrap bootstrap;
   private final Peers peers;
   private final Outbox outbox;
   private final Inbox inbox;
   private final FrameDispatcher dispatcher;
+  private final Notices notices;
+  private final Losses losses;
   private int lastContext = SELF_CONTEXT;
 
   public Messenger(Bootstrap bootstrap, Network network, Registry registry) {
@@ -40,14 +43,44 @@ public final class Messenger {
     peers = new Peers(bootstrap.rank(), bootstrap.size(), network, registry);
     outbox = new Outbox(transfers, registry);
     Rendezvous rendezvous = new Rendezvous(transfers, outbox);
-    inbox = new Inbox(peers, outbox, rendezvous, registry);
-    dispatcher = new FrameDispatcher(peers, inbox, outbox, rendezvous, transfers);
+    inbox = new Inbox(peers, outbox, rendezvous, revoked, registry);
+    notices = new Notices(peers, outbox);
+    dispatcher = new FrameDispatcher(peers, inbox, outbox, rendezvous, transfers, notices);
+    losses = new Losses(peers, peer -> dispatcher.abandon(peer, false));
     finishedSend.finish();
   }
 
   /** Where transports deliver. */
   public FrameSink sink() {
     return dispatcher;
+  }
+
+  public Notices notices() {
+    return notices;
+  }
+
+  public Losses losses() {
+    return losses;
+  }
+
+  /**
+   * Fails every transfer that has not matched in one of this rank's contexts, now or later. A send
+   * whose envelope is out fails once its receiver has revoked too.
+   */
+  public void revoke(int context) {
+    if (!revoked.has(context)) {
+      revoked.add(context);
+      inbox.sweepRevoked();
+    }
+  }
+
+  public boolean isRevoked(Communicator communicator) {
+    return revoked.has(communicator.context());
+  }
+
+  /** What a call on this communicator must fail with at once, or null. */
+  public @Nullable MpiFailure refusalOf(Communicator communicator) {
+    return isRevoked(communicator) ? RevokedContexts.failure() : null;
   }
 
   /** A context in which this rank has never received. */
@@ -75,9 +108,10 @@ public final class Messenger {
     int context = communicator.contextOf(destination);
     long label = Frames.label(communicator.rank(), tag);
     if (peer.failure != null
+        || isRevoked(communicator)
         || !peer.queued.isEmpty()
         || !outbox.trySendEagerly(peer, context, label, data)) {
-      return enqueue(data, peer, context, label, false);
+      return enqueue(newSend(peer, data, context, label), communicator);
     }
     return peer.link.isFlushed() ? finishedSend : awaitFlush(peer);
   }
@@ -87,13 +121,32 @@ public final class Messenger {
     Peer peer = peers.get(communicator.peerOf(destination));
     long label = Frames.label(communicator.rank(), tag);
     communicator.countSend(data.size());
-    return enqueue(data, peer, communicator.contextOf(destination), label, true);
+    Send send = newSend(peer, data, communicator.contextOf(destination), label);
+    send.synchronous = true;
+    return enqueue(send, communicator);
+  }
+
+  /**
+   * Stands in for a message that this rank cannot give because a process has failed. The receive
+   * that it matches fails with that error class.
+   */
+  public Send withhold(Communicator communicator, int destination, int tag) {
+    Peer peer = peers.get(communicator.peerOf(destination));
+    long label = Frames.label(communicator.rank(), tag);
+    Send send = newSend(peer, new Region(), communicator.contextOf(destination), label);
+    send.withheld = true;
+    return enqueue(send, communicator);
   }
 
   /** A receive into {@code buffer}, which fails with {@code TRUNCATE} if the message is longer. */
   public Receive receive(Region buffer, Communicator communicator, int source, int tag) {
     Receive receive = newReceive(buffer);
-    receive.peer = source == ANY ? ANY : communicator.peerOf(source);
+    if (source == ANY) {
+      receive.peer = ANY;
+      receive.wildcardIn = communicator;
+    } else {
+      receive.peer = communicator.peerOf(source);
+    }
     inbox.post(receive, communicator.context(), Frames.label(source, tag));
     return receive;
   }
@@ -101,15 +154,13 @@ public final class Messenger {
   /**
    * The message that a receive would match now, or null. It is valid until the next call.
    *
-   * @throws MpiFailure if there is none and the source has failed
+   * @throws MpiFailure if there is none and the source has failed, or the context is revoked
    */
   public @Nullable Arrival probe(Communicator communicator, int source, int tag) {
     Arrival arrival = inbox.find(communicator.context(), Frames.label(source, tag));
-    if (arrival == null && source != ANY) {
-      Peer peer = peers.find(communicator.peerOf(source));
-      if (peer != null && peer.failure != null) {
-        throw peer.failure;
-      }
+    MpiFailure obstacle = arrival == null ? obstacleTo(communicator, source) : null;
+    if (obstacle != null) {
+      throw obstacle;
     }
     return arrival;
   }
@@ -189,13 +240,30 @@ public final class Messenger {
     }
   }
 
-  private Send enqueue(Region data, Peer peer, int context, long label, boolean synchronous) {
+  private @Nullable MpiFailure obstacleTo(Communicator communicator, int source) {
+    if (isRevoked(communicator)) {
+      return RevokedContexts.failure();
+    } else if (source != ANY) {
+      return failureOf(communicator, source);
+    }
+    return losses.stalls(communicator) ? Losses.stall(ErrorClass.PROC_FAILED) : null;
+  }
+
+  private Send newSend(Peer peer, Region data, int context, long label) {
     Send send = newSend(peer);
     send.data.set(data);
     send.context = context;
     send.label = label;
-    send.synchronous = synchronous;
-    if (peer.failure == null) {
+    send.synchronous = false;
+    send.withheld = false;
+    return send;
+  }
+
+  private Send enqueue(Send send, Communicator communicator) {
+    Peer peer = peers.get(send.peer);
+    if (isRevoked(communicator)) {
+      send.finish(RevokedContexts.failure());
+    } else if (peer.failure == null) {
       outbox.enqueue(peer, send);
     } else {
       send.finish(peer.failure);

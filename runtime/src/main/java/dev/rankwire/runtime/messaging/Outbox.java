@@ -131,10 +131,16 @@ final class Outbox {
   }
 
   private boolean tryStart(Peer peer, Send send) {
-    if (send.id != Transfer.NO_ID || send.synchronous || !mayGoEagerly(peer, send.data.size())) {
+    if (send.withheld) {
+      long head = Frames.head(Frames.WITHHELD, 0, send.context);
+      if (!trySend(peer, head, send.label, 0, Rendezvous.NO_DESCRIPTOR)) {
+        return false;
+      }
+    } else if (send.id != Transfer.NO_ID
+        || send.synchronous
+        || !mayGoEagerly(peer, send.data.size())) {
       return tryAnnounce(peer, send);
-    }
-    if (!trySendEagerly(peer, send.context, send.label, send.data)) {
+    } else if (!trySendEagerly(peer, send.context, send.label, send.data)) {
       return false;
     }
     send.stage = Send.Stage.MOVING;
@@ -224,7 +230,7 @@ final class Outbox {
     return true;
   }
 
-  private static boolean isFlushed(Peer peer) {
+  static boolean isFlushed(Peer peer) {
     return peer.controls.isEmpty() && peer.link.isFlushed();
   }
 

@@ -2,11 +2,15 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import org.jspecify.annotations.Nullable;
 
 /** A buffer that waits for a message, and then what is known of that message. */
 public final class Receive extends Transfer {
   final MatchTable.Entry<Receive> entry = new MatchTable.Entry<>(this);
   long postingOrder;
+
+  /** The communicator, while {@link #awaitsAnySource}. */
+  @Nullable Communicator wildcardIn;
 
   private final Pool<Receive> pool;
   private long label;
@@ -28,6 +32,11 @@ public final class Receive extends Transfer {
   /** The bytes written to the buffer. */
   public long bytes() {
     return wanted;
+  }
+
+  /** Whether it takes any source, and has not matched. */
+  public boolean awaitsAnySource() {
+    return peer == Messenger.ANY && entry.isListed();
   }
 
   /** Records the message, of which the buffer takes as much as fits. */

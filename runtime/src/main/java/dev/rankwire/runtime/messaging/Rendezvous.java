@@ -1,5 +1,7 @@
 package dev.rankwire.runtime.messaging;
 
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.transport.BulkTransfer;
 
 /**
@@ -15,6 +17,9 @@ import dev.rankwire.runtime.transport.BulkTransfer;
  */
 final class Rendezvous {
   static final byte[] NO_DESCRIPTOR = {};
+
+  /** The send id of an envelope that no data will follow: see {@link Messenger#withhold}. */
+  static final int WITHHELD = -2;
 
   private final OpenTransfers transfers;
   private final Outbox outbox;
@@ -32,6 +37,11 @@ final class Rendezvous {
   void accept(Peer peer, Receive receive, int sendId, byte[] offer) {
     if (peer.failure != null) {
       receive.finish(peer.failure);
+      return;
+    }
+    if (sendId == WITHHELD) {
+      String cause = "a process has failed, so rank " + receive.source() + " could not do its part";
+      receive.finish(new MpiFailure(ErrorClass.PROC_FAILED, cause));
       return;
     }
     receive.peer = peer.number;
@@ -106,16 +116,16 @@ final class Rendezvous {
     return true;
   }
 
-  /** The receiver has all that it wants of a send, or has dropped it when asked to. */
-  boolean onAnswer(Peer peer, int sendId, boolean recalled) {
+  /** The receiver has all that it wants of a send, or has dropped it. */
+  boolean onAnswer(Peer peer, int sendId, int kind) {
     if (!(transfers.find(sendId, peer.number) instanceof Send send) || !awaitsAnswer(send)) {
       return false;
     }
     transfers.close(send);
-    if (recalled) {
-      send.finishCancelled();
-    } else {
-      send.succeed();
+    switch (kind) {
+      case Frames.RECALLED -> send.finishCancelled();
+      case Frames.REFUSED -> send.finish(RevokedContexts.failure());
+      default -> send.succeed();
     }
     return true;
   }

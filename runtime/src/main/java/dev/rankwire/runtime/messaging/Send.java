@@ -24,6 +24,9 @@ public final class Send extends Transfer {
   long label;
   boolean synchronous;
 
+  /** It has no data, and fails its receive: see {@link Messenger#withhold}. */
+  boolean withheld;
+
   Send(@Nullable Pool<Send> pool) {
     this.pool = pool;
   }

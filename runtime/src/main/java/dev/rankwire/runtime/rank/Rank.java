@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.rank;
 
+import dev.rankwire.pmi.protocol.Survival;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -36,10 +37,12 @@ public final class Rank {
     boolean background = registry.flag(Setting.PROGRESS_THREAD);
     transports = new Transports(bootstrap);
     messenger = new Messenger(bootstrap, transports, registry);
+    boolean survives = registry.variable(Survival.VARIABLE).equals(Survival.CONTINUE);
+    DeathWatch watch = survives ? new DeathWatch(transports) : null;
     progress =
         new Progress(
             messenger,
-            transports,
+            watch == null ? transports : watch,
             Crowding.patienceFor(bootstrap, registry),
             registry,
             concurrent || background);
@@ -59,6 +62,9 @@ public final class Rank {
     } catch (TransportException e) {
       transports.close();
       throw new MpiFailure(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);
+    }
+    if (watch != null) {
+      watch.start(bootstrap, messenger.losses());
     }
     if (background) {
       progress.startThread();

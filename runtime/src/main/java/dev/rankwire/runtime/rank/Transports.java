@@ -110,6 +110,13 @@ final class Transports implements Network {
     leaving = true;
   }
 
+  /** Only shared memory can be left in a state that keeps the living apart. */
+  void onDeath(int peer) {
+    if (shm != null) {
+      shm.onDeath(peer);
+    }
+  }
+
   void close() {
     if (shm != null) {
       shm.close();

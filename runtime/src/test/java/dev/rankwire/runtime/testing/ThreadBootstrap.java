@@ -1,12 +1,15 @@
 package dev.rankwire.runtime.testing;
 
+import dev.rankwire.pmi.protocol.ControlMessage;
+import dev.rankwire.pmi.protocol.ControlMessage.Verb;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Phaser;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 
 /** A bootstrap for ranks that are threads of this JVM. Like PMI, it shows a put after a fence. */
 public final class ThreadBootstrap implements Bootstrap {
@@ -30,8 +33,13 @@ public final class ThreadBootstrap implements Bootstrap {
   private final int[] pods;
   private final Map<String, String> keys;
   private final Phaser fences;
+  private final List<ThreadBootstrap> job;
+  private final List<ControlMessage> deaths = new ArrayList<>();
+  private Consumer<ControlMessage> onDeath = deaths::add;
 
-  private ThreadBootstrap(int rank, int[] pods, Map<String, String> keys, Phaser fences) {
+  private ThreadBootstrap(
+      int rank, int[] pods, Map<String, String> keys, Phaser fences, List<ThreadBootstrap> job) {
+    this.job = job;
     this.rank = rank;
     this.pods = pods;
     this.keys = keys;
@@ -42,9 +50,11 @@ public final class ThreadBootstrap implements Bootstrap {
   public static List<ThreadBootstrap> job(int... pods) {
     Map<String, String> keys = new ConcurrentHashMap<>();
     Phaser fences = new Phaser(pods.length);
-    return IntStream.range(0, pods.length)
-        .mapToObj(rank -> new ThreadBootstrap(rank, pods, keys, fences))
-        .toList();
+    List<ThreadBootstrap> job = new ArrayList<>();
+    for (int rank = 0; rank < pods.length; rank++) {
+      job.add(new ThreadBootstrap(rank, pods, keys, fences, job));
+    }
+    return List.copyOf(job);
   }
 
   @Override
@@ -100,8 +110,21 @@ public final class ThreadBootstrap implements Bootstrap {
   @Override
   public void finish() {}
 
-  /** Later fences no longer wait for this rank. */
+  @Override
+  public synchronized void listen(Verb verb, Consumer<ControlMessage> listener) {
+    if (verb == Verb.LOST) {
+      onDeath = listener;
+      deaths.forEach(listener);
+    }
+  }
+
+  /** As for a death: later fences no longer wait for this rank, and those that listen are told. */
   public void leave() {
     fences.arriveAndDeregister();
+    job.forEach(other -> other.hear(new ControlMessage(Verb.LOST, rank, "has vanished")));
+  }
+
+  private synchronized void hear(ControlMessage death) {
+    onDeath.accept(death);
   }
 }

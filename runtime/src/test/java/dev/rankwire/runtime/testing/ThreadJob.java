@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.testing;
 
+import dev.rankwire.pmi.protocol.Survival;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.registry.Registry;
 import java.util.ArrayList;
@@ -60,6 +61,12 @@ public final class ThreadJob {
   /** Sets a variable, named without {@code RANKWIRE_}. */
   public ThreadJob with(String setting, String value) {
     environment.put("RANKWIRE_" + setting, value);
+    return this;
+  }
+
+  /** Tells the ranks of each that vanishes, as an agent does in a job that survives. */
+  public ThreadJob surviving() {
+    environment.put(Survival.VARIABLE, Survival.CONTINUE);
     return this;
   }
 

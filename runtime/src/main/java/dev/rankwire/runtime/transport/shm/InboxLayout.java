@@ -12,12 +12,15 @@ package dev.rankwire.runtime.transport.shm;
  * CELLS      a ring of cache lines:  flag | word 0 | word 1 | word 2 | 32 bytes of payload
  * DATA       a ring of cache lines, for payloads that do not fit their cell
  * SENDERS    for each rank that has attached:  pid | descriptor | token    of its own inbox
+ * INTENTS    for each rank:  the cell that it last set out to claim, or zero
  *
  * flag       cell number + 1 (32 bits) | sender's index in the pod (12) | payload length (20)
  * </pre>
  *
- * <p>Counters wrap. A payload never wraps: sender and owner both skip to the ring's start. A cell's
- * first word is only ever a flag, so old bytes cannot pass for a new frame, and nobody clears one.
+ * <p>Counters wrap. A payload never wraps: its sender skips to the ring's start. One in DATA has
+ * the number of its first line in the cell, so that the owner can pass over a cell that was never
+ * published. A cell's first word is only ever a flag, so old bytes cannot pass for a new frame, and
+ * nobody clears one.
  */
 final class InboxLayout {
   static final int LINE = 64;
@@ -46,12 +49,22 @@ final class InboxLayout {
   private static final int LENGTH_BITS = 20;
 
   private static final long SENDERS = DATA + (long) DATA_LINES * LINE;
-  static final long BYTES = SENDERS + (long) MAX_SENDERS * InboxAddress.BYTES;
+  private static final long INTENTS = SENDERS + (long) MAX_SENDERS * InboxAddress.BYTES;
+  static final long BYTES = INTENTS + (long) MAX_SENDERS * 2 * LINE;
 
   private InboxLayout() {}
 
   static long senderOffset(int sender) {
     return SENDERS + (long) sender * InboxAddress.BYTES;
+  }
+
+  /** Each has lines of its own, which stay in its sender's cache. */
+  static long intentOffset(int sender) {
+    return INTENTS + (long) sender * 2 * LINE;
+  }
+
+  static long intent(int cell) {
+    return position(cell, 1);
   }
 
   static long cellOffset(int cell) {

@@ -14,6 +14,7 @@ final class InboxReader {
   private final long inbox;
   private final int[] ranksInPod;
   private final FrameSink sink;
+  private final AbandonedCells abandoned;
   private int cell;
   private int line;
   private int freedCells;
@@ -23,6 +24,7 @@ final class InboxReader {
     this.inbox = inbox;
     this.ranksInPod = ranksInPod;
     this.sink = sink;
+    abandoned = new AbandonedCells(inbox, ranksInPod.length);
   }
 
   /**
@@ -34,10 +36,15 @@ final class InboxReader {
     // Acquire: pairs with the sender's release of the flag.
     long flag = NativeMemory.getLongAcquire(at);
     if (!InboxLayout.isFlagOf(flag, cell)) {
-      return false;
+      return abandoned.includes(cell) && passOver();
     }
     deliver(at, flag);
     return true;
+  }
+
+  /** The process of the sender with this index in the pod has ended. */
+  void onDeath(int sender) {
+    abandoned.onDeath(sender);
   }
 
   boolean hasFrame() {
@@ -60,7 +67,10 @@ final class InboxReader {
       throw new TransportException("something other than a rank wrote to shared memory");
     }
     int lines = InboxLayout.linesFor(length);
-    int firstLine = InboxLayout.place(line, lines);
+    int firstLine =
+        lines == 0
+            ? line
+            : InboxLayout.place(NativeMemory.getInt(at + InboxLayout.INLINE_PAYLOAD), lines);
     cell++;
     line = firstLine + lines;
     sink.onFrame(
@@ -70,6 +80,16 @@ final class InboxReader {
         NativeMemory.getLong(at + InboxLayout.WORD_2),
         lines == 0 ? at + InboxLayout.INLINE_PAYLOAD : inbox + InboxLayout.dataOffset(firstLine),
         length);
+    freeIfDue();
+  }
+
+  private boolean passOver() {
+    cell++;
+    freeIfDue();
+    return true;
+  }
+
+  private void freeIfDue() {
     if (cell - freedCells >= CELL_BATCH || line - freedLines >= LINE_BATCH) {
       freedCells = cell;
       freedLines = line;

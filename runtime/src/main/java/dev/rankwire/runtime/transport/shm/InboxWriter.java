@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class InboxWriter implements Link {
   private final long inbox;
   private final int sender;
+  private final long intent;
 
   /** Present in a pod of two, where no other sender races and a claim needs no atomic. */
   private final @Nullable LineWarmer warmer;
@@ -24,6 +25,7 @@ final class InboxWriter implements Link {
     this.bulk = bulk;
     this.inbox = inbox;
     this.sender = sender;
+    this.intent = inbox + InboxLayout.intentOffset(sender);
     this.warmer = soleSender ? new LineWarmer(inbox) : null;
   }
 
@@ -67,6 +69,9 @@ final class InboxWriter implements Link {
           lines == 0 ? at + InboxLayout.INLINE_PAYLOAD : inbox + InboxLayout.dataOffset(firstLine);
       payload.read(offset, to, length);
     }
+    if (lines > 0) {
+      NativeMemory.putInt(at + InboxLayout.INLINE_PAYLOAD, firstLine);
+    }
     NativeMemory.putLong(at + InboxLayout.WORD_0, word0);
     NativeMemory.putLong(at + InboxLayout.WORD_1, word1);
     NativeMemory.putLong(at + InboxLayout.WORD_2, word2);
@@ -94,7 +99,13 @@ final class InboxWriter implements Link {
       NativeMemory.putLong(inbox + InboxLayout.TAIL, newTail);
       return true;
     }
-    return NativeMemory.compareAndSetLong(inbox + InboxLayout.TAIL, tail, newTail);
+    // Release: AbandonedCells, seeing this, also sees the flag of the cell before.
+    NativeMemory.putLongRelease(intent, InboxLayout.intent(InboxLayout.cellsOf(tail)));
+    if (NativeMemory.compareAndSetLong(inbox + InboxLayout.TAIL, tail, newTail)) {
+      return true;
+    }
+    NativeMemory.putLongRelease(intent, 0);
+    return false;
   }
 
   private void wakeOwner() {

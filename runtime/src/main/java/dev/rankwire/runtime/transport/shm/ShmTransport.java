@@ -123,6 +123,14 @@ public final class ShmTransport implements Transport {
     }
   }
 
+  /** A rank's process is known to have ended, so what it was writing will never be finished. */
+  public void onDeath(int peer) {
+    int sender = Arrays.binarySearch(ranksInPod, peer);
+    if (sender >= 0) {
+      reader.onDeath(sender);
+    }
+  }
+
   @Override
   public void close() {
     NativeMemory.putLongRelease(inbox + InboxLayout.IDENTITY, 0);

@@ -1,0 +1,22 @@
+package dev.rankwire.runtime.messaging;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import java.util.BitSet;
+
+/** This rank's contexts that carry no message any more. One bit serves a context and its twin. */
+final class RevokedContexts {
+  private final BitSet pairs = new BitSet(0);
+
+  static MpiFailure failure() {
+    return new MpiFailure(ErrorClass.REVOKED, "the communicator has been revoked");
+  }
+
+  void add(int context) {
+    pairs.set(context >>> 1);
+  }
+
+  boolean has(int context) {
+    return pairs.get(context >>> 1);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.rankwire.runtime.rank;
+
+import dev.rankwire.pmi.protocol.ControlMessage;
+import dev.rankwire.runtime.bootstrap.Bootstrap;
+import dev.rankwire.runtime.messaging.Losses;
+import dev.rankwire.runtime.messaging.Network;
+import dev.rankwire.runtime.transport.Link;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The network of a rank that outlives others: its polls also take in the deaths that the agent
+ * reports. Any other job polls its transports directly, and pays nothing for this.
+ */
+final class DeathWatch implements Network {
+  /** Several times the frames that an inbox holds, yet an end if the living keep sending. */
+  private static final int MAX_DRAINING_POLLS = 4096;
+
+  /** Enough to visit a fabric that is polled rarely because it is quiet. */
+  private static final int IDLE_POLLS_WHEN_DRAINED = 64;
+
+  private final Transports transports;
+  private final Queue<ControlMessage> reports = new ConcurrentLinkedQueue<>();
+  private @Nullable Losses losses;
+
+  DeathWatch(Transports transports) {
+    this.transports = transports;
+  }
+
+  /** For a rank that has joined its job. A death before that ends the job. */
+  void start(Bootstrap bootstrap, Losses record) {
+    losses = record;
+    bootstrap.listen(ControlMessage.Verb.LOST, reports::add);
+    bootstrap.reportJoined();
+  }
+
+  @Override
+  public Link link(int peer) {
+    return transports.link(peer);
+  }
+
+  @Override
+  public boolean poll() {
+    ControlMessage report = reports.poll();
+    if (report == null) {
+      return transports.poll();
+    }
+    transports.onDeath(report.status());
+    drain();
+    Objects.requireNonNull(losses).recordDeath(report.status(), "it " + report.text());
+    return true;
+  }
+
+  @Override
+  public void await(long nanos) {
+    transports.await(nanos);
+  }
+
+  /** What the dead rank sent, and is already here, can still be received. */
+  private void drain() {
+    int idle = 0;
+    for (int polls = 0; polls < MAX_DRAINING_POLLS && idle < IDLE_POLLS_WHEN_DRAINED; polls++) {
+      idle = transports.poll() ? 0 : idle + 1;
+    }
+  }
+}

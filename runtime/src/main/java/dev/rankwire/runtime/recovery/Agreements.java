@@ -1,0 +1,73 @@
+package dev.rankwire.runtime.recovery;
+
+import dev.rankwire.runtime.messaging.Notices;
+import dev.rankwire.runtime.recovery.Note.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One communicator's agreements, which run one after another. A member that takes part in one has
+ * therefore decided the one before, so only the last decision is kept for those that still lack it.
+ * That outlives the communicator, since they may ask after this rank has freed it.
+ */
+final class Agreements {
+  private record Early(int peer, Note note) {}
+
+  private final Notices notices;
+  private final int context;
+
+  /** Notes of the round that this rank has yet to join, or of the next: a few for each member. */
+  private final List<Early> early = new ArrayList<>();
+
+  private @Nullable Consensus running;
+  private byte[] lastDecision = Note.NO_BALLOT;
+  private int requested;
+  private int decided;
+
+  Agreements(Notices notices, int context) {
+    this.notices = notices;
+    this.context = context;
+  }
+
+  /** The number of a new round. */
+  int request() {
+    return requested++;
+  }
+
+  boolean isTurnOf(int round) {
+    return round == decided;
+  }
+
+  /** Runs the round whose turn it is. */
+  void join(Consensus consensus) {
+    running = consensus;
+    settle();
+    List<Early> waiting = List.copyOf(early);
+    early.clear();
+    waiting.forEach(each -> onNote(each.peer(), each.note()));
+  }
+
+  void onNote(int peer, Note note) {
+    int ahead = note.round() - decided;
+    if (ahead == 0 && running != null) {
+      running.onNote(note.from(), note.kind(), note.ballot());
+      settle();
+    } else if (ahead >= 0) {
+      early.add(new Early(peer, note));
+    } else if (ahead == -1 && note.kind() != Kind.DECISION) {
+      Note answer = note.answer(Kind.DECISION, context, lastDecision);
+      notices.send(peer, note.replyContext(), answer.encode());
+    }
+  }
+
+  /** Closes the running round, if it has been decided. */
+  void settle() {
+    byte[] decision = running == null ? null : running.decision();
+    if (decision != null) {
+      lastDecision = decision;
+      running = null;
+      decided++;
+    }
+  }
+}

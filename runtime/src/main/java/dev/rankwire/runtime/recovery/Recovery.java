@@ -1,0 +1,152 @@
+package dev.rankwire.runtime.recovery;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.membership.Successor;
+import dev.rankwire.runtime.messaging.Losses;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.rank.Rank;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's means to go on after others have died. Every method needs the progress lock. */
+public final class Recovery {
+  private final Rank rank;
+  private final Messenger messenger;
+  private final Losses losses;
+  private final Revocations revocations;
+  private final Map<Integer, Agreements> agreements = new HashMap<>();
+
+  public Recovery(Rank rank) {
+    this.rank = rank;
+    messenger = rank.messenger();
+    losses = messenger.losses();
+    revocations = new Revocations(messenger);
+  }
+
+  /** Starts to hear the other ranks. The predefined communicators must have been enrolled. */
+  public void start() {
+    losses.whenOneDies(revocations::onDeath);
+    messenger.notices().listen(this::onNotice);
+  }
+
+  /** Every communicator is enrolled when it is made, so that it can be revoked from afar. */
+  public void enrol(Membership membership) {
+    revocations.enrol(membership);
+  }
+
+  public void forget(Membership membership) {
+    revocations.forget(membership);
+  }
+
+  public void revoke(Membership membership) {
+    revocations.revoke(membership);
+  }
+
+  /** The peers, of both groups, that this rank knows to have failed. */
+  public int[] failed(Membership membership) {
+    return peersOf(membership).filter(losses::hasFailed).toArray();
+  }
+
+  public void acknowledge(Membership membership) {
+    for (int peer : failed(membership)) {
+      losses.acknowledge(membership.communicator(), peer);
+    }
+  }
+
+  public int[] acknowledged(Membership membership) {
+    return peersOf(membership)
+        .filter(peer -> losses.isAcknowledged(membership.communicator(), peer))
+        .toArray();
+  }
+
+  /**
+   * Starts to agree on the bitwise AND of the flags: those of the remote group, if there is one.
+   * {@code result} gets it even if the operation then fails for a death that is not acknowledged.
+   */
+  public Operation agree(Membership membership, int flag, IntConsumer result) {
+    Roster roster = new Roster(membership, messenger.notices());
+    BitSet known = roster.select(peer -> losses.isAcknowledged(membership.communicator(), peer));
+    return run(
+        roster,
+        new Ballot(roster.ownGroup(), flag, known),
+        decision -> {
+          result.accept(decision.flagOf(roster.remoteGroup()));
+          int member = decision.unacknowledged().nextSetBit(0);
+          if (member >= 0) {
+            throw new MpiFailure(
+                ErrorClass.PROC_FAILED,
+                "%s %d has died, and not every rank has acknowledged that with failureAck"
+                    .formatted(
+                        roster.groupOf(member) == roster.ownGroup() ? "rank" : "remote rank",
+                        roster.rankOf(member)));
+          }
+        });
+  }
+
+  /**
+   * Starts to make a communicator of the survivors. One agreement settles both who they are and
+   * their new contexts, so no death can make it fail. It makes none if a whole group has died.
+   */
+  public Operation shrink(Membership parent, Consumer<Membership> whenMade) {
+    Roster roster = new Roster(parent, messenger.notices());
+    Successor successor = new Successor(rank, parent);
+    Ballot own = new Ballot(roster.ownGroup(), 0, new BitSet());
+    own.offer(roster.self(), successor.offer());
+    return run(
+        roster,
+        own,
+        decision -> {
+          BitSet dead = decision.dead();
+          for (int member = 0; member < roster.size(); member++) {
+            if (!dead.get(member)) {
+              boolean local = roster.groupOf(member) == roster.ownGroup();
+              successor.admit(local, roster.peerOf(member), given(decision.offerOf(member)));
+            }
+          }
+          successor.make().ifPresent(whenMade);
+        });
+  }
+
+  private static int[] given(int @Nullable [] offer) {
+    if (offer == null) {
+      throw new MpiFailure(ErrorClass.NOT_SAME, "this rank called shrink, and another agree");
+    }
+    return offer;
+  }
+
+  private Operation run(Roster roster, Ballot own, Consumer<Ballot> whenDecided) {
+    Round round = new Round(rank, roster, agreementsOf(roster.context()), own, whenDecided);
+    if (!round.advance()) {
+      rank.progress().add(round);
+    }
+    return round;
+  }
+
+  private void onNotice(int peer, int context, byte[] bytes) {
+    Note note = Note.decode(bytes);
+    switch (note.kind()) {
+      case REVOKED, ABSENT -> revocations.onNote(peer, context, note);
+      case PROPOSAL, QUESTION, DECISION -> agreementsOf(context).onNote(peer, note);
+    }
+  }
+
+  private Agreements agreementsOf(int context) {
+    return agreements.computeIfAbsent(context, _ -> new Agreements(messenger.notices(), context));
+  }
+
+  private static IntStream peersOf(Membership membership) {
+    IntStream local = Arrays.stream(membership.localPeers());
+    return membership.isInter()
+        ? IntStream.concat(local, Arrays.stream(membership.remotePeers()))
+        : local;
+  }
+}

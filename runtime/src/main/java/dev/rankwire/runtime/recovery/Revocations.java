@@ -1,0 +1,121 @@
+package dev.rankwire.runtime.recovery;
+
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.recovery.Note.Kind;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Spreads the news that a communicator is revoked. Each member that hears it tells those at the
+ * distances 1, 2, 4 and so on, which is fast. It also tells the next one in the ring that is alive
+ * and can pass it on, and does so again whenever that changes, which reaches every survivor.
+ */
+final class Revocations {
+  /** Weak, because a program need not free its communicators. */
+  private static final class Known extends WeakReference<Membership> {
+    final int context;
+
+    Known(Membership membership, ReferenceQueue<Membership> collected) {
+      super(membership, collected);
+      context = membership.communicator().context();
+    }
+  }
+
+  /** A revoked communicator's members that know it, and those that will not pass it on. */
+  private record Spread(Roster roster, BitSet told, BitSet absent) {}
+
+  private final Messenger messenger;
+  private final Map<Integer, Known> known = new HashMap<>();
+  private final ReferenceQueue<Membership> collected = new ReferenceQueue<>();
+  private final Map<Integer, Spread> spreads = new HashMap<>();
+
+  Revocations(Messenger messenger) {
+    this.messenger = messenger;
+  }
+
+  void enrol(Membership membership) {
+    for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
+      known.remove(((Known) gone).context);
+    }
+    Known entry = new Known(membership, collected);
+    known.put(entry.context, entry);
+    if (messenger.isRevoked(membership.communicator())) {
+      revoke(membership);
+    }
+  }
+
+  void forget(Membership membership) {
+    known.remove(membership.communicator().context());
+  }
+
+  void revoke(Membership membership) {
+    passOn(spreadOf(membership));
+  }
+
+  void onNote(int peer, int context, Note note) {
+    Spread spread = spreads.get(context);
+    Known entry = known.get(context);
+    Membership membership = entry == null ? null : entry.get();
+    if (spread == null && membership != null) {
+      spread = spreadOf(membership);
+    }
+    if (spread == null) {
+      revokeAll(Membership.contextsAround(context));
+      Note absent = note.answer(Kind.ABSENT, context, Note.NO_BALLOT);
+      messenger.notices().send(peer, note.replyContext(), absent.encode());
+    } else {
+      (note.kind() == Kind.ABSENT ? spread.absent() : spread.told()).set(note.from());
+      passOn(spread);
+    }
+  }
+
+  void onDeath() {
+    spreads.values().forEach(this::passOn);
+  }
+
+  private Spread spreadOf(Membership membership) {
+    return spreads.computeIfAbsent(
+        membership.communicator().context(),
+        _ -> {
+          revokeAll(membership.contexts());
+          Roster roster = new Roster(membership, messenger.notices());
+          return new Spread(roster, new BitSet(), new BitSet());
+        });
+  }
+
+  private void revokeAll(int[] contexts) {
+    for (int context : contexts) {
+      messenger.revoke(context);
+    }
+  }
+
+  private void passOn(Spread spread) {
+    int size = spread.roster().size();
+    int next = 1;
+    while (next < size && !tell(spread, next)) {
+      next++;
+    }
+    for (long distance = 2; distance < size; distance *= 2) {
+      tell(spread, (int) distance);
+    }
+  }
+
+  /** Returns whether the member at that distance is expected to pass it on. */
+  private boolean tell(Spread spread, int distance) {
+    Roster roster = spread.roster();
+    int member = (roster.self() + distance) % roster.size();
+    if (spread.absent().get(member) || messenger.losses().isDead(roster.peerOf(member))) {
+      return false;
+    }
+    if (!spread.told().get(member)) {
+      spread.told().set(member);
+      roster.send(member, Kind.REVOKED, 0, Note.NO_BALLOT);
+    }
+    return true;
+  }
+}
