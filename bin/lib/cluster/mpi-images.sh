@@ -62,8 +62,12 @@ pack_mpi_image() {
   mkdir -p "$root/root"
   add_account "$root" mpiuser 1000
   add_account "$root" nonroot 65532
+  # As many images do, it sets up the environment and then runs its arguments.
+  # shellcheck disable=SC2016 # The script expands them.
+  printf '%s\n' '#!/bin/sh' 'PATH=$PATH:/examples' 'exec "$@"' >"$root/entrypoint"
+  chmod 755 "$root/entrypoint"
   write_image "$name.tar" "rankwire/$name:dev" \
-    '{"Env": ["PATH=/usr/local/bin:/usr/bin:/bin"], "User": "65532:65532", "WorkingDir": "/examples"}' \
+    '{"Env": ["PATH=/usr/local/bin:/usr/bin:/bin"], "Entrypoint": ["/entrypoint"], "User": "65532:65532", "WorkingDir": "/examples"}' \
     "$root"
   fingerprint "$name.tar" >"$name.digest"
   rm -r "$root"
