@@ -40,9 +40,6 @@ final class ReplicaTemplates {
       set(launcher.mainContainer(), "NVIDIA_VISIBLE_DEVICES", "");
       set(launcher.mainContainer(), "NVIDIA_DRIVER_CAPABILITIES", "");
     }
-    if (spec.mpiImplementation() == KubeflowSpec.Implementation.Intel) {
-      set(launcher.mainContainer(), "I_MPI_PERHOST", spec.slotsPerWorker().toString());
-    }
     for (Container init : template.getSpec().getInitContainers()) {
       if (SshHabits.waitsForWorkers(init)) {
         notes.add(

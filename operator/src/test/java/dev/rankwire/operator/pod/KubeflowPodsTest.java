@@ -72,7 +72,6 @@ class KubeflowPodsTest {
     assertThat(variables(launcher))
         .containsEntry("K_MPI_JOB_ROLE", "launcher")
         .containsEntry("NVIDIA_VISIBLE_DEVICES", "")
-        .containsEntry("I_MPI_PERHOST", "4")
         .containsEntry(AgentContract.RANKS_PER_POD, "0")
         .containsEntry(AgentContract.HOSTFILE_FORMAT, "Hydra");
 
