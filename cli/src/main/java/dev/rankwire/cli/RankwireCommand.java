@@ -1,6 +1,17 @@
 package dev.rankwire.cli;
 
+import dev.rankwire.cli.completion.CompletionCommand;
+import dev.rankwire.cli.jobs.DeleteCommand;
+import dev.rankwire.cli.jobs.ListCommand;
+import dev.rankwire.cli.jobs.RerunCommand;
+import dev.rankwire.cli.jobs.ResumeCommand;
+import dev.rankwire.cli.jobs.StatusCommand;
+import dev.rankwire.cli.jobs.SuspendCommand;
+import dev.rankwire.cli.jobs.ValidateCommand;
+import dev.rankwire.cli.logs.LogsCommand;
 import dev.rankwire.cli.run.RunCommand;
+import dev.rankwire.cli.submit.SubmitCommand;
+import dev.rankwire.cli.why.WhyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -10,7 +21,21 @@ import picocli.CommandLine.Model.CommandSpec;
     name = "rankwire",
     description = "Runs MPI jobs.",
     mixinStandardHelpOptions = true,
-    subcommands = {RunCommand.class, CommandLine.HelpCommand.class})
+    subcommands = {
+      RunCommand.class,
+      ValidateCommand.class,
+      SubmitCommand.class,
+      ListCommand.class,
+      StatusCommand.class,
+      LogsCommand.class,
+      WhyCommand.class,
+      SuspendCommand.class,
+      ResumeCommand.class,
+      RerunCommand.class,
+      DeleteCommand.class,
+      CompletionCommand.class,
+      CommandLine.HelpCommand.class
+    })
 final class RankwireCommand {
   private RankwireCommand() {}
 
@@ -24,7 +49,7 @@ final class RankwireCommand {
     list(commands, "doctor", "Checks RDMA on this machine or in this pod, and names remedies.");
     list(commands, "info", "Lists the runtime's settings and counters. See info --help.");
     list(commands, "home", "Prints the folder of the distribution, a JDK with the package mpi.");
-    return commands.execute(args);
+    return Grammar.execute(commands, args);
   }
 
   private static void list(CommandLine commands, String name, String description) {

@@ -64,7 +64,7 @@ class ArchitectureTest {
           crds         | io.fabric8 com.fasterxml org.snakeyaml org.yaml
           operator     | crds pmi io.fabric8 io.javaoperatorsdk io.micrometer com.fasterxml org.slf4j
           deviceplugin | io.grpc io.netty com.google io.fabric8 com.fasterxml org.slf4j
-          cli          | agent pmi crds runtime mpi picocli io.fabric8
+          cli          | agent pmi crds runtime mpi picocli io.fabric8 com.fasterxml
           """)
   void moduleUsesOnly(String module, String allowed) {
     String names =

@@ -1,0 +1,96 @@
+package dev.rankwire.cli.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.MpiJobSpec;
+import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.crds.Phase;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A job and its pods at one moment.
+ *
+ * @param pods those of its latest attempt, by index
+ */
+public record JobView(MpiJob job, List<RankPod> pods) {
+  private static final MpiJobStatus UNSEEN =
+      new MpiJobStatus(
+          -1, null, null, null, null, 0, 0, 0, null, null, null, null, null, null, null, null);
+
+  public static JobView of(MpiJob job, List<Pod> all) {
+    int ranksPerPod = requireNonNullElse(job.getSpec().ranksPerPod(), 1);
+    List<RankPod> pods = all.stream().map(pod -> new RankPod(pod, ranksPerPod)).toList();
+    int latest = pods.stream().mapToInt(RankPod::attempt).max().orElse(0);
+    return new JobView(
+        job,
+        pods.stream()
+            .filter(pod -> pod.attempt() == latest)
+            .sorted(Comparator.comparingInt(RankPod::index))
+            .toList());
+  }
+
+  public String name() {
+    return job.getMetadata().getName();
+  }
+
+  public MpiJobStatus status() {
+    return requireNonNullElse(job.getStatus(), UNSEEN);
+  }
+
+  public Phase phase() {
+    return requireNonNullElse(status().phase(), Phase.Pending);
+  }
+
+  public String message() {
+    return requireNonNullElse(status().message(), "the operator has not seen the job yet");
+  }
+
+  /** Whether the operator has seen the spec as it is now. */
+  public boolean isObserved() {
+    return status().observedGeneration()
+        >= requireNonNullElse(job.getMetadata().getGeneration(), 1L);
+  }
+
+  public boolean hasFinished() {
+    return isObserved() && phase().isFinal();
+  }
+
+  public int podCount() {
+    return requireNonNullElse(job.getSpec().pods(), 1);
+  }
+
+  public int rankCount() {
+    return podCount() * requireNonNullElse(job.getSpec().ranksPerPod(), 1);
+  }
+
+  /** If not, a launcher in pod 0 decides where each rank runs, and gathers their output. */
+  public boolean placesRanks() {
+    return requireNonNullElse(job.getSpec().launch(), MpiJobSpec.Launch.PMI)
+        == MpiJobSpec.Launch.PMI;
+  }
+
+  public List<String> transports() {
+    return requireNonNullElse(status().transports(), List.of());
+  }
+
+  public List<String> warnings() {
+    AttemptStatus attempt = status().attempt();
+    return attempt == null ? List.of() : requireNonNullElse(attempt.warnings(), List.of());
+  }
+
+  /** How long the run has taken, less the time that it was suspended. */
+  public Optional<Duration> runTime(Instant now) {
+    String end = phase() == Phase.Suspended ? status().suspendTime() : status().completionTime();
+    return Optional.ofNullable(status().startTime())
+        .map(
+            start ->
+                Duration.between(Instant.parse(start), end == null ? now : Instant.parse(end)));
+  }
+}

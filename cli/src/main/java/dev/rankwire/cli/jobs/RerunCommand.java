@@ -1,0 +1,30 @@
+package dev.rankwire.cli.jobs;
+
+import dev.rankwire.cli.CommandException;
+import dev.rankwire.cli.cluster.JobView;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code rankwire rerun}. */
+@Command(name = "rerun", description = "Runs a finished job again, by changing its spec.runId.")
+public final class RerunCommand extends ChangeCommand {
+  @Option(names = "--force", description = "Also if it has not finished, which ends that run.")
+  boolean force;
+
+  @Override
+  void change(String name) {
+    JobView view = JobView.of(jobs().get(name), List.of());
+    if (!view.hasFinished() && !force) {
+      throw CommandException.failed(
+          name + " has not finished. To end this run and start another, add --force.");
+    }
+    boolean suspended = Boolean.TRUE.equals(view.job().getSpec().suspend());
+    // Every edit raises the generation, so no earlier run can have had this id.
+    setInSpec(
+        view.job(),
+        "runId",
+        "rerun-" + (view.job().getMetadata().getGeneration() + 1),
+        suspended ? "will run again once it is resumed" : "runs again");
+  }
+}

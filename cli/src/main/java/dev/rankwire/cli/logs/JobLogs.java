@@ -1,0 +1,135 @@
+package dev.rankwire.cli.logs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rankwire.cli.cluster.JobView;
+import dev.rankwire.cli.cluster.JobWatch;
+import dev.rankwire.cli.cluster.Jobs;
+import dev.rankwire.cli.cluster.RankPod;
+import dev.rankwire.cli.text.Words;
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.FailureStatus;
+import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.Phase;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * The logs of those of a job's pods that {@code wanted} accepts.
+ *
+ * @param tail how many of each pod's earlier lines to give; all if negative
+ * @param sink gets the lines, from many threads at once
+ */
+public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<LogLine> sink) {
+  /** Each takes a connection to the API server. */
+  public static final int MAX_PODS = 512;
+
+  private record Head(LogLine line, LogReader rest) {}
+
+  private record Reading(PodLog log, Thread thread) {}
+
+  /** Gives what has been written so far, in order of time. Returns whether all could be read. */
+  boolean merge(JobView view) throws IOException {
+    Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(head -> head.line().time()));
+    boolean whole = true;
+    for (RankPod pod : readable(view)) {
+      try {
+        InputStream log = PodLog.request(jobs, pod, tail, null).getLogInputStream();
+        advance(new LogReader(pod, log, true), heads);
+      } catch (KubernetesClientException e) {
+        Words.remark("cannot read the log of " + pod.name() + ": " + jobs.explain(e));
+        whole = false;
+      }
+    }
+    for (Head head = heads.poll(); head != null; head = heads.poll()) {
+      sink.accept(head.line());
+      advance(head.rest(), heads);
+    }
+    return whole;
+  }
+
+  /** Gives lines as they come, attempt after attempt, and returns the job once it has finished. */
+  public JobView follow(MpiJob job, Consumer<JobView> onChange) throws InterruptedException {
+    Map<String, Reading> readings = new HashMap<>();
+    try (JobWatch watch = new JobWatch(jobs, job)) {
+      while (true) {
+        JobView view = watch.now();
+        if (view.hasFinished()) {
+          // The two watches are not in step, and a short job's pods may not have shown yet.
+          track(jobs.view(view.name()), readings);
+          readings.values().forEach(reading -> reading.log().abandon());
+          awaitEnds(readings.values(), view);
+          return view;
+        }
+        onChange.accept(view);
+        track(view, readings);
+        watch.awaitChange();
+      }
+    }
+  }
+
+  List<RankPod> readable(JobView view) {
+    return view.pods().stream().filter(wanted).filter(RankPod::hasLog).toList();
+  }
+
+  private void track(JobView view, Map<String, Reading> readings) {
+    Set<String> gone = new HashSet<>(readings.keySet());
+    for (RankPod pod : readable(view)) {
+      gone.remove(pod.name());
+      Reading reading = readings.get(pod.name());
+      if (reading != null) {
+        reading.log().update(pod);
+      } else if (belongsToThisRun(pod, view)) {
+        PodLog log = new PodLog(jobs, pod, tail, sink);
+        readings.put(pod.name(), new Reading(log, Thread.ofVirtual().start(log)));
+      }
+    }
+    gone.forEach(name -> requireNonNull(readings.get(name)).log().abandon());
+  }
+
+  /** Just after a rerun or a resumption, the pods that are still there are the old ones. */
+  private static boolean belongsToThisRun(RankPod pod, JobView view) {
+    AttemptStatus attempt = view.status().attempt();
+    return view.isObserved()
+        && attempt != null
+        && pod.attempt() >= attempt.number()
+        && (attempt.live() || view.phase() != Phase.Pending);
+  }
+
+  /** A slow reader of the output may take as long as it likes, but a lost node may not. */
+  private static void awaitEnds(Collection<Reading> readings, JobView view)
+      throws InterruptedException {
+    FailureStatus failure = view.status().failure();
+    boolean mayHang =
+        failure != null && Set.of("NodeLost", "PodUnreachable").contains(failure.reason());
+    Instant limit = Instant.now().plusSeconds(10);
+    for (Reading reading : readings) {
+      if (mayHang) {
+        reading.thread().join(Duration.between(Instant.now(), limit));
+      } else {
+        reading.thread().join();
+      }
+    }
+  }
+
+  private static void advance(LogReader reader, Queue<Head> heads) throws IOException {
+    LogLine line = reader.next();
+    if (line != null) {
+      heads.add(new Head(line, reader));
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.rankwire.cli.logs;
+
+import dev.rankwire.cli.cluster.JobView;
+import dev.rankwire.cli.cluster.RankPod;
+import dev.rankwire.cli.text.Words;
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.Phase;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Tells the user how a job is getting on, each thing once for each attempt. */
+public final class JobProgress {
+  private static final Set<String> ORDINARY_REASONS =
+      Set.of(
+          "Created",
+          "CreatingPods",
+          "Scheduling",
+          "PodsStarting",
+          "RanksStarted",
+          "Resumed",
+          "AttemptEnding");
+
+  private final Set<String> said = new HashSet<>();
+  private final Consumer<String> voice;
+  private int attempt;
+
+  public JobProgress() {
+    this(Words::remark);
+  }
+
+  JobProgress(Consumer<String> voice) {
+    this.voice = voice;
+  }
+
+  /** Says what the job waits for, if that is out of the ordinary, and why it restarts. */
+  public void noteSetbacks(JobView view) {
+    String reason = view.status().reason();
+    if (view.isObserved()
+        && reason != null
+        && !ORDINARY_REASONS.contains(reason)
+        && !view.hasFinished()) {
+      enter(view);
+      say(reason, view.phase() + ": " + view.message());
+    }
+  }
+
+  /** Also says when the pods are scheduled, pulled and wired up. */
+  public void note(JobView view) {
+    enter(view);
+    List<RankPod> pods = view.pods().stream().filter(pod -> pod.attempt() == attempt).toList();
+    if (pods.size() == view.podCount() && pods.stream().allMatch(pod -> pod.node() != null)) {
+      long nodes = pods.stream().map(RankPod::node).distinct().count();
+      say(
+          "scheduled",
+          "scheduled: " + Words.count(pods.size(), "pod") + " on " + Words.count(nodes, "node"));
+      if (pods.stream().allMatch(RankPod::hasLog)) {
+        say("pulled", "pulled: every pod's container has started");
+        if (view.phase() == Phase.Running || view.phase() == Phase.Succeeded) {
+          say("wired", "wired up: " + Words.count(view.rankCount(), "rank") + " started");
+        }
+      }
+    }
+    view.warnings().forEach(warning -> say(warning, "warning: " + warning));
+    noteSetbacks(view);
+  }
+
+  private void enter(JobView view) {
+    AttemptStatus latest = view.status().attempt();
+    if (latest != null && latest.number() != attempt) {
+      attempt = latest.number();
+      said.clear();
+    }
+  }
+
+  private void say(String key, String text) {
+    if (said.add(key)) {
+      voice.accept(text);
+    }
+  }
+}

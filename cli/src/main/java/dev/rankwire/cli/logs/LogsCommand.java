@@ -1,0 +1,127 @@
+package dev.rankwire.cli.logs;
+
+import dev.rankwire.cli.CommandException;
+import dev.rankwire.cli.cluster.ClusterCommand;
+import dev.rankwire.cli.cluster.JobView;
+import dev.rankwire.cli.cluster.RankPod;
+import dev.rankwire.cli.text.Words;
+import dev.rankwire.pmi.protocol.RankEnvironment;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code rankwire logs}. */
+@Command(
+    name = "logs",
+    description = "Prints the output of a job's ranks, merged in order of time.")
+public final class LogsCommand extends ClusterCommand {
+  private static final Pattern RANGE = Pattern.compile("([0-9]{1,8})(?:-([0-9]{1,8}))?");
+
+  @Parameters(paramLabel = "JOB", description = "The job's name.")
+  String name = "";
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Waits for the pods, and goes on through restarts until the job has finished.")
+  boolean follow;
+
+  @Option(
+      names = "--rank",
+      split = ",",
+      paramLabel = "RANKS",
+      description = "Only these ranks, as in 0 or 0,4-7.")
+  List<String> rankRanges = new ArrayList<>();
+
+  @Option(names = "--tail", paramLabel = "N", description = "Only each pod's last N lines.")
+  int tail = -1;
+
+  @Option(names = "--prefix", description = "Starts each line with [RANK].")
+  boolean prefix;
+
+  @Option(names = "--timestamps", description = "Starts each line with its time.")
+  boolean timestamps;
+
+  @Override
+  protected int run() throws IOException, InterruptedException {
+    JobView view = jobs().view(name);
+    Set<Integer> ranks = chosenRanks(view);
+    AtomicBoolean warned = new AtomicBoolean();
+    Predicate<RankPod> wanted =
+        pod -> ranks.isEmpty() || pod.ranks().stream().anyMatch(ranks::contains);
+    LinePrinter printer = new LinePrinter(ranks, prefix, timestamps);
+    JobLogs logs =
+        new JobLogs(
+            jobs(),
+            wanted,
+            tail,
+            line -> {
+              if (mixesInOthers(line.pod(), ranks) && !warned.getAndSet(true)) {
+                Words.remark(
+                    "%s share one log, so this shows them all. To tell them apart, set %s=true in the template's env."
+                        .formatted(Words.ranks(line.pod().ranks()), RankEnvironment.TAG_OUTPUT));
+              }
+              printer.accept(line);
+            });
+    if (follow && !view.hasFinished()) {
+      logs.follow(view.job(), new JobProgress()::noteSetbacks);
+      return ExitCode.OK;
+    } else if (logs.readable(view).isEmpty()) {
+      throw CommandException.failed(
+          view.hasFinished()
+              ? view.name() + " has finished, and no pod with a log is left"
+              : "no pod of %s has started (%s). Add -f to wait."
+                  .formatted(view.name(), view.message()));
+    }
+    return logs.merge(view) ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private static boolean mixesInOthers(RankPod pod, Set<Integer> ranks) {
+    return !ranks.isEmpty() && !pod.tagsOutput() && !ranks.containsAll(pod.ranks());
+  }
+
+  private Set<Integer> chosenRanks(JobView view) {
+    if (!rankRanges.isEmpty() && !view.placesRanks()) {
+      throw CommandException.refused(
+          "--rank cannot be used with launch: Mpirun, where pod 0's log has all the output");
+    }
+    Set<Integer> ranks = parse(rankRanges, view.rankCount());
+    int ranksPerPod = view.rankCount() / view.podCount();
+    long pods =
+        ranks.isEmpty()
+            ? view.podCount()
+            : ranks.stream().map(rank -> rank / ranksPerPod).distinct().count();
+    if (pods > JobLogs.MAX_PODS) {
+      throw CommandException.refused(
+          "at most %d pods' logs can be read at once. Choose some with --rank."
+              .formatted(JobLogs.MAX_PODS));
+    }
+    return ranks;
+  }
+
+  static Set<Integer> parse(List<String> ranges, int size) {
+    Set<Integer> ranks = new HashSet<>();
+    for (String text : ranges) {
+      Matcher range = RANGE.matcher(text.strip());
+      int first = range.matches() ? Integer.parseInt(range.group(1)) : -1;
+      int last = first < 0 || range.group(2) == null ? first : Integer.parseInt(range.group(2));
+      if (first < 0 || last < first || last >= size) {
+        throw CommandException.refused(
+            "--rank needs ranks from 0 to %d, as in 0 or 0,4-7, and not '%s'"
+                .formatted(size - 1, text));
+      }
+      IntStream.rangeClosed(first, last).forEach(ranks::add);
+    }
+    return ranks;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.rankwire.cli.text;
+
+import dev.rankwire.pmi.protocol.Text;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.TreeSet;
+
+/** Small values as a person would write them. */
+public final class Words {
+  private static final int MAX_LINE_LENGTH = 4000;
+  private static final int MAX_RANGES = 12;
+
+  private Words() {}
+
+  /** One line that cannot steer a terminal. */
+  public static String plain(String text) {
+    return Text.oneLine(text, MAX_LINE_LENGTH);
+  }
+
+  /** Writes a line of Rankwire's own to standard error. */
+  public static void remark(String text) {
+    System.err.println("rankwire: " + plain(text));
+  }
+
+  /** As in {@code 45s}, {@code 3m20s}, {@code 5h2m} and {@code 3d4h}. */
+  public static String duration(Duration time) {
+    if (time.toDays() > 0) {
+      return time.toDays() + "d" + time.toHoursPart() + "h";
+    } else if (time.toHours() > 0) {
+      return time.toHours() + "h" + time.toMinutesPart() + "m";
+    } else if (time.toMinutes() > 0) {
+      return time.toMinutes() + "m" + time.toSecondsPart() + "s";
+    }
+    return Math.max(0, time.toSeconds()) + "s";
+  }
+
+  public static String age(String timestamp, Instant now) {
+    return duration(Duration.between(Instant.parse(timestamp), now));
+  }
+
+  public static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** As in {@code rank 3} and {@code ranks 0-2, 5}. */
+  public static String ranks(Collection<Integer> ranks) {
+    return (ranks.size() == 1 ? "rank " : "ranks ") + ranges(ranks);
+  }
+
+  public static String ranges(Collection<Integer> numbers) {
+    List<Integer> sorted = List.copyOf(new TreeSet<>(numbers));
+    List<String> ranges = new ArrayList<>();
+    int next = 0;
+    while (next < sorted.size() && ranges.size() < MAX_RANGES) {
+      int first = sorted.get(next++);
+      int last = first;
+      while (next < sorted.size() && sorted.get(next) == last + 1) {
+        last = sorted.get(next++);
+      }
+      ranges.add(first == last ? Integer.toString(first) : first + "-" + last);
+    }
+    return String.join(", ", ranges)
+        + (next < sorted.size() ? " and " + (sorted.size() - next) + " more" : "");
+  }
+}
