@@ -170,14 +170,23 @@ public abstract class Comm implements Freeable, Cloneable {
       throw fail(new MpiFailure(ErrorClass.COMM, "a predefined communicator cannot be freed"));
     }
     deleteAttributes();
+    run(() -> freed.session().dynamic.farewells.start(freed.membership()));
     run(() -> freed.session().recovery.forget(freed.membership()));
     live = null;
     creation = null;
   }
 
-  /** Waits until every rank has called it, and frees the communicator. */
+  /**
+   * Waits until every rank has called it, and frees the communicator. Process groups that share no
+   * communicator any more can finalize without each other.
+   */
   public final void disconnect() throws MPIException {
-    barrier();
+    if (membership().spansGroups()) {
+      deleteAttributes();
+      run(() -> session().dynamic.farewells.complete(membership()));
+    } else {
+      barrier();
+    }
     free();
   }
 
@@ -254,9 +263,10 @@ public abstract class Comm implements Freeable, Cloneable {
         case MPI.TAG_UB -> Integer.MAX_VALUE;
         case MPI.HOST -> MPI.PROC_NULL;
         case MPI.IO -> MPI.ANY_SOURCE;
-        case MPI.WTIME_IS_GLOBAL, MPI.APPNUM -> 0;
+        case MPI.WTIME_IS_GLOBAL -> 0;
+        case MPI.APPNUM -> current.rank().bootstrap().appNumber();
         case MPI.LASTUSEDCODE -> ErrorCodes.lastUsed();
-        case MPI.UNIVERSE_SIZE -> current.world.getSize();
+        case MPI.UNIVERSE_SIZE -> current.rank().bootstrap().universeSize();
         default -> attributes.get(keyval);
       };
     } catch (MpiFailure e) {
@@ -2544,6 +2554,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   final void bind(Session owner, Membership membership) {
     session = owner;
+    owner.dynamic.farewells.add(membership);
     owner.recovery.enrol(membership);
     live =
         new Live(

@@ -1,5 +1,7 @@
 package mpi;
 
+import java.net.Socket;
+
 /**
  * A communicator between two groups. A rank that is an argument of a call is one of the remote
  * group. In a rooted collective the root passes {@link MPI#ROOT}, and the rest of its group {@link
@@ -60,10 +62,19 @@ public final class Intercomm extends Comm {
   }
 
   /**
-   * The link to the job that spawned this one: a null communicator, as a launcher starts every job.
+   * The link to the ranks that spawned this world. It {@link #isNull} if none did, and once it has
+   * been freed or disconnected.
    */
   public static Intercomm getParent() throws MPIException {
-    return MPI.COMM_WORLD.derive(new Intercomm(), memberships -> null);
+    return DynamicProcesses.current().parent();
+  }
+
+  /**
+   * An intercommunicator between this process and the one that calls this at the other end of a
+   * connected socket. Nothing else may be under way on the socket, which stays open.
+   */
+  public static Intercomm join(Socket socket) throws MPIException {
+    return DynamicProcesses.current().join(socket);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.topology.Grid;
 import java.nio.Buffer;
+import java.util.List;
 import java.util.function.Supplier;
 import mpi.CollectiveCalls.Form;
 import org.jspecify.annotations.Nullable;
@@ -143,6 +144,121 @@ public class Intracomm extends Comm {
   public final GraphComm createDistGraphAdjacent(
       int[] sources, int[] destinations, @Nullable Info info, boolean reorder) throws MPIException {
     return createDistGraphAdjacent(sources, null, destinations, null, info, reorder);
+  }
+
+  /**
+   * Starts {@code maxprocs} processes in the job's pods as a new world, and waits until they have
+   * called Init. Either all start, or none do and every rank fails with {@link MPI#ERR_SPAWN}. The
+   * first four arguments count only at the root.
+   *
+   * @param info may have the keys {@code wdir}, {@code path}, {@code host}, {@code env} and {@code
+   *     timeout}
+   * @param errcodes gets a code for each process, unless it is null
+   */
+  public final Intercomm spawn(
+      @Nullable String command,
+      String @Nullable [] argv,
+      int maxprocs,
+      @Nullable Info info,
+      int root,
+      int @Nullable [] errcodes)
+      throws MPIException {
+    return session()
+        .dynamic
+        .spawn(
+            this,
+            () -> List.of(DynamicProcesses.program(command, argv, maxprocs, info)),
+            root,
+            errcodes);
+  }
+
+  /** A {@link #spawn} of several commands, whose processes form one world in that order. */
+  public final Intercomm spawnMultiple(
+      String @Nullable [] commands,
+      String @Nullable [] @Nullable [] argv,
+      int @Nullable [] maxprocs,
+      @Nullable Info @Nullable [] info,
+      int root,
+      int @Nullable [] errcodes)
+      throws MPIException {
+    return session()
+        .dynamic
+        .spawn(
+            this, () -> DynamicProcesses.programs(commands, argv, maxprocs, info), root, errcodes);
+  }
+
+  /**
+   * Opens a port on which this rank can {@link #accept}, and returns its name. Any process that
+   * learns the name can connect, also one of another job.
+   */
+  public static String openPort() throws MPIException {
+    return openPort(null);
+  }
+
+  /** The same. No hint changes it. */
+  public static String openPort(@Nullable Info info) throws MPIException {
+    return DynamicProcesses.current().openPort(info);
+  }
+
+  /** Closes a port of this rank's. Those that still wait on it fail with {@link MPI#ERR_PORT}. */
+  public static void closePort(String name) throws MPIException {
+    DynamicProcesses.current().closePort(name);
+  }
+
+  /** Waits for a group to {@link #connect} to a port that the root has opened. */
+  public final Intercomm accept(@Nullable String port, int root) throws MPIException {
+    return accept(port, null, root);
+  }
+
+  /** The same, but for no more seconds than the root's info gives as {@code timeout}. */
+  public final Intercomm accept(@Nullable String port, @Nullable Info info, int root)
+      throws MPIException {
+    return session().dynamic.accept(this, port, info, root);
+  }
+
+  /** Calls the port that the root names, and waits until its group does {@link #accept}. */
+  public final Intercomm connect(@Nullable String port, int root) throws MPIException {
+    return connect(port, null, root);
+  }
+
+  /** The same, but for no more seconds than the root's info gives as {@code timeout}. */
+  public final Intercomm connect(@Nullable String port, @Nullable Info info, int root)
+      throws MPIException {
+    return session().dynamic.connect(this, port, info, root);
+  }
+
+  /** Lets every process of this job, spawned or not, find a port by {@link #lookupName}. */
+  public static void publishName(String service, String port) throws MPIException {
+    publishName(service, null, port);
+  }
+
+  /** The same. No hint changes it. */
+  public static void publishName(String service, @Nullable Info info, String port)
+      throws MPIException {
+    DynamicProcesses.current().publishName(service, info, port);
+  }
+
+  /** Withdraws a name, or fails with {@link MPI#ERR_SERVICE} if it does not stand for the port. */
+  public static void unpublishName(String service, String port) throws MPIException {
+    unpublishName(service, null, port);
+  }
+
+  /** The same. No hint changes it. */
+  public static void unpublishName(String service, @Nullable Info info, String port)
+      throws MPIException {
+    DynamicProcesses.current().unpublishName(service, info, port);
+  }
+
+  /**
+   * The port published under a name. If there is none it fails at once, with {@link MPI#ERR_NAME}.
+   */
+  public static String lookupName(String service) throws MPIException {
+    return lookupName(service, null);
+  }
+
+  /** The same. No hint changes it. */
+  public static String lookupName(String service, @Nullable Info info) throws MPIException {
+    return DynamicProcesses.current().lookupName(service, info);
   }
 
   /** Gives each rank the reduction of the vectors of the ranks up to itself. */

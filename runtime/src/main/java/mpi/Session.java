@@ -22,6 +22,7 @@ final class Session {
   final Progress progress;
   final Memberships memberships;
   final Recovery recovery;
+  final DynamicProcesses dynamic;
   final Intracomm world;
   final Intracomm self;
 
@@ -40,6 +41,7 @@ final class Session {
     messenger = rank.messenger();
     progress = rank.progress();
     memberships = new Memberships(rank);
+    dynamic = new DynamicProcesses(rank, memberships, world, self);
     recovery = new Recovery(rank);
     bufferedSends = new BufferedSends(messenger, progress);
   }
@@ -57,6 +59,7 @@ final class Session {
     }
     world.setName("MPI_COMM_WORLD");
     self.setName("MPI_COMM_SELF");
+    session.dynamic.meetParents();
     return session;
   }
 
@@ -64,6 +67,7 @@ final class Session {
     self.deleteAttributes();
     world.deleteAttributes();
     world.run(bufferedSends::drain);
+    world.run(dynamic::finish);
     try {
       rank.finish();
     } catch (MpiFailure e) {

@@ -21,15 +21,12 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the package to Open MPI's list of members, and the manual's table to the package. */
 class ApiSurfaceTest {
-  private static final Pattern MEMBERS_NOT_IMPLEMENTED =
-      Pattern.compile(
-          "Win\t.*|Intracomm\tmethod\t(\\w+Port|accept|connect|(publish|unpublish|lookup)Name|spawn\\w*)\t.*");
+  private static final Pattern MEMBERS_NOT_IMPLEMENTED = Pattern.compile("Win\t.*");
 
   private static final Pattern FUNCTIONS_NOT_IMPLEMENTED =
       Pattern.compile(
           "MPI_(Win_.*|R?(?i:put|get|accumulate|get_accumulate)"
-              + "|Compare_and_swap|Fetch_and_op|\\w+_port|(Publish|Unpublish|Lookup)_name"
-              + "|Comm_(accept|connect|join|spawn\\w*))");
+              + "|Compare_and_swap|Fetch_and_op)");
 
   @Test
   void everyMemberOfOpenMpisBindingsExists() throws Exception {

@@ -24,6 +24,7 @@ class ArchitectureTest {
       List.of(
           List.of("mpi.."),
           inRuntime("io"),
+          inRuntime("dynamic"),
           inRuntime("recovery"),
           inRuntime("membership"),
           inRuntime("collective"),

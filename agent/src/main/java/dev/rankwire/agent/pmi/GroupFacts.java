@@ -39,12 +39,14 @@ public record GroupFacts(
   }
 
   public static GroupFacts of(PodPlan plan, ProcessGroup group) {
+    Map<String, String> given = new HashMap<>(group.request().presets());
+    given.put(PmiMessage.FIRST_RANK_KEY, Integer.toString(group.firstRank()));
     return new GroupFacts(
         nameOf(plan) + "-" + group.number(),
         group.pods().size(),
         Collections.frequency(group.pods(), plan.pod()),
         universeOf(plan),
-        presets(plan, ProcessMapping.of(group.pods()), group.request().presets()),
+        presets(plan, ProcessMapping.of(group.pods()), given),
         nameOf(plan));
   }
 
@@ -59,8 +61,8 @@ public record GroupFacts(
   }
 
   private static Map<String, String> presets(
-      PodPlan plan, String mapping, Map<String, String> fromParent) {
-    Map<String, String> presets = new HashMap<>(fromParent);
+      PodPlan plan, String mapping, Map<String, String> given) {
+    Map<String, String> presets = new HashMap<>(given);
     presets.put(ProcessMapping.KEY, mapping);
     presets.put(PmiMessage.POD_KEY, nameOf(plan) + "/" + plan.pod());
     return presets;

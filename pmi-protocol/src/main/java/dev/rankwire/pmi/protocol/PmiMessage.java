@@ -13,6 +13,9 @@ public record PmiMessage(String command, Map<String, String> fields) {
   /** A key that only Rankwire's agent has: a name for the pod, the same in all its groups. */
   public static final String POD_KEY = "rankwire-pod";
 
+  /** Another, in a spawned group: its {@link ProcessGroup#firstRank}. */
+  public static final String FIRST_RANK_KEY = "rankwire-first-rank";
+
   public static PmiMessage of(String command) {
     return new PmiMessage(command, Map.of());
   }

@@ -1,6 +1,8 @@
 package dev.rankwire.runtime.bootstrap;
 
 import dev.rankwire.pmi.protocol.ControlMessage;
+import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
+import dev.rankwire.pmi.protocol.SpawnRequest;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,39 @@ public interface Bootstrap {
 
   /** A value published before the last fence, or null if there is none. */
   @Nullable String get(String key);
+
+  /** The index of this rank's command among those that its group was started with. */
+  default int appNumber() {
+    return 0;
+  }
+
+  /** How many processes the job expects to have in all. */
+  default int universeSize() {
+    return size();
+  }
+
+  /** This rank's pod as JOB/POD, alike in all process groups, if the launcher has such a name. */
+  default @Nullable String podName() {
+    return null;
+  }
+
+  /** The number by which the agent reports on this group's rank 0. It counts through all groups. */
+  default int firstRankInJob() {
+    return 0;
+  }
+
+  /** The port on which the ranks that spawned this group wait for it, or null. */
+  default @Nullable String parentPort() {
+    return null;
+  }
+
+  /** Starts a process group, and returns the empty text or else why it could not. */
+  default String spawn(SpawnRequest request) {
+    return "this launcher cannot spawn. Start the program with rankwire mpiexec.";
+  }
+
+  /** Asks the job's name service. Returns null if it refuses, and else for a look-up the port. */
+  @Nullable String serviceName(NameOperation operation, String service, String port);
 
   /** Tells the launcher, once for each transport, that this rank has reached a peer by it. */
   void reportTransport(String name);

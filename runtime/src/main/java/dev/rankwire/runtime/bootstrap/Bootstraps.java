@@ -1,10 +1,14 @@
 package dev.rankwire.runtime.bootstrap;
 
 import dev.rankwire.pmi.protocol.RankEnvironment;
+import dev.rankwire.pmi.protocol.SpawnRequest;
 import java.util.Map;
 
 /** Finds out from the environment which launcher, if any, started this process. */
 public final class Bootstraps {
+  /** Slurm sets it beside PMI_FD when it offers PMI-2. */
+  private static final String PMI_2_JOB = "PMI_JOBID";
+
   private Bootstraps() {}
 
   /**
@@ -29,8 +33,14 @@ public final class Bootstraps {
         environment.containsKey(RankEnvironment.CONTROL_FD)
             ? new InheritedSocket(number(environment, RankEnvironment.CONTROL_FD))
             : null;
-    InheritedSocket pmi = new InheritedSocket(number(environment, RankEnvironment.PMI_FD));
-    return new PmiBootstrap(rank, size, pmi, control);
+    InheritedSocket socket = new InheritedSocket(number(environment, RankEnvironment.PMI_FD));
+    String job = environment.get(PMI_2_JOB);
+    PmiClient pmi =
+        control == null && job != null
+            ? new Pmi2Client(socket, rank, job)
+            : new Pmi1Client(socket, control != null);
+    boolean spawned = "1".equals(environment.get(SpawnRequest.SPAWNED_VARIABLE));
+    return new PmiBootstrap(rank, size, spawned, pmi, control);
   }
 
   private static Bootstrap alone(Map<String, String> environment) {
@@ -40,7 +50,7 @@ public final class Bootstraps {
         throw new BootstrapException(
             "this process was started by a launcher that offers no PMI_FD ("
                 + name
-                + " is set). Start it with rankwire mpiexec or MPICH's mpiexec.");
+                + " is set). Start it with rankwire mpiexec, MPICH's mpiexec or srun --mpi=pmi2.");
       }
     }
     return new SingletonBootstrap();

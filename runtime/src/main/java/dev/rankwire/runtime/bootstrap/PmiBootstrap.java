@@ -2,35 +2,33 @@ package dev.rankwire.runtime.bootstrap;
 
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.ControlMessage.Verb;
+import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
 import dev.rankwire.pmi.protocol.PmiMessage;
-import dev.rankwire.pmi.protocol.PmiWire;
 import dev.rankwire.pmi.protocol.ProcessMapping;
+import dev.rankwire.pmi.protocol.SpawnRequest;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A rank under a launcher that speaks PMI-1: Rankwire's agent, or another such as MPICH's. */
+/** A rank under a launcher that speaks PMI: Rankwire's agent, MPICH's or Slurm's. */
 final class PmiBootstrap implements Bootstrap {
   private final int rank;
   private final int size;
-  private final InheritedSocket pmi;
-  private final PmiLine line;
+  private final boolean spawned;
+  private final PmiClient pmi;
   private final @Nullable InheritedSocket control;
   private final @Nullable AgentNotices notices;
-  private final String keySpace;
   private volatile boolean dispensable;
   private final int @Nullable [] pods;
 
-  PmiBootstrap(int rank, int size, InheritedSocket pmi, @Nullable InheritedSocket control) {
+  PmiBootstrap(
+      int rank, int size, boolean spawned, PmiClient pmi, @Nullable InheritedSocket control) {
     this.rank = rank;
     this.size = size;
     this.pmi = pmi;
-    line = new PmiLine(pmi);
+    this.spawned = spawned;
     this.control = control;
     notices = control == null ? null : new AgentNotices(control);
-    PmiMessage init = PmiMessage.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
-    require(control == null ? init : init.with(PmiMessage.RUNTIME_FIELD, 1), "response_to_init");
-    keySpace = require(PmiMessage.of("get_my_kvsname"), "my_kvsname").text("kvsname");
-    String mapping = get(ProcessMapping.KEY);
+    String mapping = pmi.mapping();
     pods = mapping == null || mapping.isEmpty() ? null : ProcessMapping.parse(mapping, size);
   }
 
@@ -52,18 +50,53 @@ final class PmiBootstrap implements Bootstrap {
 
   @Override
   public void put(String key, String value) {
-    require(keyRequest("put", key).with("value", value), "put_result");
+    pmi.put(key, value);
   }
 
   @Override
   public void fence() {
-    require(PmiMessage.of("barrier_in"), "barrier_out");
+    pmi.fence();
   }
 
   @Override
   public @Nullable String get(String key) {
-    PmiMessage reply = exchange(keyRequest("get", key), "get_result");
-    return reply.succeeded() ? reply.text("value") : null;
+    return pmi.get(key);
+  }
+
+  @Override
+  public int appNumber() {
+    return Math.max(0, pmi.appNumber());
+  }
+
+  @Override
+  public int universeSize() {
+    return Math.max(size, pmi.universeSize());
+  }
+
+  @Override
+  public @Nullable String podName() {
+    return control == null ? null : pmi.get(PmiMessage.POD_KEY);
+  }
+
+  @Override
+  public int firstRankInJob() {
+    String first = control != null && spawned ? pmi.get(PmiMessage.FIRST_RANK_KEY) : null;
+    return first == null ? 0 : Integer.parseInt(first);
+  }
+
+  @Override
+  public @Nullable String parentPort() {
+    return spawned ? pmi.get(SpawnRequest.PARENT_PORT) : null;
+  }
+
+  @Override
+  public String spawn(SpawnRequest request) {
+    return pmi.spawn(request);
+  }
+
+  @Override
+  public @Nullable String serviceName(NameOperation operation, String service, String port) {
+    return pmi.serviceName(operation, service, port);
   }
 
   @Override
@@ -107,7 +140,7 @@ final class PmiBootstrap implements Bootstrap {
       notices.awaitEnd();
     } else {
       LastWords.announce(rank, cause);
-      pmi.write(PmiWire.V1.encode(PmiMessage.of("abort").with("exitcode", status)));
+      pmi.abort(status);
     }
     LastWords.halt(status);
   }
@@ -117,39 +150,10 @@ final class PmiBootstrap implements Bootstrap {
     if (notices != null) {
       notices.stop();
     }
-    require(PmiMessage.of("finalize"), "finalize_ack");
+    pmi.finish();
   }
 
   private boolean tellAgent(Verb verb, int status, String text) {
     return control != null && control.write(new ControlMessage(verb, status, text).encode());
-  }
-
-  private PmiMessage keyRequest(String command, String key) {
-    return PmiMessage.of(command).with("kvsname", keySpace).with("key", key);
-  }
-
-  private PmiMessage require(PmiMessage request, String expected) {
-    PmiMessage reply = exchange(request, expected);
-    if (!reply.succeeded()) {
-      throw new BootstrapException(
-          "the launcher refused the PMI request " + request.command() + ": " + reply.fields());
-    }
-    return reply;
-  }
-
-  private PmiMessage exchange(PmiMessage request, String expected) {
-    PmiMessage reply = line.exchange(request);
-    if (reply == null) {
-      throw new BootstrapException(
-          "rank "
-              + rank
-              + " cannot reach its launcher: PMI_FD names no open socket. A program that stands"
-              + " between the launcher and a rank must leave that descriptor open.");
-    }
-    if (!reply.command().equals(expected)) {
-      throw new BootstrapException(
-          "the launcher answered " + request.command() + " with " + reply.command());
-    }
-    return reply;
   }
 }

@@ -18,19 +18,61 @@ final class PmiLine {
   }
 
   private final InheritedSocket socket;
+  private final PmiWire wire;
+  private final String barrierReply;
   private final Lane barriers = new Lane();
   private final Lane others = new Lane();
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
   private boolean reading;
 
-  PmiLine(InheritedSocket socket) {
+  /** {@code barrierReply} is the command that ends a barrier. */
+  PmiLine(InheritedSocket socket, PmiWire wire, String barrierReply) {
     this.socket = socket;
+    this.wire = wire;
+    this.barrierReply = barrierReply;
+  }
+
+  /** For a request that gets no reply. */
+  void tell(PmiMessage request) {
+    socket.write(wire.encode(request));
+  }
+
+  /** The reply, which must report success. */
+  PmiMessage require(PmiMessage request, String expected) {
+    PmiMessage reply = exchange(request, expected);
+    if (!reply.succeeded()) {
+      throw new BootstrapException(
+          "the launcher refused the PMI request " + request.command() + ": " + reply.fields());
+    }
+    return reply;
+  }
+
+  PmiMessage exchange(PmiMessage request, String expected) {
+    return exchange(wire.encode(request), expected);
+  }
+
+  /** The reply, whose command must be {@code expected}. */
+  PmiMessage exchange(byte[] request, String expected) {
+    PmiMessage reply = exchange(request, laneOf(expected));
+    if (reply == null) {
+      throw new BootstrapException(
+          "this rank cannot reach its launcher: PMI_FD names no open socket. A program that stands"
+              + " between the launcher and a rank must leave that descriptor open.");
+    }
+    if (!reply.command().equals(expected)) {
+      throw new BootstrapException(
+          "the launcher answered with " + reply.command() + " in place of " + expected);
+    }
+    return reply;
+  }
+
+  private Lane laneOf(String reply) {
+    return reply.equals(barrierReply) ? barriers : others;
   }
 
   /** The reply, or null if the socket has ended. */
-  @Nullable PmiMessage exchange(PmiMessage request) {
-    Lane lane = request.command().equals("barrier_in") ? barriers : others;
+  private @Nullable PmiMessage exchange(byte[] request, Lane lane) {
     lock.lock();
     try {
       while (lane.open) {
@@ -38,7 +80,7 @@ final class PmiLine {
       }
       lane.open = true;
       try {
-        return socket.write(PmiWire.V1.encode(request)) ? awaitReply(lane) : null;
+        return socket.write(request) ? awaitReply(lane) : null;
       } finally {
         lane.open = false;
         lane.reply = null;
@@ -59,7 +101,7 @@ final class PmiLine {
       if (reply == null) {
         return null;
       }
-      Lane meant = reply.command().equals("barrier_out") ? barriers : others;
+      Lane meant = laneOf(reply.command());
       (meant.open ? meant : lane).reply = reply;
     }
     return lane.reply;
@@ -69,7 +111,7 @@ final class PmiLine {
     reading = true;
     lock.unlock();
     try {
-      return PmiWire.V1.read(socket);
+      return wire.read(socket);
     } finally {
       lock.lock();
       reading = false;

@@ -1,11 +1,15 @@
 package dev.rankwire.runtime.bootstrap;
 
+import dev.rankwire.pmi.protocol.LinkMessage.Name;
+import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
+import dev.rankwire.pmi.protocol.NameService;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A program started with no launcher: a job of one rank. */
 final class SingletonBootstrap implements Bootstrap {
+  private final NameService names = new NameService();
   private final Map<String, String> values = new ConcurrentHashMap<>();
 
   @Override
@@ -34,6 +38,13 @@ final class SingletonBootstrap implements Bootstrap {
   @Override
   public @Nullable String get(String key) {
     return values.get(key);
+  }
+
+  @Override
+  public @Nullable String serviceName(NameOperation operation, String service, String port) {
+    synchronized (names) {
+      return names.answer(new Name(0, operation, service, port)).value();
+    }
   }
 
   @Override

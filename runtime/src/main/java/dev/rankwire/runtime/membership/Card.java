@@ -27,4 +27,13 @@ record Card(int peer, int color, int key, int main, int setup, int local) {
     }
     return cards;
   }
+
+  /** For cards from processes whose own numbers for themselves may not be this rank's. */
+  static List<Card> decode(int[] ints, int[] peers) {
+    int[] renumbered = ints.clone();
+    for (int i = 0; i < peers.length; i++) {
+      renumbered[i * INTS] = peers[i];
+    }
+    return decode(renumbered);
+  }
 }

@@ -17,6 +17,7 @@ final class CardExchange extends Operation implements Progress.Task {
 
   private final List<Schedule> running = new ArrayList<>();
   private final Consumer<CardExchange> whenGathered;
+  private final Membership parent;
   private final int[] local;
   private final int[] remote;
 
@@ -27,6 +28,7 @@ final class CardExchange extends Operation implements Progress.Task {
       int color,
       int key,
       Consumer<CardExchange> whenGathered) {
+    this.parent = parent;
     this.whenGathered = whenGathered;
     mine = Card.issue(messenger, parent.self(), color, key);
     local = gather(parent.localCollectives(), parent.localSize());
@@ -43,11 +45,11 @@ final class CardExchange extends Operation implements Progress.Task {
   }
 
   List<Card> local() {
-    return Card.decode(local);
+    return Card.decode(local, parent.localPeers());
   }
 
   List<Card> remote() {
-    return Card.decode(remote);
+    return parent.isInter() ? Card.decode(remote, parent.remotePeers()) : List.of();
   }
 
   int[] encodedLocal() {

@@ -20,12 +20,17 @@ public final class Membership {
   private final Communicator ownGroup;
   private final Collectives collectives;
   private final Collectives localCollectives;
+  private final boolean spansGroups;
+  private final boolean firstGroup;
 
   private Membership(
       Rank rank, Communicator communicator, Communicator setup, Communicator ownGroup) {
     this.ownGroup = ownGroup;
     this.communicator = communicator;
     this.setup = setup;
+    firstGroup = !rank.isBefore(communicator.peerOf(0), setup.peerOf(0));
+    int groupSize = rank.bootstrap().size();
+    spansGroups = reachesBeyond(setup, groupSize) || reachesBeyond(communicator, groupSize);
     collectives = new Collectives(rank, communicator);
     localCollectives = isInter() ? new Collectives(rank, setup) : collectives;
   }
@@ -99,7 +104,7 @@ public final class Membership {
 
   /** True for exactly one of an intercommunicator's groups, and for an intracommunicator. */
   public boolean isFirstGroup() {
-    return setup.peerOf(0) <= communicator.peerOf(0);
+    return firstGroup;
   }
 
   /** Every context in which this rank receives for the communicator. */
@@ -117,9 +122,18 @@ public final class Membership {
     return setup.peerOf(setup.rank());
   }
 
-  /** The pod of this rank. */
+  /** Names this rank's pod in the same way on all members: by the first of them that is in it. */
   public int pod() {
-    return setup.podOf(setup.rank());
+    int first = 0;
+    while (setup.podOf(first) != setup.podOf(setup.rank())) {
+      first++;
+    }
+    return first;
+  }
+
+  /** Whether any member, local or remote, is of another process group than this rank. */
+  public boolean spansGroups() {
+    return spansGroups;
   }
 
   public int[] localPeers() {
@@ -137,6 +151,15 @@ public final class Membership {
 
   Collectives localCollectives() {
     return localCollectives;
+  }
+
+  private static boolean reachesBeyond(Communicator communicator, int groupSize) {
+    for (int member = 0; member < communicator.size(); member++) {
+      if (communicator.peerOf(member) >= groupSize) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static int[] peersOf(Communicator communicator) {

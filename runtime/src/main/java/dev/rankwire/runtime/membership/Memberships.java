@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.membership;
 
-import dev.rankwire.runtime.collective.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
@@ -15,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -99,20 +99,29 @@ public final class Memberships {
     if (failure != null) {
       throw failure;
     }
-    List<Card> cards = Card.decode(held);
+    int[] peers = new int[size];
+    for (int i = 0; i < size; i++) {
+      peers[i] = setup.peerOf(ranks[(me + i) % size]);
+    }
+    List<Card> cards = Card.decode(held, peers);
     Collections.rotate(cards, me);
     return Membership.of(rank, mine, cards, List.of());
   }
 
   /** An intercommunicator between two groups. Only the leader has a {@code bridge}. */
   public Membership connect(Membership group, int leader, @Nullable Bridge bridge) {
+    return meet(group, leader, bridge == null ? null : ours -> swap(bridge, ours));
+  }
+
+  /**
+   * The same for leaders that have some other {@code line} on which to trade bytes. An {@link
+   * MpiFailure} that it throws is thrown on every rank of the group.
+   */
+  public Membership meet(Membership group, int leader, @Nullable UnaryOperator<byte[]> line) {
     CardExchange all = exchange(group, 0, 0);
     List<Card> local = all.local();
-    int[] remoteSize = {0};
-    relay(group, leader, bridge, new int[] {local.size()}, remoteSize);
-    int[] remoteCards = new int[remoteSize[0] * Card.INTS];
-    relay(group, leader, bridge, all.encodedLocal(), remoteCards);
-    List<Card> remote = Card.decode(remoteCards);
+    List<Card> remote =
+        new Meeting(rank, group, leader, line, this::finish).trade(all.encodedLocal());
     Set<Integer> here = local.stream().map(Card::peer).collect(Collectors.toSet());
     if (remote.stream().anyMatch(card -> here.contains(card.peer()))) {
       throw new MpiFailure(ErrorClass.COMM, "the groups of an intercommunicator must not overlap");
@@ -120,15 +129,14 @@ public final class Memberships {
     return Membership.of(rank, all.mine, local, remote);
   }
 
-  /** The leaders trade arrays, and each tells its group what it got. */
-  private void relay(Membership group, int leader, @Nullable Bridge bridge, int[] out, int[] in) {
-    if (bridge != null) {
-      int other = bridge.remoteLeader();
-      trade(bridge.communicator(), Region.of(out), other, Region.of(in), other, bridge.tag());
-    }
-    Schedule broadcast = group.collectives().broadcast(Region.of(in), leader);
-    broadcast.start();
-    finish(broadcast);
+  private byte[] swap(Bridge bridge, byte[] ours) {
+    Communicator over = bridge.communicator();
+    int other = bridge.remoteLeader();
+    int[] length = {0};
+    trade(over, Region.of(new int[] {ours.length}), other, Region.of(length), other, bridge.tag());
+    byte[] theirs = new byte[length[0]];
+    trade(over, Region.of(ours), other, Region.of(theirs), other, bridge.tag());
+    return theirs;
   }
 
   /** With no {@code out}, the other side learns that a process has failed. */

@@ -36,7 +36,7 @@ public final class Communicator {
    * The arrays, indexed by member, are kept and must not change.
    *
    * @param context the context that this process chose
-   * @param peers each member's number as a peer, which is its rank in the job
+   * @param peers each member's number as a peer, which only this process can make sense of
    * @param contexts the context that each member chose
    * @param pods each member's pod, from {@link Messenger#podsOf}
    * @param local null for an intracommunicator

@@ -18,7 +18,6 @@ final class Inbox {
   private final Outbox outbox;
   private final Rendezvous rendezvous;
   private final Registry registry;
-  private final long creditBatch;
 
   Inbox(
       Peers peers,
@@ -31,7 +30,6 @@ final class Inbox {
     this.outbox = outbox;
     this.rendezvous = rendezvous;
     this.registry = registry;
-    this.creditBatch = peers.creditWindow() / 4;
     registry.gauge(Counter.POSTED_QUEUE, posted::size);
     registry.gauge(Counter.UNEXPECTED_QUEUE, unexpected::size);
   }
@@ -209,7 +207,7 @@ final class Inbox {
 
   private void returnCredit(Peer peer, long bytes) {
     peer.owed += Outbox.creditFor(bytes);
-    if (peer.owed >= creditBatch) {
+    if (peer.owed >= peer.creditBatch) {
       outbox.control(peer, Frames.CREDIT, 0, peer.owed);
       peer.owed = 0;
     }

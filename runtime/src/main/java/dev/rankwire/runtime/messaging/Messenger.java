@@ -96,7 +96,8 @@ public final class Messenger {
   public int[] podsOf(int[] peerNumbers) {
     int[] pods = new int[peerNumbers.length];
     for (int i = 0; i < pods.length; i++) {
-      pods[i] = bootstrap.podOf(peerNumbers[i]);
+      int peer = peerNumbers[i];
+      pods[i] = peers.isGuest(peer) ? peers.podOfGuest(peer) : bootstrap.podOf(peer);
     }
     return pods;
   }
@@ -147,6 +148,7 @@ public final class Messenger {
     } else {
       receive.peer = communicator.peerOf(source);
     }
+    peers.watch(receive.peer);
     inbox.post(receive, communicator.context(), Frames.label(source, tag));
     return receive;
   }
@@ -244,6 +246,7 @@ public final class Messenger {
     if (isRevoked(communicator)) {
       return RevokedContexts.failure();
     } else if (source != ANY) {
+      peers.watch(communicator.peerOf(source));
       return failureOf(communicator, source);
     }
     return losses.stalls(communicator) ? Losses.stall(ErrorClass.PROC_FAILED) : null;

@@ -7,6 +7,16 @@ public interface Network {
   /** The link to a peer, this rank included, by the best transport that reaches it. */
   Link link(int peer);
 
+  /** For a peer of another process group: a number that is equal for peers that share a pod. */
+  default int podOfGuest(int peer) {
+    return -peer;
+  }
+
+  /** How an error names a peer. */
+  default String nameOf(int peer) {
+    return "rank " + peer;
+  }
+
   /** Polls every transport, and returns whether anything happened. */
   boolean poll();
 

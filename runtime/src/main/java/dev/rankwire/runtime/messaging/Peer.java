@@ -40,6 +40,9 @@ final class Peer {
   /** Bytes of the peer's credit that are free again, and not yet returned. */
   long owed;
 
+  /** How much may be owed before it is returned. */
+  final long creditBatch;
+
   /** Whether the outbox visits this peer on each poll. */
   boolean backlogged;
 
@@ -50,6 +53,7 @@ final class Peer {
     this.link = link;
     this.traffic = link.traffic();
     this.credit = credit;
+    this.creditBatch = credit / 4;
     limitEager(eagerLimit);
   }
 

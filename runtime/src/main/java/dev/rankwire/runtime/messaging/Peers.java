@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Peers {
   private static final long MAX_CREDIT = 8L << 20;
 
+  /** Groups differ in size, and both ends of a link must count with the same window. */
+  private static final long GUEST_CREDIT = 1L << 20;
+
   private final int self;
+  private final int groupSize;
   private final Network network;
   private final Registry registry;
   private final long creditWindow;
@@ -23,6 +27,7 @@ final class Peers {
 
   Peers(int self, int size, Network network, Registry registry) {
     this.self = self;
+    this.groupSize = size;
     this.network = network;
     this.table = new Peer[size];
     this.registry = registry;
@@ -32,8 +37,24 @@ final class Peers {
   }
 
   /** The bytes that one sender may have waiting at one receiver. */
-  long creditWindow() {
-    return creditWindow;
+  private long creditWindow(int number) {
+    return isGuest(number) ? GUEST_CREDIT : creditWindow;
+  }
+
+  /** Whether a peer belongs to another process group. */
+  boolean isGuest(int number) {
+    return number >= groupSize;
+  }
+
+  int podOfGuest(int number) {
+    return network.podOfGuest(number);
+  }
+
+  /** A guest may be of another job, and then nothing but a link to it tells of its end. */
+  void watch(int number) {
+    if (isGuest(number)) {
+      get(number);
+    }
   }
 
   Peer get(int number) {
@@ -56,7 +77,7 @@ final class Peers {
       peer.failure =
           new MpiFailure(
               ErrorClass.PROC_FAILED,
-              "rank %d cannot reach rank %d: %s".formatted(self, number, cause));
+              "rank %d cannot reach %s: %s".formatted(self, network.nameOf(number), cause));
     }
     return peer;
   }
@@ -90,7 +111,7 @@ final class Peers {
     if (number >= table.length) {
       table = Arrays.copyOf(table, Math.max(number + 1, table.length * 2));
     }
-    Peer peer = new Peer(number, link, registry.number(Setting.EAGER_LIMIT), creditWindow);
+    Peer peer = new Peer(number, link, registry.number(Setting.EAGER_LIMIT), creditWindow(number));
     table[number] = peer;
     return peer;
   }

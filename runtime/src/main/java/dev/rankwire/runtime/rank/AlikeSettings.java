@@ -5,6 +5,8 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -19,11 +21,7 @@ final class AlikeSettings {
   /** Before a fence. */
   static void publish(Bootstrap bootstrap, Registry registry) {
     if (bootstrap.rank() == 0 && bootstrap.size() > 1) {
-      StringBuilder digests = new StringBuilder();
-      for (Setting setting : Setting.values()) {
-        digests.append(digest(setting, registry));
-      }
-      bootstrap.put(KEY, digests.toString());
+      bootstrap.put(KEY, digests(registry));
     }
   }
 
@@ -38,6 +36,26 @@ final class AlikeSettings {
                 .formatted(setting.variable(), registry.format(setting), bootstrap.rank()));
       }
     }
+  }
+
+  /** For comparing with a process of another group. */
+  static int digestOfAll(Registry registry) {
+    return digests(registry).hashCode();
+  }
+
+  static List<String> names() {
+    return Arrays.stream(Setting.values())
+        .filter(setting -> setting.change() == Setting.Change.BEFORE_INIT_ALIKE)
+        .map(Setting::variable)
+        .toList();
+  }
+
+  private static String digests(Registry registry) {
+    StringBuilder digests = new StringBuilder();
+    for (Setting setting : Setting.values()) {
+      digests.append(digest(setting, registry));
+    }
+    return digests.toString();
   }
 
   /** Empty for a setting in which ranks may differ. */

@@ -4,6 +4,7 @@ import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.messaging.Losses;
 import dev.rankwire.runtime.messaging.Network;
+import dev.rankwire.runtime.transport.Guests;
 import dev.rankwire.runtime.transport.Link;
 import java.util.Objects;
 import java.util.Queue;
@@ -24,6 +25,8 @@ final class DeathWatch implements Network {
   private final Transports transports;
   private final Queue<ControlMessage> reports = new ConcurrentLinkedQueue<>();
   private @Nullable Losses losses;
+  private int firstRank;
+  private int size;
 
   DeathWatch(Transports transports) {
     this.transports = transports;
@@ -32,6 +35,8 @@ final class DeathWatch implements Network {
   /** For a rank that has joined its job. A death before that ends the job. */
   void start(Bootstrap bootstrap, Losses record) {
     losses = record;
+    firstRank = bootstrap.firstRankInJob();
+    size = bootstrap.size();
     bootstrap.listen(ControlMessage.Verb.LOST, reports::add);
     bootstrap.reportJoined();
   }
@@ -47,9 +52,13 @@ final class DeathWatch implements Network {
     if (report == null) {
       return transports.poll();
     }
-    transports.onDeath(report.status());
-    drain();
-    Objects.requireNonNull(losses).recordDeath(report.status(), "it " + report.text());
+    int rank = report.status() - firstRank;
+    int peer = rank >= 0 && rank < size ? rank : transports.guestFor(report.status());
+    if (peer != Guests.UNKNOWN) {
+      transports.onDeath(peer);
+      drain();
+      Objects.requireNonNull(losses).recordDeath(peer, "it " + report.text());
+    }
     return true;
   }
 

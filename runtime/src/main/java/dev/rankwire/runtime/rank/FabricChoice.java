@@ -32,8 +32,8 @@ final class FabricChoice {
   Transport open() {
     Registry registry = context.registry();
     String mode = registry.text(Setting.RDMA_MODE);
-    boolean verbs = registry.lists(Setting.TRANSPORTS, "verbs") && !mode.equals("Disabled");
-    boolean tcp = registry.lists(Setting.TRANSPORTS, "tcp") && !mode.equals("Required");
+    boolean verbs = allowsVerbs(registry);
+    boolean tcp = allowsTcp(registry);
     if (!verbs && !tcp) {
       throw new TransportException(
           "no transport is left to reach other pods: RDMA is "
@@ -50,6 +50,16 @@ final class FabricChoice {
       bootstrap.fence();
     }
     return chosen;
+  }
+
+  static boolean allowsVerbs(Registry registry) {
+    return registry.lists(Setting.TRANSPORTS, "verbs")
+        && !registry.text(Setting.RDMA_MODE).equals("Disabled");
+  }
+
+  static boolean allowsTcp(Registry registry) {
+    return registry.lists(Setting.TRANSPORTS, "tcp")
+        && !registry.text(Setting.RDMA_MODE).equals("Required");
   }
 
   private Transport verbsOrFail() {

@@ -87,6 +87,21 @@ public final class Rank {
     return progress;
   }
 
+  /** The random number that names this rank's process group. It is never zero. */
+  public long groupName() {
+    return transports.context().secret().group();
+  }
+
+  /** An order of peers that all processes agree on. */
+  public boolean isBefore(int peer, int other) {
+    return transports.context().isBefore(peer, other);
+  }
+
+  /** For meeting the processes of other groups. It needs the lock. */
+  public GuestTransports guestTransports() {
+    return transports.guestTransports();
+  }
+
   public Communicator world() {
     return world;
   }

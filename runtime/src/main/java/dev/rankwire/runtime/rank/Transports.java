@@ -5,6 +5,7 @@ import dev.rankwire.runtime.messaging.Network;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.FrameSink;
+import dev.rankwire.runtime.transport.Guests;
 import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.Transport;
@@ -12,42 +13,43 @@ import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.shm.ShmTransport;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's transports: shared memory for its pod, and one fabric for everyone else. */
 final class Transports implements Network {
-  /** Beside shared memory, a quiet fabric is polled this rarely, as that may be a system call. */
-  private static final int QUIET_FABRIC_PERIOD = 16;
-
-  private static final int POLLS_UNTIL_QUIET = 256;
-
   /** No wait covers both transports, so a rank that has both looks this often. */
   private static final long TWO_TRANSPORT_NAP_NANOS = 200_000;
 
   private final Bootstrap bootstrap;
   private final Loopback loopback;
   private final Set<String> reported = new HashSet<>();
+  private final PolledSparingly fabricPoller = new PolledSparingly();
+  private final Guests guests;
   private @Nullable FrameSink sink;
   private @Nullable ShmTransport shm;
   private @Nullable Transport fabric;
-  private int fabricIdlePolls;
+  private @Nullable TransportContext context;
+  private @Nullable GuestTransports guestTransports;
   private boolean leaving;
 
   Transports(Bootstrap bootstrap) {
     this.bootstrap = bootstrap;
+    this.guests = new Guests(bootstrap.size());
     this.loopback = new Loopback(bootstrap.rank());
   }
 
   /** Collective: opens the transports that the job needs, and publishes their addresses. */
   void open(Registry registry, FrameSink frames) {
     sink = frames;
+    JobSecret secret = bootstrap.size() == 1 ? JobSecret.draw() : JobSecret.agree(bootstrap);
+    context = new TransportContext(bootstrap, registry, secret, frames, guests);
     if (bootstrap.size() == 1) {
       return;
     }
-    TransportContext context =
-        new TransportContext(bootstrap, registry, JobSecret.agree(bootstrap), frames);
     int podSize = bootstrap.ranksInPod().length;
     boolean shmAllowed = registry.lists(Setting.TRANSPORTS, "shm");
     if (shmAllowed && podSize > 1) {
@@ -60,13 +62,40 @@ final class Transports implements Network {
     }
   }
 
+  /** Only once the transports are open. */
+  TransportContext context() {
+    return Objects.requireNonNull(context);
+  }
+
+  /** Opens them on first use. */
+  GuestTransports guestTransports() {
+    if (guestTransports == null) {
+      guestTransports = new GuestTransports(context(), fabric);
+    }
+    return guestTransports;
+  }
+
+  /** The guest that the job's agents know by a number, or {@link Guests#UNKNOWN}. */
+  int guestFor(int rankInJob) {
+    return guestTransports == null ? Guests.UNKNOWN : guestTransports.guestFor(rankInJob);
+  }
+
+  @Override
+  public int podOfGuest(int peer) {
+    return guestTransports().podOf(peer);
+  }
+
+  @Override
+  public String nameOf(int peer) {
+    return guests.includes(peer) ? guests.contactOf(peer).toString() : "rank " + peer;
+  }
+
   @Override
   public Link link(int peer) {
     if (peer == bootstrap.rank()) {
       return loopback;
     }
-    boolean samePod = bootstrap.podOf(peer) == bootstrap.podOf(bootstrap.rank());
-    Transport transport = samePod && shm != null ? shm : fabric;
+    Transport transport = transportTo(peer);
     if (transport == null) {
       throw new TransportException("this rank has finalized");
     }
@@ -81,7 +110,10 @@ final class Transports implements Network {
   public boolean poll() {
     boolean progressed = shm != null && shm.poll();
     if (fabric != null) {
-      progressed |= shm == null ? fabric.poll() : pollBesideShm(fabric);
+      progressed |= shm == null ? fabric.poll() : fabricPoller.poll(fabric);
+    }
+    if (guestTransports != null) {
+      progressed |= guestTransports.poll();
     }
     if (loopback.hasFrame() && sink != null) {
       loopback.deliverNext(sink);
@@ -92,9 +124,11 @@ final class Transports implements Network {
 
   @Override
   public void await(long nanos) {
-    if (shm != null) {
+    if (guestTransports != null && !guestTransports.inUse().isEmpty()) {
+      awaitWithGuests(guestTransports, nanos);
+    } else if (shm != null) {
       shm.await(fabric == null ? nanos : Math.min(nanos, TWO_TRANSPORT_NAP_NANOS));
-      fabricIdlePolls = 0;
+      fabricPoller.wake();
     } else if (fabric != null) {
       fabric.await(nanos);
     } else {
@@ -118,6 +152,10 @@ final class Transports implements Network {
   }
 
   void close() {
+    if (guestTransports != null) {
+      guestTransports.close();
+      guestTransports = null;
+    }
     if (shm != null) {
       shm.close();
       shm = null;
@@ -130,17 +168,22 @@ final class Transports implements Network {
     loopback.close();
   }
 
-  private boolean pollBesideShm(Transport transport) {
-    if (++fabricIdlePolls > POLLS_UNTIL_QUIET) {
-      if (fabricIdlePolls < POLLS_UNTIL_QUIET + QUIET_FABRIC_PERIOD) {
-        return false;
-      }
-      fabricIdlePolls = POLLS_UNTIL_QUIET;
+  private @Nullable Transport transportTo(int peer) {
+    if (guests.includes(peer)) {
+      return guestTransports == null ? null : guestTransports.transportTo(peer);
     }
-    if (!transport.poll()) {
-      return false;
-    }
-    fabricIdlePolls = 0;
-    return true;
+    boolean samePod = bootstrap.podOf(peer) == bootstrap.podOf(bootstrap.rank());
+    return samePod && shm != null ? shm : fabric;
+  }
+
+  /** Guests that use the group's own fabric need no wait of their own. */
+  private void awaitWithGuests(GuestTransports others, long nanos) {
+    List<Transport> theirs = others.inUse();
+    Transport own = shm != null ? shm : fabric;
+    boolean alone = own == null && theirs.size() == 1;
+    (own == null ? theirs.getFirst() : own)
+        .await(alone ? nanos : Math.min(nanos, TWO_TRANSPORT_NAP_NANOS));
+    fabricPoller.wake();
+    others.wake();
   }
 }

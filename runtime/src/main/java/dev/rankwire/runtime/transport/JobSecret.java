@@ -4,6 +4,7 @@ import dev.rankwire.runtime.bootstrap.Bootstrap;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import javax.crypto.Mac;
@@ -28,14 +29,33 @@ public final class JobSecret {
   /** Collective: every rank of the job calls it, and it costs one fence. */
   public static JobSecret agree(Bootstrap bootstrap) {
     if (bootstrap.rank() == 0) {
-      bootstrap.put(KEY, HexFormat.of().formatHex(randomBytes(PROOF_BYTES)));
+      bootstrap.put(KEY, draw().format());
     }
     bootstrap.fence();
     String hex = bootstrap.get(KEY);
     if (hex == null) {
       throw new TransportException("rank 0 published no job secret: is it a Rankwire program?");
     }
+    return parse(hex);
+  }
+
+  /** A secret that nobody shares yet. */
+  public static JobSecret draw() {
+    return new JobSecret(randomBytes(Long.BYTES + PROOF_BYTES));
+  }
+
+  /** Throws {@link IllegalArgumentException} unless it is hexadecimal. */
+  public static JobSecret parse(String hex) {
     return new JobSecret(HexFormat.of().parseHex(hex));
+  }
+
+  public String format() {
+    return HexFormat.of().formatHex(key);
+  }
+
+  /** The first bytes are no secret: they name the process group, and are never zero. */
+  public long group() {
+    return ByteBuffer.wrap(key).getLong() | 1;
   }
 
   /** Bytes from the kernel's generator, which starts far sooner than a security provider. */

@@ -10,6 +10,9 @@ public interface Transport extends AutoCloseable {
   /** The name that {@code RANKWIRE_TRANSPORTS} and the job's status use. */
   String name();
 
+  /** What a process of another group needs to reach this rank, for its {@link Contact}. */
+  String address();
+
   /**
    * Checks what can only be known from the other ranks' addresses, such as a route to them.
    *

@@ -3,6 +3,26 @@ package dev.rankwire.runtime.transport;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.registry.Registry;
 
-/** What a transport is built from. A peer's number is its rank in the job. */
+/** What a transport is built from. A peer is a rank of this process group, or one of its guests. */
 public record TransportContext(
-    Bootstrap bootstrap, Registry registry, JobSecret secret, FrameSink sink) {}
+    Bootstrap bootstrap, Registry registry, JobSecret secret, FrameSink sink, Guests guests) {
+  public TransportContext(
+      Bootstrap bootstrap, Registry registry, JobSecret secret, FrameSink sink) {
+    this(bootstrap, registry, secret, sink, new Guests(bootstrap.size()));
+  }
+
+  /** An order of peers that all processes agree on, though their numbers for them differ. */
+  public boolean isBefore(int one, int other) {
+    return groupOf(one) == groupOf(other)
+        ? rankOf(one) < rankOf(other)
+        : groupOf(one) < groupOf(other);
+  }
+
+  private long groupOf(int peer) {
+    return guests.includes(peer) ? guests.contactOf(peer).group() : secret.group();
+  }
+
+  private int rankOf(int peer) {
+    return guests.includes(peer) ? guests.contactOf(peer).rank() : peer;
+  }
+}

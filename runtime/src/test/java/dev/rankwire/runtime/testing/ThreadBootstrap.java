@@ -2,6 +2,8 @@ package dev.rankwire.runtime.testing;
 
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.ControlMessage.Verb;
+import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
+import dev.rankwire.pmi.protocol.SpawnRequest;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +31,8 @@ public final class ThreadBootstrap implements Bootstrap {
   public final List<String> warnings = new CopyOnWriteArrayList<>();
 
   private final Map<String, String> unpublished = new ConcurrentHashMap<>();
+  private ThreadLauncher launcher = new ThreadLauncher();
+  private String parentPort;
   private final int rank;
   private final int[] pods;
   private final Map<String, String> keys;
@@ -90,6 +94,32 @@ public final class ThreadBootstrap implements Bootstrap {
   @Override
   public String get(String key) {
     return keys.get(key);
+  }
+
+  /** Makes this rank one of a spawned group, or of one that spawns. */
+  void join(ThreadLauncher shared, String port) {
+    launcher = shared;
+    parentPort = port;
+  }
+
+  @Override
+  public String podName() {
+    return launcher.podName(pods[rank]);
+  }
+
+  @Override
+  public String parentPort() {
+    return parentPort;
+  }
+
+  @Override
+  public String spawn(SpawnRequest request) {
+    return launcher.spawn(request);
+  }
+
+  @Override
+  public String serviceName(NameOperation operation, String service, String port) {
+    return launcher.serviceName(operation, service, port);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.testing;
 
+import dev.rankwire.pmi.protocol.SpawnRequest;
 import dev.rankwire.pmi.protocol.Survival;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.registry.Registry;
@@ -8,9 +9,13 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -36,6 +41,9 @@ public final class ThreadJob {
 
   private final int[] pods;
   private final Map<String, String> environment = new HashMap<>();
+  private final Queue<CompletableFuture<Void>> spawned = new ConcurrentLinkedQueue<>();
+  private ThreadLauncher launcher = new ThreadLauncher();
+  private String parentPort;
   private boolean concurrent;
 
   private ThreadJob(int[] pods) {
@@ -76,6 +84,26 @@ public final class ThreadJob {
     return this;
   }
 
+  /**
+   * Lets the ranks spawn. {@code children} runs each new group, which it is given with its ranks in
+   * the pods that the first command's arguments name, and this job ends only after them.
+   */
+  public ThreadJob spawning(Consumer<ThreadJob> children) {
+    launcher.onSpawn(
+        request -> {
+          List<String> words = request.programs().getFirst().words();
+          ThreadJob group = inPods(words.stream().skip(1).mapToInt(Integer::parseInt).toArray());
+          group.environment.putAll(environment);
+          group.launcher = launcher;
+          group.parentPort = request.presets().get(SpawnRequest.PARENT_PORT);
+          spawned.add(
+              CompletableFuture.runAsync(
+                  () -> children.accept(group), Thread.ofPlatform().daemon()::start));
+          return "";
+        });
+    return this;
+  }
+
   public Registry newRegistry() {
     return new Registry(Map.copyOf(environment));
   }
@@ -101,6 +129,7 @@ public final class ThreadJob {
     BlockingQueue<Object> endings = new LinkedBlockingQueue<>();
     List<Thread> threads = new ArrayList<>();
     for (ThreadBootstrap bootstrap : ThreadBootstrap.job(pods)) {
+      bootstrap.join(launcher, parentPort);
       String name = "rank " + bootstrap.rank() + " of pods " + Arrays.toString(pods);
       Runnable rank =
           () -> {
@@ -117,10 +146,14 @@ public final class ThreadJob {
     for (int ended = 0; ended < pods.length; ended++) {
       Object ending = next(endings, deadline);
       if (ending == null) {
+        spawned.forEach(group -> group.getNow(null));
         throw new AssertionError("the job hangs:\n" + stacksOf(threads));
       } else if (ending instanceof AssertionError failure) {
         throw failure;
       }
+    }
+    while (!spawned.isEmpty()) {
+      spawned.remove().join();
     }
   }
 

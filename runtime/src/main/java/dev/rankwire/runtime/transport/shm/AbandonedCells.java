@@ -29,6 +29,11 @@ final class AbandonedCells {
     suspicious = true;
   }
 
+  void onArrival(int sender) {
+    NativeMemory.putLongRelease(inbox + InboxLayout.intentOffset(sender), 0);
+    dead.clear(sender);
+  }
+
   /** Whether the cell that the owner waits for will never be published. */
   boolean includes(int cell) {
     if (!suspicious) {

@@ -47,6 +47,11 @@ final class InboxReader {
     abandoned.onDeath(sender);
   }
 
+  /** A new sender has been given this index. */
+  void onArrival(int sender) {
+    abandoned.onArrival(sender);
+  }
+
   boolean hasFrame() {
     long flag = NativeMemory.getLongAcquire(inbox + InboxLayout.cellOffset(cell));
     return InboxLayout.isFlagOf(flag, cell);

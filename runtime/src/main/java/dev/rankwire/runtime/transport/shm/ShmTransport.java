@@ -5,14 +5,12 @@ import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.FrameSink;
-import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,7 +48,7 @@ public final class ShmTransport implements Transport {
   private final CrossMemory crossMemory = new CrossMemory(mappings);
   private final Queue<BulkTransfer.Completion> finishedReads = new ArrayDeque<>();
   private final long singleCopyBytes;
-  private final MemoryFile file;
+  private final OwnInbox own;
   private final long inbox;
   private final InboxAddress ownAddress;
   private final InboxReader reader;
@@ -67,24 +65,21 @@ public final class ShmTransport implements Transport {
       throw new TransportException(
           "shared memory serves at most " + InboxLayout.MAX_SENDERS + " ranks in a pod");
     }
-    long pid = ProcessHandle.current().pid();
-    try {
-      file = new MemoryFile();
-      inbox = MemoryFile.map(pid, file.descriptor(), InboxLayout.BYTES, true, mappings);
-    } catch (IOException e) {
-      throw new TransportException(
-          "cannot create shared memory: " + e + ". Leave shm out of RANKWIRE_TRANSPORTS.", e);
-    }
-    long token = ByteBuffer.wrap(JobSecret.randomBytes(Long.BYTES)).getLong() | 1;
-    NativeMemory.putLongRelease(inbox + InboxLayout.IDENTITY, token);
+    own = OwnInbox.create(mappings);
+    inbox = own.memory();
     reader = new InboxReader(inbox, ranksInPod, sink);
-    ownAddress = new InboxAddress(pid, file.descriptor(), token);
+    ownAddress = own.address();
     bootstrap.put(KEY_PREFIX + bootstrap.rank(), ownAddress.format());
   }
 
   @Override
   public String name() {
     return "shm";
+  }
+
+  @Override
+  public String address() {
+    return ownAddress.format();
   }
 
   @Override
@@ -133,9 +128,8 @@ public final class ShmTransport implements Transport {
 
   @Override
   public void close() {
-    NativeMemory.putLongRelease(inbox + InboxLayout.IDENTITY, 0);
+    own.close();
     mappings.close();
-    file.close();
   }
 
   /** A peer that has sent a frame left its address, so an answer needs nothing of the bootstrap. */

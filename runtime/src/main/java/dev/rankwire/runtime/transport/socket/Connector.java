@@ -64,7 +64,10 @@ public final class Connector implements AutoCloseable {
   private static final int KEPT = 1;
   private static final int CROSSED = 0;
 
+  private final String transport;
   private final String keyPrefix;
+  private final String ownAddress;
+  private final TransportContext context;
   private final Bootstrap bootstrap;
   private final Registry registry;
   private final Handshake handshake;
@@ -87,17 +90,19 @@ public final class Connector implements AutoCloseable {
    * @param onOutcome run on the connector's threads after each outcome, to end a blocking wait
    */
   public Connector(String transport, TransportContext context, Runnable onOutcome) {
+    this.transport = transport;
+    this.context = context;
     this.keyPrefix = "rankwire-" + transport + "-socket-";
     this.bootstrap = context.bootstrap();
     this.registry = context.registry();
-    this.handshake = new Handshake(context.secret(), bootstrap.rank(), bootstrap.size());
+    this.handshake = new Handshake(context.secret(), bootstrap.rank(), context.guests());
     this.onOutcome = onOutcome;
     calls.allowCoreThreadTimeOut(true);
     try {
       InetAddress address = LocalAddress.choose(bootstrap, registry);
       listener = ServerSocketChannel.open().bind(new InetSocketAddress(address, 0), BACKLOG);
-      int port = listener.socket().getLocalPort();
-      bootstrap.put(keyPrefix + bootstrap.rank(), address.getHostAddress() + "/" + port);
+      ownAddress = LocalAddress.format(listener.socket());
+      bootstrap.put(keyPrefix + bootstrap.rank(), ownAddress);
     } catch (IOException e) {
       throw new TransportException(
           "cannot listen for other ranks: "
@@ -108,6 +113,10 @@ public final class Connector implements AutoCloseable {
     Thread.ofPlatform().daemon().name("rankwire-" + transport + "-listener").start(this::listen);
   }
 
+  public String address() {
+    return ownAddress;
+  }
+
   /** Starts to call a peer, unless a call in either direction has been made already. */
   public void connect(int peer) {
     synchronized (states) {
@@ -115,15 +124,15 @@ public final class Connector implements AutoCloseable {
         return;
       }
     }
-    String published = bootstrap.get(keyPrefix + peer);
+    String published =
+        context.guests().includes(peer)
+            ? context.guests().contactOf(peer).addresses().get(transport)
+            : bootstrap.get(keyPrefix + peer);
     if (published == null) {
       giveUp(peer, "it published no address. Give every rank the same RANKWIRE_TRANSPORTS.");
       return;
     }
-    int slash = published.lastIndexOf('/');
-    InetSocketAddress address =
-        new InetSocketAddress(
-            published.substring(0, slash), Integer.parseInt(published.substring(slash + 1)));
+    InetSocketAddress address = LocalAddress.parse(published);
     calls.execute(() -> callUntilSettled(peer, address));
   }
 
@@ -177,7 +186,8 @@ public final class Connector implements AutoCloseable {
       int peer = handshake.answer(channel.socket());
       synchronized (states) {
         State state = states.get(peer);
-        boolean keep = state == null || (state == State.CALLING && peer < bootstrap.rank());
+        boolean keep =
+            state == null || (state == State.CALLING && context.isBefore(peer, bootstrap.rank()));
         channel.socket().getOutputStream().write(keep ? KEPT : CROSSED);
         if (keep) {
           handOver(peer, channel);

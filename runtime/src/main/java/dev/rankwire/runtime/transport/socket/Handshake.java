@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.socket;
 
+import dev.rankwire.runtime.transport.Guests;
 import dev.rankwire.runtime.transport.JobSecret;
 import java.io.EOFException;
 import java.io.IOException;
@@ -12,12 +13,14 @@ import java.security.MessageDigest;
  * How two ranks prove to each other that they hold the job's secret, without sending it.
  *
  * <pre>
- * caller -> callee   greeting: magic, version, own rank, other's rank (4 bytes each), 16 random bytes
+ * caller -> callee   greeting: magic, version, own rank, other's rank (4 bytes each),
+ *                    own process group (8), 16 random bytes
  * callee -> caller   greeting, proof over both greetings
  * caller -> callee   proof over both greetings
  * </pre>
  *
- * Every part has a fixed length, so a stranger can make a rank read 64 bytes and no more.
+ * Every part has a fixed length, so a stranger can make a rank read 72 bytes and no more. Ranks of
+ * different process groups prove the secret that they got when they met.
  */
 final class Handshake {
   /** Covers this handshake and all that ranks send after it. */
@@ -25,18 +28,22 @@ final class Handshake {
 
   private static final int MAGIC = 0x52574952; // "RWIR"
   private static final int NONCE_BYTES = 16;
-  private static final int GREETING_BYTES = 4 * Integer.BYTES + NONCE_BYTES;
+  private static final int GREETING_BYTES = 4 * Integer.BYTES + Long.BYTES + NONCE_BYTES;
   private static final byte[] BY_CALLER = {1};
   private static final byte[] BY_CALLEE = {2};
 
   private final JobSecret secret;
   private final int rank;
-  private final int size;
+  private final Guests guests;
 
   Handshake(JobSecret secret, int rank, int size) {
+    this(secret, rank, new Guests(size));
+  }
+
+  Handshake(JobSecret secret, int rank, Guests guests) {
     this.secret = secret;
     this.rank = rank;
-    this.size = size;
+    this.guests = guests;
   }
 
   void call(Socket socket, int peer) throws IOException {
@@ -46,18 +53,18 @@ final class Handshake {
     if (senderOf(theirs) != peer) {
       throw new ProtocolException("another rank answered");
     }
-    expect(socket, secret.prove(BY_CALLEE, ours, theirs));
-    socket.getOutputStream().write(secret.prove(BY_CALLER, ours, theirs));
+    expect(socket, secretWith(peer).prove(BY_CALLEE, ours, theirs));
+    socket.getOutputStream().write(secretWith(peer).prove(BY_CALLER, ours, theirs));
   }
 
-  /** Returns the caller's rank. */
+  /** Returns the caller's number as a peer. */
   int answer(Socket socket) throws IOException {
     byte[] theirs = read(socket, GREETING_BYTES);
     int peer = senderOf(theirs);
     byte[] ours = greeting(peer);
     socket.getOutputStream().write(ours);
-    socket.getOutputStream().write(secret.prove(BY_CALLEE, theirs, ours));
-    expect(socket, secret.prove(BY_CALLER, theirs, ours));
+    socket.getOutputStream().write(secretWith(peer).prove(BY_CALLEE, theirs, ours));
+    expect(socket, secretWith(peer).prove(BY_CALLER, theirs, ours));
     return peer;
   }
 
@@ -74,7 +81,8 @@ final class Handshake {
         .putInt(MAGIC)
         .putInt(VERSION)
         .putInt(rank)
-        .putInt(peer)
+        .putInt(guests.includes(peer) ? guests.contactOf(peer).rank() : peer)
+        .putLong(secret.group())
         .put(JobSecret.randomBytes(NONCE_BYTES))
         .array();
   }
@@ -89,10 +97,19 @@ final class Handshake {
       throw new ProtocolException("the other end speaks version " + version + ", not " + VERSION);
     }
     int sender = fields.getInt();
-    if (sender < 0 || sender >= size || sender == rank || fields.getInt() != rank) {
+    int receiver = fields.getInt();
+    int peer = guests.find(fields.getLong(), sender);
+    if (peer == Guests.UNKNOWN && sender >= 0 && sender != rank && !guests.includes(sender)) {
+      peer = sender; // The proof will tell whether it is of this group.
+    }
+    if (peer == Guests.UNKNOWN || receiver != rank) {
       throw new ProtocolException("the other end belongs to another job");
     }
-    return sender;
+    return peer;
+  }
+
+  private JobSecret secretWith(int peer) {
+    return guests.includes(peer) ? guests.secretWith(peer) : secret;
   }
 
   private static void expect(Socket socket, byte[] proof) throws IOException {

@@ -5,6 +5,8 @@ import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 
 /** Chooses the address at which the job's other ranks can reach this one. */
 public final class LocalAddress {
@@ -14,10 +16,22 @@ public final class LocalAddress {
     if (registry.isSet(Setting.ADDRESS)) {
       return InetAddress.getByName(registry.text(Setting.ADDRESS));
     }
-    if (bootstrap.ranksInPod().length == bootstrap.size()) {
-      return InetAddress.getLoopbackAddress();
-    }
     String podAddress = registry.variable("RANKWIRE_POD_IP");
-    return podAddress.isEmpty() ? InetAddress.getLocalHost() : InetAddress.getByName(podAddress);
+    if (!podAddress.isEmpty()) {
+      return InetAddress.getByName(podAddress);
+    }
+    return bootstrap.ranksInPod().length == bootstrap.size()
+        ? InetAddress.getLoopbackAddress()
+        : InetAddress.getLocalHost();
+  }
+
+  static String format(ServerSocket listener) {
+    return listener.getInetAddress().getHostAddress() + "/" + listener.getLocalPort();
+  }
+
+  static InetSocketAddress parse(String address) {
+    int slash = address.lastIndexOf('/');
+    return new InetSocketAddress(
+        address.substring(0, slash), Integer.parseInt(address.substring(slash + 1)));
   }
 }

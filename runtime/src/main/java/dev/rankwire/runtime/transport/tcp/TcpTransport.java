@@ -49,6 +49,11 @@ public final class TcpTransport implements Transport {
   }
 
   @Override
+  public String address() {
+    return connector.address();
+  }
+
+  @Override
   public Link link(int peer) {
     connector.connect(peer);
     return linkTo(peer);

@@ -244,7 +244,7 @@ final class DatagramChannel implements Channel {
 
   private void send(long datagram, int sequence, int flags) {
     NativeMemory.putLong(datagram + PASSWORD, peer.password());
-    NativeMemory.putInt(datagram + SOURCE, board.rank);
+    NativeMemory.putInt(datagram + SOURCE, link.source);
     NativeMemory.putInt(datagram + SEQUENCE, sequence);
     NativeMemory.putInt(datagram + TAKEN, taken);
     NativeMemory.putInt(datagram + FLAGS, sawGap ? flags | GAP : flags);

@@ -24,6 +24,9 @@ final class PeerSession {
   /** The datagrams taken from the peer in order, which the thread that polls keeps up to date. */
   final AtomicInteger datagramsTaken = new AtomicInteger();
 
+  /** The peer's number for this rank. It is set before the first event is published. */
+  int source;
+
   private final Sessions sessions;
   private final SideChannel side;
   private final AtomicBoolean checkWanted = new AtomicBoolean();
@@ -129,7 +132,9 @@ final class PeerSession {
 
   private RailPath setUp() throws IOException {
     Hello own = sessions.newHello();
-    Hello theirs = Hello.decode(side.swap(own.encode()));
+    ByteBuffer heard = side.swap(own.encode().putInt(peer));
+    Hello theirs = Hello.decode(heard);
+    source = heard.getInt();
     PathCheck paths = PathCheck.run(pair(own, theirs), side);
     if (own.takesConnection() && theirs.takesConnection()) {
       connect(paths, theirs.window());
@@ -144,7 +149,7 @@ final class PeerSession {
 
   private List<RailPath> pair(Hello own, Hello theirs) {
     List<RailPath> paths = new ArrayList<>();
-    for (Pairing pairing : Pairing.choose(own.ports(), theirs.ports(), sessions.rank < peer)) {
+    for (Pairing pairing : Pairing.choose(own.ports(), theirs.ports(), sessions.isBefore(peer))) {
       Rail rail = sessions.rails.all().get(pairing.ownPort());
       paths.add(new RailPath(rail, pairing, theirs.rails().get(pairing.peerPort())));
     }

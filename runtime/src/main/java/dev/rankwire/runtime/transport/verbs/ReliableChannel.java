@@ -253,7 +253,7 @@ final class ReliableChannel implements Channel {
   }
 
   private void putHeader(long frame, int kind, int length) {
-    NativeMemory.putInt(frame + Frame.SOURCE, board.rank);
+    NativeMemory.putInt(frame + Frame.SOURCE, link.source);
     NativeMemory.putInt(frame + Frame.KIND_AND_LENGTH, kind << 16 | length);
     NativeMemory.putInt(frame + Frame.CREDITS, sends.announce() << 16 | slots.announce());
   }

@@ -20,6 +20,7 @@ final class Sessions implements AutoCloseable {
   final SocketWatch watch = new SocketWatch();
 
   private final List<Hello.RailCard> cards;
+  private final TransportContext context;
   private final Runnable wake;
   private final Semaphore connectionsLeft;
   private final Queue<PeerSession> started = new ConcurrentLinkedQueue<>();
@@ -32,6 +33,7 @@ final class Sessions implements AutoCloseable {
 
   Sessions(TransportContext context, Rails rails, Runnable wake) {
     this.rank = context.bootstrap().rank();
+    this.context = context;
     this.rails = rails;
     this.cards = rails.all().stream().map(Hello.RailCard::of).toList();
     this.wake = wake;
@@ -43,6 +45,15 @@ final class Sessions implements AutoCloseable {
       watch.close();
       throw e;
     }
+  }
+
+  String address() {
+    return connector.address();
+  }
+
+  /** True at exactly one end of each link. */
+  boolean isBefore(int peer) {
+    return context.isBefore(rank, peer);
   }
 
   void connect(int peer) {

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class Switchboard {
   private static final int MAX_PACKETS = 2048;
 
-  final int rank;
   final Registry registry;
   final RegistrationCache cache;
   final PacketStore packets = new PacketStore(MAX_PACKETS, Rail.MAX_MTU);
@@ -38,11 +37,10 @@ final class Switchboard {
 
   Switchboard(TransportContext context, Rails rails) {
     this.bootstrap = context.bootstrap();
-    this.rank = bootstrap.rank();
     this.registry = context.registry();
     this.sink = context.sink();
     this.cache = new RegistrationCache(rails, registry);
-    this.partialFrames = new PacketStore(bootstrap.size(), Frame.WORDS_BYTES + Frame.MAX_PAYLOAD);
+    this.partialFrames = new PacketStore(Integer.MAX_VALUE, Frame.WORDS_BYTES + Frame.MAX_PAYLOAD);
     this.ringsLeft =
         Math.min(
             registry.number(Setting.VERBS_FAST_PATH_PEERS),

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class VerbsLink implements Link {
   final int peer;
 
+  /** The peer's number for this rank, which differs from its rank if their groups differ. */
+  int source;
+
   private final Switchboard board;
   private final Sessions sessions;
   private @Nullable PeerSession session;
@@ -83,6 +86,7 @@ final class VerbsLink implements Link {
     switch (event) {
       case LinkEvent.Connected connected -> {
         session = connected.session();
+        source = session.source;
         channel = new ReliableChannel(this, board, connected.lanes(), connected.peerWindow());
         board.registry.add(Counter.VERBS_CONNECTIONS, 1);
         for (String path : connected.leftOut()) {
@@ -92,6 +96,7 @@ final class VerbsLink implements Link {
       }
       case LinkEvent.Introduced introduced -> {
         session = introduced.session();
+        source = session.source;
         channel = new DatagramChannel(this, board, introduced);
         board.registry.add(Counter.VERBS_DATAGRAM_PEERS, 1);
       }

@@ -28,7 +28,7 @@ public final class VerbsTransport implements Transport {
 
   private final Bootstrap bootstrap;
   private final Resources resources = new Resources();
-  private final @Nullable VerbsLink[] links;
+  private @Nullable VerbsLink[] links;
   private final Rail[] rails;
   private final Switchboard board;
   private final CompletionWait wait;
@@ -74,8 +74,13 @@ public final class VerbsTransport implements Transport {
   }
 
   @Override
+  public String address() {
+    return sessions.address();
+  }
+
+  @Override
   public Link link(int peer) {
-    if (links[peer] == null) {
+    if (peer >= links.length || links[peer] == null) {
       sessions.connect(peer);
     }
     return linkTo(peer);
@@ -117,6 +122,9 @@ public final class VerbsTransport implements Transport {
   }
 
   private VerbsLink linkTo(int peer) {
+    if (peer >= links.length) {
+      links = Arrays.copyOf(links, Math.max(peer + 1, links.length * 2));
+    }
     VerbsLink link = links[peer];
     if (link == null) {
       link = new VerbsLink(peer, board, sessions);

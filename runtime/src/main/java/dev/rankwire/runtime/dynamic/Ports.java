@@ -1,0 +1,153 @@
+package dev.rankwire.runtime.dynamic;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.membership.Memberships;
+import dev.rankwire.runtime.rank.Rank;
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.socket.Connector;
+import dev.rankwire.runtime.transport.socket.LocalAddress;
+import dev.rankwire.runtime.transport.socket.Port;
+import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's open ports, and the meetings of groups through a port or a socket. The caller holds the
+ * progress lock. Arguments that only the root has come as suppliers, so that a bad one fails the
+ * call on every rank.
+ */
+public final class Ports {
+  private static final int MAX_OPEN = 1024;
+  private static final Duration FOR_EVER = Duration.ofDays(36_500);
+
+  /** A port's name, and the pairs of the info that came with it. */
+  public record Call(String port, Map<String, String> hints) {}
+
+  private final Rank rank;
+  private final Memberships memberships;
+  private final Errands errands;
+  private final Map<String, Port> open = new HashMap<>();
+
+  public Ports(Rank rank, Memberships memberships) {
+    this.rank = rank;
+    this.memberships = memberships;
+    errands = new Errands(rank.progress());
+  }
+
+  public String open() {
+    if (open.size() == MAX_OPEN) {
+      throw new MpiFailure(ErrorClass.PORT, "a rank can have " + MAX_OPEN + " ports open at once");
+    }
+    try {
+      Port port = new Port(LocalAddress.choose(rank.bootstrap(), rank.registry()));
+      open.put(port.name(), port);
+      return port.name();
+    } catch (IOException e) {
+      throw new MpiFailure(
+          ErrorClass.PORT,
+          "cannot open a port: "
+              + e.getMessage()
+              + ". Set RANKWIRE_ADDRESS to an address of this pod.",
+          e);
+    }
+  }
+
+  public void close(String name) {
+    named(name).close();
+    open.remove(name);
+  }
+
+  public void closeAll() {
+    open.values().forEach(Port::close);
+    open.clear();
+  }
+
+  public Membership accept(Membership group, int root, Supplier<Call> atRoot) {
+    return meet(group, root, () -> new SocketLine(answer(atRoot.get()), false));
+  }
+
+  public Membership connect(Membership group, int root, Supplier<Call> atRoot) {
+    return meet(group, root, () -> new SocketLine(dial(atRoot.get()), true));
+  }
+
+  /** The process at the other end of a socket, which stays open. */
+  public Membership join(Membership self, Socket socket) {
+    SocketLine line = new SocketLine(socket, true);
+    return memberships.meet(
+        self, 0, ours -> errands.run(ErrorClass.OTHER, "cannot join", () -> line.swap(ours)));
+  }
+
+  private Socket answer(Call call) {
+    Port port = named(call.port());
+    Duration patience = patienceOf(call);
+    return errands.run(
+        ErrorClass.PORT,
+        "cannot accept on " + Port.describe(call.port()),
+        () -> port.accept(patience));
+  }
+
+  private Socket dial(Call call) {
+    Duration reach = Duration.ofSeconds(rank.registry().number(Setting.CONNECT_TIMEOUT_SECONDS));
+    Duration patience = patienceOf(call);
+    return errands.run(
+        ErrorClass.PORT,
+        "cannot connect to " + Port.describe(call.port()),
+        () -> Port.call(call.port(), reach, patience));
+  }
+
+  private Membership meet(Membership group, int root, Supplier<SocketLine> opener) {
+    if (group.communicator().rank() != root) {
+      return memberships.meet(group, root, null);
+    }
+    try (LineOnDemand line = new LineOnDemand(opener)) {
+      return memberships.meet(group, root, line::swap);
+    }
+  }
+
+  private Port named(String name) {
+    Port port = open.get(name);
+    if (port == null) {
+      throw new MpiFailure(
+          ErrorClass.PORT, Port.describe(name) + " is closed, or another rank opened it");
+    }
+    return port;
+  }
+
+  private static Duration patienceOf(Call call) {
+    String seconds = call.hints().get("timeout");
+    if (seconds != null && !seconds.matches("[0-9]{1,9}")) {
+      throw new MpiFailure(
+          ErrorClass.INFO_VALUE, "the info key timeout must be a number of seconds");
+    }
+    return seconds == null ? FOR_EVER : Duration.ofSeconds(Integer.parseInt(seconds));
+  }
+
+  /** Opens inside the meeting, which tells the whole group if that fails. */
+  private final class LineOnDemand implements AutoCloseable {
+    private final Supplier<SocketLine> opener;
+    private @Nullable SocketLine line;
+
+    LineOnDemand(Supplier<SocketLine> opener) {
+      this.opener = opener;
+    }
+
+    byte[] swap(byte[] ours) {
+      SocketLine opened = line == null ? opener.get() : line;
+      line = opened;
+      return errands.run(ErrorClass.PORT, "lost the other group", () -> opened.swap(ours));
+    }
+
+    @Override
+    public void close() {
+      if (line != null) {
+        Connector.discard(line.socket());
+      }
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.rankwire.runtime.dynamic;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rankwire.pmi.protocol.SpawnRequest;
+import dev.rankwire.pmi.protocol.SpawnRequest.Program;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.rank.Rank;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A spawn is an accept on a port that only the new group is told of, and that group connects to it
+ * as it initializes. The caller holds the progress lock.
+ */
+public final class Spawner {
+  /** For children that have reached the launcher, and so are expected at once. */
+  private static final Map<String, String> PATIENCE = Map.of("timeout", "300");
+
+  private final Rank rank;
+  private final Ports ports;
+
+  public Spawner(Rank rank, Ports ports) {
+    this.rank = rank;
+    this.ports = ports;
+  }
+
+  /** Starts all the root's programs or none. */
+  public Membership spawn(Membership parents, int root, Supplier<List<Program>> atRoot) {
+    List<String> opened = new ArrayList<>();
+    try {
+      return ports.accept(
+          parents,
+          root,
+          () -> {
+            List<Program> programs = atRoot.get().stream().map(Spawner::asBytes).toList();
+            opened.add(ports.open());
+            launch(new SpawnRequest(programs, Map.of(SpawnRequest.PARENT_PORT, opened.getFirst())));
+            return new Ports.Call(opened.getFirst(), PATIENCE);
+          });
+    } catch (MpiFailure e) {
+      throw e.errorClass() == ErrorClass.PORT
+          ? new MpiFailure(ErrorClass.SPAWN, "cannot spawn: " + e.getMessage(), e)
+          : e;
+    } finally {
+      opened.forEach(ports::close);
+    }
+  }
+
+  /** Collective over a new group's world. Null if it was not spawned. */
+  public @Nullable Membership meetParents(Membership world) {
+    String port = rank.bootstrap().parentPort();
+    return port == null ? null : ports.connect(world, 0, () -> new Ports.Call(port, Map.of()));
+  }
+
+  private void launch(SpawnRequest request) {
+    String obstacle = request.obstacle();
+    if (obstacle.isEmpty()) {
+      obstacle =
+          new Errands(rank.progress())
+              .run(ErrorClass.SPAWN, "cannot spawn", () -> rank.bootstrap().spawn(request));
+    }
+    if (!obstacle.isEmpty()) {
+      throw new MpiFailure(ErrorClass.SPAWN, "cannot spawn: " + obstacle);
+    }
+  }
+
+  private static Program asBytes(Program program) {
+    Map<String, String> hints = new LinkedHashMap<>();
+    program.hints().forEach((key, value) -> hints.put(asBytes(key), asBytes(value)));
+    return new Program(
+        program.words().stream().map(Spawner::asBytes).toList(), program.ranks(), hints);
+  }
+
+  private static String asBytes(String text) {
+    return new String(text.getBytes(UTF_8), ISO_8859_1);
+  }
+}

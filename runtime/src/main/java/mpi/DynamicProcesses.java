@@ -1,0 +1,183 @@
+package mpi;
+
+import dev.rankwire.pmi.protocol.SpawnRequest.Program;
+import dev.rankwire.runtime.dynamic.Farewells;
+import dev.rankwire.runtime.dynamic.Ports;
+import dev.rankwire.runtime.dynamic.ServiceNames;
+import dev.rankwire.runtime.dynamic.Spawner;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.membership.Memberships;
+import dev.rankwire.runtime.rank.Rank;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The bodies of one rank's calls on dynamic processes, with the checks of their arguments. */
+final class DynamicProcesses {
+  final Farewells farewells;
+
+  private final Intracomm world;
+  private final Intracomm self;
+  private final Ports ports;
+  private final Spawner spawner;
+  private final ServiceNames names;
+  private final Intercomm parent = new Intercomm();
+
+  DynamicProcesses(Rank rank, Memberships memberships, Intracomm world, Intracomm self) {
+    this.world = world;
+    this.self = self;
+    farewells = new Farewells(rank.progress());
+    ports = new Ports(rank, memberships);
+    spawner = new Spawner(rank, ports);
+    names = new ServiceNames(rank.bootstrap());
+  }
+
+  /** For the static calls. */
+  static DynamicProcesses current() {
+    return MPI.COMM_WORLD.session().dynamic;
+  }
+
+  /** The last step of Init. */
+  void meetParents() {
+    if (!world.derive(parent, _ -> spawner.meetParents(world.membership())).isNull()) {
+      parent.setName("MPI_COMM_PARENT");
+    }
+  }
+
+  /** A step of Finalize. */
+  void finish() {
+    ports.closeAll();
+    farewells.completeAll();
+  }
+
+  Intercomm parent() {
+    return parent;
+  }
+
+  String openPort(@Nullable Info info) {
+    return world.call(
+        () -> {
+          Info.hints(info);
+          return ports.open();
+        });
+  }
+
+  void closePort(String port) {
+    world.run(() -> ports.close(portName(port)));
+  }
+
+  void publishName(String service, @Nullable Info info, String port) {
+    world.run(() -> names.publish(serviceName(service, info), portName(port)));
+  }
+
+  void unpublishName(String service, @Nullable Info info, String port) {
+    world.run(() -> names.unpublish(serviceName(service, info), portName(port)));
+  }
+
+  String lookupName(String service, @Nullable Info info) {
+    return world.call(() -> names.lookUp(serviceName(service, info)));
+  }
+
+  Intercomm accept(Intracomm comm, @Nullable String port, @Nullable Info info, int root) {
+    return comm.derive(
+        new Intercomm(), _ -> ports.accept(rootedAt(comm, root), root, call(port, info)));
+  }
+
+  Intercomm connect(Intracomm comm, @Nullable String port, @Nullable Info info, int root) {
+    return comm.derive(
+        new Intercomm(), _ -> ports.connect(rootedAt(comm, root), root, call(port, info)));
+  }
+
+  Intercomm join(Socket socket) {
+    return world.derive(
+        new Intercomm(), _ -> ports.join(self.membership(), given(socket, "the socket")));
+  }
+
+  Intercomm spawn(
+      Intracomm comm, Supplier<List<Program>> atRoot, int root, int @Nullable [] errcodes) {
+    int[] codes = errcodes == null ? new int[0] : errcodes;
+    return comm.derive(
+        new Intercomm(),
+        _ -> {
+          try {
+            Membership children = spawner.spawn(rootedAt(comm, root), root, atRoot);
+            int size = children.communicator().size();
+            Arrays.fill(codes, 0, Math.min(size, codes.length), MPI.SUCCESS);
+            return children;
+          } catch (MpiFailure e) {
+            Arrays.fill(codes, MPI.ERR_SPAWN);
+            throw e;
+          }
+        });
+  }
+
+  static List<Program> programs(
+      String @Nullable [] commands,
+      String @Nullable [] @Nullable [] arguments,
+      int @Nullable [] counts,
+      @Nullable Info @Nullable [] infos) {
+    String[] each = given(commands, "the array of commands");
+    int[] ranks = given(counts, "the array of process counts");
+    if (ranks.length < each.length
+        || (arguments != null && arguments.length < each.length)
+        || (infos != null && infos.length < each.length)) {
+      throw new MpiFailure(ErrorClass.ARG, "an array is shorter than that of the commands");
+    }
+    List<Program> programs = new ArrayList<>();
+    for (int i = 0; i < each.length; i++) {
+      programs.add(
+          program(
+              each[i],
+              arguments == null ? null : arguments[i],
+              ranks[i],
+              infos == null ? null : infos[i]));
+    }
+    return programs;
+  }
+
+  static Program program(
+      @Nullable String command, String @Nullable [] arguments, int ranks, @Nullable Info info) {
+    if (ranks < 0) {
+      throw new MpiFailure(ErrorClass.ARG, "cannot spawn " + ranks + " processes");
+    }
+    List<String> words = new ArrayList<>(List.of(given(command, "the command")));
+    for (String argument : arguments == null ? new String[0] : arguments) {
+      words.add(given(argument, "an argument"));
+    }
+    return new Program(words, ranks, Info.hints(info));
+  }
+
+  private static Membership rootedAt(Intracomm comm, int root) {
+    Comm.checkRank(ErrorClass.ROOT, root, comm.getSize());
+    return comm.membership();
+  }
+
+  private static Supplier<Ports.Call> call(@Nullable String port, @Nullable Info info) {
+    return () -> new Ports.Call(portName(port), Info.hints(info));
+  }
+
+  private static String portName(@Nullable String port) {
+    if (port == null) {
+      throw new MpiFailure(ErrorClass.PORT, "the port's name is null");
+    }
+    return port;
+  }
+
+  private static String serviceName(@Nullable String service, @Nullable Info info) {
+    Info.hints(info);
+    return given(service, "the service's name");
+  }
+
+  /** Leaves the error handler to the caller, as the root must tell the other ranks first. */
+  private static <T> T given(@Nullable T argument, String what) {
+    if (argument == null) {
+      throw new MpiFailure(ErrorClass.ARG, what + " is null");
+    }
+    return argument;
+  }
+}
