@@ -2,6 +2,7 @@
 module dev.rankwire.runtime {
   requires static org.jspecify;
   requires dev.rankwire.pmi.protocol;
+  requires jdk.unsupported;
 
   exports mpi;
 }

@@ -59,4 +59,11 @@ final class Band {
     }
     return cells;
   }
+
+  /** The reverse of {@link #cells}. */
+  void setCells(double[] cells) {
+    for (int y = 0; y < height; y++) {
+      System.arraycopy(cells, y * width, rows[y + 1], 0, width);
+    }
+  }
 }

@@ -9,7 +9,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.function.LongSupplier;
 
 /** A file that one rank has open. Positions are in bytes from its start. */
-final class Descriptor {
+public final class Descriptor implements AutoCloseable {
   static final int O_RDONLY = 0;
   static final int O_WRONLY = 1;
   static final int O_RDWR = 2;
@@ -52,6 +52,28 @@ final class Descriptor {
     number = (int) onPath(OPEN, path, flags | O_CLOEXEC).orThrow("open", path);
   }
 
+  public static Descriptor toRead(String path) {
+    return new Descriptor(path, O_RDONLY);
+  }
+
+  /** Fails if the file exists. */
+  public static Descriptor toWriteNew(String path) {
+    return new Descriptor(path, O_WRONLY | O_CREAT | O_EXCL);
+  }
+
+  /** Creates the file if it is missing. */
+  public static Descriptor toWrite(String path) {
+    return new Descriptor(path, O_WRONLY | O_CREAT);
+  }
+
+  /** Puts a folder's list of names on the storage device. */
+  static void syncFolder(String path) {
+    try (Descriptor folder = toRead(path)) {
+      folder.unsynced = true;
+      folder.sync();
+    }
+  }
+
   static void delete(String path) {
     onPath(UNLINK, path, 0).orThrow("delete", path);
   }
@@ -64,7 +86,7 @@ final class Descriptor {
   }
 
   /** Returns the bytes read, which are fewer only at the end of the file. */
-  long read(long position, long address, long length) {
+  public long read(long position, long address, long length) {
     return transfer(PREAD, "read", position, address, length);
   }
 
@@ -74,14 +96,14 @@ final class Descriptor {
     NativeMemory.ALL.asSlice(address + found, length - found).fill((byte) 0);
   }
 
-  void write(long position, long address, long length) {
+  public void write(long position, long address, long length) {
     unsynced = true;
     if (transfer(PWRITE, "write", position, address, length) < length) {
       throw SystemCall.failure(SystemCall.ENOSPC, "write", path);
     }
   }
 
-  long size() {
+  public long size() {
     return SystemCall.of(LSEEK, number, 0, SEEK_END, 0).orThrow("find the size of", path);
   }
 
@@ -102,7 +124,7 @@ final class Descriptor {
   }
 
   /** Puts this rank's changes on the storage device. */
-  void sync() {
+  public void sync() {
     if (unsynced) {
       SystemCall call = SystemCall.ofInt(FSYNC, number, 0, 0);
       // A device such as /dev/null has nothing to flush.
@@ -126,7 +148,8 @@ final class Descriptor {
     }
   }
 
-  void close() {
+  @Override
+  public void close() {
     int closing = number;
     number = -1;
     // The number is free whatever close returns, so it is never tried again.
@@ -162,7 +185,7 @@ final class Descriptor {
     return done;
   }
 
-  private static SystemCall onPath(MemorySegment function, String path, int flags) {
+  static SystemCall onPath(MemorySegment function, String path, int flags) {
     if (path.isEmpty() || path.indexOf(0) >= 0) {
       throw new MpiFailure(ErrorClass.BAD_FILE, "a file's name must not be empty or hold a NUL");
     }

@@ -29,7 +29,9 @@ record SystemCall(long value, int errno) {
   static final int ENOSPC = 28;
   static final int EROFS = 30;
   static final int ENAMETOOLONG = 36;
+  static final int ENOTEMPTY = 39;
   static final int ELOOP = 40;
+  static final int ESTALE = 116;
   static final int EDQUOT = 122;
 
   /** On x86-64 and AArch64 a callee ignores spare registers, so one shape serves every function. */
@@ -83,7 +85,7 @@ record SystemCall(long value, int errno) {
   static MpiFailure failure(int errno, String verb, String path) {
     ErrorClass kind =
         switch (errno) {
-          case ENOENT -> ErrorClass.NO_SUCH_FILE;
+          case ENOENT, ESTALE -> ErrorClass.NO_SUCH_FILE;
           case EPERM, EACCES -> ErrorClass.ACCESS;
           case EEXIST -> ErrorClass.FILE_EXISTS;
           case ENOSPC -> ErrorClass.NO_SPACE;

@@ -9,24 +9,24 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
- * The ranks that have a file open. It runs their collective calls one at a time, in the order of
- * starting, so that the exchanges of two nonblocking calls cannot cross.
+ * The ranks that have a file or folder open. It runs their collective calls one at a time, in the
+ * order of starting, so that the exchanges of two nonblocking calls cannot cross.
  */
-final class Team implements Progress.Task {
+public final class Team implements Progress.Task {
   private final Membership membership;
   private final Progress progress;
   private final Queue<FileCall> calls = new ArrayDeque<>();
 
-  Team(Membership membership, Progress progress) {
+  public Team(Membership membership, Progress progress) {
     this.membership = membership;
     this.progress = progress;
   }
 
-  int rank() {
+  public int rank() {
     return membership.communicator().rank();
   }
 
-  int size() {
+  public int size() {
     return membership.localSize();
   }
 
@@ -58,7 +58,7 @@ final class Team implements Progress.Task {
   }
 
   /** As {@link #together}, for work that fills in some numbers. Returns every rank's. */
-  long[][] share(int numbers, Consumer<long[]> work) {
+  public long[][] share(int numbers, Consumer<long[]> work) {
     long[][] byRank = new long[size()][];
     run(
         call -> {

@@ -1,0 +1,230 @@
+package dev.rankwire.runtime.checkpoint;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.io.Folders;
+import dev.rankwire.runtime.io.Team;
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.rank.Rank;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's part in saving and restoring. Every method is collective, and fails on all ranks or on
+ * none. They take the progress lock themselves, and never hold it while they wait for the disk.
+ */
+public final class Checkpoints {
+  /** What ranks tell each other about their parts of a checkpoint. */
+  private static final int SOUND = 0;
+
+  private static final int ID = 1;
+
+  private final Rank rank;
+  private final Team team;
+  private final Claim claim;
+  private final Shelf shelf;
+  private long saves;
+
+  /**
+   * Takes a folder over from all earlier attempts.
+   *
+   * @param startedNanos the {@link System#nanoTime} at which this attempt started
+   */
+  public Checkpoints(Rank rank, Membership members, @Nullable Path folder, long startedNanos) {
+    this.rank = rank;
+    team = new Team(members, rank.progress());
+    long[] taken =
+        share(
+            2,
+            mine -> {
+              Path given = absolute(folder);
+              if (team.rank() == 0) {
+                Claim first = Claim.take(given, startedNanos);
+                mine[0] = first.started();
+                mine[1] = first.token();
+              }
+            })[0];
+    claim = new Claim(absolute(folder), taken[0], taken[1]);
+    shelf = new Shelf(claim);
+    together(this::checkShared);
+    tidy(claim::sweep);
+  }
+
+  /** Returns the number of the new checkpoint. A failure leaves the earlier ones as they were. */
+  public long save(Contents contents) {
+    // A new name each time, since other nodes may still have the last one cached.
+    Path draft = claim.home().resolve("saving-" + ++saves);
+    long[] number = {Shelf.NONE};
+    try {
+      long id =
+          onFirst(
+              () -> {
+                claim.whileHeld(() -> Folders.create(draft));
+                return Claim.random();
+              });
+      together(() -> claim.whileHeld(() -> write(draft, id, contents)));
+      number[0] =
+          onFirst(
+              () -> {
+                claim.whileHeld(() -> number[0] = shelf.commit(draft));
+                tidy(shelf::prune);
+                return number[0];
+              });
+    } catch (MpiFailure e) {
+      tidy(claim::sweep);
+      throw e;
+    }
+    return number[0];
+  }
+
+  /** Fills the buffers from the newest sound checkpoint, and returns whether there is one. */
+  public boolean restore(Contents contents) {
+    long number = Long.MAX_VALUE;
+    while (true) {
+      long bound = number;
+      number = onFirst(() -> shelf.newestBelow(bound));
+      if (number == Shelf.NONE) {
+        return false;
+      }
+      Path checkpoint = shelf.pathOf(number);
+      Header header = verify(checkpoint);
+      if (header != null) {
+        together(() -> contents.checkFits(header, Part.pathOf(checkpoint, team.rank())));
+        together(() -> load(checkpoint, header, contents));
+        return true;
+      }
+      shelf.noteDamaged(number);
+    }
+  }
+
+  private void write(Path draft, long id, Contents contents) {
+    try (Part part = Part.create(draft, team.rank())) {
+      part.write(id, team.size(), team.rank(), contents.alive());
+    }
+  }
+
+  /**
+   * This rank's header if every rank's part is sound, and else null. All is read once before any
+   * buffer is touched, so that a program with nothing to restore still has its initial state.
+   */
+  private @Nullable Header verify(Path checkpoint) {
+    Header[] header = new Header[1];
+    String[] damage = {"belongs to another checkpoint than rank 0's"};
+    long[][] byRank =
+        share(
+            2,
+            mine -> {
+              try {
+                header[0] = readSound(checkpoint);
+                mine[SOUND] = 1;
+                mine[ID] = header[0].id();
+              } catch (Damage e) {
+                damage[0] = String.valueOf(e.getMessage());
+              }
+            });
+    for (int member = 0; member < byRank.length; member++) {
+      if (byRank[member][SOUND] == 0 || byRank[member][ID] != byRank[0][ID]) {
+        if (member == team.rank()) {
+          warn("skipped a checkpoint: '" + Part.pathOf(checkpoint, member) + "' " + damage[0]);
+        }
+        return null;
+      }
+    }
+    return header[0];
+  }
+
+  private Header readSound(Path checkpoint) throws Damage {
+    try (Part part = Part.open(checkpoint, team.rank())) {
+      Header header = part.readHeader();
+      if (header.ranks() != team.size() && team.rank() == 0 && header.rank() == 0) {
+        throw new MpiFailure(
+            ErrorClass.NOT_SAME,
+            "'%s' was saved by %d ranks, and cannot be restored by %d. Run with %d, or start afresh in another folder."
+                .formatted(checkpoint, header.ranks(), team.size(), header.ranks()));
+      } else if (header.ranks() != team.size() || header.rank() != team.rank()) {
+        throw new Damage("is that of rank " + header.rank() + " of " + header.ranks());
+      }
+      part.readData(header, Map.of());
+      return header;
+    }
+  }
+
+  private void load(Path checkpoint, Header header, Contents contents) {
+    try (Part part = Part.open(checkpoint, team.rank())) {
+      part.readData(header, contents.alive());
+    } catch (Damage e) {
+      throw new MpiFailure(
+          ErrorClass.IO,
+          "'%s' changed while it was being restored, and now %s"
+              .formatted(Part.pathOf(checkpoint, team.rank()), e.getMessage()),
+          e);
+    }
+  }
+
+  private void checkShared() {
+    if (!Files.isDirectory(claim.home())) {
+      throw new MpiFailure(
+          ErrorClass.NO_SUCH_FILE,
+          "'%s' lacks what rank 0 has just put in it. Every pod must mount the same volume there, such as a ReadWriteMany claim, and no other job may use the folder."
+              .formatted(claim.folder()));
+    }
+  }
+
+  /** Rank 0's clearing up. What it leaves behind wastes space but harms nothing. */
+  private void tidy(Runnable work) {
+    try {
+      if (team.rank() == 0) {
+        work.run();
+      }
+    } catch (MpiFailure e) {
+      if (e.errorClass() != ErrorClass.NO_SUCH_FILE) {
+        warn("old checkpoint files remain: " + e.getMessage());
+      }
+    }
+  }
+
+  private void warn(String message) {
+    rank.bootstrap().reportWarning(message);
+  }
+
+  private void together(Runnable work) {
+    long[][] _ = share(0, _ -> work.run());
+  }
+
+  private long onFirst(LongSupplier work) {
+    return share(1, mine -> mine[0] = team.rank() == 0 ? work.getAsLong() : 0)[0][0];
+  }
+
+  /** As {@link Team#share}, but the work is done before the lock is taken. */
+  private long[][] share(int numbers, Consumer<long[]> work) {
+    long[] mine = new long[numbers];
+    Consumer<long[]> outcome = sent -> System.arraycopy(mine, 0, sent, 0, numbers);
+    try {
+      work.accept(mine);
+    } catch (MpiFailure e) {
+      outcome =
+          _ -> {
+            throw e;
+          };
+    }
+    Progress progress = rank.progress();
+    progress.enter();
+    try {
+      return team.share(numbers, outcome);
+    } finally {
+      progress.exit();
+    }
+  }
+
+  private static Path absolute(@Nullable Path folder) {
+    if (folder == null || !folder.getFileSystem().equals(Path.of("").getFileSystem())) {
+      throw new MpiFailure(ErrorClass.BAD_FILE, "the folder is null, or not one of this machine");
+    }
+    return folder.toAbsolutePath();
+  }
+}

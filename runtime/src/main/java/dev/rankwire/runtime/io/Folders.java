@@ -1,0 +1,120 @@
+package dev.rankwire.runtime.io;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Work on folders, whose failures have the error class of their cause. */
+public final class Folders {
+  private static final int OPEN_TO_ALL = 0x1ff;
+  private static final MemorySegment MKDIR = SystemCall.find("mkdir");
+  private static final MemorySegment RMDIR = SystemCall.find("rmdir");
+  private static final MemorySegment RENAME = SystemCall.find("rename");
+
+  private Folders() {}
+
+  /** Fails if it exists, or if its parent does not. */
+  public static void create(Path folder) {
+    mkdir(folder).orThrow("create", folder.toString());
+  }
+
+  /** Creates what is missing of an absolute path, durably. */
+  public static void createAll(Path folder) {
+    Path parent = folder.getParent();
+    if (parent != null && !Files.isDirectory(folder)) {
+      createAll(parent);
+      SystemCall call = mkdir(folder);
+      if (call.value() < 0 && !Files.isDirectory(folder)) {
+        int errno = call.errno() == SystemCall.EEXIST ? SystemCall.ENOTDIR : call.errno();
+        throw SystemCall.failure(errno, "create the folder", folder.toString());
+      }
+      sync(parent);
+    }
+  }
+
+  /** Atomic. */
+  public static void rename(Path from, Path to) {
+    try (Arena arena = Arena.ofConfined()) {
+      long source = arena.allocateFrom(from.toString()).address();
+      SystemCall.ofInt(RENAME, source, arena.allocateFrom(to.toString()).address(), 0)
+          .orThrow("rename", from.toString());
+    }
+  }
+
+  /** Removes the folder if it is empty, and returns whether it is gone. */
+  public static boolean removeIfEmpty(Path folder) {
+    SystemCall call = Descriptor.onPath(RMDIR, folder.toString(), 0);
+    if (call.value() == 0 || call.errno() == SystemCall.ENOENT) {
+      return true;
+    } else if (call.errno() == SystemCall.ENOTEMPTY || call.errno() == SystemCall.EEXIST) {
+      return false;
+    }
+    throw SystemCall.failure(call.errno(), "remove", folder.toString());
+  }
+
+  /** Removes a file, or a folder with all that it holds. It follows no link. */
+  public static void removeAll(Path path) {
+    if (!Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      Descriptor.deleteIfPresent(path.toString());
+      return;
+    }
+    for (String name : list(path)) {
+      removeAll(path.resolve(name));
+    }
+    if (!removeIfEmpty(path)) {
+      throw SystemCall.failure(SystemCall.ENOTEMPTY, "remove", path.toString());
+    }
+  }
+
+  /** Puts the folder's list of names on the storage device. */
+  public static void sync(Path folder) {
+    Descriptor.syncFolder(folder.toString());
+  }
+
+  /** The names in a folder, sorted. */
+  public static List<String> list(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.map(entry -> String.valueOf(entry.getFileName())).sorted().toList();
+    } catch (IOException e) {
+      throw failure(e, "list", folder);
+    } catch (UncheckedIOException e) {
+      throw failure(e.getCause(), "list", folder);
+    }
+  }
+
+  public static Instant lastModified(Path path) {
+    try {
+      return Files.getLastModifiedTime(path).toInstant();
+    } catch (IOException e) {
+      throw failure(e, "examine", path);
+    }
+  }
+
+  private static SystemCall mkdir(Path folder) {
+    return Descriptor.onPath(MKDIR, folder.toString(), OPEN_TO_ALL);
+  }
+
+  private static MpiFailure failure(@Nullable IOException cause, String verb, Path path) {
+    String name = path.toString();
+    return switch (cause) {
+      case NoSuchFileException _ -> SystemCall.failure(SystemCall.ENOENT, verb, name);
+      case AccessDeniedException _ -> SystemCall.failure(SystemCall.EACCES, verb, name);
+      case NotDirectoryException _ -> SystemCall.failure(SystemCall.ENOTDIR, verb, name);
+      case null, default ->
+          new MpiFailure(ErrorClass.IO, "cannot " + verb + " '" + name + "': " + cause);
+    };
+  }
+}

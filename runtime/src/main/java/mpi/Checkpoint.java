@@ -1,0 +1,107 @@
+package mpi;
+
+import dev.rankwire.runtime.checkpoint.Checkpoints;
+import dev.rankwire.runtime.checkpoint.Contents;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.Membership;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+
+/**
+ * Saves a program's state to a folder, and restores it in the job's next attempt.
+ *
+ * <pre>
+ * Checkpoint checkpoint = Checkpoint.open(MPI.COMM_WORLD, Path.of("/data/run"));
+ * checkpoint.register("step", step).register("cells", cells).restore();
+ * while (step[0] &lt; steps) {
+ *   advance();
+ *   if (++step[0] % 100 == 0) {
+ *     checkpoint.save();
+ *   }
+ * }</pre>
+ *
+ * <p>{@link #open}, {@link #save} and {@link #restore} are collectives of the communicator, and
+ * fail on all its ranks or on none. Errors go to its error handler. No file stays open between
+ * calls, so there is nothing to close. One thread at a time may use it.
+ */
+public final class Checkpoint {
+  private final Comm comm;
+  private final Checkpoints checkpoints;
+  private final Contents contents = new Contents();
+
+  private Checkpoint(Comm comm, Checkpoints checkpoints) {
+    this.comm = comm;
+    this.checkpoints = checkpoints;
+  }
+
+  /**
+   * Takes over a folder that all ranks can reach, creating it if need be. From then on, whoever
+   * opened it before can neither add nor remove a checkpoint.
+   *
+   * @throws MPIException of class {@link MPI#ERR_FILE_IN_USE} if a job that called Init later than
+   *     this one has opened it
+   */
+  public static Checkpoint open(Comm comm, Path folder) throws MPIException {
+    return open(comm, folder, Comm.given(comm).session().startedNanos());
+  }
+
+  static Checkpoint open(Comm comm, Path folder, long startedNanos) {
+    Membership members = comm.membership();
+    if (members.isInter()) {
+      throw comm.fail(new MpiFailure(ErrorClass.COMM, "a checkpoint needs an intracommunicator"));
+    }
+    return new Checkpoint(
+        comm,
+        guard(comm, () -> new Checkpoints(comm.session().rank(), members, folder, startedNanos)));
+  }
+
+  /**
+   * Makes a buffer part of this rank's state, in place of any other of that name. It is not copied,
+   * and this call is not collective: ranks may differ in their names and lengths.
+   *
+   * @param buffer a primitive array, NIO buffer or {@link java.lang.foreign.MemorySegment}, taken
+   *     whole whatever its position
+   * @return this checkpoint
+   */
+  public Checkpoint register(String name, Object buffer) throws MPIException {
+    comm.run(() -> contents.put(name, buffer));
+    return this;
+  }
+
+  /** Leaves a buffer out from now on, and returns whether it was registered. */
+  public boolean unregister(String name) {
+    return contents.remove(name);
+  }
+
+  /**
+   * Saves every rank's buffers as one new checkpoint, which is on the storage device when this
+   * returns, and removes all but the last two.
+   *
+   * @return its number, which is one more than the highest in the folder
+   */
+  public long save() throws MPIException {
+    return guard(comm, () -> checkpoints.save(contents));
+  }
+
+  /**
+   * Fills the registered buffers from the newest complete checkpoint. One that is torn or corrupt
+   * is skipped with a warning. One of another number of ranks, or that lacks a registered buffer or
+   * has it at another length, is refused. It may hold buffers that are not registered.
+   *
+   * @return false, with the buffers untouched, if there is none
+   */
+  public boolean restore() throws MPIException {
+    return guard(comm, () -> checkpoints.restore(contents));
+  }
+
+  /** Not {@link Comm#call}, whose lock would stop the rank's other threads for the whole write. */
+  private static <T> T guard(Comm comm, Supplier<T> body) {
+    Membership _ = comm.membership();
+    try {
+      return body.get();
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    }
+  }
+}
