@@ -23,6 +23,7 @@ class ArchitectureTest {
   private static final List<List<String>> LAYERS =
       List.of(
           List.of("mpi.."),
+          inRuntime("checkpoint"),
           inRuntime("io"),
           inRuntime("dynamic"),
           inRuntime("recovery"),

@@ -2,11 +2,15 @@ package dev.rankwire.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -53,6 +57,16 @@ class LocalExamplesTest {
   @Test
   void sharedFileManifest() {
     assertThat(run("shared-file")).contains("32000 bytes, starting with [0, 1, 4, 9, 16, 25]");
+  }
+
+  @Test
+  void heatCheckpointsManifest(@TempDir Path volume) throws IOException {
+    String manifest =
+        Files.readString(Command.CHECKOUT.resolve("examples/heat-checkpoints.yaml"))
+            .replace("/var/tmp", volume.toString());
+    assertThat(Command.of("bin/rankwire", "run", "-f", "-").stdin(manifest).run().orThrow())
+        .contains(Examples.HEAT_RESULT);
+    assertThat(volume.resolve("heat-checkpoints/checkpoint-0000000006/rank-3")).isRegularFile();
   }
 
   @Test
