@@ -14,6 +14,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.End;
 import dev.rankwire.pmi.protocol.LinkMessage.Failed;
 import dev.rankwire.pmi.protocol.LinkMessage.Join;
 import dev.rankwire.pmi.protocol.LinkMessage.Left;
+import dev.rankwire.pmi.protocol.LinkMessage.Lost;
 import dev.rankwire.pmi.protocol.LinkMessage.Name;
 import dev.rankwire.pmi.protocol.LinkMessage.Start;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
@@ -22,8 +23,10 @@ import dev.rankwire.pmi.protocol.NameService;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,7 @@ final class Leader {
   private final NameService names = new NameService();
   private final Map<Integer, Link> links = new HashMap<>();
   private final SortedMap<Integer, String> addresses = new TreeMap<>();
+  private final SequencedMap<Integer, Failure> lostRanks = new LinkedHashMap<>();
   private final BitSet done = new BitSet();
   private @Nullable Left earliestLeaver;
   private int latestBarrier;
@@ -92,6 +96,7 @@ final class Leader {
       case Failed(Failure failure) -> judge(failure);
       case Call call -> send(call.to(), call);
       case AboutGroups about -> groups.accept(pod, about, addresses.values());
+      case Lost(Failure failure) -> goOnWithout(failure);
       case Done _ -> finish(pod);
       default -> keys.accept(pod, message);
     }
@@ -117,7 +122,19 @@ final class Leader {
           earliestLeaver.barriers() == 0
               ? "exited without calling MPI_Init, and the other ranks are waiting for it"
               : "exited while the other ranks are waiting for it";
-      judge(new Failure(Kind.EXITED, shape.podOf(rank), rank, 1, cause));
+      judge(
+          lostRanks.getOrDefault(
+              rank, new Failure(Kind.EXITED, shape.podOf(rank), rank, 1, cause)));
+    }
+  }
+
+  /** A job with no survivor has failed, by its first death. */
+  private void goOnWithout(Failure failure) {
+    lostRanks.put(failure.rank(), failure);
+    if (lostRanks.size() == shape.size()) {
+      decide(lostRanks.firstEntry().getValue());
+    } else if (verdict == null) {
+      broadcast(new Lost(failure));
     }
   }
 

@@ -12,6 +12,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.End;
 import dev.rankwire.pmi.protocol.LinkMessage.Failed;
 import dev.rankwire.pmi.protocol.LinkMessage.Join;
 import dev.rankwire.pmi.protocol.LinkMessage.Left;
+import dev.rankwire.pmi.protocol.LinkMessage.Lost;
 import dev.rankwire.pmi.protocol.LinkMessage.Start;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
 import dev.rankwire.pmi.protocol.LinkMessage.Waiting;
@@ -101,5 +102,22 @@ class LeaderTest {
     first.received(new Waiting(3));
     assertThat(((Stop) toFirst.getFirst()).failure().describe())
         .isEqualTo("rank 1: exited while the other ranks are waiting for it");
+  }
+
+  @Test
+  void everyPodHearsOfALostRankAndTheJobFailsByTheFirstOnlyIfNoneIsLeft() {
+    second.received(new Lost(CRASH));
+    first.received(new Waiting(3));
+    assertThat(toFirst).containsExactly(new Lost(CRASH));
+    first.received(new Lost(new Failure(Kind.EXITED, 0, 0, 2, "later")));
+    assertThat(toSecond).containsExactly(new Lost(CRASH), new Stop(CRASH));
+  }
+
+  @Test
+  void aRankThatIsLostBeforeItJoinsFailsTheJobOnceAnotherWaitsForIt() {
+    second.received(new Lost(CRASH));
+    second.received(new Left(1, 0));
+    first.received(new Waiting(1));
+    assertThat(toFirst).containsExactly(new Lost(CRASH), new Stop(CRASH));
   }
 }

@@ -24,7 +24,12 @@ public record FailurePolicySpec(
     @JsonPropertyDescription(
             "Actions by the exit code of the first rank to fail. The first match wins.")
         @Size(max = 32)
-        @Nullable List<Rule> rules) {
+        @Nullable List<Rule> rules,
+    @JsonPropertyDescription(
+            "EndAttempt stops all ranks when one dies. With Continue the survivors get a"
+                + " process-failure error, and the job succeeds if they do.")
+        @Default("EndAttempt")
+        @Nullable OnRankFailure onRankFailure) {
 
   public static final int DEFAULT_MAX_DISRUPTIONS = 10;
 
@@ -38,6 +43,12 @@ public record FailurePolicySpec(
           @Required
           @Size(min = 1, max = 255)
           List<Integer> exitCodes) {}
+
+  /** What a rank's death does to the others. The constants are spelt as in a manifest. */
+  public enum OnRankFailure {
+    EndAttempt,
+    Continue
+  }
 
   /** The constants are spelt as in a manifest. */
   public enum Action {

@@ -38,6 +38,7 @@ public final class PmiSession {
   private int openRequests;
   private boolean initialized;
   private boolean inBarrier;
+  private boolean excused;
   private int barriers;
 
   /** {@code program} is the index of the rank's command among those of the job. */
@@ -60,6 +61,14 @@ public final class PmiSession {
   /** How many barriers the rank has entered. */
   public int barriers() {
     return barriers;
+  }
+
+  /** The rank has died, and no barrier waits for it. For one that it is in, it still counts. */
+  public void excuseFromBarriers() {
+    excused = true;
+    if (!inBarrier) {
+      keys.excuseOne();
+    }
   }
 
   /** Throws {@link ProtocolException} if the request is malformed. */
@@ -110,6 +119,9 @@ public final class PmiSession {
         () -> {
           inBarrier = false;
           onComplete.run();
+          if (excused) {
+            keys.excuseOne();
+          }
         });
   }
 

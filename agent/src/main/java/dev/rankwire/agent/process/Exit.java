@@ -6,6 +6,10 @@ public record Exit(int waitStatus) {
     return waitStatus & 0x7f;
   }
 
+  public boolean isBySignal() {
+    return signal() != 0;
+  }
+
   /** The exit status as a shell reports it. */
   public int status() {
     return signal() == 0 ? (waitStatus >> 8) & 0xff : Signal.STATUS_BASE + signal();

@@ -3,6 +3,7 @@ package dev.rankwire.agent.rank;
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.JobShape;
+import dev.rankwire.pmi.protocol.Survival;
 import java.time.Duration;
 import java.util.List;
 
@@ -24,6 +25,11 @@ public record PodPlan(
     Duration grace,
     int podsOnMachine,
     boolean tagOutput) {
+
+  /** Whether the job goes on when a rank dies, which all its ranks must then expect. */
+  public boolean survivesRanks() {
+    return programs.stream().allMatch(each -> Survival.isAskedForIn(each.command().environment()));
+  }
 
   /** A command, and how many consecutive ranks run it. */
   public record Program(Command command, int ranks) {}

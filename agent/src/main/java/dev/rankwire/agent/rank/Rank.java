@@ -10,6 +10,7 @@ import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import dev.rankwire.pmi.protocol.Reports;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Listens to one rank, and judges how it ended once its exit and its last words are both in. */
@@ -29,6 +30,11 @@ final class Rank implements PmiSession.Peer {
   private int openSockets = 2;
   private @Nullable Exit exit;
   private boolean aborted;
+
+  /** Whether it is a Java rank that has finished MPI's start, and whose peers hear of deaths. */
+  private boolean joined;
+
+  private @Nullable String lastWords;
 
   Rank(
       Place place,
@@ -87,6 +93,7 @@ final class Rank implements PmiSession.Peer {
 
   @Override
   public void initialized(boolean ownRuntime) {
+    joined = false;
     if (!ownRuntime) {
       events.usesTransport(Reports.EXTERNAL_TRANSPORT);
     }
@@ -111,6 +118,8 @@ final class Rank implements PmiSession.Peer {
       case TRANSPORT -> events.usesTransport(message.text());
       case WARNING -> events.warns(place.rank(), message.text());
       case ABORT -> aborted(message.status(), message.text());
+      case JOINED -> joined = true;
+      case CRASH -> lastWords = message.text();
       case ECHO -> tell(message);
       default -> throw new ProtocolException("only an agent may say " + message.verb());
     }
@@ -128,13 +137,30 @@ final class Rank implements PmiSession.Peer {
     if (aborted) {
       // Its own account has gone ahead, and says more than its status.
     } else if (exit.status() != 0) {
-      fail(Kind.EXITED, exit.status(), exit.describe());
+      died(exit, Objects.requireNonNullElse(lastWords, exit.describe()));
     } else if (session.isInitialized()) {
-      fail(Kind.EXITED, 1, "exited without calling MPI_Finalize");
+      died(exit, "exited without calling MPI_Finalize");
     } else {
       events.left(place.rank(), session.barriers());
     }
     onEnd.run();
+  }
+
+  /**
+   * Another library's ranks would wait for a dead one for ever. A rank that finalizes and then
+   * exits with an error is no casualty, but a survivor that says that the job went wrong.
+   */
+  private void died(Exit how, String cause) {
+    Failure failure = new Failure(Kind.EXITED, place.pod(), place.rank(), how.status(), cause);
+    boolean midway = joined && session.isInitialized();
+    boolean dispensable = midway || (joined ? how.isBySignal() : !hasUsedPmi());
+    if (!dispensable || !events.survives(failure)) {
+      events.failed(failure);
+    } else if (midway) {
+      session.excuseFromBarriers();
+    } else {
+      events.left(place.rank(), session.barriers());
+    }
   }
 
   private void fail(Kind kind, int status, String cause) {

@@ -13,6 +13,14 @@ public interface RankEvents {
 
   void failed(Failure failure);
 
+  /**
+   * A rank has died that the others could do without. Returns whether they go on. If not, it is
+   * reported as a failure next.
+   */
+  default boolean survives(Failure loss) {
+    return false;
+  }
+
   /** A rank has ended well, having entered so many barriers. */
   void left(int rank, int barriers);
 

@@ -16,13 +16,14 @@ public record Lifecycle(
     int backoffLimit,
     int maxDisruptions,
     List<FailurePolicySpec.Rule> rules,
+    boolean survivesRanks,
     Duration startupTimeout,
     @Nullable Duration activeDeadline,
     @Nullable Duration podRetention) {
 
   static Lifecycle of(MpiJobSpec spec) {
     FailurePolicySpec policy =
-        requireNonNullElse(spec.failurePolicy(), new FailurePolicySpec(null, null));
+        requireNonNullElse(spec.failurePolicy(), new FailurePolicySpec(null, null, null));
     IntOrString runId = spec.runId();
     return new Lifecycle(
         requireNonNullElse(spec.suspend(), false),
@@ -30,6 +31,7 @@ public record Lifecycle(
         requireNonNullElse(spec.backoffLimit(), 0),
         requireNonNullElse(policy.maxDisruptions(), FailurePolicySpec.DEFAULT_MAX_DISRUPTIONS),
         requireNonNullElse(policy.rules(), List.of()),
+        policy.onRankFailure() == FailurePolicySpec.OnRankFailure.Continue,
         Duration.ofSeconds(
             requireNonNullElse(spec.startupTimeoutSeconds(), MpiJobSpec.DEFAULT_STARTUP_SECONDS)),
         seconds(spec.activeDeadlineSeconds()),

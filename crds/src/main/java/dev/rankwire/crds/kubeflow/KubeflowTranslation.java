@@ -86,6 +86,7 @@ public final class KubeflowTranslation {
         policy.backoffLimit(),
         FailurePolicySpec.DEFAULT_MAX_DISRUPTIONS,
         List.of(),
+        false,
         Duration.ofSeconds(MpiJobSpec.DEFAULT_STARTUP_SECONDS),
         Optional.ofNullable(policy.activeDeadlineSeconds()).map(Duration::ofSeconds).orElse(null),
         Optional.ofNullable(policy.ttlSecondsAfterFinished())

@@ -92,7 +92,8 @@ class ManifestReaderTest {
     assertThat(job.rdma().mode()).isEqualTo(RdmaMode.Preferred);
     assertThat(job.lifecycle())
         .isEqualTo(
-            new Lifecycle(false, null, 0, 10, List.of(), Duration.ofMinutes(30), null, null));
+            new Lifecycle(
+                false, null, 0, 10, List.of(), false, Duration.ofMinutes(30), null, null));
   }
 
   @ParameterizedTest

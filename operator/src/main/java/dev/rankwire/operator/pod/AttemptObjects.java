@@ -11,6 +11,7 @@ import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Credential;
+import dev.rankwire.pmi.protocol.Survival;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -109,14 +110,19 @@ public final class AttemptObjects {
   }
 
   private Map<String, Object> agentEnvironment(int index) {
-    return new TreeMap<>(
-        Map.of(
-            AgentContract.JOB_UID, owner.getUid(),
-            AgentContract.ATTEMPT, attempt.number(),
-            AgentContract.POD_INDEX, index,
-            AgentContract.PODS, job.podCount(),
-            AgentContract.RANKS_PER_POD, job.roleOf(index).ranksPerPod(),
-            AgentContract.SERVER, settings.serverAddress()));
+    Map<String, Object> environment =
+        new TreeMap<>(
+            Map.of(
+                AgentContract.JOB_UID, owner.getUid(),
+                AgentContract.ATTEMPT, attempt.number(),
+                AgentContract.POD_INDEX, index,
+                AgentContract.PODS, job.podCount(),
+                AgentContract.RANKS_PER_POD, job.roleOf(index).ranksPerPod(),
+                AgentContract.SERVER, settings.serverAddress()));
+    if (job.lifecycle().survivesRanks()) {
+      environment.put(Survival.VARIABLE, Survival.CONTINUE);
+    }
+    return environment;
   }
 
   private RdmaSpec rdma() {

@@ -238,4 +238,11 @@ class AttemptObjectsTest {
         .containsEntry("kueue.x-k8s.io/pod-group-total-count", "3")
         .containsEntry("kueue.x-k8s.io/retriable-in-group", "false");
   }
+
+  @Test
+  void onlyAJobThatContinuesTellsItsAgentsAndRanksSo() {
+    assertThat(environment(pod("failurePolicy: {onRankFailure: Continue}", false)))
+        .containsEntry("RANKWIRE_ON_RANK_FAILURE", "Continue");
+    assertThat(environment(pod("", false))).doesNotContainKey("RANKWIRE_ON_RANK_FAILURE");
+  }
 }

@@ -15,6 +15,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.Get;
 import dev.rankwire.pmi.protocol.LinkMessage.Hello;
 import dev.rankwire.pmi.protocol.LinkMessage.Join;
 import dev.rankwire.pmi.protocol.LinkMessage.Left;
+import dev.rankwire.pmi.protocol.LinkMessage.Lost;
 import dev.rankwire.pmi.protocol.LinkMessage.Name;
 import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
 import dev.rankwire.pmi.protocol.LinkMessage.Ping;
@@ -73,6 +74,7 @@ public final class LinkCodec {
       case Stop m -> failureFields(21, m.failure());
       case Done _ -> fields(22);
       case End _ -> fields(23);
+      case Lost m -> failureFields(30, m.failure());
       case AboutGroups m -> GroupCodec.encode(m);
       case Call m -> fields(50, m.from(), m.to(), m.id(), m.verb().name(), m.number(), m.bytes());
     };
@@ -107,6 +109,7 @@ public final class LinkCodec {
         case 21 -> new Stop(failure(in));
         case 22 -> new Done();
         case 23 -> new End();
+        case 30 -> new Lost(failure(in));
         case 40, 41, 42, 43 -> GroupCodec.decode(tag, in);
         case 50 ->
             new Call(

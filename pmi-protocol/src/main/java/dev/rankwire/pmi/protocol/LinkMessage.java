@@ -69,6 +69,9 @@ public sealed interface LinkMessage {
   /** From pod 0, and passed on to the server: this failure came first, so stop the ranks. */
   record Stop(Failure failure) implements LinkMessage {}
 
+  /** To pod 0, and from there to all: this rank has died, and the others go on. */
+  record Lost(Failure failure) implements LinkMessage {}
+
   /** To pod 0: no rank of this pod is running any more. */
   record Done() implements LinkMessage {}
 

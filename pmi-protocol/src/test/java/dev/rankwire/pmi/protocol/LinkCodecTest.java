@@ -17,6 +17,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.InGroup;
 import dev.rankwire.pmi.protocol.LinkMessage.Join;
 import dev.rankwire.pmi.protocol.LinkMessage.Launch;
 import dev.rankwire.pmi.protocol.LinkMessage.Left;
+import dev.rankwire.pmi.protocol.LinkMessage.Lost;
 import dev.rankwire.pmi.protocol.LinkMessage.Name;
 import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
 import dev.rankwire.pmi.protocol.LinkMessage.Ping;
@@ -69,6 +70,7 @@ class LinkCodecTest {
           new Waiting(4),
           new Failed(FAILURE),
           new Stop(FAILURE),
+          new Lost(FAILURE),
           new Call(1, 2, -3, CallVerb.DATA, 1, "\0ÿ"),
           new Spawn(1, SPAWN),
           new Launch(new ProcessGroup(1, 4, List.of(1, 1, 0), SPAWN)),
