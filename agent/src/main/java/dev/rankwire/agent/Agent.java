@@ -5,16 +5,19 @@ import dev.rankwire.agent.link.Endpoint;
 import dev.rankwire.agent.link.LeaderDoor;
 import dev.rankwire.agent.link.LocalLink;
 import dev.rankwire.agent.link.Membership;
+import dev.rankwire.agent.mpirun.MpirunPlan;
 import dev.rankwire.agent.output.Console;
 import dev.rankwire.agent.pmi.KeyClient;
 import dev.rankwire.agent.process.Children;
 import dev.rankwire.agent.rank.PodPlan;
+import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.PodOutcome;
 import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Wires up one pod's agent, and runs it to the end. A process runs one agent, once. */
 public final class Agent {
@@ -29,21 +32,49 @@ public final class Agent {
   private final Supervisor supervisor;
   private final Member member;
 
-  Agent(PodPlan plan, Consumer<PodOutcome> recorder) {
+  Agent(PodPlan plan, @Nullable MpirunPlan mpirun, Consumer<PodOutcome> recorder) {
     this.plan = plan;
     this.recorder = recorder;
     supervisor = new Supervisor(loop, new Console(plan.shape().size() == 1), new Children());
     member =
-        new Member(plan, loop, supervisor.console(), supervisor.children(), keys, server, recorder);
+        new Member(
+            plan,
+            mpirun,
+            loop,
+            supervisor.console(),
+            supervisor.children(),
+            keys,
+            server,
+            recorder);
     supervisor.handleSignals(member::terminate, member::forward);
   }
 
   /** Runs a job of one pod with no server and no network, and returns its exit status. */
   public static int runAlone(PodPlan plan) throws InterruptedException {
-    Agent agent = new Agent(plan, _ -> {});
+    Agent agent = new Agent(plan, null, _ -> {});
     LocalLink.join(agent.loop, new Leader(plan.shape(), agent.loop).listenerFor(0), agent.member);
     return agent.run(
         failure -> failure.rank() == Failure.NO_RANK ? failure.cause() : failure.describe());
+  }
+
+  /** Runs one pod of an attempt that has no server. {@code leader} is null for its pod 0. */
+  public static int runNested(
+      PodPlan plan, Credential credential, @Nullable Endpoint leader, Nest nest)
+      throws IOException, InterruptedException {
+    Agent agent = new Agent(plan, null, _ -> {});
+    Membership membership = new Membership(plan.attempt(), plan.shape(), plan.pod(), credential);
+    agent.server.opened(nest::report);
+    agent.member.beforeStart(nest::starting);
+    if (leader != null) {
+      agent.follow(new Dialer(membership, agent.loop), leader);
+      return agent.run(_ -> "");
+    }
+    Leader own = new Leader(plan.shape(), agent.loop);
+    if (plan.shape().pods() > 1) {
+      nest.listening(LeaderDoor.open(plan.address(), membership, agent.loop, own::listenerFor));
+    }
+    LocalLink.join(agent.loop, own.listenerFor(0), agent.member);
+    return agent.run(Failure::describe);
   }
 
   /** Runs one pod of an attempt, and returns the attempt's exit status. */

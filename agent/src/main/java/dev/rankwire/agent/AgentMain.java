@@ -2,6 +2,7 @@ package dev.rankwire.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rankwire.agent.mpirun.MpirunPlan;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.pmi.protocol.Failure;
@@ -19,9 +20,11 @@ public final class AgentMain {
     AgentSettings settings = new AgentSettings(RawText.environment());
     Path outcomeFile = settings.outcomeFile();
     PodPlan plan;
+    MpirunPlan mpirun;
     Cluster cluster;
     try {
       plan = settings.plan(RawText.lastArguments(args.length));
+      mpirun = settings.mpirun();
       cluster = settings.cluster();
     } catch (IllegalArgumentException e) {
       giveUp(outcomeFile, 0, "the agent cannot start: " + e.getMessage());
@@ -33,7 +36,7 @@ public final class AgentMain {
           thrown.printStackTrace();
           giveUp(outcomeFile, plan.pod(), "the agent failed: " + thrown);
         });
-    Agent agent = new Agent(plan, outcome -> write(outcomeFile, outcome));
+    Agent agent = new Agent(plan, mpirun, outcome -> write(outcomeFile, outcome));
     Runtime.getRuntime().halt(agent.runIn(cluster, settings.hasOwnLog()));
   }
 

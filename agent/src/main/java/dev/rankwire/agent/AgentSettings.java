@@ -1,6 +1,8 @@
 package dev.rankwire.agent;
 
 import dev.rankwire.agent.link.Endpoint;
+import dev.rankwire.agent.mpirun.MpirunPlan;
+import dev.rankwire.agent.mpirun.PodFolder;
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.rank.PodPlan;
@@ -15,19 +17,22 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the variables of {@link AgentContract} from an environment in {@link RawText}. A bad one is
  * an {@link IllegalArgumentException} that names it.
  */
-record AgentSettings(Map<String, String> environment) {
+public record AgentSettings(Map<String, String> environment) {
   private static final int DEFAULT_GRACE_SECONDS = 30;
 
-  PodPlan plan(List<String> words) {
+  public PodPlan plan(List<String> words) {
     if (words.isEmpty()) {
       throw new IllegalArgumentException("there is no command to run");
     }
-    JobShape shape = new JobShape(number(AgentContract.PODS), number(AgentContract.RANKS_PER_POD));
+    // Under Mpirun the number means slots, of which a pod may have none.
+    int ranks = PodFolder.of(environment).isPresent() ? 1 : number(AgentContract.RANKS_PER_POD);
+    JobShape shape = new JobShape(number(AgentContract.PODS), ranks);
     int pod = number(AgentContract.POD_INDEX);
     if (pod >= shape.pods()) {
       throw new IllegalArgumentException(
@@ -44,14 +49,30 @@ record AgentSettings(Map<String, String> environment) {
         Boolean.parseBoolean(environment.get(RankEnvironment.TAG_OUTPUT)));
   }
 
+  /** Null unless the job has {@code launch: Mpirun}. */
+  @Nullable MpirunPlan mpirun() {
+    return PodFolder.of(environment)
+        .map(
+            folder ->
+                MpirunPlan.of(
+                    folder,
+                    text(AgentContract.POD_IP),
+                    number(AgentContract.RANKS_PER_POD),
+                    environment))
+        .orElse(null);
+  }
+
   Cluster cluster() {
+    return new Cluster(Endpoint.parse(text(AgentContract.SERVER)), credential());
+  }
+
+  public Credential credential() {
     Path file =
         path(
             AgentContract.CREDENTIAL_FILE,
             AgentContract.SECRET_FOLDER + "/" + AgentContract.SECRET_KEY);
     try {
-      return new Cluster(
-          Endpoint.parse(text(AgentContract.SERVER)), Credential.parse(Files.readString(file)));
+      return Credential.parse(Files.readString(file));
     } catch (IOException e) {
       throw new IllegalArgumentException("cannot read the credential: " + e, e);
     }

@@ -1,6 +1,8 @@
 package dev.rankwire.agent;
 
 import dev.rankwire.agent.link.Link;
+import dev.rankwire.agent.mpirun.MpirunPlan;
+import dev.rankwire.agent.mpirun.MpirunPod;
 import dev.rankwire.agent.output.Console;
 import dev.rankwire.agent.pmi.GroupFacts;
 import dev.rankwire.agent.pmi.JobServices;
@@ -11,11 +13,13 @@ import dev.rankwire.agent.process.Signal;
 import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.agent.rank.RankEvents;
 import dev.rankwire.agent.rank.Ranks;
+import dev.rankwire.agent.rank.Workload;
 import dev.rankwire.agent.spawn.PodSpawns;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
+import dev.rankwire.pmi.protocol.LinkMessage.Call;
 import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.End;
 import dev.rankwire.pmi.protocol.LinkMessage.Failed;
@@ -52,17 +56,21 @@ final class Member implements Link.Listener, RankEvents {
   private final ServerReports server;
   private final Ranks ranks;
   private final PodSpawns spawns;
+  private final @Nullable MpirunPod mpirun;
+  private final Workload work;
   private final Consumer<PodOutcome> recorder;
   private final Reports reports = new Reports();
   private @Nullable Link leader;
   private @Nullable Failure reported;
   private @Nullable Failure verdict;
+  private Runnable beforeStart = () -> {};
   private boolean terminationRequested;
   private boolean started;
 
   /** {@code recorder} gets the outcome as soon as a failure is known, in case there is no later. */
   Member(
       PodPlan plan,
+      @Nullable MpirunPlan mpirunPlan,
       EventLoop loop,
       Console console,
       Children children,
@@ -77,6 +85,15 @@ final class Member implements Link.Listener, RankEvents {
     this.recorder = recorder;
     ranks = new Ranks(plan, loop, children, console, this);
     spawns = new PodSpawns(plan, loop, ranks, this, keys, this::tellLeader);
+    mpirun =
+        mpirunPlan == null
+            ? null
+            : new MpirunPod(plan, mpirunPlan, loop, children, console, this, this::warn);
+    work = mpirun == null ? ranks : mpirun;
+  }
+
+  void beforeStart(Runnable action) {
+    beforeStart = action;
   }
 
   PodOutcome outcome() {
@@ -88,7 +105,7 @@ final class Member implements Link.Listener, RankEvents {
         terminationRequested,
         reports.transports(),
         reports.warnings(),
-        verdict == null ? List.of() : ranks.lastOutputOf(verdict.rank()));
+        verdict == null ? List.of() : work.lastOutputOf(verdict.rank()));
   }
 
   /** The agent has been told to stop, by SIGTERM, SIGINT or SIGHUP. */
@@ -106,7 +123,7 @@ final class Member implements Link.Listener, RankEvents {
 
   void forward(Signal signal) {
     // The kernel drops SIGTSTP for a process group that has no terminal.
-    ranks.signal(signal == Signal.TSTP ? Signal.STOP : signal);
+    work.signal(signal == Signal.TSTP ? Signal.STOP : signal);
   }
 
   void warn(String text) {
@@ -120,7 +137,7 @@ final class Member implements Link.Listener, RankEvents {
   public void opened(Link link) {
     leader = link;
     keys.leader().connect(link);
-    link.send(new Join(plan.address()));
+    link.send(new Join(mpirun == null ? plan.address() : mpirun.word()));
   }
 
   @Override
@@ -129,6 +146,7 @@ final class Member implements Link.Listener, RankEvents {
       case Start(List<String> addresses) -> start(addresses);
       case Stop(Failure first) -> stop(first);
       case AboutGroups about -> spawns.accept(about, verdict != null);
+      case Call call when mpirun != null -> mpirun.accept(call);
       case End _ -> loop.stop();
       default -> keys.leader().accept(message);
     }
@@ -145,7 +163,7 @@ final class Member implements Link.Listener, RankEvents {
             Failure.NO_RANK,
             1,
             "lost its link to pod " + plan.pod() + ": " + reason));
-    if (!ranks.anyAlive()) {
+    if (!work.anyAlive()) {
       loop.stop();
     }
   }
@@ -202,13 +220,18 @@ final class Member implements Link.Listener, RankEvents {
       return;
     }
     started = true;
+    beforeStart.run();
+    if (mpirun == null ? startRanks(addresses) : mpirun.start(addresses, this::tellLeader)) {
+      server.report(new Started());
+    }
+  }
+
+  private boolean startRanks(List<String> addresses) {
     JobServices services = spawns.services();
     PodKeys podKeys =
         new PodKeys(
             GroupFacts.of(plan), services, keys, barrier -> tellLeader(new Waiting(barrier)));
-    if (ranks.start(addresses, podKeys)) {
-      server.report(new Started());
-    }
+    return ranks.start(addresses, podKeys);
   }
 
   private void stop(Failure first) {
@@ -224,18 +247,18 @@ final class Member implements Link.Listener, RankEvents {
       boolean impatient =
           first.kind() == Kind.TERMINATED && first.status() != Signal.TERM.exitStatus();
       ranks.killAborted();
-      ranks.signal(first.status() == Signal.INT.exitStatus() ? Signal.INT : Signal.TERM);
+      work.signal(first.status() == Signal.INT.exitStatus() ? Signal.INT : Signal.TERM);
       killAfter(impatient ? INTERRUPT_GRACE : plan.grace());
     } else {
       killAfter(Duration.ZERO);
     }
-    if (!ranks.anyAlive()) {
+    if (!work.anyAlive()) {
       allEnded();
     }
   }
 
   private void killAfter(Duration delay) {
-    loop.after(delay, () -> ranks.signal(Signal.KILL));
+    loop.after(delay, () -> work.signal(Signal.KILL));
     loop.after(delay.plus(PATIENCE), loop::stop);
   }
 

@@ -1,15 +1,18 @@
 package dev.rankwire.agent.mpiexec;
 
 import dev.rankwire.agent.Agent;
+import dev.rankwire.agent.mpirun.PodFolder;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.agent.rank.PodPlan.Program;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.JobShape;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
-/** Runs ranks on this machine as a job of one pod. */
+/** Runs ranks on this machine as a job of one pod, or on the pods of the job that it is in. */
 public final class Mpiexec {
   private static final Duration GRACE = Duration.ofSeconds(30);
   private static final int USAGE_STATUS = 2;
@@ -17,15 +20,16 @@ public final class Mpiexec {
       """
       Usage: rankwire mpiexec [OPTION...] COMMAND... [: [OPTION...] COMMAND...]...
       Runs the ranks of an MPI job on this machine. Rank 0 gets standard input.
+      Inside a job with launch: Mpirun, it runs them on that job's pods.
 
       For the command that follows:
-        -n N, -np N        How many ranks run it (default: 1)
+        -n N, -np N        How many ranks run it (default: 1, or all of the pods' slots)
         -wdir FOLDER       Its working folder
         -env NAME VALUE    A variable for it
       For the whole job:
         -genv NAME VALUE   A variable for every rank
-        -x NAME[=VALUE]    The same. Ranks inherit all other variables anyway.
-        -ppn N             The default of -n, since there is one host
+        -x NAME[=VALUE]    The same. Ranks inherit what your script has set anyway.
+        -ppn N             How many ranks a pod gets; on one machine, the default of -n
         --tag-output, -l   Starts each line of output with [RANK]
         -h, --help         Shows this text
       """;
@@ -40,7 +44,13 @@ public final class Mpiexec {
         System.out.print(HELP);
         return 0;
       }
-      return Agent.runAlone(planOf(line));
+      Optional<PodFolder> pod = PodFolder.of(RawText.environment());
+      return pod.isPresent()
+          ? AcrossPods.run(pod.get(), line, words)
+          : Agent.runAlone(planOf(line));
+    } catch (IOException e) {
+      System.err.println("rankwire: the job's pods have not all connected yet: " + e);
+      return 1;
     } catch (UsageException e) {
       System.err.println("rankwire: " + e.getMessage() + ". See rankwire mpiexec --help.");
       return USAGE_STATUS;

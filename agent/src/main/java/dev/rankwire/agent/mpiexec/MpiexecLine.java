@@ -1,5 +1,6 @@
 package dev.rankwire.agent.mpiexec;
 
+import dev.rankwire.agent.mpirun.PodFolder;
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.rank.PodPlan.Program;
@@ -7,14 +8,17 @@ import dev.rankwire.pmi.protocol.AgentContract;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed {@code mpiexec} command line, in the spellings of MPICH and of Open MPI. */
 final class MpiexecLine {
   static final int MAX_RANKS = 4096;
+  private static final int MAX_RANKS_IN_PODS = 10_000_000;
 
   /** One program, between colons. */
   private static final class Part {
@@ -27,6 +31,8 @@ final class MpiexecLine {
   private final Deque<String> rest;
   private final Map<String, String> environment;
   private final List<Part> parts = new ArrayList<>();
+  private final Set<String> exported = new HashSet<>();
+  private final int maxRanks;
   private int ranksPerHost;
   private boolean tagOutput;
   private boolean help;
@@ -35,6 +41,7 @@ final class MpiexecLine {
   MpiexecLine(List<String> words, Map<String, String> inherited) {
     rest = new ArrayDeque<>(words);
     environment = new LinkedHashMap<>(inherited);
+    maxRanks = PodFolder.of(inherited).isPresent() ? MAX_RANKS_IN_PODS : MAX_RANKS;
     do {
       parts.add(readPart());
     } while (!help && rest.poll() != null);
@@ -48,18 +55,34 @@ final class MpiexecLine {
     return tagOutput;
   }
 
+  /** The value of {@code -ppn}, or 0. */
+  int ranksPerHost() {
+    return ranksPerHost;
+  }
+
+  /** Whether {@code -x} names that variable with no value. */
+  boolean exports(String name) {
+    return exported.contains(name);
+  }
+
+  /** The programs of a job on this machine alone. */
   List<Program> programs() {
+    List<Program> programs = programs(Math.max(1, ranksPerHost));
+    if (programs.stream().mapToLong(Program::ranks).sum() > MAX_RANKS) {
+      throw new UsageException("one machine can run at most " + MAX_RANKS + " ranks");
+    }
+    return programs;
+  }
+
+  /** A program with no {@code -n} has {@code allSlots} ranks if it is alone. */
+  List<Program> programs(int allSlots) {
     List<Program> programs = new ArrayList<>();
-    int total = 0;
+    int unstated = parts.size() == 1 ? allSlots : Math.max(1, ranksPerHost);
     for (Part part : parts) {
       Map<String, String> variables = new LinkedHashMap<>(environment);
       variables.putAll(part.variables);
-      int ranks = part.ranks > 0 ? part.ranks : Math.max(1, ranksPerHost);
+      int ranks = part.ranks > 0 ? part.ranks : unstated;
       programs.add(new Program(new Command(part.words, variables, part.folder), ranks));
-      total += ranks;
-      if (total > MAX_RANKS) {
-        throw new UsageException("one machine can run at most " + MAX_RANKS + " ranks");
-      }
     }
     return programs;
   }
@@ -98,10 +121,11 @@ final class MpiexecLine {
     }
   }
 
-  /** Ranks inherit every variable, so a bare name changes nothing. */
   private void export(String setting) {
     if (setting.contains("=")) {
       assign(setting, environment);
+    } else {
+      exported.add(setting);
     }
   }
 
@@ -123,7 +147,7 @@ final class MpiexecLine {
     String text = value(option);
     try {
       int count = Integer.parseInt(text);
-      if (count >= 1 && count <= MAX_RANKS) {
+      if (count >= 1 && count <= maxRanks) {
         return count;
       }
     } catch (NumberFormatException e) {
@@ -132,7 +156,7 @@ final class MpiexecLine {
     throw new UsageException(
         option
             + " needs a number from 1 to "
-            + MAX_RANKS
+            + maxRanks
             + ", not '"
             + RawText.readable(text)
             + "'");

@@ -34,8 +34,13 @@ public final class RawText {
 
   /** The variables that this process was started with. */
   public static Map<String, String> environment() {
+    return environmentIn("/proc/self/environ");
+  }
+
+  /** The variables in a file that ends each with a zero byte. */
+  public static Map<String, String> environmentIn(String file) {
     Map<String, String> variables = new LinkedHashMap<>();
-    for (String entry : read("/proc/self/environ")) {
+    for (String entry : read(file)) {
       int equals = entry.indexOf('=');
       if (equals > 0) {
         variables.put(entry.substring(0, equals), entry.substring(equals + 1));

@@ -19,7 +19,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a pod's ranks, and signals them. */
-public final class Ranks {
+public final class Ranks implements Workload {
   private record Running(Rank rank, Child child, Tail tail) {}
 
   private final PodPlan plan;
@@ -67,11 +67,13 @@ public final class Ranks {
     }
   }
 
+  @Override
   public boolean anyAlive() {
     return alive > 0;
   }
 
   /** Signals every rank that still runs, with the processes that it started. */
+  @Override
   public void signal(Signal signal) {
     started.values().stream()
         .filter(each -> !each.rank().hasExited())
@@ -106,6 +108,7 @@ public final class Ranks {
   }
 
   /** Empty for a rank of another pod. */
+  @Override
   public List<String> lastOutputOf(int rank) {
     Running running = started.get(rank);
     return running == null ? List.of() : running.tail().lines();

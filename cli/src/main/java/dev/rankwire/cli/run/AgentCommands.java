@@ -14,9 +14,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What stands in for a pod here: an agent's command, with the template's over this environment. */
-record AgentCommands(JobDescription job, int serverPort, String credentialFile) {
+/**
+ * What stands in for a pod here: an agent's command, with the template's over this environment.
+ *
+ * @param folders null unless the job has {@code launch: Mpirun}
+ */
+record AgentCommands(
+    JobDescription job, int serverPort, String credentialFile, @Nullable PodFolders folders) {
   static final String LOOPBACK = "127.0.0.1";
 
   Command of(AttemptId attempt, int pod, String outcomeFile) {
@@ -43,6 +49,11 @@ record AgentCommands(JobDescription job, int serverPort, String credentialFile) 
     added.put(AgentContract.RANKS_PER_POD, role.ranksPerPod());
     added.put(AgentContract.SERVER, LOOPBACK + ":" + serverPort);
     added.put(AgentContract.POD_IP, LOOPBACK);
+    if (folders != null) {
+      added.put(AgentContract.MPIRUN_FOLDER, folders.of(attempt, pod));
+      // mpirun tells hosts apart by their addresses, and all of 127/8 is this machine.
+      added.put(AgentContract.POD_IP, "127.0." + (pod + 1) / 256 + "." + (pod + 1) % 256);
+    }
     added.put(AgentContract.CREDENTIAL_FILE, credentialFile);
     added.put(AgentContract.OUTCOME_FILE, outcomeFile);
     Long grace = role.template().getSpec().getTerminationGracePeriodSeconds();
@@ -51,6 +62,7 @@ record AgentCommands(JobDescription job, int serverPort, String credentialFile) 
     }
 
     Map<String, String> environment = RawText.environment();
+    environment.remove(AgentContract.MPIRUN_FOLDER); // It would be that of a job around this one.
     added.forEach((name, value) -> environment.put(RawText.of(name), RawText.of(value.toString())));
     return new Command(words.stream().map(RawText::of).toList(), environment, null);
   }

@@ -8,6 +8,7 @@ import dev.rankwire.agent.output.Console;
 import dev.rankwire.agent.process.Children;
 import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.agent.process.Signal;
+import dev.rankwire.crds.MpiJobSpec.Launch;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Credential;
@@ -39,6 +40,7 @@ final class LocalJob {
   private final Supervisor supervisor;
   private final Retries retries;
   private final PmiServer server;
+  private final @Nullable PodFolders folders;
   private @Nullable LocalAttempt attempt;
   private @Nullable Ending ending;
 
@@ -51,6 +53,7 @@ final class LocalJob {
             new InetSocketAddress(InetAddress.ofLiteral(AgentCommands.LOOPBACK), 0),
             id -> Optional.ofNullable(live.get(id)),
             (_, _) -> {});
+    folders = job.launch() == Launch.Mpirun ? PodFolders.create() : null;
   }
 
   /** Returns the job's exit status. */
@@ -65,6 +68,7 @@ final class LocalJob {
     start(1);
     loop.run();
     supervisor.sweep(false);
+    removeFolders();
     if (ending != null) {
       supervisor.console().say(ending.line());
     }
@@ -72,14 +76,26 @@ final class LocalJob {
     return ending == null ? 0 : ending.status();
   }
 
+  private void removeFolders() {
+    try {
+      if (folders != null) {
+        folders.remove();
+      }
+    } catch (IOException e) {
+      supervisor.console().say("cannot remove the pods' folders: " + e);
+    }
+  }
+
   private void start(int number) {
     AttemptId id = new AttemptId(uid, number);
     Credential credential = Credential.generate();
     live.put(
-        id, new AttemptSpec(new JobShape(job.podCount(), job.roleOf(0).ranksPerPod()), credential));
+        id,
+        new AttemptSpec(
+            new JobShape(job.podCount(), Math.max(1, job.roleOf(0).ranksPerPod())), credential));
     String credentialFile = Descriptor.memoryFile("credential", credential.text().getBytes(UTF_8));
     attempt = new LocalAttempt(loop, supervisor, failure -> ended(id, failure));
-    attempt.start(id, new AgentCommands(job, server.port(), credentialFile));
+    attempt.start(id, new AgentCommands(job, server.port(), credentialFile, folders));
   }
 
   private void ended(AttemptId id, Optional<Failure> failure) {

@@ -1,0 +1,93 @@
+package dev.rankwire.agent.mpirun;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Function;
+
+/** An attempt's pods in order: which one a name means, and the files that list them. */
+public final class Hosts {
+  /** How a host file gives a host's slots. The constants are spelt as in the agent's variable. */
+  public enum Format {
+    OpenMPI(" slots="),
+    Hydra(":");
+
+    private final String separator;
+
+    Format(String separator) {
+      this.separator = separator;
+    }
+  }
+
+  private final List<Host> all;
+  private final Map<String, Integer> byName = new HashMap<>();
+
+  /** {@code words} are those of {@link Host#word}, and {@code self} is this pod's index. */
+  public Hosts(List<String> words, int self) {
+    all = words.stream().map(Host::parse).toList();
+    for (int pod = 0; pod < all.size(); pod++) {
+      byName.putIfAbsent(all.get(pod).address(), pod);
+      for (String name : all.get(pod).names()) {
+        byName.putIfAbsent(name.toLowerCase(Locale.ROOT), pod);
+      }
+    }
+    for (String loopback : List.of("localhost", "127.0.0.1", "::1")) {
+      byName.putIfAbsent(loopback, self);
+    }
+  }
+
+  Host get(int pod) {
+    return all.get(pod);
+  }
+
+  /** Those that have slots. */
+  public List<Host> workers() {
+    return all.stream().filter(host -> host.slots() > 0).toList();
+  }
+
+  /** The slots of each worker. */
+  public int slotsEach() {
+    return all.stream().mapToInt(Host::slots).max().orElseThrow();
+  }
+
+  OptionalInt find(String name) {
+    String plain = name.endsWith(".") ? name.substring(0, name.length() - 1) : name;
+    Integer pod = byName.get(plain.toLowerCase(Locale.ROOT));
+    return pod == null ? OptionalInt.empty() : OptionalInt.of(pod);
+  }
+
+  /** True with host networking and two pods on a node, which mpirun then takes for one host. */
+  boolean shareAnAddress() {
+    return all.stream().map(Host::address).distinct().count() < all.size();
+  }
+
+  String words() {
+    return lines(all, Host::word);
+  }
+
+  String names() {
+    return lines(workers(), Host::name);
+  }
+
+  String hostfile(Format format) {
+    return lines(workers(), host -> host.name() + format.separator + host.slots());
+  }
+
+  /** What elastic Horovod runs to find its hosts. */
+  String discoveryScript() {
+    return "#!/bin/sh\n" + lines(workers(), host -> "echo " + host.name());
+  }
+
+  /** In the format of {@code /etc/hosts}. */
+  String addresses() {
+    return lines(all, host -> host.address() + "\t" + String.join(" ", host.names()));
+  }
+
+  private static String lines(List<Host> hosts, Function<Host, String> line) {
+    return hosts.stream().map(host -> line.apply(host) + "\n").collect(joining());
+  }
+}

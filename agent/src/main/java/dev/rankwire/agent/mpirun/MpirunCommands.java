@@ -1,0 +1,109 @@
+package dev.rankwire.agent.mpirun;
+
+import dev.rankwire.agent.mpirun.Hosts.Format;
+import dev.rankwire.agent.process.Command;
+import dev.rankwire.agent.process.RawText;
+import dev.rankwire.agent.rank.PodPlan;
+import dev.rankwire.agent.rank.UserEnvironment;
+import dev.rankwire.pmi.protocol.AgentContract;
+import dev.rankwire.pmi.protocol.RankEnvironment;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The commands that a pod runs, for itself and for others, in an environment that suits mpirun. */
+final class MpirunCommands {
+  private final Map<String, String> agent;
+  private final Map<String, String> user;
+  private final Host self;
+  private final Account account;
+
+  MpirunCommands(PodPlan plan, MpirunPlan mpirun, Hosts hosts, Account account) {
+    this.account = account;
+    self = mpirun.host();
+    PodFolder folder = mpirun.folder();
+    agent = new LinkedHashMap<>(plan.programs().getFirst().command().environment());
+    if (!Files.isWritable(Path.of("/tmp"))) {
+      agent.putIfAbsent("TMPDIR", raw(folder.temporary())); // Open MPI cannot start without one.
+    }
+    user = UserEnvironment.of(agent);
+    user.merge("PATH", raw(folder.bin()), (rest, bin) -> bin + ":" + rest);
+    user.put(AgentContract.MPIRUN_FOLDER, raw(folder.root()));
+    user.put(RankEnvironment.SIZE, raw(hosts.workers().size() * hosts.slotsEach()));
+    user.put(RankEnvironment.LOCAL_SIZE, raw(hosts.slotsEach()));
+    user.put(RankEnvironment.ATTEMPT, raw(plan.attempt().attempt()));
+    user.put(RankEnvironment.LEADER_ADDRESS, hosts.get(0).address());
+    user.put(RankEnvironment.HOSTFILE, raw(folder.plainHostfile()));
+    suitOpenMpi(folder, hosts.slotsEach());
+    suitHydra(folder, hosts.slotsEach());
+  }
+
+  Map<String, String> environment() {
+    return user;
+  }
+
+  /** The pod's own command. */
+  Command own(List<String> words) {
+    return new Command(words, user, null);
+  }
+
+  /** A part of Rankwire's own, which needs the agent's variables. */
+  Command direct(List<String> words) {
+    return new Command(words, agent, null);
+  }
+
+  /** As under sshd: the words are one text, or with none the shell reads standard input. */
+  Command inShell(List<String> words, Host caller) {
+    Map<String, String> environment = new LinkedHashMap<>(user);
+    environment.put("SHELL", account.shell());
+    environment.putIfAbsent("USER", account.name());
+    environment.putIfAbsent("LOGNAME", account.name());
+    String home = environment.computeIfAbsent("HOME", _ -> account.home());
+    // Bash reads ~/.bashrc before a command if it is the first shell, and sees SSH_CLIENT.
+    environment.remove("SHLVL");
+    environment.put("SSH_CLIENT", caller.address() + " 0 22");
+    environment.put("SSH_CONNECTION", caller.address() + " 0 " + self.address() + " 22");
+    return new Command(
+        words.isEmpty()
+            ? List.of(account.shell())
+            : List.of(account.shell(), "-c", String.join(" ", words)),
+        environment,
+        new File(RawText.readable(home), ".").canExecute() ? home : null);
+  }
+
+  /** Version 4 reads the names that start with OMPI, and version 5 those with PRTE. */
+  private void suitOpenMpi(PodFolder folder, int slots) {
+    suggest(folder.ssh(), "OMPI_MCA_plm_rsh_agent", "PRTE_MCA_plm_ssh_agent");
+    suggest(1, "OMPI_MCA_plm_rsh_no_tree_spawn", "PRTE_MCA_plm_ssh_no_tree_spawn");
+    suggest(
+        folder.hostfile(Format.OpenMPI),
+        "OMPI_MCA_orte_default_hostfile",
+        "PRTE_MCA_prte_default_hostfile");
+    suggest(1, "OMPI_MCA_orte_keep_fqdn_hostnames", "PRTE_MCA_prte_keep_fqdn_hostnames");
+    // A host without slots, as in RANKWIRE_HOSTFILE, would get one for each of its node's cores.
+    suggest(slots, "OMPI_MCA_orte_set_default_slots", "PRTE_MCA_prte_set_default_slots");
+    suggest(1, "OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM");
+  }
+
+  /** The launcher of MPICH and MVAPICH, and Intel MPI's own version of it. */
+  private void suitHydra(PodFolder folder, int slots) {
+    suggest("ssh", "HYDRA_LAUNCHER", "I_MPI_HYDRA_BOOTSTRAP");
+    suggest(folder.ssh(), "HYDRA_LAUNCHER_EXEC", "I_MPI_HYDRA_BOOTSTRAP_EXEC");
+    suggest(folder.hostfile(Format.Hydra), "HYDRA_HOST_FILE", "I_MPI_HYDRA_HOST_FILE");
+    suggest(slots, "I_MPI_PERHOST");
+  }
+
+  /** The image's and the template's own values win. */
+  private void suggest(Object value, String... names) {
+    for (String name : names) {
+      user.putIfAbsent(name, raw(value));
+    }
+  }
+
+  private static String raw(Object value) {
+    return RawText.of(value.toString());
+  }
+}

@@ -1,0 +1,25 @@
+package dev.rankwire.agent.mpirun;
+
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/** Accepts connections where a probe expects sshd, and closes them unread. */
+final class ProbePort {
+  private ProbePort() {}
+
+  static void open(int port) throws IOException {
+    ServerSocket door = new ServerSocket(port);
+    Thread.startVirtualThread(
+        () -> {
+          while (true) {
+            try {
+              door.accept().close();
+            } catch (IOException outOfDescriptors) {
+              LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+            }
+          }
+        });
+  }
+}
