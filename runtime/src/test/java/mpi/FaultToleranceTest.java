@@ -324,6 +324,18 @@ class FaultToleranceTest {
   }
 
   @Test
+  void aDeathInOneGroupFailsTheMakingOfAnIntercommunicatorInBoth() {
+    survive(
+        4,
+        world -> {
+          int side = world.getRank() % 2;
+          Intracomm half = world.split(side, 0);
+          lose(world, 3);
+          assertFails(MPI.ERR_PROC_FAILED, () -> world.createIntercomm(half, 0, 1 - side, 0));
+        });
+  }
+
+  @Test
   void aShrinkOfManyRanksTakesSeveralFrames() {
     survive(
         ThreadJob.of(30),

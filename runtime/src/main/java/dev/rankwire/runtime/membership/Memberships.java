@@ -110,7 +110,19 @@ public final class Memberships {
 
   /** An intercommunicator between two groups. Only the leader has a {@code bridge}. */
   public Membership connect(Membership group, int leader, @Nullable Bridge bridge) {
-    return meet(group, leader, bridge == null ? null : ours -> swap(bridge, ours));
+    if (bridge == null) {
+      return meet(group, leader, null);
+    }
+    CardExchange all;
+    try {
+      all = exchange(group, 0, 0);
+    } catch (MpiFailure e) {
+      // The other leader, and so its group, would wait for this one for ever.
+      int other = bridge.remoteLeader();
+      trade(bridge.communicator(), null, other, Region.of(new int[1]), other, bridge.tag());
+      throw e;
+    }
+    return meet(group, leader, ours -> swap(bridge, ours), all);
   }
 
   /**
@@ -118,7 +130,11 @@ public final class Memberships {
    * MpiFailure} that it throws is thrown on every rank of the group.
    */
   public Membership meet(Membership group, int leader, @Nullable UnaryOperator<byte[]> line) {
-    CardExchange all = exchange(group, 0, 0);
+    return meet(group, leader, line, exchange(group, 0, 0));
+  }
+
+  private Membership meet(
+      Membership group, int leader, @Nullable UnaryOperator<byte[]> line, CardExchange all) {
     List<Card> local = all.local();
     List<Card> remote =
         new Meeting(rank, group, leader, line, this::finish).trade(all.encodedLocal());
