@@ -12,40 +12,65 @@ import org.jspecify.annotations.Nullable;
  * MPI#COMM_WORLD}.
  */
 public final class Errhandler {
-  static final Errhandler FATAL = new Errhandler(null, null);
-  static final Errhandler RETURN = new Errhandler(null, null);
+  static final Errhandler FATAL = new Errhandler(null, null, null);
+  static final Errhandler RETURN = new Errhandler(null, null, null);
 
   private final @Nullable BiConsumer<Comm, MPIException> function;
   private final @Nullable BiConsumer<File, MPIException> fileFunction;
+  private final @Nullable BiConsumer<Win, MPIException> windowFunction;
 
   private Errhandler(
       @Nullable BiConsumer<Comm, MPIException> function,
-      @Nullable BiConsumer<File, MPIException> fileFunction) {
+      @Nullable BiConsumer<File, MPIException> fileFunction,
+      @Nullable BiConsumer<Win, MPIException> windowFunction) {
     this.function = function;
     this.fileFunction = fileFunction;
+    this.windowFunction = windowFunction;
   }
 
   /** A handler that calls {@code function}. If that returns, the failed call throws the error. */
   public static Errhandler create(BiConsumer<Comm, MPIException> function) {
-    return new Errhandler(given(function, "the handler's function"), null);
+    return new Errhandler(given(function, "the handler's function"), null, null);
   }
 
   /** The same for {@link File#setErrhandler}. With no open file, it is given one that is null. */
   public static Errhandler createForFiles(BiConsumer<File, MPIException> function) {
-    return new Errhandler(null, given(function, "the handler's function"));
+    return new Errhandler(null, given(function, "the handler's function"), null);
+  }
+
+  /** The same for {@link Win#setErrhandler}. */
+  public static Errhandler createForWindows(BiConsumer<Win, MPIException> function) {
+    return new Errhandler(null, null, given(function, "the handler's function"));
   }
 
   boolean suitsCommunicators() {
-    return fileFunction == null;
+    return fileFunction == null && windowFunction == null;
   }
 
   static Errhandler checkForFiles(@Nullable Errhandler handler) {
-    if (handler == null || handler.function != null) {
+    if (handler == null || handler.function != null || handler.windowFunction != null) {
       throw new MpiFailure(
           ErrorClass.ARG,
           "a file's error handler is predefined, or from Errhandler.createForFiles");
     }
     return handler;
+  }
+
+  static Errhandler checkForWindows(@Nullable Errhandler handler) {
+    if (handler == null || handler.function != null || handler.fileFunction != null) {
+      throw new MpiFailure(
+          ErrorClass.ARG,
+          "a window's error handler is predefined, or from Errhandler.createForWindows");
+    }
+    return handler;
+  }
+
+  void handle(Win window, Comm comm, MPIException error) {
+    if (windowFunction != null) {
+      windowFunction.accept(window, error);
+    } else if (this == FATAL) {
+      comm.session().abort(error);
+    }
   }
 
   void handle(File file, Comm comm, MPIException error) {

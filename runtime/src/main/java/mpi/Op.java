@@ -61,6 +61,11 @@ public final class Op implements Freeable {
     return operator == null && function == null;
   }
 
+  /** Null for the program's own. */
+  @Nullable Operator operator() {
+    return operator;
+  }
+
   /** Binds an argument to the datatype and buffers of its call. */
   static Reduction bind(@Nullable Op op, Datatype type, @Nullable Object in, @Nullable Object out) {
     long itemBytes = Datatype.committed(type).size();

@@ -16,25 +16,13 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** Holds the package to Open MPI's list of members, and the manual's table to the package. */
 class ApiSurfaceTest {
-  private static final Pattern MEMBERS_NOT_IMPLEMENTED = Pattern.compile("Win\t.*");
-
-  private static final Pattern FUNCTIONS_NOT_IMPLEMENTED =
-      Pattern.compile(
-          "MPI_(Win_.*|R?(?i:put|get|accumulate|get_accumulate)"
-              + "|Compare_and_swap|Fetch_and_op)");
-
   @Test
   void everyMemberOfOpenMpisBindingsExists() throws Exception {
-    List<String> rows =
-        resource("java-api.tsv").stream()
-            .skip(1)
-            .filter(MEMBERS_NOT_IMPLEMENTED.asMatchPredicate().negate())
-            .toList();
+    List<String> rows = resource("java-api.tsv").stream().skip(1).toList();
     List<String> missing = new ArrayList<>();
     for (String row : rows) {
       String[] cells = row.split("\t", -1);
@@ -56,7 +44,6 @@ class ApiSurfaceTest {
     Path page = Path.of(System.getProperty("rankwire.checkout"), "docs", "mpi-functions.md");
     List<String> functions = new ArrayList<>();
     int needless = 0;
-    int absent = 0;
     for (String line : Files.readAllLines(page)) {
       if (!line.startsWith("| `")) {
         continue;
@@ -66,9 +53,6 @@ class ApiSurfaceTest {
       functions.add(cells[1].strip());
       if (form.startsWith("none: ")) {
         needless++;
-      } else if (form.equals("not yet")) {
-        absent++;
-        assertThat(functions.getLast()).matches(FUNCTIONS_NOT_IMPLEMENTED);
       } else {
         for (String member : form.split(", ", -1)) {
           assertThat(isPublic(member)).as(member).isTrue();
@@ -78,8 +62,8 @@ class ApiSurfaceTest {
     assertThat(functions).isEqualTo(resource("mpi-functions.txt"));
     assertThat(Files.readString(page))
         .contains(
-            "%d have a Java form, %d need none, and %d are not"
-                .formatted(functions.size() - needless - absent, needless, absent));
+            "%d have a Java form and %d need none"
+                .formatted(functions.size() - needless, needless));
   }
 
   private static boolean isPublic(String member) throws ClassNotFoundException {

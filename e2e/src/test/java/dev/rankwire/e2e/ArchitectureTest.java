@@ -25,6 +25,7 @@ class ArchitectureTest {
           List.of("mpi.."),
           inRuntime("checkpoint"),
           inRuntime("io"),
+          inRuntime("window"),
           inRuntime("dynamic"),
           inRuntime("recovery"),
           inRuntime("membership"),

@@ -225,10 +225,15 @@ public final class TypeMap implements Layout {
           "a count of %d needs bytes %d to %d of the buffer, which has %d"
               .formatted(count, touched.low(), touched.high(), buffer.size()));
     }
-    if (plan instanceof CopyPlan.Run run && (count == 1 || size == extent)) {
-      return buffer.select(displacement + run.offset(), null, bytes);
+    if (isRun(count)) {
+      return buffer.select(displacement + data.low(), null, bytes);
     }
     return buffer.select(displacement, this, bytes);
+  }
+
+  /** Whether so many items are one run of bytes, in the order of the stream. */
+  public boolean isRun(long count) {
+    return plan instanceof CopyPlan.Run && (count == 1 || size == extent);
   }
 
   /** The packed bytes of {@code count} items. */

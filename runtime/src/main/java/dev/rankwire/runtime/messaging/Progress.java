@@ -113,6 +113,11 @@ public final class Progress {
     }
   }
 
+  /** Whether a thread polls while the program computes. */
+  public boolean hasThread() {
+    return thread != null;
+  }
+
   /** Runs a service on every poll, and has a thread poll for it while the program computes. */
   public void addService(Service service) {
     services.add(service);

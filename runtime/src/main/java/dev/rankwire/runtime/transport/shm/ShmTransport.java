@@ -26,6 +26,9 @@ public final class ShmTransport implements Transport {
   private static final String KEY_PREFIX = "rankwire-shm-1-";
   private static final long LIVENESS_PERIOD_NANOS = Duration.ofMillis(100).toNanos();
 
+  /** A rank that only tests, or shares its waits among threads, never sleeps here. */
+  private static final int IDLE_POLLS_PER_CLOCK_READING = 1024;
+
   private static final class Neighbour {
     final long pid;
     final long inbox;
@@ -54,6 +57,7 @@ public final class ShmTransport implements Transport {
   private final InboxReader reader;
   private long livenessCheckedAt = System.nanoTime();
   private boolean anyNewlyGone;
+  private int idlePolls;
   private @Nullable InboxWriter newestWriter;
 
   public ShmTransport(TransportContext context) {
@@ -105,17 +109,19 @@ public final class ShmTransport implements Transport {
     if (newestWriter != null) {
       newestWriter.onIdle();
     }
-    return anyNewlyGone && reportGone();
+    if (anyNewlyGone) {
+      return reportGone();
+    }
+    if (++idlePolls % IDLE_POLLS_PER_CLOCK_READING == 0) {
+      watchNeighbours();
+    }
+    return false;
   }
 
   @Override
   public void await(long nanos) {
     reader.await(nanos);
-    long now = System.nanoTime();
-    if (now - livenessCheckedAt >= LIVENESS_PERIOD_NANOS) {
-      livenessCheckedAt = now;
-      neighbours.forEach(this::checkLiveness);
-    }
+    watchNeighbours();
   }
 
   /** A rank's process is known to have ended, so what it was writing will never be finished. */
@@ -169,6 +175,14 @@ public final class ShmTransport implements Transport {
     SingleCopy bulk = new SingleCopy(pid, crossMemory, singleCopyBytes, finishedReads);
     return new Neighbour(
         pid, theirs, new InboxWriter(theirs, sender, ranksInPod.length == 2, bulk));
+  }
+
+  private void watchNeighbours() {
+    long now = System.nanoTime();
+    if (now - livenessCheckedAt >= LIVENESS_PERIOD_NANOS) {
+      livenessCheckedAt = now;
+      neighbours.forEach(this::checkLiveness);
+    }
   }
 
   private void checkLiveness(int peer, Neighbour neighbour) {

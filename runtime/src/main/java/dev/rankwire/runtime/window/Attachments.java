@@ -1,0 +1,63 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * The buffers that make up this rank's part, each at a displacement. Only a dynamic window has more
+ * than one. No displacement is given out twice, so a stale one reaches nothing.
+ */
+public final class Attachments {
+  /** Buffers start at multiples of this, and at least this far apart. */
+  private static final long GAP = 64;
+
+  private final NavigableMap<Long, Region> byStart = new TreeMap<>();
+  private final IdentityHashMap<Object, Long> starts = new IdentityHashMap<>();
+  private long next;
+
+  Attachments() {}
+
+  /** Adds {@code memory}, which {@code buffer} names from now on. */
+  public void attach(Object buffer, Region memory) {
+    if (starts.putIfAbsent(buffer, next) != null) {
+      throw new MpiFailure(ErrorClass.RMA_ATTACH, "the buffer is already attached");
+    }
+    byStart.put(next, memory);
+    next += Math.ceilDiv(memory.size(), GAP) * GAP + GAP;
+  }
+
+  public void detach(Object buffer) {
+    byStart.remove(startOf(buffer));
+    starts.remove(buffer);
+  }
+
+  public long startOf(Object buffer) {
+    Long start = starts.get(buffer);
+    if (start == null) {
+      throw new MpiFailure(
+          ErrorClass.BASE,
+          "the buffer is not attached; give the very object that attach was given");
+    }
+    return start;
+  }
+
+  /**
+   * Makes {@code view} the part from its start up to {@code high}, of which only the bytes from
+   * {@code low} may be touched. Returns false unless one live buffer holds those.
+   */
+  boolean view(Region view, long low, long high) {
+    Map.Entry<Long, Region> entry = byStart.floorEntry(low);
+    if (entry == null
+        || high - entry.getKey() > entry.getValue().size()
+        || !entry.getValue().isAlive()) {
+      return false;
+    }
+    view.set(entry.getValue()).select(-entry.getKey(), null, high);
+    return true;
+  }
+}

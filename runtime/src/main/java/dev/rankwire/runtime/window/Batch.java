@@ -1,0 +1,151 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.datatype.Runs;
+import dev.rankwire.runtime.datatype.TypeMap;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Receive;
+import dev.rankwire.runtime.messaging.Send;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The commands for one target that travel in one request, and what becomes of their reply. */
+final class Batch {
+  /** Room for a header, and for the runs and bytes of any one element. */
+  private static final int MIN_ROOM = 256;
+
+  /** What the origin remembers of one command. */
+  private static final class Slot {
+    final Region result = new Region();
+    @Nullable AccessRequest request;
+    boolean fetches;
+    long low;
+    long high;
+  }
+
+  private final Region request = Commands.newBuffer();
+  private final Region reply = Commands.newBuffer();
+  private final Region message = new Region();
+  private final RunTable runs = new RunTable();
+  private final List<Slot> slots = new ArrayList<>();
+
+  Target target;
+
+  /** Its place among all the window's batches. */
+  long number;
+
+  private int commands;
+  private int requestBytes;
+
+  /** As {@link #requestBytes}, but counting fetched bytes too. So it bounds the reply as well. */
+  private int load;
+
+  private @Nullable Send send;
+  private @Nullable Receive answer;
+
+  Batch(Target target) {
+    this.target = target;
+  }
+
+  void begin(Target next, long place) {
+    target = next;
+    number = place;
+    commands = 0;
+    requestBytes = Commands.PURPOSE_BYTES;
+    load = requestBytes;
+    NativeMemory.putLong(request.address(), Commands.ACCESS);
+  }
+
+  boolean hasRoom() {
+    return Commands.CAPACITY - load >= MIN_ROOM;
+  }
+
+  void endWithUnlock() {
+    NativeMemory.putLong(request.address(), Commands.ACCESS_AND_UNLOCK);
+  }
+
+  /** Takes as much as fits of an access, after its first {@code skip} bytes. Returns how much. */
+  long add(Access access, TypeMap type, long skip, @Nullable AccessRequest waiting) {
+    long header = request.address() + requestBytes;
+    int room = Commands.CAPACITY - load - Commands.HEADER_BYTES;
+    runs.beginWriting(header + Commands.HEADER_BYTES, room);
+    Runs.visit(type, access.offset, skip, Math.min(room, access.bytes - skip), runs);
+    int bytes = (int) (runs.covered() - runs.covered() % access.unitBytes());
+    Commands.writeHeader(header, access, runs.entries(), bytes);
+    int described = Commands.HEADER_BYTES + runs.entries() * RunTable.ENTRY_BYTES;
+    load += described + Commands.padded(bytes);
+    requestBytes += described;
+    if (access.kind.sends) {
+      access.origin.read(skip, header + described, bytes);
+      requestBytes += Commands.padded(bytes);
+    }
+    remember(access, skip, bytes, waiting);
+    return bytes;
+  }
+
+  void send(Members members) {
+    answer = members.receive(reply, target.member, Members.REPLY);
+    send =
+        members.send(message.set(request).slice(0, requestBytes), target.member, Members.REQUEST);
+  }
+
+  boolean isAnswered() {
+    return answer != null && send != null && answer.isDone() && send.isDone();
+  }
+
+  /** Hands out the results of a batch that {@link #isAnswered}. */
+  void finish() {
+    MpiFailure lost = Objects.requireNonNull(answer).failure();
+    answer.release();
+    Objects.requireNonNull(send).release();
+    answer = null;
+    send = null;
+    long at = reply.address();
+    for (int i = 0; i < commands; i++) {
+      at += finish(slots.get(i), at, lost);
+    }
+    if (commands == 0) {
+      target.finishPiece(null, lost);
+    }
+  }
+
+  /** Returns the bytes of the reply that belong to the command. */
+  private int finish(Slot slot, long status, @Nullable MpiFailure lost) {
+    long bytes = slot.result.size();
+    MpiFailure failure = lost;
+    if (failure == null && NativeMemory.getLong(status) != Commands.DONE) {
+      failure = Access.unavailable(target.member, slot.low, slot.high);
+    }
+    if (slot.fetches) {
+      if (failure == null) {
+        slot.result.write(0, status + Commands.STATUS_BYTES, bytes);
+      }
+      slot.result.clear();
+      target.borrowed--;
+    }
+    target.finishPiece(slot.request, failure);
+    slot.request = null;
+    return Commands.STATUS_BYTES + Commands.padded(bytes);
+  }
+
+  private void remember(Access access, long skip, int bytes, @Nullable AccessRequest waiting) {
+    if (commands == slots.size()) {
+      slots.add(new Slot());
+    }
+    Slot slot = slots.get(commands++);
+    slot.low = access.low;
+    slot.high = access.high;
+    slot.fetches = access.kind.fetches;
+    if (slot.fetches) {
+      slot.result.set(access.result).slice(skip, bytes);
+      slot.request = waiting;
+      target.borrowed++;
+      if (waiting != null) {
+        waiting.addPiece();
+      }
+    }
+  }
+}

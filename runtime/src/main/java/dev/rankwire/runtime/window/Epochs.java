@@ -1,0 +1,304 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.Send;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which targets this rank may access just now, and the calls that change that. A call that closes
+ * an epoch closes it even if it reports a failure.
+ */
+public final class Epochs {
+  /** A rank that polls a mapped part may be keeping the awaited rank from its core. */
+  private static final int FLUSHES_PER_YIELD = 64;
+
+  private enum Kind {
+    NONE("no epoch is open; call fence, start, lock or lockAll first"),
+    FENCED("the last fence opened an epoch, in which nothing has been accessed"),
+    ACCESSED("accesses since the last fence are outstanding; call fence first"),
+    STARTED("an epoch of start is open; call complete first"),
+    LOCKED("a lock is held; call unlock first"),
+    ALL_LOCKED("an epoch of lockAll is open; call unlockAll first");
+
+    final String state;
+
+    Kind(String state) {
+      this.state = state;
+    }
+  }
+
+  private final Members members;
+  private final List<Target> targets;
+  private final Traffic traffic;
+  private final Locks locks;
+
+  /** The targets that an epoch of start or of locks covers so far. */
+  private final List<Target> covered = new ArrayList<>();
+
+  private Kind kind = Kind.NONE;
+  private boolean takesLocks;
+  private int flushes;
+
+  /** The signals of an exposure epoch, or null outside one. */
+  private @Nullable List<Operation> exposure;
+
+  Epochs(Members members, List<Target> targets, Traffic traffic) {
+    this.members = members;
+    this.targets = targets;
+    this.traffic = traffic;
+    this.locks = new Locks(members, traffic);
+  }
+
+  /** Collective. */
+  public void fence(boolean opensEpoch) {
+    if (kind != Kind.ACCESSED) {
+      checkIdle("fence");
+    }
+    checkNotExposed("fence");
+    MpiFailure failure = traffic.complete(targets);
+    failure = Members.first(failure, members.barrier());
+    kind = opensEpoch ? Kind.FENCED : Kind.NONE;
+    Members.raise(failure);
+  }
+
+  /** It does not wait for the targets' posts: the first access to each does. */
+  public void start(int[] group) {
+    checkIdle("start");
+    kind = Kind.STARTED;
+    for (int member : group) {
+      cover(targets.get(member)).permit = members.expectSignal(member, Members.POSTED);
+    }
+  }
+
+  public void complete() {
+    check(kind == Kind.STARTED, "complete");
+    List<Target> group = List.copyOf(covered);
+    MpiFailure failure = traffic.complete(group);
+    List<Send> signals = new ArrayList<>();
+    for (Target target : group) {
+      failure = Members.first(failure, locks.awaitPermit(target));
+      signals.add(members.signal(target.member, Members.COMPLETED));
+    }
+    for (Send signal : signals) {
+      failure = Members.first(failure, members.finish(signal));
+    }
+    close();
+    Members.raise(failure);
+  }
+
+  public void post(int[] group) {
+    checkNotExposed("post");
+    VarHandle.fullFence();
+    List<Operation> signals = new ArrayList<>();
+    for (int member : group) {
+      signals.add(members.expectSignal(member, Members.COMPLETED));
+      signals.add(members.signal(member, Members.POSTED));
+    }
+    exposure = signals;
+  }
+
+  /** Ends the exposure epoch if every origin has completed, or with {@code wait} once they have. */
+  public boolean endExposure(boolean wait) {
+    List<Operation> signals = exposure;
+    if (signals == null) {
+      throw new MpiFailure(ErrorClass.RMA_SYNC, "the window is not exposed; call post first");
+    }
+    if (!wait) {
+      members.progress.pollOrYield();
+      if (!signals.stream().allMatch(Operation::isDone)) {
+        return false;
+      }
+    }
+    exposure = null;
+    MpiFailure failure = null;
+    for (Operation signal : signals) {
+      failure = Members.first(failure, members.finish(signal));
+    }
+    Members.raise(failure);
+    return true;
+  }
+
+  /** With {@code unopposed}, the program vouches that nobody holds or wants a conflicting lock. */
+  public void lock(int member, boolean exclusive, boolean unopposed) {
+    Target target = targets.get(member);
+    if (kind != Kind.LOCKED) {
+      checkIdle("lock");
+    } else if (target.open) {
+      throw new MpiFailure(ErrorClass.RMA_SYNC, "rank " + member + " is already locked");
+    }
+    kind = Kind.LOCKED;
+    cover(target);
+    try {
+      if (!unopposed) {
+        locks.request(target, exclusive);
+        Members.raise(locks.awaitPermit(target));
+      }
+    } catch (MpiFailure e) {
+      uncover(target);
+      throw e;
+    }
+  }
+
+  public void unlock(int member) {
+    Target target = targets.get(member);
+    check(kind == Kind.LOCKED, "unlock");
+    checkCovered(target);
+    locks.release(target);
+    MpiFailure failure = traffic.complete(target);
+    uncover(target);
+    settle();
+    Members.raise(failure);
+  }
+
+  /** Locks the mapped parts now, and each other one at its first access. */
+  public void lockAll(boolean unopposed) {
+    checkIdle("lockAll");
+    kind = Kind.ALL_LOCKED;
+    takesLocks = !unopposed;
+    try {
+      for (Target target : targets) {
+        if (target.control != null && members.failureOf(target.member) == null) {
+          lockOnDemand(target);
+        }
+      }
+    } catch (MpiFailure e) {
+      covered.forEach(locks::release);
+      close();
+      throw e;
+    }
+  }
+
+  public void unlockAll() {
+    check(kind == Kind.ALL_LOCKED, "unlockAll");
+    List<Target> group = List.copyOf(covered);
+    group.forEach(locks::release);
+    MpiFailure failure = traffic.complete(group);
+    close();
+    Members.raise(failure);
+  }
+
+  /** With {@code locally}, it waits only until the program's buffers are free. */
+  public void flush(int member, boolean locally) {
+    Target target = targets.get(member);
+    if (kind != Kind.ALL_LOCKED) {
+      check(kind == Kind.LOCKED, "flush");
+      checkCovered(target);
+    }
+    MpiFailure failure = locally && target.borrowed == 0 ? null : traffic.complete(target);
+    if (target.control != null) {
+      settle();
+    }
+    Members.raise(failure);
+  }
+
+  /** As {@link #flush}, for every target. */
+  public void flushAll(boolean locally) {
+    check(kind == Kind.LOCKED || kind == Kind.ALL_LOCKED, "flush");
+    MpiFailure failure =
+        traffic.complete(
+            locally
+                ? covered.stream().filter(target -> target.borrowed > 0).toList()
+                : List.copyOf(covered));
+    settle();
+    Members.raise(failure);
+  }
+
+  /** Orders this rank's loads and stores, and lets others' accesses in. */
+  public void sync() {
+    VarHandle.fullFence();
+    members.progress.pollOrYield();
+  }
+
+  /** Returns once the target may be accessed. Other threads may enter meanwhile. */
+  void admit(Target target) {
+    while (kind != Kind.FENCED
+        && kind != Kind.ACCESSED
+        && (!target.open || target.permit != null)) {
+      if (target.open) {
+        Members.raise(locks.awaitPermit(target));
+      } else if (kind == Kind.ALL_LOCKED) {
+        lockOnDemand(target);
+      } else {
+        check(kind != Kind.NONE, "access the window");
+        Members.raise(members.failureOf(target.member));
+        checkCovered(target);
+      }
+    }
+  }
+
+  void noteAccess() {
+    if (kind == Kind.FENCED) {
+      kind = Kind.ACCESSED;
+    }
+  }
+
+  /** Throws if any epoch still needs its closing call. */
+  void checkAllClosed(String call) {
+    checkIdle(call);
+    checkNotExposed(call);
+  }
+
+  private void lockOnDemand(Target target) {
+    if (takesLocks) {
+      locks.request(target, false);
+    }
+    cover(target);
+  }
+
+  private Target cover(Target target) {
+    target.open = true;
+    covered.add(target);
+    return target;
+  }
+
+  private void uncover(Target target) {
+    target.open = false;
+    covered.remove(target);
+    if (covered.isEmpty()) {
+      kind = Kind.NONE;
+    }
+  }
+
+  private void close() {
+    covered.forEach(target -> target.open = false);
+    covered.clear();
+    kind = Kind.NONE;
+  }
+
+  /** A store to a mapped part is complete once no later load can overtake it. */
+  private void settle() {
+    VarHandle.fullFence();
+    if (++flushes % FLUSHES_PER_YIELD == 0) {
+      members.progress.pollOrYield();
+    }
+  }
+
+  private void checkIdle(String call) {
+    check(kind == Kind.NONE || kind == Kind.FENCED, call);
+  }
+
+  private void check(boolean allowed, String call) {
+    if (!allowed) {
+      throw new MpiFailure(ErrorClass.RMA_SYNC, "cannot " + call + ": " + kind.state);
+    }
+  }
+
+  private void checkNotExposed(String call) {
+    if (exposure != null) {
+      throw new MpiFailure(
+          ErrorClass.RMA_SYNC, "cannot " + call + ": an epoch of post is open; call waitFor first");
+    }
+  }
+
+  private void checkCovered(Target target) {
+    if (!target.open) {
+      String reason = kind == Kind.STARTED ? "is not in the group of start" : "is not locked";
+      throw new MpiFailure(ErrorClass.RMA_SYNC, "rank " + target.member + " " + reason);
+    }
+  }
+}

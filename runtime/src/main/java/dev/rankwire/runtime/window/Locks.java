@@ -1,0 +1,79 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Receive;
+import org.jspecify.annotations.Nullable;
+
+/** Takes and gives back the program's locks, on whichever route leads to a target. */
+final class Locks {
+  private final Members members;
+  private final Traffic traffic;
+  private final Region shared = Region.of(new long[] {Commands.LOCK_SHARED});
+  private final Region exclusive = Region.of(new long[] {Commands.LOCK_EXCLUSIVE});
+  private final Region refusal = Region.of(new byte[1]);
+
+  Locks(Members members, Traffic traffic) {
+    this.members = members;
+    this.traffic = traffic;
+  }
+
+  /** Takes the lock of a part that is mapped. For any other, it leaves a permit to wait for. */
+  void request(Target target, boolean alone) {
+    Members.raise(members.failureOf(target.member));
+    ControlBlock control = target.control;
+    if (control == null) {
+      target.permit = members.receive(refusal, target.member, Members.GRANT);
+      members.send(alone ? exclusive : shared, target.member, Members.REQUEST).release();
+    } else if (!LockAttempt.succeedsAtOnce(control, alone)) {
+      await(target, new LockAttempt(control, alone));
+    }
+    target.locked = true;
+  }
+
+  /** Waits for a grant or a post. If none will come, the epoch no longer covers the target. */
+  @Nullable MpiFailure awaitPermit(Target target) {
+    for (int idle = 0; target.permit != null && !target.permit.isDone(); ) {
+      idle = members.progress.step(idle);
+    }
+    Receive permit = target.permit;
+    if (permit == null) {
+      return null;
+    }
+    MpiFailure failure = permit.failure();
+    if (failure == null && permit.bytes() > 0) {
+      failure = LockAttempt.hopeless(target.member);
+    }
+    target.permit = null;
+    permit.release();
+    if (failure != null) {
+      target.open = false;
+      target.locked = false;
+    }
+    return failure;
+  }
+
+  /** Starts to give the lock back, if it is held. {@link Traffic#complete} waits for that. */
+  void release(Target target) {
+    if (!target.locked) {
+      return;
+    }
+    target.locked = false;
+    if (target.control != null) {
+      target.control.unlock();
+      traffic.grantLocks();
+    } else {
+      // Transfers are not ordered with messages, so the unlock could overtake them.
+      traffic.device.await(target);
+      traffic.courier.unlock(target);
+    }
+  }
+
+  private void await(Target target, LockAttempt attempt) {
+    for (int idle = 0; !attempt.succeeds(); idle = members.progress.step(idle)) {
+      if (attempt.isOverdue() && members.hasAnyFailed()) {
+        throw LockAttempt.hopeless(target.member);
+      }
+    }
+  }
+}

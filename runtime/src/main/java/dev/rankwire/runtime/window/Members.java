@@ -1,0 +1,127 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.collective.Collectives;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.Receive;
+import dev.rankwire.runtime.messaging.Send;
+import dev.rankwire.runtime.transport.RemoteMemory;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The ranks of one window: messages to them, and what is known of their failures. */
+final class Members {
+  // The tags of the window's own communicator.
+  static final int REQUEST = 0;
+  static final int REPLY = 1;
+  static final int GRANT = 2;
+  static final int POSTED = 3;
+  static final int COMPLETED = 4;
+
+  private static final long SURVEY_PERIOD_NANOS = Duration.ofMillis(10).toNanos();
+
+  final Progress progress;
+
+  private final Messenger messenger;
+  private final Membership membership;
+  private final Communicator communicator;
+  private final Region nothing = new Region();
+  private long surveyedAt = System.nanoTime();
+  private boolean anyFailed;
+
+  Members(Messenger messenger, Progress progress, Membership membership) {
+    this.messenger = messenger;
+    this.progress = progress;
+    this.membership = membership;
+    this.communicator = membership.communicator();
+  }
+
+  int self() {
+    return communicator.rank();
+  }
+
+  int size() {
+    return communicator.size();
+  }
+
+  boolean sharesPod(int member) {
+    return communicator.podOf(member) == communicator.podOf(self());
+  }
+
+  Collectives collectives() {
+    return membership.collectives();
+  }
+
+  Send send(Region data, int member, int tag) {
+    return messenger.send(data, communicator, member, tag);
+  }
+
+  /** An empty message. */
+  Send signal(int member, int tag) {
+    return send(nothing, member, tag);
+  }
+
+  Receive receive(Region buffer, int member, int tag) {
+    return messenger.receive(buffer, communicator, member, tag);
+  }
+
+  Receive expectSignal(int member, int tag) {
+    return receive(nothing, member, tag);
+  }
+
+  void withdraw(Receive receive) {
+    messenger.cancel(receive);
+    receive.release();
+  }
+
+  @Nullable RemoteMemory remoteMemoryOf(int member) {
+    return messenger.linkTo(communicator, member).remoteMemory();
+  }
+
+  /** Waits for an operation, releases it, and returns its failure. */
+  @Nullable MpiFailure finish(Operation operation) {
+    progress.await(operation);
+    MpiFailure failure = operation.failure();
+    operation.release();
+    return failure;
+  }
+
+  @Nullable MpiFailure barrier() {
+    return finish(collectives().barrier().start());
+  }
+
+  @Nullable MpiFailure failureOf(int member) {
+    return messenger.failureOf(communicator, member);
+  }
+
+  /** Has the transport watch a member that is reached without any message. */
+  void watch(int member) {
+    messenger.linkTo(communicator, member);
+  }
+
+  /** It looks at every member, so it does so only now and then. */
+  boolean hasAnyFailed() {
+    long now = System.nanoTime();
+    if (!anyFailed && now - surveyedAt >= SURVEY_PERIOD_NANOS) {
+      surveyedAt = now;
+      anyFailed = IntStream.range(0, size()).anyMatch(member -> failureOf(member) != null);
+    }
+    return anyFailed;
+  }
+
+  static void raise(@Nullable MpiFailure failure) {
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  static @Nullable MpiFailure first(@Nullable MpiFailure earlier, @Nullable MpiFailure later) {
+    return earlier != null ? earlier : later;
+  }
+}

@@ -1,0 +1,211 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.collective.Schedule;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.BulkTransfer;
+import dev.rankwire.runtime.transport.RemoteMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Every member's part of a window, as this rank reaches it. */
+final class Parts implements AutoCloseable {
+  /** More than a process can address. Below it, no sum over a pod overflows. */
+  private static final long MAX_BYTES = 1L << 48;
+
+  private static final int MESSAGE_BYTES = 1024;
+
+  // What each rank tells the others of its offer.
+  private static final int FLAVOR = 0;
+  private static final int BYTES = 1;
+  private static final int UNIT = 2;
+  private static final int SPACED = 3;
+
+  final List<Target> targets = new ArrayList<>();
+  final Attachments own = new Attachments();
+  Flavor flavor = Flavor.CREATED;
+
+  private final Members members;
+
+  /** The control block of a part that nobody else maps. */
+  private final MemorySegment privateControl =
+      Arena.ofAuto().allocate(ControlBlock.BYTES, ControlBlock.BYTES);
+
+  private @Nullable PodMemory podMemory;
+  private BulkTransfer.@Nullable Exposure exposure;
+
+  private Parts(Members members) {
+    this.members = members;
+  }
+
+  /** Collective. If it fails on one rank, it fails on all with that rank's error. */
+  static Parts gather(Members members, boolean mayShare, Supplier<Offer> offer) {
+    Parts parts = new Parts(members);
+    try {
+      parts.assemble(mayShare, offer);
+      return parts;
+    } catch (MpiFailure e) {
+      parts.close();
+      throw e;
+    }
+  }
+
+  Target self() {
+    return targets.get(members.self());
+  }
+
+  /** The same on every rank. */
+  boolean areAllMapped() {
+    return targets.stream().allMatch(target -> target.control != null);
+  }
+
+  /** Null unless the window allocated its memory. The member must be mapped. */
+  @Nullable MemorySegment segmentOf(int member) {
+    return podMemory == null ? null : podMemory.segmentOf(targets.get(member));
+  }
+
+  @Override
+  public void close() {
+    if (exposure != null) {
+      exposure.close();
+    }
+    if (podMemory != null) {
+      podMemory.close();
+    }
+  }
+
+  private void assemble(boolean mayShare, Supplier<Offer> offer) {
+    Region given = new Region();
+    long[][] offers = share(4, () -> describe(offer.get(), given));
+    for (long[] theirs : offers) {
+      if (theirs[FLAVOR] != offers[0][FLAVOR]) {
+        throw new MpiFailure(
+            ErrorClass.NOT_SAME, "ranks 0 and " + targets.size() + " make unlike kinds of window");
+      }
+      targets.add(new Target(targets.size(), theirs[BYTES], theirs[UNIT]));
+    }
+    if (flavor.allocates()) {
+      allocate(mayShare, Arrays.stream(offers).anyMatch(theirs -> theirs[SPACED] != 0));
+    } else {
+      self().control = new ControlBlock(privateControl.address());
+      self().memory = flavor == Flavor.CREATED ? given : null;
+    }
+    Region memory = self().memory;
+    if (memory != null) {
+      own.attach(memory, memory);
+      if (!areAllMapped()) {
+        exchangeDescriptors(memory);
+      }
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Only compared with other ranks'.
+  private long[] describe(Offer offer, Region memory) {
+    if (offer.bytes() > MAX_BYTES) {
+      throw new MpiFailure(ErrorClass.NO_MEM, "a window cannot have " + offer.bytes() + " bytes");
+    }
+    flavor = offer.flavor();
+    memory.set(offer.memory());
+    return new long[] {flavor.ordinal(), offer.bytes(), offer.unit(), offer.spaced() ? 1 : 0};
+  }
+
+  private void allocate(boolean mayShare, boolean spaced) {
+    boolean shared = flavor == Flavor.SHARED;
+    List<Target> mates =
+        mayShare || shared
+            ? targets.stream().filter(target -> members.sharesPod(target.member)).toList()
+            : List.of(self());
+    if (shared && mates.size() < targets.size()) {
+      throw new MpiFailure(
+          ErrorClass.RMA_SHARED,
+          "a shared window needs ranks of one pod; get them with splitType(Comm.TYPE_SHARED, ...)");
+    }
+    PodMemory memory = new PodMemory(mates, spaced || !shared);
+    podMemory = memory;
+    boolean creates = memory.creator() == members.self();
+    long[] where = share(2, () -> creates ? memory.create() : new long[2])[memory.creator()];
+    share(
+        0,
+        () -> {
+          if (!creates) {
+            memory.join(where);
+          }
+          return new long[0];
+        });
+    memory.closeFile();
+    mates.forEach(mate -> members.watch(mate.member));
+  }
+
+  private void exchangeDescriptors(Region memory) {
+    RemoteMemory fabric = memory.address() == 0 ? null : members.remoteMemoryOf(distantMember());
+    // With no owner, the registration is not kept for reuse, and so ends with the window.
+    exposure =
+        fabric == null
+            ? null
+            : fabric.expose(new Region().wrapNative(memory.address(), memory.size()));
+    byte[] mine = exposure == null ? new byte[0] : exposure.descriptor();
+    long[][] lengths = share(1, () -> new long[] {mine.length});
+    int width = (int) Arrays.stream(lengths).mapToLong(length -> length[0]).max().orElseThrow();
+    if (width > 0) {
+      byte[] all = new byte[width * targets.size()];
+      run(members.collectives().allgather(Region.of(Arrays.copyOf(mine, width)), Region.of(all)));
+      for (Target target : targets) {
+        int start = target.member * width;
+        target.descriptor = Arrays.copyOfRange(all, start, start + (int) lengths[target.member][0]);
+      }
+    }
+  }
+
+  /** The next member in another pod, or else just the next: one that the fabric may lead to. */
+  private int distantMember() {
+    return IntStream.range(1, targets.size())
+        .map(step -> (members.self() + step) % targets.size())
+        .filter(member -> !members.sharesPod(member))
+        .findFirst()
+        .orElse((members.self() + 1) % targets.size());
+  }
+
+  /** Does local work that yields so many numbers, and returns every rank's. */
+  private long[][] share(int numbers, Supplier<long[]> work) {
+    int width = numbers + 1;
+    long[] mine = new long[width];
+    MpiFailure failure = null;
+    try {
+      System.arraycopy(work.get(), 0, mine, 0, numbers);
+    } catch (MpiFailure e) {
+      failure = e;
+      mine[numbers] = e.errorClass().code();
+    }
+    long[] all = new long[width * members.size()];
+    run(members.collectives().allgather(Region.of(mine), Region.of(all)));
+    long[][] byMember = new long[members.size()][];
+    Arrays.setAll(byMember, i -> Arrays.copyOfRange(all, i * width, (i + 1) * width));
+    for (int member = 0; member < byMember.length; member++) {
+      if (byMember[member][numbers] != 0) {
+        throw failureOf(member, (int) byMember[member][numbers], failure);
+      }
+    }
+    return byMember;
+  }
+
+  private MpiFailure failureOf(int culprit, int code, @Nullable MpiFailure local) {
+    String text = local == null ? "" : String.valueOf(local.getMessage());
+    byte[] message = Arrays.copyOf(text.getBytes(StandardCharsets.UTF_8), MESSAGE_BYTES);
+    run(members.collectives().broadcast(Region.of(message), culprit));
+    return new MpiFailure(
+        ErrorClass.values()[code],
+        "on rank " + culprit + ", " + new String(message, StandardCharsets.UTF_8).trim());
+  }
+
+  private void run(Schedule exchange) {
+    Members.raise(members.finish(exchange.start()));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.shm.MemoryFile;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of an allocated window that one pod's ranks all map, in one memory file.
+ *
+ * <pre>a control block for each rank | padding to a page | part | part | ...</pre>
+ */
+final class PodMemory implements AutoCloseable {
+  private static final long PAGE_BYTES = 4096;
+
+  private final Arena arena = Arena.ofShared();
+  private final List<Target> mates;
+  private final long[] starts;
+  private final long bytes;
+  private @Nullable MemoryFile file;
+  private long address;
+
+  /** With {@code spaced}, each part starts on a page, and otherwise where the last one ends. */
+  PodMemory(List<Target> mates, boolean spaced) {
+    this.mates = mates;
+    starts = new long[mates.size()];
+    long end = (long) mates.size() * ControlBlock.BYTES;
+    for (int i = 0; i < starts.length; i++) {
+      starts[i] = spaced || i == 0 ? Math.ceilDiv(end, PAGE_BYTES) * PAGE_BYTES : end;
+      end = starts[i] + mates.get(i).bytes;
+    }
+    bytes = end;
+  }
+
+  /** The member that calls {@link #create}. The others call {@link #join}. */
+  int creator() {
+    return mates.getFirst().member;
+  }
+
+  /** Returns the process and descriptor by which others find the file. */
+  long[] create() {
+    long process = ProcessHandle.current().pid();
+    try {
+      file = new MemoryFile();
+      adopt(MemoryFile.map(process, file.descriptor(), bytes, true, arena));
+      return new long[] {process, file.descriptor()};
+    } catch (IOException e) {
+      throw new MpiFailure(
+          ErrorClass.NO_MEM, "cannot allocate " + bytes + " bytes for the pod's window: " + e, e);
+    }
+  }
+
+  void join(long[] where) {
+    try {
+      adopt(MemoryFile.map(where[0], (int) where[1], bytes, false, arena));
+    } catch (IOException e) {
+      throw new MpiFailure(
+          ErrorClass.RMA_SHARED,
+          "cannot map the pod's window: %s. A pod's ranks must run as one user, in one PID namespace."
+              .formatted(e),
+          e);
+    }
+  }
+
+  /** Once every rank has joined. The memory lasts as long as any of them maps it. */
+  void closeFile() {
+    if (file != null) {
+      file.close();
+      file = null;
+    }
+  }
+
+  /** A mapped part, as a segment that cannot be used once the window is freed. */
+  @SuppressWarnings("restricted")
+  MemorySegment segmentOf(Target mate) {
+    return MemorySegment.ofAddress(address + starts[mates.indexOf(mate)])
+        .reinterpret(mate.bytes, arena, null);
+  }
+
+  @Override
+  public void close() {
+    closeFile();
+    arena.close();
+  }
+
+  private void adopt(long mapping) {
+    address = mapping;
+    for (int i = 0; i < starts.length; i++) {
+      Target mate = mates.get(i);
+      mate.control = new ControlBlock(address + (long) i * ControlBlock.BYTES);
+      mate.memory = new Region().wrapNative(address + starts[i], mate.bytes);
+    }
+  }
+}

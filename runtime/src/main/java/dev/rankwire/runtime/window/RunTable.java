@@ -1,0 +1,99 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.datatype.Runs;
+import dev.rankwire.runtime.memory.Layout;
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.memory.Region;
+
+/**
+ * A piece of the target's datatype as it travels: strided runs in the order of the packed stream.
+ * The origin writes the table, and the target copies by it. The last run may reach beyond the
+ * piece.
+ */
+final class RunTable implements Runs.Visitor, Layout {
+  static final int ENTRY_BYTES = 32;
+
+  private static final int LENGTH = 8;
+  private static final int STRIDE = 16;
+  private static final int COUNT = 24;
+
+  private long table;
+  private int entries;
+  private long room;
+  private long covered;
+  private boolean full;
+
+  /** Starts a table at an address, which with the bytes that it covers may take {@code bytes}. */
+  void beginWriting(long address, long bytes) {
+    table = address;
+    entries = 0;
+    room = bytes;
+    covered = 0;
+    full = false;
+  }
+
+  @Override
+  public void visit(long start, long length, long stride, long count) {
+    full |= room <= ENTRY_BYTES;
+    if (full) {
+      return;
+    }
+    long entry = table + (long) entries++ * ENTRY_BYTES;
+    NativeMemory.putLong(entry, start);
+    NativeMemory.putLong(entry + LENGTH, length);
+    NativeMemory.putLong(entry + STRIDE, stride);
+    NativeMemory.putLong(entry + COUNT, count);
+    long taken = Math.min(length * count, room - ENTRY_BYTES);
+    covered += taken;
+    room -= ENTRY_BYTES + taken;
+  }
+
+  int entries() {
+    return entries;
+  }
+
+  /** The packed bytes that the written entries cover, and that there is room for. */
+  long covered() {
+    return covered;
+  }
+
+  /** Narrows a view of a window's part to the first {@code bytes} that a table names. */
+  Region select(Region part, long address, long bytes) {
+    table = address;
+    return NativeMemory.getLong(table + LENGTH) >= bytes
+        ? part.select(NativeMemory.getLong(table), null, bytes)
+        : part.select(0, this, bytes);
+  }
+
+  @Override
+  public void pack(Region buffer, long streamOffset, long toAddress, long length) {
+    copy(buffer, true, streamOffset, toAddress, length);
+  }
+
+  @Override
+  public void unpack(Region buffer, long streamOffset, long fromAddress, long length) {
+    copy(buffer, false, streamOffset, fromAddress, length);
+  }
+
+  private void copy(Region buffer, boolean pack, long streamOffset, long address, long bytes) {
+    long skip = streamOffset;
+    long done = 0;
+    for (long entry = table; done < bytes; entry += ENTRY_BYTES) {
+      long start = NativeMemory.getLong(entry);
+      long length = NativeMemory.getLong(entry + LENGTH);
+      long stride = NativeMemory.getLong(entry + STRIDE);
+      long count = NativeMemory.getLong(entry + COUNT);
+      long turn = Math.min(count, skip / length);
+      for (skip -= turn * length; turn < count && done < bytes; turn++) {
+        long piece = Math.min(length - skip, bytes - done);
+        if (pack) {
+          buffer.readRaw(start + turn * stride + skip, address + done, piece);
+        } else {
+          buffer.writeRaw(start + turn * stride + skip, address + done, piece);
+        }
+        done += piece;
+        skip = 0;
+      }
+    }
+  }
+}

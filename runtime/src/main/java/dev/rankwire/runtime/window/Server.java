@@ -1,0 +1,139 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Receive;
+import dev.rankwire.runtime.messaging.Send;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Carries out the requests of origins that cannot touch this rank's part, in order of arrival. */
+final class Server {
+  /** Replies that links have not taken yet. Beyond these, requests wait. */
+  private static final int MAX_REPLIES = 64;
+
+  /** So that a flood of requests cannot keep a poll from returning. */
+  private static final int REQUESTS_PER_POLL = 16;
+
+  private record Reply(Send send, Region buffer) {}
+
+  private record Waiter(int origin, LockAttempt attempt) {}
+
+  private final Members members;
+  private final Attachments part;
+  private final ControlBlock control;
+  private final Updater updater;
+  private final Region request = Commands.newBuffer();
+  private final Region refusal = Region.of(new byte[1]);
+  private final Region view = new Region();
+  private final Access access = new Access();
+  private final RunTable runs = new RunTable();
+  private final ArrayDeque<Region> spareBuffers = new ArrayDeque<>();
+  private final List<Reply> replies = new ArrayList<>();
+
+  /** At most one for each member, oldest first. */
+  private final List<Waiter> waiters = new ArrayList<>();
+
+  private Receive next;
+
+  Server(Members members, Attachments part, ControlBlock control, Updater updater) {
+    this.members = members;
+    this.part = part;
+    this.control = control;
+    this.updater = updater;
+    next = members.receive(request, Messenger.ANY, Members.REQUEST);
+  }
+
+  /** Returns whether anything happened. */
+  boolean poll() {
+    boolean worked = !replies.isEmpty() && replies.removeIf(this::retire);
+    for (int i = 0; i < REQUESTS_PER_POLL && next.isDone() && replies.size() < MAX_REPLIES; i++) {
+      // A request fails only with its origin, which then needs no answer.
+      if (next.failure() == null) {
+        handle(next.source(), next.bytes());
+        worked = true;
+      }
+      next.release();
+      next = members.receive(request, Messenger.ANY, Members.REQUEST);
+    }
+    return grantLocks() || worked;
+  }
+
+  /** Answers those who wait for the lock, if it can. */
+  boolean grantLocks() {
+    return !waiters.isEmpty() && waiters.removeIf(this::answer);
+  }
+
+  void close() {
+    members.withdraw(next);
+    replies.forEach(reply -> reply.send().release());
+  }
+
+  private void handle(int origin, long bytes) {
+    long purpose = NativeMemory.getLong(request.address());
+    if (purpose == Commands.LOCK_SHARED || purpose == Commands.LOCK_EXCLUSIVE) {
+      waiters.add(new Waiter(origin, new LockAttempt(control, purpose == Commands.LOCK_EXCLUSIVE)));
+      return;
+    }
+    Region buffer = spareBuffers.isEmpty() ? Commands.newBuffer() : spareBuffers.pop();
+    long replyBytes = execute(request.address(), bytes, buffer.address());
+    if (purpose == Commands.ACCESS_AND_UNLOCK) {
+      control.unlock();
+    }
+    Send send = members.send(view.set(buffer).slice(0, replyBytes), origin, Members.REPLY);
+    if (send.isDone()) {
+      send.release();
+      spareBuffers.push(buffer);
+    } else {
+      replies.add(new Reply(send, buffer));
+    }
+  }
+
+  /** Returns the length of the reply. */
+  private long execute(long commands, long bytes, long reply) {
+    long status = reply;
+    for (long at = commands + Commands.PURPOSE_BYTES; at < commands + bytes; ) {
+      long table = at + Commands.HEADER_BYTES;
+      long data = table + (long) Commands.readHeader(at, access) * RunTable.ENTRY_BYTES;
+      boolean inside = part.view(view, access.low, access.high);
+      NativeMemory.putLong(status, inside ? Commands.DONE : Commands.REFUSED);
+      status += Commands.STATUS_BYTES;
+      if (inside) {
+        access.origin.wrapNative(data, access.bytes);
+        access.result.wrapNative(status, access.bytes);
+        updater.apply(access, runs.select(view, table, access.bytes), control);
+      }
+      at = data + (access.kind.sends ? Commands.padded(access.bytes) : 0);
+      status += access.kind.fetches ? Commands.padded(access.bytes) : 0;
+    }
+    // What the reply confirms must be visible to all who map the part.
+    VarHandle.releaseFence();
+    return status - reply;
+  }
+
+  private boolean retire(Reply reply) {
+    boolean done = reply.send().isDone();
+    if (done) {
+      reply.send().release();
+      spareBuffers.push(reply.buffer());
+    }
+    return done;
+  }
+
+  /** Returns false if the waiter must go on waiting. */
+  private boolean answer(Waiter waiter) {
+    if (members.failureOf(waiter.origin()) != null) {
+      return true;
+    } else if (waiter.attempt().succeeds()) {
+      members.signal(waiter.origin(), Members.GRANT).release();
+      return true;
+    } else if (waiter.attempt().isOverdue() && members.hasAnyFailed()) {
+      members.send(refusal, waiter.origin(), Members.GRANT).release();
+      return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,191 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.datatype.TypeMap;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.rank.Rank;
+import dev.rankwire.runtime.registry.Setting;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's side of a window: it checks each access against its target, and picks the route. */
+@SuppressWarnings("EnumOrdinal") // Plain arrays, so that counting costs one store.
+public final class Window {
+  private final Members members;
+  private final Parts parts;
+  private final Target[] targets;
+  private final Traffic traffic;
+  private final Epochs epochs;
+  private final Updater updater = new Updater();
+  private final Access access = new Access();
+  private final Region view = new Region();
+  private final long[] accessCounts = new long[Route.values().length];
+  private final long[] byteCounts = new long[Route.values().length];
+
+  /**
+   * Collective. If it fails on one rank, it fails on all.
+   *
+   * @param membership a communicator for this window alone
+   * @param offer may throw, for arguments that are wrong
+   */
+  public Window(Rank rank, Membership membership, Supplier<Offer> offer) {
+    members = new Members(rank.messenger(), rank.progress(), membership);
+    parts = Parts.gather(members, rank.registry().lists(Setting.TRANSPORTS, "shm"), offer);
+    targets = parts.targets.toArray(Target[]::new);
+    ControlBlock control = Objects.requireNonNull(parts.self().control);
+    traffic =
+        new Traffic(
+            members,
+            parts.areAllMapped() ? null : new Server(members, parts.own, control, updater));
+    epochs = new Epochs(members, parts.targets, traffic);
+    traffic.open();
+  }
+
+  public Flavor flavor() {
+    return parts.flavor;
+  }
+
+  public int size() {
+    return targets.length;
+  }
+
+  public Epochs epochs() {
+    return epochs;
+  }
+
+  /** The size of a member's part. It is 0 in a dynamic window. */
+  public long bytesOf(int member) {
+    return targets[member].bytes;
+  }
+
+  public long unitOf(int member) {
+    return targets[member].unit;
+  }
+
+  /** The native address of this rank's part, or 0 if it has none. */
+  public long address() {
+    Region memory = parts.self().memory;
+    return memory == null ? 0 : memory.address();
+  }
+
+  /** This rank's part of an allocated window, or any rank's of a shared one. */
+  public MemorySegment segmentOf(int member) {
+    MemorySegment segment = parts.segmentOf(member);
+    if (segment == null) {
+      throw new MpiFailure(
+          ErrorClass.RMA_FLAVOR, "the window did not allocate its memory, but has the program's");
+    }
+    return segment;
+  }
+
+  /** The buffers of a dynamic window. */
+  public Attachments attachments() {
+    if (parts.flavor != Flavor.DYNAMIC) {
+      throw new MpiFailure(
+          ErrorClass.RMA_FLAVOR,
+          "only a dynamic window, from new Win(info, comm), has attachments");
+    }
+    return parts.own;
+  }
+
+  /** How many accesses this rank has started by a route. */
+  public long accesses(Route route) {
+    return accessCounts[route.ordinal()];
+  }
+
+  /** The packed bytes of those accesses. */
+  public long bytes(Route route) {
+    return byteCounts[route.ordinal()];
+  }
+
+  /** Waits until the present epoch lets this rank access a member, and throws if it never will. */
+  public void admit(int member) {
+    epochs.admit(targets[member]);
+  }
+
+  /** What to fill in after {@link #admit} and before {@link #start}, with no wait in between. */
+  public Access access() {
+    return access;
+  }
+
+  /** Up to 8 bytes in the form that {@link Access#expect} takes. */
+  public long wordOf(Region value) {
+    return updater.wordOf(value, value.size());
+  }
+
+  /** Starts the {@link #access} on {@code count} items of a member's part. */
+  public void start(
+      int member, long displacement, long count, TypeMap type, @Nullable AccessRequest request) {
+    Target target = targets[member];
+    long bytes = access.bytes;
+    if (bytes > 0) {
+      access.locate(displacement, target.unit, count, type);
+      checkBounds(target);
+      Members.raise(members.failureOf(member));
+      Route route = route(target, count, type, request);
+      accessCounts[route.ordinal()]++;
+      byteCounts[route.ordinal()] += bytes;
+      epochs.noteAccess();
+    }
+    skip(request);
+  }
+
+  /** Lets go of the {@link #access}, which moves nothing more. */
+  public void skip(@Nullable AccessRequest request) {
+    access.origin.clear();
+    access.result.clear();
+    if (request != null) {
+      request.finishPiece(null);
+    }
+  }
+
+  /** Throws if an epoch is open. */
+  public void checkFreeable() {
+    epochs.checkAllClosed("free the window");
+  }
+
+  /**
+   * Collective. If a member has failed, others may not have finished with this rank's part. It is
+   * then kept, and served, until the rank ends.
+   */
+  public void free() {
+    Members.raise(members.barrier());
+    traffic.close();
+    parts.close();
+  }
+
+  private void checkBounds(Target target) {
+    if (parts.flavor != Flavor.DYNAMIC && (access.low < 0 || access.high > target.bytes)) {
+      throw new MpiFailure(
+          ErrorClass.RMA_RANGE,
+          "the access needs bytes %d to %d of rank %d's window, which has %d"
+              .formatted(access.low, access.high, target.member, target.bytes));
+    }
+  }
+
+  private Route route(Target target, long count, TypeMap type, @Nullable AccessRequest request) {
+    ControlBlock control = target.control;
+    if (control != null) {
+      updater.apply(access, type.select(viewOf(target), access.offset, count), control);
+      return Route.DIRECT;
+    } else if (traffic.device.tryStart(access, count, type, target, request)) {
+      return Route.RDMA;
+    }
+    traffic.courier.start(access, type, target, request);
+    return Route.MESSAGES;
+  }
+
+  private Region viewOf(Target target) {
+    Region memory = target.memory;
+    if (memory != null && memory.isAlive()) {
+      return view.set(memory);
+    } else if (!parts.own.view(view, access.low, access.high)) {
+      throw Access.unavailable(target.member, access.low, access.high);
+    }
+    return view;
+  }
+}

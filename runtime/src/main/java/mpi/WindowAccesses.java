@@ -1,0 +1,207 @@
+package mpi;
+
+import dev.rankwire.runtime.datatype.TypeMap;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Element;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.reduction.Operand;
+import dev.rankwire.runtime.reduction.Operator;
+import dev.rankwire.runtime.window.Access;
+import dev.rankwire.runtime.window.AccessRequest;
+import dev.rankwire.runtime.window.Window;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of a window's puts, gets and atomic calls, and starts them. */
+final class WindowAccesses {
+  private final Comm comm;
+  private final Window window;
+  private final Region compared = new Region();
+
+  WindowAccesses(Comm comm, Window window) {
+    this.comm = comm;
+    this.window = window;
+  }
+
+  /** A put, get or accumulate. Only the last has an operation. */
+  void transfer(
+      Access.Kind kind,
+      @Nullable Object buffer,
+      long count,
+      Datatype type,
+      int rank,
+      long displacement,
+      long targetCount,
+      Datatype targetType,
+      @Nullable Op op,
+      @Nullable AccessRequest request) {
+    Progress progress = comm.enter();
+    try {
+      Access access = admit(rank);
+      TypeMap map = Datatype.committed(targetType);
+      long targetBytes = map.packedSize(targetCount);
+      if (kind == Access.Kind.GET) {
+        checkFits(targetBytes, Buffers.target(access.result, buffer, count, type).size());
+        access.describe(kind, targetBytes);
+      } else {
+        checkFits(Buffers.source(access.origin, buffer, count, type).size(), targetBytes);
+        access.describe(kind, access.origin.size());
+      }
+      if (kind == Access.Kind.ACCUMULATE) {
+        checkSameOperand(type, targetType);
+        combine(access, op, targetType, buffer, false);
+      } else if (type != targetType) {
+        checkAlike(Datatype.committed(type), map);
+      }
+      start(rank, displacement, targetCount, map, request);
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      progress.exit();
+    }
+  }
+
+  void getAccumulate(
+      @Nullable Object origin,
+      long count,
+      Datatype type,
+      @Nullable Object result,
+      long resultCount,
+      Datatype resultType,
+      int rank,
+      long displacement,
+      long targetCount,
+      Datatype targetType,
+      Op op,
+      @Nullable AccessRequest request) {
+    Progress progress = comm.enter();
+    try {
+      Access access = admit(rank);
+      TypeMap map = Datatype.committed(targetType);
+      long bytes = map.packedSize(targetCount);
+      checkFits(bytes, Buffers.target(access.result, result, resultCount, resultType).size());
+      checkSameOperand(resultType, targetType);
+      boolean sends = combine(access, op, targetType, origin, true) != Operator.NO_OP;
+      if (sends) {
+        checkSameSize(Buffers.source(access.origin, origin, count, type).size(), bytes);
+        checkSameOperand(type, targetType);
+      }
+      access.describe(sends ? Access.Kind.GET_ACCUMULATE : Access.Kind.FETCH, bytes);
+      start(rank, displacement, targetCount, map, request);
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      progress.exit();
+    }
+  }
+
+  void compareAndSwap(
+      Object origin, Object compare, Object result, Datatype type, int rank, long displacement) {
+    Progress progress = comm.enter();
+    try {
+      Access access = admit(rank);
+      TypeMap map = Datatype.committed(type);
+      access.combineBy(Operator.REPLACE, comparable(type, map));
+      Buffers.source(access.origin, origin, 1, type);
+      Buffers.target(access.result, result, 1, type);
+      access.expect(window.wordOf(Buffers.source(compared, compare, 1, type)));
+      compared.clear();
+      access.describe(Access.Kind.COMPARE_AND_SWAP, map.size());
+      start(rank, displacement, 1, map, null);
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      progress.exit();
+    }
+  }
+
+  private Access admit(int rank) {
+    if (rank != MPI.PROC_NULL) {
+      Comm.checkRank(ErrorClass.RANK, rank, window.size());
+      window.admit(rank);
+    }
+    return window.access();
+  }
+
+  private void start(
+      int rank, long displacement, long count, TypeMap map, @Nullable AccessRequest request) {
+    if (rank == MPI.PROC_NULL) {
+      window.skip(request);
+    } else {
+      window.start(rank, displacement, count, map, request);
+    }
+  }
+
+  private static Operator combine(
+      Access access, @Nullable Op op, Datatype type, @Nullable Object origin, boolean fetches) {
+    Operator operator = op == null ? null : op.operator();
+    if (operator == null || operator == Operator.EXACT_SUM) {
+      throw new MpiFailure(
+          ErrorClass.OP, "a window takes only the standard's predefined operations");
+    } else if (operator == Operator.NO_OP && !fetches) {
+      throw new MpiFailure(ErrorClass.OP, "NO_OP is only for calls that fetch");
+    } else if (operator != Operator.REPLACE && operator != Operator.NO_OP) {
+      Op.bind(op, type, origin, null);
+    }
+    access.combineBy(operator, Objects.requireNonNull(type.operand()));
+    return operator;
+  }
+
+  private static Operand comparable(Datatype type, TypeMap map) {
+    Operand operand = type.operand();
+    boolean integer =
+        operand != null
+            && switch (operand) {
+              case BYTE, BOOLEAN, CHAR, SHORT, INT, LONG -> map.size() == operand.bytes();
+              default -> false;
+            };
+    if (operand == null || !integer) {
+      throw new MpiFailure(
+          ErrorClass.TYPE, "compareAndSwap takes one BYTE, BOOLEAN, CHAR, SHORT, INT or LONG");
+    }
+    return operand;
+  }
+
+  private static void checkFits(long bytes, long room) {
+    if (bytes > room) {
+      throw new MpiFailure(
+          ErrorClass.TRUNCATE,
+          "the access moves %d bytes, but the other side's count and datatype hold %d"
+              .formatted(bytes, room));
+    }
+  }
+
+  private static void checkSameSize(long originBytes, long targetBytes) {
+    if (originBytes != targetBytes) {
+      throw new MpiFailure(
+          ErrorClass.COUNT,
+          "the origin gives %d bytes to combine with %d of the target"
+              .formatted(originBytes, targetBytes));
+    }
+  }
+
+  private static void checkSameOperand(Datatype type, Datatype targetType) {
+    if (type.operand() == null || type.operand() != targetType.operand()) {
+      throw new MpiFailure(
+          ErrorClass.TYPE,
+          "all datatypes of an atomic call must be made of one and the same predefined datatype");
+    }
+  }
+
+  /** Bytes, and datatypes that mix several kinds, go with anything. */
+  private static void checkAlike(TypeMap origin, TypeMap target) {
+    Element here = origin.element();
+    Element there = target.element();
+    if (here != there
+        && here != null
+        && there != null
+        && here != Element.BYTE
+        && there != Element.BYTE) {
+      throw new MpiFailure(
+          ErrorClass.TYPE,
+          "the origin's datatype is made of %s, but the target's of %s".formatted(here, there));
+    }
+  }
+}
