@@ -1,6 +1,7 @@
 package dev.rankwire.cli;
 
 import dev.rankwire.cli.completion.CompletionCommand;
+import dev.rankwire.cli.jobs.ConvertCommand;
 import dev.rankwire.cli.jobs.DeleteCommand;
 import dev.rankwire.cli.jobs.ListCommand;
 import dev.rankwire.cli.jobs.RerunCommand;
@@ -24,6 +25,7 @@ import picocli.CommandLine.Model.CommandSpec;
     subcommands = {
       RunCommand.class,
       ValidateCommand.class,
+      ConvertCommand.class,
       SubmitCommand.class,
       ListCommand.class,
       StatusCommand.class,

@@ -32,9 +32,19 @@ public record Conversion(String yaml, List<String> notes) {
     List<JsonNode> objects = new ArrayList<>();
     ManifestReader.forEachObject(ManifestReader.bytesOf(file), file.toString(), objects::add);
     if (objects.stream().noneMatch(Conversion::isKubeflowJob)) {
+      List<String> found =
+          objects.stream()
+              .map(
+                  object ->
+                      object.path("kind").asText() + " of " + object.path("apiVersion").asText())
+              .toList();
       throw new InvalidJobException(
-          "%s: no object with apiVersion %s and kind %s"
-              .formatted(file, KubeflowJob.API_VERSION, MpiJob.KIND));
+          "%s: no %s of %s: %s"
+              .formatted(
+                  file,
+                  MpiJob.KIND,
+                  KubeflowJob.API_VERSION,
+                  found.isEmpty() ? "it is empty" : "it has " + String.join(", ", found)));
     }
     List<String> notes = new ArrayList<>();
     try {

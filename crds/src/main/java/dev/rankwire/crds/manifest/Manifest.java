@@ -2,6 +2,7 @@ package dev.rankwire.crds.manifest;
 
 import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.kubeflow.KubeflowJob;
 import java.util.List;
 
 /**
@@ -16,6 +17,9 @@ public record Manifest(String source, List<MpiJob> jobs, List<String> otherObjec
     if (jobs.isEmpty()) {
       String found =
           otherObjects.isEmpty() ? "it is empty" : "it has " + String.join(", ", otherObjects);
+      if (found.contains(KubeflowJob.API_VERSION)) {
+        found += ". rankwire convert rewrites such a job.";
+      }
       throw new InvalidJobException(
           "%s: no object with apiVersion %s and kind %s: %s"
               .formatted(source, MpiJob.API_VERSION, MpiJob.KIND, found));

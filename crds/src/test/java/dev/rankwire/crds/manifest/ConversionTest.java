@@ -155,7 +155,7 @@ class ConversionTest {
           """
           slotsPerWorker | slotPerWorker | spec.slotPerWorker: unknown field (did you mean slotsPerWorker?)
           v2beta1        | v1            | apiVersion: must be kubeflow.org/v2beta1, not kubeflow.org/v1
-          kind: MPIJob   | kind: TFJob   | no object with apiVersion kubeflow.org/v2beta1 and kind MPIJob
+          kind: MPIJob   | kind: TFJob   | no MPIJob of kubeflow.org/v2beta1: it has TFJob of kubeflow.org/v2beta1
           name: solve,   | ''            | metadata.name: is required
           Launcher:      | Chief:        | spec.mpiReplicaSpecs.Launcher: is required
           """)
