@@ -15,6 +15,8 @@ import dev.rankwire.agent.rank.RankEvents;
 import dev.rankwire.agent.rank.Ranks;
 import dev.rankwire.agent.rank.Workload;
 import dev.rankwire.agent.spawn.PodSpawns;
+import dev.rankwire.pmi.protocol.ControlMessage;
+import dev.rankwire.pmi.protocol.ControlMessage.Verb;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.LinkMessage;
@@ -25,6 +27,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.End;
 import dev.rankwire.pmi.protocol.LinkMessage.Failed;
 import dev.rankwire.pmi.protocol.LinkMessage.Join;
 import dev.rankwire.pmi.protocol.LinkMessage.Left;
+import dev.rankwire.pmi.protocol.LinkMessage.Lost;
 import dev.rankwire.pmi.protocol.LinkMessage.Start;
 import dev.rankwire.pmi.protocol.LinkMessage.Started;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
@@ -127,9 +130,8 @@ final class Member implements Link.Listener, RankEvents {
   }
 
   void warn(String text) {
-    if (reports.addWarning(text)) {
+    if (record(text)) {
       console.say("warning: " + text);
-      server.report(new Warning(reports.warnings().getLast()));
     }
   }
 
@@ -147,6 +149,8 @@ final class Member implements Link.Listener, RankEvents {
       case Stop(Failure first) -> stop(first);
       case AboutGroups about -> spawns.accept(about, verdict != null);
       case Call call when mpirun != null -> mpirun.accept(call);
+      case Lost(Failure loss) ->
+          ranks.tell(new ControlMessage(Verb.LOST, loss.rank(), loss.cause()));
       case End _ -> loop.stop();
       default -> keys.leader().accept(message);
     }
@@ -199,6 +203,21 @@ final class Member implements Link.Listener, RankEvents {
       leader.send(new Failed(explained));
       loop.after(PATIENCE, () -> stop(explained));
     }
+  }
+
+  @Override
+  public boolean survives(Failure loss) {
+    if (!plan.survivesRanks() || leader == null || verdict != null) {
+      return false;
+    }
+    ranks.killRemainsOf(loss.rank());
+    Failure explained = ranks.explain(loss);
+    String text = "rank " + loss.rank() + " is lost, and the job goes on: " + explained.cause();
+    // Unlike other warnings, each is worth a line even when the status has no room for it.
+    console.say("warning: " + text);
+    record(text);
+    tellLeader(new Lost(explained));
+    return true;
   }
 
   @Override
@@ -260,6 +279,15 @@ final class Member implements Link.Listener, RankEvents {
   private void killAfter(Duration delay) {
     loop.after(delay, () -> work.signal(Signal.KILL));
     loop.after(delay.plus(PATIENCE), loop::stop);
+  }
+
+  /** Returns whether the warning is news, and there is room for it. */
+  private boolean record(String warning) {
+    boolean news = reports.addWarning(warning);
+    if (news) {
+      server.report(new Warning(reports.warnings().getLast()));
+    }
+    return news;
   }
 
   private void recordFailure() {

@@ -31,6 +31,7 @@ public final class Mpiexec {
         -x NAME[=VALUE]    The same. Ranks inherit what your script has set anyway.
         -ppn N             How many ranks a pod gets; on one machine, the default of -n
         --tag-output, -l   Starts each line of output with [RANK]
+        --survive          The other ranks go on when one dies
         -h, --help         Shows this text
       """;
 

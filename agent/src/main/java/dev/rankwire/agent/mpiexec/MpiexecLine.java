@@ -5,6 +5,7 @@ import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.rank.PodPlan.Program;
 import dev.rankwire.pmi.protocol.AgentContract;
+import dev.rankwire.pmi.protocol.Survival;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -115,6 +116,7 @@ final class MpiexecLine {
       case "genv" -> readVariable(option, environment);
       case "env" -> readVariable(option, part.variables);
       case "tag-output", "prepend-rank", "l" -> tagOutput = true;
+      case "survive" -> environment.put(Survival.VARIABLE, Survival.CONTINUE);
       case "oversubscribe", "allow-run-as-root" -> {} // Neither needs asking for.
       case "h", "help" -> help = true;
       default -> throw new UsageException("there is no option " + RawText.readable(option));

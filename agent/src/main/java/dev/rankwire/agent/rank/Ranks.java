@@ -85,6 +85,11 @@ public final class Ranks implements Workload {
     started.values().forEach(each -> each.rank().tell(message));
   }
 
+  /** A dead rank may have been only a script around the real one, which must not act again. */
+  public void killRemainsOf(int rank) {
+    Objects.requireNonNull(started.get(rank)).child().signal(Signal.KILL);
+  }
+
   /** A rank that has aborted waits to be killed, and has nothing to save in a grace period. */
   public void killAborted() {
     signalAborted(Signal.KILL);

@@ -9,6 +9,7 @@ import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.Role;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.AttemptId;
+import dev.rankwire.pmi.protocol.Survival;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,6 +42,9 @@ record AgentCommands(
       added.put("RANKWIRE_VERBS_TRAFFIC_CLASS", trafficClass);
     }
     declared.forEach((name, value) -> added.put(AgentContract.carrierOf(name), value));
+    if (job.lifecycle().survivesRanks()) {
+      added.put(Survival.VARIABLE, Survival.CONTINUE);
+    }
     added.put(AgentContract.JOB_UID, attempt.jobUid());
     added.put(AgentContract.ATTEMPT, attempt.attempt());
     added.put(AgentContract.POD_INDEX, pod);
