@@ -6,6 +6,8 @@ import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Meter;
 import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.window.Route;
+import dev.rankwire.runtime.window.Window;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -65,6 +67,31 @@ public final class PerformanceSession implements Freeable, AutoCloseable {
   /** The same, by the variable's name. */
   public PerformanceHandle allocHandle(String name, Comm comm) throws MPIException {
     return allocHandle(tool.getPerformanceVariable(name), comm);
+  }
+
+  /** A handle of one window's value. It can still be read once that is freed. */
+  public PerformanceHandle allocHandle(PerformanceVariable variable, Win win) throws MPIException {
+    Counter counter = counterOf(variable, Binding.WINDOW);
+    if (win == null || win.isNull()) {
+      throw Tool.error(ErrorClass.T_INVALID, "the window is null or freed");
+    }
+    Window window = win.window();
+    return add(
+        variable,
+        switch (counter) {
+          case WINDOW_DIRECT_ACCESSES -> () -> window.accesses(Route.DIRECT);
+          case WINDOW_DIRECT_BYTES -> () -> window.bytes(Route.DIRECT);
+          case WINDOW_RDMA_ACCESSES -> () -> window.accesses(Route.RDMA);
+          case WINDOW_RDMA_BYTES -> () -> window.bytes(Route.RDMA);
+          case WINDOW_MESSAGE_ACCESSES -> () -> window.accesses(Route.MESSAGES);
+          case WINDOW_MESSAGE_BYTES -> () -> window.bytes(Route.MESSAGES);
+          default -> throw new IllegalStateException("no window keeps " + counter);
+        });
+  }
+
+  /** The same, by the variable's name. */
+  public PerformanceHandle allocHandle(String name, Win win) throws MPIException {
+    return allocHandle(tool.getPerformanceVariable(name), win);
   }
 
   /** Starts every handle that is not continuous. */

@@ -72,6 +72,12 @@ class FileErrorsTest {
           assertFails(
               MPI.ERR_NOT_SAME,
               () -> new File(world, present, last ? MPI.MODE_RDWR : MPI.MODE_RDONLY));
+          Info pointers = new Info();
+          pointers.set("shared_pointer_directory", folder + "/" + world.getRank());
+          assertFails(MPI.ERR_NOT_SAME, () -> new File(world, present, MPI.MODE_RDONLY, pointers));
+          File file = new File(world, present, MPI.MODE_RDONLY);
+          assertThat(file.getInfo().get("filename")).isEqualTo(present);
+          file.close();
         });
     File.delete(present);
     assertFails(MPI.ERR_NO_SUCH_FILE, () -> File.delete(present));

@@ -11,6 +11,7 @@ import dev.rankwire.runtime.testing.ThreadJob;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
@@ -122,6 +123,53 @@ class ToolInJobTest {
           other.free();
           assertThat(sends.read()).isEqualTo(2);
           assertThat(bytes.read()).isEqualTo(8);
+        });
+  }
+
+  @Test
+  void eachWindowCountsItsOwnAccessesByRoute() {
+    ApiJob.run(
+        ThreadJob.inPods(0, 0, 1),
+        MPI.THREAD_SINGLE,
+        world -> {
+          IntWindow used = IntWindow.open(IntWindow.Kind.ALLOCATED, 8, world);
+          IntWindow idle = IntWindow.open(IntWindow.Kind.ALLOCATED, 8, world);
+          Tool tool = toolOf(world);
+          PerformanceSession session = tool.createSession();
+          List<PerformanceHandle> handles =
+              tool.getCategory("window").getPerformanceVariables().stream()
+                  .map(variable -> session.allocHandle(variable, used.win()))
+                  .toList();
+          PerformanceHandle other = session.allocHandle("window_direct_bytes", idle.win());
+          session.startAll();
+          boolean origin = world.getRank() == 0;
+          used.win().fence(0);
+          if (origin) {
+            used.put(1, 0, 7, 8, 9);
+            used.put(2, 0, 7);
+            used.get(2, 1, 4);
+          }
+          used.win().fence(0);
+          used.win().free();
+          idle.win().free();
+          assertThat(handles)
+              .map(PerformanceHandle::read)
+              .isEqualTo(origin ? List.of(1L, 12L, 0L, 0L, 2L, 20L) : Collections.nCopies(6, 0L));
+          assertThat(other.read()).isZero();
+          assertFails(Tool.ERR_INVALID, () -> session.allocHandle("window_rdma_bytes", used.win()));
+        });
+  }
+
+  @Test
+  void everyVariableOfACommunicatorCanBeBound() {
+    ApiJob.run(
+        1,
+        world -> {
+          Tool tool = toolOf(world);
+          assertThat(tool.getCategory("communicator").getPerformanceVariables())
+              .isNotEmpty()
+              .map(variable -> tool.createSession().allocHandle(variable, world).read())
+              .containsOnly(0L);
         });
   }
 
@@ -299,15 +347,15 @@ class ToolInJobTest {
           Registry registry = job.newRegistry();
           if (bootstrap.rank() == 0) {
             Rank rank = new Rank(bootstrap, registry, false);
-bootstrap.fence();
-rank.abandon();
+            bootstrap.fence();
+            rank.abandon();
             return;
           }
           registry.write(Setting.COLLECTIVE_ALGORITHMS, "allreduce:ring");
           assertThatThrownBy(() -> new Rank(bootstrap, registry, false))
               .hasMessageContainingAll(
                   "RANKWIRE_COLLECTIVE_ALGORITHMS", "allreduce:ring", "rank 0");
-bootstrap.fence();
+          bootstrap.fence();
         });
   }
 }

@@ -62,7 +62,8 @@ class ToolTest {
     ControlVariable algorithms = tool.getControlVariable("comm_collective_algorithms");
     assertThat(algorithms.getScope()).isEqualTo(ControlVariable.Scope.GROUP_EQ);
     assertThat(algorithms.getBinding()).isEqualTo(Binding.COMMUNICATOR);
-    assertThat(tool.getPerformanceVariable("window_puts").getBinding()).isEqualTo(Binding.WINDOW);
+    assertThat(tool.getPerformanceVariable("window_rdma_bytes").getBinding())
+        .isEqualTo(Binding.WINDOW);
   }
 
   @Test

@@ -118,6 +118,7 @@ public final class OpenFile {
   public Map<String, String> info() {
     Map<String, String> info = hints.asInfo();
     info.put(POINTER_FOLDER, pointerFolder);
+    info.put("filename", path);
     return info;
   }
 

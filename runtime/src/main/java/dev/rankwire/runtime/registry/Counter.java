@@ -273,35 +273,36 @@ public enum Counter implements Variable {
       TUNER_BASIC,
       Kind.STATE,
       "The algorithm of the collective that was last started on the communicator."),
-  WINDOW_PUTS(
-      Category.WINDOW, USER_BASIC, Kind.COUNTER, "Puts that the rank started on the window."),
-  WINDOW_PUT_BYTES(
-      Category.WINDOW,
-      USER_BASIC,
-      Kind.AGGREGATE,
-      "Bytes of the puts that the rank started on the window."),
-  WINDOW_GETS(
-      Category.WINDOW, USER_BASIC, Kind.COUNTER, "Gets that the rank started on the window."),
-  WINDOW_GET_BYTES(
-      Category.WINDOW,
-      USER_BASIC,
-      Kind.AGGREGATE,
-      "Bytes of the gets that the rank started on the window."),
-  WINDOW_ACCUMULATES(
+  WINDOW_DIRECT_ACCESSES(
       Category.WINDOW,
       USER_BASIC,
       Kind.COUNTER,
-      "Accumulates and other atomic operations that the rank started on the window."),
-  WINDOW_ACCUMULATE_BYTES(
+      "Puts, gets and atomic operations that the rank made on the window by its own loads and stores."),
+  WINDOW_DIRECT_BYTES(
       Category.WINDOW,
       USER_BASIC,
       Kind.AGGREGATE,
-      "Bytes at the targets of those atomic operations."),
-  WINDOW_SYNCHRONIZATIONS(
+      "Bytes that the rank accessed in the window by its own loads and stores."),
+  WINDOW_RDMA_ACCESSES(
       Category.WINDOW,
       USER_BASIC,
       Kind.COUNTER,
-      "Fences, completes, unlocks and flushes that the rank called on the window."),
+      "Puts, gets and atomic operations that the rank made on the window by RDMA reads and writes."),
+  WINDOW_RDMA_BYTES(
+      Category.WINDOW,
+      USER_BASIC,
+      Kind.AGGREGATE,
+      "Bytes that the rank accessed in the window by RDMA reads and writes."),
+  WINDOW_MESSAGE_ACCESSES(
+      Category.WINDOW,
+      USER_BASIC,
+      Kind.COUNTER,
+      "Puts, gets and atomic operations that the rank made on the window by messages that the target carries out."),
+  WINDOW_MESSAGE_BYTES(
+      Category.WINDOW,
+      USER_BASIC,
+      Kind.AGGREGATE,
+      "Bytes that the rank accessed in the window by messages that the target carries out."),
   REFUSED_CONNECTIONS(
       Category.TRANSPORTS,
       USER_DETAIL,
