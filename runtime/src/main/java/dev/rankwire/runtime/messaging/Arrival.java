@@ -31,6 +31,14 @@ public final class Arrival {
 
   Arrival() {}
 
+  void keepOffer(byte[] borrowed) {
+    if (offer.length == borrowed.length) {
+      System.arraycopy(borrowed, 0, offer, 0, borrowed.length);
+    } else {
+      offer = borrowed.length == 0 ? Rendezvous.NO_DESCRIPTOR : borrowed.clone();
+    }
+  }
+
   public int source() {
     return Frames.source(label);
   }

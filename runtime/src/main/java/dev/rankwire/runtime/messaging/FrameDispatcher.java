@@ -4,6 +4,8 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.FrameSink;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 
 /** Checks each frame and hands it to its protocol. A frame that makes no sense fails its peer. */
@@ -14,6 +16,7 @@ final class FrameDispatcher implements FrameSink {
   private final Rendezvous rendezvous;
   private final OpenTransfers transfers;
   private final Notices notices;
+  private byte[] borrowed = Rendezvous.NO_DESCRIPTOR;
 
   FrameDispatcher(
       Peers peers,
@@ -56,8 +59,7 @@ final class FrameDispatcher implements FrameSink {
     if (length > BulkTransfer.MAX_DESCRIPTOR_BYTES || word2 < 0) {
       return false;
     }
-    byte[] descriptor =
-        length == 0 ? Rendezvous.NO_DESCRIPTOR : NativeMemory.toBytes(payload, length);
+    byte[] descriptor = length == 0 ? Rendezvous.NO_DESCRIPTOR : borrow(payload, length);
     return switch (kind) {
       case Frames.ENVELOPE, Frames.WITHHELD -> {
         if (isLabel(word1)) {
@@ -80,6 +82,15 @@ final class FrameDispatcher implements FrameSink {
       }
       default -> false;
     };
+  }
+
+  /** The payload, in an array that the next frame of the same length reuses. */
+  private byte[] borrow(long payload, int length) {
+    if (borrowed.length != length) {
+      borrowed = new byte[length];
+    }
+    MemorySegment.copy(NativeMemory.ALL, ValueLayout.JAVA_BYTE, payload, borrowed, 0, length);
+    return borrowed;
   }
 
   /** A message's own label has no wildcard. */

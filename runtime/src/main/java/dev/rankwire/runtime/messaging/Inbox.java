@@ -111,7 +111,7 @@ final class Inbox {
     if (receive == null && revoked.has(context)) {
       refuse(peer, sendId, size);
     } else if (receive == null) {
-      arrive(peer, context, label, size, sendId).offer = offer;
+      arrive(peer, context, label, size, sendId).keepOffer(offer);
     } else {
       receive.matched(label, size);
       rendezvous.accept(peer, receive, sendId, offer);

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.messaging;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.transport.BulkTransfer;
+import java.util.Objects;
 
 /**
  * Moves a message whose envelope has met its receive, in the first way that both ends agree to.
@@ -57,7 +58,7 @@ final class Rendezvous {
     }
     BulkTransfer bulk = receive.wanted > peer.eagerLimit ? peer.link.bulk() : null;
     if (bulk != null) {
-      if (offer.length > 0 && bulk.pull(offer, receive.data, () -> pulled(peer, receive))) {
+      if (offer.length > 0 && bulk.pull(offer, receive.data, onPulled(peer, receive))) {
         receive.inBulk = true;
         return;
       }
@@ -132,6 +133,14 @@ final class Rendezvous {
 
   private static boolean awaitsAnswer(Send send) {
     return send.stage == Send.Stage.ANNOUNCED || send.stage == Send.Stage.RECALLING;
+  }
+
+  private BulkTransfer.Completion onPulled(Peer peer, Receive receive) {
+    receive.sender = peer;
+    if (receive.onPulled == null) {
+      receive.onPulled = () -> pulled(Objects.requireNonNull(receive.sender), receive);
+    }
+    return receive.onPulled;
   }
 
   private void pulled(Peer peer, Receive receive) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public interface BulkTransfer {
   int MAX_DESCRIPTOR_BYTES = 512;
 
-  /** Memory that the peer may reach until {@link #close}. */
+  /** Memory that the peer may reach until {@link #close}, after which this may be reused. */
   interface Exposure extends AutoCloseable {
     /** What the peer needs to reach it, in at most {@link #MAX_DESCRIPTOR_BYTES}. */
     byte[] descriptor();
@@ -29,7 +29,10 @@ public interface BulkTransfer {
   /** Lets the peer read {@code source}, or declines with null. */
   @Nullable Exposure offer(Region source);
 
-  /** Starts to fill all of {@code target} from the start of an offer, or declines with false. */
+  /**
+   * Starts to fill all of {@code target} from the start of an offer, or declines with false. The
+   * offer's array is the caller's again on return, as is an invitation's.
+   */
   boolean pull(byte[] offer, Region target, Completion completion);
 
   /** Lets the peer write {@code target}, or declines with null. */

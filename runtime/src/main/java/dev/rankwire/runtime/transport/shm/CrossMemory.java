@@ -7,9 +7,14 @@ import dev.rankwire.runtime.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
-/** Reads another process's memory in one copy, where the kernel's ptrace rules allow it. */
+/**
+ * Reads and writes another process's memory in one copy, where the kernel's ptrace rules allow it.
+ */
 final class CrossMemory {
   /** The kernel moves less than 2 GiB in one call. */
   private static final long MAX_CALL_BYTES = 1L << 30;
@@ -22,12 +27,16 @@ final class CrossMemory {
   /** Linked on first use, so that a job with no long message does not pay for it. */
   private static final class Native {
     @SuppressWarnings("restricted")
-    static final MethodHandle READ =
+    static final MethodHandle CALL =
         Linker.nativeLinker()
             .downcallHandle(
-                Linker.nativeLinker().defaultLookup().findOrThrow("process_vm_readv"),
                 FunctionDescriptor.of(
                     JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+
+    static final MemorySegment READ =
+        Linker.nativeLinker().defaultLookup().findOrThrow("process_vm_readv");
+    static final MemorySegment WRITE =
+        Linker.nativeLinker().defaultLookup().findOrThrow("process_vm_writev");
   }
 
   private final long local;
@@ -58,14 +67,27 @@ final class CrossMemory {
     return true;
   }
 
-  private boolean read(long pid, long from, long to, long length) {
+  boolean read(long pid, long from, long to, long length) {
+    return move(Native.READ, pid, to, from, length);
+  }
+
+  boolean write(long pid, long from, long to, long length) {
+    return move(Native.WRITE, pid, from, to, length);
+  }
+
+  /** Whether the process has ended, given an address that it keeps mapped while it lives. */
+  boolean isGone(long pid, long address) {
+    return !read(pid, address, staging, 1) && !Files.exists(Path.of("/proc/" + pid + "/exe"));
+  }
+
+  private boolean move(MemorySegment function, long pid, long here, long there, long length) {
     for (long done = 0; done < length; ) {
       long piece = Math.min(MAX_CALL_BYTES, length - done);
-      NativeMemory.putLong(local, to + done);
+      NativeMemory.putLong(local, here + done);
       NativeMemory.putLong(local + Long.BYTES, piece);
-      NativeMemory.putLong(remote, from + done);
+      NativeMemory.putLong(remote, there + done);
       NativeMemory.putLong(remote + Long.BYTES, piece);
-      long count = readVector(pid);
+      long count = call(function, pid);
       if (count <= 0) {
         return false;
       }
@@ -74,11 +96,11 @@ final class CrossMemory {
     return true;
   }
 
-  private long readVector(long pid) {
+  private long call(MemorySegment function, long pid) {
     try {
-      return (long) Native.READ.invokeExact(pid, local, 1L, remote, 1L, 0L);
+      return (long) Native.CALL.invokeExact(function, pid, local, 1L, remote, 1L, 0L);
     } catch (Throwable e) {
-      throw new IllegalStateException("cannot call process_vm_readv", e);
+      throw new IllegalStateException("cannot call process_vm_readv or process_vm_writev", e);
     }
   }
 }

@@ -46,7 +46,7 @@ public final class GuestShmTransport implements Transport {
       this.peer = peer;
       this.slot = slot;
       this.address = address;
-      bulk = new SingleCopy(address.pid(), crossMemory, singleCopyBytes, finishedReads);
+      bulk = new SingleCopy(address.pid(), copies);
     }
 
     @Override
@@ -79,6 +79,7 @@ public final class GuestShmTransport implements Transport {
         int sender = slotIn(mapped);
         if (sender >= 0 && tokenOf(mapped) == address.token()) {
           theirs = mapped;
+          bulk.helpAt(CopyDesk.of(mapped));
           writer = new InboxWriter(mapped, sender, false, bulk);
           return;
         }
@@ -105,6 +106,7 @@ public final class GuestShmTransport implements Transport {
 
     void unmap() {
       writer = null;
+      bulk.helpAt(null);
       if (mapping != null) {
         mapping.close();
         mapping = null;
@@ -114,13 +116,11 @@ public final class GuestShmTransport implements Transport {
 
   private final FrameSink sink;
   private final Arena mappings = Arena.ofShared();
-  private final CrossMemory crossMemory = new CrossMemory(mappings);
-  private final Queue<BulkTransfer.Completion> finishedReads = new ArrayDeque<>();
   private final Map<Integer, Guest> guests = new HashMap<>();
   private final Queue<Guest> departed = new ArrayDeque<>();
   private final int[] peerOfSlot = new int[InboxLayout.MAX_SENDERS];
   private final BitSet takenSlots = new BitSet();
-  private final long singleCopyBytes;
+  private final SingleCopies copies;
   private final OwnInbox inbox;
   private final InboxReader reader;
   private int lastSlot;
@@ -129,8 +129,9 @@ public final class GuestShmTransport implements Transport {
 
   public GuestShmTransport(TransportContext context) {
     sink = context.sink();
-    singleCopyBytes = context.registry().number(Setting.SHM_SINGLE_COPY_MIN);
+    long singleCopyBytes = context.registry().number(Setting.SHM_SINGLE_COPY_MIN);
     inbox = OwnInbox.create(mappings);
+    copies = new SingleCopies(inbox.memory(), singleCopyBytes, mappings);
     reader = new InboxReader(inbox.memory(), peerOfSlot, sink);
   }
 
@@ -176,11 +177,7 @@ public final class GuestShmTransport implements Transport {
 
   @Override
   public boolean poll() {
-    if (!finishedReads.isEmpty()) {
-      finishedReads.remove().onTransferred();
-      return true;
-    }
-    if (reader.poll()) {
+    if (copies.completeOne() || reader.poll() || copies.help()) {
       return true;
     }
     // The inbox was empty after these had gone, so their last frames have been delivered.

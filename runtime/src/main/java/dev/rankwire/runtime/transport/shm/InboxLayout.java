@@ -9,6 +9,7 @@ package dev.rankwire.runtime.transport.shm;
  * SLEEPING   1 while the owner waits on this word as a futex
  * TAIL       cells claimed (32 bits) | data lines claimed (32)     written by senders
  * HEAD       cells freed (32 bits)   | data lines freed (32)       written by the owner
+ * DESK       half of a long message, for its sender to copy        see CopyDesk
  * CELLS      a ring of cache lines:  flag | word 0 | word 1 | word 2 | 32 bytes of payload
  * DATA       a ring of cache lines, for payloads that do not fit their cell
  * SENDERS    for each rank that has attached:  pid | descriptor | token    of its own inbox
@@ -30,6 +31,7 @@ final class InboxLayout {
   static final long SLEEPING = 2 * LINE;
   static final long TAIL = 4 * LINE;
   static final long HEAD = 6 * LINE;
+  static final long DESK = 8 * LINE;
 
   static final int CELL_COUNT = 1024;
 

@@ -3,7 +3,6 @@ package dev.rankwire.runtime.transport.shm;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.registry.Setting;
-import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.Transport;
@@ -48,22 +47,19 @@ public final class ShmTransport implements Transport {
   private final Arena mappings = Arena.ofShared();
   private final Map<Integer, Neighbour> neighbours = new HashMap<>();
   private final Queue<Integer> newlyGone = new ArrayDeque<>();
-  private final CrossMemory crossMemory = new CrossMemory(mappings);
-  private final Queue<BulkTransfer.Completion> finishedReads = new ArrayDeque<>();
-  private final long singleCopyBytes;
+  private final SingleCopies copies;
   private final OwnInbox own;
   private final long inbox;
   private final InboxAddress ownAddress;
   private final InboxReader reader;
   private long livenessCheckedAt = System.nanoTime();
-  private boolean anyNewlyGone;
   private int idlePolls;
   private @Nullable InboxWriter newestWriter;
 
   public ShmTransport(TransportContext context) {
     bootstrap = context.bootstrap();
     sink = context.sink();
-    singleCopyBytes = context.registry().number(Setting.SHM_SINGLE_COPY_MIN);
+    long singleCopyBytes = context.registry().number(Setting.SHM_SINGLE_COPY_MIN);
     ranksInPod = bootstrap.ranksInPod();
     if (ranksInPod.length > InboxLayout.MAX_SENDERS) {
       throw new TransportException(
@@ -71,6 +67,7 @@ public final class ShmTransport implements Transport {
     }
     own = OwnInbox.create(mappings);
     inbox = own.memory();
+    copies = new SingleCopies(inbox, singleCopyBytes, mappings);
     reader = new InboxReader(inbox, ranksInPod, sink);
     ownAddress = own.address();
     bootstrap.put(KEY_PREFIX + bootstrap.rank(), ownAddress.format());
@@ -99,17 +96,13 @@ public final class ShmTransport implements Transport {
 
   @Override
   public boolean poll() {
-    if (!finishedReads.isEmpty()) {
-      finishedReads.remove().onTransferred();
-      return true;
-    }
-    if (reader.poll()) {
+    if (copies.completeOne() || reader.poll() || copies.help()) {
       return true;
     }
     if (newestWriter != null) {
       newestWriter.onIdle();
     }
-    if (anyNewlyGone) {
+    if (!newlyGone.isEmpty()) {
       return reportGone();
     }
     if (++idlePolls % IDLE_POLLS_PER_CLOCK_READING == 0) {
@@ -172,7 +165,8 @@ public final class ShmTransport implements Transport {
     }
     int sender = Arrays.binarySearch(ranksInPod, bootstrap.rank());
     ownAddress.writeTo(theirs + InboxLayout.senderOffset(sender));
-    SingleCopy bulk = new SingleCopy(pid, crossMemory, singleCopyBytes, finishedReads);
+    SingleCopy bulk = new SingleCopy(pid, copies);
+    bulk.helpAt(CopyDesk.of(theirs));
     return new Neighbour(
         pid, theirs, new InboxWriter(theirs, sender, ranksInPod.length == 2, bulk));
   }
@@ -191,13 +185,11 @@ public final class ShmTransport implements Transport {
             || !Files.exists(Path.of("/proc", Long.toString(neighbour.pid))))) {
       neighbour.gone = true;
       newlyGone.add(peer);
-      anyNewlyGone = true;
     }
   }
 
   /** Runs only when the inbox is empty, so after each such peer's last frame. */
   private boolean reportGone() {
-    anyNewlyGone = false;
     while (!newlyGone.isEmpty()) {
       sink.onPeerFailed(newlyGone.remove(), "it has ended");
     }

@@ -2,8 +2,10 @@ package dev.rankwire.runtime.transport.shm;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer;
-import java.nio.ByteBuffer;
-import java.util.Queue;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,35 +14,64 @@ import org.jspecify.annotations.Nullable;
  * once the kernel has refused a read.
  */
 final class SingleCopy implements BulkTransfer {
-  private record Offer(long address) implements Exposure {
+  private static final int MAX_SPARE_OFFERS = 1024;
+  private static final VarHandle ADDRESS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
+  private final class Offer implements Exposure {
+    private final byte[] descriptor = new byte[Long.BYTES];
+
     @Override
     public byte[] descriptor() {
-      return ByteBuffer.allocate(Long.BYTES).putLong(address).array();
+      return descriptor;
     }
 
     @Override
-    public void close() {}
+    public void close() {
+      if (spareOffers.size() < MAX_SPARE_OFFERS) {
+        spareOffers.add(this);
+      }
+      if (--openOffers == 0) {
+        copies.onNoOffers(SingleCopy.this);
+      }
+    }
   }
 
   private final long pid;
-  private final CrossMemory memory;
-  private final long minBytes;
-  private final Queue<Completion> finished;
+  private final SingleCopies copies;
+  private final ArrayDeque<Offer> spareOffers = new ArrayDeque<>(2);
+  private @Nullable CopyDesk desk;
+  private int openOffers;
   private boolean refused;
 
-  /**
-   * @param finished takes the completions that the next poll must call
-   */
-  SingleCopy(long pid, CrossMemory memory, long minBytes, Queue<Completion> finished) {
+  SingleCopy(long pid, SingleCopies copies) {
     this.pid = pid;
-    this.memory = memory;
-    this.minBytes = minBytes;
-    this.finished = finished;
+    this.copies = copies;
+  }
+
+  long pid() {
+    return pid;
+  }
+
+  @Nullable CopyDesk desk() {
+    return desk;
+  }
+
+  /** Gives the peer's desk, or null once that is unmapped or the kernel has refused a write. */
+  void helpAt(@Nullable CopyDesk theirs) {
+    desk = theirs;
   }
 
   @Override
   public @Nullable Exposure offer(Region source) {
-    return source.size() >= minBytes && source.address() != 0 ? new Offer(source.address()) : null;
+    if (source.size() < copies.minBytes() || source.address() == 0) {
+      return null;
+    }
+    Offer offer = spareOffers.isEmpty() ? new Offer() : spareOffers.removeLast();
+    ADDRESS.set(offer.descriptor, 0, source.address());
+    openOffers++;
+    copies.onOffered(this);
+    return offer;
   }
 
   @Override
@@ -48,10 +79,7 @@ final class SingleCopy implements BulkTransfer {
     if (refused || offer.length != Long.BYTES) {
       return false;
     }
-    refused = !memory.read(pid, ByteBuffer.wrap(offer).getLong(), target);
-    if (!refused) {
-      finished.add(completion);
-    }
+    refused = !copies.read(pid, (long) ADDRESS.get(offer, 0), target, completion);
     return !refused;
   }
 
