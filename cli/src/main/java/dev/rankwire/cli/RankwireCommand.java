@@ -47,6 +47,7 @@ final class RankwireCommand {
         .getCommandSpec()
         .version("Rankwire " + RankwireCommand.class.getPackage().getImplementationVersion());
     list(commands, "mpiexec", "Runs N ranks of a command on this machine. See mpiexec --help.");
+    list(commands, "bench", "Measures messages, collectives and windows. See bench --help.");
     list(commands, "javac", "Runs javac with the package mpi visible.");
     list(commands, "doctor", "Checks RDMA on this machine or in this pod, and names remedies.");
     list(commands, "info", "Lists the runtime's settings and counters. See info --help.");
