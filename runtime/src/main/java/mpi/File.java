@@ -58,6 +58,7 @@ public final class File {
                 OpenFile.open(
                     own.membership(),
                     own.session().progress,
+                    () -> own.session().recovery.revoke(own.membership()),
                     Objects.requireNonNullElse(filename, ""),
                     new AccessMode(amode),
                     () -> Info.hints(info)));

@@ -128,7 +128,7 @@ public final class FileCall extends Operation {
     awaited = null;
     exchange.release();
     if (lost != null) {
-      throw lost;
+      throw team.afterFailedExchange(lost);
     }
     return true;
   }

@@ -49,14 +49,15 @@ public final class OpenFile {
         new SharedPointer(pointerFolder + "/.rankwire-pointer-" + Long.toHexString(token), pointer);
   }
 
-  /** Collective. {@code membership} must be the file's own. */
+  /** Collective. {@code membership} must be the file's own, and {@code revoke} revokes it. */
   public static OpenFile open(
       Membership membership,
       Progress progress,
+      Runnable revoke,
       String path,
       AccessMode mode,
       Supplier<Map<String, String>> info) {
-    return new Opening(new Team(membership, progress), path, mode).open(info);
+    return new Opening(new Team(membership, progress, revoke), path, mode).open(info);
   }
 
   public static void delete(String path) {

@@ -1,12 +1,15 @@
 package dev.rankwire.runtime.io;
 
 import dev.rankwire.runtime.collective.Collectives;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.messaging.Progress;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ranks that have a file or folder open. It runs their collective calls one at a time, in the
@@ -15,9 +18,17 @@ import java.util.function.LongSupplier;
 public final class Team implements Progress.Task {
   private final Membership membership;
   private final Progress progress;
+  private final @Nullable Runnable revoke;
   private final Queue<FileCall> calls = new ArrayDeque<>();
 
+  /** On a communicator of the program's, which must itself revoke that when a rank fails. */
   public Team(Membership membership, Progress progress) {
+    this(membership, progress, null);
+  }
+
+  /** On a communicator that the program cannot reach, and that {@code revoke} revokes. */
+  Team(Membership membership, Progress progress, @Nullable Runnable revoke) {
+    this.revoke = revoke;
     this.membership = membership;
     this.progress = progress;
   }
@@ -40,6 +51,21 @@ public final class Team implements Progress.Task {
     if (calls.size() == 1 && !advance()) {
       progress.add(this);
     }
+  }
+
+  /**
+   * What a call fails with when an exchange has. One that a rank died in may have succeeded on
+   * others, who would wait for this rank in the next, so they are told.
+   */
+  MpiFailure afterFailedExchange(MpiFailure failure) {
+    if (revoke != null && failure.errorClass() == ErrorClass.PROC_FAILED) {
+      revoke.run();
+    } else if (revoke != null && failure.errorClass() == ErrorClass.REVOKED) {
+      return new MpiFailure(
+          ErrorClass.PROC_FAILED,
+          "a rank that has the file open has failed, so its collective calls do");
+    }
+    return failure;
   }
 
   /** Runs a call to its end, and throws its failure. */
