@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 public final class Console {
   private final Outlet output;
   private final Outlet errors;
-  private final List<Thread> pumps = new ArrayList<>();
+  private final List<Tail> children = new ArrayList<>();
   private final ExecutorService remarks =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("remarks").factory());
 
@@ -41,6 +41,7 @@ public final class Console {
     Tail tail = new Tail();
     pump(child.output(), output, tag, tail);
     pump(child.errors(), errors, tag, tail);
+    children.add(tail);
     return tail;
   }
 
@@ -53,8 +54,8 @@ public final class Console {
   /** Waits at most so long for every child's streams to end and be written out. */
   public void awaitChildren(Duration limit) throws InterruptedException {
     long start = System.nanoTime();
-    for (Thread pump : pumps) {
-      pump.join(limit.minusNanos(System.nanoTime() - start));
+    for (Tail child : children) {
+      child.awaitEnd(limit.minusNanos(System.nanoTime() - start));
     }
   }
 
@@ -65,9 +66,8 @@ public final class Console {
     var _ = remarks.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private void pump(Descriptor pipe, Outlet outlet, String tag, Tail tail) {
-    LinePump pump = new LinePump(pipe, outlet, tag.getBytes(UTF_8), tail);
-    pumps.add(Thread.ofPlatform().daemon().name("output").start(pump));
+  private static void pump(Descriptor pipe, Outlet outlet, String tag, Tail tail) {
+    new LinePump(pipe, outlet, tag.getBytes(UTF_8), tail).start();
   }
 
   private static boolean streamsAreOne() {

@@ -1,11 +1,12 @@
 package dev.rankwire.agent.output;
 
 import dev.rankwire.agent.process.Descriptor;
+import dev.rankwire.agent.process.Readers;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 
 /** Copies one pipe to a sink, holding back a line until it is whole. */
-final class LinePump implements Runnable {
+final class LinePump {
   /** A longer line is passed on in pieces, which other output may come between. */
   private static final int MAX_LINE_BYTES = 1024 * 1024;
 
@@ -23,7 +24,7 @@ final class LinePump implements Runnable {
   private final Outlet outlet;
   private final byte[] tag;
   private final Tail tail;
-  private byte[] buffer = new byte[READ_BYTES];
+  private byte[] buffer = new byte[0];
   private int size;
   private boolean atLineStart = true;
 
@@ -34,23 +35,35 @@ final class LinePump implements Runnable {
     this.tail = tail;
   }
 
+  void start() {
+    Readers.whenReadable(pipe, this::run);
+  }
+
   /** When the reader goes, so does the pipe, and the process learns of it as in any pipeline. */
-  @Override
-  public void run() {
-    while (step()) {}
+  private void run() {
+    while (step()) {
+      if (!mayHoldPrompt() && !pipe.awaitInput(0)) {
+        start();
+        return;
+      }
+    }
     pipe.close();
     tail.streamEnded();
   }
 
+  private boolean mayHoldPrompt() {
+    return size > 0 && outlet.showsPrompts();
+  }
+
   private boolean step() {
-    if (size > 0 && outlet.showsPrompts() && !pipe.awaitInput(PROMPT_MILLIS)) {
+    if (mayHoldPrompt() && !pipe.awaitInput(PROMPT_MILLIS)) {
       return passOn(size);
     }
     if (size == buffer.length) {
       if (size >= MAX_LINE_BYTES) {
         return passOn(size);
       }
-      buffer = Arrays.copyOf(buffer, size * 2);
+      buffer = Arrays.copyOf(buffer, Math.max(READ_BYTES, size * 2));
     }
     int held = size;
     size += pipe.read(buffer, held, Math.min(READ_BYTES, buffer.length - held));

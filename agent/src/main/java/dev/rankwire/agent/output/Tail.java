@@ -20,10 +20,15 @@ public final class Tail {
     openStreams.countDown();
   }
 
+  /** Waits at most so long for both streams to end and be written out. */
+  void awaitEnd(Duration limit) throws InterruptedException {
+    var _ = openStreams.await(limit.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
   /** The text once both streams have ended, or as it is after {@code limit}. */
   public String finalText(Duration limit) {
     try {
-      var _ = openStreams.await(limit.toMillis(), TimeUnit.MILLISECONDS);
+      awaitEnd(limit);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -2,6 +2,7 @@ package dev.rankwire.agent.rank;
 
 import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.process.Descriptor;
+import dev.rankwire.agent.process.Readers;
 import dev.rankwire.pmi.protocol.ByteSource;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import java.time.Duration;
@@ -34,21 +35,22 @@ final class RankSocket implements ByteSource {
     this.onFault = onFault;
   }
 
-  /** Decodes on a thread of its own, and runs {@code handler} and {@code onEnd} on the loop. */
+  /** Decodes on another thread, and runs {@code handler} and {@code onEnd} on the loop. */
   <M> void listen(Function<ByteSource, @Nullable M> decoder, Consumer<M> handler, Runnable onEnd) {
-    Thread.ofPlatform()
-        .daemon()
-        .name("rank-socket")
-        .start(
-            () -> {
-              readAll(decoder, handler);
-              loop.post(
-                  () -> {
-                    closed = true;
-                    socket.close();
-                    onEnd.run();
-                  });
-            });
+    Readers.whenReadable(
+        socket,
+        () -> {
+          if (readAvailable(decoder, handler)) {
+            listen(decoder, handler, onEnd);
+          } else {
+            loop.post(
+                () -> {
+                  closed = true;
+                  socket.close();
+                  onEnd.run();
+                });
+          }
+        });
   }
 
   /** Never waits: a rank that lets its answers pile up is cut off. */
@@ -98,17 +100,21 @@ final class RankSocket implements ByteSource {
     }
   }
 
-  private <M> void readAll(Function<ByteSource, @Nullable M> decoder, Consumer<M> handler) {
+  /** Returns whether more may come. */
+  private <M> boolean readAvailable(
+      Function<ByteSource, @Nullable M> decoder, Consumer<M> handler) {
     try {
-      while (!faulty) {
+      do {
         M message = decoder.apply(this);
         if (message == null) {
-          return;
+          return false;
         }
         loop.postAndWait(() -> handle(message, handler));
-      }
+      } while (!faulty && position < limit);
+      return !faulty;
     } catch (ProtocolException e) {
       loop.post(() -> onFault.accept(String.valueOf(e.getMessage())));
+      return false;
     }
   }
 
