@@ -24,6 +24,7 @@
     <module>examples</module>
     <module>benchmarks</module>
     <module>cli</module>
+    <module>fuzz</module>
     <module>e2e</module>
   </modules>
 

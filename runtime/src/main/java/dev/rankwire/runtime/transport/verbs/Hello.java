@@ -1,7 +1,9 @@
 package dev.rankwire.runtime.transport.verbs;
 
+import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.fabric.Gid;
 import dev.rankwire.runtime.transport.verbs.fabric.Port;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -65,7 +67,22 @@ record Hello(boolean takesConnection, int window, List<Hello.RailCard> rails) {
     return out;
   }
 
+  /** Throws {@link TransportException}, and nothing else, on bytes that no rank sends. */
   static Hello decode(ByteBuffer in) {
+    Hello hello;
+    try {
+      hello = read(in);
+    } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
+      throw new TransportException("the set-up is malformed: the hello is cut short or damaged", e);
+    }
+    if (hello.window < 1
+        || hello.rails.stream().anyMatch(rail -> rail.mtu < 1 || rail.maxMessage < 1)) {
+      throw new TransportException("the set-up is malformed: the hello leaves room for no message");
+    }
+    return hello;
+  }
+
+  private static Hello read(ByteBuffer in) {
     boolean takesConnection = in.get() != 0;
     int window = in.getInt();
     List<RailCard> rails = new ArrayList<>();

@@ -1,0 +1,26 @@
+package dev.rankwire.runtime.transport.verbs;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.verbs.fabric.Pairing;
+import java.nio.ByteBuffer;
+
+/** A peer's account of its RDMA ports. What is accepted can be paired, and can carry messages. */
+public final class HelloFuzzer {
+  private HelloFuzzer() {}
+
+  public static void fuzzerTestOneInput(byte[] data) {
+    Hello hello;
+    try {
+      hello = Hello.decode(ByteBuffer.wrap(data));
+    } catch (TransportException refused) {
+      return;
+    }
+    assertTrue(hello.window() > 0, "with no window, a sender would wait for ever");
+    for (Pairing pairing : Pairing.choose(hello.ports(), hello.ports(), true)) {
+      Hello.RailCard rail = hello.rails().get(pairing.peerPort());
+      assertTrue(rail.mtu() > 0 && rail.maxMessage() > 0, "pieces of no bytes would never end");
+    }
+  }
+}
