@@ -8,6 +8,7 @@ import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Handshake;
 import dev.rankwire.pmi.protocol.JobShape;
+import dev.rankwire.pmi.protocol.PodOutcome;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -65,6 +67,32 @@ class EarlierAgentsTest {
       assertThat(progress.failure())
           .isEqualTo(new Failure(Failure.Kind.EXITED, 0, 1, 3, "exited with status 3"));
     }
+  }
+
+  @Test
+  void theFirstReleasesTerminationMessageIsUnderstood() {
+    PodOutcome outcome =
+        PodOutcome.parse(
+                """
+                rankwire-outcome: 1
+                kind: TERMINATED
+                pod: 1
+                rank: -1
+                status: 143
+                cause: was told to stop
+                first-failure: true
+                termination-requested: true
+                transport: tcp
+                warning: no device
+                output: saved
+                """)
+            .orElseThrow();
+
+    assertThat(outcome.failure())
+        .isEqualTo(new Failure(Failure.Kind.TERMINATED, 1, -1, 143, "was told to stop"));
+    assertThat(outcome.firstFailure() && outcome.terminationRequested()).isTrue();
+    assertThat(List.of(outcome.transports(), outcome.warnings(), outcome.lastOutput()))
+        .containsExactly(List.of("tcp"), List.of("no device"), List.of("saved"));
   }
 
   private static List<String> conversation(int version) throws IOException {
