@@ -181,71 +181,19 @@ public enum Counter implements Variable {
       Kind.TIMER,
       "Nanoseconds spent waiting in blocking calls, and moving messages meanwhile, summed over threads."),
   SLEEPS(Category.PROGRESS, TUNER_BASIC, Kind.COUNTER, "Times that a waiting rank went to sleep."),
-  COLLECTIVES_BY_TWO_LEVEL(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `two-level`."),
-  COLLECTIVES_BY_DISSEMINATION(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `dissemination`."),
-  COLLECTIVES_BY_BINOMIAL(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `binomial`."),
-  COLLECTIVES_BY_LINEAR(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `linear`."),
-  COLLECTIVES_BY_PAIRWISE(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `pairwise`."),
-  COLLECTIVES_BY_RING(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `ring`."),
-  COLLECTIVES_BY_CHAIN(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `chain`."),
-  COLLECTIVES_BY_BRUCK(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `bruck`."),
-  COLLECTIVES_BY_RECURSIVE_DOUBLING(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `recursive-doubling`."),
-  COLLECTIVES_BY_HALVING_DOUBLING(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `halving-doubling`."),
-  COLLECTIVES_BY_SCATTER_ALLGATHER(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `scatter-allgather`."),
-  COLLECTIVES_BY_REDUCE_THEN_SCATTER(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `reduce-then-scatter`."),
-  COLLECTIVES_BY_SLOTTED(
-      Category.COLLECTIVES,
-      TUNER_BASIC,
-      Kind.COUNTER,
-      "Collectives started with the algorithm `slotted`."),
+  COLLECTIVES_BY_TWO_LEVEL("two-level"),
+  COLLECTIVES_BY_DISSEMINATION("dissemination"),
+  COLLECTIVES_BY_BINOMIAL("binomial"),
+  COLLECTIVES_BY_LINEAR("linear"),
+  COLLECTIVES_BY_PAIRWISE("pairwise"),
+  COLLECTIVES_BY_RING("ring"),
+  COLLECTIVES_BY_CHAIN("chain"),
+  COLLECTIVES_BY_BRUCK("bruck"),
+  COLLECTIVES_BY_RECURSIVE_DOUBLING("recursive-doubling"),
+  COLLECTIVES_BY_HALVING_DOUBLING("halving-doubling"),
+  COLLECTIVES_BY_SCATTER_ALLGATHER("scatter-allgather"),
+  COLLECTIVES_BY_REDUCE_THEN_SCATTER("reduce-then-scatter"),
+  COLLECTIVES_BY_SLOTTED("slotted"),
   COMM_SENDS(
       Category.COMMUNICATOR,
       USER_BASIC,
@@ -380,6 +328,15 @@ public enum Counter implements Variable {
 
   @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
   private final List<Counter> parts;
+
+  /** Counts the choices of one algorithm. */
+  Counter(String algorithm) {
+    this(
+        Category.COLLECTIVES,
+        TUNER_BASIC,
+        Kind.COUNTER,
+        "Collectives started with the algorithm `" + algorithm + "`.");
+  }
 
   Counter(Category category, Verbosity verbosity, Kind kind, String description, Counter... parts) {
     this.category = category;
