@@ -281,6 +281,9 @@ public final class MPI {
 
   private static volatile @Nullable Session session;
 
+  /** Not this class's own monitor, which Init holds while it waits for the other ranks. */
+  private static final Object REGISTRY_LOCK = new Object();
+
   private static @Nullable Registry registry;
 
   /** There is no need for an instance. */
@@ -327,8 +330,7 @@ public final class MPI {
 
   /** The process's settings and counters, which a tool may use before Init. */
   static Registry registry() {
-    // Not this class's own monitor, which Init holds while it waits for the other ranks.
-    synchronized (Registry.class) {
+    synchronized (REGISTRY_LOCK) {
       if (registry == null) {
         registry = new Registry(System.getenv());
       }

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -55,8 +56,8 @@ record Claim(Path folder, long started, long token) {
     long ageBefore = millisSince(startedNanos);
     Instant now = clockOf(folder);
     long ageAfter = millisSince(startedNanos) + 1;
-    long latestNow =
-        now.toEpochMilli() + (now.getNano() == 0 ? COARSE_LAG_MILLIS : FINE_LAG_MILLIS);
+    boolean coarse = now.equals(now.truncatedTo(ChronoUnit.SECONDS));
+    long latestNow = now.toEpochMilli() + (coarse ? COARSE_LAG_MILLIS : FINE_LAG_MILLIS);
     Claim claim = new Claim(folder, Math.max(0, now.toEpochMilli() - ageAfter), random());
 
     // Of two attempts that make their homes and then look, at least one sees the other.
