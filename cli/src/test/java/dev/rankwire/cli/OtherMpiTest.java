@@ -15,6 +15,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Real MPICH, MVAPICH and Open MPI, which this installs from conda-forge with micromamba. Each job
@@ -148,7 +149,32 @@ class OtherMpiTest {
     Launch job = mpiexec(1, program("openmpi"));
     assertThat(job.status()).isNotZero();
     assertThat(job.output()).isEmpty();
-    assertThat(job.remarks()).singleElement().asString().contains("uses Open MPI", "mpirun");
+    assertThat(job.remarks())
+        .singleElement()
+        .asString()
+        .contains("uses Open MPI", "launch: Mpirun");
+  }
+
+  /** The pods share a host name here, so the library cannot tell which ranks share a pod. */
+  @ParameterizedTest
+  @ValueSource(strings = {"openmpi", "mpich", "mvapich"})
+  void itsOwnMpirunFillsEveryPodsSlotsAndPassesOnAnAbort(String library) throws Exception {
+    String mpirun = PEERS.resolve(library + "/bin/mpirun") + " ";
+    List<String> script =
+        work.script(
+            mpirun
+                + "sh -c 'echo in ${SSH_CONNECTION#* * }' | grep -c 127.0.0.2\n"
+                + mpirun
+                + program(library)
+                + "\n"
+                + mpirun
+                + program(library)
+                + " abort >&2");
+    work.write(
+        "job.yaml",
+        RunTest.manifest("launch: Mpirun\npods: 2\nranksPerPod: 2", "command: " + script));
+    assertThat(isolated(1, Workspace.RANKWIRE, "run", "-f", "job.yaml").expectStatus(42).output())
+        .startsWith("2\nsize 4 sum 6 sharing ");
   }
 
   @Test

@@ -31,7 +31,7 @@ final class OpenMpiTrap {
         failure.rank(),
         failure.status(),
         "uses Open MPI, which does not speak PMI, so each rank would run as a job of its own."
-            + " Start it with Open MPI's mpirun, or build it with MPICH or MVAPICH.");
+            + " Start it with its own mpirun, in a job with launch: Mpirun.");
   }
 
   /** A script that prints its environment names it too, but not like this. */
