@@ -261,6 +261,9 @@ final class Member implements Link.Listener, RankEvents {
     terminationRequested |= first.kind() == Kind.TERMINATED;
     recordFailure();
     server.report(new Stop(first));
+    if (mpirun != null && first.kind() == Kind.POD_LOST) {
+      mpirun.lose(first.pod());
+    }
     if (first.kind() == Kind.TERMINATED || first.kind() == Kind.POD_LOST) {
       // No fault of the program's, so its ranks get time to save their work.
       boolean impatient =

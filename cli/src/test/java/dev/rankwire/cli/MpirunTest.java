@@ -59,7 +59,7 @@ class MpirunTest {
     assertThat(job.expectStatus(0).output())
         .isEqualTo(
             """
-            hosts 127.0.0.1 127.0.0.2 127.0.0.1:3 127.0.0.2:3 127.0.0.1 slots=3 127.0.0.2 slots=3
+            hosts 127.0.0.1 127.0.0.2 127.0.0.1:3 127.0.0.2:3 localhost slots=6
             yes é  $ 0 127.0.0.2 22
             out
             status 7 err

@@ -15,7 +15,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Real MPICH, MVAPICH and Open MPI, which this installs from conda-forge with micromamba. Each job
@@ -155,26 +154,47 @@ class OtherMpiTest {
         .contains("uses Open MPI", "launch: Mpirun");
   }
 
-  /** The pods share a host name here, so the library cannot tell which ranks share a pod. */
-  @ParameterizedTest
-  @ValueSource(strings = {"openmpi", "mpich", "mvapich"})
-  void itsOwnMpirunFillsEveryPodsSlotsAndPassesOnAnAbort(String library) throws Exception {
-    String mpirun = PEERS.resolve(library + "/bin/mpirun") + " ";
-    List<String> script =
-        work.script(
-            mpirun
-                + "sh -c 'echo in ${SSH_CONNECTION#* * }' | grep -c 127.0.0.2\n"
-                + mpirun
-                + program(library)
-                + "\n"
-                + mpirun
-                + program(library)
-                + " abort >&2");
+  private Launch mpirunJob(String script) throws IOException {
     work.write(
         "job.yaml",
-        RunTest.manifest("launch: Mpirun\npods: 2\nranksPerPod: 2", "command: " + script));
-    assertThat(isolated(1, Workspace.RANKWIRE, "run", "-f", "job.yaml").expectStatus(42).output())
-        .startsWith("2\nsize 4 sum 6 sharing ");
+        RunTest.manifest(
+            "launch: Mpirun\npods: 2\nranksPerPod: 2",
+            "command: %s, env: [{name: HOME, value: %s}]"
+                .formatted(work.script(script), work.file(""))));
+    return isolated(1, Workspace.RANKWIRE, "run", "-f", "job.yaml");
+  }
+
+  /** The pods share a host name here, so the library cannot tell which ranks share a pod. */
+  @ParameterizedTest
+  @CsvSource({"mpich,2", "mvapich,2", "openmpi,0"})
+  void itsOwnMpirunFillsEverySlotAndPassesOnAnAbort(String library, int ranksInPod1)
+      throws Exception {
+    String script =
+        """
+        %1$s sh -c 'echo "$SSH_CONNECTION"' | grep -c '127.0.0.2 22'
+        %1$s %2$s
+        %1$s %2$s abort >&2
+        """
+            .formatted(PEERS.resolve(library + "/bin/mpirun"), program(library));
+    assertThat(mpirunJob(script).expectStatus(42).output())
+        .startsWith(ranksInPod1 + "\nsize 4 sum 6 sharing ");
+  }
+
+  /** Its daemons need what pods have: a host name of their own, and more than loopback. */
+  @Test
+  void openMpiStartsItsDaemonThroughTheStandIn() throws Exception {
+    work.write(
+        ".bashrc",
+        "exec unshare --uts sh -c 'hostname pod1; eval \"$0\"' \"$BASH_EXECUTION_STRING\"");
+    String script =
+        """
+        ip link add name here type veth peer name there
+        ip address add 192.0.2.1/24 dev here; ip link set dev here up; ip link set dev there up
+        export PRTE_MCA_prte_default_hostfile=$RANKWIRE_HOSTFILE OMPI_MCA_orte_default_hostfile=$RANKWIRE_HOSTFILE
+        %s --mca pml ob1 %s
+        """
+            .formatted(PEERS.resolve("openmpi/bin/mpirun"), program("openmpi"));
+    assertThat(mpirunJob(script).expectStatus(0).output()).isEqualTo("size 4 sum 6 sharing 2\n");
   }
 
   @Test

@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,28 +63,36 @@ class PodsTest {
   }
 
   private Launch pod(int index, String script) throws IOException {
+    return pod(index, script, Map.of());
+  }
+
+  private Launch pod(int index, String script, Map<String, String> more) throws IOException {
+    Map<String, String> variables =
+        new HashMap<>(
+            Map.of(
+                AgentContract.JOB_UID,
+                ATTEMPT.jobUid(),
+                AgentContract.ATTEMPT,
+                "3",
+                AgentContract.POD_INDEX,
+                Integer.toString(index),
+                AgentContract.PODS,
+                "2",
+                AgentContract.RANKS_PER_POD,
+                "2",
+                AgentContract.SERVER,
+                LOOPBACK + ":" + server.port(),
+                AgentContract.POD_IP,
+                LOOPBACK,
+                AgentContract.GRACE_SECONDS,
+                "1000",
+                AgentContract.CREDENTIAL_FILE,
+                "credential",
+                AgentContract.OUTCOME_FILE,
+                "outcome" + index));
+    variables.putAll(more);
     return work.start(
-        Map.of(
-            AgentContract.JOB_UID,
-            ATTEMPT.jobUid(),
-            AgentContract.ATTEMPT,
-            "3",
-            AgentContract.POD_INDEX,
-            Integer.toString(index),
-            AgentContract.PODS,
-            "2",
-            AgentContract.RANKS_PER_POD,
-            "2",
-            AgentContract.SERVER,
-            LOOPBACK + ":" + server.port(),
-            AgentContract.POD_IP,
-            LOOPBACK,
-            AgentContract.GRACE_SECONDS,
-            "1000",
-            AgentContract.CREDENTIAL_FILE,
-            "credential",
-            AgentContract.OUTCOME_FILE,
-            "outcome" + index),
+        variables,
         Workspace.join(AgentContract.agentCommand(Workspace.HOME.toString()), work.script(script)));
   }
 
@@ -129,6 +138,57 @@ class PodsTest {
         .contains("e1 l1 not_found 0", "e0 l0 not_found 0");
     assertThat(outcome(1))
         .isEqualTo(new PodOutcome(null, false, false, List.of("external"), List.of(), List.of()));
+  }
+
+  @Test
+  void aLauncherWithNoSlotsReachesItsWorkerByNameWithNoServerUntilThatIsLost() throws Exception {
+    String script =
+        """
+        echo ready; await server-gone
+        cat launcher/mpi/hostfile
+        ssh worker.job echo by ssh
+        rankwire mpiexec sh -c 'echo rank $PMI_RANK of $PMI_SIZE in $POD' | sort
+        ssh worker 'echo waiting; sleep 1000'
+        """;
+    Launch launcher =
+        pod(
+            0,
+            script,
+            Map.of(
+                "POD",
+                "launcher",
+                AgentContract.MPIRUN_FOLDER,
+                work.file("launcher").toString(),
+                AgentContract.HOSTFILE_FORMAT,
+                "Hydra",
+                AgentContract.RANKS_PER_POD,
+                "0"));
+    Launch worker =
+        pod(
+            1,
+            script,
+            Map.of(
+                "POD",
+                "worker",
+                AgentContract.MPIRUN_FOLDER,
+                work.file("worker").toString(),
+                AgentContract.HOST_NAME,
+                "worker.job.team.svc"));
+    launcher.awaitOutput("ready", 1);
+    server.close();
+    work.write("server-gone", "");
+    launcher.awaitOutput("waiting", 1);
+    worker.signal("KILL");
+
+    assertThat(launcher.expectStatus(1).output().lines())
+        .containsExactly(
+            "ready",
+            "worker.job.team.svc:2",
+            "by ssh",
+            "rank 0 of 2 in worker",
+            "rank 1 of 2 in worker",
+            "waiting");
+    assertThat(outcome(0).failure().kind()).isEqualTo(Kind.POD_LOST);
   }
 
   @Test

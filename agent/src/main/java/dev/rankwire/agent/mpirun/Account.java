@@ -39,6 +39,9 @@ record Account(String name, String home, String shell) {
   }
 
   private static boolean runsCommands(String shell) {
-    return !shell.endsWith("/nologin") && !shell.endsWith("/false") && new File(shell).canExecute();
+    return shell.startsWith("/")
+        && !shell.endsWith("/nologin")
+        && !shell.endsWith("/false")
+        && new File(shell).canExecute();
   }
 }

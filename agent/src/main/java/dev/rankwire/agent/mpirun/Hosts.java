@@ -77,6 +77,15 @@ public final class Hosts {
     return lines(workers(), host -> host.name() + format.separator + host.slots());
   }
 
+  /** For Open MPI: all slots on one host. */
+  String localHostfile() {
+    return "localhost" + Format.OpenMPI.separator + allSlots() + "\n";
+  }
+
+  int allSlots() {
+    return all.stream().mapToInt(Host::slots).sum();
+  }
+
   /** What elastic Horovod runs to find its hosts. */
   String discoveryScript() {
     return "#!/bin/sh\n" + lines(workers(), host -> "echo " + host.name());

@@ -32,12 +32,24 @@ final class MpirunCommands {
     user = UserEnvironment.of(agent);
     user.merge("PATH", raw(folder.bin()), (rest, bin) -> bin + ":" + rest);
     user.put(AgentContract.MPIRUN_FOLDER, raw(folder.root()));
-    user.put(RankEnvironment.SIZE, raw(hosts.workers().size() * hosts.slotsEach()));
+    user.put(RankEnvironment.SIZE, raw(hosts.allSlots()));
     user.put(RankEnvironment.LOCAL_SIZE, raw(hosts.slotsEach()));
     user.put(RankEnvironment.ATTEMPT, raw(plan.attempt().attempt()));
     user.put(RankEnvironment.LEADER_ADDRESS, hosts.get(0).address());
     user.put(RankEnvironment.HOSTFILE, raw(folder.plainHostfile()));
-    suitOpenMpi(folder, hosts.slotsEach());
+    // Open MPI hangs when two of its hosts have one name, as pods do under rankwire run.
+    boolean oneMachine = plan.podsOnMachine() > 1;
+    suitOpenMpi(
+        folder,
+        oneMachine ? folder.localHostfile() : folder.hostfile(Format.OpenMPI),
+        hosts.slotsEach());
+    if ((oneMachine ? hosts.allSlots() : self.slots())
+        > Runtime.getRuntime().availableProcessors()) {
+      // Open MPI takes slots for cores: it would refuse to bind so many ranks, or let them spin.
+      suggest(
+          "none", "OMPI_MCA_hwloc_base_binding_policy", "PRTE_MCA_hwloc_default_binding_policy");
+      suggest(1, "OMPI_MCA_mpi_yield_when_idle");
+    }
     suitHydra(folder, hosts.slotsEach());
   }
 
@@ -71,17 +83,14 @@ final class MpirunCommands {
             ? List.of(account.shell())
             : List.of(account.shell(), "-c", String.join(" ", words)),
         environment,
-        new File(RawText.readable(home), ".").canExecute() ? home : null);
+        home.startsWith("/") && new File(RawText.readable(home), ".").canExecute() ? home : null);
   }
 
   /** Version 4 reads the names that start with OMPI, and version 5 those with PRTE. */
-  private void suitOpenMpi(PodFolder folder, int slots) {
+  private void suitOpenMpi(PodFolder folder, Path hostfile, int slots) {
     suggest(folder.ssh(), "OMPI_MCA_plm_rsh_agent", "PRTE_MCA_plm_ssh_agent");
     suggest(1, "OMPI_MCA_plm_rsh_no_tree_spawn", "PRTE_MCA_plm_ssh_no_tree_spawn");
-    suggest(
-        folder.hostfile(Format.OpenMPI),
-        "OMPI_MCA_orte_default_hostfile",
-        "PRTE_MCA_prte_default_hostfile");
+    suggest(hostfile, "OMPI_MCA_orte_default_hostfile", "PRTE_MCA_prte_default_hostfile");
     suggest(1, "OMPI_MCA_orte_keep_fqdn_hostnames", "PRTE_MCA_prte_keep_fqdn_hostnames");
     // A host without slots, as in RANKWIRE_HOSTFILE, would get one for each of its node's cores.
     suggest(slots, "OMPI_MCA_orte_set_default_slots", "PRTE_MCA_prte_set_default_slots");

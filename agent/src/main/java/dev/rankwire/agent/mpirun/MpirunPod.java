@@ -112,6 +112,13 @@ public final class MpirunPod implements Workload {
     }
   }
 
+  /** The attempt is ending because that pod is lost. */
+  public void lose(int pod) {
+    if (calls != null) {
+      calls.lose(pod);
+    }
+  }
+
   /** Calls outlive the command only in a grace period, in which ranks may be saving their work. */
   @Override
   public boolean anyAlive() {

@@ -85,6 +85,10 @@ public record PodFolder(Path root) {
     return root.resolve("hostfile." + format);
   }
 
+  Path localHostfile() {
+    return root.resolve("hostfile.local");
+  }
+
   NamedPipe requests() {
     return new NamedPipe(calls().resolve("requests"));
   }
@@ -110,6 +114,7 @@ public record PodFolder(Path root) {
     Files.createSymbolicLink(root.resolve("environment"), Path.of(inMemory));
     Files.writeString(root.resolve("pods"), hosts.words());
     Files.writeString(plainHostfile(), hosts.names());
+    Files.writeString(localHostfile(), hosts.localHostfile());
     for (Format format : Format.values()) {
       Files.writeString(hostfile(format), hosts.hostfile(format));
     }

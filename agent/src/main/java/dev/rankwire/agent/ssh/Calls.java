@@ -45,6 +45,7 @@ public final class Calls {
   private final Map<Key, CallEnd> open = new HashMap<>();
   private final Map<Integer, Integer> lastIdFrom = new HashMap<>();
   private int lastId;
+  private int lost = -1;
 
   public Calls(int index, Pod pod, EventLoop loop, Link link, Children children) {
     this.index = index;
@@ -68,6 +69,9 @@ public final class Calls {
       OutgoingCall call = new OutgoingCall(wireOf(key), standIn);
       open.put(key, call);
       call.start(line, () -> ended(key));
+      if (isLost(key.peer())) {
+        call.cutOff();
+      }
     } catch (IllegalArgumentException e) {
       standIn.answer(Text.oneLine(String.valueOf(e.getMessage()), MAX_REFUSAL_LENGTH));
       List.of(standIn.input(), standIn.output(), standIn.errors()).forEach(Descriptor::close);
@@ -86,6 +90,17 @@ public final class Calls {
     if (end != null) {
       end.accept(message);
     }
+  }
+
+  /** Ends the wait for a pod that is lost. Without pod 0, no other can be reached either. */
+  public void lose(int peer) {
+    lost = peer;
+    open.forEach(
+        (key, end) -> {
+          if (isLost(key.peer())) {
+            end.cutOff();
+          }
+        });
   }
 
   public boolean anyOpen() {
@@ -108,6 +123,10 @@ public final class Calls {
   static List<String> split(String joined) {
     List<String> words = List.of(joined.split("\0", -1));
     return words.subList(0, words.size() - 1);
+  }
+
+  private boolean isLost(int peer) {
+    return lost == 0 || lost == peer;
   }
 
   private Wire wireOf(Key key) {

@@ -70,6 +70,14 @@ final class IncomingCall implements CallEnd {
     }
   }
 
+  /** The command has a grace period ahead, in which its output must not hold it up. */
+  @Override
+  public void cutOff() {
+    input.end();
+    output.discard();
+    errors.discard();
+  }
+
   /** A command that is still waiting to start takes any signal as its end. */
   void signal(Signal signal) {
     if (child != null) {

@@ -9,6 +9,8 @@ final class OutgoingCall implements CallEnd {
   /** The script says this once it catches signals, and no command starts before. */
   private static final String READY = "ready";
 
+  private static final int NO_CONNECTION_STATUS = 255;
+
   private final Wire wire;
   private final StandIn standIn;
   private final StreamSender input;
@@ -51,13 +53,21 @@ final class OutgoingCall implements CallEnd {
       case DATA -> (message.number() == Wire.OUTPUT ? output : errors).write(message.bytes());
       case TAKEN -> input.taken();
       case UNREAD -> input.stop();
-      case EXIT -> {
-        // The script reads this once its output has ended, and must not have to wait then.
-        standIn.answer(Integer.toString(message.number()));
-        endStreams();
-      }
+      case EXIT -> finish(message.number());
       default -> throw new ProtocolException("a caller cannot be told " + message.verb());
     }
+  }
+
+  @Override
+  public void cutOff() {
+    errors.write("ssh: lost the link to pod " + wire.peer() + "\n");
+    finish(NO_CONNECTION_STATUS);
+  }
+
+  private void finish(int status) {
+    // The script reads this once its output has ended, and must not have to wait then.
+    standIn.answer(Integer.toString(status));
+    endStreams();
   }
 
   private void endStreams() {

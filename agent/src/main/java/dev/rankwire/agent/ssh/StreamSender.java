@@ -17,6 +17,7 @@ final class StreamSender {
   private final int stream;
   private final Semaphore credit = new Semaphore(WINDOW_PIECES);
   private volatile boolean unread;
+  private volatile boolean discarding;
 
   StreamSender(Wire wire, int stream) {
     this.wire = wire;
@@ -40,6 +41,12 @@ final class StreamSender {
     credit.release();
   }
 
+  /** Nothing will be taken any more, but the writer is to go on undisturbed. */
+  void discard() {
+    discarding = true;
+    credit.release();
+  }
+
   /** The pipe is closed after its next bytes, and its writer learns of it as in any pipeline. */
   void stop() {
     unread = true;
@@ -53,8 +60,10 @@ final class StreamSender {
       if (length == 0) {
         return;
       }
-      credit.acquireUninterruptibly();
-      wire.send(CallVerb.DATA, stream, new String(piece, 0, length, ISO_8859_1));
+      if (!discarding) {
+        credit.acquireUninterruptibly();
+        wire.send(CallVerb.DATA, stream, new String(piece, 0, length, ISO_8859_1));
+      }
     }
   }
 }
