@@ -111,8 +111,9 @@ final class Round extends Operation implements Progress.Task {
     long patience = rank.registry().number(Setting.CONNECT_TIMEOUT_SECONDS);
     if (doubtful >= 0 && Duration.ofNanos(checkedAt - doubtfulSince).toSeconds() >= patience) {
       String cause =
-          "cannot agree, for a rank has been out of reach for %d s and is not known to be dead: %s";
-      rank.bootstrap().abort(1, cause.formatted(patience, losses.causeOf(roster.peerOf(doubtful))));
+          "cannot agree, for a rank has been out of reach for %d s and is not known to be dead: %s"
+              .formatted(patience, losses.causeOf(roster.peerOf(doubtful)));
+      rank.bootstrap().abort(1, cause);
     }
   }
 }
