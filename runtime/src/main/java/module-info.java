@@ -1,8 +1,11 @@
 /** MPI in Java. */
 module dev.rankwire.runtime {
+  requires static java.instrument;
   requires static org.jspecify;
   requires dev.rankwire.pmi.protocol;
   requires jdk.unsupported;
 
   exports mpi;
+  exports dev.rankwire.runtime.profile to
+      java.instrument;
 }

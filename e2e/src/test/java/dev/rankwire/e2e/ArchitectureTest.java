@@ -30,6 +30,7 @@ class ArchitectureTest {
           inRuntime("recovery"),
           inRuntime("membership"),
           inRuntime("collective"),
+          inRuntime("profile"),
           inRuntime("rank"),
           inRuntime("messaging"),
           inRuntime("transport"),

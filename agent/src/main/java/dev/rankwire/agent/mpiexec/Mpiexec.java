@@ -3,10 +3,12 @@ package dev.rankwire.agent.mpiexec;
 import dev.rankwire.agent.Agent;
 import dev.rankwire.agent.mpirun.PodFolder;
 import dev.rankwire.agent.process.RawText;
+import dev.rankwire.agent.profile.ProfileFile;
 import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.agent.rank.PodPlan.Program;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.JobShape;
+import dev.rankwire.pmi.protocol.RankProfile;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +34,7 @@ public final class Mpiexec {
         -ppn N             How many ranks a pod gets; on one machine, the default of -n
         --tag-output, -l   Starts each line of output with [RANK]
         --survive          The other ranks go on when one dies
+        --profile [PAGE]   Writes an HTML page of the time in MPI and the traffic
         -h, --help         Shows this text
       """;
 
@@ -46,6 +49,13 @@ public final class Mpiexec {
         return 0;
       }
       Optional<PodFolder> pod = PodFolder.of(RawText.environment());
+      String page = line.profile();
+      if (page != null && pod.isPresent()) {
+        throw new UsageException(
+            "--profile is for one machine. In a job, use -x RANKWIRE_PROFILE=log and rankwire logs --profile");
+      } else if (page != null) {
+        return runProfiled(line, page);
+      }
       return pod.isPresent()
           ? AcrossPods.run(pod.get(), line, words)
           : Agent.runAlone(planOf(line));
@@ -56,6 +66,20 @@ public final class Mpiexec {
       System.err.println("rankwire: " + e.getMessage() + ". See rankwire mpiexec --help.");
       return USAGE_STATUS;
     }
+  }
+
+  private static int runProfiled(MpiexecLine line, String name) throws InterruptedException {
+    ProfileFile page;
+    try {
+      page = new ProfileFile(RawText.readable(name));
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
+    line.set(RankProfile.VARIABLE, page.openMailbox());
+    PodPlan plan = planOf(line);
+    int status = Agent.runAlone(plan);
+    page.write(RawText.readable(String.join(" ", plan.programs().getFirst().command().words())));
+    return status;
   }
 
   private static PodPlan planOf(MpiexecLine line) {

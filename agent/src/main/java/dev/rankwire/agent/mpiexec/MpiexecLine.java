@@ -3,6 +3,7 @@ package dev.rankwire.agent.mpiexec;
 import dev.rankwire.agent.mpirun.PodFolder;
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.RawText;
+import dev.rankwire.agent.profile.ProfileFile;
 import dev.rankwire.agent.rank.PodPlan.Program;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.Survival;
@@ -35,6 +36,7 @@ final class MpiexecLine {
   private final Set<String> exported = new HashSet<>();
   private final int maxRanks;
   private int ranksPerHost;
+  private @Nullable String profile;
   private boolean tagOutput;
   private boolean help;
 
@@ -50,6 +52,16 @@ final class MpiexecLine {
 
   boolean asksForHelp() {
     return help;
+  }
+
+  /** The page that {@code --profile} asks for, or null. */
+  @Nullable String profile() {
+    return profile;
+  }
+
+  /** Sets a variable for every rank. */
+  void set(String name, String value) {
+    environment.put(name, value);
   }
 
   boolean tagsOutput() {
@@ -108,6 +120,10 @@ final class MpiexecLine {
   }
 
   private void readOption(String option, Part part) {
+    if (option.startsWith("--profile=") || option.startsWith("-profile=")) {
+      profile = option.substring(option.indexOf('=') + 1);
+      return;
+    }
     switch (option.substring(option.startsWith("--") ? 2 : 1)) {
       case "n", "np" -> part.ranks = count(option);
       case "ppn" -> ranksPerHost = count(option);
@@ -118,6 +134,11 @@ final class MpiexecLine {
       case "tag-output", "prepend-rank", "l" -> tagOutput = true;
       case "survive" -> environment.put(Survival.VARIABLE, Survival.CONTINUE);
       case "oversubscribe", "allow-run-as-root" -> {} // Neither needs asking for.
+      case "profile" ->
+          profile =
+              !rest.isEmpty() && ProfileFile.namesAPage(rest.element())
+                  ? rest.remove()
+                  : ProfileFile.DEFAULT_NAME;
       case "h", "help" -> help = true;
       default -> throw new UsageException("there is no option " + RawText.readable(option));
     }

@@ -1,6 +1,7 @@
 package dev.rankwire.agent.rank;
 
 import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.inquiry.Desk;
 import dev.rankwire.agent.pmi.PmiSession;
 import dev.rankwire.agent.pmi.PodKeys;
 import dev.rankwire.agent.process.Descriptor;
@@ -26,6 +27,7 @@ final class Rank implements PmiSession.Peer {
   private final Runnable onEnd;
   private final RankSocket pmi;
   private final RankSocket control;
+  private final Questioning questioning;
   private final PmiSession session;
   private int openSockets = 2;
   private @Nullable Exit exit;
@@ -56,6 +58,7 @@ final class Rank implements PmiSession.Peer {
             loop,
             fault -> events.warns(place.rank(), "closed its control socket: " + fault));
     session = new PmiSession(place.rankInGroup(), place.program(), keys, this);
+    questioning = new Questioning(place, this, session);
   }
 
   void listen() {
@@ -65,6 +68,10 @@ final class Rank implements PmiSession.Peer {
 
   void tell(ControlMessage message) {
     control.sendPatiently(message.encode());
+  }
+
+  Desk.Respondent respondent() {
+    return questioning;
   }
 
   boolean hasExited() {
@@ -93,6 +100,7 @@ final class Rank implements PmiSession.Peer {
 
   @Override
   public void initialized(boolean ownRuntime) {
+    questioning.initialized(ownRuntime);
     joined = false;
     if (!ownRuntime) {
       events.usesTransport(Reports.EXTERNAL_TRANSPORT);
@@ -120,6 +128,7 @@ final class Rank implements PmiSession.Peer {
       case ABORT -> aborted(message.status(), message.text());
       case JOINED -> joined = true;
       case CRASH -> lastWords = message.text();
+      case WHERE -> questioning.answered(message);
       case ECHO -> tell(message);
       default -> throw new ProtocolException("only an agent may say " + message.verb());
     }

@@ -54,7 +54,11 @@ final class RankCommands {
         JavaShare.isJava(user.words())
             ? share(seat).applyTo(user.words(), environment)
             : user.words();
-    return new Command(words, environment, user.folder());
+    // A profile is of one world.
+    return new Command(
+        seat.spawned() ? words : ProfilerFlag.applyTo(words, environment),
+        environment,
+        user.folder());
   }
 
   private void describe(Seat seat, Map<String, String> environment) {

@@ -1,6 +1,7 @@
 package dev.rankwire.agent.rank;
 
 import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.inquiry.Desk;
 import dev.rankwire.agent.output.Console;
 import dev.rankwire.agent.output.Tail;
 import dev.rankwire.agent.pmi.PodKeys;
@@ -58,6 +59,7 @@ public final class Ranks implements Workload {
               () -> {});
         }
       }
+      new Desk(plan.attempt().jobUid(), plan.shape().size(), loop, this::respondents).open();
       return true;
     } catch (SpawnException e) {
       events.failed(
@@ -117,6 +119,10 @@ public final class Ranks implements Workload {
   public List<String> lastOutputOf(int rank) {
     Running running = started.get(rank);
     return running == null ? List.of() : running.tail().lines();
+  }
+
+  private List<Desk.Respondent> respondents() {
+    return started.values().stream().map(each -> each.rank().respondent()).toList();
   }
 
   private void signalAborted(Signal signal) {

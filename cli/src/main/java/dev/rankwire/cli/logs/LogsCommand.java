@@ -1,6 +1,8 @@
 package dev.rankwire.cli.logs;
 
+import dev.rankwire.agent.profile.ProfileFile;
 import dev.rankwire.cli.CommandException;
+import dev.rankwire.cli.ProfileOption;
 import dev.rankwire.cli.cluster.ClusterCommand;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.RankPod;
@@ -12,12 +14,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -52,6 +56,8 @@ public final class LogsCommand extends ClusterCommand {
   @Option(names = "--timestamps", description = "Starts each line with its time.")
   boolean timestamps;
 
+  @Mixin ProfileOption profile = new ProfileOption();
+
   @Override
   protected int run() throws IOException, InterruptedException {
     JobView view = jobs().view(name);
@@ -59,7 +65,8 @@ public final class LogsCommand extends ClusterCommand {
     AtomicBoolean warned = new AtomicBoolean();
     Predicate<RankPod> wanted =
         pod -> ranks.isEmpty() || pod.ranks().stream().anyMatch(ranks::contains);
-    LinePrinter printer = new LinePrinter(ranks, prefix, timestamps);
+    ProfileFile page = profile.open();
+    Consumer<LogLine> printer = new ProfileSieve(page, new LinePrinter(ranks, prefix, timestamps));
     JobLogs logs =
         new JobLogs(
             jobs(),
@@ -73,9 +80,14 @@ public final class LogsCommand extends ClusterCommand {
               }
               printer.accept(line);
             });
+    boolean whole = read(logs, view);
+    return (page == null || page.write(view.name())) && whole ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private boolean read(JobLogs logs, JobView view) throws IOException, InterruptedException {
     if (follow && !view.hasFinished()) {
       logs.follow(view.job(), new JobProgress()::noteSetbacks);
-      return ExitCode.OK;
+      return true;
     } else if (logs.readable(view).isEmpty()) {
       throw CommandException.failed(
           view.hasFinished()
@@ -83,7 +95,7 @@ public final class LogsCommand extends ClusterCommand {
               : "no pod of %s has started (%s). Add -f to wait."
                   .formatted(view.name(), view.message()));
     }
-    return logs.merge(view) ? ExitCode.OK : ExitCode.SOFTWARE;
+    return logs.merge(view);
   }
 
   private static boolean mixesInOthers(RankPod pod, Set<Integer> ranks) {

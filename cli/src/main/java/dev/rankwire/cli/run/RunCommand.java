@@ -1,9 +1,13 @@
 package dev.rankwire.cli.run;
 
+import dev.rankwire.agent.profile.ProfileFile;
+import dev.rankwire.cli.ProfileOption;
 import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.manifest.Manifest;
 import dev.rankwire.crds.manifest.ManifestReader;
+import dev.rankwire.pmi.protocol.RankProfile;
+import io.fabric8.kubernetes.api.model.EnvVar;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -11,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code rankwire run}. */
@@ -37,6 +42,8 @@ public final class RunCommand implements Callable<Integer> {
       description = "Shows this text.")
   boolean help;
 
+  @Mixin ProfileOption profile = new ProfileOption();
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     JobDescription job;
@@ -57,7 +64,15 @@ public final class RunCommand implements Callable<Integer> {
           "rankwire: this locale cannot spell the file's name. Set LC_ALL=C.UTF-8, or use -f - <FILE.");
       return ExitCode.USAGE;
     }
-    return new LocalJob(job).run();
+    ProfileFile page = profile.open();
+    if (page == null) {
+      return new LocalJob(job).run();
+    }
+    EnvVar variable = new EnvVar(RankProfile.VARIABLE, page.openMailbox(), null);
+    job.roles().forEach(role -> role.mainContainer().getEnv().add(variable));
+    int status = new LocalJob(job).run();
+    page.write(job.name());
+    return status;
   }
 
   private static void requireFit(JobDescription job) {

@@ -1,5 +1,7 @@
 package dev.rankwire.cli.submit;
 
+import dev.rankwire.agent.profile.ProfileFile;
+import dev.rankwire.cli.ProfileOption;
 import dev.rankwire.cli.cluster.ClusterCommand;
 import dev.rankwire.cli.cluster.DryRunOption;
 import dev.rankwire.cli.cluster.JobView;
@@ -8,10 +10,13 @@ import dev.rankwire.cli.cluster.OutputOption;
 import dev.rankwire.cli.logs.JobLogs;
 import dev.rankwire.cli.logs.JobProgress;
 import dev.rankwire.cli.logs.LinePrinter;
+import dev.rankwire.cli.logs.LogLine;
+import dev.rankwire.cli.logs.ProfileSieve;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.pmi.protocol.RankProfile;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -23,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -70,11 +76,16 @@ public final class SubmitCommand extends ClusterCommand {
   boolean prefix;
 
   @Mixin JobOptions options = new JobOptions();
+  @Mixin ProfileOption profile = new ProfileOption();
   @Mixin DryRunOption dryRun = new DryRunOption();
   @Mixin OutputOption output = new OutputOption();
 
   @Override
   protected int run() throws IOException, InterruptedException {
+    ProfileFile page = profile.open();
+    if (page != null) {
+      options.variables.put(RankProfile.VARIABLE, RankProfile.TO_LOG);
+    }
     Program program = Program.read(Path.of(file), mainClass);
     // A deleted job's ConfigMap lingers, so a second job of that name needs another.
     String ending = "-" + UUID.randomUUID().toString().substring(0, 5);
@@ -91,7 +102,11 @@ public final class SubmitCommand extends ClusterCommand {
     } else if (detach || dryRun.isOn()) {
       System.out.println(Jobs.titleOf(job) + " created" + dryRun.suffix());
     } else {
-      return attend(job);
+      return attend(job, page);
+    }
+    if (page != null && !dryRun.isOn()) {
+      Words.remark(
+          "for the profile: rankwire logs -f --profile " + jobName + clusterOptions().asTyped());
     }
     return ExitCode.OK;
   }
@@ -113,7 +128,7 @@ public final class SubmitCommand extends ClusterCommand {
     return created;
   }
 
-  private int attend(MpiJob job) throws InterruptedException {
+  private int attend(MpiJob job, @Nullable ProfileFile page) throws InterruptedException {
     String address = job.getMetadata().getName() + clusterOptions().asTyped();
     Words.remark("created " + Jobs.titleOf(job));
     // The command ends by halting, so only a signal runs this.
@@ -127,21 +142,22 @@ public final class SubmitCommand extends ClusterCommand {
     if (options.pods > JobLogs.MAX_PODS) {
       Words.remark("showing the output of the first " + JobLogs.MAX_PODS + " pods only");
     }
-    LinePrinter printer = new LinePrinter(Set.of(), prefix, false);
+    Consumer<LogLine> printer = new ProfileSieve(page, new LinePrinter(Set.of(), prefix, false));
+    // Every pod's agent says the same, and the job's status says it once.
+    Consumer<LogLine> sink =
+        line -> {
+          if (!line.isRemark()) {
+            printer.accept(line);
+          }
+        };
     JobProgress progress = new JobProgress();
     JobView ended =
-        new JobLogs(
-                jobs(),
-                pod -> pod.index() < JobLogs.MAX_PODS,
-                -1,
-                line -> {
-                  // Every pod's agent says the same, and the job's status says it once.
-                  if (!line.isRemark()) {
-                    printer.accept(line);
-                  }
-                })
+        new JobLogs(jobs(), pod -> pod.index() < JobLogs.MAX_PODS, -1, sink)
             .follow(job, progress::note);
     progress.note(ended);
+    if (page != null) {
+      page.write(ended.name());
+    }
     if (ended.phase() == Phase.Succeeded) {
       String transports = String.join(", ", ended.transports());
       Words.remark("succeeded" + (transports.isEmpty() ? "" : ", over " + transports));

@@ -1,22 +1,85 @@
 package dev.rankwire.cli.why;
 
+import dev.rankwire.cli.CommandException;
 import dev.rankwire.cli.cluster.ClusterCommand;
+import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.text.Words;
+import dev.rankwire.crds.AttemptStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code rankwire why}. */
-@Command(name = "why", description = "Explains a job that is pending or has failed.")
+@Command(
+    name = "why",
+    description =
+        "Explains a job that is pending, has failed or is stuck. With no JOB, explains those that"
+            + " run on this machine.")
 public final class WhyCommand extends ClusterCommand {
-  @Parameters(paramLabel = "JOB", description = "The job's name.")
-  String name = "";
+  @Parameters(paramLabel = "JOB", arity = "0..1", description = "The name of a job on the cluster.")
+  @Nullable String name;
+
+  @Option(
+      names = "--pid",
+      paramLabel = "PID",
+      description = "The process of one rankwire run or mpiexec on this machine.")
+  @Nullable Long pid;
 
   @Override
-  protected int run() {
-    new StatusAccount(jobs().view(name), jobs()::eventsOf, clusterOptions().asTyped())
+  protected int run() throws InterruptedException {
+    if (name == null) {
+      return explainLocalJobs();
+    } else if (pid != null) {
+      throw CommandException.refused("--pid is for a job on this machine, so it takes no JOB");
+    }
+    JobView view = jobs().view(name);
+    AttemptStatus attempt = view.status().attempt();
+    if (view.isObserved() && attempt != null && attempt.stage() == AttemptStatus.Stage.Running) {
+      view.warnings().forEach(warning -> print("Warning: " + warning));
+      return explain(
+          view.name(),
+          new PodInquiry(jobs(), view),
+          view.placesRanks() ? "" : ". With launch: Mpirun, only those of rankwire mpiexec can.");
+    }
+    new StatusAccount(view, jobs()::eventsOf, clusterOptions().asTyped())
         .lines()
-        .forEach(line -> System.out.println(Words.plain(line)));
+        .forEach(WhyCommand::print);
     return ExitCode.OK;
+  }
+
+  private int explainLocalJobs() throws InterruptedException {
+    Long chosen = pid;
+    List<LocalInquiry> found =
+        LocalInquiry.all().stream().filter(job -> chosen == null || job.isUnder(chosen)).toList();
+    if (found.isEmpty()) {
+      throw CommandException.failed(
+          chosen == null
+              ? "no job of yours runs on this machine. For one on a cluster: rankwire why JOB"
+              : "process " + chosen + " is no rankwire run or mpiexec of yours with ranks started");
+    }
+    int status = ExitCode.OK;
+    for (LocalInquiry job : found) {
+      status = Math.max(status, explain(job.title(), job, ""));
+    }
+    return status;
+  }
+
+  private static int explain(String title, Inquiry inquiry, String excuse)
+      throws InterruptedException {
+    List<String> lines = inquiry.diagnose();
+    if (lines.isEmpty()) {
+      Words.remark("no rank of " + title + " answered" + excuse);
+      return ExitCode.SOFTWARE;
+    }
+    print(title + " is running:");
+    lines.forEach(WhyCommand::print);
+    return ExitCode.OK;
+  }
+
+  private static void print(String line) {
+    System.out.println(Words.plain(line));
   }
 }

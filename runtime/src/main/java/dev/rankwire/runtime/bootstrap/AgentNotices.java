@@ -30,6 +30,7 @@ final class AgentNotices {
     earlier.forEach(this::deliver);
     if (reader == null) {
       reader = Thread.ofPlatform().daemon().name("rankwire-control").start(this::read);
+      stopAtExit();
     }
   }
 
@@ -48,6 +49,26 @@ final class AgentNotices {
   void awaitEnd() {
     stop();
     while (control.next() >= 0) {}
+  }
+
+  /** For a rank that exits without Finalize. A shutdown hook may still need to hear of deaths. */
+  private void stopAtExit() {
+    try {
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(
+                  () -> {
+                    if (!hears(Verb.LOST)) {
+                      stop();
+                    }
+                  }));
+    } catch (IllegalStateException alreadyExiting) {
+      // The exit only takes a little longer.
+    }
+  }
+
+  private synchronized boolean hears(Verb verb) {
+    return listeners.containsKey(verb);
   }
 
   private synchronized @Nullable Thread takeReader() {

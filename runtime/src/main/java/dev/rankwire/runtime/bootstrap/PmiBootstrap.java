@@ -112,6 +112,11 @@ final class PmiBootstrap implements Bootstrap {
   }
 
   @Override
+  public void answer(ControlMessage reply) {
+    tellAgent(reply.verb(), reply.status(), reply.text());
+  }
+
+  @Override
   public void listen(Verb verb, Consumer<ControlMessage> listener) {
     if (notices != null) {
       notices.listen(verb, listener);

@@ -28,6 +28,9 @@ public final class Communicator {
   /** For {@link Losses}: a count of deaths among which no member's is unacknowledged. */
   int harmlessDeaths;
 
+  /** Whether its wildcard receives are a server's, for which the program does not wait. */
+  boolean served;
+
   private @Nullable Object attachment;
   private long sends;
   private long sentBytes;
@@ -102,6 +105,10 @@ public final class Communicator {
   /** What the collectives keep for this communicator. */
   public @Nullable Object attachment() {
     return attachment;
+  }
+
+  public void markServed() {
+    served = true;
   }
 
   public void attach(Object state) {

@@ -5,6 +5,7 @@ import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Brings messages and receives together, whichever comes first, and returns senders' credit. */
@@ -53,6 +54,10 @@ final class Inbox {
 
   @Nullable Arrival find(int context, long label) {
     return unexpected.find(context, label);
+  }
+
+  List<Receive> posted() {
+    return posted.all();
   }
 
   boolean hasPosted() {

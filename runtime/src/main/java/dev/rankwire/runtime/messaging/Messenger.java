@@ -7,6 +7,8 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -219,6 +221,14 @@ public final class Messenger {
   /** Frees the memory of messages that were never received. */
   public void close() {
     inbox.close();
+  }
+
+  /** The receives that are posted, and the transfers that are in a rendezvous or a queue. */
+  List<Transfer> unfinished() {
+    List<Transfer> all = new ArrayList<>(inbox.posted());
+    all.addAll(transfers.all());
+    all.addAll(outbox.waiting());
+    return all;
   }
 
   /** Whether any send or receive is outstanding. */

@@ -6,6 +6,7 @@ import dev.rankwire.runtime.transport.BulkTransfer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The transfers that are in a rendezvous, by the id that frames carry. */
@@ -60,6 +61,10 @@ final class OpenTransfers {
       transfer.exposure = null;
       exposure.close();
     }
+  }
+
+  List<Transfer> all() {
+    return Arrays.stream(byId, 0, nextId).filter(Objects::nonNull).toList();
   }
 
   List<Transfer> with(int peer) {

@@ -90,6 +90,16 @@ final class Outbox {
     control(peer, kind, id, 0, word2, Rendezvous.NO_DESCRIPTOR);
   }
 
+  /** The transfers that wait for room on a link. */
+  List<Transfer> waiting() {
+    List<Transfer> waiting = new ArrayList<>();
+    for (Peer peer : backlogged) {
+      waiting.addAll(peer.queued);
+      waiting.addAll(peer.flushing);
+    }
+    return waiting;
+  }
+
   boolean isEmpty() {
     return backlogged.isEmpty();
   }

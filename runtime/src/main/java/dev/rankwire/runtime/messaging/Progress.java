@@ -47,6 +47,7 @@ public final class Progress {
   private final Messenger messenger;
   private final Network network;
   private final Outbox outbox;
+  private final Lookout lookout;
   private final Patience patience;
   private final Registry registry;
   private final Timing timing;
@@ -76,6 +77,7 @@ public final class Progress {
     this.messenger = messenger;
     this.network = network;
     this.outbox = messenger.outbox();
+    this.lookout = new Lookout(messenger);
     this.patience = patience;
     this.registry = registry;
     this.timing = registry.timing();
@@ -186,6 +188,15 @@ public final class Progress {
     }
   }
 
+  public Lookout lookout() {
+    return lookout;
+  }
+
+  /** Changes whenever a poll does something. Any thread may ask, and may get an old value. */
+  public int activity() {
+    return activity;
+  }
+
   /** Polls until the operation is done. Other threads may enter meanwhile. */
   public void await(Operation operation) {
     int idlePolls = 0;
@@ -252,6 +263,7 @@ public final class Progress {
   }
 
   private void idleAlone(int idlePolls) {
+    lookout.answerIfAsked();
     if (patience.yieldsAt(idlePolls)) {
       Thread.yield();
     } else if (Thread.currentThread().isVirtual()) {
@@ -264,6 +276,7 @@ public final class Progress {
   }
 
   private int idleShared(int idlePolls) {
+    lookout.answerIfAsked();
     int seen = activity;
     int holds = releaseLock();
     if (patience.yieldsAt(idlePolls)) {

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.rank;
 
+import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.Survival;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.error.ErrorClass;
@@ -46,6 +47,7 @@ public final class Rank {
             Crowding.patienceFor(bootstrap, registry),
             registry,
             concurrent || background);
+    bootstrap.listen(ControlMessage.Verb.WHERE, new Witness(bootstrap, progress, concurrent));
     int[] everyone = new int[bootstrap.size()];
     for (int peer = 0; peer < everyone.length; peer++) {
       everyone[peer] = peer;

@@ -39,7 +39,8 @@ final class Members {
     this.messenger = messenger;
     this.progress = progress;
     this.membership = membership;
-    this.communicator = membership.communicator();
+    communicator = membership.communicator();
+    communicator.markServed();
   }
 
   int self() {

@@ -1,0 +1,36 @@
+package dev.rankwire.agent.inquiry;
+
+import dev.rankwire.pmi.protocol.Whereabouts;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One rank's whereabouts, as a line between an agent and whoever asked.
+ *
+ * @param job tells the jobs on one machine apart
+ * @param size how many ranks that job started with
+ */
+public record Answer(String job, int size, int rank, Whereabouts whereabouts) {
+  private static final Pattern LINE =
+      Pattern.compile("rank (\\S+) ([0-9]{1,8}) ([0-9]{1,8}) (.*)", Pattern.DOTALL);
+
+  public String encode() {
+    return "rank " + job + " " + size + " " + rank + " " + whereabouts.encode();
+  }
+
+  /** Skips other lines, such as a JVM's own remarks. Throws {@link ProtocolException}. */
+  public static List<Answer> parseAll(String text) {
+    return text.lines()
+        .map(LINE::matcher)
+        .filter(Matcher::matches)
+        .map(
+            line ->
+                new Answer(
+                    line.group(1),
+                    Integer.parseInt(line.group(2)),
+                    Integer.parseInt(line.group(3)),
+                    Whereabouts.parse(line.group(4))))
+        .toList();
+  }
+}

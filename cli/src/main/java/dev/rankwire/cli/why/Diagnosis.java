@@ -1,0 +1,115 @@
+package dev.rankwire.cli.why;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rankwire.agent.inquiry.Answer;
+import dev.rankwire.cli.text.Words;
+import dev.rankwire.pmi.protocol.Whereabouts;
+import dev.rankwire.pmi.protocol.Whereabouts.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** What two rounds of answers from one job's ranks come to. */
+final class Diagnosis {
+  private static final int MAX_CYCLE_SHOWN = 8;
+
+  private final WaitGraph graph;
+
+  /** A rank that gave no answer counts as silent. */
+  Diagnosis(int size, List<Answer> before, List<Answer> now) {
+    graph = new WaitGraph(byRank(size, before), byRank(size, now));
+  }
+
+  /** Where the ranks are, and then the verdict. */
+  List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    new RankGroups(graph).lines().forEach(line -> lines.add("  " + line));
+    Set<Integer> hopeless = graph.hopeless();
+    if (hopeless.isEmpty()) {
+      lines.add(withoutDeadlock());
+      return lines;
+    }
+    boolean threaded = hopeless.stream().anyMatch(rank -> graph.at(rank).threaded());
+    lines.add(
+        (threaded ? "Deadlock, unless another thread acts: " : "Deadlock: ")
+            + causeOf(hopeless)
+            + ".");
+    List<Integer> cycle = graph.cycleAmong(hopeless);
+    if (!cycle.isEmpty() && cycle.stream().allMatch(rank -> graph.at(rank).call().equals("send"))) {
+      lines.add(
+          "A send may wait for its receive. Use sendRecv, or start the receive first with iRecv.");
+    }
+    return lines;
+  }
+
+  private String causeOf(Set<Integer> hopeless) {
+    List<Integer> cycle = graph.cycleAmong(hopeless);
+    if (!cycle.isEmpty()) {
+      return describe(cycle);
+    }
+    for (int rank : hopeless) {
+      for (int peer : graph.peersOf(rank)) {
+        if (graph.isFinished(peer)) {
+          String end =
+              graph.at(peer).state() == State.EXITED ? "has exited" : "has called Finalize";
+          return "rank %d waits for rank %d, which %s".formatted(rank, peer, end);
+        }
+      }
+    }
+    return "no rank is left that could release " + Words.ranks(hopeless);
+  }
+
+  private static String describe(List<Integer> cycle) {
+    if (cycle.size() == 1) {
+      return "rank " + cycle.getFirst() + " waits for itself";
+    }
+    String steps =
+        cycle.stream()
+            .skip(1)
+            .limit(MAX_CYCLE_SHOWN)
+            .map(rank -> "rank " + rank)
+            .collect(joining(", which waits for "));
+    return "rank %d waits for %s, %s rank %d"
+        .formatted(
+            cycle.getFirst(),
+            steps,
+            cycle.size() > MAX_CYCLE_SHOWN + 1
+                ? "and so on through " + cycle.size() + " ranks, back to"
+                : "which waits for",
+            cycle.getFirst());
+  }
+
+  private String withoutDeadlock() {
+    Set<Integer> stragglers = graph.stragglers();
+    if (!stragglers.isEmpty()) {
+      Set<Integer> still = new TreeSet<>(stragglers);
+      still.removeAll(graph.moving());
+      return still.isEmpty()
+          ? "Not stuck: those that wait are waiting for %s, where messages are moving."
+              .formatted(Words.ranks(stragglers))
+          : "%s: %s %s for %s."
+              .formatted(
+                  still.size() == 1 ? "Straggler" : "Stragglers",
+                  Words.ranks(graph.blocked()),
+                  graph.blocked().size() == 1 ? "waits" : "wait",
+                  Words.ranks(still));
+    } else if (!graph.moving().isEmpty()) {
+      return "Not stuck: messages are moving.";
+    } else if (graph.ranks().values().stream().anyMatch(where -> where.state() == State.FOREIGN)) {
+      return "Only Java ranks can say what they wait for. Attach a debugger to the others.";
+    }
+    return "No rank was seen to wait for another of this job, and no message moved.";
+  }
+
+  private static SortedMap<Integer, Whereabouts> byRank(int size, List<Answer> answers) {
+    SortedMap<Integer, Whereabouts> ranks = new TreeMap<>();
+    IntStream.range(0, size).forEach(rank -> ranks.put(rank, Whereabouts.of(State.SILENT)));
+    answers.forEach(answer -> ranks.put(answer.rank(), answer.whereabouts()));
+    return ranks;
+  }
+}

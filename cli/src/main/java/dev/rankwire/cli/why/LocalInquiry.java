@@ -1,0 +1,75 @@
+package dev.rankwire.cli.why;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rankwire.agent.inquiry.Answer;
+import dev.rankwire.agent.inquiry.Inquirer;
+import dev.rankwire.pmi.protocol.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Asks a job on this machine.
+ *
+ * @param command the process of its {@code rankwire run} or {@code rankwire mpiexec}
+ */
+record LocalInquiry(ProcessHandle command, List<Inquirer> agents) implements Inquiry {
+  /** This user's jobs. */
+  static List<LocalInquiry> all() {
+    Map<ProcessHandle, List<Inquirer>> jobs =
+        Inquirer.find().stream()
+            .collect(
+                Collectors.groupingBy(
+                    each -> commandOf(each.agent()), TreeMap::new, Collectors.toList()));
+    return jobs.entrySet().stream()
+        .map(job -> new LocalInquiry(job.getKey(), job.getValue()))
+        .toList();
+  }
+
+  /** Whether it is that process, or was started by it, as by a script. */
+  boolean isUnder(long pid) {
+    return Stream.iterate(
+            Optional.of(command), Optional::isPresent, each -> each.orElseThrow().parent())
+        .anyMatch(each -> each.orElseThrow().pid() == pid);
+  }
+
+  /** The process and what the user typed, without the JVM's own words. */
+  String title() {
+    List<String> typed =
+        argumentsOf(command).stream()
+            .dropWhile(word -> !word.matches("dev\\.rankwire\\..*"))
+            .skip(1)
+            .toList();
+    return "process "
+        + command.pid()
+        + (typed.isEmpty() ? "" : " (" + Text.oneLine(String.join(" ", typed), 80) + ")");
+  }
+
+  @Override
+  public List<Answer> ask() throws InterruptedException {
+    return Inquirer.askAll(agents);
+  }
+
+  /** {@code mpiexec} is its own agent, and {@code run} the parent of one for each pod. */
+  private static ProcessHandle commandOf(ProcessHandle agent) {
+    boolean ofPod =
+        argumentsOf(agent).stream().limit(1).anyMatch(word -> word.endsWith("/lib/agent.args"));
+    return ofPod ? agent.parent().orElse(agent) : agent;
+  }
+
+  private static List<String> argumentsOf(ProcessHandle process) {
+    try {
+      byte[] words = Files.readAllBytes(Path.of("/proc/" + process.pid() + "/cmdline"));
+      return Stream.of(new String(words, UTF_8).split("\0", -1)).skip(1).toList();
+    } catch (IOException gone) {
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.rankwire.cli.why;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rankwire.cli.text.Words;
+import dev.rankwire.pmi.protocol.Whereabouts;
+import dev.rankwire.pmi.protocol.Whereabouts.Kind;
+import dev.rankwire.pmi.protocol.Whereabouts.State;
+import dev.rankwire.pmi.protocol.Whereabouts.Wait;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Says where the ranks are, in one line for all that are alike. */
+final class RankGroups {
+  private static final int MAX_LINES = 40;
+
+  /** More ranks than this at one line of the program are not told apart by their peers. */
+  private static final int MAX_VARIANTS = 8;
+
+  private record Place(State state, boolean moving, String call, String site) {}
+
+  private record Group(Place place, List<Integer> ranks, String detail) {}
+
+  private final WaitGraph graph;
+
+  RankGroups(WaitGraph graph) {
+    this.graph = graph;
+  }
+
+  List<String> lines() {
+    List<Group> groups = new ArrayList<>();
+    groupBy(graph.ranks().keySet(), this::placeOf)
+        .forEach((place, ranks) -> groups.addAll(split(place, ranks)));
+    groups.sort(Comparator.comparing(group -> group.ranks().getFirst()));
+    if (groups.size() <= MAX_LINES) {
+      return groups.stream().map(RankGroups::describe).toList();
+    }
+    // The odd ones out say the most.
+    groups.sort(Comparator.comparing(group -> group.ranks().size()));
+    return Stream.concat(
+            groups.stream().limit(MAX_LINES).map(RankGroups::describe),
+            Stream.of(
+                "and the other ranks are at "
+                    + Words.count(groups.size() - MAX_LINES, "more place")))
+        .toList();
+  }
+
+  private Place placeOf(int rank) {
+    Whereabouts where = graph.at(rank);
+    return graph.moving().contains(rank)
+        ? new Place(State.CALLING, true, "", where.site())
+        : new Place(where.state(), false, where.call(), where.site());
+  }
+
+  /** By their peers; or, as in a halo exchange, by how far away their peers are. */
+  private List<Group> split(Place place, List<Integer> ranks) {
+    if (place.moving()) {
+      return List.of(new Group(place, ranks, ""));
+    }
+    Map<String, List<Integer>> variants = groupBy(ranks, rank -> detailOf(rank, false));
+    Map<String, List<Integer>> relative = groupBy(ranks, rank -> detailOf(rank, true));
+    if (ranks.size() > 2 && relative.size() < variants.size()) {
+      variants = relative;
+    }
+    if (variants.size() > MAX_VARIANTS) {
+      return List.of(new Group(place, ranks, " with various peers,"));
+    }
+    return variants.entrySet().stream()
+        .map(
+            each ->
+                new Group(
+                    place,
+                    each.getValue(),
+                    each.getValue().size() == 1
+                        ? detailOf(each.getValue().getFirst(), false)
+                        : each.getKey()))
+        .toList();
+  }
+
+  /** A collective's own messages mean nothing to the user. */
+  private String detailOf(int rank, boolean relative) {
+    Whereabouts where = graph.at(rank);
+    List<Wait> waits =
+        where.waits().stream().filter(wait -> wait.kind() != Kind.COLLECTIVE).toList();
+    boolean inCollective = waits.size() < where.waits().size() && !where.call().startsWith("wait");
+    if (waits.isEmpty() || inCollective) {
+      return "";
+    }
+    boolean plain = waits.size() == 1 && where.call().matches("recv|send|[sr]Send");
+    return waits.stream()
+        .map(
+            wait ->
+                describe(
+                    wait, plain, relative ? distance(rank, wait.peer()) : peerName(wait.peer())))
+        .collect(joining(" and ", plain ? " " : " with ", ","));
+  }
+
+  private String distance(int rank, int peer) {
+    if (peer < 0) {
+      return peerName(peer);
+    }
+    int size = graph.ranks().size();
+    int ahead = Math.floorMod(peer - rank, size);
+    return ahead == 0 ? "itself" : ahead <= size / 2 ? "rank+" + ahead : "rank-" + (size - ahead);
+  }
+
+  private static String peerName(int peer) {
+    return switch (peer) {
+      case Whereabouts.ANY -> "any rank";
+      case Whereabouts.STRANGER -> "another world";
+      default -> Integer.toString(peer);
+    };
+  }
+
+  private static String describe(Wait wait, boolean plain, String peer) {
+    String tag = wait.tag() == Whereabouts.ANY ? ", any tag" : ", tag " + wait.tag();
+    return switch (wait.kind()) {
+      case RECEIVE -> (plain ? "from " : "a receive from ") + peer + tag;
+      case SEND -> (plain ? "to " : "a send to ") + peer + tag;
+      case COLLECTIVE, MORE -> "more";
+    };
+  }
+
+  private static String describe(Group group) {
+    Place place = group.place();
+    boolean one = group.ranks().size() == 1;
+    String is = one ? "is " : "are ";
+    String has = one ? "has " : "have ";
+    String at = place.site().isEmpty() ? "" : " at " + place.site();
+    String predicate =
+        switch (place.state()) {
+          case WAITING -> is + "in " + place.call() + group.detail() + at;
+          case CALLING ->
+              is
+                  + (place.moving() ? "moving messages, and " + is + "now" : "in " + place.call())
+                  + at;
+          case OUTSIDE ->
+              is + "outside MPI," + (place.call().isEmpty() ? "" : " in " + place.call()) + at;
+          case UNINITIALIZED -> has + "not called Init";
+          case FINALIZED -> has + "finalized, and not exited";
+          case EXITED -> has + "exited";
+          case FOREIGN -> is + "in another MPI library, which cannot be asked";
+          case SILENT -> "did not answer";
+        };
+    return Words.ranks(group.ranks()) + " " + predicate.replaceFirst(",$", "");
+  }
+
+  private static <K> Map<K, List<Integer>> groupBy(
+      Collection<Integer> ranks, Function<Integer, K> key) {
+    return ranks.stream()
+        .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+  }
+}

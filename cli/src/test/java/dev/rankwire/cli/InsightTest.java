@@ -1,0 +1,94 @@
+package dev.rankwire.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** {@code why} and {@code --profile} on real ranks. */
+class InsightTest {
+  private static final String RING =
+      """
+      import mpi.MPI;
+      void main(String[] args) {
+        MPI.Init(args);
+        int[] values = new int[256];
+        for (int i = 0; i < 5; i++) {
+          if (MPI.COMM_WORLD.getRank() == 0) {
+            MPI.COMM_WORLD.send(values, 256, MPI.INT, 1, 0);
+          } else {
+            MPI.COMM_WORLD.recv(values, 256, MPI.INT, 0, 0);
+          }
+        }
+        MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
+        try {
+          MPI.COMM_WORLD.sSend(values, 1, MPI.INT, 99, 0);
+        } catch (mpi.MPIException expected) {
+          MPI.COMM_WORLD.probe(MPI.PROC_NULL, 0);
+        }
+        MPI.Finalize();
+      }
+      """;
+
+  @RegisterExtension final Workspace here = new Workspace();
+
+  /** A rank may not have come to wait yet, which is no fault of the answer's. */
+  private void awaitWhy(Launch job, String... expected) {
+    Launch.eventually()
+        .untilAsserted(
+            () -> {
+              Launch why = here.rankwire("why", "--pid", Long.toString(job.pid())).expectStatus(0);
+              assertThat(why.output()).contains(expected);
+            });
+  }
+
+  private void compile(Path source) throws Exception {
+    here.rankwire("javac", "-d", ".", source.toString()).expectStatus(0);
+  }
+
+  @Test
+  void whyNamesTheCycleAcrossPodsAndAStoppedJobStillHasItsProfile() throws Exception {
+    compile(Workspace.PROGRAMS.resolve("Stuck.java"));
+    here.write(
+        "job.yaml",
+        """
+        apiVersion: rankwire.dev/v1
+        kind: MPIJob
+        metadata: {name: stuck}
+        spec: {pods: 3, template: {spec: {containers: [{name: main, command: [java, Stuck]}]}}}
+        """);
+    Launch job = here.rankwire("run", "--profile", "-f", "job.yaml").awaitOutput("is ready", 3);
+
+    awaitWhy(
+        job,
+        "ranks 0-1 are in allReduce at Stuck.java:13",
+        "rank 2 is in recv from 0, tag 5, at Stuck.java:11",
+        "Deadlock: rank ",
+        "waits for rank 2");
+    job.signal("TERM");
+    job.expectStatus(143);
+    assertThat(here.file("rankwire-profile.html"))
+        .content(UTF_8)
+        .contains("3 ranks ran", "</i>allReduce<td>2<", "</i>recv<td>1<");
+  }
+
+  @Test
+  void theProfileCountsEveryCallAndByteAlsoThroughAScript() throws Exception {
+    compile(here.write("Ring.java", RING));
+    here.rankwire("mpiexec", "--profile", "ring.html", "java", "Ring", ":", "sh", "-c", "java Ring")
+        .expectStatus(0);
+
+    assertThat(here.file("ring.html"))
+        .content(UTF_8)
+        .contains(
+            "</i>send<td>5<",
+            "</i>recv<td>5<",
+            "</i>sSend<td>2<",
+            "</i>probe<td>2<",
+            "</i>Finalize<td>2<",
+            "0 to 1: 5 KiB in 5 messages")
+        .doesNotContain("getRank", "Only 1");
+  }
+}

@@ -1,0 +1,125 @@
+package dev.rankwire.runtime.profile;
+
+import dev.rankwire.pmi.protocol.RankProfile;
+import dev.rankwire.pmi.protocol.RankProfile.Sum;
+import dev.rankwire.pmi.protocol.Text;
+import dev.rankwire.runtime.rank.CallSite;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The running totals of one process. Any thread may add to them. */
+final class Recording {
+  static final String INIT = "InitThread";
+  static final String FINALIZE = "Finalize";
+
+  /** Further lines of the program are not told apart. */
+  private static final int MAX_SITES = 256;
+
+  /** The outermost call that a thread is in. Those inside it are the runtime's own business. */
+  private static final class OpenCall {
+    int depth;
+    String name = "";
+    long since;
+  }
+
+  private static final class Tally {
+    long count;
+    long total;
+  }
+
+  private final ThreadLocal<OpenCall> open = ThreadLocal.withInitial(OpenCall::new);
+  private final Map<String, Tally> calls = new HashMap<>();
+  private final Map<String, Tally> slowCalls = new HashMap<>();
+  private final Map<Integer, Tally> sent = new HashMap<>();
+  private final Map<Integer, Tally> sizes = new HashMap<>();
+  private Runnable onFinalize = () -> {};
+  private @Nullable OpenCall initializer;
+  private long started;
+
+  void onFinalize(Runnable action) {
+    onFinalize = action;
+  }
+
+  void enter(String name) {
+    OpenCall call = open.get();
+    if (call.depth++ == 0) {
+      call.name = name;
+      call.since = System.nanoTime();
+    }
+  }
+
+  void exit() {
+    OpenCall call = open.get();
+    if (--call.depth > 0) {
+      return;
+    }
+    long nanos = System.nanoTime() - call.since;
+    if (call.name.equals(INIT)) {
+      start(call);
+      return;
+    }
+    // A stack costs microseconds, which only a slow call can afford.
+    add(
+        call.name,
+        nanos,
+        nanos < RankProfile.SLOW_NANOS
+            ? null
+            : CallSite.of(new Throwable().getStackTrace()).line());
+    if (call.name.equals(FINALIZE)) {
+      onFinalize.run();
+    }
+  }
+
+  synchronized void sent(int peer, long bytes) {
+    add(sent, peer, bytes);
+    add(sizes, Long.SIZE - Long.numberOfLeadingZeros(bytes), bytes);
+  }
+
+  /** Null before Init. Peers of other worlds have numbers from {@code size}, and are left out. */
+  synchronized @Nullable RankProfile profile(int attempt, int size, int rank) {
+    if (initializer == null) {
+      return null;
+    }
+    long now = System.nanoTime();
+    Map<String, Sum> allCalls = sums(calls);
+    if (initializer.depth > 0) {
+      // A job that is stopped because it hangs has spent its time in this call.
+      allCalls.merge(initializer.name, new Sum(1, now - initializer.since), Sum::plus);
+    }
+    Map<Integer, Sum> inWorld = sums(sent);
+    inWorld.keySet().removeIf(peer -> peer >= size);
+    return new RankProfile(
+        attempt, size, rank, now - started, allCalls, sums(slowCalls), inWorld, sums(sizes));
+  }
+
+  private synchronized void start(OpenCall call) {
+    if (initializer == null) {
+      initializer = call;
+      started = System.nanoTime();
+    }
+  }
+
+  private synchronized void add(String call, long nanos, @Nullable String line) {
+    add(calls, call, nanos);
+    if (line != null) {
+      String site = call + " at " + Text.oneLine(line, 100);
+      add(
+          slowCalls,
+          slowCalls.size() < MAX_SITES || slowCalls.containsKey(site) ? site : "elsewhere",
+          nanos);
+    }
+  }
+
+  private static <K> void add(Map<K, Tally> tallies, K key, long amount) {
+    Tally tally = tallies.computeIfAbsent(key, _ -> new Tally());
+    tally.count++;
+    tally.total += amount;
+  }
+
+  private static <K> Map<K, Sum> sums(Map<K, Tally> tallies) {
+    Map<K, Sum> sums = new HashMap<>();
+    tallies.forEach((key, tally) -> sums.put(key, new Sum(tally.count, tally.total)));
+    return sums;
+  }
+}
