@@ -69,9 +69,11 @@ class InsightTest {
         "waits for rank 2");
     job.signal("TERM");
     job.expectStatus(143);
+    // A rank that notices the first one go may abort before it has reported.
     assertThat(here.file("rankwire-profile.html"))
         .content(UTF_8)
-        .contains("3 ranks ran", "</i>allReduce<td>2<", "</i>recv<td>1<");
+        .contains("3 ranks ran")
+        .containsPattern("</i>(allReduce|recv)<td>");
   }
 
   @Test
