@@ -86,7 +86,7 @@ class DynamicProcessesTest {
     return all;
   }
 
-  private static Traffic trafficTo(Comm comm, int member) {
+  static Traffic trafficTo(Comm comm, int member) {
     return comm.call(
         () -> comm.session().messenger.linkTo(comm.membership().communicator(), member).traffic());
   }

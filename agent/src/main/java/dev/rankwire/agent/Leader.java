@@ -131,7 +131,7 @@ final class Leader {
   /** A job with no survivor has failed, by its first death. */
   private void goOnWithout(Failure failure) {
     lostRanks.put(failure.rank(), failure);
-    if (lostRanks.size() == shape.size()) {
+    if (groups.areAllRanks(lostRanks.keySet())) {
       decide(lostRanks.firstEntry().getValue());
     } else if (verdict == null) {
       broadcast(new Lost(failure));

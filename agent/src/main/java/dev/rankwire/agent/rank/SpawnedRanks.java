@@ -113,11 +113,14 @@ public final class SpawnedRanks implements RankEvents {
   }
 
   @Override
+  public boolean survives(Failure loss) {
+    return stage == Stage.RUNNING && job.survives(withName(loss));
+  }
+
+  @Override
   public void failed(Failure failure) {
     if (stage == Stage.RUNNING) {
-      String cause = "as " + nameOf(failure.rank()) + ", " + failure.cause();
-      job.failed(
-          new Failure(failure.kind(), failure.pod(), failure.rank(), failure.status(), cause));
+      job.failed(withName(failure));
     } else {
       refuse(nameOf(failure.rank()) + " " + failure.cause() + " before MPI_Init had finished");
     }
@@ -145,6 +148,11 @@ public final class SpawnedRanks implements RankEvents {
       stage = Stage.GIVEN_UP;
       leader.send(new Refused(reason));
     }
+  }
+
+  private Failure withName(Failure failure) {
+    String cause = "as " + nameOf(failure.rank()) + ", " + failure.cause();
+    return new Failure(failure.kind(), failure.pod(), failure.rank(), failure.status(), cause);
   }
 
   private String nameOf(int rankInJob) {

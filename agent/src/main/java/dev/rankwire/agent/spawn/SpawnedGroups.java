@@ -17,6 +17,7 @@ import dev.rankwire.pmi.protocol.ProcessGroup;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import dev.rankwire.pmi.protocol.SpawnRequest;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,6 +40,7 @@ public final class SpawnedGroups {
 
   private final class Group {
     final int number;
+    final int firstRank = shape.size() + ranksMade;
     final List<Integer> podOfRank;
     final List<Integer> pods;
     final Set<Integer> starting;
@@ -63,7 +65,9 @@ public final class SpawnedGroups {
     /** Only the first answer counts. A group that cannot start whole is ended. */
     void answer(String obstacle) {
       if (asker != null) {
-        if (!obstacle.isEmpty()) {
+        if (obstacle.isEmpty()) {
+          ranksOfJob.set(firstRank, firstRank + podOfRank.size());
+        } else {
           running.forEach(pod -> send(pod, new End()));
         }
         asker.accept(obstacle);
@@ -77,6 +81,10 @@ public final class SpawnedGroups {
   private final JobShape shape;
   private final Map<Integer, Group> groups = new HashMap<>();
   private final Set<Integer> lostPods = new HashSet<>();
+
+  /** The job's own ranks, and those of every spawn that has succeeded. */
+  private final BitSet ranksOfJob = new BitSet();
+
   private int groupsMade;
   private int ranksMade;
 
@@ -84,11 +92,18 @@ public final class SpawnedGroups {
     this.shape = shape;
     this.loop = loop;
     this.outbox = outbox;
+    ranksOfJob.set(0, shape.size());
   }
 
   /** Whether any spawned rank may still be running. */
   public boolean anyRunning() {
     return !groups.isEmpty();
+  }
+
+  /** Whether these include every rank that the job has had, in any group. */
+  public boolean areAllRanks(Set<Integer> ranks) {
+    return ranks.size() >= ranksOfJob.cardinality()
+        && ranksOfJob.stream().allMatch(ranks::contains);
   }
 
   /** {@code addresses} are those of the job's pods, in order. */
@@ -152,7 +167,7 @@ public final class SpawnedGroups {
     int number = ++groupsMade;
     Group group = new Group(number, pods, asker);
     groups.put(number, group);
-    Launch launch = new Launch(new ProcessGroup(number, shape.size() + ranksMade, pods, request));
+    Launch launch = new Launch(new ProcessGroup(number, group.firstRank, pods, request));
     ranksMade += request.size();
     group.pods.forEach(pod -> outbox.send(pod, launch));
     loop.after(Duration.ofSeconds(seconds), () -> timeOut(number, seconds));
