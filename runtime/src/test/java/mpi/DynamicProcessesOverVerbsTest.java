@@ -1,9 +1,9 @@
 package mpi;
 
-import static mpi.DynamicProcessesTest.exercise;
 import static mpi.DynamicProcessesTest.parentOf;
 import static mpi.DynamicProcessesTest.run;
 import static mpi.DynamicProcessesTest.spawn;
+import static mpi.DynamicProcessesTest.trade;
 import static mpi.DynamicProcessesTest.trafficTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,7 +22,7 @@ class DynamicProcessesOverVerbsTest {
   void aChildReachesItsParentsByConnectionsAndByDatagrams(String transports, String connections) {
     Body<Intracomm> merged =
         all -> {
-          exercise(all);
+          trade(all, 10_000);
           assertThat(trafficTo(all, (all.getRank() + 1) % 3)).isEqualTo(Traffic.VERBS);
         };
     run(

@@ -52,11 +52,11 @@ class DynamicProcessesTest {
     return comm.spawn("threads", each, each.length, MPI.INFO_NULL, 0, null);
   }
 
-  /** Every pair trades a short and a long message, and then the usual constructors are tried. */
-  static void exercise(Intracomm all) {
+  /** Every pair trades a short and a long message. */
+  static void trade(Intracomm all, int longCount) {
     int rank = all.getRank();
     int size = all.getSize();
-    for (int count : new int[] {1, 50_000}) {
+    for (int count : new int[] {1, longCount}) {
       int[] sent = IntStream.range(0, size * count).map(i -> rank + 100 * i).toArray();
       int[] got = new int[sent.length];
       all.allToAll(sent, count, MPI.INT, got, count, MPI.INT);
@@ -66,6 +66,13 @@ class DynamicProcessesTest {
                   .map(i -> i / count + 100 * (rank * count + i % count))
                   .toArray());
     }
+  }
+
+  /** Messages, and then the usual constructors. */
+  private static void exercise(Intracomm all) {
+    int rank = all.getRank();
+    int size = all.getSize();
+    trade(all, 50_000);
     Intracomm copy = all.dup();
     assertThat(Comm.compare(all, copy)).isEqualTo(MPI.CONGRUENT);
     Intracomm reversed = copy.split(0, -rank);
