@@ -1,5 +1,6 @@
 package mpi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static mpi.ApiJob.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -356,7 +357,7 @@ class DynamicProcessesTest {
           ThreadJob.of(1),
           world -> {
             Intercomm other = dynamic(world).join(near);
-            near.getOutputStream().write("no MPI here".getBytes("UTF-8"));
+            near.getOutputStream().write("no MPI here".getBytes(UTF_8));
             exercise(other.merge(false));
           },
           ThreadJob.of(1),

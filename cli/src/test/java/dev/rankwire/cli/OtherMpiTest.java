@@ -58,7 +58,12 @@ class OtherMpiTest {
               List.of(packages)));
       Files.createFile(prefix.resolve(".complete"));
     }
-    String source = Workspace.PROGRAMS.resolve("sum.c").toString();
+    compile(prefix, "sum.c", program(name));
+    compile(prefix, "spawn.c", program(name) + "-spawn");
+  }
+
+  private static void compile(Path prefix, String file, String program) throws Exception {
+    String source = Workspace.PROGRAMS.resolve(file).toString();
     run(
         List.of(
             "gcc",
@@ -68,7 +73,7 @@ class OtherMpiTest {
             "-Wl,-rpath," + prefix + "/lib",
             "-lmpi",
             "-o",
-            program(name)));
+            program));
   }
 
   private static void run(List<String> words) throws Exception {
@@ -120,6 +125,21 @@ class OtherMpiTest {
   void anAbortEndsTheJobWithItsCode(String library, int pmiVersion) throws Exception {
     assertThat(mpiexec(pmiVersion, program(library), "abort").expectStatus(42).remarks())
         .containsExactly("rankwire: rank 1: called MPI_Abort with code 42");
+  }
+
+  /** MPICH 4.2 hangs after a spawn across nodes, also under its own launcher. */
+  @ParameterizedTest
+  @CsvSource({"mpich,1,2", "mpich4,2,1", "mvapich,1,2", "mvapich,2,2"})
+  void aNativeProgramSpawns(String library, int pmiVersion, int pods) throws Exception {
+    work.write(
+        "job.yaml",
+        RunTest.manifest(
+            "pods: " + pods + "\nranksPerPod: " + 2 / pods,
+            "command: [" + program(library) + "-spawn]"));
+    Launch job = isolated(pmiVersion, Workspace.RANKWIRE, "run", "-f", "job.yaml");
+    assertThat(job.expectStatus(0).output().lines())
+        .containsExactlyInAnyOrder(
+            "first is program 0", "first is program 0", "second is program 1", "size 5 sum 10");
   }
 
   @Test

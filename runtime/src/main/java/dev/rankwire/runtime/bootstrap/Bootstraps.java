@@ -45,7 +45,8 @@ public final class Bootstraps {
 
   private static Bootstrap alone(Map<String, String> environment) {
     // Under these launchers every process would silently take itself for the whole job.
-    for (String name : new String[] {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_ID"}) {
+    for (String name :
+        new String[] {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_ID", "SLURM_PROCID"}) {
       if (!environment.getOrDefault(name, "0").equals("0")) {
         throw new BootstrapException(
             "this process was started by a launcher that offers no PMI_FD ("
