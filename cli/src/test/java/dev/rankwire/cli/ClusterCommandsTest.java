@@ -28,7 +28,7 @@ class ClusterCommandsTest {
       """
       current-context: here
       contexts: [{name: here, context: {cluster: here, user: me}}]
-      clusters: [{name: here, cluster: {server: "http://127.0.0.1:%d"}}]
+      clusters: [{name: here, cluster: {server: "http://127.0.0.1:PORT"}}]
       users: [{name: me, user: {}}]
       """;
 
@@ -89,7 +89,7 @@ class ClusterCommandsTest {
     // Bound and not listening, so that nothing else can take the port.
     try (Socket closed = new Socket()) {
       closed.bind(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
-      here.write("config", KUBECONFIG.formatted(closed.getLocalPort()));
+      here.write("config", KUBECONFIG.replace("PORT", Integer.toString(closed.getLocalPort())));
       Launch away =
           here.start(
               Map.of("NO_PROXY", "127.0.0.1"),

@@ -8,8 +8,8 @@ import dev.rankwire.pmi.protocol.Whereabouts;
 import dev.rankwire.pmi.protocol.Whereabouts.State;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -106,8 +106,8 @@ final class Diagnosis {
     return "No rank was seen to wait for another of this job, and no message moved.";
   }
 
-  private static SortedMap<Integer, Whereabouts> byRank(int size, List<Answer> answers) {
-    SortedMap<Integer, Whereabouts> ranks = new TreeMap<>();
+  private static NavigableMap<Integer, Whereabouts> byRank(int size, List<Answer> answers) {
+    NavigableMap<Integer, Whereabouts> ranks = new TreeMap<>();
     IntStream.range(0, size).forEach(rank -> ranks.put(rank, Whereabouts.of(State.SILENT)));
     answers.forEach(answer -> ranks.put(answer.rank(), answer.whereabouts()));
     return ranks;

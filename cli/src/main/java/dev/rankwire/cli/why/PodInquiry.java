@@ -32,7 +32,6 @@ final class PodInquiry implements Inquiry {
   private static final int PODS_AT_ONCE = 32;
   private static final Duration PATIENCE = Duration.ofSeconds(90);
   private static final int MAX_REPLY_BYTES = 4 << 20;
-  private static final int FORBIDDEN = 403;
 
   private final Jobs jobs;
   private final List<RankPod> pods;

@@ -12,9 +12,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
@@ -28,11 +28,11 @@ final class WaitGraph {
   private static final Pattern NEVER_BLOCKED =
       Pattern.compile("test.*|i[A-Z].*|imProbe|Win\\.test|accept|connect|join|spawn.*");
 
-  private final SortedMap<Integer, Whereabouts> ranks;
+  private final NavigableMap<Integer, Whereabouts> ranks;
   private final Set<Integer> blocked = new TreeSet<>();
   private final Set<Integer> moving = new TreeSet<>();
 
-  WaitGraph(Map<Integer, Whereabouts> before, SortedMap<Integer, Whereabouts> now) {
+  WaitGraph(Map<Integer, Whereabouts> before, NavigableMap<Integer, Whereabouts> now) {
     ranks = now;
     now.forEach(
         (rank, where) -> {
@@ -48,7 +48,7 @@ final class WaitGraph {
         });
   }
 
-  SortedMap<Integer, Whereabouts> ranks() {
+  NavigableMap<Integer, Whereabouts> ranks() {
     return ranks;
   }
 

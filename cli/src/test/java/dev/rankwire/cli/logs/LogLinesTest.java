@@ -29,9 +29,9 @@ class LogLinesTest {
         """
         metadata: {name: p, labels: {rankwire.dev/index: "1"}}
         spec: {containers: [{name: main, env: [{name: RANKWIRE_TAG_OUTPUT, value: "%s"}]}]}
-        """;
-    return new RankPod(
-        new KubernetesSerialization().unmarshal(yaml.formatted(tagged), Pod.class), ranksPerPod);
+        """
+            .formatted(tagged);
+    return new RankPod(new KubernetesSerialization().unmarshal(yaml, Pod.class), ranksPerPod);
   }
 
   private static List<LogLine> read(RankPod pod, String log, boolean complete) throws IOException {

@@ -22,7 +22,7 @@ public final class Lookout {
    *
    * @param waits receives first, the newest of them first
    */
-  public record Sighting(Thread waiter, StackTraceElement[] stack, List<Wait> waits) {}
+  public record Sighting(Throwable stack, List<Wait> waits) {}
 
   private final Messenger messenger;
   private volatile @Nullable CompletableFuture<Sighting> question;
@@ -55,7 +55,7 @@ public final class Lookout {
               .map(Lookout::waitOf)
               .distinct()
               .toList();
-      asked.complete(new Sighting(Thread.currentThread(), new Throwable().getStackTrace(), waits));
+      asked.complete(new Sighting(new Throwable(), waits));
     }
   }
 

@@ -41,7 +41,7 @@ final class Witness implements Consumer<ControlMessage> {
 
   private synchronized Whereabouts look() {
     Lookout.Sighting seen = progress.lookout().ask(PATIENCE);
-    CallSite site = seen == null ? null : CallSite.of(seen.stack());
+    CallSite site = seen == null ? null : CallSite.of(seen.stack().getStackTrace());
     if (site == null || !site.inMpi()) {
       // No thread was idle, or only the one that makes progress in the background.
       site = busiestSite();
