@@ -3,8 +3,10 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { TARGET = 1, MOST_LONGS = 8192, COUNTER = MOST_LONGS, BATCHES = 11, CALLS_PER_LOOK = 16 };
+enum { PART_BYTES = 8 * MOST_LONGS + 4096 };
 static const double WARM_UP_SECONDS = 0.2, BATCH_SECONDS = 0.01;
 
 static MPI_Win window;
@@ -67,7 +69,12 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   buffer = aligned_alloc(4096, 8 * MOST_LONGS);
-  MPI_Win_allocate(8 * (COUNTER + 512), 8, MPI_INFO_NULL, MPI_COMM_WORLD, &part, &window);
+  if (argc > 1 && strcmp(argv[1], "tcp") == 0) {
+    part = aligned_alloc(4096, PART_BYTES);
+    MPI_Win_create(part, PART_BYTES, 8, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+  } else {
+    MPI_Win_allocate(PART_BYTES, 8, MPI_INFO_NULL, MPI_COMM_WORLD, &part, &window);
+  }
   MPI_Win_lock(MPI_LOCK_EXCLUSIVE, rank, 0, window);
   part[COUNTER] = 0;
   MPI_Win_unlock(rank, window);

@@ -8,13 +8,17 @@ import mpi.MPI;
 import mpi.Win;
 
 /**
- * Times one access and its flush, from rank 0 to rank 1's allocated window, while rank 1 waits in a
- * barrier. It prints each case and its microseconds, as {@code bin/compare} reads them.
+ * Times one access and its flush, from rank 0 to rank 1's window, while rank 1 waits in a barrier.
+ * It prints each case and its microseconds, as {@code bin/compare} reads them.
+ *
+ * <p>The window is allocated, unless the argument is {@code tcp}: on one machine Open MPI maps an
+ * allocated window whatever its transports are.
  */
 public final class WindowLatency {
   private static final int TARGET = 1;
   private static final int MOST_LONGS = 8192;
   private static final int COUNTER = MOST_LONGS;
+  private static final int PART_BYTES = 8 * MOST_LONGS + 4096;
   private static final int BATCHES = 11;
   private static final int CALLS_PER_LOOK = 16;
   private static final double WARM_UP_SECONDS = 0.2;
@@ -32,7 +36,10 @@ public final class WindowLatency {
 
   public static void main(String[] args) {
     MPI.Init(args);
-    Win window = Win.allocate(8 * (COUNTER + 512), 8, MPI.INFO_NULL, MPI.COMM_WORLD);
+    Win window =
+        args.length > 0 && args[0].equals("tcp")
+            ? new Win(MPI.newByteBuffer(PART_BYTES), PART_BYTES, 8, MPI.INFO_NULL, MPI.COMM_WORLD)
+            : Win.allocate(PART_BYTES, 8, MPI.INFO_NULL, MPI.COMM_WORLD);
     if (MPI.COMM_WORLD.getRank() == 0) {
       WindowLatency benchmark = new WindowLatency(window);
       window.lock(MPI.LOCK_SHARED, TARGET, 0);
