@@ -153,6 +153,32 @@ class DynamicProcessesTest {
   }
 
   @Test
+  void windowsAndAgreementsSpanGroups() {
+    Body<Intercomm> both =
+        other -> {
+          boolean child = other.getSize() == 2;
+          assertThat(other.shrink().getRemoteSize()).isEqualTo(other.getRemoteSize());
+          Intracomm all = other.merge(child);
+          int rank = all.getRank();
+          assertThat(all.agree(~(1 << rank))).isEqualTo(~0b111);
+          for (IntWindow.Kind kind : IntWindow.Kind.values()) {
+            IntWindow window = IntWindow.open(kind, 3, all);
+            window.win().fence(0);
+            for (int target = 0; target < 3; target++) {
+              window.put(target, rank, 10 + rank);
+            }
+            window.win().fence(0);
+            assertThat(window.contents()).containsExactly(10, 11, 12);
+            window.win().free();
+          }
+        };
+    run(
+        ThreadJob.of(1),
+        world -> both.run(spawn(world, "0 1")),
+        world -> both.run(parentOf(world)));
+  }
+
+  @Test
   void childrenOfTwoSpawnsMeetThroughTheirParent() {
     run(
         ThreadJob.of(1),
