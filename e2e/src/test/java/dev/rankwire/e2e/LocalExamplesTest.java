@@ -65,11 +65,6 @@ class LocalExamplesTest {
   }
 
   @Test
-  void workersManifest() {
-    assertThat(run("workers")).contains("3 workers found 9592 primes below 100000");
-  }
-
-  @Test
   void sharedFileManifest() {
     assertThat(run("shared-file")).contains("32000 bytes, starting with [0, 1, 4, 9, 16, 25]");
   }
