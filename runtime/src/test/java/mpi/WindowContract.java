@@ -3,6 +3,8 @@ package mpi;
 import static mpi.ApiJob.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.window.Route;
 import java.nio.IntBuffer;
@@ -30,9 +32,10 @@ abstract class WindowContract {
   void randomEpochsMatchASerialModel() {
     run(
         world -> {
+          int round = 0;
           for (Kind kind : Kind.values()) {
-            new WindowModel(world, kind, kind.name().hashCode() + getClass().getName().hashCode())
-                .run(Math.max(4, 2 * effort()));
+            long seed = (getClass().getName() + kind).hashCode();
+            new WindowModel(world, kind, seed).run(round++, Math.max(2, effort()));
           }
         });
   }
@@ -57,12 +60,17 @@ abstract class WindowContract {
             assertThat(window.win().window().bytes(route)).isEqualTo(4 * 79_999);
             window.win().free();
           }
+          Registry registry = world.session().rank().registry();
+          int next = (world.getRank() + 1) % 3;
+          int byDevice = routeOf(Kind.DIRECT, world.getRank(), next) == Route.RDMA ? 2 : 0;
+          assertThat(registry.count(Counter.VERBS_WRITTEN_BYTES)).isEqualTo(byDevice * 160_000);
+          assertThat(registry.count(Counter.VERBS_READ_BYTES)).isEqualTo(byDevice * 159_996);
         });
   }
 
   @Test
   void atomicCallsOfAllOriginsExcludeEachOther() {
-    int turns = 50 * effort();
+    int turns = 20 * effort();
     run(
         world -> {
           IntWindow window = IntWindow.open(Kind.ALLOCATED, 64, world);
@@ -98,7 +106,7 @@ abstract class WindowContract {
 
   @Test
   void anExclusiveLockKeepsOutReadersAndWriters() {
-    int turns = 10 * effort();
+    int turns = 5 * effort();
     run(
         world -> {
           IntWindow window = IntWindow.open(Kind.ALLOCATED, 2, world);

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -52,8 +53,8 @@ final class WindowModel {
   }
 
   /** Four rounds use each way of synchronizing once. */
-  void run(int rounds) {
-    for (int round = 0; round < rounds; round++) {
+  void run(int first, int rounds) {
+    for (int round = first; round < first + rounds; round++) {
       int turn = round;
       switch (round % 4) {
         case 0 -> {
@@ -94,7 +95,7 @@ final class WindowModel {
     win.free();
   }
 
-  private void forEachTarget(java.util.function.IntConsumer action) {
+  private void forEachTarget(IntConsumer action) {
     IntStream.range(0, ranks).forEach(action);
   }
 

@@ -196,6 +196,7 @@ final class Parts implements AutoCloseable {
     return byMember;
   }
 
+  @SuppressWarnings("EnumOrdinal") // The order is the numbering.
   private MpiFailure failureOf(int culprit, int code, @Nullable MpiFailure local) {
     String text = local == null ? "" : String.valueOf(local.getMessage());
     byte[] message = Arrays.copyOf(text.getBytes(StandardCharsets.UTF_8), MESSAGE_BYTES);

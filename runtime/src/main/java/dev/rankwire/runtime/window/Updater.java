@@ -27,7 +27,7 @@ final class Updater {
     } else if (isWordUpdate(access)) {
       updateWord(access, target, control);
     } else {
-      long step = PIECE_BYTES - PIECE_BYTES % access.unitBytes();
+      int step = PIECE_BYTES - PIECE_BYTES % access.unitBytes();
       for (long at = 0; at < access.bytes; at += step) {
         updatePiece(access, target, control, at, Math.min(step, access.bytes - at));
       }
