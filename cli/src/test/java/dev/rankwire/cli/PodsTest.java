@@ -141,6 +141,21 @@ class PodsTest {
   }
 
   @Test
+  void aGroupIsSpawnedAcrossThePodsWithNoServer() throws Exception {
+    String script =
+        """
+        echo ready; await server-gone
+        [ $PMI_RANK = 3 ] || exit 0
+        spawn 2 'init; put k$PMI_RANK v$PMI_RANK; pmi barrier_in; get k$((1 - PMI_RANK)); pmi finalize'
+        """;
+    List<Launch> pods = readyPods(SpawnTest.SPAWN_IN_BASH + script);
+    server.close();
+    work.write("server-gone", "");
+    assertThat(pods.get(0).expectStatus(0).output().lines()).contains("v1");
+    assertThat(pods.get(1).expectStatus(0).output().lines()).contains("rc=0", "v0");
+  }
+
+  @Test
   void aLauncherWithNoSlotsReachesItsWorkerByNameWithNoServerUntilThatIsLost() throws Exception {
     String script =
         """

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Process groups that the agents start, and jobs that connect to each other. */
 class SpawnTest {
   /** {@code spawn COUNT SCRIPT [KEY VALUE]} prints the outcome. A child may use the functions. */
-  private static final String SPAWN_IN_BASH =
+  static final String SPAWN_IN_BASH =
       """
       declare -f > functions.$$; mv functions.$$ functions
       spawn() {
