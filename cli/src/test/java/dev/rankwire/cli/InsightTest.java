@@ -28,6 +28,7 @@ class InsightTest {
         } catch (mpi.MPIException expected) {
           MPI.COMM_WORLD.probe(MPI.PROC_NULL, 0);
         }
+        new mpi.Win(MPI.newIntBuffer(1), 1, 1, MPI.INFO_NULL, MPI.COMM_WORLD).free();
         MPI.Finalize();
       }
       """;
@@ -89,8 +90,11 @@ class InsightTest {
             "</i>recv<td>5<",
             "</i>sSend<td>2<",
             "</i>probe<td>2<",
-            "</i>Finalize<td>2<",
-            "0 to 1: 5 KiB in 5 messages")
+            "</i>Win.new<td>2<",
+            "</i>Win.free<td>2<",
+            "</i>Finalize<td>2<")
+        .containsPattern("<title>0 to 1: 5(\\.\\d)? KiB in")
+        .containsPattern("under 2 KiB<td class=wide><div[^>]*></div><td>5<td>5 KiB")
         .doesNotContain("getRank", "Only 1");
   }
 }

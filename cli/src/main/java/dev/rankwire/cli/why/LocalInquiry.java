@@ -21,6 +21,8 @@ import java.util.stream.Stream;
  * @param command the process of its {@code rankwire run} or {@code rankwire mpiexec}
  */
 record LocalInquiry(ProcessHandle command, List<Inquirer> agents) implements Inquiry {
+  private static final int MAX_TITLE_LENGTH = 80;
+
   /** This user's jobs. */
   static List<LocalInquiry> all() {
     Map<ProcessHandle, List<Inquirer>> jobs =
@@ -42,14 +44,11 @@ record LocalInquiry(ProcessHandle command, List<Inquirer> agents) implements Inq
 
   /** The process and what the user typed, without the JVM's own words. */
   String title() {
-    List<String> typed =
-        argumentsOf(command).stream()
-            .dropWhile(word -> !word.matches("dev\\.rankwire\\..*"))
-            .skip(1)
-            .toList();
-    return "process "
-        + command.pid()
-        + (typed.isEmpty() ? "" : " (" + Text.oneLine(String.join(" ", typed), 80) + ")");
+    String typed =
+        String.join(" ", argumentsOf(command))
+            .replaceFirst("(?s)^.*?\\.MpiexecMain", "mpiexec")
+            .replaceFirst("(?s)^.*?\\.cli\\.Main ", "");
+    return "process " + command.pid() + " (" + Text.oneLine(typed, MAX_TITLE_LENGTH) + ")";
   }
 
   @Override

@@ -1,10 +1,11 @@
 package dev.rankwire.runtime.profile;
 
+import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
-import static java.util.Objects.requireNonNull;
 
 import dev.rankwire.runtime.rank.CallSite;
 import java.lang.classfile.ClassBuilder;
@@ -16,6 +17,7 @@ import java.lang.classfile.CodeTransform;
 import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.MethodTransform;
+import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.ReturnInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
@@ -39,7 +41,8 @@ final class Probes implements ClassFileTransformer {
           CD_int);
 
   private static final Pattern TIMED_CLASS =
-      Pattern.compile("mpi/(MPI|\\w*[Cc]omm|Request|Prequest|FileRequest|Message|Win|File)");
+      Pattern.compile(
+          "mpi/(MPI|\\w*[Cc]omm|Request|Prequest|FileRequest|Message|Win|File|Checkpoint)");
 
   /** They neither move nor wait for anything, and programs call them in their inner loops. */
   private static final Pattern ACCESSOR =
@@ -68,7 +71,7 @@ final class Probes implements ClassFileTransformer {
       return format.transformClass(
           format.parse(bytes),
           (type, element) -> {
-            if (element instanceof MethodModel method && method.flags().has(AccessFlag.PUBLIC)) {
+            if (element instanceof MethodModel method) {
               probe(type, name, method);
             } else {
               type.with(element);
@@ -85,19 +88,26 @@ final class Probes implements ClassFileTransformer {
     String name = method.methodName().stringValue();
     if (owner.equals(MESSENGER) && name.matches("send|sendSynchronously")) {
       type.transformMethod(method, MethodTransform.transformingCode(new CountSend()));
-    } else if (isTimed(owner, name)) {
+    } else if (isTimed(owner, method)) {
       String call = CallSite.nameOf(owner.substring("mpi/".length()), name);
-      type.transformMethod(method, MethodTransform.transformingCode(new TimeCall(call)));
+      type.transformMethod(
+          method, MethodTransform.transformingCode(new TimeCall(call, name.equals(INIT_NAME))));
     } else {
       type.with(method);
     }
   }
 
-  /** A constructor is left out, since no handler may cover its call of the superclass's. */
-  private static boolean isTimed(String owner, String name) {
-    return owner.equals("mpi/MPI")
-        ? name.equals(Recording.INIT) || name.equals(Recording.FINALIZE)
-        : !owner.equals(MESSENGER) && !name.startsWith("<") && !ACCESSOR.matcher(name).matches();
+  private static boolean isTimed(String owner, MethodModel method) {
+    String name = method.methodName().stringValue();
+    if (name.equals(INIT_NAME)) {
+      // Making these is collective. One with no parameters makes the null handle.
+      return owner.matches("mpi/(Win|File)") && method.methodTypeSymbol().parameterCount() > 0;
+    } else if (owner.equals("mpi/MPI")) {
+      return name.equals(Recording.INIT) || name.equals(Recording.FINALIZE);
+    }
+    return !owner.equals(MESSENGER)
+        && method.flags().has(AccessFlag.PUBLIC)
+        && !ACCESSOR.matcher(name).matches();
   }
 
   private static final class CountSend implements CodeTransform {
@@ -112,34 +122,54 @@ final class Probes implements ClassFileTransformer {
     }
   }
 
-  /** Makes a body {@code enter(call); try { body } finally { exit(); }}. */
+  /**
+   * Makes a body {@code enter(call); try { body } finally { exit(); }}. No handler may cover a
+   * constructor's call of {@code super}, so its body starts after that; one that only calls {@code
+   * this} has none.
+   */
   private static final class TimeCall implements CodeTransform {
     private final String call;
+    private final boolean constructor;
     private @Nullable Label body;
 
-    TimeCall(String call) {
+    TimeCall(String call, boolean constructor) {
       this.call = call;
+      this.constructor = constructor;
     }
 
     @Override
     public void atStart(CodeBuilder code) {
-      code.ldc(call).invokestatic(PROFILER, "enter", MethodTypeDesc.of(CD_void, CD_String));
-      body = code.newBoundLabel();
+      if (!constructor) {
+        enter(code);
+      }
     }
 
     @Override
     public void accept(CodeBuilder code, CodeElement element) {
-      if (element instanceof ReturnInstruction) {
+      if (body != null && element instanceof ReturnInstruction) {
         code.invokestatic(PROFILER, "exit", MTD_void);
       }
       code.with(element);
+      if (body == null
+          && element instanceof InvokeInstruction invoke
+          && invoke.name().equalsString(INIT_NAME)
+          && invoke.owner().matches(CD_Object)) {
+        enter(code);
+      }
     }
 
     @Override
     public void atEnd(CodeBuilder code) {
-      Label handler = code.newBoundLabel();
-      code.invokestatic(PROFILER, "exit", MTD_void).athrow();
-      code.exceptionCatchAll(requireNonNull(body), handler, handler);
+      if (body != null) {
+        Label handler = code.newBoundLabel();
+        code.invokestatic(PROFILER, "exit", MTD_void).athrow();
+        code.exceptionCatchAll(body, handler, handler);
+      }
+    }
+
+    private void enter(CodeBuilder code) {
+      code.ldc(call).invokestatic(PROFILER, "enter", MethodTypeDesc.of(CD_void, CD_String));
+      body = code.newBoundLabel();
     }
   }
 }

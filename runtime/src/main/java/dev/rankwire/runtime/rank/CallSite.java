@@ -33,9 +33,13 @@ public record CallSite(boolean inMpi, String call, String line) {
         : new CallSite(false, type + "." + called.getMethodName(), line);
   }
 
-  /** A method of the API as users are shown it. Only windows and files need their class. */
+  /**
+   * A method of the API as users are shown it. Those of communicators and requests need no class.
+   */
   public static String nameOf(String type, String method) {
-    return type.equals("Win") || type.equals("File") ? type + "." + method : method;
+    return type.matches("Win|File|Checkpoint")
+        ? type + "." + method.replace("<init>", "new")
+        : method;
   }
 
   private static String lineOf(StackTraceElement frame) {

@@ -74,7 +74,7 @@ final class Witness implements Consumer<ControlMessage> {
       waits = waits.filter(wait -> wait.kind() == Whereabouts.Kind.RECEIVE).limit(1);
     } else if (call.matches("send|[sr]Send")) {
       waits = waits.filter(wait -> wait.kind() == Whereabouts.Kind.SEND);
-    } else if (call.matches("probe|mProbe|Finalize|(Win|File)\\..*")) {
+    } else if (call.matches("probe|mProbe|Finalize|\\w+\\.\\w+")) {
       // What these wait for is not among the transfers, or not only.
       return List.of();
     } else if (!call.matches("recv|mRecv|wait.*|sendRecv.*")) {
