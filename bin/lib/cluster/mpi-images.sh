@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Builds the example images of MPICH and Open MPI from Debian's packages. They hold nothing of
-# Rankwire's and no ssh, like an image that a user brings.
+# Builds the example images of MPICH and Open MPI from packages. They hold nothing of Rankwire's and
+# no ssh, like an image that a user brings.
 
 PI_SOURCE=$CHECKOUT/examples/src/main/c/pi.c
 MPI_IMAGES=$CACHE/mpi-images-$(fingerprint "${BASH_SOURCE[0]}" "$CHECKOUT/bin/lib/archive.sh" "$PI_SOURCE")
@@ -8,23 +8,31 @@ MPI_IMAGES=$CACHE/mpi-images-$(fingerprint "${BASH_SOURCE[0]}" "$CHECKOUT/bin/li
 build_mpi_images() {
   say "building the images of MPICH and Open MPI"
   install_packages gcc libc6-dev
-  apt_get download libmpich-dev libopenmpi-dev
-  local file
-  for file in ./*.deb; do dpkg -x "$file" headers; done
   lay_out_mpich
   lay_out_openmpi
-  rm -r ./*.deb headers
 }
 
+# From conda-forge. Debian 12's MPICH 4.0 has only UCX, and over TCP may hang in MPI_Finalize.
 lay_out_mpich() {
-  unpack_packages mpich bash busybox-static libstdc++6 mpich
-  ln -s mpiexec.hydra mpich/usr/bin/mpirun
-  ln -s mpiexec.hydra mpich/usr/bin/mpiexec
-  compile_pi mpich headers/usr/include/*/mpich mpich/usr/lib/*/libmpich.so.12
-  pack_mpi_image mpich
+  local programs=(conda/bin/{mpiexec.hydra,hydra_pmi_proxy}) own=mpich/usr/local library
+  micromamba create -y -q -p "$PWD/conda" -c conda-forge mpich=5.0 >&2
+  unpack_packages mpich bash busybox-static libstdc++6
+  mkdir -p $own/lib
+  cp "${programs[@]}" $own/bin
+  cp -L conda/lib/libmpi.so.12 $own/lib
+  for library in $(ldd "${programs[@]}" conda/lib/libmpi.so.12 | awk '$2 == "=>" { print $1 }'); do
+    [[ ! -e conda/lib/$library ]] || cp -L "conda/lib/$library" $own/lib
+  done
+  ln -s mpiexec.hydra $own/bin/mpirun
+  ln -s mpiexec.hydra $own/bin/mpiexec
+  compile_pi mpich conda/include $own/lib/libmpi.so.12
+  pack_mpi_image mpich MPIR_CVAR_CH4_NETMOD=ofi FI_PROVIDER=tcp
+  rm -r conda
 }
 
 lay_out_openmpi() {
+  apt_get download libopenmpi-dev
+  dpkg -x ./*.deb headers
   unpack_packages openmpi bash busybox-static libstdc++6 openmpi-bin
   ln -s orterun openmpi/usr/bin/mpirun
   ln -s orterun openmpi/usr/bin/mpiexec
@@ -34,12 +42,14 @@ lay_out_openmpi() {
   rm openmpi/usr/lib/*/openmpi/lib/openmpi3/mca_*_{ofi,openib,psm,psm2}.so
   compile_pi openmpi headers/usr/lib/*/openmpi/include openmpi/usr/lib/*/libmpi.so.40
   pack_mpi_image openmpi
+  rm -r ./*.deb headers
 }
 
 # compile_pi ROOT HEADERS LIBRARY
 compile_pi() {
   mkdir "$1/examples"
-  gcc -O2 -I"$2" "$PI_SOURCE" "$3" -Wl,--unresolved-symbols=ignore-in-shared-libs -o "$1/examples/pi"
+  gcc -O2 -I"$2" "$PI_SOURCE" "$3" -Wl,--unresolved-symbols=ignore-in-shared-libs \
+    -Wl,-rpath,/usr/local/lib -o "$1/examples/pi"
   cp "$PI_SOURCE" "$1/examples"
 }
 
@@ -50,9 +60,10 @@ add_account() {
   install -d -o "$3" -g "$3" "$1/home/$2"
 }
 
-# pack_mpi_image ROOT: adds a shell's tools and the accounts, and leaves the image's two files.
+# pack_mpi_image ROOT [NAME=VALUE...]: adds a shell's tools and the accounts, and writes the image.
 pack_mpi_image() {
-  local root=$1 name=examples-$1 applet
+  local root=$1 name=examples-$1 applet variables
+  variables=$(printf ',"%s"' PATH=/usr/local/bin:/usr/bin:/bin "${@:2}")
   ln -sf bash "$root/bin/sh"
   for applet in $("$root/bin/busybox" --list); do
     [[ -e $root/bin/$applet || -e $root/usr/bin/$applet ]] || ln -s busybox "$root/bin/$applet"
@@ -67,7 +78,7 @@ pack_mpi_image() {
   printf '%s\n' '#!/bin/sh' 'PATH=$PATH:/examples' 'exec "$@"' >"$root/entrypoint"
   chmod 755 "$root/entrypoint"
   write_image "$name.tar" "rankwire/$name:dev" \
-    '{"Env": ["PATH=/usr/local/bin:/usr/bin:/bin"], "Entrypoint": ["/entrypoint"], "User": "65532:65532", "WorkingDir": "/examples"}' \
+    '{"Env": ['"${variables#,}"'], "Entrypoint": ["/entrypoint"], "User": "65532:65532", "WorkingDir": "/examples"}' \
     "$root"
   fingerprint "$name.tar" >"$name.digest"
   rm -r "$root"

@@ -56,7 +56,7 @@ record NativeJobsTest(Cluster cluster, Sandbox sandbox) {
   @Test
   void openMpiUnderPmiFailsWithTheRemedy() {
     TestJob job =
-        new TestJob(cluster, sandbox, "mistaken", "TMPDIR=/dev/shm exec /examples/pi")
+        new TestJob(cluster, sandbox, "mistaken", "exec /examples/pi")
             .container("image: 'rankwire/examples-openmpi:dev'")
             .spec("ranksPerPod: 2")
             .apply();

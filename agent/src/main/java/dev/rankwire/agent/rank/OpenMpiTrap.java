@@ -22,7 +22,7 @@ final class OpenMpiTrap {
 
   /** The same failure, with the true cause if its rank fell into the trap. */
   static Failure explain(Failure failure, Tail output) {
-    if (output.finalText(LAST_WORDS).lines().noneMatch(OpenMpiTrap::namesComponent)) {
+    if (output.finalText(LAST_WORDS).lines().noneMatch(OpenMpiTrap::showsOpenMpi)) {
       return failure;
     }
     return new Failure(
@@ -34,8 +34,12 @@ final class OpenMpiTrap {
             + " Start it with its own mpirun, in a job with launch: Mpirun.");
   }
 
-  /** A script that prints its environment names it too, but not like this. */
-  private static boolean namesComponent(String line) {
-    return line.startsWith("Component:") && line.contains(COMPONENT);
+  /**
+   * A script that prints its environment names the component too, but not like this. Version 4
+   * never gets that far in a pod with no ssh or a read-only root, and is known by its last words.
+   */
+  private static boolean showsOpenMpi(String line) {
+    return (line.startsWith("Component:") && line.contains(COMPONENT))
+        || line.contains("ompi_mpi_init: ompi_rte_init failed");
   }
 }

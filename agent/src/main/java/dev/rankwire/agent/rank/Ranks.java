@@ -111,7 +111,7 @@ public final class Ranks implements Workload {
     if (running == null || !running.rank().hasExited() || running.rank().hasUsedPmi()) {
       return failure;
     }
-    return OpenMpiTrap.explain(failure, running.tail());
+    return plan.shape().size() > 1 ? OpenMpiTrap.explain(failure, running.tail()) : failure;
   }
 
   /** Empty for a rank of another pod. */
