@@ -52,16 +52,22 @@ public final class File {
     }
     Intracomm own = comm.split(this.comm, 0, comm.getRank());
     own.setErrhandler(Errhandler.create((_, error) -> errhandler.handle(this, own, error)));
-    open =
-        own.call(
-            () ->
-                OpenFile.open(
-                    own.membership(),
-                    own.session().progress,
-                    () -> own.session().recovery.revoke(own.membership()),
-                    Objects.requireNonNullElse(filename, ""),
-                    new AccessMode(amode),
-                    () -> Info.hints(info)));
+    try {
+      open =
+          own.call(
+              () ->
+                  OpenFile.open(
+                      own.membership(),
+                      own.session().progress,
+                      () -> own.session().recovery.revoke(own.membership()),
+                      Objects.requireNonNullElse(filename, ""),
+                      new AccessMode(amode),
+                      () -> Info.hints(info)));
+    } finally {
+      if (open == null) {
+        own.free();
+      }
+    }
   }
 
   /** Collective: finishes outstanding calls, puts the data on the storage device, and closes. */
@@ -73,6 +79,7 @@ public final class File {
           } finally {
             open = null;
             split = null;
+            comm.free();
           }
         });
   }
@@ -636,7 +643,7 @@ public final class File {
 
   private <T> T call(Function<OpenFile, T> body) {
     if (comm.isNull()) {
-      throw MPIException.of(notOpen());
+      throw comm.fail(notOpen());
     }
     return comm.call(
         () -> {

@@ -101,9 +101,16 @@ public final class Win implements Freeable {
           hints.putAll(Info.hints(info));
           return offer.get();
         };
-    Window made = parent.call(() -> new Window(comm.session().rank(), comm.membership(), checked));
-    window = made;
-    accesses = new WindowAccesses(comm, made);
+    try {
+      Window made =
+          parent.call(() -> new Window(comm.session().rank(), comm.membership(), checked));
+      window = made;
+      accesses = new WindowAccesses(comm, made);
+    } finally {
+      if (window == null) {
+        comm.free();
+      }
+    }
   }
 
   /**
@@ -770,6 +777,7 @@ public final class Win implements Freeable {
           window = null;
           accesses = null;
           open.free();
+          comm.free();
         });
   }
 

@@ -1,6 +1,8 @@
 package dev.rankwire.runtime.window;
 
 import dev.rankwire.runtime.memory.NativeMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 
 /**
  * The two locks of one rank's part of a window. Whoever maps the part takes them itself, and the
@@ -30,9 +32,23 @@ final class ControlBlock {
 
   private final long address;
 
+  /** Kept here, since a window is still served when the program has let go of it. */
+  @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"})
+  private final MemorySegment memory;
+
   /** Over zeroed memory that outlives its use. */
   ControlBlock(long address) {
-    this.address = address;
+    this(MemorySegment.ofAddress(address));
+  }
+
+  /** For a part that nobody else maps. */
+  ControlBlock() {
+    this(Arena.ofAuto().allocate(BYTES, BYTES));
+  }
+
+  private ControlBlock(MemorySegment memory) {
+    this.memory = memory;
+    address = memory.address();
   }
 
   boolean tryLockExclusive() {

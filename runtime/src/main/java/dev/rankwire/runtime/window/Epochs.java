@@ -110,7 +110,7 @@ public final class Epochs {
     }
     if (!wait) {
       members.progress.pollOrYield();
-      if (!signals.stream().allMatch(Operation::isDone)) {
+      if (!signals.stream().allMatch(members::isSettled)) {
         return false;
       }
     }

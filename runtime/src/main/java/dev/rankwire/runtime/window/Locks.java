@@ -33,19 +33,15 @@ final class Locks {
 
   /** Waits for a grant or a post. If none will come, the epoch no longer covers the target. */
   @Nullable MpiFailure awaitPermit(Target target) {
-    for (int idle = 0; target.permit != null && !target.permit.isDone(); ) {
+    for (int idle = 0; target.permit != null && !isOver(target.permit, target); ) {
       idle = members.progress.step(idle);
     }
     Receive permit = target.permit;
     if (permit == null) {
       return null;
     }
-    MpiFailure failure = permit.failure();
-    if (failure == null && permit.bytes() > 0) {
-      failure = LockAttempt.hopeless(target.member);
-    }
     target.permit = null;
-    permit.release();
+    MpiFailure failure = target.locked ? takeGrant(permit, target) : members.finish(permit);
     if (failure != null) {
       target.open = false;
       target.locked = false;
@@ -67,6 +63,20 @@ final class Locks {
       traffic.device.await(target);
       traffic.courier.unlock(target);
     }
+  }
+
+  /** A grant comes from the target's server, which answers whatever its program does. */
+  private boolean isOver(Receive permit, Target target) {
+    return target.locked ? permit.isDone() : members.isSettled(permit);
+  }
+
+  private static @Nullable MpiFailure takeGrant(Receive grant, Target target) {
+    MpiFailure failure = grant.failure();
+    if (failure == null && grant.bytes() > 0) {
+      failure = LockAttempt.hopeless(target.member);
+    }
+    grant.release();
+    return failure;
   }
 
   private void await(Target target, LockAttempt attempt) {

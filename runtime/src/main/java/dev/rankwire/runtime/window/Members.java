@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.window;
 
 import dev.rankwire.runtime.collective.Collectives;
+import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.Region;
@@ -34,6 +35,9 @@ final class Members {
   private final Region nothing = new Region();
   private long surveyedAt = System.nanoTime();
   private boolean anyFailed;
+
+  /** Once a wait has been given up, a late message for it could pass for that of a later one. */
+  private boolean deserted;
 
   Members(Messenger messenger, Progress progress, Membership membership) {
     this.messenger = messenger;
@@ -85,16 +89,30 @@ final class Members {
     return messenger.linkTo(communicator, member).remoteMemory();
   }
 
-  /** Waits for an operation, releases it, and returns its failure. */
+  /**
+   * Whether a wait for other members' programs is over. Once any member has failed, the others may
+   * have left the window for good, and a window has no revoke by which they could say so.
+   */
+  boolean isSettled(Operation operation) {
+    return operation.isDone() || hasAnyFailed();
+  }
+
+  /** Waits until an operation {@link #isSettled}, releases it, and returns its failure. */
   @Nullable MpiFailure finish(Operation operation) {
-    progress.await(operation);
-    MpiFailure failure = operation.failure();
+    for (int idle = 0; !isSettled(operation); ) {
+      idle = progress.step(idle);
+    }
+    deserted |= !operation.isDone();
+    MpiFailure failure = deserted ? desertion() : operation.failure();
+    if (operation instanceof Receive receive) {
+      messenger.cancel(receive);
+    }
     operation.release();
     return failure;
   }
 
   @Nullable MpiFailure barrier() {
-    return finish(collectives().barrier().start());
+    return deserted ? desertion() : finish(collectives().barrier().start());
   }
 
   @Nullable MpiFailure failureOf(int member) {
@@ -114,6 +132,12 @@ final class Members {
       anyFailed = IntStream.range(0, size()).anyMatch(member -> failureOf(member) != null);
     }
     return anyFailed;
+  }
+
+  private MpiFailure desertion() {
+    return new MpiFailure(
+        ErrorClass.PROC_FAILED,
+        "a rank of the window has failed, so its calls that wait for other ranks do");
   }
 
   static void raise(@Nullable MpiFailure failure) {

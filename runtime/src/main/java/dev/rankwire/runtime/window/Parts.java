@@ -6,12 +6,12 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.RemoteMemory;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +28,13 @@ final class Parts implements AutoCloseable {
   private static final int BYTES = 1;
   private static final int UNIT = 2;
   private static final int SPACED = 3;
+  private static final int MAY_SHARE = 4;
 
   final List<Target> targets = new ArrayList<>();
   final Attachments own = new Attachments();
   Flavor flavor = Flavor.CREATED;
 
   private final Members members;
-
-  /** The control block of a part that nobody else maps. */
-  private final MemorySegment privateControl =
-      Arena.ofAuto().allocate(ControlBlock.BYTES, ControlBlock.BYTES);
 
   private @Nullable PodMemory podMemory;
   private BulkTransfer.@Nullable Exposure exposure;
@@ -84,7 +81,7 @@ final class Parts implements AutoCloseable {
 
   private void assemble(boolean mayShare, Supplier<Offer> offer) {
     Region given = new Region();
-    long[][] offers = share(4, () -> describe(offer.get(), given));
+    long[][] offers = share(MAY_SHARE + 1, () -> describe(offer.get(), mayShare, given));
     for (long[] theirs : offers) {
       if (theirs[FLAVOR] != offers[0][FLAVOR]) {
         throw new MpiFailure(
@@ -93,9 +90,9 @@ final class Parts implements AutoCloseable {
       targets.add(new Target(targets.size(), theirs[BYTES], theirs[UNIT]));
     }
     if (flavor.allocates()) {
-      allocate(mayShare, Arrays.stream(offers).anyMatch(theirs -> theirs[SPACED] != 0));
+      allocate(offers);
     } else {
-      self().control = new ControlBlock(privateControl.address());
+      self().control = new ControlBlock();
       self().memory = flavor == Flavor.CREATED ? given : null;
     }
     Region memory = self().memory;
@@ -108,20 +105,27 @@ final class Parts implements AutoCloseable {
   }
 
   @SuppressWarnings("EnumOrdinal") // Only compared with other ranks'.
-  private long[] describe(Offer offer, Region memory) {
+  private long[] describe(Offer offer, boolean mayShare, Region memory) {
     if (offer.bytes() > MAX_BYTES) {
       throw new MpiFailure(ErrorClass.NO_MEM, "a window cannot have " + offer.bytes() + " bytes");
     }
     flavor = offer.flavor();
     memory.set(offer.memory());
-    return new long[] {flavor.ordinal(), offer.bytes(), offer.unit(), offer.spaced() ? 1 : 0};
+    return new long[] {
+      flavor.ordinal(), offer.bytes(), offer.unit(), offer.spaced() ? 1 : 0, mayShare ? 1 : 0
+    };
   }
 
-  private void allocate(boolean mayShare, boolean spaced) {
+  private void allocate(long[][] offers) {
+    boolean spaced = Arrays.stream(offers).anyMatch(theirs -> theirs[SPACED] != 0);
     boolean shared = flavor == Flavor.SHARED;
+    // Process groups may differ in their transports, yet mates must agree that they are mates.
+    IntPredicate maps = member -> shared || offers[member][MAY_SHARE] != 0;
     List<Target> mates =
-        mayShare || shared
-            ? targets.stream().filter(target -> members.sharesPod(target.member)).toList()
+        maps.test(members.self())
+            ? targets.stream()
+                .filter(target -> members.sharesPod(target.member) && maps.test(target.member))
+                .toList()
             : List.of(self());
     if (shared && mates.size() < targets.size()) {
       throw new MpiFailure(
