@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * A collective read or write. Where the ranks' bytes interleave, it goes in rounds: each aggregator
  * takes one window of the file, trades that window's bytes with the ranks, and moves them in few
  * system calls. A round starts at the first byte still to be moved, so holes cost nothing, and it
- * takes one allgather and three all-to-alls.
+ * takes two allgathers and three all-to-alls.
  *
  * <p>An aggregator writes only bytes that it was given. It never rewrites the holes between them,
  * so it needs no lock.
@@ -166,12 +166,19 @@ final class TwoPhase {
       Arrays.setAll(sent, i -> i % 2 == 0 ? wanted[i / 2].size() : (int) own[i / 2].size());
       call.after(
           team.collectives().alltoall(Region.of(sent), Region.of(received)),
-          () -> tradeRuns(received));
+          () -> makeRoom(received));
     }
 
-    private void tradeRuns(int[] sizes) {
-      long address =
-          traded.reserve(IntStream.range(0, ranks).mapToLong(rank -> sizes[2 * rank + 1]).sum());
+    /** An aggregator without it cannot take part in the trade, so all must hear of that first. */
+    private void makeRoom(int[] sizes) {
+      long bytes = IntStream.range(0, ranks).mapToLong(rank -> sizes[2 * rank + 1]).sum();
+      long[] address = {0};
+      call.attempt(() -> address[0] = traded.reserve(bytes));
+      call.agree(() -> tradeRuns(sizes, address[0]));
+    }
+
+    private void tradeRuns(int[] sizes, long room) {
+      long address = room;
       for (int rank = 0; rank < ranks; rank++) {
         served[rank] = new RunList(sizes[2 * rank]);
         theirs[rank] = new Region().wrapNative(address, sizes[2 * rank + 1]);
