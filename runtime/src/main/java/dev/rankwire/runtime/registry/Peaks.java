@@ -76,8 +76,7 @@ public final class Peaks {
 
   private void collect(Counter peak) {
     long level = level(peak);
-    long highest = Math.max(tally.count(peak), level);
-    tally.set(peak, level);
+    long highest = Math.max(tally.exchange(peak, level), level);
     for (Mark mark : started) {
       if (mark.peak == peak) {
         mark.highest = Math.max(mark.highest, highest);
