@@ -33,7 +33,7 @@ public final class Checkpoints {
   /**
    * Takes a folder over from all earlier attempts.
    *
-   * @param startedNanos the {@link System#nanoTime} at which this attempt started
+   * @param startedNanos the {@link System#nanoTime} at which this rank knew that all had joined
    */
   public Checkpoints(Rank rank, Membership members, @Nullable Path folder, long startedNanos) {
     this.rank = rank;
@@ -44,7 +44,7 @@ public final class Checkpoints {
             mine -> {
               Path given = absolute(folder);
               if (team.rank() == 0) {
-                Claim first = Claim.take(given, startedNanos);
+                Claim first = Claim.take(given, rank.joiningNanos(), startedNanos);
                 mine[0] = first.started();
                 mine[1] = first.token();
               }

@@ -48,14 +48,18 @@ record Claim(Path folder, long started, long token) {
   /**
    * Takes the folder, which is created if need be, from every earlier attempt.
    *
-   * @param startedNanos the {@link System#nanoTime} at which this attempt started
+   * <p>The start is given as a span of {@link System#nanoTime}. Those of all an attempt's ranks
+   * overlap, so none of them takes another for a later attempt.
+   *
+   * @param joiningNanos when this rank began to join
+   * @param startedNanos when it knew that all had joined
    * @throws MpiFailure if a later attempt has it
    */
-  static Claim take(Path folder, long startedNanos) {
+  static Claim take(Path folder, long joiningNanos, long startedNanos) {
     Folders.createAll(folder);
     long ageBefore = millisSince(startedNanos);
     Instant now = clockOf(folder);
-    long ageAfter = millisSince(startedNanos) + 1;
+    long ageAfter = millisSince(joiningNanos) + 1;
     boolean coarse = now.equals(now.truncatedTo(ChronoUnit.SECONDS));
     long latestNow = now.toEpochMilli() + (coarse ? COARSE_LAG_MILLIS : FINE_LAG_MILLIS);
     Claim claim = new Claim(folder, Math.max(0, now.toEpochMilli() - ageAfter), random());

@@ -24,6 +24,7 @@ public final class Rank {
   private final Progress progress;
   private final Communicator world;
   private final Communicator self;
+  private final long joiningNanos = System.nanoTime();
 
   /**
    * Joins the job, which blocks until all its ranks do.
@@ -75,6 +76,11 @@ public final class Rank {
 
   public Bootstrap bootstrap() {
     return bootstrap;
+  }
+
+  /** The {@link System#nanoTime} at which it began to join, when no rank had yet finished that. */
+  public long joiningNanos() {
+    return joiningNanos;
   }
 
   public Registry registry() {

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.checkpoint;
 
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,12 @@ import org.junit.jupiter.api.io.TempDir;
 class ClaimTest {
   @TempDir Path folder;
 
+  /** For a rank that began to join, and had joined, so many minutes ago. */
+  private Claim take(int joining, int joined) {
+    long now = System.nanoTime();
+    return Claim.take(folder, now - MINUTES.toNanos(joining), now - MINUTES.toNanos(joined));
+  }
+
   private static Path draftOf(Claim claim) {
     Path draft = claim.home().resolve("saving");
     Folders.create(draft);
@@ -21,22 +28,30 @@ class ClaimTest {
 
   @Test
   void aFinishedDraftCannotBeCommitted() {
-    Claim old = Claim.take(folder, System.nanoTime());
+    Claim old = take(0, 0);
     Path draft = draftOf(old);
-    Shelf next = new Shelf(Claim.take(folder, System.nanoTime()));
+    Shelf next = new Shelf(take(0, 0));
     assertThatThrownBy(() -> old.whileHeld(() -> new Shelf(old).commit(draft)))
         .hasMessageContaining("superseded");
     assertThat(next.newestBelow(Long.MAX_VALUE)).isEqualTo(Shelf.NONE);
   }
 
   @Test
+  void aRankThatLeftInitLateDoesNotBarTheOthersOfItsAttempt() {
+    Claim late = take(30, 0);
+    assertThat(take(40, 20).home()).isDirectory();
+    assertThat(late.home()).doesNotExist();
+    assertThatThrownBy(() -> take(60, 50)).hasMessageContaining("superseded");
+  }
+
+  @Test
   void aPruneThatWasDueRemovesNothing() {
-    Claim old = Claim.take(folder, System.nanoTime());
+    Claim old = take(0, 0);
     Shelf shelf = new Shelf(old);
     for (int i = 0; i < 3; i++) {
       shelf.commit(draftOf(old));
     }
-    Claim.take(folder, System.nanoTime());
+    take(0, 0);
     assertThatThrownBy(shelf::prune).isInstanceOf(MpiFailure.class);
     assertThat(shelf.pathOf(1)).isDirectory();
   }
