@@ -162,11 +162,13 @@ class FileTest {
           assertThat(item.get(0)).isEqualTo(303 + rank);
 
           file.seekShared(0, MPI.SEEK_SET);
-          file.iReadShared(item, 1, MPI.LONG).waitFor();
+          // Even the first read may find the end, if the other ranks are quicker.
+          Status read = file.iReadShared(item, 1, MPI.LONG).waitStatus();
           long[] sum = {0};
-          do {
+          while (read.getCount(MPI.LONG) == 1) {
             sum[0] += item.get(0);
-          } while (file.readShared(item, 1, MPI.LONG).getCount(MPI.LONG) == 1);
+            read = file.readShared(item, 1, MPI.LONG);
+          }
           world.allReduce(sum, 1, MPI.LONG, MPI.SUM);
           assertThat(sum[0]).isEqualTo(305 * 306 / 2);
           file.close();
