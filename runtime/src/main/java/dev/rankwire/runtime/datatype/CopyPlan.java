@@ -23,6 +23,16 @@ sealed interface CopyPlan {
    */
   void copy(Region buffer, boolean pack, long base, long skip, long address, long length);
 
+  /**
+   * Copies whole items that lie {@code stride} apart in the buffer, and {@code step} when packed.
+   */
+  default void copyEach(
+      Region buffer, boolean pack, long base, long stride, long address, long step, int items) {
+    for (int i = 0; i < items; i++) {
+      copy(buffer, pack, base + i * stride, 0, address + i * step, size());
+    }
+  }
+
   static CopyPlan repeat(long count, long stride, CopyPlan body) {
     if (count == 0 || body.size() == 0) {
       return EMPTY;
@@ -75,9 +85,22 @@ sealed interface CopyPlan {
         buffer.writeRaw(base + offset + skip, address, length);
       }
     }
+
+    @Override
+    public void copyEach(
+        Region buffer, boolean pack, long base, long stride, long address, long step, int items) {
+      if (pack) {
+        buffer.readRuns(base + offset, stride, address, step, size, items);
+      } else {
+        buffer.writeRuns(base + offset, stride, address, step, size, items);
+      }
+    }
   }
 
   record Loop(long count, long stride, CopyPlan body, long size) implements CopyPlan {
+    /** A body is copied part by part for this many turns, whose lines stay in the cache. */
+    private static final int TURNS_AT_ONCE = 128;
+
     @Override
     public CopyPlan shifted(long bytes) {
       return new Loop(count, stride, body.shifted(bytes), size);
@@ -101,21 +124,12 @@ sealed interface CopyPlan {
       }
     }
 
-    /** A loop of runs is the common case, and is spared a virtual call for each run. */
     private void copyWhole(Region buffer, boolean pack, long base, long address, long turns) {
       long step = body.size();
-      if (!(body instanceof Run run)) {
-        for (long i = 0; i < turns; i++) {
-          body.copy(buffer, pack, base + i * stride, 0, address + i * step, step);
-        }
-      } else if (pack) {
-        for (long i = 0; i < turns; i++) {
-          buffer.readRaw(base + run.offset() + i * stride, address + i * step, step);
-        }
-      } else {
-        for (long i = 0; i < turns; i++) {
-          buffer.writeRaw(base + run.offset() + i * stride, address + i * step, step);
-        }
+      for (long done = 0; done < turns; done += TURNS_AT_ONCE) {
+        int some = (int) Math.min(TURNS_AT_ONCE, turns - done);
+        body.copyEach(
+            buffer, pack, base + done * stride, stride, address + done * step, step, some);
       }
     }
   }
@@ -151,6 +165,14 @@ sealed interface CopyPlan {
         long piece = Math.min(length - done, starts[i + 1] - skip - done);
         parts[i].copy(buffer, pack, base + offset, skip + done - starts[i], address + done, piece);
         done += piece;
+      }
+    }
+
+    @Override
+    public void copyEach(
+        Region buffer, boolean pack, long base, long stride, long address, long step, int items) {
+      for (int i = 0; i < parts.length; i++) {
+        parts[i].copyEach(buffer, pack, base + offset, stride, address + starts[i], step, items);
       }
     }
   }

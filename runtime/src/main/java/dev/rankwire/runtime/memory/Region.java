@@ -205,6 +205,28 @@ public final class Region {
     }
   }
 
+  /** For layouts: as {@link #readRaw}, for runs that lie evenly apart at both ends. */
+  public void readRuns(
+      long displacement, long stride, long to, long toStride, long bytes, int runs) {
+    if (heap != null) {
+      StridedCopy.toNative(heap, origin + displacement, stride, to, toStride, bytes, runs);
+    } else if (isAlive()) {
+      StridedCopy.between(origin + displacement, stride, to, toStride, bytes, runs);
+      Reference.reachabilityFence(owner);
+    }
+  }
+
+  /** For layouts: as {@link #writeRaw}, for runs that lie evenly apart at both ends. */
+  public void writeRuns(
+      long displacement, long stride, long from, long fromStride, long bytes, int runs) {
+    if (heap != null) {
+      StridedCopy.fromNative(heap, origin + displacement, stride, from, fromStride, bytes, runs);
+    } else if (isAlive()) {
+      StridedCopy.between(from, fromStride, origin + displacement, stride, bytes, runs);
+      Reference.reachabilityFence(owner);
+    }
+  }
+
   /** Copies a range of this stream into another region's. */
   public void copyTo(long offset, Region target, long targetOffset, long length) {
     if (length == 0) {
