@@ -14,5 +14,10 @@
       <groupId>dev.rankwire</groupId>
       <artifactId>rankwire-pmi-protocol</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jcstress</groupId>
+      <artifactId>jcstress-core</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
