@@ -11,6 +11,20 @@ import org.junit.jupiter.api.io.TempDir;
 
 class InstallerTest {
   @Test
+  void theHostsFileKeepsThePodsOwnEntriesAndAnyUserCanAddToIt(@TempDir Path etc, @TempDir Path to)
+      throws IOException {
+    Path own = Files.writeString(etc.resolve("hosts"), "127.0.0.1 localhost");
+
+    Installer.prepareMounts(own, to);
+    Installer.prepareMounts(own, to);
+
+    assertThat(to.resolve("hosts")).hasContent("127.0.0.1 localhost");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(to.resolve("hosts"))))
+        .isEqualTo("rw-rw-rw-");
+    assertThat(to.resolve("mpi")).isEmptyDirectory();
+  }
+
+  @Test
   void copiesWhatPodsNeedForAnyUserAndCanBeRepeated(@TempDir Path from, @TempDir Path to)
       throws IOException {
     Files.createDirectories(from.resolve("lib/cli"));

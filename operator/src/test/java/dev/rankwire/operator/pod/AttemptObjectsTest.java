@@ -60,6 +60,23 @@ class AttemptObjectsTest {
   }
 
   @Test
+  void mpirunGetsTheHostsFileButLeavesTheTemplatesOwnMountsAlone() {
+    Pod pod =
+        pod(
+            "launch: Mpirun, " + template("", "volumeMounts: [{name: own, mountPath: /etc/mpi/}],"),
+            false);
+
+    assertThat(main(pod).getVolumeMounts())
+        .filteredOn(mount -> mount.getMountPath().startsWith("/etc"))
+        .extracting(
+            mount -> mount.getMountPath() + " " + mount.getName() + " " + mount.getSubPath())
+        .containsExactly("/etc/mpi/ own null", "/etc/hosts rankwire-mpirun hosts");
+    assertThat(pod.getSpec().getInitContainers().getFirst().getEnv())
+        .extracting(EnvVar::getValue)
+        .contains(environment(pod).get("RANKWIRE_AGENT_MPIRUN_FOLDER"));
+  }
+
+  @Test
   void aContainerWithNoImageGetsTheDistributions() {
     assertThat(main(pod(template("", ""), false)).getImage()).isEqualTo("distribution");
     assertThat(main(pod("", false)).getImage()).isEqualTo("app");
