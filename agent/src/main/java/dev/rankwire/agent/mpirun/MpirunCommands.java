@@ -37,6 +37,7 @@ final class MpirunCommands {
     user.put(RankEnvironment.ATTEMPT, raw(plan.attempt().attempt()));
     user.put(RankEnvironment.LEADER_ADDRESS, hosts.get(0).address());
     user.put(RankEnvironment.HOSTFILE, raw(folder.plainHostfile()));
+    user.putIfAbsent("SHELL", account.shell()); // Open MPI asks here if the user has no account.
     // Open MPI hangs when two of its hosts have one name, as pods do under rankwire run.
     boolean oneMachine = plan.podsOnMachine() > 1;
     suitOpenMpi(
