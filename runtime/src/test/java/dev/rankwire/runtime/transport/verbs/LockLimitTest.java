@@ -2,6 +2,7 @@ package dev.rankwire.runtime.transport.verbs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
 import java.lang.foreign.Arena;
 import org.junit.jupiter.api.Tag;
@@ -20,6 +21,12 @@ class LockLimitTest {
           System.out.println(ranks.transferPattern(1, arena.allocate(size), arena.allocate(size)));
         }
         System.out.println(ranks.get(0).count(Counter.VERBS_REGISTRATIONS));
+        for (int size : new int[] {20 << 20, 128 << 10}) {
+          try (var window =
+              ranks.link(0, 1).remoteMemory().expose(Region.of(arena.allocate(size)))) {
+            System.out.println(window == null ? "DECLINED" : "EXPOSED");
+          }
+        }
       }
     }
 
@@ -27,9 +34,9 @@ class LockLimitTest {
   }
 
   @Test
-  void withinEightMebibytesAMessageOfTwentyIsStaged() {
+  void withinEightMebibytesAMessageOfTwentyIsStagedAndAWindowIsNotRegistered() {
     assertThat(Guest.runUnprivileged(8 << 20, Program.class))
-        .isEqualTo(new Guest.Result(0, "READ\nPUSH\n1\n"));
+        .isEqualTo(new Guest.Result(0, "READ\nPUSH\n1\nDECLINED\nEXPOSED\n"));
   }
 
   @Test
