@@ -11,7 +11,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Real processes are killed, and the others finish. */
 class SurvivalTest {
   static final String JOB =
-      "bin/rankwire mpiexec --survive -n 4 java -cp e2e/target/casualties Casualties";
+      "bin/rankwire mpiexec --survive -n 4 java -XX:TieredStopAtLevel=1"
+          + " -cp e2e/target/casualties Casualties";
 
   static final String EXAMPLE_RESULT = Examples.PI_RESULT + ", say 3 of 4 ranks";
   static final String EXAMPLE_LOSS = "rank 1 is lost, and the job goes on: exited with status 1";
