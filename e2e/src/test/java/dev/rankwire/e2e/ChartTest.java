@@ -8,8 +8,7 @@ import org.junit.jupiter.api.Test;
 /** What the chart renders, and what its roles permit on a real API server. */
 @ClusterTest
 record ChartTest(Cluster cluster) {
-  private static final String OPERATOR =
-      "--as=system:serviceaccount:rankwire-system:rankwire-operator";
+  static final String OPERATOR = "--as=system:serviceaccount:rankwire-system:rankwire-operator";
 
   private Result render(String values) {
     return cluster.helm(
@@ -49,7 +48,13 @@ record ChartTest(Cluster cluster) {
     assertThat(cluster.kubectl("auth", "can-i", "create", "pods", OPERATOR).stdout())
         .startsWith("yes");
     for (String request :
-        List.of("get secrets", "list secrets", "update mpijobs", "patch mpijobs")) {
+        List.of(
+            "get secrets",
+            "list secrets",
+            "update mpijobs.rankwire.dev",
+            "patch mpijobs.rankwire.dev",
+            "update mpijobs.kubeflow.org",
+            "patch mpijobs.kubeflow.org")) {
       assertThat(
               Cluster.command("kubectl")
                   .with("auth", "can-i", OPERATOR)

@@ -65,7 +65,7 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
   }
 
   @Test
-  void jobsInEveryStateOutlastAnUpgradeThatTakesTheOperatorAwayForTwoMinutes() {
+  void jobsInEveryStateOutlastTwoMinutesUninstalledAndThenAnUpgrade() {
     TestJob running = job("running").spec("pods: 2").apply();
     TestJob finishing = job("finishing").java(LATE_TALKER).spec("pods: 2").apply();
     TestJob deleted = job("deleted").apply();
@@ -79,26 +79,37 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
     finishing.untilLogged("waiting", 2);
     letStart(wiring.pods().getFirst());
 
+    String values = cluster.helm("get", "values", "rankwire", "-n", SYSTEM, "-o", "json").orThrow();
     Instant down = Instant.now();
-    upgrade("--set", "operator.replicas=0");
-    try {
-      Cluster.await("the operator to stop").until(() -> operatorPods().isEmpty());
-      letStart(wiring.pods().getLast());
-      sandbox.kubectl("delete", "rwjob", "deleted").orThrow();
-      finishing.release();
-      finishing.untilPodsFinish();
-      assertThat(finishing.logs()).contains("the sum is 2");
-      finishing.pods().forEach(pod -> cluster.client().resource(pod).delete());
-      Cluster.await("two minutes to pass")
-          .until(() -> Instant.now().isAfter(down.plus(Duration.ofMinutes(2))));
-    } finally {
-      upgrade("--set", "operator.replicas=2", "--wait");
-    }
+    try (Sandbox elsewhere = new Sandbox(cluster)) {
+      TestJob outsider = new TestJob(cluster, elsewhere, "outsider", "true").spec("suspend: true");
+      try {
+        cluster.helm("uninstall", "rankwire", "-n", SYSTEM).orThrow();
+        Cluster.await("the operator to stop").until(() -> operatorPods().isEmpty());
+        letStart(wiring.pods().getLast());
+        sandbox.kubectl("delete", "rwjob", "deleted").orThrow();
+        finishing.release();
+        finishing.untilPodsFinish();
+        assertThat(finishing.logs()).contains("the sum is 2");
+        finishing.pods().forEach(pod -> cluster.client().resource(pod).delete());
+        Cluster.await("two minutes to pass")
+            .until(() -> Instant.now().isAfter(down.plus(Duration.ofMinutes(2))));
 
-    assertThat(finishing.until(Phase.Succeeded).attempt().number()).isEqualTo(1);
-    assertThat(wiring.until(Phase.Succeeded).attempt().number()).isEqualTo(1);
-    finishing.untilNoPods();
-    deleted.untilNoPods();
+        // The operator comes back for this namespace alone, with no rights in any other.
+        outsider.apply();
+        install(values, "--set", "operator.watchNamespace=" + sandbox.name());
+        assertThat(finishing.until(Phase.Succeeded).attempt().number()).isEqualTo(1);
+        assertThat(wiring.until(Phase.Succeeded).attempt().number()).isEqualTo(1);
+        finishing.untilNoPods();
+        deleted.untilNoPods();
+        assertThat(outsider.status().observedGeneration()).isEqualTo(-1);
+        assertThat(elsewhere.kubectl("auth", "can-i", "list", "pods", ChartTest.OPERATOR).stdout())
+            .startsWith("no");
+      } finally {
+        install(values);
+      }
+      outsider.until(Phase.Suspended);
+    }
 
     // A replica that loses the lease must stop serving, or agents would be split between two.
     Pod deposed = leader();
@@ -143,10 +154,12 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
     return pod.getStatus().getContainerStatuses().getFirst().getRestartCount();
   }
 
-  private void upgrade(String... flags) {
+  private void install(String values, String... flags) {
     Cluster.command("helm")
-        .with("upgrade", "rankwire", "charts/rankwire", "-n", SYSTEM, "--reuse-values")
+        .with("upgrade", "--install", "rankwire", "charts/rankwire", "-n", SYSTEM)
+        .with("--reset-values", "--values", "-", "--force-conflicts", "--wait", "--timeout", "8m")
         .with(flags)
+        .stdin(values)
         .run()
         .orThrow();
   }
