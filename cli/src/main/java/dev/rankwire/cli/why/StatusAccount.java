@@ -8,6 +8,7 @@ import dev.rankwire.cli.cluster.RankPod;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.pmi.protocol.RankProfile;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
@@ -90,11 +91,13 @@ final class StatusAccount {
   }
 
   private Optional<String> latestWarningOf(RankPod pod) {
-    return events.apply(pod.pod()).stream()
+    // What came before the kubelet turned to the images is over.
+    return events.apply(pod.pod()).reversed().stream()
+        .takeWhile(event -> !String.valueOf(event.getReason()).startsWith("Pull"))
         .filter(event -> "Warning".equals(event.getType()) && event.getMessage() != null)
         .filter(event -> pod.node() == null || !"FailedScheduling".equals(event.getReason()))
         .map(Event::getMessage)
-        .reduce((_, later) -> later);
+        .findFirst();
   }
 
   private Optional<String> resourcesOfAPod() {
@@ -120,7 +123,10 @@ final class StatusAccount {
     String output = failure.output();
     if (output != null && !output.isBlank()) {
       lines.add("Its last output:");
-      output.lines().forEach(line -> lines.add("  | " + line));
+      output
+          .lines()
+          .filter(line -> !line.startsWith(RankProfile.MARK))
+          .forEach(line -> lines.add("  | " + line));
     }
   }
 }

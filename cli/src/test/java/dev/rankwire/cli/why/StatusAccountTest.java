@@ -34,6 +34,8 @@ class StatusAccountTest {
             "heat is starting: starting",
             "  PodInitializing: 1 of 1 pod, such as heat-0",
             "    no configmap grid");
+    Event pulling = new EventBuilder().withType("Normal").withReason("Pulling").build();
+    assertThat(account(starting, warning("FailedMount", "no configmap grid"), pulling)).hasSize(2);
   }
 
   @Test
