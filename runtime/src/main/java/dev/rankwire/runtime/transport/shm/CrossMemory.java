@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -11,6 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /**
  * Reads and writes another process's memory in one copy, where the kernel's ptrace rules allow it.
@@ -77,7 +80,17 @@ final class CrossMemory {
 
   /** Whether the process has ended, given an address that it keeps mapped while it lives. */
   boolean isGone(long pid, long address) {
-    return !read(pid, address, staging, 1) && !Files.exists(Path.of("/proc/" + pid + "/exe"));
+    return !read(pid, address, staging, 1) && !anyThreadHasMemory(pid);
+  }
+
+  /** A killed process's first thread can end while another is still inside a write to this one. */
+  private static boolean anyThreadHasMemory(long pid) {
+    Path folder = Path.of("/proc", Long.toString(pid), "task");
+    try (Stream<Path> threads = Files.list(folder)) {
+      return threads.anyMatch(thread -> Files.exists(thread.resolve("exe")));
+    } catch (IOException | UncheckedIOException e) {
+      return Files.exists(folder);
+    }
   }
 
   private boolean move(MemorySegment function, long pid, long here, long there, long length) {
