@@ -31,7 +31,7 @@ final class DynamicProcesses {
   DynamicProcesses(Rank rank, Memberships memberships, Intracomm world, Intracomm self) {
     this.world = world;
     this.self = self;
-    farewells = new Farewells(rank.progress());
+    farewells = new Farewells(rank.progress(), rank.messenger());
     ports = new Ports(rank, memberships);
     spawner = new Spawner(rank, ports);
     names = new ServiceNames(rank.bootstrap());

@@ -4,6 +4,7 @@ import dev.rankwire.runtime.transport.BulkTransfer;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public final class Notices {
   /** What a progress thread has taken in before the rank's start was over. */
   private final List<Unheard> unheard = new ArrayList<>();
 
+  private final BitSet toldGuests = new BitSet();
   private @Nullable Listener listener;
 
   Notices(Peers peers, Outbox outbox) {
@@ -46,6 +48,7 @@ public final class Notices {
 
   /** Sends at least one byte, after all earlier notices. To a failed peer it sends nothing. */
   public void send(int peer, int context, byte[] bytes) {
+    toldGuests.set(peer, peers.isGuest(peer));
     for (int from = 0; from < bytes.length; from += BulkTransfer.MAX_DESCRIPTOR_BYTES) {
       int to = Math.min(bytes.length, from + BulkTransfer.MAX_DESCRIPTOR_BYTES);
       byte[] piece = Arrays.copyOfRange(bytes, from, to);
@@ -57,6 +60,11 @@ public final class Notices {
   public boolean isFlushed(int number) {
     Peer peer = peers.get(number);
     return peer.failure != null || Outbox.isFlushed(peer);
+  }
+
+  /** Whether every process of another group that was sent a notice {@link #isFlushed}. */
+  public boolean areGuestsFlushed() {
+    return toldGuests.stream().allMatch(this::isFlushed);
   }
 
   /** Returns false for a frame that no correct peer sends. */

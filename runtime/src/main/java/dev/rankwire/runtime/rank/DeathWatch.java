@@ -6,6 +6,8 @@ import dev.rankwire.runtime.messaging.Losses;
 import dev.rankwire.runtime.messaging.Network;
 import dev.rankwire.runtime.transport.Guests;
 import dev.rankwire.runtime.transport.Link;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -24,7 +26,12 @@ final class DeathWatch implements Network {
 
   private final Transports transports;
   private final Queue<ControlMessage> reports = new ConcurrentLinkedQueue<>();
+
+  /** Deaths of ranks that this one may be about to meet: at most one for each rank of the job. */
+  private final List<ControlMessage> ofStrangers = new ArrayList<>();
+
   private @Nullable Losses losses;
+  private int guestsSeen;
   private int firstRank;
   private int size;
 
@@ -48,13 +55,20 @@ final class DeathWatch implements Network {
 
   @Override
   public boolean poll() {
+    if (!ofStrangers.isEmpty() && guestsSeen != transports.guestsOfJob()) {
+      reports.addAll(ofStrangers);
+      ofStrangers.clear();
+    }
     ControlMessage report = reports.poll();
     if (report == null) {
       return transports.poll();
     }
     int rank = report.status() - firstRank;
     int peer = rank >= 0 && rank < size ? rank : transports.guestFor(report.status());
-    if (peer != Guests.UNKNOWN) {
+    if (peer == Guests.UNKNOWN) {
+      guestsSeen = transports.guestsOfJob();
+      ofStrangers.add(report);
+    } else {
       transports.onDeath(peer);
       drain();
       Objects.requireNonNull(losses).recordDeath(peer, "it " + report.text());

@@ -122,6 +122,11 @@ public final class GuestTransports {
     return guestsByRankInJob.getOrDefault(rankInJob, Guests.UNKNOWN);
   }
 
+  /** How many guests of this job the rank has met. */
+  int guestsOfJob() {
+    return guestsByRankInJob.size();
+  }
+
   int podOf(int guest) {
     return Objects.requireNonNull(pods.get(guests.contactOf(guest).pod()));
   }

@@ -80,6 +80,10 @@ final class Transports implements Network {
     return guestTransports == null ? Guests.UNKNOWN : guestTransports.guestFor(rankInJob);
   }
 
+  int guestsOfJob() {
+    return guestTransports == null ? 0 : guestTransports.guestsOfJob();
+  }
+
   @Override
   public int podOfGuest(int peer) {
     return guestTransports().podOf(peer);

@@ -154,7 +154,8 @@ public final class ThreadBootstrap implements Bootstrap {
     job.forEach(other -> other.hear(new ControlMessage(Verb.LOST, rank, "has vanished")));
   }
 
-  private synchronized void hear(ControlMessage death) {
+  /** Tells this rank alone of a death. */
+  public synchronized void hear(ControlMessage death) {
     onDeath.accept(death);
   }
 }

@@ -1,0 +1,88 @@
+package mpi;
+
+import static mpi.ApiJob.assertFails;
+import static mpi.DynamicProcessesTest.parentOf;
+import static mpi.DynamicProcessesTest.run;
+import static mpi.DynamicProcessesTest.spawn;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.pmi.protocol.ControlMessage;
+import dev.rankwire.pmi.protocol.ControlMessage.Verb;
+import dev.rankwire.runtime.testing.ThreadBootstrap;
+import dev.rankwire.runtime.testing.ThreadJob;
+import dev.rankwire.runtime.testing.ThreadJob.Body;
+import dev.rankwire.runtime.testing.ThreadJob.Vanish;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Deaths and revokes in communicators that span process groups. */
+class GroupFaultTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"0", "1"})
+  void aChildsRevokeArrivesThoughItFinalizesAtOnce(String pod) {
+    run(
+        ThreadJob.of(1),
+        world -> {
+          Intercomm child = spawn(world, pod);
+          assertFails(MPI.ERR_REVOKED, () -> child.recv(null, 0, MPI.INT, MPI.ANY_SOURCE, 0));
+        },
+        world -> parentOf(world).revoke());
+  }
+
+  /** Rank 1 takes part in the split and keeps nothing, as if rank 0's death had failed it there. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCommunicatorThatSomeRanksNeverGotHoldsUpNoFinalize(boolean freed) {
+    CyclicBarrier made = new CyclicBarrier(4);
+    Body<Intracomm> both =
+        all -> {
+          if (all.getRank() == 1) {
+            all.run(() -> all.session().memberships.split(all.membership(), 0, 0));
+            made.await();
+            return;
+          }
+          Intracomm half = all.split(0, 0);
+          made.await();
+          if (all.getRank() == 0) {
+            throw new Vanish();
+          }
+          if (freed) {
+            half.free();
+          }
+        };
+    run(
+        ThreadJob.of(3).surviving(),
+        world -> both.run(spawn(world, "0").merge(false)),
+        world -> both.run(parentOf(world).merge(true)));
+  }
+
+  /** The news of a death can overtake the dead rank's introduction. */
+  @Test
+  void aDeathIsRememberedUntilTheDeadRankHasBeenMet() {
+    CountDownLatch noticed = new CountDownLatch(1);
+    run(
+        ThreadJob.of(1).surviving(),
+        world -> {
+          reportDeath(world, 1);
+          assertThat(world.getFailed().getSize()).isZero();
+          Intercomm children = spawn(world, "0 0");
+          assertFails(
+              MPI.ERR_PROC_FAILED, () -> children.recv(null, 0, MPI.INT, MPI.ANY_SOURCE, 0));
+          noticed.countDown();
+          throw new Vanish();
+        },
+        _ -> {
+          noticed.await();
+          throw new Vanish();
+        });
+  }
+
+  /** As the agent would. Threads' groups each number their ranks from 0. */
+  private static void reportDeath(Comm comm, int rankInJob) {
+    ((ThreadBootstrap) comm.session().rank().bootstrap())
+        .hear(new ControlMessage(Verb.LOST, rankInJob, "has vanished"));
+  }
+}
