@@ -3,6 +3,7 @@ package mpi;
 import java.nio.IntBuffer;
 
 /** A window of ints of any flavour whose errors are thrown, and this rank's part of it. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record IntWindow(Win win, IntBuffer part, long[] starts, int step) {
   enum Kind {
     ARRAY,
@@ -26,7 +27,7 @@ record IntWindow(Win win, IntBuffer part, long[] starts, int step) {
       return new IntWindow(
           win, kind == Kind.ALLOCATED ? win.getBuffer().asIntBuffer() : part, starts, 1);
     }
-    win.attach(new byte[100 * comm.getRank()], 100 * comm.getRank());
+    win.attach(new byte[100 * comm.getRank()], 100L * comm.getRank());
     win.attach(part, ints);
     comm.allGather(new long[] {win.getAddress(part)}, 1, MPI.LONG, starts, 1, MPI.LONG);
     return new IntWindow(win, part, starts, Integer.BYTES);

@@ -63,8 +63,8 @@ abstract class WindowContract {
           Registry registry = world.session().rank().registry();
           int next = (world.getRank() + 1) % 3;
           int byDevice = routeOf(Kind.DIRECT, world.getRank(), next) == Route.RDMA ? 2 : 0;
-          assertThat(registry.count(Counter.VERBS_WRITTEN_BYTES)).isEqualTo(byDevice * 160_000);
-          assertThat(registry.count(Counter.VERBS_READ_BYTES)).isEqualTo(byDevice * 159_996);
+          assertThat(registry.count(Counter.VERBS_WRITTEN_BYTES)).isEqualTo(byDevice * 160_000L);
+          assertThat(registry.count(Counter.VERBS_READ_BYTES)).isEqualTo(byDevice * 159_996L);
         });
   }
 

@@ -30,7 +30,9 @@ class WindowMisuseTest {
           assertFails(MPI.ERR_NO_MEM, () -> Win.allocate(rank * Long.MAX_VALUE, 1, NONE, world));
           assertFails(MPI.ERR_NO_MEM, () -> Win.allocate(rank * (1L << 48), 1, NONE, world));
           assertFails(MPI.ERR_RMA_SHARED, () -> Win.allocateShared(8, 1, NONE, world));
-          assertFails(MPI.ERR_NOT_SAME, () -> IntWindow.open(Kind.values()[1 + rank], 1, world));
+          assertFails(
+              MPI.ERR_NOT_SAME,
+              () -> IntWindow.open(rank == 0 ? Kind.DIRECT : Kind.ALLOCATED, 1, world));
           new Win(rank == 0 ? null : four, 4 * rank, 1, NONE, world).free();
         });
   }

@@ -51,7 +51,7 @@ public final class Overheads {
     world.barrier();
     if (rank == 0) {
       report("an idle poll, ns", nanosOf(() -> world.iProbe(MPI.ANY_SOURCE, 0)));
-      report("a rank's share of the pod's shared memory, KiB", sharedKibibytes());
+      report("a rank's share of the pod's shared memory, KiB", (double) sharedKibibytes());
     }
     for (Request end = world.iBarrier(); !end.test(); ) {
       Thread.sleep(100);

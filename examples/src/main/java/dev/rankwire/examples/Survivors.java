@@ -39,9 +39,12 @@ public final class Survivors {
     }
 
     if (comm.getRank() == 0) {
-      String line = "pi is about %.10f, say %d of %d ranks%n";
       System.out.printf(
-          Locale.ROOT, line, total / STRIPS, comm.getSize(), MPI.COMM_WORLD.getSize());
+          Locale.ROOT,
+          "pi is about %.10f, say %d of %d ranks%n",
+          total / STRIPS,
+          comm.getSize(),
+          MPI.COMM_WORLD.getSize());
     }
     MPI.Finalize();
   }

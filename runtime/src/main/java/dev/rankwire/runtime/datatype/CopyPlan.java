@@ -10,8 +10,6 @@ import java.util.List;
  * runs that touch and loops that continue each other, and a loop is one node whatever its count.
  */
 sealed interface CopyPlan {
-  CopyPlan EMPTY = new Run(0, 0);
-
   /** The packed bytes. */
   long size();
 
@@ -35,7 +33,7 @@ sealed interface CopyPlan {
 
   static CopyPlan repeat(long count, long stride, CopyPlan body) {
     if (count == 0 || body.size() == 0) {
-      return EMPTY;
+      return Run.EMPTY;
     } else if (count == 1) {
       return body;
     } else if (body instanceof Run run && run.size() == stride) {
@@ -62,7 +60,7 @@ sealed interface CopyPlan {
       }
     }
     if (parts.size() <= 1) {
-      return parts.isEmpty() ? EMPTY : parts.getFirst();
+      return parts.isEmpty() ? Run.EMPTY : parts.getFirst();
     }
     long[] starts = new long[parts.size() + 1];
     for (int i = 0; i < parts.size(); i++) {
@@ -72,6 +70,8 @@ sealed interface CopyPlan {
   }
 
   record Run(long offset, long size) implements CopyPlan {
+    static final Run EMPTY = new Run(0, 0);
+
     @Override
     public CopyPlan shifted(long bytes) {
       return new Run(offset + bytes, size);

@@ -99,7 +99,7 @@ public final class TypeMap implements Layout {
   TypeMap repeated(long start, long count, long stride) {
     if (count == 0) {
       return new TypeMap(
-          CopyPlan.EMPTY, Signature.repeat(0, signature), basic, element, 1, null, null);
+          CopyPlan.Run.EMPTY, Signature.repeat(0, signature), basic, element, 1, null, null);
     }
     if (size > Long.MAX_VALUE / count) {
       throw new ArithmeticException("long overflow");

@@ -76,7 +76,7 @@ final class SingleCopies {
   /** Fills the target, and queues the completion. Returns false if the kernel refuses. */
   boolean read(long pid, long from, Region target, Completion completion) {
     boolean copied =
-        target.address() != 0 && target.size() >= MIN_SHARED_BYTES
+        (target.address() != 0 && target.size() >= MIN_SHARED_BYTES)
             ? readTogether(pid, from, target.address(), target.size())
             : memory.read(pid, from, target);
     if (copied) {
