@@ -121,7 +121,8 @@ class JavaRanksTest {
                 .expectStatus(1)
                 .output())
         .contains("RDMA does not work here.");
-    assertThat(work.shell("copy/bin/rankwire mpiexec true").expectStatus(2).errors())
+    work.shell("copy/bin/rankwire mpiexec true").expectStatus(0);
+    assertThat(work.shell("copy/bin/rankwire list").expectStatus(2).errors())
         .contains("inside a pod");
   }
 }
