@@ -24,11 +24,12 @@ record RunningJobsTest(Cluster cluster, Sandbox sandbox) {
     assertThat(sandbox.kubectl("get", "rwjob").orThrow())
         .containsPattern(
             "NAME +PHASE +PODS +RANKS +TRANSPORTS +AGE\nheat +Succeeded +2 +4 +\\S*shm\\S*tcp");
-    sandbox.kubectl("wait", "--for=condition=Succeeded", "mpijob/heat").orThrow();
+    sandbox.kubectl("wait", "--for=condition=Succeeded", "mpijobs.rankwire.dev/heat").orThrow();
     Cluster.await("the Events")
         .untilAsserted(
             () ->
-                assertThat(sandbox.kubectl("events", "--for", "mpijob/heat").orThrow())
+                assertThat(
+                        sandbox.kubectl("events", "--for", "mpijobs.rankwire.dev/heat").orThrow())
                     .contains("RdmaFallback", "RanksSucceeded"));
 
     sandbox.applyExample("heat");
