@@ -56,7 +56,10 @@ public final class Hosts {
 
   OptionalInt find(String name) {
     String plain = name.endsWith(".") ? name.substring(0, name.length() - 1) : name;
-    Integer pod = byName.get(plain.toLowerCase(Locale.ROOT));
+    String lower = plain.toLowerCase(Locale.ROOT);
+    // A cluster's domain need not be cluster.local, and "hostname -f" ends in it.
+    Integer pod =
+        byName.getOrDefault(lower, byName.get(lower.replaceFirst("^(.*\\.svc)\\..*", "$1")));
     return pod == null ? OptionalInt.empty() : OptionalInt.of(pod);
   }
 

@@ -13,7 +13,7 @@ import java.util.Map;
  * What a pod's variables say about its part in a job with {@code launch: Mpirun}.
  *
  * @param format that of the host file in {@code /etc/mpi}
- * @param ownCommand whether this pod runs its command although it is not pod 0
+ * @param ownCommand whether the command is meant for this very pod, and may start sshd
  */
 public record MpirunPlan(
     PodFolder folder,

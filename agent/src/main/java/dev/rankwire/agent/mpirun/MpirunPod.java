@@ -103,7 +103,12 @@ public final class MpirunPod implements Workload {
           "two pods have the same address, so mpirun takes them for one host."
               + " With hostNetwork, set spec.scheduling.onePodPerNode.");
     }
-    return startLauncher(commands.own(command));
+    // A launcher that is a worker too starts sshd for itself, and the real one would find no keys.
+    return startLauncher(
+        commands.own(
+            mpirun.ownCommand()
+                ? new WorkerCommand(command).withStandIn(mpirun.folder().sshd())
+                : command));
   }
 
   public void accept(Call message) {
@@ -175,7 +180,8 @@ public final class MpirunPod implements Workload {
 
   private void explainWait() {
     if (settingUp) {
-      console.say("commands for this pod are waiting until its own command starts sshd, or ends");
+      warner.accept(
+          "pod " + plan.pod() + " takes no commands until its own command starts sshd, or ends");
     }
   }
 

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 record WorkerCommand(List<String> words) {
   private static final Pattern SSHD_BY_PATH =
       Pattern.compile(
-          "(?<![\\w/.-])(/usr/sbin/sshd|(service +|/etc/init\\.d/)sshd? +(re)?start)(?![\\w.-])");
+          "(?<![\\w/.-])((/usr(/local)?)?/s?bin/sshd|(service +|/etc/init\\.d/)sshd? +(re)?start)(?![\\w.-])");
 
   /** Where a command's name stands, so that a script which only speaks of sshd is not awaited. */
   private static final Pattern SSHD_BY_NAME =

@@ -29,6 +29,7 @@ class HostsTest {
     "pi-worker-0, 1",
     "PI-worker-0.pi, 1",
     "pi-worker-1.pi.team.svc.cluster.local., 2",
+    "pi-worker-0.pi.team.svc.lab.example, 1",
     "node7, 2",
     "localhost, 2"
   })

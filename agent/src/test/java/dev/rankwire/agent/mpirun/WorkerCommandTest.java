@@ -12,6 +12,7 @@ class WorkerCommandTest {
   @CsvSource({
     "mkdir /run/sshd && /usr/sbin/sshd -De, mkdir /run/sshd && /own/sshd -De, true",
     "service ssh start; sleep 9, /own/sshd; sleep 9, true",
+    "/sbin/sshd; /usr/bin/sshd; /usr/local/sbin/sshd, /own/sshd; /own/sshd; /own/sshd, true",
     "/etc/init.d/ssh restart, /own/sshd, true",
     "prepare; exec sshd -D, prepare; exec sshd -D, true",
     "echo no sshd here; sleep 9, echo no sshd here; sleep 9, false",

@@ -21,6 +21,11 @@ public final class KubeflowTranslation {
   /** The templates ask for their own devices, and Kueue's quota counts nothing else. */
   private static final RdmaSpec NO_RDMA = new RdmaSpec(RdmaMode.Disabled, null, null, null);
 
+  /**
+   * Kubeflow has no limit and so no field to raise one, and init containers fetch whole data sets.
+   */
+  private static final Duration STARTUP_TIMEOUT = Duration.ofHours(6);
+
   private KubeflowTranslation() {}
 
   /**
@@ -87,7 +92,7 @@ public final class KubeflowTranslation {
         FailurePolicySpec.DEFAULT_MAX_DISRUPTIONS,
         List.of(),
         false,
-        Duration.ofSeconds(MpiJobSpec.DEFAULT_STARTUP_SECONDS),
+        STARTUP_TIMEOUT,
         Optional.ofNullable(policy.activeDeadlineSeconds()).map(Duration::ofSeconds).orElse(null),
         Optional.ofNullable(policy.ttlSecondsAfterFinished())
             .map(Duration::ofSeconds)

@@ -57,19 +57,21 @@ final class ReplicaTemplates {
     if (workers.commandLine().isEmpty()) {
       main.setCommand(new ArrayList<>(SshHabits.DEFAULT_SSHD));
     }
-    main.setStartupProbe(unlessForSshd(main, main.getStartupProbe(), "startupProbe"));
-    main.setReadinessProbe(unlessForSshd(main, main.getReadinessProbe(), "readinessProbe"));
-    main.setLivenessProbe(unlessForSshd(main, main.getLivenessProbe(), "livenessProbe"));
     return workers;
+  }
+
+  private void dropProbesForSshd(String type, Container main) {
+    String path = KubeflowSpec.fieldOf(type) + ".template.spec.containers[0].";
+    main.setStartupProbe(unlessForSshd(main, main.getStartupProbe(), path + "startupProbe"));
+    main.setReadinessProbe(unlessForSshd(main, main.getReadinessProbe(), path + "readinessProbe"));
+    main.setLivenessProbe(unlessForSshd(main, main.getLivenessProbe(), path + "livenessProbe"));
   }
 
   private @Nullable Probe unlessForSshd(Container main, @Nullable Probe probe, String field) {
     if (probe == null || !SshHabits.looksForSshd(main, probe)) {
       return probe;
     }
-    notes.add(
-        "%s.template.spec.containers[0].%s: is left out, because it looks for sshd and none runs."
-            .formatted(KubeflowSpec.fieldOf(KubeflowSpec.WORKER), field));
+    notes.add(field + ": is left out, because it looks for sshd and none runs.");
     return null;
   }
 
@@ -79,7 +81,9 @@ final class ReplicaTemplates {
     template.setMetadata(requireNonNullElse(template.getMetadata(), new ObjectMeta()));
     template.getMetadata().getLabels().putAll(KubeflowLabels.of(job));
     template.getMetadata().getLabels().put(KubeflowLabels.ROLE, role);
-    set(template.getSpec().getContainers().getFirst(), "K_MPI_JOB_ROLE", role);
+    Container main = template.getSpec().getContainers().getFirst();
+    set(main, "K_MPI_JOB_ROLE", role);
+    dropProbesForSshd(type, main);
     return template;
   }
 

@@ -26,6 +26,7 @@ public final class SshHabits {
   private static final Pattern PORT_OPTION =
       Pattern.compile(
           "sshd\\b[^;&|\\n]*?(?:\\s-[A-Za-z]*p\\s*|Port[= ])(\\d{1,5})\\b|\\bPort (\\d{1,5})\\b");
+  private static final Pattern KNOCK = Pattern.compile("\\b(nc|ncat|netcat)\\s|/dev/tcp/");
   private static final Pattern LOOP = Pattern.compile("\\b(until|while|for)\\b");
 
   private SshHabits() {}
@@ -63,8 +64,19 @@ public final class SshHabits {
     }
     String script = String.join(" ", probe.getExec().getCommand());
     return SSH.matcher(script).find()
-        || sshPorts(container).stream()
-            .anyMatch(port -> Pattern.compile("[ :/]" + port + "\\b").matcher(script).find());
+        || sshPorts(container).stream().anyMatch(port -> names(script, port));
+  }
+
+  /** The ports of the worker's sshd that a container of the launcher tries, as with nc -z. */
+  public static List<Integer> portsTriedBy(Container launcher, Container worker) {
+    String script = script(launcher);
+    return sshPorts(worker).stream()
+        .filter(port -> KNOCK.matcher(script).find() && names(script, port))
+        .toList();
+  }
+
+  private static boolean names(String script, int port) {
+    return Pattern.compile("[ :/]" + port + "\\b").matcher(script).find();
   }
 
   /** Whether an init container loops until the workers answer to ssh. */

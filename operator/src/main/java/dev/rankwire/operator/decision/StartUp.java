@@ -118,9 +118,11 @@ final class StartUp {
     Duration limit = seen.job().lifecycle().startupTimeout();
     if (draft.hasCome(
         latest(placed.plus(limit), seen.server().since().plus(RECONNECT_ALLOWANCE)))) {
-      String message =
-          "the ranks did not start within spec.startupTimeoutSeconds (%d): %s"
-              .formatted(limit.toSeconds(), draft.remark.message());
+      String allowed =
+          seen.job().kubeflow() == null
+              ? "spec.startupTimeoutSeconds (" + limit.toSeconds() + ")"
+              : limit.toHours() + " hours";
+      String message = "the ranks did not start within " + allowed + ": " + draft.remark.message();
       RestartPolicy.apply(seen, draft, Setback.ofJob(false, new Remark("StartupTimeout", message)));
     }
   }

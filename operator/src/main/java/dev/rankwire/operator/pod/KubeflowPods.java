@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -66,15 +67,21 @@ final class KubeflowPods {
     }
     set(main, AgentContract.HOST_NAME, KubeflowTraits.fullHostOf(job.name(), namespace, index));
     set(main, AgentContract.HOSTFILE_FORMAT, traits.hydraHostFile() ? "Hydra" : "OpenMPI");
-    if (index > 0) {
-      set(main, AgentContract.OWN_COMMAND, "true");
-      answerProbes(main);
-    }
+    set(main, AgentContract.OWN_COMMAND, "true");
+    answerProbes(main, index == 0 ? List.of() : portsAwaitedByLauncher(main));
     KubeflowVolumes.apply(pod, job, traits);
   }
 
-  private static void answerProbes(Container main) {
+  private List<Integer> portsAwaitedByLauncher(Container worker) {
+    PodSpec launcher = job.roleOf(0).template().getSpec();
+    return Stream.concat(launcher.getInitContainers().stream(), launcher.getContainers().stream())
+        .flatMap(container -> SshHabits.portsTriedBy(container, worker).stream())
+        .toList();
+  }
+
+  private static void answerProbes(Container main, List<Integer> awaited) {
     Set<String> ports = new TreeSet<>();
+    awaited.forEach(port -> ports.add(port.toString()));
     Stream.of(main.getStartupProbe(), main.getReadinessProbe(), main.getLivenessProbe())
         .filter(Objects::nonNull)
         .forEach(

@@ -139,6 +139,18 @@ class KubeflowLifecycleTest {
   }
 
   @Test
+  void initContainersMayTakeHoursSinceNoFieldCouldAllowThemMore() {
+    start("runPolicy: {backoffLimit: 0}");
+    world.pods.forEach(pod -> pod.place(world.now));
+    settle();
+    after(6 * 3600 - 1);
+    assertThat(conditions()).containsExactly("Created=True MPIJobCreated");
+    after(1);
+    assertThat(resource.getStatus().condition("Failed").orElseThrow().message())
+        .contains("did not start within 6 hours");
+  }
+
+  @Test
   void aFailingJobIsTriedSevenTimesByDefault() {
     run("");
     for (int retry = 0; retry < 6; retry++) {

@@ -148,6 +148,36 @@ class KubeflowPodsTest {
         .contains("livenessProbe");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "until nc -z pi-worker-0.pi 22; do sleep 1; done, 22",
+    "until echo >/dev/tcp/$host/2222; do sleep 1; done, 2222",
+    "nc -z database 5432,",
+    "mpirun -np 22 pi,"
+  })
+  void workersOpenThePortOfSshdThatTheLauncherWaitsFor(String script, String opened) {
+    KubeflowJob job = set(job(""), LAUNCHER + MAIN, "command: [bash, -c, '" + script + "']");
+    assertThat(variables(pod(job, 1)).get(AgentContract.PROBE_PORTS)).isEqualTo(opened);
+    assertThat(variables(pod(job, 0))).doesNotContainKey(AgentContract.PROBE_PORTS);
+  }
+
+  @Test
+  void aLauncherThatStartsSshdIsServedLikeAWorker() {
+    KubeflowJob job =
+        set(
+            job("runLauncherAsWorker: true"),
+            LAUNCHER + MAIN,
+            "startupProbe: {tcpSocket: {port: 2222}}, livenessProbe: {exec: {command: [pgrep, sshd]}}");
+    assertThat(variables(pod(job, 0)))
+        .containsEntry(AgentContract.OWN_COMMAND, "true")
+        .containsEntry(AgentContract.PROBE_PORTS, "2222");
+    assertThat(main(pod(job, 0)).getLivenessProbe()).isNull();
+    assertThat(describe(job, null).kubeflow().notHonoured())
+        .singleElement()
+        .asString()
+        .startsWith("spec.mpiReplicaSpecs.Launcher.template.spec.containers[0].livenessProbe:");
+  }
+
   @Test
   void kueueIsNotAskedToAdmitThePodsASecondTime() {
     KubeflowJob job = job("");

@@ -66,7 +66,10 @@ public final class AgentContract {
    */
   public static final String HOSTFILE_FORMAT = PREFIX + "HOSTFILE_FORMAT";
 
-  /** Optional, for Mpirun: {@code true} if a pod other than pod 0 is to run its command too. */
+  /**
+   * Optional, for Mpirun: {@code true} if the pod has a command of its own, which then runs in any
+   * pod, with a stand-in for sshd.
+   */
   public static final String OWN_COMMAND = PREFIX + "OWN_COMMAND";
 
   /** Optional, for Mpirun: TCP ports, between commas, on which probes expect to find sshd. */
