@@ -46,7 +46,7 @@ class MpirunTest {
             ssh $other yes | head -1
             ssh -f $other 'until [ -e go ]; do sleep 0.05; done; touch went'; touch go; await went
 
-            ssh $other 'trap "echo caught; exit 9" USR1; touch armed; sleep 1000 & wait' &
+            ssh $other 'trap "echo caught; exit 9" USR1; touch armed; while :; do sleep 0.05; done' &
             await armed; kill -USR1 $!; wait $!; echo status $?
             ssh $other 'echo $$ >pid.new; mv pid.new pid; exec sleep 1000' &
             await pid; kill -KILL $!; while kill -0 $(cat pid) 2>/dev/null; do sleep 0.05; done
@@ -159,7 +159,8 @@ class MpirunTest {
         ssh localhost touch go; wait
         """);
     String command =
-        "[ ${RANKWIRE_AGENT_MPIRUN_FOLDER##*-} = 0 ] && exec sh launcher.sh; touch preparing;"
+        "[ ${RANKWIRE_AGENT_MPIRUN_FOLDER##*-} = 0 ] && /usr/sbin/sshd -f missing"
+            + " && exec sh launcher.sh; touch preparing;"
             + " until [ -e go ]; do sleep 0.05; done; touch prepared; /usr/sbin/sshd -De; touch wrong";
     Launch job =
         run(
