@@ -185,6 +185,9 @@ public final class Connector implements AutoCloseable {
       channel.socket().setSoTimeout(STRANGER_TIMEOUT_MILLIS);
       int peer = handshake.answer(channel.socket());
       synchronized (states) {
+        if (closed) {
+          return; // The kernel lets an accept that was under way take one more caller.
+        }
         State state = states.get(peer);
         boolean keep =
             state == null || (state == State.CALLING && context.isBefore(peer, bootstrap.rank()));
