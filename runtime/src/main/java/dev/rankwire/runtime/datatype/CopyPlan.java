@@ -23,6 +23,7 @@ sealed interface CopyPlan {
 
   /**
    * Copies whole items that lie {@code stride} apart in the buffer, and {@code step} when packed.
+   * Items that overlap are written in their order.
    */
   default void copyEach(
       Region buffer, boolean pack, long base, long stride, long address, long step, int items) {
@@ -91,6 +92,8 @@ sealed interface CopyPlan {
         Region buffer, boolean pack, long base, long stride, long address, long step, int items) {
       if (pack) {
         buffer.readRuns(base + offset, stride, address, step, size, items);
+      } else if (Math.abs(stride) < size) {
+        CopyPlan.super.copyEach(buffer, false, base, stride, address, step, items);
       } else {
         buffer.writeRuns(base + offset, stride, address, step, size, items);
       }
@@ -141,10 +144,27 @@ sealed interface CopyPlan {
     /** Where each part starts in the stream, and last the size of them all. */
     final long[] starts;
 
+    /** Items that lie at least this far apart do not overlap. */
+    private final long reach;
+
     private Sequence(long offset, CopyPlan[] parts, long[] starts) {
+      this.reach = reachOf(parts);
       this.offset = offset;
       this.parts = parts;
       this.starts = starts;
+    }
+
+    private static long reachOf(CopyPlan[] parts) {
+      long low = Long.MAX_VALUE;
+      long high = Long.MIN_VALUE;
+      for (CopyPlan part : parts) {
+        if (!(part instanceof Run run)) {
+          return Long.MAX_VALUE;
+        }
+        low = Math.min(low, run.offset());
+        high = Math.max(high, run.offset() + run.size());
+      }
+      return high - low;
     }
 
     @Override
@@ -171,6 +191,10 @@ sealed interface CopyPlan {
     @Override
     public void copyEach(
         Region buffer, boolean pack, long base, long stride, long address, long step, int items) {
+      if (!pack && Math.abs(stride) < reach) {
+        CopyPlan.super.copyEach(buffer, false, base, stride, address, step, items);
+        return;
+      }
       for (int i = 0; i < parts.length; i++) {
         parts[i].copyEach(buffer, pack, base + offset, stride, address + starts[i], step, items);
       }
