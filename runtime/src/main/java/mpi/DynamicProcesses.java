@@ -1,10 +1,10 @@
 package mpi;
 
-import dev.rankwire.pmi.protocol.SpawnRequest.Program;
 import dev.rankwire.runtime.dynamic.Farewells;
 import dev.rankwire.runtime.dynamic.Ports;
 import dev.rankwire.runtime.dynamic.ServiceNames;
 import dev.rankwire.runtime.dynamic.Spawner;
+import dev.rankwire.runtime.dynamic.Spawner.Command;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
@@ -99,7 +99,7 @@ final class DynamicProcesses {
   }
 
   Intercomm spawn(
-      Intracomm comm, Supplier<List<Program>> atRoot, int root, int @Nullable [] errcodes) {
+      Intracomm comm, Supplier<List<Command>> atRoot, int root, int @Nullable [] errcodes) {
     int[] codes = errcodes == null ? new int[0] : errcodes;
     return comm.derive(
         new Intercomm(),
@@ -116,7 +116,7 @@ final class DynamicProcesses {
         });
   }
 
-  static List<Program> programs(
+  static List<Command> programs(
       String @Nullable [] commands,
       String @Nullable [] @Nullable [] arguments,
       int @Nullable [] counts,
@@ -128,7 +128,7 @@ final class DynamicProcesses {
         || (infos != null && infos.length < each.length)) {
       throw new MpiFailure(ErrorClass.ARG, "an array is shorter than that of the commands");
     }
-    List<Program> programs = new ArrayList<>();
+    List<Command> programs = new ArrayList<>();
     for (int i = 0; i < each.length; i++) {
       programs.add(
           program(
@@ -140,7 +140,7 @@ final class DynamicProcesses {
     return programs;
   }
 
-  static Program program(
+  static Command program(
       @Nullable String command, String @Nullable [] arguments, int ranks, @Nullable Info info) {
     if (ranks < 0) {
       throw new MpiFailure(ErrorClass.ARG, "cannot spawn " + ranks + " processes");
@@ -149,7 +149,7 @@ final class DynamicProcesses {
     for (String argument : arguments == null ? new String[0] : arguments) {
       words.add(given(argument, "an argument"));
     }
-    return new Program(words, ranks, Info.hints(info));
+    return new Command(words, ranks, Info.hints(info));
   }
 
   private static Membership rootedAt(Intracomm comm, int root) {

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * as it initializes. The caller holds the progress lock.
  */
 public final class Spawner {
+  /** What some of the new ranks run, with the hints of its info object. */
+  public record Command(List<String> words, int ranks, Map<String, String> hints) {}
+
   /** For children that have reached the launcher, and so are expected at once. */
   private static final Map<String, String> PATIENCE = Map.of("timeout", "300");
 
@@ -33,7 +36,7 @@ public final class Spawner {
   }
 
   /** Starts all the root's programs or none. */
-  public Membership spawn(Membership parents, int root, Supplier<List<Program>> atRoot) {
+  public Membership spawn(Membership parents, int root, Supplier<List<Command>> atRoot) {
     List<String> opened = new ArrayList<>();
     try {
       return ports.accept(
@@ -72,7 +75,7 @@ public final class Spawner {
     }
   }
 
-  private static Program asBytes(Program program) {
+  private static Program asBytes(Command program) {
     Map<String, String> hints = new LinkedHashMap<>();
     program.hints().forEach((key, value) -> hints.put(asBytes(key), asBytes(value)));
     return new Program(
