@@ -29,7 +29,7 @@ class FramePathsTest {
     try (Ranks ranks = Ranks.acrossTheBridge("")) {
       ranks.exchange(0, 1, 16, 8);
       ranks.exchange(1, 0, 1, 8);
-      long notReady = Long.parseLong(Guest.read("rxe1", "hw_counters/send_rnr_err"));
+      long notReady = Guest.counter("rxe1", "send_rnr_err");
       ranks.get(1).polls = false;
       for (int number = 0; number < FrameRing.SLOTS + 16; number++) {
         ranks.send(0, 1, Ranks.pattern(number, 500));
@@ -37,7 +37,7 @@ class FramePathsTest {
       ranks.get(1).polls = true;
       ranks.expect(1, FrameRing.SLOTS + 16, 500);
       assertThat(ranks.get(0).count(Counter.VERBS_FAST_PATH_FRAMES)).isEqualTo(FrameRing.SLOTS);
-      assertThat(Guest.read("rxe1", "hw_counters/send_rnr_err")).isEqualTo("" + notReady);
+      assertThat(Guest.counter("rxe1", "send_rnr_err")).isEqualTo(notReady);
     }
   }
 

@@ -13,12 +13,24 @@ import java.util.Map;
 
 /** The guest of bin/softroce: rxe0 on rail0 and rxe1 on rail1, joined by a bridge. */
 final class Guest {
+  private static final int LONGEST_TICK_MILLIS = 10;
+
   record Result(int status, String output) {}
 
   private Guest() {}
 
   static long sentPackets(String device) {
-    return Long.parseLong(read(device, "hw_counters/sent_pkts"));
+    return counter(device, "sent_pkts");
+  }
+
+  /** The kernel repeats its last reading for a lifespan and a tick, so this outwaits both. */
+  static long counter(String device, String name) {
+    try {
+      Thread.sleep(Long.parseLong(read(device, "hw_counters/lifespan")) + 2 * LONGEST_TICK_MILLIS);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+    return Long.parseLong(read(device, "hw_counters/" + name));
   }
 
   static String read(String device, String file) {
