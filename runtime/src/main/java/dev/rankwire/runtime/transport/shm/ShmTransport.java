@@ -8,16 +8,16 @@ import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Frames between the ranks of one pod. A peer's inbox is mapped when it is first sent to. */
@@ -29,13 +29,15 @@ public final class ShmTransport implements Transport {
   private static final int IDLE_POLLS_PER_CLOCK_READING = 1024;
 
   private static final class Neighbour {
-    final long pid;
+    /** No {@code Path}, since asking whether one exists allocates. */
+    final File process;
+
     final long inbox;
     final InboxWriter writer;
     boolean gone;
 
     Neighbour(long pid, long inbox, InboxWriter writer) {
-      this.pid = pid;
+      this.process = new File("/proc", Long.toString(pid));
       this.inbox = inbox;
       this.writer = writer;
     }
@@ -52,6 +54,10 @@ public final class ShmTransport implements Transport {
   private final long inbox;
   private final InboxAddress ownAddress;
   private final InboxReader reader;
+
+  /** Made once, so that a long wait allocates nothing. */
+  private final BiConsumer<Integer, Neighbour> livenessCheck = this::checkLiveness;
+
   private long livenessCheckedAt = System.nanoTime();
   private int idlePolls;
   private @Nullable InboxWriter newestWriter;
@@ -175,14 +181,14 @@ public final class ShmTransport implements Transport {
     long now = System.nanoTime();
     if (now - livenessCheckedAt >= LIVENESS_PERIOD_NANOS) {
       livenessCheckedAt = now;
-      neighbours.forEach(this::checkLiveness);
+      neighbours.forEach(livenessCheck);
     }
   }
 
   private void checkLiveness(int peer, Neighbour neighbour) {
     if (!neighbour.gone
         && (NativeMemory.getLongAcquire(neighbour.inbox + InboxLayout.IDENTITY) == 0
-            || !Files.exists(Path.of("/proc", Long.toString(neighbour.pid))))) {
+            || !neighbour.process.exists())) {
       neighbour.gone = true;
       newlyGone.add(peer);
     }
