@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
@@ -21,6 +22,8 @@ class FileErrorsTest {
   private static final int MFD_ALLOW_SEALING = 2;
   private static final int F_ADD_SEALS = 1033;
   private static final int F_SEAL_GROW = 4;
+  private static final int CAPABILITY_VERSION_3 = 0x20080522;
+  private static final int CAP_DAC_OVERRIDE = 1;
 
   @TempDir Path folder;
 
@@ -91,19 +94,32 @@ class FileErrorsTest {
     ApiJob.run(
         2,
         world -> {
-          boolean denied = world.getRank() == 1;
-          // Root may open anything, so this thread acts as nobody. For other users it does nothing.
-          int user = denied ? libc("setfsuid", 65_534, 0, 0) : 0;
-          try {
-            assertFails(
-                MPI.ERR_ACCESS,
-                () -> new File(world, denied ? path.toString() : allowed, MPI.MODE_RDONLY));
-          } finally {
-            if (denied) {
-              libc("setfsuid", user, 0, 0);
-            }
-          }
+          String name = world.getRank() == 1 ? path.toString() : allowed;
+          obeyingWritePermissions(
+              () -> assertFails(MPI.ERR_ACCESS, () -> new File(world, name, MPI.MODE_WRONLY)));
         });
+  }
+
+  /**
+   * Root may write anything, so this thread gives that up. It stays the same user, because another
+   * might not be allowed to read the classes that the action is the first to need.
+   */
+  private static void obeyingWritePermissions(Runnable action) {
+    try (Arena arena = Arena.ofConfined()) {
+      long header = arena.allocateFrom(ValueLayout.JAVA_INT, CAPABILITY_VERSION_3, 0).address();
+      // Effective, permitted and inheritable, for each half of 64 capabilities.
+      MemorySegment sets = arena.allocate(ValueLayout.JAVA_INT, 6);
+      assertThat(libc("capget", header, sets.address(), 0)).isZero();
+      int effective = sets.get(ValueLayout.JAVA_INT, 0);
+      sets.set(ValueLayout.JAVA_INT, 0, effective & ~(1 << CAP_DAC_OVERRIDE));
+      assertThat(libc("capset", header, sets.address(), 0)).isZero();
+      try {
+        action.run();
+      } finally {
+        sets.set(ValueLayout.JAVA_INT, 0, effective);
+        libc("capset", header, sets.address(), 0);
+      }
+    }
   }
 
   /** A tmpfs refuses more than its whole size at once, without filling up first. */
