@@ -97,6 +97,7 @@ class CommandsTest {
         CompletableFuture.supplyAsync(
             () -> rankwire("logs", "-f", "stuck"), task -> new Thread(task).start());
     sandbox.awaitPhase("stuck", "Running");
+    sandbox.awaitRunningPods("stuck");
     Cluster.await("both ranks")
         .until(() -> sandbox.logs("stuck").split("is ready", -1).length == 3);
 

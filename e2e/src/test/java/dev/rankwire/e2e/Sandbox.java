@@ -73,6 +73,13 @@ public final class Sandbox implements AutoCloseable {
     return found;
   }
 
+  /** Ranks can run before their kubelet has noticed, and until then it refuses to give logs. */
+  void awaitRunningPods(String job) {
+    Cluster.await("the pods of " + job + " to run")
+        .until(
+            () -> pods(job).stream().allMatch(pod -> "Running".equals(pod.getStatus().getPhase())));
+  }
+
   private static String phaseOf(GenericKubernetesResource job) {
     Object phase = job == null ? null : job.get("status", "phase");
     return String.valueOf(phase);

@@ -140,8 +140,7 @@ final class TestJob {
         until(
             "runs attempt " + attempt,
             status -> status.phase() == Phase.Running && status.attempt().number() == attempt);
-    Cluster.await("the pods of " + name + " to run")
-        .until(() -> pods().stream().allMatch(pod -> "Running".equals(pod.getStatus().getPhase())));
+    sandbox.awaitRunningPods(name);
     return running;
   }
 
