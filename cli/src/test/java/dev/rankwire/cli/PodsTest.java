@@ -128,7 +128,10 @@ class PodsTest {
     server.close();
     startServer(server.port());
     Launch.eventually().until(() -> server.progress(ATTEMPT).ranksStarted());
-    assertThat(server.progress(ATTEMPT).transports()).containsExactly("external");
+    // An agent repeats its transports after its start, in messages of their own.
+    Launch.eventually()
+        .untilAsserted(
+            () -> assertThat(server.progress(ATTEMPT).transports()).containsExactly("external"));
 
     server.close();
     work.write("server-gone", "");
