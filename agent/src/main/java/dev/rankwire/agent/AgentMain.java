@@ -3,6 +3,7 @@ package dev.rankwire.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.agent.mpirun.MpirunPlan;
+import dev.rankwire.agent.process.OwnProcess;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.pmi.protocol.Failure;
@@ -37,7 +38,7 @@ public final class AgentMain {
           giveUp(outcomeFile, plan.pod(), "the agent failed: " + thrown);
         });
     Agent agent = new Agent(plan, mpirun, outcome -> write(outcomeFile, outcome));
-    Runtime.getRuntime().halt(agent.runIn(cluster, settings.hasOwnLog()));
+    OwnProcess.exit(agent.runIn(cluster, settings.hasOwnLog()));
   }
 
   private static void giveUp(Path outcomeFile, int pod, String cause) {

@@ -1,5 +1,6 @@
 package dev.rankwire.agent.mpiexec;
 
+import dev.rankwire.agent.process.OwnProcess;
 import dev.rankwire.agent.process.RawText;
 
 /** {@code rankwire mpiexec}. It is linked into the JDK with the agent, so pods have it too. */
@@ -8,7 +9,7 @@ public final class MpiexecMain {
 
   public static void main(String[] args) throws InterruptedException {
     haltOnUncaught();
-    Runtime.getRuntime().halt(Mpiexec.run(RawText.lastArguments(args.length)));
+    OwnProcess.exit(Mpiexec.run(RawText.lastArguments(args.length)));
   }
 
   /** A thread that died unnoticed would leave the job hanging. The ranks die with this process. */

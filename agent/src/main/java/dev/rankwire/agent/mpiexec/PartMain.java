@@ -7,6 +7,7 @@ import dev.rankwire.agent.link.Endpoint;
 import dev.rankwire.agent.mpirun.Hosts;
 import dev.rankwire.agent.mpirun.PodFolder;
 import dev.rankwire.agent.process.Command;
+import dev.rankwire.agent.process.OwnProcess;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.agent.rank.PodPlan.Program;
@@ -42,7 +43,7 @@ public final class PartMain implements Nest {
             settings.credential(),
             order.part() == 0 ? null : Endpoint.parse(order.leader()),
             new PartMain(folder));
-    Runtime.getRuntime().halt(status);
+    OwnProcess.exit(status);
   }
 
   @Override
