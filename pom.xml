@@ -326,7 +326,7 @@
             <argLine>${test.jvm.flags} -XX:TieredStopAtLevel=${test.jit.level}</argLine>
             <useModulePath>false</useModulePath>
             <!-- These need a guest, a cluster, other MPI libraries or a release: bin/test runs them. -->
-            <excludedGroups>softroce,cluster,rdma-cluster,peers,release</excludedGroups>
+            <excludedGroups>softroce,cluster,rdma-cluster,faults,peers,release</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <rankwire.checkout>${maven.multiModuleProjectDirectory}</rankwire.checkout>

@@ -70,6 +70,16 @@ public final class Cluster implements AutoCloseable {
     awaitKubelet(node);
   }
 
+  /** Freezes a node's kubelet. Its containers run on, and nobody reports on them. */
+  public void pauseKubelet(String node) {
+    exec(node, "kill -STOP $(</run/kubelet.pid)").orThrow();
+  }
+
+  public void resumeKubelet(String node) {
+    exec(node, "kill -CONT $(</run/kubelet.pid)").orThrow();
+    awaitKubelet(node);
+  }
+
   /** The node's Ready condition alone could be left over from before. */
   private void awaitKubelet(String node) {
     await("the kubelet of " + node)
