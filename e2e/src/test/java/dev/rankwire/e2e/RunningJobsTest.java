@@ -30,7 +30,8 @@ record RunningJobsTest(Cluster cluster, Sandbox sandbox) {
             () ->
                 assertThat(
                         sandbox.kubectl("events", "--for", "mpijobs.rankwire.dev/heat").orThrow())
-                    .contains("RdmaFallback", "RanksSucceeded"));
+                    .contains("RanksSucceeded")
+                    .doesNotContain("RdmaFallback"));
 
     sandbox.applyExample("heat");
     assertThat(sandbox.job("heat").getMetadata().getResourceVersion()).isEqualTo(version);

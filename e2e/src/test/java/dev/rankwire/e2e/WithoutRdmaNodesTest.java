@@ -20,8 +20,8 @@ class WithoutRdmaNodesTest {
   }
 
   @Test
-  void aPreferredJobSucceedsOnTcpAndSaysWhy(Sandbox sandbox) {
-    sandbox.apply(RdmaJobs.manifest("Preferred")).orThrow();
+  void aPreferredJobThatNamesItsDevicesSucceedsOnTcpAndSaysWhy(Sandbox sandbox) {
+    sandbox.apply(RdmaJobs.manifest("Preferred, resources: {rankwire.dev/rdma: 1}")).orThrow();
 
     Object transports = sandbox.awaitPhase(RdmaJobs.NAME, "Succeeded").get("status", "transports");
     assertThat(transports).asString().contains("tcp").doesNotContain("verbs");
@@ -30,6 +30,6 @@ class WithoutRdmaNodesTest {
         .untilAsserted(
             () ->
                 assertThat(sandbox.kubectl("get", "events").orThrow())
-                    .contains("rankwire.dev/rdma"));
+                    .contains("RdmaFallback", "rankwire.dev/rdma"));
   }
 }

@@ -25,6 +25,7 @@ public record JobDescription(
     RdmaSpec rdma,
     SchedulingSpec scheduling,
     Lifecycle lifecycle,
+    FieldPaths fields,
     @Nullable KubeflowTraits kubeflow) {
 
   /**
@@ -67,6 +68,7 @@ public record JobDescription(
         requireNonNullElse(spec.rdma(), RdmaSpec.UNSET),
         requireNonNullElse(spec.scheduling(), SchedulingSpec.UNSET),
         Lifecycle.of(spec),
+        FieldPaths.NATIVE,
         null);
   }
 

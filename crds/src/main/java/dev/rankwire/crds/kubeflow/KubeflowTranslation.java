@@ -5,6 +5,7 @@ import dev.rankwire.crds.MpiJobSpec;
 import dev.rankwire.crds.RdmaMode;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.SchedulingSpec;
+import dev.rankwire.crds.job.FieldPaths;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.KubeflowTraits;
 import dev.rankwire.crds.job.Lifecycle;
@@ -25,6 +26,13 @@ public final class KubeflowTranslation {
    * Kubeflow has no limit and so no field to raise one, and init containers fetch whole data sets.
    */
   private static final Duration STARTUP_TIMEOUT = Duration.ofHours(6);
+
+  private static final FieldPaths FIELDS =
+      new FieldPaths(
+          "spec.slotsPerWorker",
+          "spec.runPolicy.suspend",
+          "spec.runPolicy.activeDeadlineSeconds",
+          null);
 
   private KubeflowTranslation() {}
 
@@ -52,6 +60,7 @@ public final class KubeflowTranslation {
         NO_RDMA,
         new SchedulingSpec(gang, null, null),
         lifecycle(spec.runPolicy(), fixedRun.orElseGet(() -> shape(spec))),
+        FIELDS,
         new KubeflowTraits(
             spec.launcherHasSlots(),
             spec.mpiImplementation() != KubeflowSpec.Implementation.OpenMPI,
@@ -70,6 +79,7 @@ public final class KubeflowTranslation {
         NO_RDMA,
         new SchedulingSpec(gang, null, null),
         lifecycle(KubeflowSpec.RunPolicy.UNSET, runId),
+        FIELDS,
         new KubeflowTraits(false, false, KubeflowTraits.CleanPods.None, Map.of(), List.of()));
   }
 

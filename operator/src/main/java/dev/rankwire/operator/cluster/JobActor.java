@@ -96,7 +96,7 @@ public final class JobActor {
     String kind = "Secret";
     try {
       createOnce(objects.secret(credentials.of(objects.id())), client::resource);
-      kind = "PodGroup (is the scheduler of spec.scheduling.gang installed?)";
+      kind = "PodGroup (is its gang scheduler installed?)";
       objects.podGroup().ifPresent(group -> createOnce(group, this::podGroup));
       kind = "Service";
       objects.service().ifPresent(service -> createOnce(service, client::resource));

@@ -16,8 +16,9 @@ final class ActiveDeadline {
         && draft.startTime != null
         && draft.hasCome(draft.startTime.plus(limit))) {
       String message =
-          "the job did not finish within spec.activeDeadlineSeconds (%d); its last state: %s"
-              .formatted(limit.toSeconds(), draft.remark.message());
+          "the job did not finish within %s (%d); its last state: %s"
+              .formatted(
+                  seen.job().fields().activeDeadline(), limit.toSeconds(), draft.remark.message());
       draft.finish(Phase.Failed, new Remark("DeadlineExceeded", message));
     }
   }

@@ -3,6 +3,7 @@ package dev.rankwire.operator.decision;
 import static java.util.Objects.requireNonNull;
 
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.job.FieldPaths;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.Remark;
 import dev.rankwire.pmi.protocol.Failure;
@@ -30,7 +31,7 @@ final class Blame {
                 first(
                     pods,
                     pod -> pod.fault() == null ? null : Setback.ofPod(false, pod, pod.fault())))
-        .or(() -> first(pods, Blame::outOfMemory))
+        .or(() -> first(pods, pod -> outOfMemory(pod, seen.job().fields())))
         .or(() -> first(pods, Blame::silentExit))
         .or(
             () ->
@@ -97,7 +98,7 @@ final class Blame {
                     true, new Remark("PodDeleted", "the pod with index " + index + " is gone")));
   }
 
-  private static @Nullable Setback outOfMemory(JobPod pod) {
+  private static @Nullable Setback outOfMemory(JobPod pod, FieldPaths fields) {
     JobPod.Exit exit = pod.exit();
     if (exit == null || !exit.outOfMemory()) {
       return null;
@@ -106,7 +107,9 @@ final class Blame {
         pod,
         exit,
         "OutOfMemory",
-        "ran out of memory and was killed (OOMKilled). Raise the container's memory limit, or lower spec.ranksPerPod.");
+        "ran out of memory and was killed (OOMKilled). Raise the container's memory limit, or lower "
+            + fields.ranksPerPod()
+            + ".");
   }
 
   /** The container ended, and no agent said why. */

@@ -118,10 +118,9 @@ final class StartUp {
     Duration limit = seen.job().lifecycle().startupTimeout();
     if (draft.hasCome(
         latest(placed.plus(limit), seen.server().since().plus(RECONNECT_ALLOWANCE)))) {
+      String field = seen.job().fields().startupTimeout();
       String allowed =
-          seen.job().kubeflow() == null
-              ? "spec.startupTimeoutSeconds (" + limit.toSeconds() + ")"
-              : limit.toHours() + " hours";
+          field == null ? limit.toHours() + " hours" : field + " (" + limit.toSeconds() + ")";
       String message = "the ranks did not start within " + allowed + ": " + draft.remark.message();
       RestartPolicy.apply(seen, draft, Setback.ofJob(false, new Remark("StartupTimeout", message)));
     }

@@ -14,11 +14,12 @@ final class Suspension {
     if (draft.isSettling()) {
       return;
     }
+    String field = seen.job().fields().suspend();
     if (seen.job().lifecycle().suspend()) {
       draft.endAttempt();
       draft.suspendTime = requireNonNullElse(draft.suspendTime, draft.now);
       draft.retryTime = null;
-      draft.enter(Phase.Suspended, new Remark("Suspended", "spec.suspend is true"));
+      draft.enter(Phase.Suspended, new Remark("Suspended", field + " is true"));
       return;
     }
     if (draft.suspendTime != null) {
@@ -26,7 +27,7 @@ final class Suspension {
         draft.startTime = draft.startTime.plus(Duration.between(draft.suspendTime, draft.now));
       }
       draft.suspendTime = null;
-      draft.enter(Phase.Pending, new Remark("Resumed", "spec.suspend is false again"));
+      draft.enter(Phase.Pending, new Remark("Resumed", field + " is false again"));
     }
     draft.startTime = requireNonNullElse(draft.startTime, draft.now);
   }

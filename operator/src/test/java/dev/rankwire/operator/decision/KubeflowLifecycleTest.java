@@ -11,6 +11,7 @@ import dev.rankwire.operator.Jobs;
 import dev.rankwire.operator.KubeflowJobs;
 import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.kind.ServedKubeflowJob;
+import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.Remark;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.server.AttemptProgress;
@@ -109,6 +110,25 @@ class KubeflowLifecycleTest {
   private List<Integer> counts(String type) {
     KubeflowStatus.ReplicaStatus counts = resource.getStatus().replicaStatuses().get(type);
     return List.of(counts.active(), counts.succeeded(), counts.failed());
+  }
+
+  @Test
+  void adviceNamesKubeflowsOwnFields() {
+    run("runPolicy: {backoffLimit: 0}");
+    endPods(pod -> pod.end(new JobPod.Exit(137, true, null, "")));
+    assertThat(resource.getStatus().conditions().getLast().message())
+        .endsWith("or lower spec.slotsPerWorker.");
+  }
+
+  @Test
+  void aSuspensionAndADeadlineNameKubeflowsOwnFields() {
+    start("runPolicy: {suspend: true, activeDeadlineSeconds: 5}");
+    assertThat(resource.getStatus().toString()).contains("spec.runPolicy.suspend is true");
+
+    edit("/runPolicy", "suspend: false");
+    after(6);
+    assertThat(resource.getStatus().conditions().getLast().message())
+        .contains("within spec.runPolicy.activeDeadlineSeconds (5)");
   }
 
   @Test

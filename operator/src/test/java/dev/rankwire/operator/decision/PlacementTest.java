@@ -42,6 +42,25 @@ class PlacementTest {
             "using TCP instead of RDMA: the job needs 3 pods with rankwire.dev/rdma; 2 fit");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ''                           | cpu: 4               | ''                                  | 0
+          ''                           | rankwire.dev/rdma: 0 | ''                                  | 1
+          rankwire.dev/rdma.rails: "1" | example.com/fast: 1  | ''                                  | 1
+          ''                           | cpu: 4               | rdma: {resources: {a.io/rdma: 1}}   | 1
+          """)
+  void tcpIsAFallbackOnlyWhereThereIsRdmaToExpect(
+      String labels, String allocatable, String fields, int warnings) {
+    AttemptStatus attempt =
+        on(List.of(Jobs.node(labels, allocatable, "")), "pods: 2, " + fields).status.attempt();
+
+    assertThat(attempt.rdma()).isFalse();
+    assertThat(attempt.warnings()).hasSize(warnings);
+  }
+
   @Test
   void disabledAsksForNothingAndSaysNothing() {
     AttemptStatus attempt = on(List.of(RDMA_NODE), "rdma: {mode: Disabled}").status.attempt();
