@@ -47,15 +47,15 @@ class PlacementTest {
       delimiter = '|',
       textBlock =
           """
-          ''                           | cpu: 4               | ''                                  | 0
-          ''                           | rankwire.dev/rdma: 0 | ''                                  | 1
-          rankwire.dev/rdma.rails: "1" | example.com/fast: 1  | ''                                  | 1
-          ''                           | cpu: 4               | rdma: {resources: {a.io/rdma: 1}}   | 1
+          ''                           | cpu: 4               | pods: 2                                    | 0
+          ''                           | rankwire.dev/rdma: 0 | pods: 2                                    | 1
+          rankwire.dev/rdma.rails: "1" | example.com/fast: 1  | pods: 2                                    | 1
+          ''                           | cpu: 4               | pods: 2, rdma: {resources: {a.io/rdma: 1}} | 1
           """)
   void tcpIsAFallbackOnlyWhereThereIsRdmaToExpect(
       String labels, String allocatable, String fields, int warnings) {
     AttemptStatus attempt =
-        on(List.of(Jobs.node(labels, allocatable, "")), "pods: 2, " + fields).status.attempt();
+        on(List.of(Jobs.node(labels, allocatable, "")), fields).status.attempt();
 
     assertThat(attempt.rdma()).isFalse();
     assertThat(attempt.warnings()).hasSize(warnings);
