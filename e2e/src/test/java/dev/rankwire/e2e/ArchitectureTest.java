@@ -65,7 +65,7 @@ class ArchitectureTest {
           runtime      | pmi.protocol
           mpi          | runtime
           examples     | mpi
-          crds         | io.fabric8 com.fasterxml org.snakeyaml org.yaml
+          crds         | io.fabric8 com.fasterxml org.snakeyaml
           operator     | crds pmi io.fabric8 io.javaoperatorsdk io.micrometer com.fasterxml org.slf4j
           deviceplugin | io.grpc io.netty com.google io.fabric8 com.fasterxml org.slf4j
           cli          | agent pmi crds runtime mpi picocli io.fabric8 com.fasterxml

@@ -1,16 +1,14 @@
 package dev.rankwire.cli.run;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.crds.RdmaMode;
+import dev.rankwire.crds.job.Expansion;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.Role;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Survival;
-import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,10 +26,10 @@ record AgentCommands(
 
   Command of(AttemptId attempt, int pod, String outcomeFile) {
     Role role = job.roleOf(pod);
-    Map<String, String> declared = declaredVariables(role);
+    Expansion.Expanded declared = Expansion.of(role.mainContainer());
     List<String> words =
         new ArrayList<>(AgentContract.agentCommand(System.getProperty("java.home")));
-    role.commandLine().forEach(word -> words.add(References.expand(word, declared)));
+    words.addAll(declared.commandLine());
 
     Map<String, Object> added = new LinkedHashMap<>();
     if (job.rdma().mode() != RdmaMode.Preferred) {
@@ -41,7 +39,7 @@ record AgentCommands(
     if (trafficClass != null) {
       added.put("RANKWIRE_VERBS_TRAFFIC_CLASS", trafficClass);
     }
-    declared.forEach((name, value) -> added.put(AgentContract.carrierOf(name), value));
+    declared.variables().forEach((name, value) -> added.put(AgentContract.carrierOf(name), value));
     if (job.lifecycle().survivesRanks()) {
       added.put(Survival.VARIABLE, Survival.CONTINUE);
     }
@@ -69,18 +67,5 @@ record AgentCommands(
     environment.remove(AgentContract.MPIRUN_FOLDER); // It would be that of a job around this one.
     added.forEach((name, value) -> environment.put(RawText.of(name), RawText.of(value.toString())));
     return new Command(words.stream().map(RawText::of).toList(), environment, null);
-  }
-
-  /** Each may refer to those before it. One that takes its value from the cluster is left out. */
-  private static Map<String, String> declaredVariables(Role role) {
-    Map<String, String> variables = new LinkedHashMap<>();
-    for (EnvVar variable : role.mainContainer().getEnv()) {
-      if (variable.getValueFrom() == null) {
-        variables.put(
-            variable.getName(),
-            References.expand(requireNonNullElse(variable.getValue(), ""), variables));
-      }
-    }
-    return variables;
   }
 }

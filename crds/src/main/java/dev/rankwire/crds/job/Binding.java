@@ -31,11 +31,12 @@ public final class Binding {
     }
   }
 
-  /** Reads a pod template, and checks its resource amounts. */
+  /** Reads a pod template, and checks its resource amounts and the size of its variables. */
   public static PodTemplateSpec template(JsonNode tree, String field) {
     PodTemplateSpec template = of(tree, PodTemplateSpec.class, field);
     if (template.getSpec() != null) {
       Quantities.check(field + ".spec.", template.getSpec());
+      Expansion.check(field + ".spec", template.getSpec());
     }
     return template;
   }

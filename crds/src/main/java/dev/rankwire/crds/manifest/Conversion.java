@@ -9,10 +9,13 @@ import dev.rankwire.crds.kubeflow.NativeRewrite;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
-import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.nodes.Tag;
+import org.snakeyaml.engine.v2.api.Dump;
+import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.snakeyaml.engine.v2.common.NonPrintableStyle;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.resolver.ScalarResolver;
+import org.snakeyaml.engine.v2.schema.JsonSchema;
 
 /**
  * A manifest with its Kubeflow jobs rewritten as native ones. Other objects are kept as they are.
@@ -22,10 +25,21 @@ import org.yaml.snakeyaml.nodes.Tag;
 public record Conversion(String yaml, List<String> notes) {
   private static final JsonNode SCHEMA = ManifestReader.loadSchema("kubeflow-mpijobs.json");
 
-  /**
-   * Text that SnakeYAML would leave bare, and that kubectl would take for a number or a boolean.
-   */
-  private static final Pattern NEEDS_QUOTES = Pattern.compile("[yYnN]|[-+]?\\.?\\d[-+\\w.]*");
+  /** Has the writer quote each string that kubectl would take for something else. */
+  private static final class KubectlSchema extends JsonSchema {
+    @Override
+    public ScalarResolver getScalarResolver() {
+      return (text, implicit) -> {
+        JsonNode value = Scalars.valueOf(text);
+        if (!implicit || value.isTextual()) {
+          return implicit && text.equals("<<") ? Tag.MERGE : Tag.STR;
+        } else if (value.isNumber()) {
+          return value.isIntegralNumber() ? Tag.INT : Tag.FLOAT;
+        }
+        return value.isNull() ? Tag.NULL : Tag.BOOL;
+      };
+    }
+  }
 
   /** Throws {@link InvalidJobException} with the line to show. */
   public static Conversion of(Path file) {
@@ -80,16 +94,18 @@ public record Conversion(String yaml, List<String> notes) {
   }
 
   private static String asYaml(List<JsonNode> objects) {
-    DumperOptions options = new DumperOptions();
-    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
-    options.setSplitLines(false);
-    options.setIndicatorIndent(2);
-    options.setIndentWithIndicator(true);
-    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-    Yaml yaml = new Yaml(options);
-    yaml.addImplicitResolver(new Tag("!ambiguous"), NEEDS_QUOTES, "yYnN-+.0123456789");
+    DumpSettings settings =
+        DumpSettings.builder()
+            .setSchema(new KubectlSchema())
+            .setDefaultFlowStyle(FlowStyle.BLOCK)
+            .setSplitLines(false)
+            .setIndicatorIndent(2)
+            .setIndentWithIndicator(true)
+            .setNonPrintableStyle(NonPrintableStyle.ESCAPE)
+            .build();
     ObjectMapper json = new ObjectMapper();
-    return yaml.dumpAll(
-        objects.stream().map(object -> json.convertValue(object, Object.class)).iterator());
+    return new Dump(settings)
+        .dumpAllToString(
+            objects.stream().map(object -> json.convertValue(object, Object.class)).iterator());
   }
 }

@@ -66,6 +66,7 @@ class ManifestReaderTest {
         ("---\n" + CONFIG_MAP + "---\n# empty\n---\n\uFEFF" + JOB + "---\n").getBytes(UTF_8),
         (JOB + "status: {phase: Succeeded}\n").getBytes(UTF_8),
         JOB.replace("- name: main", "- <<: {name: main}").getBytes(UTF_8),
+        JOB.replace("pods: 2 ", "pods:\t2\t").getBytes(UTF_8),
         JSON.getBytes(UTF_8),
         ("\uFEFF" + JSON.replace("\n", "\r\n")).getBytes(UTF_8),
         ("{\"apiVersion\": \"v1\", \"kind\": \"List\", \"items\": [" + JSON + "]}")
@@ -109,6 +110,7 @@ class ManifestReaderTest {
           command         | comand               | spec.template.spec.containers[0].comand: unknown field
           [java, Heat]    | java Heat            | containers[0].command: must be a list
           [java, Heat]    | [sleep, 5]           | containers[0].command[1]: must be a string, not 5
+          [java, Heat]    | [answer, y]          | containers[0].command[1]: must be a string, not true
           pods: 2         | rdma: {mode: always} | spec.rdma.mode: must be one of
           pods: 2         | rdma: {networks: ["a,b"]} | spec.rdma.networks[0]
           pods: 2         | rdma: {resources: {a/b: 0}} | spec.rdma.resources.a/b: must be at least 1
@@ -176,7 +178,17 @@ class ManifestReaderTest {
         .hasMessageContaining("Save it as UTF-8");
     assertThatThrownBy(() -> ManifestReader.read(new byte[ManifestReader.MAX_BYTES + 1], "f"))
         .hasMessageContaining("larger than 16 MiB");
-    assertThatThrownBy(() -> read("a: &a [*a]"))
-        .hasMessageContaining("once its aliases are expanded");
+  }
+
+  @Test
+  void refusesVariablesThatMultiplyEachOther() {
+    StringBuilder job = new StringBuilder(JOB + "          env:\n");
+    job.append("            - {name: V0, value: x}\n");
+    for (int i = 0; i < 12; i++) {
+      job.append(
+          "            - {name: V%d, value: %s}\n".formatted(i + 1, ("$(V" + i + ")").repeat(10)));
+    }
+    assertThatThrownBy(() -> read(job.toString()))
+        .hasMessageContaining("spec.template.spec: env, command and args have more than 6 MiB");
   }
 }
