@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code status.attempt}. It is written before any of the attempt's pods exists. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -17,7 +18,40 @@ public record AttemptStatus(
         boolean rdma,
     @JsonPropertyDescription(
             "Why it uses TCP although RDMA was preferred, and the ranks' other warnings.")
-        List<String> warnings) {
+        List<String> warnings,
+    @JsonPropertyDescription(
+            "For a Kubeflow job: whether its workers' names have a suffix, because a pod of an"
+                + " earlier attempt holds the plain name.")
+        boolean suffixedNames,
+    @JsonPropertyDescription(
+            "What the operator must know of its pods even if they are removed. Ranks start only"
+                + " once this is written.")
+        @Nullable Placement placement,
+    @JsonPropertyDescription("Its pods that were removed before it was known to have stopped.")
+        @Nullable RemovedPods removedPods,
+    @JsonPropertyDescription(
+            "The time by which it must have stopped. It is absent until there is evidence, and the"
+                + " next attempt waits for it.")
+        @Nullable String stoppedBy) {
+
+  /** Written when all pods have a node. The spec may change later, with {@code spec.runId}. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Placement(
+      @JsonPropertyDescription("The number of pods.") int pods,
+      @JsonPropertyDescription("The nodes of the first " + Placement.MAX_NODES + " pods, by index.")
+          List<String> nodes,
+      @JsonPropertyDescription("The longest terminationGracePeriodSeconds among the pods.")
+          long gracePeriodSeconds,
+      @JsonPropertyDescription("The template's ordinary containers, other than the ranks' own.")
+          List<String> otherContainers) {
+    public static final int MAX_NODES = 16;
+  }
+
+  /** A kubelet may go on running a pod that has left the API. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record RemovedPods(
+      @JsonPropertyDescription("How many.") int count,
+      @JsonPropertyDescription("When the operator noticed the latest removal.") String since) {}
 
   /** Stages only advance. The constants are spelt as in the status. */
   public enum Stage {
@@ -31,14 +65,61 @@ public record AttemptStatus(
     Ended
   }
 
+  /** An attempt whose pods have yet to be created. */
+  public static AttemptStatus opened(
+      int number, Instant now, boolean rdma, List<String> warnings, boolean suffixedNames) {
+    return new AttemptStatus(
+        number, Stage.Creating, now.toString(), rdma, warnings, suffixedNames, null, null, null);
+  }
+
   public AttemptStatus reaching(Stage next, Instant now) {
     return next.compareTo(stage) <= 0
         ? this
-        : new AttemptStatus(number, next, now.toString(), rdma, warnings);
+        : new AttemptStatus(
+            number,
+            next,
+            now.toString(),
+            rdma,
+            warnings,
+            suffixedNames,
+            placement,
+            removedPods,
+            stoppedBy);
   }
 
   public AttemptStatus withWarnings(List<String> all) {
-    return new AttemptStatus(number, stage, since, rdma, all);
+    return new AttemptStatus(
+        number, stage, since, rdma, all, suffixedNames, placement, removedPods, stoppedBy);
+  }
+
+  public AttemptStatus withPlacement(Placement placed) {
+    return new AttemptStatus(
+        number, stage, since, rdma, warnings, suffixedNames, placed, removedPods, stoppedBy);
+  }
+
+  public AttemptStatus withRemovedPods(RemovedPods removed) {
+    return new AttemptStatus(
+        number, stage, since, rdma, warnings, suffixedNames, placement, removed, stoppedBy);
+  }
+
+  /** The earliest of the times that evidence has given holds. */
+  public AttemptStatus stoppingBy(Instant time) {
+    return hasStopped(time)
+        ? this
+        : new AttemptStatus(
+            number,
+            stage,
+            since,
+            rdma,
+            warnings,
+            suffixedNames,
+            placement,
+            removedPods,
+            time.toString());
+  }
+
+  public boolean hasStopped(Instant now) {
+    return stoppedBy != null && !now.isBefore(Instant.parse(stoppedBy));
   }
 
   /** Whether its pods may run, and its credential is good. */

@@ -29,7 +29,13 @@ public record FailurePolicySpec(
             "EndAttempt stops all ranks when one dies. With Continue the survivors get a"
                 + " process-failure error, and the job succeeds if they do.")
         @Default("EndAttempt")
-        @Nullable OnRankFailure onRankFailure) {
+        @Nullable OnRankFailure onRankFailure,
+    @JsonPropertyDescription(
+            "Starts the next attempt this long after the last one's grace period, even with no"
+                + " evidence that it has stopped. Two attempts may then run at once.")
+        @Min(0)
+        @Max(MpiJobSpec.MAX_SECONDS)
+        @Nullable Integer assumeStoppedAfterSeconds) {
 
   public static final int DEFAULT_MAX_DISRUPTIONS = 10;
 

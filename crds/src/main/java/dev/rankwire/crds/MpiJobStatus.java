@@ -40,6 +40,11 @@ public record MpiJobStatus(
     @JsonPropertyDescription("The first failure of the latest attempt that failed.")
         @Nullable FailureStatus failure,
     @JsonPropertyDescription(
+            "Why this run's attempts ended, oldest first. At most "
+                + EndedAttempt.MAX_LISTED
+                + " are listed: the first, those whose logs are kept, and the latest.")
+        @Nullable List<EndedAttempt> endedAttempts,
+    @JsonPropertyDescription(
             "Running, Suspended, Succeeded, Failed, Reconciling (neither finished nor suspended) and"
                 + " Stalled (failed).")
         @Nullable List<Condition> conditions) {}

@@ -19,11 +19,12 @@ public record Lifecycle(
     boolean survivesRanks,
     Duration startupTimeout,
     @Nullable Duration activeDeadline,
-    @Nullable Duration podRetention) {
+    @Nullable Duration podRetention,
+    @Nullable Duration assumeStoppedAfter) {
 
   static Lifecycle of(MpiJobSpec spec) {
     FailurePolicySpec policy =
-        requireNonNullElse(spec.failurePolicy(), new FailurePolicySpec(null, null, null));
+        requireNonNullElse(spec.failurePolicy(), new FailurePolicySpec(null, null, null, null));
     IntOrString runId = spec.runId();
     return new Lifecycle(
         requireNonNullElse(spec.suspend(), false),
@@ -35,7 +36,8 @@ public record Lifecycle(
         Duration.ofSeconds(
             requireNonNullElse(spec.startupTimeoutSeconds(), MpiJobSpec.DEFAULT_STARTUP_SECONDS)),
         seconds(spec.activeDeadlineSeconds()),
-        seconds(spec.podRetentionSeconds()));
+        seconds(spec.podRetentionSeconds()),
+        seconds(policy.assumeStoppedAfterSeconds()));
   }
 
   private static @Nullable Duration seconds(@Nullable Integer seconds) {

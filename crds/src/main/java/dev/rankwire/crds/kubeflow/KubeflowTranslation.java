@@ -32,6 +32,7 @@ public final class KubeflowTranslation {
           "spec.slotsPerWorker",
           "spec.runPolicy.suspend",
           "spec.runPolicy.activeDeadlineSeconds",
+          null,
           null);
 
   private KubeflowTranslation() {}
@@ -104,8 +105,7 @@ public final class KubeflowTranslation {
         false,
         STARTUP_TIMEOUT,
         Optional.ofNullable(policy.activeDeadlineSeconds()).map(Duration::ofSeconds).orElse(null),
-        Optional.ofNullable(policy.ttlSecondsAfterFinished())
-            .map(Duration::ofSeconds)
-            .orElse(null));
+        Optional.ofNullable(policy.ttlSecondsAfterFinished()).map(Duration::ofSeconds).orElse(null),
+        null);
   }
 }

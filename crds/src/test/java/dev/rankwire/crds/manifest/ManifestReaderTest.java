@@ -94,7 +94,7 @@ class ManifestReaderTest {
     assertThat(job.lifecycle())
         .isEqualTo(
             new Lifecycle(
-                false, null, 0, 10, List.of(), false, Duration.ofMinutes(30), null, null));
+                false, null, 0, 10, List.of(), false, Duration.ofMinutes(30), null, null, null));
   }
 
   @ParameterizedTest

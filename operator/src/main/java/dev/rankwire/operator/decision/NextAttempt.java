@@ -46,12 +46,7 @@ final class NextAttempt {
             .reduce(draft.attempt == null ? 0 : draft.attempt.number(), Math::max);
     RdmaChoice rdma = RdmaChoice.of(seen);
     draft.attempt =
-        new AttemptStatus(
-            last + 1,
-            AttemptStatus.Stage.Creating,
-            draft.now.toString(),
-            rdma.attach(),
-            rdma.warnings());
+        AttemptStatus.opened(last + 1, draft.now, rdma.attach(), rdma.warnings(), false);
     draft.transports = List.of();
     draft.retryTime = null;
   }

@@ -147,6 +147,7 @@ final class StatusDraft {
         format(retryTime),
         attempt,
         failure,
+        null,
         Conditions.of(phase, remark, seen.generation(), before, now));
   }
 

@@ -18,6 +18,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodAffinityTerm;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -37,7 +38,7 @@ class AttemptObjectsTest {
     return new AttemptObjects(
         job.getMetadata(),
         JobDescription.of(job),
-        new AttemptStatus(attempt, AttemptStatus.Stage.Creating, "", rdma, List.of()),
+        AttemptStatus.opened(attempt, Instant.EPOCH, rdma, List.of(), false),
         SETTINGS);
   }
 

@@ -21,6 +21,7 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,8 +41,7 @@ class KubeflowPodsTest {
   }
 
   private static AttemptObjects objects(KubeflowJob job, SchedulingSpec.Gang gang) {
-    AttemptStatus attempt =
-        new AttemptStatus(1, AttemptStatus.Stage.Creating, "", false, List.of());
+    AttemptStatus attempt = AttemptStatus.opened(1, Instant.EPOCH, false, List.of(), false);
     return new AttemptObjects(job.getMetadata(), describe(job, gang), attempt, SETTINGS);
   }
 

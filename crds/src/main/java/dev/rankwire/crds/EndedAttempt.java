@@ -1,0 +1,30 @@
+package dev.rankwire.crds;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import org.jspecify.annotations.Nullable;
+
+/** An entry of {@code status.endedAttempts}. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record EndedAttempt(
+    @JsonPropertyDescription("The attempt's number, as in its pods' label rankwire.dev/attempt.")
+        int number,
+    @JsonPropertyDescription("When it ended.") String endTime,
+    @JsonPropertyDescription("Why it ended, in one word.") String reason,
+    @JsonPropertyDescription("Why it ended.") String message,
+    @JsonPropertyDescription("The pod whose failure ended it, if one did.") @Nullable String pod,
+    @JsonPropertyDescription("Whether the operator keeps its pods, stopped, for their logs.")
+        boolean logsKept) {
+
+  /** The length of {@code status.endedAttempts}. */
+  public static final int MAX_LISTED = 16;
+
+  /** How many failed attempts keep their logs, besides the first. */
+  public static final int LATEST_WITH_LOGS = 3;
+
+  public EndedAttempt withoutLogs() {
+    return new EndedAttempt(number, endTime, reason, message, pod, false);
+  }
+}
