@@ -80,6 +80,7 @@
                     <include>StridedCopyTest</include>
                     <include>CombinerTest</include>
                     <include>PointToPointTest</include>
+                    <include>OpenMpiProgramsTest</include>
                     <include>TcpMessagingTest</include>
                   </includes>
                 </configuration>

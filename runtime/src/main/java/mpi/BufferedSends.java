@@ -16,13 +16,28 @@ import org.jspecify.annotations.Nullable;
  * own, so that fragmentation never refuses one. Every method needs the progress lock.
  */
 final class BufferedSends {
-  private record Pending(Operation send, long charge) {}
+  /** Open MPI sends a message of up to this size at once, and asks for no room in the buffer. */
+  private static final int SHORT_BYTES = 256;
+
+  /** The room for short messages that do not fit the attached buffer, or have none. */
+  private static final int RESERVE_BYTES = 1 << 20;
+
+  private static final class Room {
+    long free;
+
+    Room(long bytes) {
+      free = bytes;
+    }
+  }
+
+  private record Pending(Operation send, Room room, long charge) {}
 
   private final Messenger messenger;
   private final Progress progress;
   private final Deque<Pending> pending = new ArrayDeque<>();
   private byte @Nullable [] attached;
-  private long used;
+  private Room inAttached = new Room(0);
+  private final Room reserve = new Room(RESERVE_BYTES);
 
   /** The first failure of a send whose call has already returned. */
   private @Nullable MpiFailure failure;
@@ -39,11 +54,13 @@ final class BufferedSends {
           buffer == null ? "the buffer is null" : "a buffer is already attached");
     }
     attached = buffer;
+    inAttached = new Room(buffer.length);
   }
 
   byte @Nullable [] detach() {
     byte[] buffer = attached;
     attached = null;
+    inAttached = new Room(0);
     drain();
     MpiFailure first = failure;
     failure = null;
@@ -55,25 +72,15 @@ final class BufferedSends {
 
   void send(Region data, Communicator communicator, int destination, int tag) {
     long charge = data.size() + MPI.BSEND_OVERHEAD;
-    long capacity = attached == null ? 0 : attached.length;
-    if (charge > capacity - used) {
-      progress.poll();
-      pending.removeIf(this::retire);
-    }
-    if (charge > capacity - used) {
-      throw new MpiFailure(
-          ErrorClass.BUFFER,
-          "a buffered send needs %d bytes, but %d of %d are free; give MPI.attachBuffer more"
-              .formatted(charge, capacity - used, capacity));
-    }
+    Room room = roomFor(data.size(), charge);
     Operation send = messenger.send(Buffers.copyOf(data), communicator, destination, tag);
     MpiFailure refusal = send.failure();
     if (refusal != null) {
       send.release();
       throw refusal;
     }
-    pending.add(new Pending(send, charge));
-    used += charge;
+    pending.add(new Pending(send, room, charge));
+    room.free -= charge;
     retireOldest();
   }
 
@@ -82,6 +89,23 @@ final class BufferedSends {
     for (int idle = 0; retireOldest(); ) {
       idle = progress.step(idle);
     }
+  }
+
+  private Room roomFor(long bytes, long charge) {
+    boolean isShort = bytes <= SHORT_BYTES;
+    if (charge > inAttached.free && (attached != null || !isShort || charge > reserve.free)) {
+      progress.poll();
+      pending.removeIf(this::retire);
+    }
+    if (charge <= inAttached.free) {
+      return inAttached;
+    } else if (isShort && charge <= reserve.free) {
+      return reserve;
+    }
+    throw new MpiFailure(
+        ErrorClass.BUFFER,
+        "a buffered send needs %d bytes, but %d of %d are free; give MPI.attachBuffer more"
+            .formatted(charge, inAttached.free, attached == null ? 0 : attached.length));
   }
 
   /** Returns whether any send is left. */
@@ -98,7 +122,7 @@ final class BufferedSends {
     }
     failure = failure == null ? entry.send().failure() : failure;
     entry.send().release();
-    used -= entry.charge();
+    entry.room().free += entry.charge();
     return true;
   }
 }

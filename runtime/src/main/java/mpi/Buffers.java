@@ -57,7 +57,7 @@ final class Buffers {
     Element held = view.wrap(buffer).element();
     if (held != Element.BYTE) {
       if (held != map.element()) {
-        checkUntyped(buffer, held, map);
+        checkUntyped(held, map);
       }
       if (buffer instanceof Buffer nio && orderOf(nio) != ByteOrder.nativeOrder()) {
         throw new MpiFailure(
@@ -85,9 +85,9 @@ final class Buffers {
     return copy.slice(0, data.size());
   }
 
-  /** As in Open MPI, any NIO buffer can be sent as plain bytes. */
-  private static void checkUntyped(Object buffer, Element held, TypeMap map) {
-    if (map.size() > 0 && !(buffer instanceof Buffer && map.basic() == Basic.BYTE)) {
+  /** As in Open MPI, any array or buffer can be sent as plain bytes. */
+  private static void checkUntyped(Element held, TypeMap map) {
+    if (map.size() > 0 && map.basic() != Basic.BYTE) {
       Element wanted = map.element();
       throw new MpiFailure(
           ErrorClass.TYPE,

@@ -46,10 +46,7 @@ final class WindowOffers {
   /** The first {@code size} elements of a buffer. */
   static Region memoryOf(@Nullable Object base, long size) {
     checkSize(size);
-    Region memory =
-        base == null || base instanceof Buffer
-            ? Buffers.whole(new Region(), base, Datatype.committed(MPI.BYTE))
-            : Region.of(base);
+    Region memory = Buffers.whole(new Region(), base, Datatype.committed(MPI.BYTE));
     long capacity = memory.size() >> memory.element().shift();
     if (size > capacity) {
       throw new MpiFailure(

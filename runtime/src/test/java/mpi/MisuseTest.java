@@ -99,7 +99,7 @@ class MisuseTest {
                   uncommitted,
                   freed,
                   MPI.FLOAT,
-                  MPI.BYTE,
+                  MPI.SHORT,
                   MPI.FLOAT_INT)) {
             assertFails(MPI.ERR_TYPE, () -> world.send(two, 1, type, 0, 0));
             assertFails(MPI.ERR_TYPE, () -> world.bcast(two, 1, type, 0));

@@ -169,7 +169,7 @@ class PointToPointTest {
         world -> {
           BufferedSends buffered = world.session().bufferedSends();
           int[] data = new int[LONG_MESSAGE];
-          assertFails(MPI.ERR_BUFFER, () -> world.bSend(data, 1, MPI.INT, 0, 0));
+          assertFails(MPI.ERR_BUFFER, () -> world.bSend(data, 257, MPI.BYTE, 0, 0));
           byte[] space = new byte[world.packSize(LONG_MESSAGE, MPI.INT) + MPI.BSEND_OVERHEAD];
           buffered.attach(space);
           assertFails(MPI.ERR_BUFFER, () -> world.run(() -> buffered.attach(space)));
@@ -177,7 +177,7 @@ class PointToPointTest {
             data[LONG_MESSAGE - 1] = round;
             assertThat(world.ibSend(data, LONG_MESSAGE, MPI.INT, 0, 0).test()).isTrue();
             data[LONG_MESSAGE - 1] = -1;
-            assertFails(MPI.ERR_BUFFER, () -> world.bSend(data, 1, MPI.INT, 0, 0));
+            assertFails(MPI.ERR_BUFFER, () -> world.bSend(data, 257, MPI.BYTE, 0, 0));
             world.recv(data, LONG_MESSAGE, MPI.INT, 0, 0);
             assertThat(data[LONG_MESSAGE - 1]).isEqualTo(round);
           }

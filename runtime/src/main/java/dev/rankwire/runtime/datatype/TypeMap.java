@@ -194,6 +194,7 @@ public final class TypeMap implements Layout {
 
   /**
    * Narrows a view of a whole buffer to {@code count} items, the first at {@code displacement}.
+   * They may reach back from a slice into what it was sliced from.
    *
    * @throws MpiFailure if the count is negative or an item lies outside the buffer
    */
@@ -219,7 +220,8 @@ public final class TypeMap implements Layout {
     } catch (ArithmeticException e) {
       throw new MpiFailure(ErrorClass.COUNT, count + " items span more than 2^63 bytes", e);
     }
-    if (touched.low() < 0 || touched.high() > buffer.size()) {
+    if ((touched.low() < 0 && touched.low() < -buffer.bytesBefore())
+        || touched.high() > buffer.size()) {
       throw new MpiFailure(
           ErrorClass.BUFFER,
           "a count of %d needs bytes %d to %d of the buffer, which has %d"

@@ -1,11 +1,16 @@
 package dev.rankwire.runtime.memory;
 
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 
 /** Direct buffers for a program's messages, placed where copies are fastest. */
 public final class DirectBuffers {
   private static final int LINE_BYTES = 64;
   private static final int PAGE_BYTES = 4096;
+
+  /** Mixed with its address, this is the first word of a buffer that begins with padding. */
+  private static final long PADDED = 0x5061_6464_696E_6721L;
 
   private DirectBuffers() {}
 
@@ -21,7 +26,33 @@ public final class DirectBuffers {
     if (capacity < LINE_BYTES || capacity > Integer.MAX_VALUE - alignment) {
       return ByteBuffer.allocateDirect(capacity);
     }
-    ByteBuffer padded = ByteBuffer.allocateDirect(capacity + alignment);
-    return padded.slice(alignment - padded.alignmentOffset(0, alignment), capacity);
+    return aligned(ByteBuffer.allocateDirect(capacity + alignment), alignment, capacity);
+  }
+
+  /**
+   * The aligned part of a new buffer, whose position keeps where that starts. Direct memory is
+   * aligned for a long, so the padding has room for one.
+   */
+  static ByteBuffer aligned(ByteBuffer padded, int alignment, int capacity) {
+    int start = alignment - padded.alignmentOffset(0, alignment);
+    return padded.putLong(0, PADDED ^ addressOf(padded)).position(start).slice(start, capacity);
+  }
+
+  /** The first address of the buffer or segment that a direct buffer is a part of. */
+  static long startOfBacking(Buffer direct) {
+    MemorySegment segment = JdkInternals.segmentOf(direct);
+    if (segment != null) {
+      return segment.address();
+    }
+    if (!(JdkInternals.attachmentOf(direct) instanceof ByteBuffer backing)) {
+      return addressOf(direct);
+    }
+    long start = addressOf(backing);
+    boolean padded = backing.limit() >= Long.BYTES && backing.getLong(0) == (PADDED ^ start);
+    return padded ? start + backing.position() : start;
+  }
+
+  private static long addressOf(Buffer direct) {
+    return Region.of(direct).origin();
   }
 }

@@ -48,7 +48,7 @@ final class HugePages {
       return null;
     }
     cleaner.register(padded, waste::release);
-    ByteBuffer buffer = padded.slice(PAGE_BYTES - padded.alignmentOffset(0, PAGE_BYTES), capacity);
+    ByteBuffer buffer = DirectBuffers.aligned(padded, PAGE_BYTES, capacity);
     moveToHugePages(MemorySegment.ofBuffer(buffer).asSlice(0, capacity & -PAGE_BYTES));
     return buffer;
   }

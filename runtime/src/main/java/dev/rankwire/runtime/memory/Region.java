@@ -159,6 +159,17 @@ public final class Region {
     return has(CHECKED) ? origin : origin - Unchecked.baseOf(element());
   }
 
+  /**
+   * For a view of a whole NIO buffer: how much of the array or buffer that it was sliced from lies
+   * before it. A segment does not tell what it was sliced from.
+   */
+  public long bytesBefore() {
+    if (buffer instanceof Buffer direct) {
+      return origin - DirectBuffers.startOfBacking(direct);
+    }
+    return array() == null ? 0 : arrayOffset();
+  }
+
   /** The direct buffer or native segment that the program gave, or null for any other memory. */
   public @Nullable Object owner() {
     return has(HEAP) ? null : buffer;
