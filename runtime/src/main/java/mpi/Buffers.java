@@ -4,8 +4,11 @@ import dev.rankwire.runtime.datatype.Basic;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
+import java.lang.foreign.MemorySegment.Scope;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -33,15 +36,6 @@ final class Buffers {
     return writable(source(view, buffer, count, type));
   }
 
-  /** For a view that outlives the call that checked it. */
-  static Region stillOpen(Region view) {
-    if (!view.isAlive()) {
-      throw new MpiFailure(
-          ErrorClass.BUFFER, "the buffer's arena was closed after the request was made");
-    }
-    return view;
-  }
-
   static Region writable(Region view) {
     if (view.isReadOnly()) {
       throw new MpiFailure(ErrorClass.BUFFER, "the buffer to be written is read-only");
@@ -60,13 +54,25 @@ final class Buffers {
         checkUntyped(held, map);
       }
       if (buffer instanceof Buffer nio && orderOf(nio) != ByteOrder.nativeOrder()) {
-        throw new MpiFailure(
-            ErrorClass.BUFFER,
-            "the buffer is not in native byte order; make it with MPI.newDoubleBuffer or its kin,"
-                + " or call order(ByteOrder.nativeOrder()) on the ByteBuffer before viewing it");
+        throw ValueOrder.needsNative("a typed view");
       }
+    } else if (isForeign(buffer)) {
+      view.inOrder(map.dependsOnByteOrder() ? ValueOrder.FOREIGN : ValueOrder.ANY);
     }
     return view;
+  }
+
+  /** Whether it is a {@code ByteBuffer} that is not in native order, as Java makes them. */
+  static boolean isForeign(@Nullable Object buffer) {
+    return buffer instanceof ByteBuffer bytes && bytes.order() != ByteOrder.nativeOrder();
+  }
+
+  /** For a {@code use} that keeps no record of the order, so that no reader could check it. */
+  static Region inNativeOrder(Region items, String use) {
+    if (items.order() == ValueOrder.FOREIGN && items.size() > 0) {
+      throw ValueOrder.needsNative(use);
+    }
+    return items;
   }
 
   /** Whether two arguments are one buffer. NIO buffers are equal when only their contents are. */
@@ -76,13 +82,12 @@ final class Buffers {
 
   /** The packed bytes in memory of their own. */
   static Region copyOf(Region data) {
-    Region copy =
-        Region.of(
-            data.size() < Integer.MAX_VALUE / 2
-                ? new byte[(int) data.size()]
-                : new long[Math.toIntExact(Math.ceilDiv(data.size(), Long.BYTES))]);
-    data.copyTo(0, copy, 0, data.size());
-    return copy.slice(0, data.size());
+    Scope held = ArenaHolds.acquire(data.scope());
+    try {
+      return data.copy();
+    } finally {
+      ArenaHolds.release(held);
+    }
   }
 
   /** As in Open MPI, any array or buffer can be sent as plain bytes. */
@@ -119,8 +124,8 @@ final class Buffers {
     return ((CharBuffer) buffer).order();
   }
 
-  /** All of the buffer in native byte order, leaving the original's position and order alone. */
-  static ByteBuffer nativeView(ByteBuffer buffer) {
-    return buffer.duplicate().clear().order(ByteOrder.nativeOrder());
+  /** All of the buffer in its own byte order, leaving the original's position alone. */
+  static ByteBuffer wholeView(ByteBuffer buffer) {
+    return buffer.duplicate().clear().order(buffer.order());
   }
 }

@@ -8,13 +8,16 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.membership.Memberships;
 import dev.rankwire.runtime.membership.Memberships.Bridge;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.reduction.Combiner;
 import dev.rankwire.runtime.reduction.Reduction;
 import java.nio.Buffer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -2537,7 +2540,10 @@ public abstract class Comm implements Freeable, Cloneable {
           Reduction reduction = Op.bind(op, type, inBuf, inOutBuf);
           Region in = Buffers.source(new Region(), inBuf, count, type);
           Region inOut = Buffers.target(new Region(), inOutBuf, count, type);
-          new Combiner().combine(reduction, in, inOut);
+          if (in.size() > 0 && in.order().conflictsWith(inOut.order())) {
+            throw ValueOrder.conflict("the two buffers");
+          }
+          ArenaHolds.during(List.of(in, inOut), () -> new Combiner().combine(reduction, in, inOut));
         });
   }
 

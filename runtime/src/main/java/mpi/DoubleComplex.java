@@ -32,7 +32,7 @@ public final class DoubleComplex {
   }
 
   public static DoubleComplex get(ByteBuffer buffer, int index) {
-    return get(Buffers.nativeView(buffer).asDoubleBuffer(), index);
+    return get(Buffers.wholeView(buffer).asDoubleBuffer(), index);
   }
 
   public double getReal() {

@@ -32,7 +32,7 @@ public final class FloatComplex {
   }
 
   public static FloatComplex get(ByteBuffer buffer, int index) {
-    return get(Buffers.nativeView(buffer).asFloatBuffer(), index);
+    return get(Buffers.wholeView(buffer).asFloatBuffer(), index);
   }
 
   public float getReal() {

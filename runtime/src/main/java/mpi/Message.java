@@ -1,8 +1,10 @@
 package mpi;
 
 import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Arrival;
+import java.lang.foreign.MemorySegment.Scope;
 import java.nio.Buffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -63,14 +65,19 @@ public final class Message {
     return owner.call(
         () -> {
           Region buffer = Buffers.target(new Region(), buf, count, type);
-          Arrival claimed = arrival;
-          comm = null;
-          arrival = null;
-          return new Request(
-              owner,
-              claimed == null
-                  ? Finished.RECEIVE
-                  : owner.session().messenger.receiveClaimed(buffer, claimed));
+          Scope held = ArenaHolds.acquire(buffer.scope());
+          try {
+            Arrival claimed = arrival;
+            comm = null;
+            arrival = null;
+            return new Request(
+                owner,
+                claimed == null
+                    ? Finished.RECEIVE
+                    : owner.session().messenger.receiveClaimed(buffer, claimed).holding(held));
+          } finally {
+            ArenaHolds.release(held);
+          }
         });
   }
 

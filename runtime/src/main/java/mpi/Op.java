@@ -1,12 +1,13 @@
 package mpi;
 
+import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.reduction.Reduction;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** An associative operation for reductions: predefined, like {@link MPI#SUM}, or the program's. */
@@ -68,32 +69,25 @@ public final class Op implements Freeable {
 
   /** Binds an argument to the datatype and buffers of its call. */
   static Reduction bind(@Nullable Op op, Datatype type, @Nullable Object in, @Nullable Object out) {
-    long itemBytes = Datatype.committed(type).size();
+    TypeMap map = Datatype.committed(type);
     Operand operand = type.operand();
-    if (op != null && op.operator != null && operand != null) {
-      if (isForeignBytes(in) || isForeignBytes(out)) {
-        checkOrderIsIrrelevant(op.operator, operand);
-      }
-      return Reduction.of(op.operator, operand);
+    Operator operator = op == null ? null : op.operator;
+    if ((isForeignBytes(in) || isForeignBytes(out)) && map.dependsOnByteOrder()) {
+      checkOrderIsIrrelevant(operator);
     }
-    return bindUser(op, type, itemBytes);
+    return operator != null && operand != null
+        ? Reduction.of(operator, operand)
+        : bindUser(op, type, map.size());
   }
 
   private static boolean isForeignBytes(@Nullable Object buffer) {
-    return buffer instanceof ByteBuffer bytes
-        && bytes.order() != ByteOrder.nativeOrder()
-        && bytes.capacity() > 0;
+    return buffer instanceof ByteBuffer bytes && Buffers.isForeign(bytes) && bytes.capacity() > 0;
   }
 
-  /** Bytes can be moved in any order, but arithmetic on them would be silently wrong. */
-  private static void checkOrderIsIrrelevant(Operator operator, Operand operand) {
-    boolean bitwise =
-        operator == Operator.BAND || operator == Operator.BOR || operator == Operator.BXOR;
-    if (operand.bytes() > 1 && !bitwise) {
-      throw new MpiFailure(
-          ErrorClass.BUFFER,
-          operator
-              + " needs a ByteBuffer in native byte order; make it with MPI.newByteBuffer, or call order(ByteOrder.nativeOrder()) before filling it");
+  /** Bits can be combined in any order, but arithmetic on them would be silently wrong. */
+  private static void checkOrderIsIrrelevant(@Nullable Operator operator) {
+    if (operator != Operator.BAND && operator != Operator.BOR && operator != Operator.BXOR) {
+      throw ValueOrder.needsNative(operator == null ? "a program's operation" : operator.name());
     }
   }
 

@@ -3,9 +3,11 @@ package mpi;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import java.lang.foreign.Arena;
 import java.nio.ByteOrder;
+import java.util.List;
 
 /** Packs items into a program's byte buffer. Each method returns the position after them. */
 final class Packing {
@@ -15,13 +17,13 @@ final class Packing {
 
   static long pack(Object inbuf, long count, Datatype type, Object outbuf, long position) {
     Region items = Buffers.source(new Region(), inbuf, count, type);
-    items.copyTo(0, Buffers.writable(packed(outbuf, position, items)), 0, items.size());
+    copy(items, Buffers.writable(packed(outbuf, position, items)));
     return position + items.size();
   }
 
   static long unpack(Object inbuf, long position, Object outbuf, long count, Datatype type) {
     Region items = Buffers.target(new Region(), outbuf, count, type);
-    packed(inbuf, position, items).copyTo(0, items, 0, items.size());
+    copy(packed(inbuf, position, items), items);
     return position + items.size();
   }
 
@@ -56,11 +58,18 @@ final class Packing {
     return position + items.size();
   }
 
+  private static void copy(Region from, Region to) {
+    ArenaHolds.during(List.of(from, to), () -> from.copyTo(0, to, 0, from.size()));
+  }
+
   /** Copies between native and big-endian order, which is the same work in both directions. */
   private static void convert(Region from, Region to, TypeMap map) {
-    if (from.size() == 0) {
-      return;
+    if (from.size() > 0) {
+      ArenaHolds.during(List.of(from, to), () -> convertInPieces(from, to, map));
     }
+  }
+
+  private static void convertInPieces(Region from, Region to, TypeMap map) {
     long step = Math.min(from.size(), Math.ceilDiv(STAGING_BYTES, map.size()) * map.size());
     try (Arena arena = Arena.ofConfined()) {
       long staging = arena.allocate(step, Long.BYTES).address();
@@ -76,6 +85,7 @@ final class Packing {
   }
 
   private static Region packed(Object buffer, long position, Region items) {
+    Buffers.inNativeOrder(items, "packing or unpacking values");
     Region whole = Buffers.whole(new Region(), buffer, Datatype.mapOf(MPI.PACKED));
     if (position < 0 || position > whole.size()) {
       throw new MpiFailure(

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Arrival;
 import dev.rankwire.runtime.messaging.Communicator;
@@ -11,6 +12,7 @@ import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Transfer;
+import java.lang.foreign.MemorySegment.Scope;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,10 +111,12 @@ final class PointToPoint {
       Datatype recvtype,
       int source,
       int recvtag) {
+    Scope held = null;
     progress.enter();
     try {
       // A bad argument of either half must be found before the other has started.
-      incoming(view, recvbuf, recvcount, recvtype, source, recvtag);
+      held =
+          ArenaHolds.acquire(incoming(view, recvbuf, recvcount, recvtype, source, recvtag).scope());
       Region data = outgoing(view, sendbuf, sendcount, sendtype, dest, sendtag);
       boolean replaces = Buffers.isSame(sendbuf, recvbuf) && sendtype == recvtype;
       Operation send = post(Mode.STANDARD, replaces ? Buffers.copyOf(data) : data, dest, sendtag);
@@ -123,13 +127,14 @@ final class PointToPoint {
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
+      ArenaHolds.release(held);
       leave();
     }
   }
 
   Prequest sendInit(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
     Region data = comm.call(() -> outgoing(new Region(), buf, count, type, dest, tag));
-    return Prequest.ofTransfers(comm, () -> post(mode, Buffers.stillOpen(data), dest, tag));
+    return Prequest.ofTransfers(comm, () -> post(mode, data, dest, tag));
   }
 
   Prequest receiveInit(@Nullable Object buf, long count, Datatype type, int source, int tag) {
@@ -175,6 +180,15 @@ final class PointToPoint {
   }
 
   private Operation post(Mode mode, Region data, int dest, int tag) {
+    Scope held = ArenaHolds.acquire(data.scope());
+    try {
+      return postHeld(mode, data, dest, tag).holding(held);
+    } finally {
+      ArenaHolds.release(held);
+    }
+  }
+
+  private Operation postHeld(Mode mode, Region data, int dest, int tag) {
     if (dest == MPI.PROC_NULL) {
       return Finished.SEND;
     } else if (mode == Mode.STANDARD) {
@@ -187,23 +201,35 @@ final class PointToPoint {
   }
 
   private Operation post(Region buffer, int source, int tag) {
-    return source == MPI.PROC_NULL
-        ? Finished.RECEIVE
-        : messenger.receive(buffer, communicator, source, tag);
+    Scope held = ArenaHolds.acquire(buffer.scope());
+    try {
+      return source == MPI.PROC_NULL
+          ? Finished.RECEIVE
+          : messenger.receive(buffer, communicator, source, tag).holding(held);
+    } finally {
+      ArenaHolds.release(held);
+    }
   }
 
   /** The distribution names this method to the JIT: see {@link #lastStatus}. */
   private void await(@Nullable Object buf, long count, Datatype type, int source, int tag) {
     Region buffer = incoming(view, buf, count, type, source, tag);
-    int spins = progress.spinsForOneMessage();
-    int bytes =
-        (source | tag) < 0 ? -1 : messenger.receiveAtOnce(buffer, communicator, source, tag, spins);
+    int bytes = (source | tag) < 0 ? -1 : receiveAtOnce(buffer, source, tag);
     if (bytes < 0) {
       finish(post(buffer, source, tag));
     } else {
-      Buffers.stillOpen(buffer);
       progress.pollIfBusy();
       remember(source, tag, bytes);
+    }
+  }
+
+  private int receiveAtOnce(Region buffer, int source, int tag) {
+    Scope held = ArenaHolds.acquire(buffer.scope());
+    try {
+      return messenger.receiveAtOnce(
+          buffer, communicator, source, tag, progress.spinsForOneMessage());
+    } finally {
+      ArenaHolds.release(held);
     }
   }
 

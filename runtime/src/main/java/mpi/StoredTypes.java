@@ -74,7 +74,7 @@ final class StoredTypes {
   Items items(boolean writing, Region memory, long count, Datatype type) {
     return new Items(
         writing,
-        memory,
+        Buffers.inNativeOrder(memory, "reading or writing a file's values"),
         representation == null
             ? null
             : new Conversion(representation, valuesOf(type, representation).times(count)));

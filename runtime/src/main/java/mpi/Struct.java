@@ -52,9 +52,9 @@ public abstract class Struct {
     return getData(buffer, 0);
   }
 
-  /** A view of record {@code index}. Values are in native byte order, whatever the buffer's. */
+  /** A view of record {@code index}. Values are in the buffer's byte order. */
   public final <T extends Data> T getData(ByteBuffer buffer, int index) throws MPIException {
-    return dataAt(Buffers.nativeView(buffer), Math.multiplyExact(index, getExtent()));
+    return dataAt(Buffers.wholeView(buffer), Math.multiplyExact(index, getExtent()));
   }
 
   /** A view of the first record in {@code array}. */
@@ -64,7 +64,7 @@ public abstract class Struct {
 
   /** A view of record {@code index}. */
   public final <T extends Data> T getData(byte[] array, int index) throws MPIException {
-    return getData(ByteBuffer.wrap(array), index);
+    return getData(MPI.slice(array, 0), index);
   }
 
   @SuppressWarnings("unchecked") // The caller names the class that newData returns.

@@ -5,6 +5,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
@@ -55,6 +56,7 @@ final class WindowAccesses {
       } else if (type != targetType) {
         checkAlike(Datatype.committed(type), map);
       }
+      access.takeOrder(map.dependsOnByteOrder() || Datatype.committed(type).dependsOnByteOrder());
       start(rank, displacement, targetCount, map, request);
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -89,6 +91,7 @@ final class WindowAccesses {
         checkSameOperand(type, targetType);
       }
       access.describe(sends ? Access.Kind.GET_ACCUMULATE : Access.Kind.FETCH, bytes);
+      access.takeOrder(map.dependsOnByteOrder());
       start(rank, displacement, targetCount, map, request);
     } catch (MpiFailure e) {
       throw comm.fail(e);
@@ -107,8 +110,11 @@ final class WindowAccesses {
       Buffers.source(access.origin, origin, 1, type);
       Buffers.target(access.result, result, 1, type);
       access.expect(window.wordOf(Buffers.source(compared, compare, 1, type)));
+      ValueOrder comparedOrder = compared.order();
       compared.clear();
       access.describe(Access.Kind.COMPARE_AND_SWAP, map.size());
+      access.takeOrder(map.dependsOnByteOrder());
+      access.addOrder(comparedOrder);
       start(rank, displacement, 1, map, null);
     } catch (MpiFailure e) {
       throw comm.fail(e);

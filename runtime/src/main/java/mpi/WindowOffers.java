@@ -4,6 +4,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.window.Flavor;
 import dev.rankwire.runtime.window.Offer;
 import java.nio.Buffer;
@@ -47,6 +48,10 @@ final class WindowOffers {
   static Region memoryOf(@Nullable Object base, long size) {
     checkSize(size);
     Region memory = Buffers.whole(new Region(), base, Datatype.committed(MPI.BYTE));
+    if (Buffers.isForeign(base)) {
+      // Each access has a datatype of its own, which says whether the order matters.
+      memory.inOrder(ValueOrder.FOREIGN);
+    }
     long capacity = memory.size() >> memory.element().shift();
     if (size > capacity) {
       throw new MpiFailure(

@@ -95,6 +95,7 @@ class WindowTest {
             MemorySegment closed = arena.allocate(16);
             win.attach(closed, 16);
             starts[1] = win.getAddress(closed);
+            win.detach(closed);
           }
           win.attach(kept, 4);
           starts[2] = win.getAddress(kept);

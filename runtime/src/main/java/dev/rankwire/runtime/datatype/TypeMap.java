@@ -177,6 +177,11 @@ public final class TypeMap implements Layout {
     return element;
   }
 
+  /** Whether it has a value of more than one byte. */
+  public boolean dependsOnByteOrder() {
+    return alignment > 1;
+  }
+
   /** The basic values in so many packed bytes, or -1 if the bytes end inside a value. */
   public long elementsIn(long bytes) {
     return new Signature.Repeat(1, signature).elementsIn(bytes);

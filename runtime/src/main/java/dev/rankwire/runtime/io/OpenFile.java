@@ -3,7 +3,9 @@ package dev.rankwire.runtime.io;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.messaging.Progress;
+import java.lang.foreign.MemorySegment.Scope;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.LongConsumer;
@@ -215,10 +217,13 @@ public final class OpenFile {
 
   /** Reads or writes alone, and returns the bytes of the buffer that moved. */
   public long transfer(Place place, Items items) {
+    Scope held = ArenaHolds.acquire(items.memory().scope());
     try (Access access = new Access(file, view, place.take(etypesOf(items)), items)) {
       access.prepare();
       access.transfer(atomic);
       return access.finish();
+    } finally {
+      ArenaHolds.release(held);
     }
   }
 
@@ -229,6 +234,8 @@ public final class OpenFile {
     call.attempt(
         () -> {
           Items items = arguments.get();
+          Scope held = ArenaHolds.acquire(items.memory().scope());
+          call.atEnd(() -> ArenaHolds.release(held));
           Access access = new Access(file, view, place.take(etypesOf(items)), items);
           firstStep[0] = new TwoPhase(call, team, file, hints, atomic, access)::begin;
           access.prepare();

@@ -1,7 +1,5 @@
 package dev.rankwire.runtime.memory;
 
-import dev.rankwire.runtime.error.ErrorClass;
-import dev.rankwire.runtime.error.MpiFailure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -14,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * with {@link #set}.
  *
  * <p>Copies do not check their ranges. The public API checks each buffer once, and the layers below
- * stay within {@link #size}.
+ * stay within {@link #size}. Nor do they check lifetimes: see {@link ArenaHolds}.
  *
  * <p>Every message sets and clears several regions, and the collector taxes each store of a
  * reference. So the common region is one reference and three numbers.
@@ -36,6 +34,9 @@ public final class Region {
 
   /** Only segments may copy it. Booleans are such, because they must stay 0 or 1. */
   private static final int CHECKED = 1 << 7;
+
+  private static final int ORDER_SHIFT = 8;
+  private static final int ORDER = ((1 << ValueOrder.BITS) - 1) << ORDER_SHIFT;
 
   private static final int PLAIN = Unchecked.ALLOWED ? 0 : CHECKED;
 
@@ -133,6 +134,17 @@ public final class Region {
   /** What the buffer holds: {@code BYTE} for a segment. */
   public Element element() {
     return ELEMENTS[traits & ELEMENT];
+  }
+
+  /** {@code NATIVE}, unless {@link #inOrder} said otherwise. */
+  public ValueOrder order() {
+    return has(ORDER) ? ValueOrder.of(traits >> ORDER_SHIFT) : ValueOrder.NATIVE;
+  }
+
+  /** Says what order its values have. No copy converts them. */
+  public Region inOrder(ValueOrder order) {
+    traits = (traits & ~ORDER) | order.code() << ORDER_SHIFT;
+    return this;
   }
 
   /** Its layout, if that is a sink. */
@@ -284,6 +296,17 @@ public final class Region {
     Reference.reachabilityFence(target.buffer);
   }
 
+  /** The stream in an array of its own. */
+  public Region copy() {
+    Region copy =
+        of(
+            size < Integer.MAX_VALUE / 2
+                ? new byte[(int) size]
+                : new long[Math.toIntExact(Math.ceilDiv(size, Long.BYTES))]);
+    copyTo(0, copy, 0, size);
+    return copy.slice(0, size).inOrder(order());
+  }
+
   void viewArray(Object array, Element element, int firstIndex, int length) {
     boolean checked = !Unchecked.ALLOWED || element == Element.BOOLEAN;
     view(
@@ -332,7 +355,7 @@ public final class Region {
     scope = lifetime;
     traits |= SCOPED;
     if (!lifetime.isAlive()) {
-      throw new MpiFailure(ErrorClass.BUFFER, "the buffer's arena is closed");
+      throw ArenaHolds.closed();
     }
   }
 

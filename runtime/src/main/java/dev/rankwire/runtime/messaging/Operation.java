@@ -1,12 +1,18 @@
 package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
+import java.lang.foreign.MemorySegment.Scope;
 import org.jspecify.annotations.Nullable;
 
 /** Something that {@link Progress} finishes. It is read and written under the progress lock. */
 public abstract class Operation {
   private boolean done;
   private @Nullable MpiFailure failure;
+
+  // The arenas that it holds open. No operation has more than two of the program's buffers.
+  private @Nullable Scope firstHeld;
+  private @Nullable Scope secondHeld;
 
   public final boolean isDone() {
     return done;
@@ -23,13 +29,37 @@ public abstract class Operation {
    */
   public abstract void release();
 
+  /** Holds an arena open until it is done. The caller has a hold of its own meanwhile. */
+  public final Operation holding(@Nullable Scope arena) {
+    if (arena != null && !done) {
+      secondHeld = firstHeld;
+      firstHeld = ArenaHolds.acquire(arena);
+    }
+    return this;
+  }
+
+  public final boolean holdsArena() {
+    return firstHeld != null;
+  }
+
+  /** For when nothing touches the program's buffers any more. */
+  final void releaseArenas() {
+    if (firstHeld != null) {
+      ArenaHolds.release(firstHeld);
+      ArenaHolds.release(secondHeld);
+      firstHeld = null;
+      secondHeld = null;
+    }
+  }
+
   protected final void complete() {
+    releaseArenas();
     done = true;
   }
 
   protected final void fail(MpiFailure cause) {
     failure = cause;
-    done = true;
+    complete();
   }
 
   /** Makes a finished operation ready for another run. */

@@ -13,6 +13,8 @@ import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportException;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.Executors;
 
 /** One rank of a job. It shares no state with any other, so one JVM can run many. */
@@ -24,6 +26,7 @@ public final class Rank {
   private final Progress progress;
   private final Communicator world;
   private final Communicator self;
+  private final Set<Runnable> atEnd = new HashSet<>();
   private final long joiningNanos = System.nanoTime();
 
   /**
@@ -136,6 +139,15 @@ public final class Rank {
     bootstrap.finish();
   }
 
+  /** Runs an action once no peer can reach this rank's memory any more. It needs the lock. */
+  public void atEnd(Runnable action) {
+    atEnd.add(action);
+  }
+
+  public void cancelAtEnd(Runnable action) {
+    atEnd.remove(action);
+  }
+
   /** Drops out of the job at once, as if the process had died. */
   public void abandon() {
     progress.stopThread();
@@ -145,6 +157,7 @@ public final class Rank {
   private void release() {
     transports.close();
     messenger.close();
+    atEnd.forEach(Runnable::run);
   }
 
   private static Communicator predefined(Messenger messenger, int rank, int[] peers, int context) {

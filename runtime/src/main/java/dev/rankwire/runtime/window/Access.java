@@ -4,6 +4,7 @@ import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
 
@@ -42,6 +43,9 @@ public final class Access {
   Operator operator = Operator.REPLACE;
   Operand operand = Operand.BYTE;
 
+  /** That of the origin's buffers, which the target's must match. */
+  ValueOrder order = ValueOrder.ANY;
+
   /** What a compare-and-swap must find, with zeros above its bytes. */
   long expected;
 
@@ -57,6 +61,27 @@ public final class Access {
   public void describe(Kind what, long packedBytes) {
     kind = what;
     bytes = packedBytes;
+  }
+
+  /**
+   * After {@link #describe}: takes the order of the buffers, if it {@code matters} to the values.
+   */
+  public void takeOrder(boolean matters) {
+    order = ValueOrder.ANY;
+    if (matters && kind.sends) {
+      addOrder(origin.order());
+    }
+    if (matters && kind.fetches) {
+      addOrder(result.order());
+    }
+  }
+
+  /** Throws if a further buffer's order conflicts with the others'. */
+  public void addOrder(ValueOrder further) {
+    order = order.and(further);
+    if (order == ValueOrder.MIXED && bytes > 0) {
+      throw ValueOrder.conflict("the origin's buffers");
+    }
   }
 
   /** For the atomic kinds. */
@@ -95,6 +120,7 @@ public final class Access {
     copy.result.set(result);
     copy.describe(kind, bytes);
     copy.combineBy(operator, operand);
+    copy.order = order;
     copy.expected = expected;
     copy.offset = offset;
     copy.low = low;
@@ -102,11 +128,15 @@ public final class Access {
     return copy;
   }
 
+  static MpiFailure misordered(int member) {
+    return ValueOrder.conflict("the origin's buffer and rank " + member + "'s window");
+  }
+
   static MpiFailure unavailable(int member, long low, long high) {
     return new MpiFailure(
         ErrorClass.RMA_RANGE,
         ("the access needs bytes %d to %d of rank %d's window, which do not lie in one buffer"
-                + " that is attached and still open")
+                + " that is attached")
             .formatted(low, high, member));
   }
 }

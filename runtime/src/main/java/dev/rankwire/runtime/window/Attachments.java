@@ -2,15 +2,20 @@ package dev.rankwire.runtime.window;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
+import java.lang.foreign.MemorySegment.Scope;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The buffers that make up this rank's part, each at a displacement. Only a dynamic window has more
- * than one. No displacement is given out twice, so a stale one reaches nothing.
+ * than one. No displacement is given out twice, so a stale one reaches nothing. Each buffer's arena
+ * is held open while it is attached.
  */
 public final class Attachments {
   /** Buffers start at multiples of this, and at least this far apart. */
@@ -18,15 +23,18 @@ public final class Attachments {
 
   private final NavigableMap<Long, Region> byStart = new TreeMap<>();
   private final IdentityHashMap<Object, Long> starts = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, @Nullable Scope> held = new IdentityHashMap<>();
   private long next;
 
   Attachments() {}
 
   /** Adds {@code memory}, which {@code buffer} names from now on. */
   public void attach(Object buffer, Region memory) {
-    if (starts.putIfAbsent(buffer, next) != null) {
+    if (starts.containsKey(buffer)) {
       throw new MpiFailure(ErrorClass.RMA_ATTACH, "the buffer is already attached");
     }
+    held.put(buffer, ArenaHolds.acquire(memory.scope()));
+    starts.put(buffer, next);
     byStart.put(next, memory);
     next += Math.ceilDiv(memory.size(), GAP) * GAP + GAP;
   }
@@ -34,6 +42,11 @@ public final class Attachments {
   public void detach(Object buffer) {
     byStart.remove(startOf(buffer));
     starts.remove(buffer);
+    ArenaHolds.release(held.remove(buffer));
+  }
+
+  void detachAll() {
+    List.copyOf(starts.keySet()).forEach(this::detach);
   }
 
   public long startOf(Object buffer) {
@@ -48,13 +61,11 @@ public final class Attachments {
 
   /**
    * Makes {@code view} the part from its start up to {@code high}, of which only the bytes from
-   * {@code low} may be touched. Returns false unless one live buffer holds those.
+   * {@code low} may be touched. Returns false unless one buffer holds those.
    */
   boolean view(Region view, long low, long high) {
     Map.Entry<Long, Region> entry = byStart.floorEntry(low);
-    if (entry == null
-        || high - entry.getKey() > entry.getValue().size()
-        || !entry.getValue().isAlive()) {
+    if (entry == null || high - entry.getKey() > entry.getValue().size()) {
       return false;
     }
     view.set(entry.getValue()).select(-entry.getKey(), null, high);

@@ -3,10 +3,12 @@ package dev.rankwire.runtime.window;
 import dev.rankwire.runtime.datatype.Runs;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Send;
+import java.lang.foreign.MemorySegment.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,6 +22,7 @@ final class Batch {
   /** What the origin remembers of one command. */
   private static final class Slot {
     final Region result = new Region();
+    @Nullable Scope held;
     @Nullable AccessRequest request;
     boolean fetches;
     long low;
@@ -117,13 +120,18 @@ final class Batch {
     long bytes = slot.result.size();
     MpiFailure failure = lost;
     if (failure == null && NativeMemory.getLong(status) != Commands.DONE) {
-      failure = Access.unavailable(target.member, slot.low, slot.high);
+      failure =
+          NativeMemory.getLong(status) == Commands.MISORDERED
+              ? Access.misordered(target.member)
+              : Access.unavailable(target.member, slot.low, slot.high);
     }
     if (slot.fetches) {
       if (failure == null) {
         slot.result.write(0, status + Commands.STATUS_BYTES, bytes);
       }
       slot.result.clear();
+      ArenaHolds.release(slot.held);
+      slot.held = null;
       target.borrowed--;
     }
     target.finishPiece(slot.request, failure);
@@ -141,6 +149,7 @@ final class Batch {
     slot.fetches = access.kind.fetches;
     if (slot.fetches) {
       slot.result.set(access.result).slice(skip, bytes);
+      slot.held = ArenaHolds.acquire(access.result.scope());
       slot.request = waiting;
       target.borrowed++;
       if (waiting != null) {

@@ -2,6 +2,7 @@ package dev.rankwire.runtime.window;
 
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
 import java.lang.foreign.Arena;
@@ -12,10 +13,10 @@ import java.util.List;
  *
  * <pre>
  * request:  purpose (8 bytes) | command | command ...
- * command:  kind (4) | runs (4) | bytes (4) | operator (2) | operand (2) | low (8) | high (8)
- *           | expected (8) | run | run ... | the bytes, if it sends any, padded to 8
+ * command:  byte order (2) | kind (2) | runs (4) | bytes (4) | operator (2) | operand (2)
+ *           | low (8) | high (8) | expected (8) | run | run ... | the bytes, if it sends any, padded to 8
  * run:      start (8) | length (8) | stride (8) | count (8)
- * reply:    for each command, DONE or REFUSED (8) | the bytes, if it fetches any, padded to 8
+ * reply:    for each command, a status (8) | the bytes, if it fetches any, padded to 8
  * </pre>
  *
  * A long access is cut into many commands. Each has the bounds of the whole, so that the target
@@ -35,6 +36,7 @@ final class Commands {
 
   static final long DONE = 0;
   static final long REFUSED = 1;
+  static final long MISORDERED = 2;
 
   static final int PURPOSE_BYTES = 8;
   static final int HEADER_BYTES = 40;
@@ -63,7 +65,7 @@ final class Commands {
   }
 
   static void writeHeader(long header, Access access, int runs, int bytes) {
-    NativeMemory.putInt(header, access.kind.ordinal());
+    NativeMemory.putInt(header, access.order.code() << Short.SIZE | access.kind.ordinal());
     NativeMemory.putInt(header + RUNS, runs);
     NativeMemory.putInt(header + BYTES, bytes);
     NativeMemory.putInt(
@@ -76,7 +78,9 @@ final class Commands {
   /** Returns the number of runs. */
   static int readHeader(long header, Access access) {
     int combination = NativeMemory.getInt(header + COMBINATION);
-    access.describe(KINDS.get(NativeMemory.getInt(header)), NativeMemory.getInt(header + BYTES));
+    int orderAndKind = NativeMemory.getInt(header);
+    access.describe(KINDS.get((short) orderAndKind), NativeMemory.getInt(header + BYTES));
+    access.order = ValueOrder.of(orderAndKind >>> Short.SIZE);
     access.combineBy(OPERATORS.get(combination >>> Short.SIZE), OPERANDS.get((short) combination));
     access.low = NativeMemory.getLong(header + LOW);
     access.high = NativeMemory.getLong(header + HIGH);

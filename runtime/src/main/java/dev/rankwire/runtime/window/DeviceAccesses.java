@@ -2,9 +2,11 @@ package dev.rankwire.runtime.window;
 
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.RemoteMemory;
+import java.lang.foreign.MemorySegment.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,7 @@ final class DeviceAccesses {
     final long number = started++;
     final Target target;
     final @Nullable AccessRequest request;
+    @Nullable Scope held;
 
     Pending(Target target, @Nullable AccessRequest request) {
       this.target = target;
@@ -31,6 +34,7 @@ final class DeviceAccesses {
 
     void finish(@Nullable MpiFailure failure) {
       if (pending.remove(this)) {
+        ArenaHolds.release(held);
         target.outstanding--;
         target.borrowed--;
         target.finishPiece(request, failure);
@@ -66,8 +70,10 @@ final class DeviceAccesses {
         access.kind.sends
             ? memory.write(target.descriptor, access.low, local, transfer)
             : memory.read(target.descriptor, access.low, local, transfer);
+    Scope arena = local.scope();
     local.clear();
     if (accepted) {
+      transfer.held = ArenaHolds.acquire(arena);
       add(transfer);
     }
     return accepted;

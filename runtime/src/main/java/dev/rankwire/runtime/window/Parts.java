@@ -5,12 +5,14 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.RollCall;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.RemoteMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -27,6 +29,7 @@ final class Parts implements AutoCloseable {
   private static final int UNIT = 2;
   private static final int SPACED = 3;
   private static final int MAY_SHARE = 4;
+  private static final int ORDER = 5;
 
   final List<Target> targets = new ArrayList<>();
   final Attachments own = new Attachments();
@@ -72,6 +75,7 @@ final class Parts implements AutoCloseable {
     if (exposure != null) {
       exposure.close();
     }
+    own.detachAll();
     if (podMemory != null) {
       podMemory.close();
     }
@@ -79,26 +83,25 @@ final class Parts implements AutoCloseable {
 
   private void assemble(boolean mayShare, Supplier<Offer> offer) {
     Region given = new Region();
-    long[][] offers = share(MAY_SHARE + 1, () -> describe(offer.get(), mayShare, given));
+    long[][] offers = share(ORDER + 1, () -> describe(offer.get(), mayShare, given));
     for (long[] theirs : offers) {
       if (theirs[FLAVOR] != offers[0][FLAVOR]) {
         throw new MpiFailure(
             ErrorClass.NOT_SAME, "ranks 0 and " + targets.size() + " make unlike kinds of window");
       }
       targets.add(new Target(targets.size(), theirs[BYTES], theirs[UNIT]));
+      targets.getLast().order = ValueOrder.of((int) theirs[ORDER]);
     }
     if (flavor.allocates()) {
       allocate(offers);
+      own.attach(given, Objects.requireNonNull(self().memory));
     } else {
       self().control = new ControlBlock();
       self().memory = flavor == Flavor.CREATED ? given : null;
     }
     Region memory = self().memory;
-    if (memory != null) {
-      own.attach(memory, memory);
-      if (!areAllMapped()) {
-        exchangeDescriptors(memory);
-      }
+    if (memory != null && !areAllMapped()) {
+      exchangeDescriptors(memory);
     }
   }
 
@@ -109,8 +112,17 @@ final class Parts implements AutoCloseable {
     }
     flavor = offer.flavor();
     memory.set(offer.memory());
+    if (flavor == Flavor.CREATED) {
+      own.attach(memory, memory);
+    }
+    ValueOrder order = flavor == Flavor.DYNAMIC ? ValueOrder.ANY : memory.order();
     return new long[] {
-      flavor.ordinal(), offer.bytes(), offer.unit(), offer.spaced() ? 1 : 0, mayShare ? 1 : 0
+      flavor.ordinal(),
+      offer.bytes(),
+      offer.unit(),
+      offer.spaced() ? 1 : 0,
+      mayShare ? 1 : 0,
+      order.code()
     };
   }
 

@@ -85,7 +85,15 @@ final class PodMemory implements AutoCloseable {
   @Override
   public void close() {
     closeFile();
-    arena.close();
+    try {
+      arena.close();
+    } catch (IllegalStateException held) {
+      throw new MpiFailure(
+          ErrorClass.BUFFER,
+          "the window's memory stays allocated, because an operation or another window still uses it;"
+              + " complete or free that first",
+          held);
+    }
   }
 
   private void adopt(long mapping) {

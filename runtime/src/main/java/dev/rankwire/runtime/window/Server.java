@@ -102,9 +102,11 @@ final class Server {
       boolean inside =
           part.view(view, access.low, access.high)
               && RunTable.staysWithin(table, entries, access.bytes, access.low, access.high);
-      NativeMemory.putLong(status, inside ? Commands.DONE : Commands.REFUSED);
+      boolean fits = inside && !access.order.conflictsWith(view.order());
+      NativeMemory.putLong(
+          status, fits ? Commands.DONE : inside ? Commands.MISORDERED : Commands.REFUSED);
       status += Commands.STATUS_BYTES;
-      if (inside) {
+      if (fits) {
         access.origin.wrapNative(data, access.bytes);
         access.result.wrapNative(status, access.bytes);
         updater.apply(access, runs.select(view, table, access.bytes), control);

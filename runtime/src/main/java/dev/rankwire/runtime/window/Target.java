@@ -2,6 +2,7 @@ package dev.rankwire.runtime.window;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.Receive;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,9 @@ final class Target {
   final int member;
   final long bytes;
   final long unit;
+
+  /** That of the part. A dynamic window's buffers each have their own. */
+  ValueOrder order = ValueOrder.ANY;
 
   /** Null unless this process can touch the member's part itself. */
   @Nullable ControlBlock control;

@@ -4,10 +4,13 @@ import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.registry.Setting;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.MemorySegment.Scope;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One rank's side of a window: it checks each access against its target, and picks the route. */
 @SuppressWarnings("EnumOrdinal") // Plain arrays, so that counting costs one store.
 public final class Window {
+  private final Rank rank;
   private final Members members;
   private final Parts parts;
   private final Target[] targets;
@@ -23,6 +27,7 @@ public final class Window {
   private final Updater updater = new Updater();
   private final Access access = new Access();
   private final Region view = new Region();
+  private final Runnable detachAll;
   private final long[] accessCounts = new long[Route.values().length];
   private final long[] byteCounts = new long[Route.values().length];
 
@@ -33,6 +38,7 @@ public final class Window {
    * @param offer may throw, for arguments that are wrong
    */
   public Window(Rank rank, Membership membership, Supplier<Offer> offer) {
+    this.rank = rank;
     members = new Members(rank.messenger(), rank.progress(), membership);
     parts = Parts.gather(members, rank.registry().lists(Setting.TRANSPORTS, "shm"), offer);
     targets = parts.targets.toArray(Target[]::new);
@@ -43,6 +49,8 @@ public final class Window {
             parts.areAllMapped() ? null : new Server(members, parts.own, control, updater));
     epochs = new Epochs(members, parts.targets, traffic);
     traffic.open();
+    detachAll = parts.own::detachAll;
+    rank.atEnd(detachAll);
   }
 
   public Flavor flavor() {
@@ -114,7 +122,12 @@ public final class Window {
 
   /** Up to 8 bytes in the form that {@link Access#expect} takes. */
   public long wordOf(Region value) {
-    return updater.wordOf(value, value.size());
+    Scope held = ArenaHolds.acquire(value.scope());
+    try {
+      return updater.wordOf(value, value.size());
+    } finally {
+      ArenaHolds.release(held);
+    }
   }
 
   /** Starts the {@link #access} on {@code count} items of a member's part. */
@@ -125,8 +138,9 @@ public final class Window {
     if (bytes > 0) {
       access.locate(displacement, target.unit, count, type);
       checkBounds(target);
+      checkOrder(member, target.order);
       Members.raise(members.failureOf(member));
-      Route route = route(target, count, type, request);
+      Route route = routeHolding(target, count, type, request);
       accessCounts[route.ordinal()]++;
       byteCounts[route.ordinal()] += bytes;
       epochs.noteAccess();
@@ -154,6 +168,7 @@ public final class Window {
    */
   public void free() {
     Members.raise(members.barrier());
+    rank.cancelAtEnd(detachAll);
     traffic.close();
     parts.close();
   }
@@ -164,6 +179,26 @@ public final class Window {
           ErrorClass.RMA_RANGE,
           "the access needs bytes %d to %d of rank %d's window, which has %d"
               .formatted(access.low, access.high, target.member, target.bytes));
+    }
+  }
+
+  private void checkOrder(int member, ValueOrder theirs) {
+    if (access.order.conflictsWith(theirs)) {
+      throw Access.misordered(member);
+    }
+  }
+
+  /** A route that needs a buffer after this call takes a hold of its own. */
+  private Route routeHolding(
+      Target target, long count, TypeMap type, @Nullable AccessRequest request) {
+    Scope origin = ArenaHolds.acquire(access.kind.sends ? access.origin.scope() : null);
+    Scope result = null;
+    try {
+      result = ArenaHolds.acquire(access.kind.fetches ? access.result.scope() : null);
+      return route(target, count, type, request);
+    } finally {
+      ArenaHolds.release(result);
+      ArenaHolds.release(origin);
     }
   }
 
@@ -181,11 +216,12 @@ public final class Window {
 
   private Region viewOf(Target target) {
     Region memory = target.memory;
-    if (memory != null && memory.isAlive()) {
+    if (memory != null) {
       return view.set(memory);
     } else if (!parts.own.view(view, access.low, access.high)) {
       throw Access.unavailable(target.member, access.low, access.high);
     }
+    checkOrder(target.member, view.order());
     return view;
   }
 }

@@ -1,0 +1,64 @@
+package dev.rankwire.runtime.memory;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import java.util.List;
+
+/**
+ * The byte order of the values in a buffer or a message. Bytes always move as they are, so values
+ * may move only between buffers of one order.
+ */
+@SuppressWarnings("EnumOrdinal") // Regions and frames keep it in two bits.
+public enum ValueOrder {
+  /** First, so that its code is 0. */
+  NATIVE,
+  /** Values of several bytes, in a {@code ByteBuffer} that is not in native order. */
+  FOREIGN,
+  /** Single bytes in such a buffer, or no bytes at all. It goes with either order. */
+  ANY,
+  /** Both orders together, which is an error. */
+  MIXED;
+
+  public static final int BITS = 2;
+
+  private static final List<ValueOrder> BY_CODE = List.of(values());
+
+  /** From the lowest {@link #BITS} of a number. */
+  public static ValueOrder of(int code) {
+    return BY_CODE.get(code & ((1 << BITS) - 1));
+  }
+
+  public int code() {
+    return ordinal();
+  }
+
+  /** The order of a transfer between this and another. */
+  public ValueOrder and(ValueOrder other) {
+    if (this == other || other == ANY) {
+      return this;
+    }
+    return this == ANY ? other : MIXED;
+  }
+
+  public boolean conflictsWith(ValueOrder other) {
+    return and(other) == MIXED;
+  }
+
+  /** The error for values that would move between {@code sides} of different orders. */
+  public static MpiFailure conflict(String sides) {
+    return refusal(sides + " differ in byte order, because one is a ByteBuffer in foreign order");
+  }
+
+  /** The error for a {@code use} that has to read or make values. */
+  public static MpiFailure needsNative(String use) {
+    return refusal(use + " needs a buffer in native byte order");
+  }
+
+  private static MpiFailure refusal(String what) {
+    return new MpiFailure(
+        ErrorClass.BUFFER,
+        what
+            + "; make it with MPI.newByteBuffer or its kin, or call order(ByteOrder.nativeOrder())"
+            + " on the ByteBuffer before filling or viewing it, and again on each slice() or duplicate()");
+  }
+}
