@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** An API server on loopback that gives prepared answers, and notes what it was asked. */
-final class CannedCluster implements AutoCloseable {
+public final class CannedCluster implements AutoCloseable {
   private record Answer(int status, String body) {}
 
   private static final Answer NOT_FOUND =
@@ -23,19 +23,19 @@ final class CannedCluster implements AutoCloseable {
   private final Map<String, Answer> answers = new ConcurrentHashMap<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
 
-  CannedCluster() throws IOException {
+  public CannedCluster() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
     server.createContext("/", this::serve);
     server.start();
   }
 
   /** {@code request} is a method and a path, and {@code json} may have single quotes. */
-  void answer(String request, int status, String json) {
+  public void answer(String request, int status, String json) {
     answers.put(request, new Answer(status, json));
   }
 
   /** Each as its method, path and query. */
-  List<String> requests() {
+  public List<String> requests() {
     return requests;
   }
 
@@ -46,10 +46,14 @@ final class CannedCluster implements AutoCloseable {
     contexts:
       - {name: here, context: {cluster: canned, user: me, namespace: sea}}
       - {name: hill, context: {cluster: canned, user: me, namespace: hill}}
-    clusters: [{name: canned, cluster: {server: "http://127.0.0.1:%d"}}]
+    clusters: [{name: canned, cluster: {server: "%s"}}]
     users: [{name: me, user: {}}]
     """
-        .formatted(server.getAddress().getPort());
+        .formatted(url());
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
   private void serve(HttpExchange exchange) throws IOException {

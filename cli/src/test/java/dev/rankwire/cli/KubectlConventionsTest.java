@@ -92,7 +92,7 @@ class KubectlConventionsTest {
   @Test
   void submitExplainsThatDashNIsNotTheNumberOfRanks() throws Exception {
     cluster.answer(
-        "POST " + JOBS.replace("sea", "4"),
+        "POST /api/v1/namespaces/4/configmaps",
         403,
         "{'kind':'Status','apiVersion':'v1','code':403,'message':'it is forbidden'}");
     String sum = Workspace.PROGRAMS.resolve("Sum.java").toString();

@@ -39,6 +39,13 @@ final class Readme {
         .toList();
   }
 
+  /** Runs a command exactly as written, in a shell with none of the tests' own variables. */
+  static String paste(String command) {
+    Command shell =
+        Command.of("env", "-u", "KUBECONFIG", "-u", "KUBECACHEDIR", "-u", "HELM_CACHE_HOME");
+    return shell.with("sh", "-c", command).run().orThrow();
+  }
+
   static List<String> commandsAmong(Map<String, String> known) {
     return commands().stream().filter(known::containsKey).toList();
   }

@@ -31,7 +31,6 @@ class ReadmeTest {
   @MethodSource("localCommands")
   @Timeout(900) // The first may have to build the distribution.
   void aCommandForThisMachinePrintsItsResult(String command) {
-    assertThat(Command.of("sh", "-c", command).run().orThrow())
-        .contains(Readme.ON_THIS_MACHINE.get(command));
+    assertThat(Readme.paste(command)).contains(Readme.ON_THIS_MACHINE.get(command));
   }
 }

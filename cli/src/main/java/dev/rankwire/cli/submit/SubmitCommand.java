@@ -21,8 +21,6 @@ import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.pmi.protocol.RankProfile;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -114,26 +112,13 @@ public final class SubmitCommand extends ClusterCommand {
     return ExitCode.OK;
   }
 
-  /** The job comes first, so that the ConfigMap has an owner from its start. Pods wait for it. */
   private MpiJob create(MpiJob job, ConfigMap parcel) {
-    KubernetesClient client = jobs().client();
-    MpiJob created;
+    Submission submission = new Submission(jobs(), job, parcel);
     try {
-      created = client.resource(job).dryRun(dryRun.isOn()).create();
+      return dryRun.isOn() ? submission.dryRun() : submission.create();
     } catch (KubernetesClientException e) {
       throw CommandException.failed(jobs().explain(e) + adviceAfter(e, job));
     }
-    ConfigMap owned = new ConfigMapBuilder(parcel).build();
-    owned.addOwnerReference(created);
-    try {
-      client.resource(owned).dryRun(dryRun.isOn()).create();
-    } catch (KubernetesClientException e) {
-      if (!dryRun.isOn()) {
-        client.resource(created).delete();
-      }
-      throw e;
-    }
-    return created;
   }
 
   private String adviceAfter(KubernetesClientException refusal, MpiJob job) {
