@@ -72,7 +72,7 @@ public final class Checkpoint {
 
   /**
    * Saves every rank's buffers as one new checkpoint, which is on the storage device when this
-   * returns, and removes all but the last two.
+   * returns, and removes all but the last two sound ones. A damaged one is set aside, not deleted.
    *
    * @return its number, which is one more than the highest in the folder
    */
@@ -85,7 +85,8 @@ public final class Checkpoint {
    * is skipped with a warning. One of another number of ranks, or that lacks a registered buffer or
    * has it at another length, is refused. It may hold buffers that are not registered.
    *
-   * @return false, with the buffers untouched, if there is none
+   * @return false, with the buffers untouched, if none was ever completed
+   * @throws MPIException of class {@link MPI#ERR_IO} if there are checkpoints and all are damaged
    */
   public boolean restore() throws MPIException {
     return guard(comm, () -> checkpoints.restore(contents));

@@ -28,6 +28,7 @@ import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckpointTest {
@@ -187,25 +188,70 @@ class CheckpointTest {
   }
 
   @Test
-  void withNoSoundCheckpointTheBuffersAreUntouched() throws IOException {
+  void withNoSoundCheckpointEveryAttemptFailsUntilTheFilesAreBack() throws IOException {
     saveUpTo(2, 2);
     Files.delete(part(1, 1));
-    Files.delete(part(2, 1));
-    assertThat(assertRestores(2, -1)).hasSize(2);
+    Path away = Files.move(part(2, 1), folder.resolve("away"));
+    for (int attempt = 1; attempt <= 2; attempt++) {
+      ApiJob.run(
+          2,
+          world -> {
+            int[] step = {-1};
+            Checkpoint checkpoint = Checkpoint.open(world, folder).register("step", step);
+            assertThat(assertFails(MPI.ERR_IO, checkpoint::restore))
+                .hasMessageContaining("every checkpoint in '" + folder + "' is damaged");
+            assertThat(step).containsExactly(-1);
+          });
+    }
+    Files.move(away, part(2, 1));
+    assertRestores(2, 2);
+  }
+
+  private void save(int ranks, boolean restoring, int times) {
+    ApiJob.run(
+        ranks,
+        world -> {
+          Checkpoint checkpoint = Checkpoint.open(world, folder).register("step", new int[1]);
+          if (restoring) {
+            checkpoint.restore();
+          }
+          for (int i = 0; i < times; i++) {
+            checkpoint.save();
+          }
+        });
+  }
+
+  private void assertSetAside(int number, byte[] firstPart) throws IOException {
+    assertThat(names("set-aside-checkpoint-%010d-".formatted(number)))
+        .singleElement()
+        .satisfies(
+            name -> assertThat(folder.resolve(name + "/rank-0")).hasBinaryContent(firstPart));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, true", "2, true", "1, false", "2, false"})
+  void aDamagedCheckpointIsSetAsideAndIsNotOneOfTheLastTwo(int damaged, boolean restoring)
+      throws IOException {
+    saveUpTo(2, 2);
+    byte[] firstPart = Files.readAllBytes(part(damaged, 0));
+    byte[] flipped = Files.readAllBytes(part(damaged, 1));
+    flipped[flipped.length - 1] ^= 1;
+    Files.write(part(damaged, 1), flipped);
+    save(2, restoring, 1);
+    assertThat(numbers()).containsExactly(3 - damaged, 3);
+    save(2, restoring, 3);
+    assertThat(numbers()).containsExactly(5, 6);
+    assertThat(names("set-aside-")).hasSize(1);
+    assertSetAside(damaged, firstPart);
   }
 
   @Test
-  void aDamagedCheckpointIsNotOneOfTheLastTwo() throws IOException {
-    saveUpTo(2, 2);
-    Files.delete(part(2, 1));
-    ApiJob.run(
-        2,
-        world -> {
-          Checkpoint checkpoint = Checkpoint.open(world, folder).register("step", new int[1]);
-          checkpoint.restore();
-          checkpoint.save();
-        });
-    assertThat(numbers()).containsExactly(1, 3);
+  void aSaveDeletesNoCheckpointOfAnotherNumberOfRanks() throws IOException {
+    saveUpTo(3, 1);
+    byte[] firstPart = Files.readAllBytes(part(1, 0));
+    save(2, false, 3);
+    assertThat(numbers()).containsExactly(3, 4);
+    assertSetAside(1, firstPart);
   }
 
   @ParameterizedTest

@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  * none. They take the progress lock themselves, and never hold it while they wait for the disk.
  */
 public final class Checkpoints {
+  /** Reads all of this rank's part of one checkpoint. */
+  private interface PartCheck {
+    Header read() throws Damage;
+  }
+
   /** What ranks tell each other about their parts of a checkpoint. */
   private static final int SOUND = 0;
 
@@ -72,33 +77,62 @@ public final class Checkpoints {
           onFirst(
               () -> {
                 claim.whileHeld(() -> number[0] = shelf.commit(draft));
-                tidy(shelf::prune);
                 return number[0];
               });
     } catch (MpiFailure e) {
       tidy(claim::sweep);
       throw e;
     }
+    prune();
     return number[0];
   }
 
-  /** Fills the buffers from the newest sound checkpoint, and returns whether there is one. */
+  /**
+   * Fills the buffers from the newest sound checkpoint, and returns false if none was ever saved.
+   *
+   * @throws MpiFailure if all are damaged. They stay where they are, so the next attempt fails too.
+   */
   public boolean restore(Contents contents) {
-    long number = Long.MAX_VALUE;
-    while (true) {
-      long bound = number;
-      number = onFirst(() -> shelf.newestBelow(bound));
-      if (number == Shelf.NONE) {
-        return false;
-      }
+    long number = newestBelow(Long.MAX_VALUE);
+    if (number == Shelf.NONE) {
+      return false;
+    }
+    for (; number != Shelf.NONE; number = newestBelow(number)) {
       Path checkpoint = shelf.pathOf(number);
-      Header header = verify(checkpoint);
+      Header header = verify(number, () -> readSound(checkpoint));
       if (header != null) {
         together(() -> contents.checkFits(header, Part.pathOf(checkpoint, team.rank())));
         together(() -> load(checkpoint, header, contents));
         return true;
       }
-      shelf.noteDamaged(number);
+    }
+    throw new MpiFailure(
+        ErrorClass.IO,
+        "every checkpoint in '%s' is damaged, and the warnings name the files. Nothing was changed. Put those files back, or move the folder away to start afresh."
+            .formatted(claim.folder()));
+  }
+
+  private long newestBelow(long bound) {
+    return onFirst(() -> shelf.newestBelow(bound));
+  }
+
+  /** What other attempts saved is read first, since only a sound checkpoint may be deleted. */
+  private void prune() {
+    for (long number = onFirst(shelf::unexamined);
+        number != Shelf.NONE;
+        number = onFirst(shelf::unexamined)) {
+      Path checkpoint = shelf.pathOf(number);
+      Header _ = verify(number, () -> readForPruning(checkpoint));
+    }
+    together(() -> tidy(() -> shelf.prune(this::warn)));
+  }
+
+  /** The new checkpoint is committed, so an old one that cannot be read does not fail the save. */
+  private Header readForPruning(Path checkpoint) throws Damage {
+    try {
+      return readSound(checkpoint);
+    } catch (MpiFailure e) {
+      throw new Damage("was refused: " + e.getMessage());
     }
   }
 
@@ -110,9 +144,10 @@ public final class Checkpoints {
 
   /**
    * This rank's header if every rank's part is sound, and else null. All is read once before any
-   * buffer is touched, so that a program with nothing to restore still has its initial state.
+   * buffer is touched, so that a restore that fails leaves the program's state as it was.
    */
-  private @Nullable Header verify(Path checkpoint) {
+  private @Nullable Header verify(long number, PartCheck check) {
+    Path checkpoint = shelf.pathOf(number);
     Header[] header = new Header[1];
     String[] damage = {"belongs to another checkpoint than rank 0's"};
     long[][] byRank =
@@ -120,7 +155,7 @@ public final class Checkpoints {
             2,
             mine -> {
               try {
-                header[0] = readSound(checkpoint);
+                header[0] = check.read();
                 mine[SOUND] = 1;
                 mine[ID] = header[0].id();
               } catch (Damage e) {
@@ -132,9 +167,11 @@ public final class Checkpoints {
         if (member == team.rank()) {
           warn("skipped a checkpoint: '" + Part.pathOf(checkpoint, member) + "' " + damage[0]);
         }
+        shelf.note(number, false);
         return null;
       }
     }
+    shelf.note(number, true);
     return header[0];
   }
 

@@ -112,6 +112,17 @@ record Claim(Path folder, long started, long token) {
     }
   }
 
+  /**
+   * Gives something of the folder a name that nothing reads or deletes, and returns it. The path
+   * leads through the home, so a superseded attempt fails, but never ends there, where a kill would
+   * leave it to be swept.
+   */
+  Path setAside(Path path) {
+    String name = "set-aside-" + path.getFileName() + "-" + HexFormat.of().toHexDigits(random());
+    Folders.rename(path, home().resolve("..").resolve(name));
+    return folder.resolve(name);
+  }
+
   /** Deletes all that the home holds. */
   void sweep() {
     for (String name : Folders.list(home())) {

@@ -2,10 +2,12 @@ package dev.rankwire.runtime.checkpoint;
 
 import dev.rankwire.runtime.io.Folders;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** The committed checkpoints of a folder, numbered from 1. Only rank 0 lists and changes them. */
@@ -18,8 +20,11 @@ final class Shelf {
 
   private final Claim claim;
 
-  /** These do not count among the last two, or a sound one would be pruned in their place. */
-  private final Set<Long> damaged = new HashSet<>();
+  /** Whether each checkpoint that this attempt wrote or examined is sound. */
+  private final Map<Long, Boolean> soundness = new HashMap<>();
+
+  /** The checkpoints as the last commit left them, newest first. */
+  private List<Long> committed = List.of();
 
   Shelf(Claim claim) {
     this.claim = claim;
@@ -34,26 +39,45 @@ final class Shelf {
     return newestFirst().stream().filter(number -> number < bound).findFirst().orElse(NONE);
   }
 
-  void noteDamaged(long number) {
-    damaged.add(number);
+  void note(long number, boolean sound) {
+    soundness.put(number, sound);
+  }
+
+  /** A checkpoint that must be examined before {@link #prune}, or {@link #NONE}. */
+  long unexamined() {
+    return committed.stream().filter(n -> !soundness.containsKey(n)).findFirst().orElse(NONE);
   }
 
   /** Makes a finished folder in the claim's home the newest checkpoint, atomically and durably. */
   long commit(Path draft) {
-    long number = newestBelow(Long.MAX_VALUE) + 1;
+    List<Long> numbers = new ArrayList<>(newestFirst());
+    long number = (numbers.isEmpty() ? NONE : numbers.getFirst()) + 1;
     Folders.sync(draft);
     Folders.rename(draft, pathOf(number));
     Folders.sync(claim.folder());
-    damaged.remove(number);
+    numbers.addFirst(number);
+    committed = numbers;
+    soundness.keySet().retainAll(numbers);
+    note(number, true);
     return number;
   }
 
-  /** Each goes whole, so that a kill leaves no half of one behind. */
-  void prune() {
+  /**
+   * Deletes all but the last two sound checkpoints, and sets aside those that are not sound. Each
+   * goes whole, so that a kill leaves no half of one behind. Only a commit is followed by this, so
+   * a folder that had a checkpoint never looks like a first start.
+   */
+  void prune(Consumer<String> warn) {
     int kept = 0;
-    for (long number : newestFirst()) {
-      if (damaged.contains(number) || ++kept > KEPT) {
-        claim.discard(pathOf(number));
+    for (long number : committed) {
+      Path checkpoint = pathOf(number);
+      if (!soundness.getOrDefault(number, false)) {
+        Path aside = claim.setAside(checkpoint);
+        warn.accept(
+            "'%s' cannot be restored by this job, and was moved to '%s'. Delete it when you do not need it."
+                .formatted(checkpoint, aside));
+      } else if (++kept > KEPT) {
+        claim.discard(checkpoint);
       }
     }
     claim.sweep();

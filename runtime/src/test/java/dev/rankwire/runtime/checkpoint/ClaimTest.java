@@ -45,14 +45,18 @@ class ClaimTest {
   }
 
   @Test
-  void aPruneThatWasDueRemovesNothing() {
+  void aPruneThatWasDueRemovesAndSetsAsideNothing() {
     Claim old = take(0, 0);
     Shelf shelf = new Shelf(old);
     for (int i = 0; i < 3; i++) {
       shelf.commit(draftOf(old));
     }
     take(0, 0);
-    assertThatThrownBy(shelf::prune).isInstanceOf(MpiFailure.class);
+    assertThatThrownBy(() -> shelf.prune(_ -> {})).isInstanceOf(MpiFailure.class);
     assertThat(shelf.pathOf(1)).isDirectory();
+
+    shelf.note(2, false);
+    assertThatThrownBy(() -> shelf.prune(_ -> {})).isInstanceOf(MpiFailure.class);
+    assertThat(shelf.pathOf(2)).isDirectory();
   }
 }
