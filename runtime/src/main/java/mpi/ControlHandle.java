@@ -113,8 +113,7 @@ public final class ControlHandle implements Freeable {
 
   /** Not {@link Comm#call}, which would hand a failure to the communicator's error handler. */
   private static String tune(Comm comm, Function<Tuning, String> work) {
-    Tool.checkThread(Tool.usable(comm).session());
-    Progress progress = comm.enter();
+    Progress progress = Tool.usable(comm).enter();
     try {
       return work.apply(comm.membership().collectives().tuning());
     } catch (MpiFailure e) {

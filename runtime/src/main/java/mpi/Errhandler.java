@@ -67,7 +67,7 @@ public final class Errhandler {
 
   void handle(Win window, Comm comm, MPIException error) {
     if (windowFunction != null) {
-      windowFunction.accept(window, error);
+      comm.session().progress.outside(() -> windowFunction.accept(window, error));
     } else if (this == FATAL) {
       comm.session().abort(error);
     }
@@ -75,7 +75,7 @@ public final class Errhandler {
 
   void handle(File file, Comm comm, MPIException error) {
     if (fileFunction != null) {
-      fileFunction.accept(file, error);
+      comm.session().progress.outside(() -> fileFunction.accept(file, error));
     } else if (this == FATAL) {
       comm.session().abort(error);
     }
@@ -83,7 +83,7 @@ public final class Errhandler {
 
   void handle(Comm comm, Session session, MPIException error) {
     if (function != null) {
-      function.accept(comm, error);
+      session.progress.outside(() -> function.accept(comm, error));
     } else if (this == FATAL) {
       session.abort(error);
     }

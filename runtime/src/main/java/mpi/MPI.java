@@ -290,7 +290,7 @@ public final class MPI {
   /** There is no need for an instance. */
   public MPI() {}
 
-  /** Joins the job, for a program whose calls all come from one thread. Returns {@code args}. */
+  /** Joins the job. Any thread may then call, as at every level. Returns {@code args}. */
   public static String[] Init(String[] args) throws MPIException {
     InitThread(args, THREAD_SINGLE);
     return args;

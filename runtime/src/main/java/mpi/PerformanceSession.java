@@ -190,7 +190,6 @@ public final class PerformanceSession implements Freeable, AutoCloseable {
 
   private static LongSupplier locked(Session session, LongSupplier source) {
     return () -> {
-      Tool.checkThread(session);
       session.progress.enter();
       try {
         return source.getAsLong();

@@ -182,15 +182,6 @@ public final class Tool implements AutoCloseable {
     return comm;
   }
 
-  /** For work on a rank's own structures, which have no lock below {@code THREAD_MULTIPLE}. */
-  static void checkThread(Session session) {
-    if (session.threadLevel() < MPI.THREAD_SERIALIZED && !session.isMainThread()) {
-      throw error(
-          ErrorClass.T_INVALID,
-          "only the thread that called Init may use this handle; ask InitThread for more");
-    }
-  }
-
   private <T> List<T> listed(List<T> all) {
     checkOpen();
     return List.copyOf(all);

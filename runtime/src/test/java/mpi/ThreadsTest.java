@@ -3,9 +3,12 @@ package mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.testing.ThreadJob;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -15,6 +18,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ThreadsTest {
   private interface Worker {
@@ -39,11 +45,12 @@ class ThreadsTest {
     }
   }
 
-  @Test
-  void farMoreVirtualThreadsThanCarriersCanBlockAtOnce() {
+  @ParameterizedTest
+  @ValueSource(ints = {MPI.THREAD_SINGLE, MPI.THREAD_MULTIPLE})
+  void farMoreVirtualThreadsThanCarriersCanBlockAtOnce(int level) {
     ApiJob.run(
         ThreadJob.of(2),
-        MPI.THREAD_MULTIPLE,
+        level,
         world ->
             inThreads(
                 Executors.newVirtualThreadPerTaskExecutor(),
@@ -62,11 +69,12 @@ class ThreadsTest {
                 }));
   }
 
-  @Test
-  void threadsMakeAndUseCommunicatorsOfTheirOwn() {
+  @ParameterizedTest
+  @ValueSource(ints = {MPI.THREAD_SINGLE, MPI.THREAD_MULTIPLE})
+  void threadsMakeAndUseCommunicatorsOfTheirOwn(int level) {
     ApiJob.run(
         ThreadJob.inPods(0, 0, 1),
-        MPI.THREAD_MULTIPLE,
+        level,
         world -> {
           List<Intracomm> parents = List.of(world.dup(), world.dup(), world.dup());
           inThreads(
@@ -87,11 +95,12 @@ class ThreadsTest {
         });
   }
 
-  @Test
-  void matchedProbesGiveEachMessageToOneThread() {
+  @ParameterizedTest
+  @ValueSource(ints = {MPI.THREAD_SINGLE, MPI.THREAD_MULTIPLE})
+  void matchedProbesGiveEachMessageToOneThread(int level) {
     ApiJob.run(
         ThreadJob.of(2),
-        MPI.THREAD_MULTIPLE,
+        level,
         world ->
             inThreads(
                 Executors.newCachedThreadPool(),
@@ -115,6 +124,104 @@ class ThreadsTest {
                     }
                   }
                 }));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {MPI.THREAD_SINGLE, MPI.THREAD_FUNNELED, MPI.THREAD_SERIALIZED})
+  void threadsMakeEveryKindOfCallAtOnceAtTheLowerLevels(int level, @TempDir Path folder) {
+    ApiJob.run(
+        level == MPI.THREAD_FUNNELED ? ThreadJob.spread(2) : ThreadJob.of(2),
+        level,
+        world -> {
+          List<Intracomm> comms = List.of(world.dup(), world.dup(), world.dup());
+          inThreads(
+              Executors.newCachedThreadPool(),
+              comms.size(),
+              thread -> {
+                for (int round = 0; round < 10; round++) {
+                  int value = 100 * thread + round;
+                  exchange(world, thread, value);
+                  accumulate(comms.get(thread), value);
+                  writeAndRead(comms.get(thread), folder.resolve("file-" + value), value);
+                }
+              });
+        });
+  }
+
+  private static void exchange(Comm comm, int tag, int value) {
+    int other = 1 - comm.getRank();
+    Datatype everyOther = Datatype.createVector(2, 1, 2, MPI.INT);
+    everyOther.commit();
+    for (int i = 0; i < 50; i++) {
+      int[] got = new int[2];
+      Request receive = comm.iRecv(got, 2, MPI.INT, other, tag);
+      comm.send(new int[] {value, -1, i}, 1, everyOther, other, tag);
+      receive.waitFor();
+      assertThat(got).containsExactly(value, i);
+    }
+    everyOther.free();
+  }
+
+  private static void accumulate(Comm comm, int value) {
+    int[] sum = {0};
+    Win window = new Win(sum, 1, 1, MPI.INFO_NULL, comm);
+    window.fence(0);
+    for (int target = 0; target < 2; target++) {
+      window.accumulate(new int[] {value}, 1, MPI.INT, target, 0, 1, MPI.INT, MPI.SUM);
+    }
+    window.fence(0);
+    window.free();
+    assertThat(sum).containsExactly(2 * value);
+  }
+
+  private static void writeAndRead(Comm comm, Path path, int value) {
+    File file = new File(comm, path.toString(), MPI.MODE_CREATE | MPI.MODE_RDWR);
+    file.writeAtAll(4L * comm.getRank(), new int[] {value + comm.getRank()}, 1, MPI.INT);
+    comm.barrier();
+    int[] both = new int[2];
+    file.readAtAll(0, both, 2, MPI.INT);
+    file.close();
+    assertThat(both).containsExactly(value, value + 1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"spin", "sleep"})
+  void aThreadGetsInWhileTheOneThatCalledInitWaitsForIt(String wait) {
+    ApiJob.run(
+        ThreadJob.of(2).with("WAIT", wait),
+        MPI.THREAD_SINGLE,
+        world -> {
+          int[] got = {0};
+          if (world.getRank() == 1) {
+            world.recv(got, 1, MPI.INT, 0, 0);
+            world.send(got, 1, MPI.INT, 0, 0);
+          } else {
+            Thread.ofPlatform()
+                .start(
+                    () -> {
+                      while (world.session().progress.lookout().ask(Duration.ofSeconds(1))
+                          == null) {
+                        Thread.onSpinWait();
+                      }
+                      world.send(new int[] {7}, 1, MPI.INT, 1, 0);
+                    });
+            world.recv(got, 1, MPI.INT, 1, 0);
+          }
+          assertThat(got).containsExactly(7);
+        });
+  }
+
+  @Test
+  void anErrorHandlerMayWaitForAnotherThreadsCall() {
+    ApiJob.run(
+        1,
+        world -> {
+          int[] got = {0};
+          Runnable hook = () -> world.allReduce(new int[] {7}, got, 1, MPI.INT, MPI.SUM);
+          world.setErrhandler(Errhandler.create((_, _) -> CompletableFuture.runAsync(hook).join()));
+          ApiJob.assertFails(MPI.ERR_RANK, () -> world.send(got, 1, MPI.INT, 5, 0));
+          assertThat(got).containsExactly(7);
+        });
   }
 
   @Test

@@ -320,7 +320,7 @@ class ToolInJobTest {
   }
 
   @Test
-  void anotherThreadReadsCountersButNotACommunicatorsQueues() {
+  void anotherThreadReadsCountersAndACommunicatorsQueues() {
     ApiJob.run(
         1,
         world -> {
@@ -328,10 +328,11 @@ class ToolInJobTest {
           PerformanceHandle sends = started(session.allocHandle("eager_sends"));
           PerformanceHandle queue = session.allocHandle("comm_posted_queue", world);
           world.sendRecvReplace(new int[1], 1, MPI.INT, 0, 0, 0, 0);
+          world.iRecv(new int[1], 1, MPI.INT, 0, 1).free();
           FutureTask<Long> monitor =
               new FutureTask<>(
                   () -> {
-                    assertFails(Tool.ERR_INVALID, queue::read);
+                    assertThat(queue.read()).isOne();
                     return sends.read();
                   });
           Thread.ofPlatform().start(monitor);

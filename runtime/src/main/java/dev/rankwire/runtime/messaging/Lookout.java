@@ -13,8 +13,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets another thread learn what a rank waits for. A single-threaded rank has no lock, so the
- * waiting thread itself looks, when it is about to yield or sleep anyway.
+ * Lets another thread learn what a rank waits for. Taking the lock would slow a rank of one thread
+ * for good, so the waiting thread itself looks, when it is about to yield or sleep anyway.
  */
 public final class Lookout {
   /**

@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Advances a rank's operations on the calling thread. Everything below the public API runs between
- * {@link #enter} and {@link #exit}, which take a lock only if several threads may call at once, or
- * while there is a {@link Service}.
+ * {@link #enter} and {@link #exit}, which any thread may call: see {@link ProgressLock}.
  */
 @SuppressWarnings("ThreadPriorityCheck") // A yield hands the core to the rank that is waited for.
 public final class Progress {
@@ -51,9 +50,8 @@ public final class Progress {
   private final Patience patience;
   private final Registry registry;
   private final Timing timing;
-  private final boolean shared;
   private final List<Service> services = new ArrayList<>();
-  private final ProgressLock lock = new ProgressLock();
+  private final ProgressLock lock;
   private final Tasks tasks = new Tasks();
   private @Nullable ProgressThread thread;
 
@@ -76,10 +74,7 @@ public final class Progress {
     this.patience = patience;
     this.registry = registry;
     this.timing = registry.timing();
-    this.shared = shared;
-    if (shared) {
-      lock.makeReal();
-    }
+    this.lock = new ProgressLock(shared);
   }
 
   public void enter() {
@@ -90,10 +85,28 @@ public final class Progress {
     lock.exit();
   }
 
-  /** Has a thread poll from now on. Only for a rank that several threads may enter. */
+  /**
+   * Runs code of the program's with the lock given up, if the caller has it. An error handler may
+   * wait for another thread's call, as {@link System#exit} does for a shutdown hook.
+   */
+  public void outside(Runnable code) {
+    int holds = lock.release();
+    try {
+      code.run();
+    } finally {
+      lock.retake(holds);
+    }
+  }
+
+  /** Whether more than one thread has entered. Any thread may ask. */
+  public boolean hasSeveralThreads() {
+    return lock.hasSeveralThreads();
+  }
+
+  /** Has a thread poll from now on. Only for a rank that was made as a shared one. */
   public void startThread() {
     threadIsPermanent = true;
-    thread = new ProgressThread(lock.makeReal(), this::poll);
+    thread = new ProgressThread(lock.lend(), this::poll);
   }
 
   /** From here on only the program's own calls poll. */
@@ -113,17 +126,15 @@ public final class Progress {
   public void addService(Service service) {
     services.add(service);
     if (thread == null) {
-      thread = new ProgressThread(lock.makeReal(), this::pollWithoutTasks);
+      thread = new ProgressThread(lock.lend(), this::pollWithoutTasks);
     }
   }
 
-  /** The thread and the lock go with the last service, unless the rank had them before. */
+  /** The thread goes with the last service, unless the rank had it before. */
   public void removeService(Service service) {
     if (services.remove(service) && services.isEmpty() && !threadIsPermanent) {
       stopThread();
-      if (!shared) {
-        lock.makeCount();
-      }
+      lock.takeBack();
     }
   }
 
@@ -179,7 +190,12 @@ public final class Progress {
 
   /** How long a blocking call may watch for one message before it has to poll for everything. */
   public int spinsForOneMessage() {
-    boolean free = !lock.isReal() && tasks.isEmpty() && outbox.isEmpty() && !timing.isWanted();
+    boolean free =
+        thread == null
+            && !lock.isShared()
+            && tasks.isEmpty()
+            && outbox.isEmpty()
+            && !timing.isWanted();
     return free ? Math.min(patience.spins(), SPINS_FOR_ONE_MESSAGE) : 0;
   }
 
@@ -213,7 +229,7 @@ public final class Progress {
    * A spin is hardly longer than a look at the clock, so a turn is timed from the last one's end.
    */
   private int timedTurn(int idlePolls) {
-    boolean follows = idlePolls > 0 && !shared && timedTurnEnded - timing.since() > 0;
+    boolean follows = idlePolls > 0 && !lock.isShared() && timedTurnEnded - timing.since() > 0;
     long start = follows ? timedTurnEnded : System.nanoTime();
     int next = turn(idlePolls);
     timedTurnEnded = System.nanoTime();
@@ -225,7 +241,7 @@ public final class Progress {
     if (poll()) {
       return 0;
     }
-    if (shared) {
+    if (lock.isShared()) {
       return idleShared(idlePolls);
     }
     if (idlePolls < patience.spins()) {

@@ -1,55 +1,88 @@
 package dev.rankwire.runtime.messaging;
 
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
-/** A reentrant lock that is only a count for as long as one thread has the rank to itself. */
+/**
+ * A reentrant lock that costs next to nothing for as long as one thread has the rank to itself. It
+ * is biased towards that thread, and the bias follows the calls when the program hands them to
+ * another. Threads that keep taking turns, or that wait side by side, use a mutex.
+ */
 final class ProgressLock {
-  private @Nullable ReentrantLock lock;
+  /** Each stops the JVM's threads for a moment, which costs as much as thousands of locks. */
+  private static final int MAX_HANDOVERS = 8;
 
-  /** How many times the one thread has entered, while there is no lock to count that. */
-  private int depth;
+  /** The owner of a bias wakes nobody when it leaves. */
+  private static final long NAP_NANOS = 100_000;
+
+  private final ReentrantLock mutex = new ReentrantLock();
+  private final Thread creator = Thread.currentThread();
+
+  /**
+   * Changed only under the mutex, and {@link Bias#NONE} while a thread has entered by the mutex. A
+   * thread that reads an old value finds it revoked or another's, and comes to the mutex.
+   */
+  private Bias bias;
+
+  private boolean shared;
+  private boolean lent;
+  private int handovers;
+  private volatile boolean severalThreads;
+
+  /** {@code shared} says that threads are known to wait side by side. */
+  ProgressLock(boolean shared) {
+    this.shared = shared;
+    bias = shared ? Bias.NONE : new Bias(creator, 0);
+  }
 
   void enter() {
-    if (lock != null) {
-      lock.lock();
-    } else {
-      depth++;
+    if (!bias.tryEnter()) {
+      enterByMutex();
     }
   }
 
   void exit() {
-    if (lock != null) {
-      lock.unlock();
-    } else {
-      depth--;
+    if (!bias.tryExit()) {
+      mutex.unlock();
     }
   }
 
-  boolean isReal() {
-    return lock != null;
-  }
-
-  /** Becomes a real lock, which the caller holds as often as it has entered. */
-  ReentrantLock makeReal() {
-    ReentrantLock real = lock;
-    if (real == null) {
-      real = new ReentrantLock();
-      lock = real;
-      retake(depth);
+  /**
+   * For a holder that waits: whether it must let other threads in. Once one has wanted that, the
+   * answer stays yes, or each of its calls would wait for the holder's sleep to end.
+   */
+  boolean isShared() {
+    if (!shared && (bias.isRevoked() || mutex.hasQueuedThreads())) {
+      shared = true;
     }
-    return real;
+    return shared;
   }
 
-  /** For a real lock that no other thread will use again. */
-  void makeCount() {
-    depth = release();
-    lock = null;
+  /** Whether a thread other than the creator has entered. Any thread may ask. */
+  boolean hasSeveralThreads() {
+    return severalThreads;
+  }
+
+  /** Gives the mutex to a thread that only ever tries it. Needs the lock, unless it is shared. */
+  Lock lend() {
+    for (int holds = bias.holds(); holds > 0; holds--) {
+      mutex.lock();
+    }
+    bias = Bias.NONE;
+    lent = true;
+    return mutex;
+  }
+
+  /** For a holder, once the thread that the mutex was lent to has stopped. */
+  void takeBack() {
+    lent = false;
+    biasToHolder();
   }
 
   /** Lets other threads in, and returns the number to {@link #retake} it with. */
   int release() {
-    int holds = lock == null ? 0 : lock.getHoldCount();
+    int holds = bias.holds() + mutex.getHoldCount();
     for (int i = 0; i < holds; i++) {
       exit();
     }
@@ -59,6 +92,35 @@ final class ProgressLock {
   void retake(int holds) {
     for (int i = 0; i < holds; i++) {
       enter();
+    }
+  }
+
+  private void enterByMutex() {
+    if (!severalThreads && !creator.equals(Thread.currentThread())) {
+      severalThreads = true;
+    }
+    mutex.lock();
+    while (!bias.equals(Bias.NONE)) {
+      if (bias.revoke()) {
+        bias = Bias.NONE;
+        handovers++;
+        biasToHolder();
+        return;
+      }
+      // The owner may need the mutex before it can leave: see lend.
+      mutex.unlock();
+      LockSupport.parkNanos(NAP_NANOS);
+      mutex.lock();
+    }
+  }
+
+  private void biasToHolder() {
+    if (!shared && !lent && handovers <= MAX_HANDOVERS) {
+      int holds = mutex.getHoldCount();
+      bias = new Bias(Thread.currentThread(), holds);
+      for (int i = 0; i < holds; i++) {
+        mutex.unlock();
+      }
     }
   }
 }

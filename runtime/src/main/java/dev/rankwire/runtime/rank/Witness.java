@@ -19,13 +19,13 @@ final class Witness implements Consumer<ControlMessage> {
 
   private final Bootstrap bootstrap;
   private final Progress progress;
-  private final boolean threaded;
+  private final boolean concurrent;
   private final Thread initializer = Thread.currentThread();
 
-  Witness(Bootstrap bootstrap, Progress progress, boolean threaded) {
+  Witness(Bootstrap bootstrap, Progress progress, boolean concurrent) {
     this.bootstrap = bootstrap;
     this.progress = progress;
-    this.threaded = threaded;
+    this.concurrent = concurrent;
   }
 
   @Override
@@ -50,10 +50,14 @@ final class Witness implements Consumer<ControlMessage> {
     return new Whereabouts(
         waiting ? State.WAITING : site.inMpi() ? State.CALLING : State.OUTSIDE,
         progress.activity(),
-        threaded,
+        isThreaded(),
         site.call(),
         seen != null && waiting ? relevantTo(site.call(), seen.waits()) : List.of(),
         site.line());
+  }
+
+  private boolean isThreaded() {
+    return concurrent || progress.hasSeveralThreads();
   }
 
   private CallSite busiestSite() {
@@ -70,7 +74,7 @@ final class Witness implements Consumer<ControlMessage> {
   /** A blocking receive is the newest one, and neither it nor a send waits for other requests. */
   private List<Wait> relevantTo(String call, List<Wait> all) {
     Stream<Wait> waits = all.stream();
-    if (call.equals("recv") && !threaded) {
+    if (call.equals("recv") && !isThreaded()) {
       waits = waits.filter(wait -> wait.kind() == Whereabouts.Kind.RECEIVE).limit(1);
     } else if (call.matches("send|[sr]Send")) {
       waits = waits.filter(wait -> wait.kind() == Whereabouts.Kind.SEND);
