@@ -4,6 +4,7 @@ import dev.rankwire.cli.completion.Candidates;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.InvalidJobException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,12 +30,18 @@ final class Grammar {
           .forEach(System.out::println);
       return ExitCode.OK;
     }
-    return commands
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setOverwrittenOptionsAllowed(true)
-        .setParameterExceptionHandler((mistake, _) -> refuse(mistake))
-        .setExecutionExceptionHandler((failure, _, _) -> report(failure))
-        .execute(commandFirst(List.of(args)).toArray(String[]::new));
+    int status =
+        commands
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setOverwrittenOptionsAllowed(true)
+            .setParameterExceptionHandler((mistake, _) -> refuse(mistake))
+            .setExecutionExceptionHandler((failure, _, _) -> report(failure))
+            .execute(commandFirst(List.of(args)).toArray(String[]::new));
+    if (System.out.checkError() && status == ExitCode.OK) {
+      Words.remark("cannot write to standard output");
+      return ExitCode.SOFTWARE;
+    }
+    return status;
   }
 
   /** kubectl takes {@code -n NAME} and its like before the command, too. */
@@ -103,7 +110,7 @@ final class Grammar {
         Words.remark(String.valueOf(failure.getMessage()));
         return ExitCode.USAGE;
       }
-      case IOException _ -> {
+      case IOException _, UncheckedIOException _ -> {
         Words.remark(failure.toString());
         return ExitCode.SOFTWARE;
       }

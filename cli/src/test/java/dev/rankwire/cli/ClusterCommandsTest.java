@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -108,6 +110,36 @@ class ClusterCommandsTest {
       assertThat(misspelt.expectStatus(2).errors())
           .isEqualTo("rankwire: there is no context 'hear' in config\n");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          user: {} | user: {token: "secret\\n"}        | the token in config has a line break
+          :PORT"   | :1", certificate-authority: /absent | cannot use the server, certificates or keys that config names: /absent
+          """)
+  void aKubeconfigThatCannotBeUsedIsOneLine(String good, String bad, String message)
+      throws Exception {
+    here.write(
+        "config", KUBECONFIG.replace(good, bad).replace("PORT", "1").replace("http:", "https:"));
+    Launch list = here.rankwire("list", "--kubeconfig", "config");
+
+    assertThat(list.status()).isNotZero();
+    assertThat(list.errors()).contains(message).doesNotContain("secret").hasLineCount(1);
+  }
+
+  @Test
+  void outputThatCannotBeWrittenIsAFailure() throws Exception {
+    String heat = Workspace.CHECKOUT.resolve("examples/heat.yaml").toString();
+    Launch validate =
+        here.start(
+            Map.of(),
+            List.of("sh", "-c", "\"$0\" validate \"$1\" >/dev/full", Workspace.RANKWIRE, heat));
+
+    assertThat(validate.expectStatus(1).remarks())
+        .containsExactly("rankwire: cannot write to standard output");
   }
 
   @Test

@@ -123,6 +123,29 @@ class CommandsTest {
   }
 
   @Test
+  void aFailedAttemptsOutputAndCauseOutliveTheRestart(Cluster cluster) {
+    String script =
+        "echo attempt $RANKWIRE_ATTEMPT; [ $RANKWIRE_ATTEMPT$RANKWIRE_RANK = 11 ] || exec sleep 2;"
+            + " echo ROOT CAUSE; seq 60; exit 3";
+    new TestJob(cluster, sandbox, "twice", script)
+        .spec("pods: 2, backoffLimit: 1")
+        .apply()
+        .until(Phase.Succeeded);
+
+    assertThat(rankwire("logs", "twice", "--attempt=1").orThrow())
+        .contains("attempt 1", "ROOT CAUSE")
+        .doesNotContain("attempt 2");
+    assertThat(rankwire("logs", "twice").orThrow())
+        .contains("attempt 2")
+        .doesNotContain("attempt 1");
+    assertThat(rankwire("logs", "twice", "--attempt=3").stderr()).contains("it has had 2 attempts");
+    assertThat(rankwire("status", "twice").orThrow())
+        .containsPattern("\n1 +\\w+ ago +kept +RankFailed +rank 1.*status 3");
+    assertThat(rankwire("why", "twice").orThrow())
+        .contains("Attempt 1 ended (RankFailed): rank 1", "rankwire logs twice --attempt 1");
+  }
+
+  @Test
   void whyExplainsAJobThatCannotBeScheduled(Cluster cluster) {
     TestJob job =
         new TestJob(cluster, sandbox, "huge", "true")

@@ -88,7 +88,23 @@ public final class ClusterOptions {
     config.setHttp2Disable(true);
     String chosen = requireNonNullElse(named, requireNonNullElse(config.getNamespace(), ""));
     config.setNamespace(chosen.isEmpty() ? "default" : chosen);
-    return new Jobs(new KubernetesClientBuilder().withConfig(config).build());
+    requireOneLine("--as", user);
+    requireOneLine("the token in " + files(), config.getAutoOAuthToken());
+    try {
+      return new Jobs(new KubernetesClientBuilder().withConfig(config).build());
+    } catch (RuntimeException e) {
+      throw CommandException.failed(
+          "cannot use the server, certificates or keys that %s names: %s"
+              .formatted(files(), Refusal.causeOf(e)));
+    }
+  }
+
+  /** The HTTP client would refuse the header, and print the value. */
+  private static void requireOneLine(String what, @Nullable String value) {
+    if (value != null && !value.matches("[ -~\\u00a0-\\u00ff]*")) {
+      throw CommandException.refused(
+          what + " has a line break, or another character that HTTP forbids");
+    }
   }
 
   private Config read() {

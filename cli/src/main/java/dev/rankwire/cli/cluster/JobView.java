@@ -17,9 +17,9 @@ import java.util.Optional;
 /**
  * A job and its pods at one moment.
  *
- * @param pods those of its latest attempt, by index
+ * @param allPods by index, with those that earlier attempts have left for their logs
  */
-public record JobView(MpiJob job, List<RankPod> pods) {
+public record JobView(MpiJob job, List<RankPod> allPods) {
   /** What to do about a job that stays unobserved. */
   public static final String OPERATOR_ADVICE =
       "If that lasts, check that the operator runs and watches this namespace:"
@@ -32,14 +32,29 @@ public record JobView(MpiJob job, List<RankPod> pods) {
 
   public static JobView of(MpiJob job, List<Pod> all) {
     int ranksPerPod = requireNonNullElse(job.getSpec().ranksPerPod(), 1);
-    List<RankPod> pods = all.stream().map(pod -> new RankPod(pod, ranksPerPod)).toList();
-    int latest = pods.stream().mapToInt(RankPod::attempt).max().orElse(0);
     return new JobView(
         job,
-        pods.stream()
-            .filter(pod -> pod.attempt() == latest)
+        all.stream()
+            .map(pod -> new RankPod(pod, ranksPerPod))
             .sorted(Comparator.comparingInt(RankPod::index))
             .toList());
+  }
+
+  /** The status and the pods are read apart, so either may be ahead. 0 if there has been none. */
+  public int latestAttempt() {
+    AttemptStatus attempt = status().attempt();
+    return allPods.stream()
+        .mapToInt(RankPod::attempt)
+        .reduce(attempt == null ? 0 : attempt.number(), Math::max);
+  }
+
+  /** Those of the latest attempt, by index. */
+  public List<RankPod> pods() {
+    return podsOf(latestAttempt());
+  }
+
+  public List<RankPod> podsOf(int attempt) {
+    return allPods.stream().filter(pod -> pod.attempt() == attempt).toList();
   }
 
   public String name() {

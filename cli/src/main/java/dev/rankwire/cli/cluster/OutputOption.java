@@ -3,7 +3,6 @@ package dev.rankwire.cli.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.rankwire.cli.CommandException;
 import dev.rankwire.crds.MpiJob;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -58,9 +57,6 @@ public final class OutputOption {
   /** A manifest is UTF-8 whatever the locale. */
   private static void write(String text) {
     System.out.writeBytes((text + "\n").getBytes(UTF_8));
-    if (System.out.checkError()) {
-      throw CommandException.failed("cannot write to standard output");
-    }
   }
 
   private String serialize(Object value) {

@@ -2,7 +2,6 @@ package dev.rankwire.cli.jobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rankwire.cli.CommandException;
 import dev.rankwire.cli.ManifestFile;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.manifest.Conversion;
@@ -41,9 +40,6 @@ public final class ConvertCommand implements Callable<Integer> {
     // A manifest is UTF-8 whatever the locale.
     System.out.writeBytes(conversion.yaml().getBytes(UTF_8));
     conversion.notes().forEach(Words::remark);
-    if (System.out.checkError()) {
-      throw CommandException.failed("cannot write the manifest to standard output");
-    }
     return ExitCode.OK;
   }
 }

@@ -2,6 +2,7 @@ package dev.rankwire.cli.jobs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rankwire.cli.cluster.AttemptHistory;
 import dev.rankwire.cli.cluster.ClusterCommand;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.OutputOption;
@@ -9,6 +10,7 @@ import dev.rankwire.cli.cluster.RankPod;
 import dev.rankwire.cli.text.Table;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.EndedAttempt;
 import dev.rankwire.crds.MpiJobStatus;
 import io.fabric8.kubernetes.api.model.Event;
 import java.time.Instant;
@@ -41,6 +43,10 @@ public final class StatusCommand extends ClusterCommand {
     System.out.print(summary(view, now).render());
     if (!view.pods().isEmpty()) {
       System.out.print("\n" + placement(view).render());
+    }
+    List<EndedAttempt> ended = new AttemptHistory(view).all();
+    if (!ended.isEmpty()) {
+      System.out.print("\n" + attempts(ended, now).render());
     }
     List<Event> events = jobs().eventsOf(view.job());
     if (!events.isEmpty()) {
@@ -99,7 +105,20 @@ public final class StatusCommand extends ClusterCommand {
     return table;
   }
 
-  /** The status knows only the latest attempt, so the earlier ones are told by their events. */
+  private static Table attempts(List<EndedAttempt> all, Instant now) {
+    Table table = new Table().row(List.of("ATTEMPT", "ENDED", "LOGS", "REASON", "MESSAGE"));
+    for (EndedAttempt ended : all) {
+      table.row(
+          List.of(
+              ended.number(),
+              Words.age(ended.endTime(), now) + " ago",
+              ended.logsKept() ? "kept" : "gone",
+              ended.reason(),
+              ended.message()));
+    }
+    return table;
+  }
+
   private Table history(List<Event> events, Instant now) {
     Table table = new Table().row(List.of("AGE", "EVENT", "MESSAGE"));
     int skipped = output.isWide() ? 0 : Math.max(0, events.size() - MAX_EVENTS);

@@ -50,10 +50,10 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
   private record Reading(PodLog log, Thread thread) {}
 
   /** Gives what has been written so far, in order of time. Returns whether all could be read. */
-  boolean merge(JobView view) throws IOException {
+  boolean merge(List<RankPod> pods) throws IOException {
     Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(head -> head.line().time()));
     boolean whole = true;
-    for (RankPod pod : readable(view)) {
+    for (RankPod pod : readable(pods)) {
       try {
         InputStream log = PodLog.request(jobs, pod, tail, null).getLogInputStream();
         advance(new LogReader(pod, log, true), heads);
@@ -90,13 +90,13 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
     }
   }
 
-  List<RankPod> readable(JobView view) {
-    return view.pods().stream().filter(wanted).filter(RankPod::hasLog).toList();
+  List<RankPod> readable(List<RankPod> pods) {
+    return pods.stream().filter(wanted).filter(RankPod::hasLog).toList();
   }
 
   private void track(JobView view, Map<String, Reading> readings) {
     Set<String> gone = new HashSet<>(readings.keySet());
-    for (RankPod pod : readable(view)) {
+    for (RankPod pod : readable(view.pods())) {
       gone.remove(pod.name());
       Reading reading = readings.get(pod.name());
       if (reading != null) {

@@ -59,7 +59,7 @@ public final class JobProgress {
   /** Also says when the pods are scheduled, pulled and wired up. */
   public void note(JobView view) {
     enter(view);
-    List<RankPod> pods = view.pods().stream().filter(pod -> pod.attempt() == attempt).toList();
+    List<RankPod> pods = view.podsOf(attempt);
     if (pods.size() == view.podCount() && pods.stream().allMatch(pod -> pod.node() != null)) {
       long nodes = pods.stream().map(RankPod::node).distinct().count();
       say(

@@ -24,6 +24,7 @@ public record LinePrinter(Set<Integer> ranks, boolean prefix, boolean timestamps
     if (text != null) {
       System.out.writeBytes(text.getBytes(ISO_8859_1));
       if (System.out.checkError()) {
+        Words.remark("cannot write to standard output");
         Runtime.getRuntime().halt(BROKEN_PIPE);
       }
     }

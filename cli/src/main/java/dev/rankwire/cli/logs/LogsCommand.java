@@ -1,8 +1,11 @@
 package dev.rankwire.cli.logs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rankwire.agent.profile.ProfileFile;
 import dev.rankwire.cli.CommandException;
 import dev.rankwire.cli.ProfileOption;
+import dev.rankwire.cli.cluster.AttemptHistory;
 import dev.rankwire.cli.cluster.ClusterCommand;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.RankPod;
@@ -19,6 +22,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -47,6 +51,12 @@ public final class LogsCommand extends ClusterCommand {
       description = "Only these ranks, as in 0 or 0,4-7.")
   List<String> rankRanges = new ArrayList<>();
 
+  @Option(
+      names = "--attempt",
+      paramLabel = "N",
+      description = "That attempt's output, and not the latest's. rankwire status lists them.")
+  @Nullable Integer attempt;
+
   @Option(names = "--tail", paramLabel = "N", description = "Only each pod's last N lines.")
   int tail = -1;
 
@@ -60,6 +70,10 @@ public final class LogsCommand extends ClusterCommand {
 
   @Override
   protected int run() throws IOException, InterruptedException {
+    if (follow && attempt != null) {
+      throw CommandException.refused(
+          "-f goes on from attempt to attempt, so it takes no --attempt");
+    }
     JobView view = jobs().view(name);
     Set<Integer> ranks = chosenRanks(view);
     AtomicBoolean warned = new AtomicBoolean();
@@ -87,14 +101,35 @@ public final class LogsCommand extends ClusterCommand {
   private boolean read(JobLogs logs, JobView view) throws IOException, InterruptedException {
     if (follow && !view.hasFinished()) {
       return logs.follow(view.job(), new JobProgress()::noteSetbacks).whole();
-    } else if (logs.readable(view).isEmpty()) {
-      throw CommandException.failed(
-          view.hasFinished()
-              ? view.name() + " has finished, and no pod with a log is left"
-              : "no pod of %s has started (%s). Add -f to wait."
-                  .formatted(view.name(), view.message()));
     }
-    return logs.merge(view);
+    int chosen = requireNonNullElse(attempt, view.latestAttempt());
+    List<RankPod> pods = view.podsOf(chosen);
+    if (logs.readable(pods).isEmpty()) {
+      throw CommandException.failed(whyNoLog(view, chosen, attempt != null));
+    } else if (chosen < view.latestAttempt() && pods.size() < view.podCount()) {
+      Words.remark(
+          "attempt %d has left the logs of %s".formatted(chosen, Words.count(pods.size(), "pod")));
+    }
+    return logs.merge(pods);
+  }
+
+  static String whyNoLog(JobView view, int attempt, boolean named) {
+    int latest = view.latestAttempt();
+    if (named && (attempt < 1 || attempt > latest)) {
+      return "%s has no attempt %d: it has had %s"
+          .formatted(view.name(), attempt, Words.count(latest, "attempt"));
+    } else if (named && (attempt < latest || view.hasFinished())) {
+      return "no such log of attempt %d is left%s"
+          .formatted(
+              attempt,
+              new AttemptHistory(view)
+                  .find(attempt)
+                  .map(ended -> ". " + AttemptHistory.describe(ended))
+                  .orElse(""));
+    }
+    return view.hasFinished()
+        ? view.name() + " has finished, and no pod with a log is left"
+        : "no pod of %s has started (%s). Add -f to wait.".formatted(view.name(), view.message());
   }
 
   private static boolean mixesInOthers(RankPod pod, Set<Integer> ranks) {

@@ -29,8 +29,13 @@ final class Remedies {
       case "OutOfDisk" -> "Raise the limit on ephemeral-storage, or write to a volume.";
       case "AgentDidNotRun" ->
           "The image needs glibc, which Alpine lacks, and an entrypoint must run its arguments.";
+      case "AwaitingContainers" ->
+          "The job ends when that container does. One that never ends should be a native sidecar:"
+              + " an init container with restartPolicy: Always.";
       case "InitContainerFailed" -> "See its log: kubectl logs POD --all-containers";
-      case "RankFailed", "AgentFailed", "ContainerFailed", "ContainerKilled" ->
+      case "ContainerFailed" ->
+          "For the ranks' output: rankwire logs JOB. For every container's: kubectl logs POD --all-containers";
+      case "RankFailed", "AgentFailed", "ContainerKilled" ->
           "For all the output: rankwire logs JOB";
       case "PodDeleted", "PodDisrupted", "PodTerminated", "PodUnreachable", "NodeLost" ->
           "The program is not at fault. spec.failurePolicy.maxDisruptions limits such restarts.";

@@ -3,6 +3,7 @@ package dev.rankwire.cli.why;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.rankwire.cli.cluster.AttemptHistory;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.RankPod;
 import dev.rankwire.cli.text.Words;
@@ -25,14 +26,14 @@ final class StatusAccount {
 
   private final JobView view;
   private final Function<HasMetadata, List<Event>> events;
-  private final String address;
+  private final String options;
   private final List<String> lines = new ArrayList<>();
 
   /** {@code options} are those that a further command needs to find the job. */
   StatusAccount(JobView view, Function<HasMetadata, List<Event>> events, String options) {
     this.view = view;
     this.events = events;
-    this.address = view.name() + options;
+    this.options = options;
   }
 
   List<String> lines() {
@@ -49,10 +50,11 @@ final class StatusAccount {
     if (failure != null && view.phase() != Phase.Succeeded) {
       describe(failure);
     }
+    lines.addAll(new AttemptHistory(view).lines(options));
     view.warnings().forEach(warning -> lines.add("Warning: " + warning));
     String remedy = Remedies.of(requireNonNullElse(view.status().reason(), ""));
     if (!remedy.isEmpty()) {
-      lines.add(remedy.replace("JOB", address));
+      lines.add(remedy.replace("JOB", view.name() + options));
     }
     return lines;
   }
@@ -113,7 +115,10 @@ final class StatusAccount {
   }
 
   private void describe(FailureStatus failure) {
-    if (!view.message().contains(failure.message())) {
+    boolean listed =
+        new AttemptHistory(view)
+            .all().stream().anyMatch(ended -> ended.message().contains(failure.message()));
+    if (!listed && !view.message().contains(failure.message())) {
       lines.add("The last attempt that failed: " + failure.message());
     }
     if (view.status().restarts() > 0) {

@@ -1,6 +1,7 @@
 package dev.rankwire.cli.why;
 
 import dev.rankwire.cli.CommandException;
+import dev.rankwire.cli.cluster.AttemptHistory;
 import dev.rankwire.cli.cluster.ClusterCommand;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.text.Words;
@@ -37,7 +38,11 @@ public final class WhyCommand extends ClusterCommand {
     }
     JobView view = viewOf(name);
     AttemptStatus attempt = view.status().attempt();
-    if (view.isObserved() && attempt != null && attempt.stage() == AttemptStatus.Stage.Running) {
+    if (view.isObserved()
+        && attempt != null
+        && attempt.stage() == AttemptStatus.Stage.Running
+        && !"AwaitingContainers".equals(view.status().reason())) {
+      new AttemptHistory(view).lines(clusterOptions().asTyped()).forEach(WhyCommand::print);
       view.warnings().forEach(warning -> print("Warning: " + warning));
       return explain(
           view.name(),

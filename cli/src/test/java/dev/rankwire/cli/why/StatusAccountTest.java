@@ -53,6 +53,35 @@ class StatusAccountTest {
   }
 
   @Test
+  void earlierAttemptsComeWithTheirCausesAndTheWayToTheirLogs() {
+    JobView view =
+        job(
+            """
+            phase: Succeeded, message: done, attempt: {number: 3, stage: Ended}, endedAttempts: [
+              {number: 1, reason: RankFailed, message: boom, logsKept: true},
+              {number: 2, reason: NodeLost, message: n1 is gone, logsKept: false},
+              {number: 3, reason: RanksSucceeded, message: done, logsKept: true}]
+            """);
+
+    assertThat(account(view))
+        .containsExactly(
+            "heat has succeeded: done",
+            "Attempt 1 ended (RankFailed): boom",
+            "  Its output: rankwire logs heat --attempt 1 -n sea",
+            "Attempt 2 ended (NodeLost): n1 is gone");
+  }
+
+  @Test
+  void thePodsThatAnEarlierAttemptLeftAreNotTheNewOnes() {
+    JobView view =
+        job(
+            "phase: Pending, message: creating, attempt: {number: 2, stage: Creating}",
+            pod(1, "terminated: {exitCode: 3, reason: Error}"));
+
+    assertThat(account(view)).containsExactly("heat is pending: creating");
+  }
+
+  @Test
   void aStatusOfAnOlderSpecIsNotBelieved() {
     JobView view = job("phase: Succeeded");
     view.job().getMetadata().setGeneration(2L);
