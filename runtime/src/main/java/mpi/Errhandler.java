@@ -67,7 +67,7 @@ public final class Errhandler {
 
   void handle(Win window, Comm comm, MPIException error) {
     if (windowFunction != null) {
-      comm.session().progress.outside(() -> windowFunction.accept(window, error));
+      unlocked(comm, () -> windowFunction.accept(window, error));
     } else if (this == FATAL) {
       comm.session().abort(error);
     }
@@ -75,7 +75,7 @@ public final class Errhandler {
 
   void handle(File file, Comm comm, MPIException error) {
     if (fileFunction != null) {
-      comm.session().progress.outside(() -> fileFunction.accept(file, error));
+      unlocked(comm, () -> fileFunction.accept(file, error));
     } else if (this == FATAL) {
       comm.session().abort(error);
     }
@@ -86,6 +86,15 @@ public final class Errhandler {
       session.progress.outside(() -> function.accept(comm, error));
     } else if (this == FATAL) {
       session.abort(error);
+    }
+  }
+
+  /** A file's handler may be called while MPI is not running, when there is no lock. */
+  private static void unlocked(Comm comm, Runnable handler) {
+    if (comm.isUsable()) {
+      comm.session().progress.outside(handler);
+    } else {
+      handler.run();
     }
   }
 
