@@ -3,9 +3,11 @@ package dev.rankwire.operator;
 import static java.util.Objects.requireNonNull;
 
 import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.operator.cluster.CachedJob;
 import dev.rankwire.operator.cluster.ClusterCache;
 import dev.rankwire.operator.cluster.Credentials;
 import dev.rankwire.operator.cluster.JobActor;
+import dev.rankwire.operator.cluster.JobLimits;
 import dev.rankwire.operator.cluster.JobObserver;
 import dev.rankwire.operator.cluster.OrphanedPods;
 import dev.rankwire.operator.cluster.PmiHost;
@@ -21,6 +23,7 @@ import dev.rankwire.operator.report.JobMetrics;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -32,8 +35,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,11 +52,15 @@ final class JobReconciler {
 
   private static final long SWEEP_SECONDS = 1;
 
+  /** Each has a page of its pods, or many requests for them, in memory. */
+  private static final int LARGE_JOBS_AT_ONCE = 2;
+
   private final KubernetesClient client;
   private final Credentials credentials;
   private final PodSettings settings;
   private final Clock clock;
   private final Refusals refusals = new Refusals();
+  private final Semaphore largeJobs = new Semaphore(LARGE_JOBS_AT_ONCE);
   private volatile @Nullable Watch watch;
   private final CompletableFuture<Leader> leader = new CompletableFuture<>();
 
@@ -68,8 +77,24 @@ final class JobReconciler {
     this.clock = clock;
   }
 
-  <R extends HasMetadata> UpdateControl<R> reconcile(Job job) {
+  <R extends CachedJob> UpdateControl<R> reconcile(R cached) {
     Leader leading = leader.join();
+    boolean large = cache().isLarge(cached);
+    // Waiting here would take a thread from the small jobs.
+    if (large && !largeJobs.tryAcquire()) {
+      return UpdateControl.<R>noUpdate().rescheduleAfter(SOON);
+    }
+    try {
+      Optional<Job> job = cache().whole(client, cached);
+      return job.isEmpty() ? UpdateControl.noUpdate() : reconcile(leading, job.get());
+    } finally {
+      if (large) {
+        largeJobs.release();
+      }
+    }
+  }
+
+  private <R extends CachedJob> UpdateControl<R> reconcile(Leader leading, Job job) {
     Snapshot snapshot = leading.observer().fromCache(job);
     Decision decision = JobDecider.decide(snapshot.observation());
     if (decision.needsFreshObservation()) {
@@ -110,7 +135,17 @@ final class JobReconciler {
     Watch watching = requireNonNull(watch);
     watching.pmi().listen(pmiAddress, clock.instant());
     JobEvents events = new JobEvents(client, clock);
-    JobMetrics metrics = new JobMetrics(registry, watching.cache()::jobs);
+    JobMetrics metrics =
+        new JobMetrics(
+            registry,
+            () -> watching.cache().jobs().flatMap(job -> Stream.ofNullable(job.status())));
+    JobLimits limits = new JobLimits(Runtime.getRuntime().maxMemory(), watching.cache());
+    Gauge.builder("rankwire.pods", watching.cache()::podCount)
+        .description("The pods of all jobs, finished ones included")
+        .register(registry);
+    Gauge.builder("rankwire.pods.limit", limits::maxPods)
+        .description("The most pods that the operator's memory holds")
+        .register(registry);
     BiConsumer<Snapshot, MpiJobStatus> report =
         (before, after) -> {
           metrics.record(before.observation(), after);
@@ -119,7 +154,7 @@ final class JobReconciler {
     leader.complete(
         new Leader(
             new JobObserver(client, watching.cache(), watching.pmi(), refusals, settings, clock),
-            new JobActor(client, credentials, refusals, settings, report)));
+            new JobActor(client, credentials, refusals, limits, settings, report)));
     var _ =
         Executors.newSingleThreadScheduledExecutor()
             .scheduleWithFixedDelay(() -> sweep(watching), 0, SWEEP_SECONDS, TimeUnit.SECONDS);

@@ -2,8 +2,8 @@ package dev.rankwire.operator;
 
 import dev.rankwire.crds.SchedulingSpec;
 import dev.rankwire.crds.kubeflow.KubeflowJob;
+import dev.rankwire.operator.cluster.CachedJob;
 import dev.rankwire.operator.cluster.WatchedKind;
-import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.kind.ServedKubeflowJob;
 import dev.rankwire.operator.pod.Remark;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -13,7 +13,6 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * joins.
  */
 @ControllerConfiguration(name = "kubeflow-mpijob", generationAwareEventProcessing = false)
-final class KubeflowController implements Reconciler<KubeflowJob> {
+final class KubeflowController implements Reconciler<CachedJob.Kubeflow> {
   private static final Remark STRANDED =
       new Remark(
           "StartedElsewhere",
@@ -37,21 +36,25 @@ final class KubeflowController implements Reconciler<KubeflowJob> {
   }
 
   @Override
-  public UpdateControl<KubeflowJob> reconcile(KubeflowJob resource, Context<KubeflowJob> context) {
-    Optional<Job> job = ServedKubeflowJob.of(resource, gang);
-    if (job.isPresent()) {
-      return reconciler.reconcile(job.get());
+  public UpdateControl<CachedJob.Kubeflow> reconcile(
+      CachedJob.Kubeflow job, Context<CachedJob.Kubeflow> context) {
+    if (job.isServed()) {
+      return reconciler.reconcile(job);
     }
-    if (ServedKubeflowJob.isStranded(resource)) {
-      reconciler.tell(resource, STRANDED);
+    if (job.isStranded()) {
+      reconciler.tell(job, STRANDED);
     }
     return UpdateControl.noUpdate();
   }
 
   @Override
-  public List<EventSource<?, KubeflowJob>> prepareEventSources(
-      EventSourceContext<KubeflowJob> context) {
+  public List<EventSource<?, CachedJob.Kubeflow>> prepareEventSources(
+      EventSourceContext<CachedJob.Kubeflow> context) {
     return List.of(
-        reconciler.cache().add(new WatchedKind<>(context, job -> ServedKubeflowJob.of(job, gang))));
+        reconciler
+            .cache()
+            .add(
+                new WatchedKind<>(
+                    context, KubeflowJob.class, job -> ServedKubeflowJob.of(job, gang))));
   }
 }

@@ -1,6 +1,7 @@
 package dev.rankwire.operator;
 
 import dev.rankwire.crds.MpiJob;
+import dev.rankwire.operator.cluster.CachedJob;
 import dev.rankwire.operator.cluster.ClusterCache;
 import dev.rankwire.operator.cluster.WatchedKind;
 import dev.rankwire.operator.kind.NativeJob;
@@ -16,7 +17,7 @@ import java.util.Optional;
 
 /** Watches Rankwire's own MPIJobs. It also runs the pod and node informers, for every kind. */
 @ControllerConfiguration(name = "mpijob", generationAwareEventProcessing = false)
-final class NativeController implements Reconciler<MpiJob> {
+final class NativeController implements Reconciler<CachedJob.Native> {
   private final JobReconciler reconciler;
 
   NativeController(JobReconciler reconciler) {
@@ -24,16 +25,20 @@ final class NativeController implements Reconciler<MpiJob> {
   }
 
   @Override
-  public UpdateControl<MpiJob> reconcile(MpiJob job, Context<MpiJob> context) {
-    return reconciler.reconcile(new NativeJob(job));
+  public UpdateControl<CachedJob.Native> reconcile(
+      CachedJob.Native job, Context<CachedJob.Native> context) {
+    return reconciler.reconcile(job);
   }
 
   @Override
-  public List<EventSource<?, MpiJob>> prepareEventSources(EventSourceContext<MpiJob> context) {
+  public List<EventSource<?, CachedJob.Native>> prepareEventSources(
+      EventSourceContext<CachedJob.Native> context) {
     ClusterCache cache = new ClusterCache(context);
     reconciler.watch(cache);
-    List<EventSource<?, MpiJob>> sources = new ArrayList<>(cache.eventSources());
-    sources.add(cache.add(new WatchedKind<>(context, job -> Optional.of(new NativeJob(job)))));
+    List<EventSource<?, CachedJob.Native>> sources = new ArrayList<>(cache.eventSources());
+    sources.add(
+        cache.add(
+            new WatchedKind<>(context, MpiJob.class, job -> Optional.of(new NativeJob(job)))));
     return sources;
   }
 }

@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
@@ -36,6 +37,18 @@ public final class OperatorMain {
   private static final Duration LEASE_DURATION = Duration.ofSeconds(30);
   private static final Duration RENEW_DEADLINE = Duration.ofSeconds(20);
   private static final int JOBS_AT_ONCE = 16;
+
+  /** As long as the chart's start-up probe waits. */
+  private static final Duration FIRST_LIST_TIMEOUT = Duration.ofMinutes(10);
+
+  /** What is cached never changes, so a reconciliation needs no copy. */
+  private static final Cloner SHARING =
+      new Cloner() {
+        @Override
+        public <R extends HasMetadata> R clone(R cached) {
+          return cached;
+        }
+      };
 
   private final OperatorSettings settings;
   private final KubernetesClient client =
@@ -77,6 +90,8 @@ public final class OperatorMain {
             configuration ->
                 configuration
                     .withKubernetesClient(client)
+                    .withResourceCloner(SHARING)
+                    .withCacheSyncTimeout(FIRST_LIST_TIMEOUT)
                     .withConcurrentReconciliationThreads(JOBS_AT_ONCE)
                     .withLeaderElectionConfiguration(election(reconciler)));
     register(operator, new NativeController(reconciler));

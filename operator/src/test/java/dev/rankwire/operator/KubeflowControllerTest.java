@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.crds.kubeflow.KubeflowStatus;
+import dev.rankwire.operator.cluster.CachedJob;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -44,11 +45,11 @@ class KubeflowControllerTest {
         .containsExactlyInAnyOrder("u1 StartedElsewhere", "u2 StartedElsewhere");
   }
 
-  private static KubeflowJob stranded(String uid) {
+  private static CachedJob.Kubeflow stranded(String uid) {
     KubeflowJob job = KubeflowJobs.job("");
     job.getMetadata().setUid(uid);
     job.setStatus(new KubeflowStatus(List.of(), Map.of(), "2026-01-01T00:00:00Z", null));
-    return job;
+    return Jobs.YAML.convertValue(job, CachedJob.Kubeflow.class);
   }
 
   private void create(HttpExchange exchange) throws IOException {

@@ -1,14 +1,11 @@
 package dev.rankwire.operator.cluster;
 
-import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.PodLabels;
 import dev.rankwire.operator.kind.Job;
-import dev.rankwire.operator.pod.PodMarks;
-import dev.rankwire.operator.pod.PodReading;
-import io.fabric8.kubernetes.api.model.HasMetadata;
+import dev.rankwire.operator.pod.NodeReading;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeCondition;
-import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -24,39 +21,43 @@ import org.jspecify.annotations.Nullable;
 
 /** The informers' view of jobs, their pods and the nodes. It may lag behind the API server. */
 public final class ClusterCache {
-  /** Lists come in pages of this size, which also makes the API server serve them fresh. */
-  public static final long PAGE_SIZE = 500;
+  /**
+   * The client holds a page twice over, and each object in it can have 1.5 MiB. With a limit it
+   * also asks for no resourceVersion, where it would ask for 0, at which the API server ignores
+   * limits.
+   */
+  public static final long PAGE_SIZE = 25;
 
   private static final String BY_OWNER = "owner";
   private static final String BY_NODE = "node";
   private static final String HELD = "held";
 
-  private final List<WatchedKind<?>> kinds = new CopyOnWriteArrayList<>();
-  private final InformerEventSource<Pod, MpiJob> pods;
-  private final InformerEventSource<Node, MpiJob> nodes;
+  private final List<WatchedKind<?, ?>> kinds = new CopyOnWriteArrayList<>();
+  private final InformerEventSource<CachedPod, CachedJob.Native> pods;
+  private final InformerEventSource<Node, CachedJob.Native> nodes;
 
-  public ClusterCache(EventSourceContext<MpiJob> context) {
+  public ClusterCache(EventSourceContext<CachedJob.Native> context) {
     pods =
         new InformerEventSource<>(
-            InformerEventSourceConfiguration.from(Pod.class, MpiJob.class)
+            InformerEventSourceConfiguration.from(CachedPod.class, CachedJob.Native.class)
                 .withNamespacesInheritedFromController()
                 .withLabelSelector(PodLabels.JOB_UID)
                 .withInformerListLimit(PAGE_SIZE)
-                .withSecondaryToPrimaryMapper((Pod pod) -> wakeJobsOf(List.of(pod)))
+                .withSecondaryToPrimaryMapper((CachedPod pod) -> wakeJobsOf(List.of(pod)))
                 .withPrimaryToSecondaryMapper(_ -> Set.of())
                 .build(),
             context);
     pods.addIndexer(BY_OWNER, pod -> List.of(ownerOf(pod)));
-    pods.addIndexer(BY_NODE, pod -> Stream.ofNullable(pod.getSpec().getNodeName()).toList());
-    pods.addIndexer(HELD, pod -> pod.hasFinalizer(PodMarks.FINALIZER) ? List.of(HELD) : List.of());
+    pods.addIndexer(BY_NODE, pod -> pod.node().stream().toList());
+    pods.addIndexer(HELD, pod -> pod.isHeld() ? List.of(HELD) : List.of());
     nodes =
         new InformerEventSource<>(
-            InformerEventSourceConfiguration.from(Node.class, MpiJob.class)
+            InformerEventSourceConfiguration.from(Node.class, CachedJob.Native.class)
                 .withWatchAllNamespaces()
                 .withFollowControllerNamespacesChanges(false)
                 .withInformerListLimit(PAGE_SIZE)
                 .withOnAddFilter(_ -> false)
-                .withOnUpdateFilter((now, before) -> !readiness(now).equals(readiness(before)))
+                .withOnUpdateFilter((now, before) -> !health(now).equals(health(before)))
                 .withSecondaryToPrimaryMapper(
                     (Node node) -> wakeJobsOf(pods.byIndex(BY_NODE, node.getMetadata().getName())))
                 .withPrimaryToSecondaryMapper(_ -> Set.of())
@@ -64,35 +65,53 @@ public final class ClusterCache {
             context);
   }
 
-  public List<EventSource<?, MpiJob>> eventSources() {
+  public List<EventSource<?, CachedJob.Native>> eventSources() {
     return List.of(pods, nodes);
   }
 
   /** Includes the jobs of a kind. The caller runs the event source that is returned. */
-  public <R extends HasMetadata> EventSource<?, R> add(WatchedKind<R> kind) {
+  public <C extends CachedJob> EventSource<?, C> add(WatchedKind<C, ?> kind) {
     kinds.add(kind);
     return kind;
   }
 
-  public Stream<Job> jobs() {
+  public Stream<CachedJob> jobs() {
     return kinds.stream().flatMap(WatchedKind::all);
   }
 
   /** The job with this UID, unless it is being deleted. */
-  public Optional<Job> job(String uid) {
-    return present(kinds.stream().flatMap(kind -> kind.withUid(uid)), uid);
+  Optional<CachedJob> job(String uid) {
+    return kinds.stream()
+        .flatMap(kind -> kind.withUid(uid))
+        .filter(job -> !job.isMarkedForDeletion())
+        .findFirst();
+  }
+
+  /** The whole job, from the API server if no copy is kept. Empty if that finds it gone. */
+  public Optional<Job> whole(KubernetesClient client, CachedJob job) {
+    ObjectMeta metadata = job.getMetadata();
+    return kinds.stream()
+        .flatMap(kind -> kind.fromCopy(job))
+        .findFirst()
+        .or(() -> current(client, metadata.getNamespace(), metadata.getName(), metadata.getUid()));
   }
 
   /** Reads the job with this UID from the API server, unless it is gone or going. */
   Optional<Job> current(KubernetesClient client, String namespace, String name, String uid) {
-    return present(
-        kinds.stream().flatMap(kind -> kind.fromApiServer(client, namespace, name)), uid);
-  }
-
-  private static Optional<Job> present(Stream<Job> jobs, String uid) {
-    return jobs.filter(job -> job.metadata().getUid().equals(uid))
+    return kinds.stream()
+        .flatMap(kind -> kind.fromApiServer(client, namespace, name))
+        .filter(job -> job.metadata().getUid().equals(uid))
         .findFirst()
         .filter(job -> !job.resource().isMarkedForDeletion());
+  }
+
+  /** Whether the requests for this job and its pods take much memory. */
+  public boolean isLarge(CachedJob job) {
+    return job.isLarge() || podsOf(job.getMetadata()).stream().anyMatch(CachedPod::isLarge);
+  }
+
+  public long podCount() {
+    return pods.keys().count();
   }
 
   /** Has the job of this name reconciled, whatever its kind. */
@@ -100,15 +119,15 @@ public final class ClusterCache {
     kinds.forEach(kind -> kind.wake(job));
   }
 
-  List<Job> jobsWaitingForRoom() {
+  List<CachedJob> jobsWaitingForRoom() {
     return kinds.stream().flatMap(WatchedKind::waitingForRoom).toList();
   }
 
-  List<Pod> podsOf(Job job) {
+  List<CachedPod> podsOf(ObjectMeta job) {
     return pods.byIndex(BY_OWNER, asOwner(job));
   }
 
-  List<Pod> heldPods() {
+  List<CachedPod> heldPods() {
     return pods.byIndex(HELD, HELD);
   }
 
@@ -116,31 +135,33 @@ public final class ClusterCache {
     return nodes.list().toList();
   }
 
-  @Nullable Node nodeOf(Pod pod) {
-    String name = pod.getSpec().getNodeName();
-    return name == null ? null : nodes.get(new ResourceID(name)).orElse(null);
+  @Nullable Node nodeOf(CachedPod pod) {
+    return pod.node().map(ResourceID::new).flatMap(nodes::get).orElse(null);
   }
 
   /** An informer's own events reach one kind only, so the result leaves it none to send. */
-  private Set<ResourceID> wakeJobsOf(List<Pod> affected) {
+  private Set<ResourceID> wakeJobsOf(List<CachedPod> affected) {
     affected.stream().map(ClusterCache::jobOf).distinct().forEach(this::wake);
     return Set.of();
   }
 
   /** Anyone can copy a job's label to a pod of their own, so the namespace is part of the key. */
-  static String ownerOf(Pod pod) {
-    return pod.getMetadata().getNamespace() + "/" + PodMarks.label(pod, PodLabels.JOB_UID);
+  static String ownerOf(CachedPod pod) {
+    return pod.getMetadata().getNamespace() + "/" + pod.jobUid();
   }
 
-  static String asOwner(Job job) {
-    return job.metadata().getNamespace() + "/" + job.metadata().getUid();
+  static String asOwner(ObjectMeta job) {
+    return job.getNamespace() + "/" + job.getUid();
   }
 
-  private static ResourceID jobOf(Pod pod) {
-    return new ResourceID(PodMarks.label(pod, PodLabels.JOB), pod.getMetadata().getNamespace());
+  private static ResourceID jobOf(CachedPod pod) {
+    return new ResourceID(pod.jobName(), pod.getMetadata().getNamespace());
   }
 
-  private static Optional<String> readiness(Node node) {
-    return PodReading.readiness(node).map(NodeCondition::getStatus);
+  /** What a node says of the pods on it. */
+  private static List<?> health(Node node) {
+    return List.of(
+        NodeReading.readiness(node).map(NodeCondition::getStatus),
+        node.getSpec() == null ? List.of() : node.getSpec().getTaints());
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.operator.decision.Decision;
+import dev.rankwire.operator.decision.Observation;
 import dev.rankwire.operator.decision.Packing;
 import dev.rankwire.operator.pod.AttemptObjects;
 import dev.rankwire.operator.pod.PodSettings;
@@ -31,6 +32,7 @@ public final class JobActor {
   private final KubernetesClient client;
   private final Credentials credentials;
   private final Refusals refusals;
+  private final JobLimits limits;
   private final PodSettings settings;
   private final BiConsumer<Snapshot, MpiJobStatus> onTransition;
 
@@ -39,11 +41,13 @@ public final class JobActor {
       KubernetesClient client,
       Credentials credentials,
       Refusals refusals,
+      JobLimits limits,
       PodSettings settings,
       BiConsumer<Snapshot, MpiJobStatus> onTransition) {
     this.client = client;
     this.credentials = credentials;
     this.refusals = refusals;
+    this.limits = limits;
     this.settings = settings;
     this.onTransition = onTransition;
   }
@@ -76,7 +80,7 @@ public final class JobActor {
     }
   }
 
-  private void changePods(List<Pod> pods, List<Decision.PodChange> changes) {
+  private void changePods(List<CachedPod> pods, List<Decision.PodChange> changes) {
     Map<String, List<Decision.PodChange>> byPod =
         changes.stream().collect(Collectors.groupingBy(Decision.PodChange::pod));
     Requests.forEach(
@@ -89,6 +93,20 @@ public final class JobActor {
 
   private boolean create(Snapshot snapshot, AttemptStatus attempt, List<Integer> indices) {
     AttemptObjects objects = objectsOf(snapshot, attempt);
+    Optional<Observation.Refusal> excess = limits.reserve(snapshot, indices.size());
+    if (excess.isPresent()) {
+      refusals.record(objects.id(), excess.get());
+      return false;
+    }
+    try {
+      return create(snapshot, attempt, objects, indices);
+    } finally {
+      limits.release(snapshot.job().metadata());
+    }
+  }
+
+  private boolean create(
+      Snapshot snapshot, AttemptStatus attempt, AttemptObjects objects, List<Integer> indices) {
     List<String> traps = Packing.domainsToAvoid(snapshot.observation(), attempt);
     IntFunction<Pod> pod =
         index ->

@@ -9,13 +9,15 @@ import dev.rankwire.operator.decision.Observation;
 import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.Gangs;
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.PodReading;
+import dev.rankwire.operator.pod.NodeReading;
 import dev.rankwire.operator.pod.PodSettings;
 import dev.rankwire.operator.pod.Remark;
 import dev.rankwire.pmi.protocol.AttemptId;
+import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -28,10 +30,10 @@ import java.util.stream.Stream;
 public final class JobObserver {
   private static final int MAX_READ_BY_NAME = 16;
 
-  private static final Comparator<Job> OLDEST_FIRST =
-      Comparator.<Job, String>comparing(job -> job.metadata().getCreationTimestamp())
-          .thenComparing(job -> job.metadata().getName())
-          .thenComparing(job -> job.metadata().getUid());
+  private static final Comparator<ObjectMeta> OLDEST_FIRST =
+      Comparator.comparing(ObjectMeta::getCreationTimestamp)
+          .thenComparing(ObjectMeta::getName)
+          .thenComparing(ObjectMeta::getUid);
 
   private final KubernetesClient client;
   private final ClusterCache cache;
@@ -57,7 +59,7 @@ public final class JobObserver {
 
   /** Makes no request. */
   public Snapshot fromCache(Job job) {
-    return observe(job, cache.podsOf(job));
+    return observe(job, cache.podsOf(job.metadata()));
   }
 
   /** Empty if the job has been deleted since it was cached. */
@@ -72,25 +74,28 @@ public final class JobObserver {
    * A list makes the API server look at every pod of the namespace, which is quadratic in a batch
    * of small jobs. So those pods are read by name, where no other can exist.
    */
-  private List<Pod> freshPods(Snapshot cached) {
+  private List<CachedPod> freshPods(Snapshot cached) {
     if (cached.pods().size() > MAX_READ_BY_NAME || !cached.observation().missesNoPod()) {
       return listPods(cached.job());
     }
     return cached.pods().stream()
-        .flatMap(pod -> Stream.ofNullable(client.resource(pod).get()))
+        .flatMap(
+            pod ->
+                Stream.ofNullable(
+                    podsBeside(cached.job()).withName(pod.getMetadata().getName()).get()))
         .toList();
   }
 
-  private List<Pod> listPods(Job job) {
-    return client
-        .pods()
-        .inNamespace(job.metadata().getNamespace())
-        .withLabel(PodLabels.JOB_UID, job.metadata().getUid())
-        .list()
-        .getItems();
+  private List<CachedPod> listPods(Job job) {
+    return Requests.list(podsBeside(job).withLabel(PodLabels.JOB_UID, job.metadata().getUid()));
   }
 
-  private Snapshot observe(Job job, List<Pod> pods) {
+  private NonNamespaceOperation<CachedPod, KubernetesResourceList<CachedPod>, Resource<CachedPod>>
+      podsBeside(Job job) {
+    return client.resources(CachedPod.class).inNamespace(job.metadata().getNamespace());
+  }
+
+  private Snapshot observe(Job job, List<CachedPod> pods) {
     Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
     MpiJobStatus status = job.status();
     AttemptId attempt =
@@ -109,7 +114,7 @@ public final class JobObserver {
     }
     List<JobPod> facts =
         pods.stream()
-            .map(pod -> PodReading.of(pod, cache.nodeOf(pod), now))
+            .map(pod -> NodeReading.apply(pod.facts(), cache.nodeOf(pod), now))
             .sorted(Comparator.comparingInt(JobPod::index))
             .toList();
     Observation.Server server =
@@ -129,15 +134,16 @@ public final class JobObserver {
   }
 
   private Observation.Room room(Job job, JobDescription description) {
-    List<Job> rivals =
+    List<CachedJob> rivals =
         cache.jobsWaitingForRoom().stream()
-            .filter(other -> GiveBack.isRival(other.metadata(), other.status(), job.metadata()))
+            .filter(other -> GiveBack.isRival(other.getMetadata(), other.status(), job.metadata()))
             .toList();
     return new Observation.Room(
         cache.nodes(),
         settings.rdmaDefaults(),
         Gangs.admittedAsAWhole(description, job.metadata().getLabels()),
-        rivals.stream().anyMatch(other -> OLDEST_FIRST.compare(other, job) < 0),
+        rivals.stream()
+            .anyMatch(other -> OLDEST_FIRST.compare(other.getMetadata(), job.metadata()) < 0),
         !rivals.isEmpty());
   }
 }

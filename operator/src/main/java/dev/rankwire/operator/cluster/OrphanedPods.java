@@ -1,9 +1,6 @@
 package dev.rankwire.operator.cluster;
 
-import dev.rankwire.crds.PodLabels;
 import dev.rankwire.operator.decision.Decision;
-import dev.rankwire.operator.pod.PodMarks;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +11,9 @@ import java.util.stream.Collectors;
  * never waits for the operator.
  */
 public final class OrphanedPods {
+  /** So that the pods of a small job do not wait for all those of a large one. */
+  private static final int PODS_PER_TURN = 1000;
+
   private final KubernetesClient client;
   private final ClusterCache cache;
 
@@ -23,29 +23,28 @@ public final class OrphanedPods {
   }
 
   public void release() {
-    Map<Owner, List<Pod>> orphans =
+    Map<Owner, List<CachedPod>> byOwner =
         cache.heldPods().stream()
-            .filter(pod -> cache.job(PodMarks.label(pod, PodLabels.JOB_UID)).isEmpty())
+            .filter(pod -> cache.job(pod.jobUid()).isEmpty())
             .collect(Collectors.groupingBy(Owner::of));
+    // One job's share of requests serves for all, since each answer is a whole pod.
     Requests.forEach(
-        orphans.entrySet(),
-        entry -> {
-          // The cache may simply not have the job yet.
-          Owner owner = entry.getKey();
-          if (owner.name().isEmpty()
-              || cache.current(client, owner.namespace(), owner.name(), owner.uid()).isEmpty()) {
-            Requests.forEach(
-                entry.getValue(), pod -> PodEdits.apply(client, pod, Decision.Action.RELEASE));
-          }
-        });
+        byOwner.entrySet().stream()
+            .filter(entry -> isGone(entry.getKey()))
+            .flatMap(entry -> entry.getValue().stream().limit(PODS_PER_TURN))
+            .toList(),
+        pod -> PodEdits.apply(client, pod, Decision.Action.RELEASE));
+  }
+
+  /** The cache may simply not have the job yet. */
+  private boolean isGone(Owner owner) {
+    return owner.name().isEmpty()
+        || cache.current(client, owner.namespace(), owner.name(), owner.uid()).isEmpty();
   }
 
   private record Owner(String namespace, String name, String uid) {
-    static Owner of(Pod pod) {
-      return new Owner(
-          pod.getMetadata().getNamespace(),
-          PodMarks.label(pod, PodLabels.JOB),
-          PodMarks.label(pod, PodLabels.JOB_UID));
+    static Owner of(CachedPod pod) {
+      return new Owner(pod.getMetadata().getNamespace(), pod.jobName(), pod.jobUid());
     }
   }
 }

@@ -3,11 +3,7 @@ package dev.rankwire.operator.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.rankwire.crds.AttemptStatus;
-import dev.rankwire.crds.InvalidJobException;
-import dev.rankwire.crds.job.JobDescription;
-import dev.rankwire.operator.kind.Job;
 import dev.rankwire.pmi.protocol.AttemptId;
-import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.server.AttemptProgress;
 import dev.rankwire.pmi.server.AttemptSpec;
 import dev.rankwire.pmi.server.PmiServer;
@@ -65,26 +61,15 @@ public final class PmiHost {
 
   private Optional<AttemptSpec> admit(AttemptId attempt) {
     return liveJob(attempt)
-        .flatMap(PmiHost::described)
+        .flatMap(CachedJob::shape)
         .map(
-            job -> {
+            shape -> {
               admitted.add(attempt);
-              return new AttemptSpec(
-                  new JobShape(job.podCount(), job.roles().getLast().ranksPerPod()),
-                  credentials.of(attempt));
+              return new AttemptSpec(shape, credentials.of(attempt));
             });
   }
 
-  /** Empty for a job that an edit has just made invalid, whose attempt is about to end. */
-  private static Optional<JobDescription> described(Job job) {
-    try {
-      return Optional.of(job.describe());
-    } catch (InvalidJobException e) {
-      return Optional.empty();
-    }
-  }
-
-  private Optional<Job> liveJob(AttemptId id) {
+  private Optional<CachedJob> liveJob(AttemptId id) {
     return cache
         .job(id.jobUid())
         .filter(
@@ -95,8 +80,6 @@ public final class PmiHost {
   }
 
   private void wake(AttemptId attempt) {
-    cache
-        .job(attempt.jobUid())
-        .ifPresent(job -> cache.wake(ResourceID.fromResource(job.resource())));
+    cache.job(attempt.jobUid()).ifPresent(job -> cache.wake(ResourceID.fromResource(job)));
   }
 }

@@ -25,8 +25,11 @@ final class PodEdits {
 
   private PodEdits() {}
 
-  static void apply(KubernetesClient client, Pod pod, Decision.Action action) {
-    PodResource resource = client.pods().resource(pod);
+  static void apply(KubernetesClient client, CachedPod pod, Decision.Action action) {
+    // Given only a name, the client would read the pod before it patches it.
+    Pod named = new Pod();
+    named.setMetadata(pod.getMetadata());
+    PodResource resource = client.pods().resource(named);
     Requests.ignoring(
         Requests.NOT_FOUND,
         switch (action) {

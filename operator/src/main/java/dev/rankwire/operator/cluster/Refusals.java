@@ -31,10 +31,14 @@ public final class Refusals {
         invalid
             ? "InvalidSpec"
             : said.contains("exceeded quota") ? "QuotaExceeded" : "CreationRefused";
-    latest.put(
+    record(
         attempt,
         new Observation.Refusal(
             new Remark(reason, "cannot create a " + kind + ": " + said), invalid, now));
+  }
+
+  void record(AttemptId attempt, Observation.Refusal refusal) {
+    latest.put(attempt, refusal);
   }
 
   void clear(AttemptId attempt) {

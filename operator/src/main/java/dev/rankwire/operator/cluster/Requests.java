@@ -1,6 +1,11 @@
 package dev.rankwire.operator.cluster;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.KubernetesResourceList;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Listable;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +33,23 @@ final class Requests {
         throw e;
       }
     }
+  }
+
+  /** Reads a list in pages, all of which show the same moment. */
+  static <T extends HasMetadata> List<T> list(Listable<KubernetesResourceList<T>> selection) {
+    List<T> items = new ArrayList<>();
+    String next = null;
+    do {
+      KubernetesResourceList<T> page =
+          selection.list(
+              new ListOptionsBuilder()
+                  .withLimit(ClusterCache.PAGE_SIZE)
+                  .withContinue(next)
+                  .build());
+      items.addAll(page.getItems());
+      next = page.getMetadata().getContinue();
+    } while (next != null && !next.isEmpty());
+    return items;
   }
 
   /** Makes the request for each item, and then throws the first item's failure, if any. */

@@ -16,49 +16,55 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The jobs of one kind that this operator runs, and the way to have one reconciled. */
-public final class WatchedKind<R extends HasMetadata> extends AbstractEventSource<Void, R> {
+public final class WatchedKind<C extends CachedJob, R extends HasMetadata>
+    extends AbstractEventSource<Void, C> {
   private static final String BY_UID = "uid";
   private static final String WAITING = "waiting";
 
+  private final Class<C> cachedType;
   private final Class<R> type;
   private final Function<R, Optional<Job>> reading;
-  private final IndexerResourceCache<R> resources;
+  private final IndexerResourceCache<C> resources;
 
   /** {@code reading} is empty for a resource that is another controller's. */
-  public WatchedKind(EventSourceContext<R> context, Function<R, Optional<Job>> reading) {
+  public WatchedKind(
+      EventSourceContext<C> context, Class<R> type, Function<R, Optional<Job>> reading) {
     super(Void.class, "wake-ups");
     this.reading = reading;
-    type = context.getPrimaryResourceClass();
+    this.type = type;
+    cachedType = context.getPrimaryResourceClass();
     resources = context.getPrimaryCache();
     resources.addIndexer(BY_UID, resource -> List.of(resource.getMetadata().getUid()));
     resources.addIndexer(
-        WAITING,
-        resource ->
-            reading.apply(resource).filter(job -> GiveBack.waitsForRoom(job.status())).isPresent()
-                ? List.of(WAITING)
-                : List.of());
+        WAITING, job -> GiveBack.waitsForRoom(job.status()) ? List.of(WAITING) : List.of());
   }
 
   @Override
-  public Set<Void> getSecondaryResources(R job) {
+  public Set<Void> getSecondaryResources(C job) {
     return Set.of();
   }
 
-  Stream<Job> all() {
-    return read(resources.list());
+  Stream<CachedJob> all() {
+    return served(resources.list());
   }
 
-  Stream<Job> withUid(String uid) {
-    return read(resources.byIndex(BY_UID, uid).stream());
+  Stream<CachedJob> withUid(String uid) {
+    return served(resources.byIndex(BY_UID, uid).stream());
   }
 
-  Stream<Job> waitingForRoom() {
-    return read(resources.byIndex(WAITING, WAITING).stream());
+  Stream<CachedJob> waitingForRoom() {
+    return served(resources.byIndex(WAITING, WAITING).stream());
+  }
+
+  /** Empty for a job of another kind, or one of which no copy is kept. */
+  Stream<Job> fromCopy(CachedJob job) {
+    return cachedType.isInstance(job) ? job.resource(type).flatMap(reading).stream() : Stream.of();
   }
 
   Stream<Job> fromApiServer(KubernetesClient client, String namespace, String name) {
-    return read(
-        Stream.ofNullable(client.resources(type).inNamespace(namespace).withName(name).get()));
+    return Optional.ofNullable(client.resources(type).inNamespace(namespace).withName(name).get())
+        .flatMap(reading)
+        .stream();
   }
 
   /** Does nothing if this kind has no job of that name. */
@@ -66,7 +72,7 @@ public final class WatchedKind<R extends HasMetadata> extends AbstractEventSourc
     getEventHandler().handleEvent(new Event(job));
   }
 
-  private Stream<Job> read(Stream<R> found) {
-    return found.map(reading).flatMap(Optional::stream);
+  private Stream<CachedJob> served(Stream<C> found) {
+    return found.filter(CachedJob::isServed).map(CachedJob.class::cast);
   }
 }

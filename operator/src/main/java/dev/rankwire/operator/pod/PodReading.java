@@ -8,28 +8,26 @@ import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
-import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a {@link JobPod} from a pod and its node. */
+/**
+ * Reads a {@link JobPod} from a pod alone. The operator caches the result in the pod's place, so it
+ * must be small. {@link NodeReading} adds what depends on the node and the time.
+ */
 public final class PodReading {
   /** A pod with this deadline has been told to stop. */
   public static final long STOP_DEADLINE_SECONDS = 1;
 
-  /** A kubelet that restarts says "not ready" for a moment, and its pods run on. */
-  private static final Duration NOT_READY_PATIENCE = Duration.ofSeconds(45);
+  static final Remark DELETED = new Remark("PodDeleted", "was deleted");
 
   private static final Set<String> ORDINARY_WAITS = Set.of("PodInitializing", "ContainerCreating");
   private static final Set<String> VANISHED = Set.of("ContainerStatusUnknown", "Unknown");
@@ -56,32 +54,22 @@ public final class PodReading {
             .orElseGet(ContainerState::new);
   }
 
-  /** {@code node} is the pod's node, or null if it has none or that node is unknown. */
-  public static JobPod of(Pod pod, @Nullable Node node, Instant now) {
-    return new PodReading(pod).read(node, now);
+  public static JobPod of(Pod pod) {
+    return new PodReading(pod).read();
   }
 
-  /** The node's Ready condition, if it has one. */
-  public static Optional<NodeCondition> readiness(Node node) {
-    return Stream.ofNullable(node.getStatus())
-        .flatMap(nodeStatus -> nodeStatus.getConditions().stream())
-        .filter(condition -> "Ready".equals(condition.getType()))
-        .findFirst();
-  }
-
-  private JobPod read(@Nullable Node node, Instant now) {
-    JobPod.Placement placement = placement(node, now);
+  private JobPod read() {
     return new JobPod(
         pod.getMetadata().getName(),
         number(PodLabels.ATTEMPT),
         number(PodLabels.INDEX),
-        placement,
+        placement(),
         activity(),
         time(pod.getMetadata().getDeletionTimestamp()),
         pod.hasFinalizer(PodMarks.FINALIZER),
         agentStarted(),
         exit(),
-        disruption(placement != null && placement.lost()),
+        disruption(),
         fault(),
         obstacle());
   }
@@ -92,7 +80,7 @@ public final class PodReading {
     return text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
   }
 
-  private JobPod.@Nullable Placement placement(@Nullable Node node, Instant now) {
+  private JobPod.@Nullable Placement placement() {
     String name = pod.getSpec().getNodeName();
     if (name == null) {
       return null;
@@ -102,18 +90,7 @@ public final class PodReading {
             condition("PodScheduled", "True")
                 .map(PodCondition::getLastTransitionTime)
                 .orElse(pod.getMetadata().getCreationTimestamp()));
-    // A node that is unknown may be merely new, unless the pod has already run on it.
-    boolean lost = node == null ? agentStarted() != null : isLost(node, now);
-    return new JobPod.Placement(name, requireNonNullElse(since, now), lost);
-  }
-
-  private static boolean isLost(Node node, Instant now) {
-    NodeCondition ready = readiness(node).orElse(null);
-    if (ready == null || "True".equals(ready.getStatus())) {
-      return false;
-    }
-    Instant since = requireNonNullElse(time(ready.getLastTransitionTime()), now);
-    return "Unknown".equals(ready.getStatus()) || since.plus(NOT_READY_PATIENCE).isBefore(now);
+    return new JobPod.Placement(name, requireNonNullElse(since, Instant.EPOCH), false);
   }
 
   private JobPod.Activity activity() {
@@ -142,14 +119,15 @@ public final class PodReading {
     }
     int code = end.getExitCode();
     String message = requireNonNullElse(end.getMessage(), "");
+    PodOutcome outcome = PodOutcome.parse(message).orElse(null);
     return new JobPod.Exit(
         code,
         code != 0 && "OOMKilled".equals(end.getReason()),
-        PodOutcome.parse(message).orElse(null),
-        message.strip());
+        outcome,
+        outcome == null ? message.strip() : "");
   }
 
-  private @Nullable Remark disruption(boolean nodeLost) {
+  private @Nullable Remark disruption() {
     // Kueue marks the pods that it preempts with a condition of its own.
     Optional<PodCondition> target =
         condition("DisruptionTarget", "True").or(() -> condition("TerminationTarget", "True"));
@@ -161,11 +139,8 @@ public final class PodReading {
           "PodDisrupted",
           "was disrupted (" + target.get().getReason() + "): " + target.get().getMessage());
     }
-    if (nodeLost) {
-      return new Remark("NodeLost", "was lost with its node");
-    }
     if (deleted) {
-      return new Remark("PodDeleted", "was deleted");
+      return DELETED;
     }
     if (fault() != null) {
       return null;
@@ -253,7 +228,7 @@ public final class PodReading {
     return container.getState() == null ? null : container.getState().getTerminated();
   }
 
-  private static @Nullable Instant time(@Nullable String text) {
+  static @Nullable Instant time(@Nullable String text) {
     return text == null ? null : Instant.parse(text);
   }
 }

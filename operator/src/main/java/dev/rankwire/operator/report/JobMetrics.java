@@ -3,7 +3,6 @@ package dev.rankwire.operator.report;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.decision.Observation;
-import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.pmi.protocol.Reports;
 import io.micrometer.core.instrument.Counter;
@@ -33,21 +32,22 @@ public final class JobMetrics {
   private final Timer wireUp;
 
   /** All exist from the start, since Prometheus cannot see the step from no series to 1. */
-  public JobMetrics(MeterRegistry registry, Supplier<Stream<Job>> jobs) {
+  public JobMetrics(MeterRegistry registry, Supplier<Stream<MpiJobStatus>> statuses) {
     failures = registry.counter("rankwire.restarts", "cause", "failure");
     disruptions = registry.counter("rankwire.restarts", "cause", "disruption");
     startUp = timer(registry, "rankwire.startup", "From all pods placed until all ranks started");
     wireUp =
         timer(registry, "rankwire.wireup", "From the last agent's start until all ranks started");
     for (Phase phase : Phase.values()) {
-      Gauge.builder("rankwire.jobs", () -> count(jobs.get(), status -> status.phase() == phase))
+      Gauge.builder("rankwire.jobs", () -> count(statuses.get(), status -> status.phase() == phase))
           .description("Jobs by phase")
           .tag("phase", phase.name())
           .register(registry);
     }
     for (String transport : TRANSPORTS) {
       Gauge.builder(
-              "rankwire.running.jobs", () -> count(jobs.get(), status -> runsOn(status, transport)))
+              "rankwire.running.jobs",
+              () -> count(statuses.get(), status -> runsOn(status, transport)))
           .description("Running jobs by the transports that their ranks use")
           .tag("transport", transport)
           .register(registry);
@@ -98,7 +98,7 @@ public final class JobMetrics {
         && status.transports().contains(transport);
   }
 
-  private static long count(Stream<Job> jobs, Predicate<MpiJobStatus> test) {
-    return jobs.map(Job::status).filter(status -> status != null && test.test(status)).count();
+  private static long count(Stream<MpiJobStatus> statuses, Predicate<MpiJobStatus> test) {
+    return statuses.filter(test).count();
   }
 }

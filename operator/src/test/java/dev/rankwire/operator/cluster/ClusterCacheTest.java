@@ -3,8 +3,6 @@ package dev.rankwire.operator.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.operator.Jobs;
-import dev.rankwire.operator.kind.NativeJob;
-import io.fabric8.kubernetes.api.model.Pod;
 import org.junit.jupiter.api.Test;
 
 class ClusterCacheTest {
@@ -12,12 +10,12 @@ class ClusterCacheTest {
     return ClusterCache.ownerOf(
         Jobs.YAML.unmarshal(
             "metadata: {namespace: %s, labels: {rankwire.dev/job-uid: u1}}".formatted(namespace),
-            Pod.class));
+            CachedPod.class));
   }
 
   @Test
   void aPodInAnotherNamespaceCannotPassForAJobs() {
-    assertThat(ClusterCache.asOwner(new NativeJob(Jobs.resource("heat", ""))))
+    assertThat(ClusterCache.asOwner(Jobs.resource("heat", "").getMetadata()))
         .isEqualTo(ownerOfPodIn("team"))
         .isNotEqualTo(ownerOfPodIn("other"));
   }

@@ -24,7 +24,7 @@ class PodReadingTest {
         status: {%s}
         """
             .formatted(status);
-    return PodReading.of(Jobs.YAML.unmarshal(pod, Pod.class), node, NOW);
+    return NodeReading.apply(PodReading.of(Jobs.YAML.unmarshal(pod, Pod.class)), node, NOW);
   }
 
   private static String reason(Remark remark) {

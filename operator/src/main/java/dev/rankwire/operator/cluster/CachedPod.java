@@ -1,0 +1,81 @@
+package dev.rankwire.operator.cluster;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import dev.rankwire.crds.PodLabels;
+import dev.rankwire.operator.pod.JobPod;
+import dev.rankwire.operator.pod.PodMarks;
+import dev.rankwire.operator.pod.PodReading;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Kind;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A pod as {@link PodReading} reads it, which is all that a decision can know of it. */
+@Group("")
+@Version("v1")
+@Kind("Pod")
+@JsonDeserialize
+@SuppressWarnings("serial")
+public final class CachedPod extends CachedResource {
+  private final String jobName;
+  private final String jobUid;
+  private final @Nullable String node;
+  private final boolean held;
+  private final boolean large;
+  private final Supplier<JobPod> facts;
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  CachedPod(Pod pod) {
+    super(pod.getMetadata());
+    jobName = PodMarks.label(pod, PodLabels.JOB);
+    jobUid = PodMarks.label(pod, PodLabels.JOB_UID);
+    node = pod.getSpec() == null ? null : pod.getSpec().getNodeName();
+    held = pod.hasFinalizer(PodMarks.FINALIZER);
+    // Annotations are what can grow after a pod has been made from a small template.
+    large =
+        pod.getMetadata().getAnnotations().values().stream().mapToInt(String::length).sum() > LARGE;
+    facts = read(pod);
+  }
+
+  /** A pod that cannot be read must hold up its own job, and not the watch on all pods. */
+  private static Supplier<JobPod> read(Pod pod) {
+    try {
+      JobPod facts = PodReading.of(pod);
+      return () -> facts;
+    } catch (RuntimeException e) {
+      String failure = "cannot read pod " + pod.getMetadata().getName() + ": " + e;
+      return () -> {
+        throw new IllegalStateException(failure);
+      };
+    }
+  }
+
+  String jobName() {
+    return jobName;
+  }
+
+  String jobUid() {
+    return jobUid;
+  }
+
+  Optional<String> node() {
+    return Optional.ofNullable(node);
+  }
+
+  /** Whether it has the operator's finalizer. */
+  boolean isHeld() {
+    return held;
+  }
+
+  boolean isLarge() {
+    return large;
+  }
+
+  JobPod facts() {
+    return facts.get();
+  }
+}
