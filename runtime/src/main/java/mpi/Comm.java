@@ -175,6 +175,7 @@ public abstract class Comm implements Freeable, Cloneable {
     deleteAttributes();
     run(() -> freed.session().dynamic.farewells.start(freed.membership()));
     run(() -> freed.session().recovery.forget(freed.membership()));
+    run(freed.membership()::free);
     live = null;
     creation = null;
   }

@@ -60,10 +60,12 @@ final class RankCommands {
     describe(seat, environment);
     environment.put(RankEnvironment.PMI_FD, Integer.toString(pmi.number()));
     environment.put(RankEnvironment.CONTROL_FD, Integer.toString(control.number()));
-    List<String> words =
-        JavaShare.isJava(user.words())
-            ? share(seat).applyTo(user.words(), environment)
-            : user.words();
+    List<String> words = user.words();
+    if (JavaShare.isJava(words)) {
+      JavaShare share = share(seat);
+      environment.put(RankEnvironment.MEMORY_BYTES, Long.toString(share.memoryBytes()));
+      words = share.applyTo(words, environment);
+    }
     // A profile is of one world.
     return new Command(
         seat.spawned() ? words : ProfilerFlag.applyTo(words, environment),

@@ -22,6 +22,9 @@ public final class RankEnvironment {
   /** A rank's share of a CPU quota, in thousandths of a CPU. Unset if no quota can throttle it. */
   public static final String MILLICORES = "RANKWIRE_MILLICORES";
 
+  /** A Java rank's share of its container's memory, in bytes, the heap included. */
+  public static final String MEMORY_BYTES = "RANKWIRE_MEMORY_BYTES";
+
   /** The socket that carries {@link ControlMessage}s. Only Rankwire's agent offers one. */
   public static final String CONTROL_FD = "RANKWIRE_CONTROL_FD";
 

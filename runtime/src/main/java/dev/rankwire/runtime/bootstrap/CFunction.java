@@ -12,7 +12,7 @@ import java.lang.invoke.MethodHandle;
 /**
  * A function of the C library that takes up to four integers or pointers, for calls off the hot
  * paths. 64-bit Linux passes those in registers, so one method handle serves all such functions,
- * where each further shape would add 15 ms to a rank's start. One thread may call it at a time.
+ * where each further shape would add 15 ms to a rank's start.
  */
 public final class CFunction {
   private static final int EINTR = 4;
@@ -24,9 +24,12 @@ public final class CFunction {
               FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
               Linker.Option.captureCallState("errno"));
 
+  /** Where {@code errno} goes when nobody reads it. One for the life of the process. */
+  private static final MemorySegment UNREAD =
+      Arena.global().allocate(Linker.Option.captureStateLayout());
+
   private final String name;
   private final MemorySegment address;
-  private final MemorySegment errno = Arena.ofAuto().allocate(Linker.Option.captureStateLayout());
 
   public CFunction(String name) {
     this.name = name;
@@ -35,14 +38,26 @@ public final class CFunction {
 
   /** Its result as an {@code int}. A call that a signal interrupts is repeated. */
   public int call(long first, long second, long third, long fourth) {
-    int result;
-    do {
-      try {
-        result = (int) (long) CALL.invokeExact(address, errno, first, second, third, fourth);
-      } catch (Throwable e) {
-        throw new IllegalStateException("cannot call " + name, e);
-      }
-    } while (result < 0 && errno.get(JAVA_INT, 0) == EINTR);
-    return result;
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
+      int result;
+      do {
+        result = (int) invoke(errno, first, second, third, fourth);
+      } while (result < 0 && errno.get(JAVA_INT, 0) == EINTR);
+      return result;
+    }
+  }
+
+  /** For a function of one argument that no signal interrupts. */
+  public long callForAddress(long argument) {
+    return invoke(UNREAD, argument, 0, 0, 0);
+  }
+
+  private long invoke(MemorySegment errno, long first, long second, long third, long fourth) {
+    try {
+      return (long) CALL.invokeExact(address, errno, first, second, third, fourth);
+    } catch (Throwable e) {
+      throw new IllegalStateException("cannot call " + name, e);
+    }
   }
 }

@@ -15,8 +15,9 @@ final class InheritedSocket implements ByteSource {
   private static final int BUFFER_BYTES = 4096;
 
   private final int descriptor;
-  private final Direction in = new Direction("recv");
-  private final Direction out = new Direction("send");
+  private final CFunction receive = new CFunction("recv");
+  private final CFunction send = new CFunction("send");
+  private final byte[] received = new byte[BUFFER_BYTES];
   private int position;
   private int limit;
 
@@ -26,14 +27,15 @@ final class InheritedSocket implements ByteSource {
 
   /** Returns false if the other end has gone, or the descriptor is no socket. */
   synchronized boolean write(byte[] bytes) {
-    for (int sent = 0; sent < bytes.length; ) {
-      int length = Math.min(BUFFER_BYTES, bytes.length - sent);
-      MemorySegment.copy(bytes, sent, out.buffer, JAVA_BYTE, 0, length);
-      int count = out.transfer(length);
-      if (count < 0) {
-        return false;
+    try (Arena arena = Arena.ofConfined()) {
+      long address = arena.allocateFrom(JAVA_BYTE, bytes).address();
+      for (int sent = 0; sent < bytes.length; ) {
+        int count = send.call(descriptor, address + sent, bytes.length - sent, MSG_NOSIGNAL);
+        if (count < 0) {
+          return false;
+        }
+        sent += count;
       }
-      sent += count;
     }
     return true;
   }
@@ -42,21 +44,17 @@ final class InheritedSocket implements ByteSource {
   public int next() {
     if (position == limit) {
       position = 0;
-      limit = Math.max(0, in.transfer(BUFFER_BYTES));
+      limit = read();
     }
-    return limit == 0 ? -1 : in.buffer.get(JAVA_BYTE, position++) & 0xff;
+    return limit == 0 ? -1 : received[position++] & 0xff;
   }
 
-  private final class Direction {
-    private final CFunction function;
-    private final MemorySegment buffer = Arena.ofAuto().allocate(BUFFER_BYTES);
-
-    Direction(String function) {
-      this.function = new CFunction(function);
-    }
-
-    int transfer(long length) {
-      return function.call(descriptor, buffer.address(), length, MSG_NOSIGNAL);
+  private int read() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment buffer = arena.allocate(BUFFER_BYTES);
+      int count = Math.max(0, receive.call(descriptor, buffer.address(), BUFFER_BYTES, 0));
+      MemorySegment.copy(buffer, JAVA_BYTE, 0, received, 0, count);
+      return count;
     }
   }
 }

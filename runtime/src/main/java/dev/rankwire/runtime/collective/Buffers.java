@@ -1,9 +1,9 @@
 package dev.rankwire.runtime.collective;
 
-import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Block;
+import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.Region;
-import java.lang.foreign.Arena;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +29,12 @@ final class Buffers {
   private final Region receive = new Region();
   private Region[] regions = {scratch, send, receive};
   private int count = FIXED;
+  private final BlockAllocator blocks;
+  private @Nullable Block scratchBlock;
+
+  Buffers(BlockAllocator blocks) {
+    this.blocks = blocks;
+  }
 
   static long place(int index, long offset) {
     return ((long) index << OFFSET_BITS) + offset;
@@ -72,26 +78,26 @@ final class Buffers {
     return place(count++, 0);
   }
 
-  /** Makes the scratch buffer at least this large, or returns why it cannot. */
+  /** Borrows the scratch buffer for one run, or returns why it cannot. */
   @Nullable MpiFailure reserveScratch(long bytes) {
-    if (scratchBytes() >= bytes) {
-      return null;
+    if (bytes > 0) {
+      try {
+        scratchBlock = blocks.allocate(bytes);
+        scratchBlock.showIn(scratch);
+      } catch (MpiFailure e) {
+        return e;
+      }
     }
-    try {
-      scratch.clear().wrap(Arena.ofAuto().allocate(bytes, ALIGNMENT));
-      return null;
-    } catch (OutOfMemoryError e) {
-      return new MpiFailure(
-          ErrorClass.NO_MEM,
-          "cannot allocate "
-              + bytes
-              + " bytes for a collective; raise -XX:MaxDirectMemorySize, or use shorter messages",
-          e);
-    }
+    return null;
   }
 
-  long scratchBytes() {
-    return scratch.size();
+  /** Once every transfer of the run is done, failed ones included. */
+  void releaseScratch() {
+    if (scratchBlock != null) {
+      scratch.clear();
+      blocks.free(scratchBlock);
+      scratchBlock = null;
+    }
   }
 
   /** Lets go of the program's buffers. */

@@ -10,7 +10,7 @@ final class ChainScan {
   private static final long PIECE_BYTES = 64 * 1024;
 
   static void plan(Plan plan, Team team, long in, long out, long bytes) {
-    int count = (int) Math.ceilDiv(bytes, PIECE_BYTES);
+    int count = (int) Math.max(1, Math.ceilDiv(bytes, PIECE_BYTES));
     Blocks pieces = plan.blocks().addParts(0, bytes, plan.reduction().unitBytes(), count);
     for (int i = 0; i < count; i++) {
       long at = pieces.place(i);

@@ -40,6 +40,11 @@ public final class Collectives {
     pool = new SchedulePool(rank, communicator, selection);
   }
 
+  /** No further collective will be made. Those that exist still work. */
+  public void free() {
+    pool.free();
+  }
+
   public Tuning tuning() {
     return new Tuning(this, pool);
   }

@@ -36,6 +36,16 @@ final class InterScope implements Scope {
     }
   }
 
+  @Override
+  public int digest(Call call) {
+    int digest = Digest.of(call, call.operandBytes());
+    return switch (call.kind()) {
+      case REDUCE_SCATTER -> Digest.with(digest, call.sendBlocks());
+      case ALLGATHER -> Digest.with(digest, call.receiveBytes());
+      default -> digest;
+    };
+  }
+
   /** The groups may differ in their sizes and roots, which show in what each would send. */
   @Override
   public String describe(Call call) {
@@ -84,13 +94,13 @@ final class InterScope implements Scope {
         planner.broadcast(local, RECEIVE, bytes, 0);
       }
       case REDUCE_SCATTER -> {
-        long result = plan.scratch(ifFirst(bytes));
+        long result = scratchIfFirst(plan, bytes);
         swap(plan, reduce(planner, call), bytes, result, bytes);
         Blocks results = plan.blocks().addPacked(result, call.sendBlocks(), 0, local.size());
         planner.scatterv(local, results, RECEIVE, results.bytes(local.me()), 0);
       }
       case ALLGATHER -> {
-        long gathered = plan.scratch(ifFirst(local.size() * bytes));
+        long gathered = scratchIfFirst(plan, local.size() * bytes);
         planner.gather(local, SEND, gathered, bytes, 0);
         swap(plan, gathered, local.size() * bytes, RECEIVE, call.receiveBytes());
         planner.broadcast(local, RECEIVE, call.receiveBytes(), 0);
@@ -110,7 +120,7 @@ final class InterScope implements Scope {
 
   /** Returns the place of the local group's result, at its rank 0. */
   private long reduce(Planner planner, Call call) {
-    long result = planner.plan().scratch(ifFirst(call.sendBytes()));
+    long result = scratchIfFirst(planner.plan(), call.sendBytes());
     planner.reduce(local, SEND, result, call.sendBytes(), 0);
     return result;
   }
@@ -122,7 +132,11 @@ final class InterScope implements Scope {
   }
 
   private long ifFirst(long bytes) {
-    return local.me() == 0 ? bytes : 0;
+    return local.me() == 0 ? bytes : Plan.NONE;
+  }
+
+  private long scratchIfFirst(Plan plan, long bytes) {
+    return plan.scratch(local.me() == 0 ? bytes : 0);
   }
 
   private Blocks sendBlocks(Plan plan, Call call) {

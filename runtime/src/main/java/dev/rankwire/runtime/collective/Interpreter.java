@@ -3,8 +3,8 @@ package dev.rankwire.runtime.collective;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Inquiries;
 import dev.rankwire.runtime.messaging.Messenger;
-import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Send;
 import dev.rankwire.runtime.messaging.Transfer;
 import dev.rankwire.runtime.reduction.Combiner;
@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * Runs a plan without ever blocking.
  *
  * <p>After a failure it still runs to the end, so that no peer waits for ever. It then touches no
- * buffer: it drops what arrives, and in place of data it sends a "notice", which is a message of
- * the wrong size: empty, or one byte where an empty signal is due. So the failure reaches every
- * rank whose result depends on this one. After the failure of a process it withholds its messages
- * instead, so that those ranks get the same error class, and can recover.
+ * buffer: it drops what arrives, and in place of data it sends a "notice", which is an empty
+ * message with the digest {@link Digest#FAILED}. So the failure reaches every rank whose result
+ * depends on this one. After the failure of a process it withholds its messages instead, so that
+ * those ranks get the same error class, and can recover.
  */
 final class Interpreter {
   private final Messenger messenger;
@@ -26,6 +26,7 @@ final class Interpreter {
   private final Buffers buffers;
   private final Combiner combiner;
   private final CombiningSink sink;
+  private final StallWatch watch;
   private final Region view = new Region();
 
   /** The transfers that were not done at once, and the index of each one's step. */
@@ -36,6 +37,7 @@ final class Interpreter {
   private int settled;
   private int next;
   private int tag;
+  private int run;
   private @Nullable MpiFailure failure;
 
   Interpreter(Messenger messenger, Plan plan, Buffers buffers, Combiner combiner) {
@@ -43,11 +45,13 @@ final class Interpreter {
     this.plan = plan;
     this.buffers = buffers;
     this.combiner = combiner;
+    watch = new StallWatch(messenger);
     sink = new CombiningSink(buffers, combiner);
   }
 
   /** With a {@code refusal} the run has failed from its start. */
-  void begin(int messageTag, @Nullable MpiFailure refusal) {
+  void begin(int messageTag, int runNumber, @Nullable MpiFailure refusal) {
+    run = runNumber;
     tag = messageTag;
     next = 0;
     failure = refusal != null ? refusal : buffers.reserveScratch(plan.scratchNeeded());
@@ -76,8 +80,30 @@ final class Interpreter {
       }
     }
     view.clear();
-
+    buffers.releaseScratch();
     return true;
+  }
+
+  /** Whether a transfer that fits a peer's is unfinished, or has yet to start. */
+  boolean mayMatch(int context, Inquiries.Subject subject) {
+    for (int i = settled; i < pendingCount; i++) {
+      if (!pending[i].isDone() && fits(plan.step(pendingSteps[i]), context, subject)) {
+        return true;
+      }
+    }
+    for (int i = next; i < plan.length(); i++) {
+      if (fits(plan.step(i), context, subject)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean fits(Step step, int context, Inquiries.Subject subject) {
+    return (subject.sends() ? step.action.receives() : step.action == Step.Action.SEND)
+        && step.communicator.context() == context
+        && step.peer == subject.member()
+        && step.digest == subject.digest();
   }
 
   /** The first thing that went wrong, or null. */
@@ -90,9 +116,12 @@ final class Interpreter {
   }
 
   private Send send(Step step) {
-    return hasLostProcess()
-        ? messenger.withhold(step.communicator, step.peer, tag)
-        : messenger.send(outgoing(step), step.communicator, step.peer, tag);
+    if (hasLostProcess()) {
+      return messenger.withhold(step.communicator, step.peer, tag);
+    }
+    Region data = outgoing(step);
+    int digest = failure == null ? step.digest : Digest.FAILED;
+    return messenger.send(data, step.communicator, step.peer, tag, digest);
   }
 
   private void receive(Step step, int spins) {
@@ -100,11 +129,12 @@ final class Interpreter {
     int arrived =
         pendingCount > 0
             ? -1
-            : messenger.receiveAtOnce(buffer, step.communicator, step.peer, tag, spins);
+            : messenger.receiveAtOnce(
+                buffer, step.communicator, step.peer, tag, step.digest, spins);
     if (arrived < 0) {
       track(messenger.receive(buffer, step.communicator, step.peer, tag), step);
     } else if (arrived != step.bytes) {
-      record(wrongSize(step, arrived, false));
+      record(Mismatch.ofSize(step, arrived));
     } else {
       checkAlive(step);
     }
@@ -112,10 +142,7 @@ final class Interpreter {
 
   private Region outgoing(Step step) {
     checkAlive(step);
-    if (failure == null && step.bytes > 0) {
-      return range(step.left, step.bytes);
-    }
-    return failure != null && step.bytes == 0 ? view.wrap(new byte[1]) : view.clear();
+    return failure == null && step.bytes > 0 ? range(step.left, step.bytes) : view.clear();
   }
 
   private Region incoming(Step step) {
@@ -145,10 +172,13 @@ final class Interpreter {
 
   private boolean settlePending() {
     for (; settled < pendingCount; settled++) {
+      Step step = plan.step(pendingSteps[settled]);
       if (!pending[settled].isDone()) {
+        watch.look(pending[settled], step, tag, run, failure != null && !hasLostProcess());
         return false;
       }
-      settle(pending[settled], plan.step(pendingSteps[settled]));
+      watch.reset();
+      settle(pending[settled], step);
     }
     settled = 0;
     pendingCount = 0;
@@ -156,9 +186,9 @@ final class Interpreter {
   }
 
   private void settle(Transfer transfer, Step step) {
-    if (transfer.failure() != null
-        || (transfer instanceof Receive receive && receive.bytes() != step.bytes)) {
-      record(explain(transfer, step));
+    MpiFailure wrong = Mismatch.of(transfer, step);
+    if (wrong != null) {
+      record(wrong);
     } else if (step.action.combinesOnArrival()) {
       checkAlive(step);
     }
@@ -173,27 +203,6 @@ final class Interpreter {
             && buffers.region(step.out).isAlive())) {
       record(new MpiFailure(ErrorClass.BUFFER, "a buffer's arena was closed during a collective"));
     }
-  }
-
-  private static MpiFailure explain(Transfer transfer, Step step) {
-    MpiFailure cause = transfer.failure();
-    if (cause != null && cause.errorClass() != ErrorClass.TRUNCATE) {
-      return cause;
-    }
-    return wrongSize(step, ((Receive) transfer).bytes(), cause != null);
-  }
-
-  private static MpiFailure wrongSize(Step step, long arrived, boolean truncated) {
-    String peer = "rank " + step.peer;
-    if (arrived == 0) {
-      return new MpiFailure(
-          ErrorClass.OTHER, "the collective failed on " + peer + ", whose error has the cause");
-    }
-    return new MpiFailure(
-        truncated ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME,
-        (peer + " sent " + (truncated ? "more than " : "only ") + arrived)
-            + (" bytes in a collective, where " + step.bytes + " were expected")
-            + "; give every rank matching arguments, and set RANKWIRE_CHECK=true to compare them");
   }
 
   private void work(Step step) {
@@ -211,6 +220,13 @@ final class Interpreter {
         }
         case WIDEN -> combiner.widen(from, fromAt, to.address() + toAt, step.bytes);
         case NARROW -> combiner.narrow(from.address() + fromAt, to, toAt, step.bytes);
+        case PACK_SLOT -> SlottedBlocks.write(from, fromAt, step.bytes, to.address() + toAt);
+        case UNPACK_SLOT -> {
+          long sent = SlottedBlocks.read(from.address() + fromAt, to, toAt, step.bytes);
+          if (sent != step.bytes) {
+            record(Mismatch.ofSize(step, sent));
+          }
+        }
         case RUN -> step.task.run();
         default -> {}
       }

@@ -72,6 +72,18 @@ final class IntraScope implements Scope {
   }
 
   @Override
+  public int digest(Call call) {
+    int digest = Digest.of(call, call.root());
+    return switch (call.kind()) {
+      case BROADCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN -> Digest.with(digest, call.operandBytes());
+      case GATHER, SCATTER, ALLGATHER, ALLTOALL -> Digest.with(digest, blockBytes(call));
+      case REDUCE_SCATTER -> Digest.with(digest, call.sendBlocks());
+      case ALLGATHERV -> Digest.with(digest, call.receiveBlocks());
+      case BARRIER, GATHERV, SCATTERV, ALLTOALLV, NEIGHBOUR_EXCHANGE -> digest;
+    };
+  }
+
+  @Override
   public String describe(Call call) {
     String sizes =
         switch (call.kind()) {

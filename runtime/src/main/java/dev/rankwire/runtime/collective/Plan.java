@@ -13,9 +13,12 @@ import org.jspecify.annotations.Nullable;
  * for them. Two ranks' messages match in the order in which both plans list them.
  *
  * <p>Steps name memory by "places" (see {@link Buffers}), so a plan outlives the buffers that it
- * was made for. Empty transfers are left out, on both sides alike.
+ * was made for. An empty transfer is a message too, because its other end may not be empty.
  */
 final class Plan {
+  /** As the size of a transfer: there is none. */
+  static final long NONE = -1;
+
   private Step[] steps = new Step[8];
   private int length;
 
@@ -27,6 +30,7 @@ final class Plan {
   private final List<Blocks> blockLists = new ArrayList<>();
   private int blockListsInUse;
   private @Nullable Reduction reduction;
+  private int digest;
 
   void clear() {
     length = 0;
@@ -34,6 +38,7 @@ final class Plan {
     scratchInUse = 0;
     scratchNeeded = 0;
     blockListsInUse = 0;
+    digest = 0;
   }
 
   int length() {
@@ -55,6 +60,11 @@ final class Plan {
   /** Sets the operation for the steps that follow. */
   void use(@Nullable Reduction operation) {
     reduction = operation;
+  }
+
+  /** Sets the {@link Digest} that the following transfers carry and expect. */
+  void useDigest(int ofCall) {
+    digest = ofCall;
   }
 
   Reduction reduction() {
@@ -95,13 +105,13 @@ final class Plan {
   }
 
   void send(Team team, int to, long place, long bytes) {
-    if (bytes > 0) {
+    if (bytes != NONE) {
       transfer(Action.SEND, team, to, bytes).left = place;
     }
   }
 
   void receive(Team team, int from, long place, long bytes) {
-    if (bytes > 0) {
+    if (bytes != NONE) {
       transfer(Action.RECEIVE, team, from, bytes).out = place;
     }
   }
@@ -161,6 +171,17 @@ final class Plan {
     move(Action.NARROW, accumulators, doubles, bytes);
   }
 
+  void packSlot(long block, long slot, long bytes) {
+    move(Action.PACK_SLOT, block, slot, bytes);
+  }
+
+  /** Fails the collective unless the member has packed a block of this size. */
+  void unpackSlot(Team team, int member, long slot, long block, long bytes) {
+    Step step = transfer(Action.UNPACK_SLOT, team, member, bytes);
+    step.left = slot;
+    step.out = block;
+  }
+
   void run(Runnable task) {
     add(Action.RUN, 0).task = task;
   }
@@ -198,6 +219,8 @@ final class Plan {
     Step step = add(action, bytes);
     step.communicator = team.communicator();
     step.peer = team.rankOf(member);
+    // Two groups have different arguments, and what crosses between them is never cut or joined.
+    step.digest = team.communicator().local() == null ? digest : 0;
     return step;
   }
 

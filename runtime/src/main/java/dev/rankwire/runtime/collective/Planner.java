@@ -69,7 +69,7 @@ final class Planner {
   /** A scan whose results move up by one member. The first member's {@code out} is left alone. */
   void exscan(Team team, long in, long out, long bytes) {
     long step = segmentBytes(team, bytes);
-    for (long at = 0; at < bytes; at += step) {
+    for (long at = 0; at == 0 || at < bytes; at += step) {
       long piece = Math.min(step, bytes - at);
       long mark = plan.enter();
       long inclusive = plan.scratch(piece);
@@ -199,17 +199,18 @@ final class Planner {
     return plan.blocks(vector, bytes, team.me() == root ? team.size() : 0);
   }
 
+  /** Never 0: an empty vector is one empty segment. */
   private long segmentBytes(Team team, long bytes) {
     long limit = Math.min(SEGMENT_BYTES_PER_MEMBER * team.size(), MAX_SEGMENT_BYTES);
     long unit = plan.reduction().unitBytes();
-    return bytes <= limit ? bytes : Math.max(unit, limit - limit % unit);
+    return bytes <= limit ? limit : Math.max(unit, limit - limit % unit);
   }
 
   /** {@code root} is this member if all get a result. */
   private void inSegments(Kind kind, Team team, long in, long out, long bytes, int root) {
     Reduction reduction = plan.reduction();
     long step = reduction.isExactSum() ? EXACT_SEGMENT_BYTES : segmentBytes(team, bytes);
-    for (long at = 0; at < bytes; at += step) {
+    for (long at = 0; at == 0 || at < bytes; at += step) {
       long piece = Math.min(step, bytes - at);
       long mark = plan.enter();
       if (reduction.isExactSum()) {

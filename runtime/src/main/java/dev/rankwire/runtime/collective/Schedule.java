@@ -2,6 +2,7 @@ package dev.rankwire.runtime.collective;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Inquiries;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.reduction.Reduction;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Schedule extends Operation implements Progress.Task {
   private final SchedulePool pool;
   private final Call call;
-  private final Buffers buffers = new Buffers();
+  private final Buffers buffers;
   private final Plan plan = new Plan();
   private final Planner planner;
   private final Interpreter interpreter;
@@ -19,12 +20,17 @@ public final class Schedule extends Operation implements Progress.Task {
   private int plannedRevision;
   private @Nullable Algorithm algorithm;
   private int tag;
+
+  /** How often it has been started with that tag. */
+  private int runs;
+
   private boolean running;
   private boolean released;
 
   Schedule(SchedulePool pool, Kind kind) {
     this.pool = pool;
     call = new Call(kind);
+    buffers = new Buffers(pool.messenger().blocks());
     planner = new Planner(plan, pool.selection());
     interpreter = new Interpreter(pool.messenger(), plan, buffers, pool.combiner());
   }
@@ -45,7 +51,8 @@ public final class Schedule extends Operation implements Progress.Task {
     reset();
     running = true;
     pool.countStart(algorithm);
-    interpreter.begin(tag, pool.messenger().refusalOf(pool.communicator()));
+    runs = (runs + 1) & Integer.MAX_VALUE;
+    interpreter.begin(tag, runs, pool.messenger().refusalOf(pool.communicator()));
     if (!advance(spins)) {
       pool.progress().add(this);
     }
@@ -88,15 +95,24 @@ public final class Schedule extends Operation implements Progress.Task {
     return call;
   }
 
-  /** The memory that it would keep in a pool, roughly. */
+  /** Whether it is the collective that a peer asks about, and may still match that transfer. */
+  boolean mayMatch(int context, Inquiries.Subject subject) {
+    // Runs wrap at 31 bits.
+    int ahead = (subject.run() - runs) << 1;
+    return tag == subject.tag()
+        && (ahead > 0 || (ahead == 0 && running && interpreter.mayMatch(context, subject)));
+  }
+
+  /** The heap that it would keep in a pool, roughly. */
   long footprint() {
-    return buffers.scratchBytes() + (long) plan.capacity() * Step.BYTES;
+    return (long) plan.capacity() * Step.BYTES;
   }
 
   /** Takes a call's arguments, and says whether the last plan fits them. */
   boolean bind(
       @Nullable Region send, @Nullable Region receive, @Nullable Reduction reduction, int root) {
     tag = pool.nextTag(call.kind());
+    runs = 0;
     buffers.bind(send, receive);
     return call.update(send, receive, reduction, root)
         && planned
@@ -115,6 +131,7 @@ public final class Schedule extends Operation implements Progress.Task {
     if (pool.selection().isChecking()) {
       Agreement.plan(plan, buffers, pool.scope(), call);
     }
+    plan.useDigest(pool.scope().digest(call));
     pool.scope().plan(planner, call);
     plan.await();
     algorithm = planner.takeOutermost();

@@ -1,22 +1,24 @@
 package dev.rankwire.runtime.collective;
 
 import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Inquiries;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.reduction.Combiner;
+import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.registry.Registry;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's idle schedules, and what all its schedules share. */
 @SuppressWarnings("EnumOrdinal") // Plain tables, because every collective starts here.
-final class SchedulePool {
+final class SchedulePool implements Inquiries.Respondent {
   private static final int IDLE_PER_KIND = 16;
-
-  /** Idle schedules keep this much scratch memory and plan between them. */
-  private static final long IDLE_BYTES = 16 * 1024 * 1024;
 
   /**
    * Each collective has a tag of its own, so outstanding ones never take each other's messages: its
@@ -28,7 +30,7 @@ final class SchedulePool {
   /** A persistent collective may outlive a wrap of that count, so its tag has this bit set. */
   private static final int PERSISTENT = 1 << 30;
 
-  /** A favourite is too small to be counted in {@link #IDLE_BYTES}. */
+  /** A favourite is too small to be counted in {@link #idleBytes}. */
   private static final long FAVOURITE_BYTES = 64 * 1024;
 
   /** A plan serves one root, so roots that take turns each have a favourite. A power of two. */
@@ -48,10 +50,22 @@ final class SchedulePool {
   private final Registry registry;
   private final Communicator communicator;
   private final Selection selection;
-  private final Combiner combiner = new Combiner();
+  private final Combiner combiner;
   private final Shelf[] shelves = new Shelf[Kind.values().length];
   private final int[] calls = new int[Kind.values().length];
+
+  /** Weak, because a program need not free its requests. {@link Progress} keeps those that run. */
+  private final Set<Schedule> schedules = Collections.newSetFromMap(new WeakHashMap<>());
+
+  /** The plans of idle schedules keep at most this much heap between them. */
+  private final long idleLimit;
+
   private long idleBytes;
+
+  /** The schedules that have not been given back. */
+  private int taken;
+
+  private boolean freed;
   private @Nullable Scope scope;
 
   private int persistentCollectives;
@@ -66,12 +80,15 @@ final class SchedulePool {
     this.registry = rank.registry();
     this.communicator = communicator;
     this.selection = selection;
+    combiner = new Combiner(messenger.blocks());
+    idleLimit = MemoryBudget.of(registry).idleBytes() / 2;
     for (int kind = 0; kind < shelves.length; kind++) {
       shelves[kind] = new Shelf();
     }
   }
 
   Schedule take(Kind kind, int root) {
+    taken++;
     Shelf shelf = shelves[kind.ordinal()];
     int place = root & (FAVOURITES - 1);
     if ((shelf.idleFavourites & (1 << place)) != 0) {
@@ -80,13 +97,17 @@ final class SchedulePool {
     }
     Schedule schedule = shelf.others.pollLast();
     if (schedule == null) {
-      return new Schedule(this, kind);
+      schedule = new Schedule(this, kind);
+      schedules.add(schedule);
+      return schedule;
     }
     idleBytes -= schedule.footprint();
     return schedule;
   }
 
   void give(Schedule schedule) {
+    taken--;
+    retireIfUnused();
     Shelf shelf = shelves[schedule.call().kind().ordinal()];
     boolean small = schedule.footprint() <= FAVOURITE_BYTES;
     int place = schedule.call().root() & (FAVOURITES - 1);
@@ -100,10 +121,43 @@ final class SchedulePool {
       }
       shelf.favourites[place] = null;
     }
-    if (shelf.others.size() < IDLE_PER_KIND && idleBytes + schedule.footprint() <= IDLE_BYTES) {
+    if (shelf.others.size() < IDLE_PER_KIND && idleBytes + schedule.footprint() <= idleLimit) {
       shelf.others.add(schedule);
       idleBytes += schedule.footprint();
     }
+  }
+
+  void free() {
+    freed = true;
+    retireIfUnused();
+  }
+
+  @Override
+  public boolean mayMatch(int context, Inquiries.Subject subject) {
+    return isYetToBeMade(subject.tag())
+        || schedules.stream().anyMatch(schedule -> schedule.mayMatch(context, subject));
+  }
+
+  /** Counts wrap, so the half that follows the present count is taken to lie ahead. */
+  private boolean isYetToBeMade(int tag) {
+    if ((tag & PERSISTENT) != 0) {
+      return ((tag - persistentCollectives) & (PERSISTENT >> 1)) == 0;
+    }
+    return ((tag - calls[tag >>> COUNT_BITS]) & (1 << (COUNT_BITS - 1))) == 0;
+  }
+
+  private void retireIfUnused() {
+    if (freed && taken == 0 && scope != null) {
+      for (int context : contexts()) {
+        messenger.inquiries().retire(context);
+      }
+    }
+  }
+
+  /** Where this rank receives the messages of these collectives. */
+  private int[] contexts() {
+    Communicator local = Objects.requireNonNullElse(communicator.local(), communicator);
+    return new int[] {communicator.collective().context(), local.collective().context()};
   }
 
   int nextTag(Kind kind) {
@@ -124,6 +178,9 @@ final class SchedulePool {
           local == null
               ? new IntraScope(Team.of(communicator.collective()))
               : new InterScope(Team.of(local.collective()), Team.remote(communicator.collective()));
+      for (int context : contexts()) {
+        messenger.inquiries().enrol(context, this);
+      }
     }
     return scope;
   }

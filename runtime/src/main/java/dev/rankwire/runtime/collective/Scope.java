@@ -7,6 +7,9 @@ sealed interface Scope permits IntraScope, InterScope {
 
   void plan(Planner planner, Call call);
 
+  /** The {@link Digest} of what every rank of this group must give alike. */
+  int digest(Call call);
+
   /** The part of a call that every peer must give alike, in words. */
   String describe(Call call);
 }

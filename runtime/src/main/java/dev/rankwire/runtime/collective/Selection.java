@@ -186,7 +186,7 @@ final class Selection {
         boolean byRuns = !anyOrder || kind == Kind.SCAN || kind == Kind.REDUCE_SCATTER;
         yield team.hasPods() && !oneStage && (!byRuns || team.pods().areRuns());
       }
-      // Slots would hide the blocks' sizes from the check.
+      // The check compares the sizes of messages, and slots are all of one size.
       case SLOTTED -> !checking;
       default -> true;
     };

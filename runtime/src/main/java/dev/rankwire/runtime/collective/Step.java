@@ -23,6 +23,10 @@ final class Step {
     WIDEN,
     /** Rounds exact accumulators to doubles. */
     NARROW,
+    /** Writes a slot of {@link SlottedBlocks} at {@code out}, for the block at {@code left}. */
+    PACK_SLOT,
+    /** Reads the peer's slot at {@code left}, for the block at {@code out}. */
+    UNPACK_SLOT,
     /** Runs {@code task}, which may fail the collective. */
     RUN,
     /** Ends a collective that has failed. Every rank must have failed alike by then. */
@@ -38,7 +42,7 @@ final class Step {
   }
 
   /** About what one takes on the heap. */
-  static final int BYTES = 72;
+  static final int BYTES = 80;
 
   Action action;
   long left;
@@ -47,6 +51,7 @@ final class Step {
   long bytes;
   Communicator communicator;
   int peer;
+  int digest;
   Reduction reduction;
   Runnable task;
 }

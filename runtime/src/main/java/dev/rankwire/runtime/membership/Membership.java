@@ -94,6 +94,12 @@ public final class Membership {
     return collectives;
   }
 
+  /** No further collective will be made. Those that exist still work. */
+  public void free() {
+    collectives.free();
+    localCollectives.free();
+  }
+
   public boolean isInter() {
     return communicator.local() != null;
   }

@@ -1,53 +1,121 @@
 package dev.rankwire.runtime.memory;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import dev.rankwire.runtime.bootstrap.CFunction;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Blocks of native memory in power-of-two sizes, which are reused and given back only on closing,
- * so each size holds as much as its busiest moment needed. A free block stores the address of the
- * next.
+ * Native memory from {@code malloc}, which is freed when its user says so, and at the latest on
+ * closing. Freed blocks are kept for reuse up to a limit on all sizes together, so the steady state
+ * calls no C. For one thread at a time.
  */
 public final class BlockAllocator implements AutoCloseable {
-  private static final int MIN_SHIFT = 6;
-  private static final int SLAB_BYTES = 64 * 1024;
+  /** Sizes are rounded up to one of eight in each doubling, which wastes at most an eighth. */
+  private static final int SIZE_BITS = 3;
 
-  private final long[] firstFree = new long[Integer.SIZE];
+  private static final int SIZE_CLASSES = Long.SIZE << SIZE_BITS;
 
-  private final Arena arena = Arena.ofShared();
+  /** Apart, so that a rank looks for them only once it allocates. */
+  private static final class Libc {
+    static final CFunction MALLOC = new CFunction("malloc");
+    static final CFunction FREE = new CFunction("free");
+  }
 
-  /** The address of a block of at least {@code bytes}, aligned to a cache line. */
-  public long allocate(int bytes) {
-    int shift = shiftFor(bytes);
-    if (firstFree[shift] == 0) {
-      addSlab(shift);
+  private final long idleLimit;
+  private final @Nullable Block[] firstIdle = new Block[SIZE_CLASSES];
+  private final Set<Block> held = new HashSet<>();
+  private long heldBytes;
+  private long idleBytes;
+
+  /** It keeps at most {@code idleLimit} bytes that nobody uses. */
+  public BlockAllocator(long idleLimit) {
+    this.idleLimit = idleLimit;
+  }
+
+  /**
+   * A block of at least {@code bytes}, with any content.
+   *
+   * @throws MpiFailure if the system has no memory for it
+   */
+  public Block allocate(long bytes) {
+    long last = Math.max(bytes, Block.ALIGNMENT) - 1;
+    int shift = Long.SIZE - 1 - SIZE_BITS - Long.numberOfLeadingZeros(last);
+    int sizeClass = (shift << SIZE_BITS) + (int) (last >> shift);
+    Block block = firstIdle[sizeClass];
+    if (block == null) {
+      return obtain(((last >> shift) + 1) << shift, sizeClass);
     }
-    long block = firstFree[shift];
-    firstFree[shift] = NativeMemory.getLong(block);
+    firstIdle[sizeClass] = block.nextIdle;
+    block.nextIdle = null;
+    idleBytes -= block.capacity();
     return block;
   }
 
-  /** Takes back a block, with the size that it was asked for. */
-  public void free(long block, int bytes) {
-    int shift = shiftFor(bytes);
-    NativeMemory.putLong(block, firstFree[shift]);
-    firstFree[shift] = block;
+  /** Takes back a block that nothing will touch any more: no operation, peer or device. */
+  public void free(Block block) {
+    if (block.capacity() > idleLimit) {
+      release(block);
+      return;
+    }
+    if (idleBytes + block.capacity() > idleLimit) {
+      // Otherwise sizes that the program has finished with would keep the room for ever.
+      releaseIdle();
+    }
+    block.nextIdle = firstIdle[block.sizeClass];
+    firstIdle[block.sizeClass] = block;
+    idleBytes += block.capacity();
   }
 
-  private void addSlab(int shift) {
-    int blockBytes = 1 << shift;
-    MemorySegment slab = arena.allocate(Math.max(SLAB_BYTES, blockBytes), 1 << MIN_SHIFT);
-    for (long offset = 0; offset < slab.byteSize(); offset += blockBytes) {
-      free(slab.address() + offset, blockBytes);
-    }
+  /** The bytes of the blocks that have been allocated and not freed. */
+  public long usedBytes() {
+    return heldBytes - idleBytes;
+  }
+
+  /** Those, and the bytes that are kept for reuse. */
+  public long heldBytes() {
+    return heldBytes;
   }
 
   @Override
   public void close() {
-    arena.close();
+    releaseIdle();
+    List.copyOf(held).forEach(this::release);
   }
 
-  private static int shiftFor(int bytes) {
-    return Math.max(MIN_SHIFT, Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(bytes, 1) - 1));
+  private Block obtain(long capacity, int sizeClass) {
+    long start = Libc.MALLOC.callForAddress(capacity + Block.ALIGNMENT);
+    if (start == 0) {
+      throw new MpiFailure(
+          ErrorClass.NO_MEM,
+          "cannot allocate "
+              + capacity
+              + " bytes outside the heap; give the rank more memory, or use shorter messages");
+    }
+    Block block = new Block(start, capacity, sizeClass);
+    held.add(block);
+    heldBytes += capacity;
+    return block;
+  }
+
+  private void releaseIdle() {
+    for (int sizeClass = 0; idleBytes > 0; sizeClass++) {
+      for (Block block = firstIdle[sizeClass]; block != null; block = block.nextIdle) {
+        idleBytes -= block.capacity();
+        release(block);
+      }
+      firstIdle[sizeClass] = null;
+    }
+  }
+
+  private void release(Block block) {
+    if (held.remove(block)) {
+      heldBytes -= block.capacity();
+      block.end();
+      long _ = Libc.FREE.callForAddress(block.start);
+    }
   }
 }

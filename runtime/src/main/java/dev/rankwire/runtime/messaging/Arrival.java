@@ -1,6 +1,8 @@
 package dev.rankwire.runtime.messaging;
 
+import dev.rankwire.runtime.memory.Block;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A message, or only its envelope, that came before any receive for it. */
 public final class Arrival {
@@ -18,6 +20,7 @@ public final class Arrival {
   int context;
   long label;
   long size;
+  int digest;
   long order;
 
   /** The sender's id for a rendezvous, or {@link #EAGER}. */
@@ -26,8 +29,8 @@ public final class Arrival {
   /** The sender's offer, for a rendezvous. */
   byte[] offer = Rendezvous.NO_DESCRIPTOR;
 
-  /** The address of an eager message's bytes. */
-  long payload;
+  /** An eager message's bytes. */
+  @Nullable Block payload;
 
   Arrival() {}
 

@@ -16,6 +16,7 @@ final class FrameDispatcher implements FrameSink {
   private final Rendezvous rendezvous;
   private final OpenTransfers transfers;
   private final Notices notices;
+  private final Inquiries inquiries;
   private byte[] borrowed = Rendezvous.NO_DESCRIPTOR;
 
   FrameDispatcher(
@@ -24,7 +25,9 @@ final class FrameDispatcher implements FrameSink {
       Outbox outbox,
       Rendezvous rendezvous,
       OpenTransfers transfers,
-      Notices notices) {
+      Notices notices,
+      Inquiries inquiries) {
+    this.inquiries = inquiries;
     this.notices = notices;
     this.peers = peers;
     this.inbox = inbox;
@@ -39,7 +42,7 @@ final class FrameDispatcher implements FrameSink {
     if (peer.failure != null) {
       abandon(peer, false);
     } else if (Frames.kind(word0) == Frames.EAGER && isLabel(word1)) {
-      inbox.onEager(peer, Frames.context(word0), word1, payload, length);
+      inbox.onEager(peer, Frames.context(word0), word1, Frames.id(word0), payload, length);
     } else if (!steer(peer, word0, word1, word2, payload, length)) {
       abandon(peers.fail(from, "it sent a malformed frame of kind " + Frames.kind(word0)), false);
     }
@@ -69,7 +72,10 @@ final class FrameDispatcher implements FrameSink {
       case Frames.ENVELOPE, Frames.WITHHELD -> {
         if (isLabel(word1)) {
           int sendId = kind == Frames.WITHHELD ? Rendezvous.WITHHELD : id;
-          inbox.onEnvelope(peer, Frames.context(word0), word1, sendId, word2, descriptor);
+          int context = Frames.context(word0);
+          int digest = Frames.digest(context, word2);
+          inbox.onEnvelope(
+              peer, context, word1, digest, sendId, Frames.size(context, word2), descriptor);
         }
         yield isLabel(word1);
       }
@@ -81,6 +87,12 @@ final class FrameDispatcher implements FrameSink {
         peer.credit += word2;
         yield true;
       }
+      case Frames.WINDOW -> {
+        peer.narrowCreditWindow(word2);
+        yield true;
+      }
+      case Frames.INQUIRY -> inquiries.onInquiry(peer, id, Frames.context(word0), word1, word2);
+      case Frames.ANSWER -> inquiries.onAnswer(peer, id, word2);
       case Frames.RECALL -> {
         inbox.onRecall(peer, id);
         yield true;

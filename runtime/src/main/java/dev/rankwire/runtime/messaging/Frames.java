@@ -7,7 +7,7 @@ package dev.rankwire.runtime.messaging;
  * word 0:  kind (8 bits) | transfer id (24) | context (32)
  *
  * kind       id of     word 1         word 2        payload
- * EAGER      -         source | tag   -             the message
+ * EAGER      (digest)  source | tag   -             the message
  * ENVELOPE   send      source | tag   message size  the sender's offer, if any
  * GRANT      send      receive's id   bytes wanted  the receiver's invitation, if any
  * DATA       receive   -              offset        a piece of the message
@@ -19,7 +19,13 @@ package dev.rankwire.runtime.messaging;
  * NOTICE     -         context        notice's size a piece of the notice
  * REFUSED    send      -              -             -
  * WITHHELD   -         source | tag   -             -
+ * WINDOW     -         -              credit in all -
+ * INQUIRY    inquiry   source | tag   see Inquiries -
+ * ANSWER     inquiry   -              1 if never    -
  * </pre>
+ *
+ * A collective's message carries a digest of its call: in place of an id if it is eager, and
+ * otherwise above the 42 bits of its size.
  */
 final class Frames {
   static final int EAGER = 1;
@@ -34,13 +40,32 @@ final class Frames {
   static final int NOTICE = 10;
   static final int REFUSED = 11;
   static final int WITHHELD = 12;
+  static final int WINDOW = 20;
+  static final int INQUIRY = 21;
+  static final int ANSWER = 22;
 
   /** Every link takes this much in one frame. */
   static final int SHORT_BYTES = 1024;
 
   static final int MAX_ID = (1 << 24) - 1;
 
+  private static final int SIZE_BITS = 42;
+
   private Frames() {}
+
+  /** An envelope's word 2. */
+  static long sized(long size, int digest) {
+    return (long) digest << SIZE_BITS | size;
+  }
+
+  static long size(int context, long word2) {
+    return word2 - sized(0, digest(context, word2));
+  }
+
+  /** Only collectives have odd contexts. The program's own messages may be of any size. */
+  static int digest(int context, long word2) {
+    return (context & 1) == 0 ? 0 : (int) (word2 >>> SIZE_BITS);
+  }
 
   static long head(int kind, int id, int context) {
     return (long) kind << 56 | (long) id << 32 | Integer.toUnsignedLong(context);

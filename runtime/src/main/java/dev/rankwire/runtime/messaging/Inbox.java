@@ -1,12 +1,14 @@
 package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Brings messages and receives together, whichever comes first, and returns senders' credit. */
@@ -14,7 +16,7 @@ final class Inbox {
   private final PostedReceives posted = new PostedReceives();
   private final UnexpectedMessages unexpected = new UnexpectedMessages();
   private final Pool<Arrival> arrivals = new Pool<>();
-  private final BlockAllocator blocks = new BlockAllocator();
+  private final BlockAllocator blocks;
   private final RevokedContexts revoked;
   private final Network network;
   private final Peers peers;
@@ -28,8 +30,10 @@ final class Inbox {
       Outbox outbox,
       Rendezvous rendezvous,
       RevokedContexts revoked,
+      BlockAllocator blocks,
       Registry registry) {
     this.revoked = revoked;
+    this.blocks = blocks;
     this.network = network;
     this.peers = peers;
     this.outbox = outbox;
@@ -57,14 +61,14 @@ final class Inbox {
   }
 
   /** See {@link Messenger#receiveAtOnce}. */
-  int takeNext(Peer peer, Region buffer, int context, long label, int spins) {
+  int takeNext(Peer peer, Region buffer, int context, long label, int digest, int spins) {
     if (peer.failure != null
         || revoked.has(context)
         || unexpected.find(context, label) != null
         || posted.find(context, label) != null) {
       return -1;
     }
-    int length = network.take(Frames.head(Frames.EAGER, 0, context), label, buffer, spins);
+    int length = network.take(Frames.head(Frames.EAGER, digest, context), label, buffer, spins);
     if (length >= 0) {
       peer.traffic.countArrival(registry, length);
       returnCredit(peer, length);
@@ -114,9 +118,9 @@ final class Inbox {
 
   void deliver(Arrival arrival, Receive receive) {
     Peer peer = peers.get(arrival.peer);
-    receive.matched(arrival.label, arrival.size);
+    receive.matched(arrival.label, arrival.size, arrival.digest);
     if (arrival.sendId == Arrival.EAGER) {
-      receive.data.write(0, arrival.payload, receive.wanted);
+      receive.data.write(0, Objects.requireNonNull(arrival.payload).address(), receive.wanted);
       free(arrival);
       receive.succeed();
       returnCredit(peer, arrival.size);
@@ -126,28 +130,29 @@ final class Inbox {
     arrivals.give(arrival);
   }
 
-  void onEager(Peer peer, int context, long label, long payload, int length) {
+  void onEager(Peer peer, int context, long label, int digest, long payload, int length) {
     peer.traffic.countArrival(registry, length);
     Receive receive = posted.take(context, label);
     if (receive == null) {
-      keep(peer, context, label, payload, length);
+      keep(peer, context, label, digest, payload, length);
       return;
     }
-    receive.matched(label, length);
+    receive.matched(label, length, digest);
     receive.data.write(0, payload, receive.wanted);
     receive.succeed();
     returnCredit(peer, length);
   }
 
-  void onEnvelope(Peer peer, int context, long label, int sendId, long size, byte[] offer) {
+  void onEnvelope(
+      Peer peer, int context, long label, int digest, int sendId, long size, byte[] offer) {
     peer.traffic.countArrival(registry, size);
     Receive receive = posted.take(context, label);
     if (receive == null && revoked.has(context)) {
       refuse(peer, sendId, size);
     } else if (receive == null) {
-      arrive(peer, context, label, size, sendId).keepOffer(offer);
+      arrive(peer, context, label, digest, size, sendId).keepOffer(offer);
     } else {
-      receive.matched(label, size);
+      receive.matched(label, size, digest);
       rendezvous.accept(peer, receive, sendId, offer);
     }
   }
@@ -194,22 +199,18 @@ final class Inbox {
     }
   }
 
-  void close() {
-    blocks.close();
-  }
-
-  private void keep(Peer peer, int context, long label, long payload, int length) {
+  private void keep(Peer peer, int context, long label, int digest, long payload, int length) {
     if (revoked.has(context)) {
       refuse(peer, Arrival.EAGER, length);
       return;
     }
-    long block = blocks.allocate(length);
-    NativeMemory.copy(payload, block, length);
-    arrive(peer, context, label, length, Arrival.EAGER).payload = block;
+    Block block = blocks.allocate(length);
+    NativeMemory.copy(payload, block.address(), length);
+    arrive(peer, context, label, digest, length, Arrival.EAGER).payload = block;
     registry.add(Counter.UNEXPECTED_BYTES, length);
   }
 
-  private Arrival arrive(Peer peer, int context, long label, long size, int sendId) {
+  private Arrival arrive(Peer peer, int context, long label, int digest, long size, int sendId) {
     Arrival arrival = arrivals.take();
     if (arrival == null) {
       arrival = new Arrival();
@@ -218,6 +219,7 @@ final class Inbox {
     arrival.context = context;
     arrival.label = label;
     arrival.size = size;
+    arrival.digest = digest;
     arrival.sendId = sendId;
     unexpected.add(arrival);
     registry.add(Counter.UNEXPECTED_MESSAGES, 1);
@@ -226,7 +228,8 @@ final class Inbox {
   }
 
   private void free(Arrival eager) {
-    blocks.free(eager.payload, (int) eager.size);
+    blocks.free(Objects.requireNonNull(eager.payload));
+    eager.payload = null;
     registry.add(Counter.UNEXPECTED_BYTES, -eager.size);
   }
 
@@ -241,7 +244,7 @@ final class Inbox {
 
   private void returnCredit(Peer peer, long bytes) {
     peer.owed += Outbox.creditFor(bytes);
-    if (peer.owed >= peer.creditBatch) {
+    if (peer.owed >= peer.creditBatch()) {
       outbox.control(peer, Frames.CREDIT, 0, peer.owed);
       peer.owed = 0;
     }

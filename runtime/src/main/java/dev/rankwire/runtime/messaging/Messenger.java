@@ -3,7 +3,9 @@ package dev.rankwire.runtime.messaging;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
@@ -26,6 +28,9 @@ public final class Messenger {
   /** A communicator takes two contexts: one for the program, one for its collectives. */
   public static final int CONTEXT_STRIDE = 2;
 
+  /** The largest digest that a collective's message can carry. */
+  public static final int MAX_DIGEST = (1 << 21) - 1;
+
   private final Pool<Send> sends = new Pool<>();
   private final Pool<Receive> receives = new Pool<>();
   private final Send finishedSend = new Send(null);
@@ -37,17 +42,22 @@ public final class Messenger {
   private final Inbox inbox;
   private final FrameDispatcher dispatcher;
   private final Notices notices;
+  private final Inquiries inquiries;
+  private final BlockAllocator blocks;
   private final Losses losses;
   private int lastContext = SELF_CONTEXT;
 
   public Messenger(Bootstrap bootstrap, Network network, Registry registry) {
     this.bootstrap = bootstrap;
-    peers = new Peers(bootstrap.rank(), bootstrap.size(), network, registry);
+    blocks = new BlockAllocator(MemoryBudget.of(registry).idleBytes());
     outbox = new Outbox(transfers, registry);
+    peers = new Peers(bootstrap.rank(), bootstrap.size(), network, outbox, registry);
     Rendezvous rendezvous = new Rendezvous(transfers, outbox);
-    inbox = new Inbox(network, peers, outbox, rendezvous, revoked, registry);
+    inbox = new Inbox(network, peers, outbox, rendezvous, revoked, blocks, registry);
     notices = new Notices(peers, outbox);
-    dispatcher = new FrameDispatcher(peers, inbox, outbox, rendezvous, transfers, notices);
+    inquiries = new Inquiries(peers, outbox, revoked);
+    dispatcher =
+        new FrameDispatcher(peers, inbox, outbox, rendezvous, transfers, notices, inquiries);
     losses = new Losses(peers, peer -> dispatcher.abandon(peer, false));
     finishedSend.finish();
   }
@@ -59,6 +69,15 @@ public final class Messenger {
 
   public Notices notices() {
     return notices;
+  }
+
+  public Inquiries inquiries() {
+    return inquiries;
+  }
+
+  /** The rank's native memory, for this layer and those above. */
+  public BlockAllocator blocks() {
+    return blocks;
   }
 
   public Losses losses() {
@@ -77,7 +96,11 @@ public final class Messenger {
   }
 
   public boolean isRevoked(Communicator communicator) {
-    return revoked.has(communicator.context());
+    return isRevoked(communicator.context());
+  }
+
+  public boolean isRevoked(int context) {
+    return revoked.has(context);
   }
 
   /** What a call on this communicator must fail with at once, or null. */
@@ -106,6 +129,13 @@ public final class Messenger {
 
   /** A send that is done once its buffer may be reused. Short ones are often done on return. */
   public Send send(Region data, Communicator communicator, int destination, int tag) {
+    return send(data, communicator, destination, tag, 0);
+  }
+
+  /**
+   * For a collective, whose receiver gets the digest with the message. It does not affect matching.
+   */
+  public Send send(Region data, Communicator communicator, int destination, int tag, int digest) {
     Peer peer = peers.get(communicator.peerOf(destination));
     communicator.countSend(data.size());
     int context = communicator.contextOf(destination);
@@ -113,8 +143,8 @@ public final class Messenger {
     if (peer.failure != null
         || isRevoked(communicator)
         || !peer.queued.isEmpty()
-        || !outbox.trySendEagerly(peer, context, label, data)) {
-      return enqueue(newSend(peer, data, context, label), communicator);
+        || !outbox.trySendEagerly(peer, context, label, digest, data)) {
+      return enqueue(newSend(peer, data, context, label, digest), communicator);
     }
     return peer.link.isFlushed() ? finishedSend : awaitFlush(peer);
   }
@@ -134,7 +164,7 @@ public final class Messenger {
     Peer peer = peers.get(communicator.peerOf(destination));
     long label = Frames.label(communicator.rank(), tag);
     communicator.countSend(data.size());
-    Send send = newSend(peer, data, communicator.contextOf(destination), label);
+    Send send = newSend(peer, data, communicator.contextOf(destination), label, 0);
     send.synchronous = true;
     return enqueue(send, communicator);
   }
@@ -146,7 +176,7 @@ public final class Messenger {
   public Send withhold(Communicator communicator, int destination, int tag) {
     Peer peer = peers.get(communicator.peerOf(destination));
     long label = Frames.label(communicator.rank(), tag);
-    Send send = newSend(peer, new Region(), communicator.contextOf(destination), label);
+    Send send = newSend(peer, new Region(), communicator.contextOf(destination), label, 0);
     send.withheld = true;
     return enqueue(send, communicator);
   }
@@ -173,10 +203,17 @@ public final class Messenger {
    */
   public int receiveAtOnce(
       Region buffer, Communicator communicator, int source, int tag, int spins) {
+    return receiveAtOnce(buffer, communicator, source, tag, 0, spins);
+  }
+
+  /** For a collective. It leaves a message that has another digest. */
+  public int receiveAtOnce(
+      Region buffer, Communicator communicator, int source, int tag, int digest, int spins) {
     Peer peer = peers.find(communicator.peerOf(source));
     return peer == null || !peer.inPod
         ? -1
-        : inbox.takeNext(peer, buffer, communicator.context(), Frames.label(source, tag), spins);
+        : inbox.takeNext(
+            peer, buffer, communicator.context(), Frames.label(source, tag), digest, spins);
   }
 
   /**
@@ -242,9 +279,9 @@ public final class Messenger {
     return inbox.unexpectedIn(communicator.context());
   }
 
-  /** Frees the memory of messages that were never received. */
+  /** Frees all of {@link #blocks}. The transports must be closed, since devices may use some. */
   public void close() {
-    inbox.close();
+    blocks.close();
   }
 
   /** The receives that are posted, and the transfers that are in a rendezvous or a queue. */
@@ -291,8 +328,9 @@ public final class Messenger {
     return losses.stalls(communicator) ? Losses.stall(ErrorClass.PROC_FAILED) : null;
   }
 
-  private Send newSend(Peer peer, Region data, int context, long label) {
+  private Send newSend(Peer peer, Region data, int context, long label, int digest) {
     Send send = newSend(peer);
+    send.digest = digest;
     send.data.set(data);
     send.context = context;
     send.label = label;
@@ -335,7 +373,7 @@ public final class Messenger {
       receive = new Receive(receives);
     }
     receive.data.set(buffer);
-    receive.matched(Frames.label(ANY, ANY), 0);
+    receive.matched(Frames.label(ANY, ANY), 0, 0);
     return receive;
   }
 }

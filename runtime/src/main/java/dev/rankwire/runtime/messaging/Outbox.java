@@ -37,11 +37,11 @@ final class Outbox {
   }
 
   /** Sends a whole message at once, if it is short and there is credit and room for it. */
-  boolean trySendEagerly(Peer peer, int context, long label, Region data) {
+  boolean trySendEagerly(Peer peer, int context, long label, int digest, Region data) {
     long size = data.size();
     if (!mayGoEagerly(peer, size)
         || !peer.link.trySend(
-            Frames.head(Frames.EAGER, 0, context), label, 0, data, 0, (int) size)) {
+            Frames.head(Frames.EAGER, digest, context), label, 0, data, 0, (int) size)) {
       return false;
     }
     peer.credit -= creditFor(size);
@@ -78,7 +78,10 @@ final class Outbox {
   }
 
   void control(Peer peer, int kind, int id, long word1, long word2, byte[] payload) {
-    long word0 = Frames.head(kind, id, 0);
+    control(peer, Frames.head(kind, id, 0), word1, word2, payload);
+  }
+
+  void control(Peer peer, long word0, long word1, long word2, byte[] payload) {
     if (peer.failure == null
         && !(peer.controls.isEmpty() && trySend(peer, word0, word1, word2, payload))) {
       peer.controls.add(new Peer.Control(word0, word1, word2, payload));
@@ -150,7 +153,7 @@ final class Outbox {
         || send.synchronous
         || !mayGoEagerly(peer, send.data.size())) {
       return tryAnnounce(peer, send);
-    } else if (!trySendEagerly(peer, send.context, send.label, send.data)) {
+    } else if (!trySendEagerly(peer, send.context, send.label, send.digest, send.data)) {
       return false;
     }
     send.stage = Send.Stage.MOVING;
@@ -172,7 +175,8 @@ final class Outbox {
       send.exposure = bulk != null && size > peer.eagerLimit ? bulk.offer(send.data) : null;
     }
     long head = Frames.head(Frames.ENVELOPE, send.id, send.context);
-    if (!trySend(peer, head, send.label, size, Rendezvous.descriptorOf(send))) {
+    if (!trySend(
+        peer, head, send.label, Frames.sized(size, send.digest), Rendezvous.descriptorOf(send))) {
       return false;
     }
     send.stage = Send.Stage.ANNOUNCED;

@@ -43,8 +43,8 @@ final class Peer {
   /** Bytes of the peer's credit that are free again, and not yet returned. */
   long owed;
 
-  /** How much may be owed before it is returned. */
-  final long creditBatch;
+  /** The credit of either end when none is in use. */
+  private long creditWindow;
 
   /** Whether the outbox visits this peer on each poll. */
   boolean backlogged;
@@ -57,8 +57,20 @@ final class Peer {
     this.traffic = link.traffic();
     this.inPod = traffic == Traffic.SHM && !guest;
     this.credit = credit;
-    this.creditBatch = credit / 4;
+    this.creditWindow = credit;
     limitEager(eagerLimit);
+  }
+
+  /** How much may be owed before it is returned. */
+  long creditBatch() {
+    return creditWindow >> 2;
+  }
+
+  /** Both ends count with the smaller of their windows. */
+  void narrowCreditWindow(long bytes) {
+    long excess = Math.max(0, creditWindow - bytes);
+    creditWindow -= excess;
+    credit -= excess;
   }
 
   void limitEager(long bytes) {

@@ -4,6 +4,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.Link;
@@ -22,16 +23,24 @@ final class Peers {
   private final int groupSize;
   private final Network network;
   private final Registry registry;
+  private final Outbox outbox;
   private final long creditWindow;
+
+  /** Whether this rank's memory narrows its window. Other pods may have more. */
+  private final boolean narrowed;
+
   private @Nullable Peer[] table;
 
-  Peers(int self, int size, Network network, Registry registry) {
+  Peers(int self, int size, Network network, Outbox outbox, Registry registry) {
     this.self = self;
     this.groupSize = size;
     this.network = network;
     this.table = new Peer[size];
     this.registry = registry;
-    this.creditWindow = Math.min(MAX_CREDIT, registry.number(Setting.UNEXPECTED_LIMIT) / size);
+    this.outbox = outbox;
+    long widest = Math.min(MAX_CREDIT, registry.number(Setting.UNEXPECTED_LIMIT) / size);
+    this.creditWindow = Math.min(widest, MemoryBudget.of(registry).unexpectedBytes() / size);
+    this.narrowed = creditWindow < widest;
     registry.follow(Setting.EAGER_LIMIT, this::limitEager);
     registry.gauge(Counter.SEND_QUEUE, this::queuedSends);
   }
@@ -84,7 +93,11 @@ final class Peers {
 
   private Peer open(int number) {
     try {
-      return enter(number, network.link(number));
+      Peer peer = enter(number, network.link(number));
+      if (narrowed && !isGuest(number)) {
+        outbox.control(peer, Frames.WINDOW, 0, creditWindow);
+      }
+      return peer;
     } catch (TransportException e) {
       return fail(number, String.valueOf(e.getMessage()));
     }

@@ -15,6 +15,7 @@ public final class Receive extends Transfer {
   private final Pool<Receive> pool;
   private long label;
   private long messageSize;
+  private int digest;
 
   Receive(Pool<Receive> pool) {
     this.pool = pool;
@@ -29,6 +30,11 @@ public final class Receive extends Transfer {
     return Frames.tag(label);
   }
 
+  /** What the sender gave as the digest of its collective. */
+  public int digest() {
+    return digest;
+  }
+
   /** The bytes written to the buffer. */
   public long bytes() {
     return wanted;
@@ -40,7 +46,8 @@ public final class Receive extends Transfer {
   }
 
   /** Records the message, of which the buffer takes as much as fits. */
-  void matched(long messageLabel, long size) {
+  void matched(long messageLabel, long size, int messageDigest) {
+    digest = messageDigest;
     label = messageLabel;
     messageSize = size;
     wanted = Math.min(size, data.size());

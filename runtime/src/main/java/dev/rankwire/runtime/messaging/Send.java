@@ -22,6 +22,7 @@ public final class Send extends Transfer {
   Stage stage = Stage.QUEUED;
   int context;
   long label;
+  int digest;
   boolean synchronous;
 
   /** It has no data, and fails its receive: see {@link Messenger#withhold}. */

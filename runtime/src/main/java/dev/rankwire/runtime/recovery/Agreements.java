@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One communicator's agreements, which run one after another. A member that takes part in one has
  * therefore decided the one before, so only the last decision is kept for those that still lack it.
- * That outlives the communicator, since they may ask after this rank has freed it.
+ * That outlives the communicator, since they may ask after this rank has freed it: see {@link
+ * Retirements}.
  */
 final class Agreements {
   private record Early(int peer, Note note) {}
@@ -24,6 +25,7 @@ final class Agreements {
   private byte[] lastDecision = Note.NO_BALLOT;
   private int requested;
   private int decided;
+  private @Nullable Runnable whenAllDecided;
 
   Agreements(Notices notices, int context) {
     this.notices = notices;
@@ -33,6 +35,12 @@ final class Agreements {
   /** The number of a new round. */
   int request() {
     return requested++;
+  }
+
+  /** Runs the action once, as soon as every round that was requested has been decided. */
+  void whenAllDecided(Runnable action) {
+    whenAllDecided = action;
+    settle();
   }
 
   boolean isTurnOf(int round) {
@@ -68,6 +76,11 @@ final class Agreements {
       lastDecision = decision;
       running = null;
       decided++;
+    }
+    Runnable action = whenAllDecided;
+    if (action != null && decided == requested) {
+      whenAllDecided = null;
+      action.run();
     }
   }
 }

@@ -22,6 +22,7 @@ public final class Recovery {
   private final Losses losses;
   private final Revocations revocations;
   private final Partings partings;
+  private final Retirements retirements;
   private final Map<Integer, Agreements> agreements = new HashMap<>();
 
   public Recovery(Rank rank) {
@@ -30,6 +31,7 @@ public final class Recovery {
     losses = messenger.losses();
     revocations = new Revocations(messenger);
     partings = new Partings(messenger);
+    retirements = new Retirements(messenger, this::retire);
   }
 
   public Partings partings() {
@@ -38,7 +40,7 @@ public final class Recovery {
 
   /** Starts to hear the other ranks. The predefined communicators must have been enrolled. */
   public void start() {
-    losses.whenOneDies(revocations::onDeath);
+    losses.whenOneDies(this::onDeath);
     messenger.notices().listen(this::onNotice);
   }
 
@@ -47,8 +49,17 @@ public final class Recovery {
     revocations.enrol(membership);
   }
 
+  /** For a communicator that the program has freed. */
   public void forget(Membership membership) {
     revocations.forget(membership);
+    int context = membership.communicator().context();
+    Agreements series = agreements.get(context);
+    if (series == null) {
+      revocations.limitRetention(context);
+    } else {
+      Roster roster = new Roster(membership, messenger.notices());
+      series.whenAllDecided(() -> retirements.join(roster));
+    }
   }
 
   public void revoke(Membership membership) {
@@ -140,9 +151,25 @@ public final class Recovery {
     Note note = Note.decode(bytes);
     switch (note.kind()) {
       case REVOKED, ABSENT -> revocations.onNote(peer, context, note);
-      case PROPOSAL, QUESTION, DECISION -> agreementsOf(context).onNote(peer, note);
+      case PROPOSAL, QUESTION, DECISION -> {
+        if (note.round() == Retirements.ROUND) {
+          retirements.onNote(peer, context, note);
+        } else if (!retirements.isRetired(context)) {
+          agreementsOf(context).onNote(peer, note);
+        }
+      }
       case PARTED -> partings.onNote(peer, note);
     }
+  }
+
+  private void onDeath() {
+    revocations.onDeath();
+    retirements.onDeath();
+  }
+
+  private void retire(int context) {
+    agreements.remove(context);
+    revocations.retire(context);
   }
 
   private Agreements agreementsOf(int context) {

@@ -6,9 +6,11 @@ import dev.rankwire.runtime.recovery.Note.Kind;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Spreads the news that a communicator is revoked. Each member that hears it tells those at the
@@ -29,10 +31,14 @@ final class Revocations {
   /** A revoked communicator's members that know it, and those that will not pass it on. */
   private record Spread(Roster roster, BitSet told, BitSet absent) {}
 
+  /** Freed communicators that had no agreement, for which this rank still passes the news on. */
+  private static final int MAX_RETAINED = 256;
+
   private final Messenger messenger;
   private final Map<Integer, Known> known = new HashMap<>();
   private final ReferenceQueue<Membership> collected = new ReferenceQueue<>();
   private final Map<Integer, Spread> spreads = new HashMap<>();
+  private final ArrayDeque<Integer> retained = new ArrayDeque<>();
 
   Revocations(Messenger messenger) {
     this.messenger = messenger;
@@ -53,6 +59,27 @@ final class Revocations {
     known.remove(membership.communicator().context());
   }
 
+  /** For a communicator whose members all know whether it is revoked. */
+  void retire(int context) {
+    spreads.remove(context);
+  }
+
+  /**
+   * For a freed communicator of which that will never be known. Past the limit, this rank tells
+   * every member of the oldest itself, and so has nothing left to pass on.
+   */
+  void limitRetention(int context) {
+    if (spreads.containsKey(context)) {
+      retained.add(context);
+    }
+    if (retained.size() > MAX_RETAINED) {
+      Spread oldest = Objects.requireNonNull(spreads.remove(retained.remove()));
+      for (int distance = 1; distance < oldest.roster().size(); distance++) {
+        tell(oldest, distance);
+      }
+    }
+  }
+
   void revoke(Membership membership) {
     passOn(spreadOf(membership));
   }
@@ -64,11 +91,11 @@ final class Revocations {
     if (spread == null && membership != null) {
       spread = spreadOf(membership);
     }
-    if (spread == null) {
+    if (spread == null && note.kind() == Kind.REVOKED) {
       revokeAll(Membership.contextsAround(context));
       Note absent = note.answer(Kind.ABSENT, context, Note.NO_BALLOT);
       messenger.notices().send(peer, note.replyContext(), absent.encode());
-    } else {
+    } else if (spread != null) {
       (note.kind() == Kind.ABSENT ? spread.absent() : spread.told()).set(note.from());
       passOn(spread);
     }

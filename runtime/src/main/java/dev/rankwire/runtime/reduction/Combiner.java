@@ -1,9 +1,10 @@
 package dev.rankwire.runtime.reduction;
 
+import dev.rankwire.runtime.memory.Block;
+import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
-import java.lang.foreign.Arena;
 import java.util.Objects;
 
 /**
@@ -21,9 +22,20 @@ public final class Combiner {
   /** Two arrays for each kind of element, made on first use. */
   private final Region[] stages = new Region[2 * Element.values().length];
 
+  private final BlockAllocator blocks;
   private final Region spare = new Region();
   private final Region userIn = new Region();
   private final Region userInOut = new Region();
+
+  /** One that keeps no native memory for reuse, and so has nothing to free. */
+  public Combiner() {
+    this(new BlockAllocator(0));
+  }
+
+  /** It holds none of the allocator's memory between calls. */
+  public Combiner(BlockAllocator blocks) {
+    this.blocks = blocks;
+  }
 
   /** Sets {@code inOut} to {@code in op inOut}. */
   public void combine(Reduction reduction, Region in, Region inOut) {
@@ -76,31 +88,40 @@ public final class Combiner {
       } else if (out == right && outAt == rightAt) {
         callUser(user, left, leftAt + done, out, outAt + done, piece);
       } else {
-        right.copyTo(rightAt + done, spare(piece), 0, piece);
-        callUser(user, left, leftAt + done, spare, 0, piece);
-        spare.copyTo(0, out, outAt + done, piece);
+        Block block = blocks.allocate(piece);
+        try {
+          right.copyTo(rightAt + done, spare.wrapNative(block.address(), piece), 0, piece);
+          callUser(user, left, leftAt + done, spare, 0, piece);
+          spare.copyTo(0, out, outAt + done, piece);
+        } finally {
+          blocks.free(block);
+        }
       }
     }
   }
 
   /** Turns {@code bytes} of doubles into {@link ExactSum} accumulators at a native address. */
   public void widen(Region doubles, long at, long address, long bytes) {
-    long value = spare(Double.BYTES).address();
+    Block block = blocks.allocate(Double.BYTES);
+    long value = block.address();
     for (long i = 0; i < bytes / Double.BYTES; i++) {
       doubles.read(at + i * Double.BYTES, value, Double.BYTES);
       double addend = Double.longBitsToDouble(NativeMemory.getLong(value));
       ExactSum.widen(addend, address + i * ExactSum.BYTES);
     }
+    blocks.free(block);
   }
 
   /** Rounds accumulators at a native address into {@code bytes} of doubles. */
   public void narrow(long address, Region doubles, long at, long bytes) {
-    long value = spare(Double.BYTES).address();
+    Block block = blocks.allocate(Double.BYTES);
+    long value = block.address();
     for (long i = 0; i < bytes / Double.BYTES; i++) {
       double sum = ExactSum.narrow(address + i * ExactSum.BYTES);
       NativeMemory.putLong(value, Double.doubleToRawLongBits(sum));
       doubles.write(at + i * Double.BYTES, value, Double.BYTES);
     }
+    blocks.free(block);
   }
 
   /** As {@link Region#copyTo}, which would allocate a staging area between unlike heap regions. */
@@ -112,12 +133,14 @@ public final class Combiner {
       from.copyTo(fromAt, to, toAt, bytes);
       return;
     }
-    long staging = spare(PIECE_BYTES).address();
+    Block block = blocks.allocate(PIECE_BYTES);
+    long staging = block.address();
     for (long done = 0; done < bytes; done += PIECE_BYTES) {
       long piece = Math.min(PIECE_BYTES, bytes - done);
       from.read(fromAt + done, staging, piece);
       to.write(toAt + done, staging, piece);
     }
+    blocks.free(block);
   }
 
   private void combinePiece(
@@ -175,13 +198,6 @@ public final class Combiner {
       stages[slot] = Region.of(element.newArray(PIECE_BYTES >> element.shift()));
     }
     return stages[slot];
-  }
-
-  private Region spare(long bytes) {
-    if (spare.size() < bytes) {
-      spare.wrap(Arena.ofAuto().allocate(Math.max(bytes, PIECE_BYTES), Long.BYTES));
-    }
-    return spare;
   }
 
   /** Where an offset falls in the region's array of such elements, or -1 if it has none. */

@@ -78,6 +78,11 @@ public final class Reduction {
     return userOperation == null && unitBytes <= 16 && (unitBytes & (unitBytes - 1)) == 0;
   }
 
+  /** A small number that is the same on every rank that gave the same operation and type. */
+  public int code() {
+    return 2 * (operator.ordinal() * OPERANDS + operand.ordinal()) + (commutative ? 1 : 0);
+  }
+
   /** A name that is the same on every rank that gave the same operation and type. */
   @Override
   public String toString() {

@@ -49,7 +49,8 @@ public enum Setting implements Variable {
       Syntax.bytes(0, 1L << 40),
       "64MiB",
       "The memory that a rank may spend on messages that arrive before their receive. It is shared"
-          + " equally between senders, with at most 8 MiB for one."),
+          + " equally between senders, with at most 8 MiB for one. Unless it is set, it is at most a"
+          + " sixteenth of the rank's share of its container's memory."),
   SHM_SINGLE_COPY_MIN(
       Category.SHM,
       TUNER_DETAIL,

@@ -29,8 +29,8 @@ final class Batch {
     long high;
   }
 
-  private final Region request = Commands.newBuffer();
-  private final Region reply = Commands.newBuffer();
+  private final Region request;
+  private final Region reply;
   private final Region message = new Region();
   private final RunTable runs = new RunTable();
   private final List<Slot> slots = new ArrayList<>();
@@ -49,7 +49,9 @@ final class Batch {
   private @Nullable Send send;
   private @Nullable Receive answer;
 
-  Batch(Target target) {
+  Batch(Target target, Allocations allocations) {
+    request = allocations.allocate(Commands.CAPACITY);
+    reply = allocations.allocate(Commands.CAPACITY);
     this.target = target;
   }
 

@@ -1,11 +1,9 @@
 package dev.rankwire.runtime.window;
 
 import dev.rankwire.runtime.memory.NativeMemory;
-import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
-import java.lang.foreign.Arena;
 import java.util.List;
 
 /**
@@ -54,11 +52,6 @@ final class Commands {
   private static final List<Operand> OPERANDS = List.of(Operand.values());
 
   private Commands() {}
-
-  /** Memory for one request or reply, which lasts as long as any view of it. */
-  static Region newBuffer() {
-    return Region.of(Arena.ofAuto().allocate(CAPACITY, Long.BYTES));
-  }
 
   static int padded(long bytes) {
     return (int) (bytes + Long.BYTES - 1) & -Long.BYTES;

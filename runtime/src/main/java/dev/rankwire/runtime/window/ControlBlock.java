@@ -1,8 +1,6 @@
 package dev.rankwire.runtime.window;
 
 import dev.rankwire.runtime.memory.NativeMemory;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 
 /**
  * The two locks of one rank's part of a window. Whoever maps the part takes them itself, and the
@@ -32,23 +30,16 @@ final class ControlBlock {
 
   private final long address;
 
-  /** Kept here, since a window is still served when the program has let go of it. */
-  @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"})
-  private final MemorySegment memory;
-
   /** Over zeroed memory that outlives its use. */
   ControlBlock(long address) {
-    this(MemorySegment.ofAddress(address));
+    this.address = address;
   }
 
   /** For a part that nobody else maps. */
-  ControlBlock() {
-    this(Arena.ofAuto().allocate(BYTES, BYTES));
-  }
-
-  private ControlBlock(MemorySegment memory) {
-    this.memory = memory;
-    address = memory.address();
+  static ControlBlock unshared(Allocations allocations) {
+    long address = allocations.allocate(BYTES).address();
+    NativeMemory.ALL.asSlice(address, BYTES).fill((byte) 0);
+    return new ControlBlock(address);
   }
 
   boolean tryLockExclusive() {

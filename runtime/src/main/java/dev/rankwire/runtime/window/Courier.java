@@ -100,7 +100,7 @@ final class Courier {
     }
     Batch batch = target.filling;
     if (batch == null) {
-      batch = spare.isEmpty() ? new Batch(target) : spare.pop();
+      batch = spare.isEmpty() ? new Batch(target, members.allocations) : spare.pop();
       batch.begin(target, started++);
       active.add(batch);
       target.filling = batch;

@@ -29,6 +29,7 @@ final class Members {
   private static final long SURVEY_PERIOD_NANOS = Duration.ofMillis(10).toNanos();
 
   final Progress progress;
+  final Allocations allocations;
 
   private final Messenger messenger;
   private final Membership membership;
@@ -43,6 +44,7 @@ final class Members {
   Members(Messenger messenger, Progress progress, Membership membership) {
     this.messenger = messenger;
     this.progress = progress;
+    allocations = new Allocations(messenger.blocks());
     this.membership = membership;
     communicator = membership.communicator();
     communicator.markServed();

@@ -79,6 +79,7 @@ final class Parts implements AutoCloseable {
     if (podMemory != null) {
       podMemory.close();
     }
+    members.allocations.close();
   }
 
   private void assemble(boolean mayShare, Supplier<Offer> offer) {
@@ -96,7 +97,7 @@ final class Parts implements AutoCloseable {
       allocate(offers);
       own.attach(given, Objects.requireNonNull(self().memory));
     } else {
-      self().control = new ControlBlock();
+      self().control = ControlBlock.unshared(members.allocations);
       self().memory = flavor == Flavor.CREATED ? given : null;
     }
     Region memory = self().memory;

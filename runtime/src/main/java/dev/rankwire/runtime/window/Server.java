@@ -26,7 +26,7 @@ final class Server {
   private final Attachments part;
   private final ControlBlock control;
   private final Updater updater;
-  private final Region request = Commands.newBuffer();
+  private final Region request;
   private final Region refusal = Region.of(new byte[1]);
   private final Region view = new Region();
   private final Access access = new Access();
@@ -44,6 +44,7 @@ final class Server {
     this.part = part;
     this.control = control;
     this.updater = updater;
+    request = members.allocations.allocate(Commands.CAPACITY);
     next = members.receive(request, Messenger.ANY, Members.REQUEST);
   }
 
@@ -78,7 +79,10 @@ final class Server {
       waiters.add(new Waiter(origin, new LockAttempt(control, purpose == Commands.LOCK_EXCLUSIVE)));
       return;
     }
-    Region buffer = spareBuffers.isEmpty() ? Commands.newBuffer() : spareBuffers.pop();
+    Region buffer =
+        spareBuffers.isEmpty()
+            ? members.allocations.allocate(Commands.CAPACITY)
+            : spareBuffers.pop();
     long replyBytes = execute(request.address(), bytes, buffer.address());
     if (purpose == Commands.ACCESS_AND_UNLOCK) {
       control.unlock();

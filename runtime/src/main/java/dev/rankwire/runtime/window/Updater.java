@@ -6,17 +6,23 @@ import dev.rankwire.runtime.reduction.Combiner;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.reduction.Reduction;
-import java.lang.foreign.Arena;
 
 /** Carries out an access on memory of this process, for this rank or for another. */
 final class Updater {
   /** The update lock is given back after so many bytes, so that no origin waits long. */
   private static final int PIECE_BYTES = 8192;
 
-  private final Combiner combiner = new Combiner();
-  private final Region stage = Region.of(Arena.ofAuto().allocate(PIECE_BYTES, Long.BYTES));
-  private final long given = stage.address();
-  private final long found = given + Long.BYTES;
+  private final Combiner combiner;
+  private final Region stage;
+  private final long given;
+  private final long found;
+
+  Updater(Allocations allocations) {
+    combiner = new Combiner(allocations.blocks);
+    stage = allocations.allocate(PIECE_BYTES);
+    given = stage.address();
+    found = given + Long.BYTES;
+  }
 
   /** {@code target} is the packed bytes that the access names. */
   void apply(Access access, Region target, ControlBlock control) {

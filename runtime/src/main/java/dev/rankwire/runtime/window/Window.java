@@ -24,7 +24,7 @@ public final class Window {
   private final Target[] targets;
   private final Traffic traffic;
   private final Epochs epochs;
-  private final Updater updater = new Updater();
+  private final Updater updater;
   private final Access access = new Access();
   private final Region view = new Region();
   private final Runnable detachAll;
@@ -41,6 +41,7 @@ public final class Window {
     this.rank = rank;
     members = new Members(rank.messenger(), rank.progress(), membership);
     parts = Parts.gather(members, rank.registry().lists(Setting.TRANSPORTS, "shm"), offer);
+    updater = new Updater(members.allocations);
     targets = parts.targets.toArray(Target[]::new);
     ControlBlock control = Objects.requireNonNull(parts.self().control);
     traffic =

@@ -2,6 +2,7 @@ package dev.rankwire.runtime.collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.reduction.Combiner;
 import dev.rankwire.runtime.reduction.Operand;
@@ -15,7 +16,8 @@ class CombiningSinkTest {
   @Test
   void aMessageThatStartsAgainCountsOnce() {
     double[] sums = {10, 20, 30};
-    Buffers buffers = new Buffers();
+    BlockAllocator blocks = new BlockAllocator(0);
+    Buffers buffers = new Buffers(blocks);
     buffers.bind(null, Region.of(sums));
     Step step = new Step();
     step.action = Step.Action.RECEIVE_RIGHT;
@@ -23,7 +25,7 @@ class CombiningSinkTest {
     step.out = Buffers.RECEIVE;
     step.bytes = 24;
     step.reduction = Reduction.of(Operator.SUM, Operand.DOUBLE);
-    CombiningSink sink = new CombiningSink(buffers, new Combiner());
+    CombiningSink sink = new CombiningSink(buffers, new Combiner(blocks));
     try (Arena arena = Arena.ofConfined()) {
       long message = arena.allocateFrom(ValueLayout.JAVA_DOUBLE, 1, 2, 3).address();
       Region stream = sink.open(step);

@@ -28,9 +28,11 @@ public final class TcpFuzzer {
     }
     ByteBuffer stream = ByteBuffer.wrap(data, 1, data.length - 1).slice();
     ByteArrayOutputStream delivered = new ByteArrayOutputStream();
-    TcpLink link = new TcpLink(1, new AddressWindow(), _ -> {});
+    SocketMemory memory = new SocketMemory(0);
+    TcpLink link = new TcpLink(1, memory, _ -> {});
     // A Unix socket has the bytes ready as soon as they are written.
-    try (ServerSocketChannel door =
+    try (memory;
+        ServerSocketChannel door =
             ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(null);
         SocketChannel peer = SocketChannel.open(door.getLocalAddress());
         SocketChannel own = door.accept()) {

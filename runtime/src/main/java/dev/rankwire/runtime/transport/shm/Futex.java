@@ -2,10 +2,9 @@ package dev.rankwire.runtime.transport.shm;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.lang.foreign.Arena;
+import dev.rankwire.runtime.memory.NativeMemory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -35,21 +34,20 @@ final class Futex {
                   JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
               Linker.Option.firstVariadicArg(1));
 
-  private static final ThreadLocal<MemorySegment> TIMESPEC =
-      ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(JAVA_LONG, 2));
-
   private Futex() {}
 
-  /** Returns at once unless the word holds {@code expected}, and may return early. */
-  static void await(long address, int expected, long nanos) {
+  /**
+   * Returns at once unless the word holds {@code expected}, and may return early. It writes 16
+   * bytes at {@code timespec}.
+   */
+  static void await(long address, int expected, long nanos, long timespec) {
     if (SYSTEM_CALL == UNKNOWN) {
       LockSupport.parkNanos(nanos);
       return;
     }
-    MemorySegment timeout = TIMESPEC.get();
-    timeout.setAtIndex(JAVA_LONG, 0, nanos / NANOS_PER_SECOND);
-    timeout.setAtIndex(JAVA_LONG, 1, nanos % NANOS_PER_SECOND);
-    call(address, WAIT, expected, timeout.address());
+    NativeMemory.putLong(timespec, nanos / NANOS_PER_SECOND);
+    NativeMemory.putLong(timespec + Long.BYTES, nanos % NANOS_PER_SECOND);
+    call(address, WAIT, expected, timespec);
   }
 
   static void wake(long address) {

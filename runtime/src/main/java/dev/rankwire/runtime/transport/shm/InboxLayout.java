@@ -7,6 +7,7 @@ package dev.rankwire.runtime.transport.shm;
  * <pre>
  * IDENTITY   the token that the owner published; zero once it has closed
  * SLEEPING   1 while the owner waits on this word as a futex
+ * TIMEOUT    how long it waits at most, as a timespec              written by the owner
  * TAIL       cells claimed (32 bits) | data lines claimed (32)     written by senders
  * HEAD       cells freed (32 bits)   | data lines freed (32)       written by the owner
  * DESK       half of a long message, for its sender to copy        see CopyDesk
@@ -29,6 +30,7 @@ final class InboxLayout {
   // Two lines apart, because processors fetch lines in pairs.
   static final long IDENTITY = 0;
   static final long SLEEPING = 2 * LINE;
+  static final long TIMEOUT = 3 * LINE;
   static final long TAIL = 4 * LINE;
   static final long HEAD = 6 * LINE;
   static final long DESK = 8 * LINE;

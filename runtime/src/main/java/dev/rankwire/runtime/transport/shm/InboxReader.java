@@ -99,7 +99,7 @@ final class InboxReader {
     // A volatile store is a full fence: a frame published before it is seen below.
     NativeMemory.putIntVolatile(inbox + InboxLayout.SLEEPING, 1);
     if (!hasFrame()) {
-      Futex.await(inbox + InboxLayout.SLEEPING, 1, nanos);
+      Futex.await(inbox + InboxLayout.SLEEPING, 1, nanos, inbox + InboxLayout.TIMEOUT);
     }
     NativeMemory.putIntVolatile(inbox + InboxLayout.SLEEPING, 0);
   }

@@ -1,27 +1,32 @@
 package dev.rankwire.runtime.transport.tcp;
 
+import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.NativeMemory;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 
 /**
  * Bytes on their way to or from a socket. It starts small and grows to twice the largest frame that
- * it has held, so a peer that sends only short messages costs little.
+ * it has held, so a peer that sends only short messages costs little. It stays that large unless
+ * {@link SocketMemory} is short.
  */
 final class SocketBuffer {
   private static final int INITIAL_BYTES = 4096;
 
-  private final AddressWindow window;
+  private final SocketMemory memory;
   private final ByteBuffer[] gather = new ByteBuffer[2];
-  private ByteBuffer buffer = ByteBuffer.allocateDirect(INITIAL_BYTES);
-  private long base = MemorySegment.ofBuffer(buffer).address();
+  private Block block;
+  private ByteBuffer buffer;
+  private long base;
   private int start;
   private int end;
 
-  SocketBuffer(AddressWindow window) {
-    this.window = window;
+  SocketBuffer(SocketMemory memory) {
+    this.memory = memory;
+    block = memory.blocks().allocate(INITIAL_BYTES);
+    base = block.address();
+    buffer = viewOf(block);
   }
 
   boolean isEmpty() {
@@ -32,7 +37,10 @@ final class SocketBuffer {
     return end - start;
   }
 
-  /** The address of the first byte. Bytes stay where they are until room is made. */
+  /**
+   * The address of the first byte. Bytes stay where they are until room is made, or they are
+   * written.
+   */
   long address() {
     return base + start;
   }
@@ -53,6 +61,9 @@ final class SocketBuffer {
     if (isEmpty()) {
       start = 0;
       end = 0;
+      if (bytes <= INITIAL_BYTES) {
+        shrinkIfShort();
+      }
     }
     if (start + bytes > buffer.capacity()) {
       moveToFront(bytes);
@@ -70,25 +81,43 @@ final class SocketBuffer {
   int writeTo(SocketChannel channel) throws IOException {
     int count = channel.write(buffer.limit(end).position(start));
     start += count;
+    shrinkIfShort();
     return count;
   }
 
   /** Writes the content and then native memory in one call, and returns the latter's share. */
   int writeTo(SocketChannel channel, long address, int length) throws IOException {
     gather[0] = buffer.limit(end).position(start);
-    gather[1] = window.on(address, length);
+    gather[1] = memory.window().on(address, length);
     long unused = channel.write(gather);
     start = buffer.position();
+    shrinkIfShort();
     return length - gather[1].remaining();
   }
 
+  private void shrinkIfShort() {
+    if (buffer.capacity() > INITIAL_BYTES && isEmpty() && memory.isShort()) {
+      moveTo(memory.blocks().allocate(INITIAL_BYTES));
+    }
+  }
+
   private void moveToFront(int bytes) {
-    ByteBuffer target = bytes > buffer.capacity() ? ByteBuffer.allocateDirect(2 * bytes) : buffer;
-    long targetBase = bytes > buffer.capacity() ? MemorySegment.ofBuffer(target).address() : base;
-    NativeMemory.copy(address(), targetBase, size());
+    moveTo(bytes > buffer.capacity() ? memory.blocks().allocate(2L * bytes) : block);
+  }
+
+  private void moveTo(Block target) {
+    NativeMemory.copy(address(), target.address(), size());
     end = size();
     start = 0;
-    buffer = target;
-    base = targetBase;
+    if (target != block) {
+      memory.blocks().free(block);
+      block = target;
+      base = target.address();
+      buffer = viewOf(target);
+    }
+  }
+
+  private static ByteBuffer viewOf(Block block) {
+    return NativeMemory.ALL.asSlice(block.address(), block.capacity()).asByteBuffer();
   }
 }

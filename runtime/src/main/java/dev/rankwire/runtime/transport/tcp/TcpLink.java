@@ -37,13 +37,13 @@ final class TcpLink implements Link, BulkTransfer {
   /**
    * @param onNeedsAttention run when the link breaks, or is left with something to write
    */
-  TcpLink(int peer, AddressWindow window, Consumer<TcpLink> onNeedsAttention) {
+  TcpLink(int peer, SocketMemory memory, Consumer<TcpLink> onNeedsAttention) {
     this.peer = peer;
     this.onNeedsAttention = onNeedsAttention;
-    outgoing = new SocketBuffer(window);
-    incoming = new SocketBuffer(window);
+    outgoing = new SocketBuffer(memory);
+    incoming = new SocketBuffer(memory);
     pushes = new Pushes(outgoing);
-    landings = new Landings(incoming, window);
+    landings = new Landings(incoming, memory.window());
   }
 
   int peer() {

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.tcp;
 
+import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.Transport;
@@ -29,7 +30,7 @@ public final class TcpTransport implements Transport {
   private static final int POLLS_UNTIL_IDLE = 256;
 
   private final FrameSink sink;
-  private final AddressWindow window = new AddressWindow();
+  private final SocketMemory memory;
   private final Selector selector;
   private final Connector connector;
   private final Map<Integer, TcpLink> links = new HashMap<>();
@@ -44,6 +45,7 @@ public final class TcpTransport implements Transport {
 
   public TcpTransport(TransportContext context) {
     sink = context.sink();
+    memory = new SocketMemory(MemoryBudget.of(context.registry()).socketBytes());
     try {
       selector = Selector.open();
     } catch (IOException e) {
@@ -110,12 +112,13 @@ public final class TcpTransport implements Transport {
     connector.close();
     connected.forEach(TcpLink::close);
     Connector.discard(selector);
+    memory.close();
   }
 
   private TcpLink linkTo(int peer) {
     TcpLink link = links.get(peer);
     if (link == null) {
-      link = new TcpLink(peer, window, this::attendTo);
+      link = new TcpLink(peer, memory, this::attendTo);
       links.put(peer, link);
     }
     return link;

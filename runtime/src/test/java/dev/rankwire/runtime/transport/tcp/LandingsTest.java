@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class LandingsTest {
   private final AddressWindow window = new AddressWindow();
-  private final SocketBuffer incoming = new SocketBuffer(window);
+  private final SocketBuffer incoming = new SocketBuffer(new SocketMemory(0));
   private final Landings landings = new Landings(incoming, window);
   private final byte[] target = new byte[200];
   private final Exposure landing = landings.open(Region.of(target));
