@@ -62,6 +62,12 @@ final class Buffers {
     return view;
   }
 
+  /** All of a buffer that comes with no datatype, and may hold values of any. */
+  static Region untyped(@Nullable Object buffer) {
+    Region all = whole(new Region(), buffer, Datatype.committed(MPI.BYTE));
+    return isForeign(buffer) ? all.inOrder(ValueOrder.FOREIGN) : all;
+  }
+
   /** Whether it is a {@code ByteBuffer} that is not in native order, as Java makes them. */
   static boolean isForeign(@Nullable Object buffer) {
     return buffer instanceof ByteBuffer bytes && bytes.order() != ByteOrder.nativeOrder();

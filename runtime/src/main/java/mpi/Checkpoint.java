@@ -61,7 +61,7 @@ public final class Checkpoint {
    * @return this checkpoint
    */
   public Checkpoint register(String name, Object buffer) throws MPIException {
-    comm.run(() -> contents.put(name, buffer));
+    comm.run(() -> contents.put(name, buffer == null ? null : Buffers.untyped(buffer)));
     return this;
   }
 

@@ -4,7 +4,6 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.window.Flavor;
 import dev.rankwire.runtime.window.Offer;
 import java.nio.Buffer;
@@ -47,11 +46,7 @@ final class WindowOffers {
   /** The first {@code size} elements of a buffer. */
   static Region memoryOf(@Nullable Object base, long size) {
     checkSize(size);
-    Region memory = Buffers.whole(new Region(), base, Datatype.committed(MPI.BYTE));
-    if (Buffers.isForeign(base)) {
-      // Each access has a datatype of its own, which says whether the order matters.
-      memory.inOrder(ValueOrder.FOREIGN);
-    }
+    Region memory = Buffers.untyped(base);
     long capacity = memory.size() >> memory.element().shift();
     if (size > capacity) {
       throw new MpiFailure(

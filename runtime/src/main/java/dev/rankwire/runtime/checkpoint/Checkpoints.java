@@ -5,6 +5,7 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.io.Folders;
 import dev.rankwire.runtime.io.Team;
 import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.rank.Rank;
 import java.nio.file.Files;
@@ -102,7 +103,7 @@ public final class Checkpoints {
       Header header = verify(number, () -> readSound(checkpoint));
       if (header != null) {
         together(() -> contents.checkFits(header, Part.pathOf(checkpoint, team.rank())));
-        together(() -> load(checkpoint, header, contents));
+        together(() -> contents.access(buffers -> load(checkpoint, header, buffers)));
         return true;
       }
     }
@@ -138,7 +139,7 @@ public final class Checkpoints {
 
   private void write(Path draft, long id, Contents contents) {
     try (Part part = Part.create(draft, team.rank())) {
-      part.write(id, team.size(), team.rank(), contents.alive());
+      contents.access(buffers -> part.write(id, team.size(), team.rank(), buffers));
     }
   }
 
@@ -191,9 +192,9 @@ public final class Checkpoints {
     }
   }
 
-  private void load(Path checkpoint, Header header, Contents contents) {
+  private void load(Path checkpoint, Header header, Map<String, Region> buffers) {
     try (Part part = Part.open(checkpoint, team.rank())) {
-      part.readData(header, contents.alive());
+      part.readData(header, buffers);
     } catch (Damage e) {
       throw new MpiFailure(
           ErrorClass.IO,

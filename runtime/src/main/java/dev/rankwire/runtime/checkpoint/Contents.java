@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The buffers that one rank has registered, by name. */
@@ -19,7 +22,7 @@ public final class Contents {
   private final Map<String, Region> buffers = new LinkedHashMap<>();
 
   /** Replaces any buffer of that name. */
-  public void put(@Nullable String name, @Nullable Object buffer) {
+  public void put(@Nullable String name, @Nullable Region region) {
     if (name == null
         || name.isEmpty()
         || !UTF_8.newEncoder().canEncode(name)
@@ -31,7 +34,6 @@ public final class Contents {
       throw new MpiFailure(
           ErrorClass.ARG, "a rank may register at most " + Header.MAX_ENTRIES + " buffers");
     }
-    Region region = buffer == null ? null : Region.of(buffer);
     if (region == null || region.isReadOnly()) {
       throw new MpiFailure(
           ErrorClass.BUFFER, "\"" + name + "\" is null or read-only, so it cannot be restored");
@@ -44,22 +46,28 @@ public final class Contents {
     return buffers.remove(name) != null;
   }
 
-  /** The buffers, unless one is gone: a copy would then move nothing, and say nothing. */
-  Map<String, Region> alive() {
-    buffers.forEach(
-        (name, region) -> {
-          if (!region.isAlive()) {
-            throw new MpiFailure(ErrorClass.BUFFER, "the arena of \"" + name + "\" is closed");
-          }
-        });
-    return buffers;
+  /** Lets {@code work} read or write the buffers, whose arenas are held open meanwhile. */
+  void access(Consumer<Map<String, Region>> work) {
+    checkAlive();
+    ArenaHolds.during(buffers.values(), () -> work.accept(buffers));
   }
 
   /** Throws unless a file has every buffer, at its length and of its type. It may have more. */
   void checkFits(Header header, Path file) {
     Map<String, Header.Entry> saved = new HashMap<>();
     header.entries().forEach(entry -> saved.put(entry.name(), entry));
-    alive().forEach((name, region) -> checkFits(name, region, saved.get(name), file));
+    checkAlive();
+    buffers.forEach((name, region) -> checkFits(name, region, saved.get(name), file));
+  }
+
+  /** A hold would refuse a closed arena too, but could not name its buffer. */
+  private void checkAlive() {
+    buffers.forEach(
+        (name, region) -> {
+          if (region.scope() != null && !region.scope().isAlive()) {
+            throw new MpiFailure(ErrorClass.BUFFER, "the arena of \"" + name + "\" is closed");
+          }
+        });
   }
 
   private static void checkFits(
@@ -75,6 +83,10 @@ public final class Contents {
               .formatted(entry.bytes(), name, region.size()));
     } else if (entry.element() != element && entry.element() != UNTYPED && element != UNTYPED) {
       throw refusal(ErrorClass.TYPE, file, "has values of another type for \"" + name + "\"");
+    } else if (region.order() == ValueOrder.FOREIGN
+        && entry.element() != UNTYPED
+        && entry.element() != Header.letterOf(Element.BOOLEAN)) {
+      throw ValueOrder.needsNative("restoring the values of \"" + name + "\"");
     }
   }
 
