@@ -81,6 +81,7 @@
                     <include>CombinerTest</include>
                     <include>PointToPointTest</include>
                     <include>OpenMpiProgramsTest</include>
+                    <include>ShmArenaTest</include>
                     <include>TcpMessagingTest</include>
                   </includes>
                 </configuration>

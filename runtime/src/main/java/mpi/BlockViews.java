@@ -4,6 +4,8 @@ import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
+import java.lang.foreign.MemorySegment.Scope;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,8 @@ final class BlockViews {
   private final boolean written;
   private Region[] views = {};
   private boolean inUse;
+  private @Nullable Scope scope;
+  private ValueOrder order = ValueOrder.ANY;
 
   BlockViews(boolean written) {
     this.written = written;
@@ -68,9 +72,21 @@ final class BlockViews {
     return views;
   }
 
+  /** The lifetime of the buffer, if it came from an arena and any block has bytes. */
+  @Nullable Scope scope() {
+    return scope;
+  }
+
+  /** The byte order of all the blocks' values. */
+  ValueOrder order() {
+    return order;
+  }
+
   void clear() {
     if (inUse) {
       inUse = false;
+      scope = null;
+      order = ValueOrder.ANY;
       for (Region view : views) {
         view.clear();
       }
@@ -97,6 +113,10 @@ final class BlockViews {
         map.select(Buffers.whole(views[block], count == 0 ? null : buffer, map), start, count);
     if (written) {
       Buffers.writable(view);
+    }
+    if (view.size() > 0) {
+      scope = view.scope();
+      order = order.and(view.order());
     }
   }
 

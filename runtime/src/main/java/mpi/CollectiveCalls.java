@@ -6,7 +6,9 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.Progress;
+import java.lang.foreign.MemorySegment.Scope;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -570,14 +572,23 @@ final class CollectiveCalls {
   }
 
   private Request launch(Form form, Schedule schedule) {
+    // A call uses either a whole view or blocks, for each of its two buffers.
+    Scope read = in.scope() != null ? in.scope() : sources.scope();
+    Scope written = out.scope() != null ? out.scope() : targets.scope();
+    ValueOrder order = orderOf(in, sources).and(orderOf(out, targets));
     if (form == Form.PERSISTENT) {
-      return Prequest.ofCollective(comm, schedule.persist());
+      return Prequest.ofCollective(
+          comm, schedule.persist(), () -> schedule.start(0, read, written, order));
     }
     if (form == Form.NONBLOCKING) {
-      return session.started(comm, schedule.start());
+      return session.started(comm, schedule.start(0, read, written, order));
     }
-    session.complete(schedule.start(progress.spinsForOneMessage()));
+    session.complete(schedule.start(progress.spinsForOneMessage(), read, written, order));
     return MPI.REQUEST_NULL;
+  }
+
+  private static ValueOrder orderOf(Region whole, BlockViews blocks) {
+    return whole.size() > 0 ? whole.order() : blocks.order();
   }
 
   /** The views must not keep the program's buffers alive. */

@@ -26,14 +26,8 @@ public final class Prequest extends Request {
     return new Prequest(comm, starter, null);
   }
 
-  static Prequest ofCollective(Comm comm, Schedule schedule) {
-    return new Prequest(
-        comm,
-        () -> {
-          schedule.start();
-          return schedule;
-        },
-        schedule);
+  static Prequest ofCollective(Comm comm, Schedule schedule, Supplier<Operation> starter) {
+    return new Prequest(comm, starter, schedule);
   }
 
   /** Starts a run, with what the buffer holds now. The last one must have been completed. */

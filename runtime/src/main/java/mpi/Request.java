@@ -6,15 +6,17 @@ import dev.rankwire.runtime.messaging.Losses;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.messaging.Receive;
+import dev.rankwire.runtime.messaging.Send;
 import dev.rankwire.runtime.messaging.Transfer;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation in progress. It keeps its buffer alive. A wait or test that sees it finished makes
- * it null, or inactive if it is persistent, and later ones skip it, as they skip a null element of
- * an array. A call on several requests of which some failed throws {@link MPI#ERR_IN_STATUS}.
+ * An operation in progress. It keeps its buffer alive, and its arena open. A wait or test that sees
+ * it finished makes it null, or inactive if it is persistent, and later ones skip it, as they skip
+ * a null element of an array. A call on several requests of which some failed throws {@link
+ * MPI#ERR_IN_STATUS}.
  */
 public class Request implements Freeable {
   /** Whose error handler applies. */
@@ -28,7 +30,10 @@ public class Request implements Freeable {
     this.operation = operation;
   }
 
-  /** Lets a send or receive finish unobserved. As in Open MPI, a null request is left alone. */
+  /**
+   * Lets a send or receive finish unobserved. A send's arena may be closed once this returns. As in
+   * Open MPI, a null request is left alone.
+   */
   @Override
   public void free() throws MPIException {
     if (operation == null) {
@@ -36,7 +41,11 @@ public class Request implements Freeable {
     }
     comm.run(
         () -> {
-          checkPointToPoint("freed").release();
+          Operation freed = checkPointToPoint("freed");
+          if (freed instanceof Send send && send.holdsArena()) {
+            leaveArena(send);
+          }
+          freed.release();
           operation = null;
         });
   }
@@ -222,6 +231,22 @@ public class Request implements Freeable {
 
   void dispose(Operation finished) {
     finished.release();
+  }
+
+  /** The program cannot learn when a freed send finishes, and so when its arena could be closed. */
+  private void leaveArena(Send send) {
+    comm.session().messenger.retractOffer(send);
+    for (int idle = 0; send.isExposed(); ) {
+      idle = comm.session().progress.step(idle);
+    }
+    try {
+      send.continueFromCopy();
+    } catch (OutOfMemoryError e) {
+      throw new MpiFailure(
+          ErrorClass.NO_MEM,
+          "the heap has no room for a copy of the freed send's data; wait for the request instead",
+          e);
+    }
   }
 
   private boolean isStalled() {

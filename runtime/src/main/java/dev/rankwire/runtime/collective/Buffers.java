@@ -61,11 +61,6 @@ final class Buffers {
     }
   }
 
-  /** Whether any of the program's buffers may lose its memory meanwhile. */
-  boolean areMortal() {
-    return count > FIXED || send.scope() != null || receive.scope() != null;
-  }
-
   /** Takes a further buffer, and returns its first place. */
   long add(Region region) {
     if (count == regions.length) {

@@ -3,8 +3,10 @@ package dev.rankwire.runtime.collective;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.Inquiries;
 import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Send;
 import dev.rankwire.runtime.messaging.Transfer;
 import dev.rankwire.runtime.reduction.Combiner;
@@ -38,6 +40,10 @@ final class Interpreter {
   private int next;
   private int tag;
   private int run;
+
+  /** That of the values that it moves. A rank with none of its own takes it from its messages. */
+  private ValueOrder order = ValueOrder.NATIVE;
+
   private @Nullable MpiFailure failure;
 
   Interpreter(Messenger messenger, Plan plan, Buffers buffers, Combiner combiner) {
@@ -50,7 +56,10 @@ final class Interpreter {
   }
 
   /** With a {@code refusal} the run has failed from its start. */
-  void begin(int messageTag, int runNumber, @Nullable MpiFailure refusal) {
+  void begin(int messageTag, int runNumber, ValueOrder own, @Nullable MpiFailure refusal) {
+    if (order != own) { // Programs repeat themselves, and the store has a barrier.
+      order = own;
+    }
     run = runNumber;
     tag = messageTag;
     next = 0;
@@ -135,21 +144,22 @@ final class Interpreter {
       track(messenger.receive(buffer, step.communicator, step.peer, tag), step);
     } else if (arrived != step.bytes) {
       record(Mismatch.ofSize(step, arrived));
-    } else {
-      checkAlive(step);
     }
   }
 
   private Region outgoing(Step step) {
-    checkAlive(step);
-    return failure == null && step.bytes > 0 ? range(step.left, step.bytes) : view.clear();
+    return failure == null && step.bytes > 0 ? ordered(range(step.left, step.bytes)) : view.clear();
   }
 
   private Region incoming(Step step) {
     if (failure != null || step.bytes == 0) {
       return view.clear();
     }
-    return step.action.combinesOnArrival() ? sink.open(step) : range(step.out, step.bytes);
+    return ordered(step.action.combinesOnArrival() ? sink.open(step) : range(step.out, step.bytes));
+  }
+
+  private Region ordered(Region range) {
+    return range.order() == order ? range : view.set(range).inOrder(order);
   }
 
   private Region range(long place, long bytes) {
@@ -189,19 +199,16 @@ final class Interpreter {
     MpiFailure wrong = Mismatch.of(transfer, step);
     if (wrong != null) {
       record(wrong);
-    } else if (step.action.combinesOnArrival()) {
-      checkAlive(step);
+    } else if (step.bytes > 0 && transfer instanceof Receive receive && receive.order() != order) {
+      adopt(receive.order());
     }
     transfer.release();
   }
 
-  /** A copy from a closed arena does nothing, so what the step produced would be wrong. */
-  private void checkAlive(Step step) {
-    if (buffers.areMortal()
-        && !(buffers.region(step.left).isAlive()
-            && buffers.region(step.right).isAlive()
-            && buffers.region(step.out).isAlive())) {
-      record(new MpiFailure(ErrorClass.BUFFER, "a buffer's arena was closed during a collective"));
+  private void adopt(ValueOrder arrived) {
+    order = order.and(arrived);
+    if (order == ValueOrder.MIXED) {
+      record(ValueOrder.conflict("two ranks' buffers in a collective"));
     }
   }
 
@@ -230,7 +237,6 @@ final class Interpreter {
         case RUN -> step.task.run();
         default -> {}
       }
-      checkAlive(step);
     } catch (MpiFailure e) {
       record(e);
     } catch (RuntimeException | Error e) {

@@ -1,11 +1,14 @@
 package dev.rankwire.runtime.collective;
 
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.Inquiries;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.reduction.Reduction;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** One collective on one rank, from its arguments to its end. It needs the progress lock. */
@@ -43,16 +46,48 @@ public final class Schedule extends Operation implements Progress.Task {
 
   /** Runs as far as it can at once, and leaves the rest to {@link Progress}. */
   public Schedule start() {
-    return start(0);
+    return start(0, ValueOrder.NATIVE, null);
   }
 
-  /** For a caller that will wait: each message is watched for so many spins before it is posted. */
-  public Schedule start(int spins) {
+  /**
+   * Starts on the program's buffers, whose arenas it holds open until it is done. If one cannot be
+   * held, or their orders are mixed, it fails in a way that reaches the other ranks.
+   *
+   * @param spins for a caller that will wait: how long each message is watched before it is posted
+   */
+  public Operation start(
+      int spins,
+      MemorySegment.@Nullable Scope read,
+      MemorySegment.@Nullable Scope written,
+      ValueOrder order) {
+    MpiFailure refusal =
+        order == ValueOrder.MIXED ? ValueOrder.conflict("the send and receive buffers") : null;
+    MemorySegment.Scope first = null;
+    MemorySegment.Scope second = null;
+    try {
+      first = ArenaHolds.acquire(read);
+      second = ArenaHolds.acquire(written);
+    } catch (MpiFailure e) {
+      refusal = e;
+    }
+    try {
+      return start(spins, order, refusal).holding(first).holding(second);
+    } finally {
+      ArenaHolds.release(first);
+      ArenaHolds.release(second);
+    }
+  }
+
+  private Schedule start(int spins, ValueOrder order, @Nullable MpiFailure refusal) {
     reset();
     running = true;
     pool.countStart(algorithm);
     runs = (runs + 1) & Integer.MAX_VALUE;
-    interpreter.begin(tag, runs, pool.messenger().refusalOf(pool.communicator()));
+    interpreter.begin(
+        tag,
+        runs,
+        order,
+        refusal != null ? refusal : pool.messenger().refusalOf(pool.communicator()));
     if (!advance(spins)) {
       pool.progress().add(this);
     }

@@ -138,7 +138,7 @@ public final class Region {
 
   /** {@code NATIVE}, unless {@link #inOrder} said otherwise. */
   public ValueOrder order() {
-    return has(ORDER) ? ValueOrder.of(traits >> ORDER_SHIFT) : ValueOrder.NATIVE;
+    return ValueOrder.of(traits >> ORDER_SHIFT);
   }
 
   /** Says what order its values have. No copy converts them. */
@@ -156,9 +156,9 @@ public final class Region {
     return has(READ_ONLY);
   }
 
-  /** The address of the stream if it is one run of live native memory, or else 0. */
+  /** The address of the stream if it is one run of native memory, or else 0. */
   public long address() {
-    return !has(HEAP | LAID_OUT) && isAlive() ? origin : 0;
+    return !has(HEAP | LAID_OUT) ? origin : 0;
   }
 
   /** The primitive array of which the stream is one run, or else null. */
@@ -192,16 +192,11 @@ public final class Region {
     return scope;
   }
 
-  /** False once the buffer's arena is closed. Copies then do nothing, rather than crash. */
-  public boolean isAlive() {
-    return scope == null || scope.isAlive();
-  }
-
   /**
    * Whether {@link Unchecked} finds the stream as one run, at {@link #heap} and {@link #origin}.
    */
   public boolean isUnchecked() {
-    return !has(CHECKED | LAID_OUT) && isAlive();
+    return !has(CHECKED | LAID_OUT);
   }
 
   /** The array or heap segment, or null for native memory. */
@@ -233,9 +228,7 @@ public final class Region {
 
   /** For layouts: copies one run, at a displacement from the origin, to native memory. */
   public void readRaw(long displacement, long toAddress, long length) {
-    if (!isAlive()) {
-      return;
-    } else if (has(CHECKED)) {
+    if (has(CHECKED)) {
       CheckedCopy.toNative(heap(), origin + displacement, toAddress, length);
     } else {
       Unchecked.copy(heap(), origin + displacement, null, toAddress, length);
@@ -245,9 +238,7 @@ public final class Region {
 
   /** For layouts: copies native memory to one run at a displacement from the origin. */
   public void writeRaw(long displacement, long fromAddress, long length) {
-    if (!isAlive()) {
-      return;
-    } else if (has(CHECKED)) {
+    if (has(CHECKED)) {
       CheckedCopy.fromNative(heap(), origin + displacement, fromAddress, length);
     } else {
       Unchecked.copy(null, fromAddress, heap(), origin + displacement, length);
@@ -258,7 +249,7 @@ public final class Region {
   /** For layouts: as {@link #readRaw}, for runs that lie evenly apart at both ends. */
   public void readRuns(
       long displacement, long stride, long to, long toStride, long bytes, int runs) {
-    if (!has(CHECKED) && isAlive()) {
+    if (!has(CHECKED)) {
       StridedCopy.copy(heap(), origin + displacement, stride, null, to, toStride, bytes, runs);
       Reference.reachabilityFence(buffer);
     } else {
@@ -271,7 +262,7 @@ public final class Region {
   /** For layouts: as {@link #writeRaw}, for runs that lie evenly apart at both ends. */
   public void writeRuns(
       long displacement, long stride, long from, long fromStride, long bytes, int runs) {
-    if (!has(CHECKED) && isAlive()) {
+    if (!has(CHECKED)) {
       StridedCopy.copy(null, from, fromStride, heap(), origin + displacement, stride, bytes, runs);
       Reference.reachabilityFence(buffer);
     } else {

@@ -2,7 +2,6 @@ package dev.rankwire.runtime.memory;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import java.util.List;
 
 /**
  * The byte order of the values in a buffer or a message. Bytes always move as they are, so values
@@ -21,11 +20,11 @@ public enum ValueOrder {
 
   public static final int BITS = 2;
 
-  private static final List<ValueOrder> BY_CODE = List.of(values());
+  private static final ValueOrder[] BY_CODE = values();
 
   /** From the lowest {@link #BITS} of a number. */
   public static ValueOrder of(int code) {
-    return BY_CODE.get(code & ((1 << BITS) - 1));
+    return code == 0 ? NATIVE : BY_CODE[code & ((1 << BITS) - 1)];
   }
 
   public int code() {

@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.memory.Block;
+import dev.rankwire.runtime.memory.ValueOrder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public final class Arrival {
   long size;
   int digest;
   long order;
+  ValueOrder valueOrder = ValueOrder.NATIVE;
 
   /** The sender's id for a rendezvous, or {@link #EAGER}. */
   int sendId;

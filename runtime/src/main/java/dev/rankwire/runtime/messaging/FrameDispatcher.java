@@ -2,6 +2,7 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.FrameSink;
 import java.lang.foreign.MemorySegment;
@@ -42,7 +43,7 @@ final class FrameDispatcher implements FrameSink {
     if (peer.failure != null) {
       abandon(peer, false);
     } else if (Frames.kind(word0) == Frames.EAGER && isLabel(word1)) {
-      inbox.onEager(peer, Frames.context(word0), word1, Frames.id(word0), payload, length);
+      inbox.onEager(peer, word0, word1, payload, length);
     } else if (!steer(peer, word0, word1, word2, payload, length)) {
       abandon(peers.fail(from, "it sent a malformed frame of kind " + Frames.kind(word0)), false);
     }
@@ -61,7 +62,9 @@ final class FrameDispatcher implements FrameSink {
   private boolean steer(Peer peer, long word0, long word1, long word2, long payload, int length) {
     int kind = Frames.kind(word0);
     int id = Frames.id(word0);
-    if (kind == Frames.DATA) {
+    if (Frames.order(word0) != ValueOrder.NATIVE && kind != Frames.ENVELOPE) {
+      return false;
+    } else if (kind == Frames.DATA) {
       return rendezvous.onData(peer, id, word2, payload, length);
     }
     if (length > BulkTransfer.MAX_DESCRIPTOR_BYTES || word2 < 0) {
@@ -75,7 +78,7 @@ final class FrameDispatcher implements FrameSink {
           int context = Frames.context(word0);
           int digest = Frames.digest(context, word2);
           inbox.onEnvelope(
-              peer, context, word1, digest, sendId, Frames.size(context, word2), descriptor);
+              peer, word0, word1, digest, sendId, Frames.size(context, word2), descriptor);
         }
         yield isLabel(word1);
       }
@@ -97,6 +100,11 @@ final class FrameDispatcher implements FrameSink {
         inbox.onRecall(peer, id);
         yield true;
       }
+      case Frames.RETRACT -> {
+        inbox.onRetract(peer, id);
+        yield true;
+      }
+      case Frames.RETRACTED -> rendezvous.onRetracted(peer, id);
       default -> false;
     };
   }

@@ -1,10 +1,13 @@
 package dev.rankwire.runtime.messaging;
 
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
+
 /**
  * What messaging puts in a frame's three words.
  *
  * <pre>
- * word 0:  kind (8 bits) | transfer id (24) | context (32)
+ * word 0:  byte order (2 bits) | kind (6) | transfer id (24) | context (32)
  *
  * kind       id of     word 1         word 2        payload
  * EAGER      (digest)  source | tag   -             the message
@@ -19,12 +22,16 @@ package dev.rankwire.runtime.messaging;
  * NOTICE     -         context        notice's size a piece of the notice
  * REFUSED    send      -              -             -
  * WITHHELD   -         source | tag   -             -
+ * RETRACT    send      -              -             -
+ * RETRACTED  send      -              -             -
  * WINDOW     -         -              credit in all -
  * INQUIRY    inquiry   source | tag   see Inquiries -
  * ANSWER     inquiry   -              1 if never    -
  * </pre>
  *
- * A collective's message carries a digest of its call: in place of an id if it is eager, and
+ * The byte order is that of the values in an EAGER or ENVELOPE, and 0 in any other frame.
+ *
+ * <p>A collective's message carries a digest of its call: in place of an id if it is eager, and
  * otherwise above the 42 bits of its size.
  */
 final class Frames {
@@ -40,6 +47,8 @@ final class Frames {
   static final int NOTICE = 10;
   static final int REFUSED = 11;
   static final int WITHHELD = 12;
+  static final int RETRACT = 13;
+  static final int RETRACTED = 14;
   static final int WINDOW = 20;
   static final int INQUIRY = 21;
   static final int ANSWER = 22;
@@ -50,6 +59,7 @@ final class Frames {
   static final int MAX_ID = (1 << 24) - 1;
 
   private static final int SIZE_BITS = 42;
+  private static final int ORDER_SHIFT = Long.SIZE - ValueOrder.BITS;
 
   private Frames() {}
 
@@ -71,8 +81,17 @@ final class Frames {
     return (long) kind << 56 | (long) id << 32 | Integer.toUnsignedLong(context);
   }
 
+  /** The head of a message, whose bytes are those of {@code data}. */
+  static long head(int kind, int id, int context, Region data) {
+    return (long) data.order().code() << ORDER_SHIFT | head(kind, id, context);
+  }
+
+  static ValueOrder order(long word0) {
+    return ValueOrder.of((int) (word0 >>> ORDER_SHIFT));
+  }
+
   static int kind(long word0) {
-    return (int) (word0 >>> 56);
+    return (int) (word0 >>> 56) & (0xFF >>> ValueOrder.BITS);
   }
 
   static int id(long word0) {

@@ -7,8 +7,11 @@ import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Brings messages and receives together, whichever comes first, and returns senders' credit. */
@@ -16,6 +19,10 @@ final class Inbox {
   private final PostedReceives posted = new PostedReceives();
   private final UnexpectedMessages unexpected = new UnexpectedMessages();
   private final Pool<Arrival> arrivals = new Pool<>();
+
+  /** The arrivals with an offer that a probe has matched, and no receive has taken yet. */
+  private final Set<Arrival> claimedOffers = new HashSet<>();
+
   private final BlockAllocator blocks;
   private final RevokedContexts revoked;
   private final Network network;
@@ -68,7 +75,8 @@ final class Inbox {
         || posted.find(context, label) != null) {
       return -1;
     }
-    int length = network.take(Frames.head(Frames.EAGER, digest, context), label, buffer, spins);
+    int length =
+        network.take(Frames.head(Frames.EAGER, digest, context, buffer), label, buffer, spins);
     if (length >= 0) {
       peer.traffic.countArrival(registry, length);
       returnCredit(peer, length);
@@ -107,6 +115,14 @@ final class Inbox {
 
   void claim(Arrival arrival) {
     unexpected.remove(arrival);
+    if (arrival.sendId != Arrival.EAGER && arrival.offer.length > 0) {
+      claimedOffers.add(arrival);
+    }
+  }
+
+  void deliverClaimed(Arrival arrival, Receive receive) {
+    claimedOffers.remove(arrival);
+    deliver(arrival, receive);
   }
 
   void cancel(Receive receive) {
@@ -118,7 +134,7 @@ final class Inbox {
 
   void deliver(Arrival arrival, Receive receive) {
     Peer peer = peers.get(arrival.peer);
-    receive.matched(arrival.label, arrival.size, arrival.digest);
+    receive.matched(arrival.label, arrival.size, arrival.digest, arrival.valueOrder);
     if (arrival.sendId == Arrival.EAGER) {
       receive.data.write(0, Objects.requireNonNull(arrival.payload).address(), receive.wanted);
       free(arrival);
@@ -130,43 +146,61 @@ final class Inbox {
     arrivals.give(arrival);
   }
 
-  void onEager(Peer peer, int context, long label, int digest, long payload, int length) {
+  void onEager(Peer peer, long head, long label, long payload, int length) {
     peer.traffic.countArrival(registry, length);
-    Receive receive = posted.take(context, label);
+    Receive receive = posted.take(Frames.context(head), label);
     if (receive == null) {
-      keep(peer, context, label, digest, payload, length);
+      keep(peer, head, label, payload, length);
       return;
     }
-    receive.matched(label, length, digest);
+    receive.matched(label, length, Frames.id(head), Frames.order(head));
     receive.data.write(0, payload, receive.wanted);
     receive.succeed();
     returnCredit(peer, length);
   }
 
   void onEnvelope(
-      Peer peer, int context, long label, int digest, int sendId, long size, byte[] offer) {
+      Peer peer, long head, long label, int digest, int sendId, long size, byte[] offer) {
+    int context = Frames.context(head);
     peer.traffic.countArrival(registry, size);
     Receive receive = posted.take(context, label);
     if (receive == null && revoked.has(context)) {
       refuse(peer, sendId, size);
     } else if (receive == null) {
-      arrive(peer, context, label, digest, size, sendId).keepOffer(offer);
+      arrive(peer, head, label, digest, size, sendId).keepOffer(offer);
     } else {
-      receive.matched(label, size, digest);
+      receive.matched(label, size, digest, Frames.order(head));
       rendezvous.accept(peer, receive, sendId, offer);
     }
   }
 
   /** Drops an envelope that its sender has cancelled, unless a receive has taken it. */
   void onRecall(Peer peer, int sendId) {
-    for (Arrival arrival : unexpected.all()) {
+    Arrival arrival = envelopeAmong(unexpected.all(), peer, sendId);
+    if (arrival != null) {
+      unexpected.remove(arrival);
+      arrivals.give(arrival);
+      outbox.control(peer, Frames.RECALLED, sendId, 0);
+    }
+  }
+
+  /** Forgets an envelope's offer. If a receive has taken it, that one's answer serves instead. */
+  void onRetract(Peer peer, int sendId) {
+    Arrival arrival = envelopeAmong(claimedOffers, peer, sendId);
+    arrival = arrival != null ? arrival : envelopeAmong(unexpected.all(), peer, sendId);
+    if (arrival != null) {
+      arrival.keepOffer(Rendezvous.NO_DESCRIPTOR);
+      outbox.control(peer, Frames.RETRACTED, sendId, 0);
+    }
+  }
+
+  private static @Nullable Arrival envelopeAmong(Collection<Arrival> all, Peer peer, int sendId) {
+    for (Arrival arrival : all) {
       if (arrival.peer == peer.number && arrival.sendId == sendId) {
-        unexpected.remove(arrival);
-        arrivals.give(arrival);
-        outbox.control(peer, Frames.RECALLED, sendId, 0);
-        return;
+        return arrival;
       }
     }
+    return null;
   }
 
   /** Fails the receives that only this peer could have matched. */
@@ -199,24 +233,25 @@ final class Inbox {
     }
   }
 
-  private void keep(Peer peer, int context, long label, int digest, long payload, int length) {
-    if (revoked.has(context)) {
+  private void keep(Peer peer, long head, long label, long payload, int length) {
+    if (revoked.has(Frames.context(head))) {
       refuse(peer, Arrival.EAGER, length);
       return;
     }
     Block block = blocks.allocate(length);
     NativeMemory.copy(payload, block.address(), length);
-    arrive(peer, context, label, digest, length, Arrival.EAGER).payload = block;
+    arrive(peer, head, label, Frames.id(head), length, Arrival.EAGER).payload = block;
     registry.add(Counter.UNEXPECTED_BYTES, length);
   }
 
-  private Arrival arrive(Peer peer, int context, long label, int digest, long size, int sendId) {
+  private Arrival arrive(Peer peer, long head, long label, int digest, long size, int sendId) {
     Arrival arrival = arrivals.take();
     if (arrival == null) {
       arrival = new Arrival();
     }
     arrival.peer = peer.number;
-    arrival.context = context;
+    arrival.context = Frames.context(head);
+    arrival.valueOrder = Frames.order(head);
     arrival.label = label;
     arrival.size = size;
     arrival.digest = digest;

@@ -5,6 +5,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.FrameSink;
@@ -241,7 +242,7 @@ public final class Messenger {
 
   public Receive receiveClaimed(Region buffer, Arrival claimed) {
     Receive receive = newReceive(buffer);
-    inbox.deliver(claimed, receive);
+    inbox.deliverClaimed(claimed, receive);
     return receive;
   }
 
@@ -255,6 +256,15 @@ public final class Messenger {
         case Receive receive -> inbox.cancel(receive);
         case Send send -> cancelSend(send);
       }
+    }
+  }
+
+  /** Takes back a send's offer of its buffer. It stays exposed until its receiver has answered. */
+  public void retractOffer(Send send) {
+    if (send.stage == Send.Stage.QUEUED) {
+      OpenTransfers.withdraw(send);
+    } else if (send.stage == Send.Stage.ANNOUNCED && send.exposure != null) {
+      outbox.control(peers.get(send.peer), Frames.RETRACT, send.id, 0);
     }
   }
 
@@ -281,6 +291,7 @@ public final class Messenger {
 
   /** Frees all of {@link #blocks}. The transports must be closed, since devices may use some. */
   public void close() {
+    unfinished().forEach(Operation::releaseArenas);
     blocks.close();
   }
 
@@ -373,7 +384,7 @@ public final class Messenger {
       receive = new Receive(receives);
     }
     receive.data.set(buffer);
-    receive.matched(Frames.label(ANY, ANY), 0, 0);
+    receive.matched(Frames.label(ANY, ANY), 0, 0, ValueOrder.NATIVE);
     return receive;
   }
 }

@@ -41,7 +41,7 @@ final class Outbox {
     long size = data.size();
     if (!mayGoEagerly(peer, size)
         || !peer.link.trySend(
-            Frames.head(Frames.EAGER, digest, context), label, 0, data, 0, (int) size)) {
+            Frames.head(Frames.EAGER, digest, context, data), label, 0, data, 0, (int) size)) {
       return false;
     }
     peer.credit -= creditFor(size);
@@ -174,7 +174,7 @@ final class Outbox {
       BulkTransfer bulk = peer.link.bulk();
       send.exposure = bulk != null && size > peer.eagerLimit ? bulk.offer(send.data) : null;
     }
-    long head = Frames.head(Frames.ENVELOPE, send.id, send.context);
+    long head = Frames.head(Frames.ENVELOPE, send.id, send.context, send.data);
     if (!trySend(
         peer, head, send.label, Frames.sized(size, send.digest), Rendezvous.descriptorOf(send))) {
       return false;

@@ -2,6 +2,7 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ValueOrder;
 import org.jspecify.annotations.Nullable;
 
 /** A buffer that waits for a message, and then what is known of that message. */
@@ -16,6 +17,11 @@ public final class Receive extends Transfer {
   private long label;
   private long messageSize;
   private int digest;
+
+  /** A {@link ValueOrder#code}: storing a reference would cost a write barrier. */
+  private int orderCode;
+
+  private boolean misordered;
 
   Receive(Pool<Receive> pool) {
     this.pool = pool;
@@ -35,6 +41,11 @@ public final class Receive extends Transfer {
     return digest;
   }
 
+  /** The byte order of the message's values. */
+  public ValueOrder order() {
+    return ValueOrder.of(orderCode);
+  }
+
   /** The bytes written to the buffer. */
   public long bytes() {
     return wanted;
@@ -45,18 +56,23 @@ public final class Receive extends Transfer {
     return peer == Messenger.ANY && entry.isListed();
   }
 
-  /** Records the message, of which the buffer takes as much as fits. */
-  void matched(long messageLabel, long size, int messageDigest) {
+  /** Records the message, of which the buffer takes as much as fits, or none in another order. */
+  void matched(long messageLabel, long size, int messageDigest, ValueOrder order) {
     digest = messageDigest;
     label = messageLabel;
     messageSize = size;
-    wanted = Math.min(size, data.size());
+    orderCode = order.code();
+    long fitting = Math.min(size, data.size());
+    misordered = order.conflictsWith(data.order()) && fitting > 0;
+    wanted = misordered ? 0 : fitting;
   }
 
   @Override
   void succeed() {
     if (messageSize == wanted) {
       finish();
+    } else if (misordered) {
+      finish(ValueOrder.conflict("the message from rank " + source() + " and the receive buffer"));
     } else {
       finish(truncation());
     }

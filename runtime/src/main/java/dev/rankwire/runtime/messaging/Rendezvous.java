@@ -132,6 +132,15 @@ final class Rendezvous {
     return true;
   }
 
+  /** The receiver will not read the send's buffer, and grants once it has a receive. */
+  boolean onRetracted(Peer peer, int sendId) {
+    if (!(transfers.find(sendId, peer.number) instanceof Send send) || !awaitsAnswer(send)) {
+      return false;
+    }
+    OpenTransfers.withdraw(send);
+    return true;
+  }
+
   private static boolean awaitsAnswer(Send send) {
     return send.stage == Send.Stage.ANNOUNCED || send.stage == Send.Stage.RECALLING;
   }

@@ -39,6 +39,19 @@ public final class Send extends Transfer {
     }
   }
 
+  /** Whether the receiver or a device may be reading its buffer. */
+  public boolean isExposed() {
+    return exposure != null || inBulk;
+  }
+
+  /** Lets go of the program's buffer and its arena. It must not be {@link #isExposed}. */
+  public void continueFromCopy() {
+    if (holdsArena()) {
+      data.set(data.copy());
+      releaseArenas();
+    }
+  }
+
   @Override
   void succeed() {
     finish();

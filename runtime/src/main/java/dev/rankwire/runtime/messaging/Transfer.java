@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.messaging;
 
-import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer;
@@ -54,12 +53,8 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
   }
 
   final void finish() {
-    if (data.isAlive()) {
-      complete();
-      recycleIfReleased();
-    } else {
-      finish(new MpiFailure(ErrorClass.BUFFER, "the buffer's arena was closed during a transfer"));
-    }
+    complete();
+    recycleIfReleased();
   }
 
   final void finish(MpiFailure failure) {

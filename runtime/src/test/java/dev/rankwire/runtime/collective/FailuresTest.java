@@ -10,7 +10,6 @@ import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.reduction.Reduction;
 import dev.rankwire.runtime.testing.ThreadJob;
-import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -127,22 +126,6 @@ class FailuresTest {
               player.run(player.collectives().allreduce(null, Region.of(count), SUM));
               assertThat(count).containsExactly(2);
             });
-  }
-
-  @Test
-  void aClosedArenaIsAnError() {
-    List<MpiFailure> failures =
-        outcomes(
-            "",
-            false,
-            (c, me) -> {
-              try (Arena arena = Arena.ofShared()) {
-                return c.allreduce(me == 0 ? Region.of(arena.allocate(8)) : ints(2), ints(2), SUM);
-              }
-            });
-
-    assertThat(failures.get(0).errorClass()).isEqualTo(ErrorClass.BUFFER);
-    assertThat(failures).doesNotContainNull();
   }
 
   @ParameterizedTest

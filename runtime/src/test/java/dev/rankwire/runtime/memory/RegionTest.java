@@ -80,15 +80,13 @@ class RegionTest {
   }
 
   @Test
-  void aViewOfASegmentsBufferEndsWithItsArena() {
-    Region view;
+  void aViewOfASegmentsBufferKnowsItsArena() {
     try (Arena arena = Arena.ofConfined()) {
-      view = new Region().set(Region.of(arena.allocate(16).asByteBuffer().asLongBuffer().slice()));
-      assertThat(view.address()).isNotZero();
+      Region view =
+          new Region().set(Region.of(arena.allocate(16).asByteBuffer().asLongBuffer().slice()));
+      assertThat(view.scope()).isEqualTo(arena.scope());
+      assertThat(view.wrap(new int[1]).scope()).isNull();
     }
-    assertThat(view.isAlive()).isFalse();
-    assertThat(view.address()).isZero();
-    assertThat(view.wrap(new int[1]).isAlive()).isTrue();
   }
 
   @Test

@@ -7,7 +7,6 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.testing.ThreadJob;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -251,25 +250,6 @@ public abstract class MessagingContract {
             mail.rank().progress().exit();
             received.countDown();
           }
-        });
-  }
-
-  @Test
-  void closingABuffersArenaMidwayIsAnErrorAndNoCrash() {
-    run(
-        job(2),
-        mail -> {
-          if (mail.me() == 0) {
-            mail.awaitSignal(1);
-            mail.send(new byte[LONG], 1, 0);
-            return;
-          }
-          Receive receive;
-          try (Arena arena = Arena.ofConfined()) {
-            receive = mail.post(arena.allocate(LONG), 0, 0);
-          }
-          mail.signal(0);
-          assertThat(mail.await(receive).failure().errorClass()).isEqualTo(ErrorClass.BUFFER);
         });
   }
 
