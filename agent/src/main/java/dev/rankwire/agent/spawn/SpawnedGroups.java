@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +37,6 @@ import org.jspecify.annotations.Nullable;
 public final class SpawnedGroups {
   /** An agent keeps a descriptor and the last output of every rank that it has started. */
   static final int MAX_SPAWNED_RANKS = 1 << 16;
-
-  private static final String DEFAULT_TIMEOUT_SECONDS = "300";
 
   private final class Group {
     final int number;
@@ -179,7 +178,7 @@ public final class SpawnedGroups {
       throw new IllegalArgumentException(
           "an attempt may spawn " + MAX_SPAWNED_RANKS + " processes in all");
     }
-    int seconds = timeoutOf(request);
+    OptionalInt limit = timeoutOf(request);
     List<Integer> pods = placement.of(request);
     int number = ++groupsMade;
     Group group = new Group(number, pods, asker);
@@ -187,7 +186,8 @@ public final class SpawnedGroups {
     Launch launch = new Launch(new ProcessGroup(number, group.firstRank, pods, request));
     ranksMade += request.size();
     group.pods.forEach(pod -> outbox.send(pod, launch));
-    loop.after(Duration.ofSeconds(seconds), () -> timeOut(number, seconds));
+    limit.ifPresent(
+        seconds -> loop.after(Duration.ofSeconds(seconds), () -> timeOut(number, seconds)));
   }
 
   private void timeOut(int number, int seconds) {
@@ -200,13 +200,15 @@ public final class SpawnedGroups {
     }
   }
 
-  private static int timeoutOf(SpawnRequest request) {
-    String seconds =
-        request.programs().getFirst().hints().getOrDefault("timeout", DEFAULT_TIMEOUT_SECONDS);
-    if (!seconds.matches("[1-9][0-9]{0,8}")) {
+  /** None by default: a process that has yet to call Init may be busy, or wait for a debugger. */
+  private static OptionalInt timeoutOf(SpawnRequest request) {
+    String seconds = request.programs().getFirst().hints().get("timeout");
+    if (seconds == null) {
+      return OptionalInt.empty();
+    } else if (!seconds.matches("[1-9][0-9]{0,8}")) {
       throw new IllegalArgumentException("the info key timeout must be a number of seconds");
     }
-    return Integer.parseInt(seconds);
+    return OptionalInt.of(Integer.parseInt(seconds));
   }
 
   private Map<Integer, Integer> load() {

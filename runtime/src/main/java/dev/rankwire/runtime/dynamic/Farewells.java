@@ -6,7 +6,6 @@ import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.recovery.Partings;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,9 +19,6 @@ import java.util.Set;
  * progress lock.
  */
 public final class Farewells {
-  /** A process that has ended takes no notice, and a link to it fails only much later. */
-  private static final long NOTICE_PATIENCE_NANOS = Duration.ofSeconds(10).toNanos();
-
   private static final class Farewell {
     final Membership membership;
 
@@ -83,9 +79,8 @@ public final class Farewells {
     List.copyOf(connected).forEach(this::start);
     List.copyOf(underWay).forEach(this::finish);
     // A revoked communicator has no barrier, and the word of that must not end with this rank.
-    long deadline = System.nanoTime() + NOTICE_PATIENCE_NANOS;
-    int idle = 0;
-    while (!messenger.notices().areGuestsFlushed() && System.nanoTime() - deadline < 0) {
+    // A guest that is busy or paused takes it later. The link to one that has ended fails.
+    for (int idle = 0; !messenger.notices().areGuestsFlushed(); ) {
       idle = progress.step(idle);
     }
   }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.dynamic;
 
+import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
@@ -54,7 +55,8 @@ public final class Ports {
           ErrorClass.PORT,
           "cannot open a port: "
               + e.getMessage()
-              + ". Set RANKWIRE_ADDRESS to an address of this pod.",
+              + ". "
+              + OpenFileLimit.adviceOr("Set RANKWIRE_ADDRESS to an address of this pod."),
           e);
     }
   }

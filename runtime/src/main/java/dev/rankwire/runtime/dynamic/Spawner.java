@@ -29,9 +29,6 @@ public final class Spawner {
   /** What some of the new ranks run, with the hints of its info object. */
   public record Command(List<String> words, int ranks, Map<String, String> hints) {}
 
-  /** For children that have reached the launcher, and so are expected at once. */
-  private static final Map<String, String> PATIENCE = Map.of("timeout", "300");
-
   private final Rank rank;
   private final Ports ports;
 
@@ -56,7 +53,7 @@ public final class Spawner {
             awaiting.put(opened.getFirst(), ports.named(opened.getFirst()));
             rank.bootstrap().listen(Verb.CHILD_LOST, this::onChildLost);
             launch(new SpawnRequest(programs, Map.of(SpawnRequest.PARENT_PORT, opened.getFirst())));
-            return new Ports.Call(opened.getFirst(), PATIENCE);
+            return new Ports.Call(opened.getFirst(), programs.getFirst().hints());
           });
     } catch (MpiFailure e) {
       throw e.errorClass() == ErrorClass.PORT

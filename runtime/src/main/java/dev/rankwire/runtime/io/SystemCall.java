@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.io;
 
+import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.NativeMemory;
@@ -25,6 +26,7 @@ record SystemCall(long value, int errno) {
   static final int ENOTDIR = 20;
   static final int EISDIR = 21;
   static final int EINVAL = 22;
+  static final int EMFILE = 24;
   static final int ETXTBSY = 26;
   static final int ENOSPC = 28;
   static final int EROFS = 30;
@@ -97,6 +99,7 @@ record SystemCall(long value, int errno) {
           default -> ErrorClass.IO;
         };
     String reason = NativeMemory.ALL.getString(of(STRERROR, errno, 0, 0, 0).value);
-    return new MpiFailure(kind, "cannot " + verb + " '" + path + "': " + reason);
+    String advice = errno == EMFILE ? ". " + OpenFileLimit.advice() : "";
+    return new MpiFailure(kind, "cannot " + verb + " '" + path + "': " + reason + advice);
   }
 }

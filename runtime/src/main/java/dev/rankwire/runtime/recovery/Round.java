@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Round extends Operation implements Progress.Task {
   private static final long LINK_CHECK_NANOS = Duration.ofMillis(100).toNanos();
 
+  /** In a longer gap this rank was paused or busy, and word of a death may be waiting unread. */
+  private static final long LONGEST_COUNTED_GAP_NANOS = 5 * LINK_CHECK_NANOS;
+
   private final Rank rank;
   private final Losses losses;
   private final Roster roster;
@@ -37,7 +40,9 @@ final class Round extends Operation implements Progress.Task {
   /** A member that cannot be reached and is not known to be dead, or -1. */
   private int doubtful = -1;
 
-  private long doubtfulSince;
+  /** How long this rank has watched for word of that member's death. */
+  private long doubtedNanos;
+
   private long checkedAt;
 
   /** What {@code whenDecided} throws is the operation's failure. */
@@ -102,14 +107,16 @@ final class Round extends Operation implements Progress.Task {
         series.settle();
       }
     }
-    checkedAt = System.nanoTime();
+    long now = System.nanoTime();
+    doubtedNanos += Math.min(now - checkedAt, LONGEST_COUNTED_GAP_NANOS);
+    checkedAt = now;
     if (doubtful < 0 || dead.get(doubtful)) {
       doubtful =
           roster.select(peer -> losses.hasFailed(peer) && !losses.isDead(peer)).nextSetBit(0);
-      doubtfulSince = checkedAt;
+      doubtedNanos = 0;
     }
     long patience = rank.registry().number(Setting.CONNECT_TIMEOUT_SECONDS);
-    if (doubtful >= 0 && Duration.ofNanos(checkedAt - doubtfulSince).toSeconds() >= patience) {
+    if (doubtful >= 0 && Duration.ofNanos(doubtedNanos).toSeconds() >= patience) {
       String cause =
           "cannot agree, for a rank has been out of reach for %d s and is not known to be dead: %s"
               .formatted(patience, losses.causeOf(roster.peerOf(doubtful)));

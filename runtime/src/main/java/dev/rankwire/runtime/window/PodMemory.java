@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.window;
 
+import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
@@ -51,7 +52,9 @@ final class PodMemory implements AutoCloseable {
       return new long[] {process, file.descriptor()};
     } catch (IOException e) {
       throw new MpiFailure(
-          ErrorClass.NO_MEM, "cannot allocate " + bytes + " bytes for the pod's window: " + e, e);
+          ErrorClass.NO_MEM,
+          "cannot allocate " + bytes + " bytes for the pod's window: " + OpenFileLimit.explain(e),
+          e);
     }
   }
 
@@ -61,8 +64,11 @@ final class PodMemory implements AutoCloseable {
     } catch (IOException e) {
       throw new MpiFailure(
           ErrorClass.RMA_SHARED,
-          "cannot map the pod's window: %s. A pod's ranks must run as one user, in one PID namespace."
-              .formatted(e),
+          "cannot map the pod's window: %s. %s"
+              .formatted(
+                  e,
+                  OpenFileLimit.adviceOr(
+                      "A pod's ranks must run as one user, in one PID namespace.")),
           e);
     }
   }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.shm;
 
+import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Setting;
@@ -41,6 +42,7 @@ public final class GuestShmTransport implements Transport {
     @Nullable InboxWriter writer;
     long theirs;
     boolean gone;
+    String whyGone = "it has ended";
 
     Guest(int peer, int slot, InboxAddress address) {
       this.peer = peer;
@@ -83,8 +85,8 @@ public final class GuestShmTransport implements Transport {
           writer = new InboxWriter(mapped, sender, false, bulk);
           return;
         }
-      } catch (IOException ended) {
-        // Reported below.
+      } catch (IOException e) {
+        whyGone = OpenFileLimit.adviceOr(whyGone);
       }
       depart();
     }
@@ -216,7 +218,7 @@ public final class GuestShmTransport implements Transport {
     guest.unmap();
     guests.remove(guest.peer);
     takenSlots.clear(guest.slot);
-    sink.onPeerFailed(guest.peer, "it has ended");
+    sink.onPeerFailed(guest.peer, guest.whyGone);
   }
 
   /** The slot that this rank has been given in a guest's inbox, or -1. */

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.shm;
 
+import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.TransportException;
@@ -20,7 +21,11 @@ record OwnInbox(MemoryFile file, long memory, InboxAddress address) {
       return new OwnInbox(file, memory, new InboxAddress(pid, file.descriptor(), token));
     } catch (IOException e) {
       throw new TransportException(
-          "cannot create shared memory: " + e + ". Leave shm out of RANKWIRE_TRANSPORTS.", e);
+          "cannot create shared memory: "
+              + e
+              + ". "
+              + OpenFileLimit.adviceOr("Leave shm out of RANKWIRE_TRANSPORTS."),
+          e);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.transport.shm;
 
 import dev.rankwire.runtime.bootstrap.Bootstrap;
+import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Setting;
@@ -190,7 +191,9 @@ public final class ShmTransport implements Transport {
       throw new TransportException(
           "cannot open its shared memory: "
               + e
-              + ". It has ended, or it runs as another user or in another PID namespace.",
+              + ". "
+              + OpenFileLimit.adviceOr(
+                  "It has ended, or it runs as another user or in another PID namespace."),
           e);
     }
     if (NativeMemory.getLongAcquire(theirs + InboxLayout.IDENTITY) != address.token()) {

@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.transport.socket;
 
 import dev.rankwire.runtime.bootstrap.Bootstrap;
+import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
@@ -8,11 +9,9 @@ import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.StandardSocketOptions;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,17 +21,18 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Opens at most one proven socket to each peer. Its own threads call and answer, so a peer that is
  * busy computing still answers, and a stranger never delays the rank. They are not virtual, because
  * the program's own virtual threads may keep every carrier.
+ *
+ * <p>A caller that is paused in the handshake looks like a stranger, and is dropped. It calls
+ * again.
  *
  * <p>When two ranks call each other at once, the lower rank's call is kept: after the handshake the
  * callee sends one byte that says whether it keeps this socket.
@@ -52,15 +52,10 @@ public final class Connector implements AutoCloseable {
     SETTLED
   }
 
-  /** Unproven sockets held at once. Further callers wait in the kernel's backlog. */
-  private static final int MAX_HANDSHAKES = 256;
-
   /** Calls made at once. Further ones, at most one for each peer, wait their turn. */
   private static final int MAX_CALLS = 64;
 
-  private static final int BACKLOG = 4096;
   private static final int STRANGER_TIMEOUT_MILLIS = 10_000;
-  private static final long RETRY_NANOS = Duration.ofMillis(100).toNanos();
   private static final int KEPT = 1;
   private static final int CROSSED = 0;
 
@@ -72,8 +67,7 @@ public final class Connector implements AutoCloseable {
   private final Registry registry;
   private final Handshake handshake;
   private final Runnable onOutcome;
-  private final ServerSocketChannel listener;
-  private final Semaphore handshakeSlots = new Semaphore(MAX_HANDSHAKES);
+  private final Listener listener;
   private final Map<Integer, State> states = new HashMap<>();
   private final Set<SocketChannel> inHandshake = ConcurrentHashMap.newKeySet();
   private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
@@ -99,15 +93,15 @@ public final class Connector implements AutoCloseable {
     this.onOutcome = onOutcome;
     calls.allowCoreThreadTimeOut(true);
     try {
-      InetAddress address = LocalAddress.choose(bootstrap, registry);
-      listener = ServerSocketChannel.open().bind(new InetSocketAddress(address, 0), BACKLOG);
-      ownAddress = LocalAddress.format(listener.socket());
+      listener = new Listener(LocalAddress.choose(bootstrap, registry));
+      ownAddress = listener.address();
       bootstrap.put(keyPrefix + bootstrap.rank(), ownAddress);
     } catch (IOException e) {
       throw new TransportException(
           "cannot listen for other ranks: "
               + e.getMessage()
-              + ". Set RANKWIRE_ADDRESS to an address of this pod.",
+              + ". "
+              + OpenFileLimit.adviceOr("Set RANKWIRE_ADDRESS to an address of this pod."),
           e);
     }
     Thread.ofPlatform().daemon().name("rankwire-" + transport + "-listener").start(this::listen);
@@ -165,17 +159,15 @@ public final class Connector implements AutoCloseable {
   }
 
   private void listen() {
-    while (!closed) {
-      handshakeSlots.acquireUninterruptibly();
-      try {
-        SocketChannel channel = listener.accept();
-        handshakers.newThread(() -> answer(channel)).start();
-      } catch (IOException e) {
-        // Closed, or out of descriptors for now: callers wait in the backlog meanwhile.
-        handshakeSlots.release();
-        LockSupport.parkNanos(RETRY_NANOS);
-      }
+    try {
+      listener.serve(handshakers, this::answer, this::patience);
+    } catch (IOException e) {
+      bootstrap.abort(1, "cannot accept another rank's connection: " + e.getMessage());
     }
+  }
+
+  private Duration patience() {
+    return Duration.ofSeconds(registry.number(Setting.CONNECT_TIMEOUT_SECONDS));
   }
 
   private void answer(SocketChannel channel) {
@@ -202,33 +194,26 @@ public final class Connector implements AutoCloseable {
       }
     } finally {
       discardUnlessHandedOver(channel);
-      handshakeSlots.release();
     }
   }
 
   private void callUntilSettled(int peer, InetSocketAddress address) {
-    long patience = Duration.ofSeconds(registry.number(Setting.CONNECT_TIMEOUT_SECONDS)).toNanos();
-    long deadline = System.nanoTime() + patience;
+    Tries tries = new Tries(patience());
     while (!closed) {
-      long started = System.nanoTime();
       try {
-        call(peer, address, (int) Math.max(1, Duration.ofNanos(deadline - started).toMillis()));
+        call(peer, address, tries.shareMillis());
         return;
       } catch (IOException e) {
-        boolean hopeless = e instanceof ProtocolException;
-        if (hopeless || System.nanoTime() - deadline >= 0) {
+        if (e instanceof ProtocolException || !tries.awaitNext()) {
+          String advice =
+              OpenFileLimit.adviceOr(
+                  "Check that network policies let the job's pods reach each other.");
           giveUp(
               peer,
-              "cannot connect to "
-                  + address.getHostString()
-                  + " port "
-                  + address.getPort()
-                  + ": "
-                  + e.getMessage()
-                  + ". Check that network policies let the job's pods reach each other.");
+              "cannot connect to %s port %d: %s. %s"
+                  .formatted(address.getHostString(), address.getPort(), e.getMessage(), advice));
           return;
         }
-        LockSupport.parkNanos(RETRY_NANOS);
       }
     }
   }

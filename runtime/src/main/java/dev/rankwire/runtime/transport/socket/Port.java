@@ -1,6 +1,8 @@
 package dev.rankwire.runtime.transport.socket;
 
+import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.transport.JobSecret;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -18,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the leader of one group waits for that of another. Its name holds an address and a secret
@@ -52,6 +55,9 @@ public final class Port implements AutoCloseable {
   private final Set<Socket> held = new HashSet<>();
   private final Queue<Socket> proven = new ArrayDeque<>();
   private String whyClosed = "it was closed";
+
+  /** Why no caller can be taken at present, or null. */
+  private @Nullable String obstacle;
 
   public Port(InetAddress address) throws IOException {
     listener = new ServerSocket(0, BACKLOG, address);
@@ -103,20 +109,28 @@ public final class Port implements AutoCloseable {
       throw new IOException("its name is not one that openPort gives");
     }
     long deadline = System.nanoTime() + patience.toNanos();
-    Socket socket = new Socket();
-    try {
-      InetSocketAddress address = LocalAddress.parse(parts.group(1));
-      socket.connect(address, Math.min(millisOf(reach), millisOf(patience)));
-      socket.setTcpNoDelay(true);
-      socket.setSoTimeout(millisUntil(deadline, Duration.ZERO));
-      new Handshake(JobSecret.parse(parts.group(2)), CALLER, 2).call(socket, OWNER);
-      Handshake.read(socket, 1);
-      socket.getOutputStream().write(CALLER);
-      socket.setSoTimeout(millisUntil(deadline, LEAST_FOR_MEETING));
-      return socket;
-    } catch (IOException | IllegalArgumentException e) {
-      Connector.discard(socket);
-      throw new IOException(e.getMessage(), e);
+    for (int tries = 1; ; tries++) {
+      Socket socket = new Socket();
+      try {
+        InetSocketAddress address = LocalAddress.parse(parts.group(1));
+        socket.connect(address, Math.min(millisOf(reach), millisOf(patience)));
+        socket.setTcpNoDelay(true);
+        socket.setSoTimeout(millisUntil(deadline, Duration.ZERO));
+        new Handshake(JobSecret.parse(parts.group(2)), CALLER, 2).call(socket, OWNER);
+        Handshake.read(socket, 1);
+        socket.getOutputStream().write(CALLER);
+        socket.setSoTimeout(millisUntil(deadline, LEAST_FOR_MEETING));
+        return socket;
+      } catch (IOException | IllegalArgumentException e) {
+        // A caller that was paused in the handshake has been dropped as a stranger.
+        boolean dropped =
+            socket.isConnected() && (e instanceof EOFException || e instanceof SocketException);
+        String cause = OpenFileLimit.explain(e);
+        Connector.discard(socket);
+        if (!dropped || tries == Tries.FEWEST) {
+          throw new IOException(cause, e);
+        }
+      }
     }
   }
 
@@ -140,6 +154,8 @@ public final class Port implements AutoCloseable {
       long left = deadline - System.nanoTime();
       if (listener.isClosed()) {
         throw new SocketException(whyClosed);
+      } else if (obstacle != null && held.isEmpty()) {
+        throw new SocketException(obstacle);
       } else if (left <= 0) {
         throw new SocketTimeoutException("nobody connected in time");
       }
@@ -154,13 +170,20 @@ public final class Port implements AutoCloseable {
     while (!listener.isClosed()) {
       room.acquireUninterruptibly();
       try {
+        setObstacle(null);
         hold(listener.accept());
       } catch (IOException e) {
         // Closed, or out of descriptors for now: callers wait in the backlog meanwhile.
+        setObstacle(listener.isClosed() ? null : OpenFileLimit.explain(e));
         room.release();
         LockSupport.parkNanos(RETRY_NANOS);
       }
     }
+  }
+
+  private synchronized void setObstacle(@Nullable String cause) {
+    obstacle = cause;
+    notifyAll();
   }
 
   private synchronized void hold(Socket socket) {

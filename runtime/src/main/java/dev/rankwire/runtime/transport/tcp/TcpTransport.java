@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.tcp;
 
+import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
@@ -49,7 +50,7 @@ public final class TcpTransport implements Transport {
     try {
       selector = Selector.open();
     } catch (IOException e) {
-      throw new TransportException("cannot open a selector: " + e.getMessage(), e);
+      throw new TransportException("cannot open a selector: " + OpenFileLimit.explain(e), e);
     }
     connector = new Connector("tcp", context, selector::wakeup);
   }

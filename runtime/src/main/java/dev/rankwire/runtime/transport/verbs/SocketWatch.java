@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs;
 
+import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.socket.Connector;
 import java.io.IOException;
@@ -20,7 +21,7 @@ final class SocketWatch implements AutoCloseable {
     try {
       selector = Selector.open();
     } catch (IOException e) {
-      throw new TransportException("cannot watch sockets: " + e.getMessage(), e);
+      throw new TransportException("cannot watch sockets: " + OpenFileLimit.explain(e), e);
     }
     Thread.ofPlatform().daemon().name("rankwire-verbs-watch").start(this::run);
   }

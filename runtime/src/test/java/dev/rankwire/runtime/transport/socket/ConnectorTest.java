@@ -9,10 +9,13 @@ import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.TransportContext;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
@@ -121,6 +124,55 @@ class ConnectorTest {
             }
           }
         });
+  }
+
+  /** To the caller, its own pause looks the same: a long handshake, and then a closed socket. */
+  @Test
+  void aCallThatIsDroppedAfterAPauseLongerThanTheTimeOutIsMadeAgain() {
+    assertThat(callAPeerThatDrops(1, Duration.ofMillis(1200)))
+        .isInstanceOf(Connector.Connected.class);
+  }
+
+  @Test
+  void aPeerThatDropsEveryCallIsReported() {
+    assertThat(callAPeerThatDrops(Integer.MAX_VALUE, Duration.ZERO))
+        .isInstanceOf(Connector.Unreachable.class);
+  }
+
+  private Connector.Outcome callAPeerThatDrops(int calls, Duration after) {
+    CompletableFuture<Connector.Outcome> outcome = new CompletableFuture<>();
+    job.launch(
+        bootstrap -> {
+          if (bootstrap.rank() == 0) {
+            try (End end = new End(job, bootstrap)) {
+              end.connector.connect(1);
+              outcome.complete(end.next());
+            }
+            return;
+          }
+          try (ServerSocket peer = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Handshake handshake = new Handshake(JobSecret.agree(bootstrap), 1, 2);
+            bootstrap.put("rankwire-test-socket-1", LocalAddress.format(peer));
+            bootstrap.fence();
+            var _ = outcome.thenRun(() -> Connector.discard(peer));
+            for (int dropped = 0; dropped < calls; dropped++) {
+              try (Socket _ = peer.accept()) {
+                Thread.sleep(after);
+              }
+            }
+            try (Socket kept = peer.accept()) {
+              handshake.answer(kept);
+              kept.getOutputStream().write(1);
+            }
+          } catch (SocketException closed) {
+            assertThat(outcome).isDone();
+          }
+        });
+    Connector.Outcome result = outcome.join();
+    if (result instanceof Connector.Connected connected) {
+      Connector.discard(connected.channel());
+    }
+    return result;
   }
 
   private static void assertClosed(Socket socket) throws IOException {

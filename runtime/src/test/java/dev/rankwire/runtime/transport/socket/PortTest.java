@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rankwire.runtime.transport.JobSecret;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
@@ -28,6 +29,25 @@ class PortTest {
 
       assertThatThrownBy(() -> port.accept(Duration.ofMillis(300)))
           .isInstanceOf(SocketTimeoutException.class);
+    }
+  }
+
+  @Test
+  void aCallerThatIsDroppedAsAStrangerCallsAgain() throws Exception {
+    JobSecret secret = JobSecret.draw();
+    try (ServerSocket owner = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String name = "rankwire:" + LocalAddress.format(owner) + "/" + secret.format();
+      Duration patience = Duration.ofSeconds(20);
+      FutureTask<Socket> call = new FutureTask<>(() -> Port.call(name, patience, patience));
+      Thread.ofPlatform().daemon().start(call);
+      owner.accept().close();
+      try (Socket second = owner.accept()) {
+        new Handshake(secret, 0, 2).answer(second);
+        second.getOutputStream().write(0);
+        try (Socket caller = call.get()) {
+          assertThat(caller.getLocalPort()).isEqualTo(second.getPort());
+        }
+      }
     }
   }
 
