@@ -32,6 +32,7 @@ public final class Agent {
   private final ServerReports server = new ServerReports(keys.server());
   private final Supervisor supervisor;
   private final Member member;
+  private Runnable hangUp = () -> {};
 
   Agent(PodPlan plan, @Nullable MpirunPlan mpirun, Consumer<PodOutcome> recorder) {
     this.plan = plan;
@@ -121,16 +122,17 @@ public final class Agent {
   }
 
   private void follow(Dialer dialer, Endpoint leader) {
-    dialer.openLeaderLink(
-        leader,
-        member,
-        where ->
-            member.warn(
-                "pod "
-                    + plan.pod()
-                    + " cannot reach pod 0 at "
-                    + where
-                    + ". Check that network policies let the job's pods reach each other."));
+    hangUp =
+        dialer.openLeaderLink(
+            leader,
+            member,
+            where ->
+                member.warn(
+                    "pod "
+                        + plan.pod()
+                        + " cannot reach pod 0 at "
+                        + where
+                        + ". Check that network policies let the job's pods reach each other."));
   }
 
   private int run(Function<Failure, String> wording) throws InterruptedException {
@@ -138,6 +140,8 @@ public final class Agent {
     supervisor.sweep(member.outcome().failure() == null);
     PodOutcome outcome = member.outcome();
     recorder.accept(outcome);
+    // An exit with a message unread would look like a reset, and pod 0 would wait for a new call.
+    hangUp.run();
     String line = outcome.failure() == null ? "" : wording.apply(outcome.failure());
     if (!line.isEmpty()) {
       supervisor.console().say(line);

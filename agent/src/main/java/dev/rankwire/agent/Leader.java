@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -39,7 +40,8 @@ import org.jspecify.annotations.Nullable;
 final class Leader {
   /**
    * A rank that aborts may only have noticed another's death, whose report is still on its way. So
-   * an abort waits this long for harder evidence.
+   * an abort waits this long for harder evidence. So does an exit while some pod's link is
+   * interrupted, and if it still is then, that pod counts as lost first.
    */
   private static final Duration ABORT_DOUBT = Duration.ofMillis(500);
 
@@ -141,12 +143,29 @@ final class Leader {
 
   private void judge(Failure failure) {
     boolean provesNothingNew = abort != null && failure.rank() == abort.rank();
-    if (failure.kind() != Kind.ABORTED && !provesNothingNew) {
+    boolean doubtful =
+        failure.kind() == Kind.ABORTED
+            || (failure.kind() == Kind.EXITED && interruptedPod().isPresent());
+    if (!doubtful && !provesNothingNew) {
       decide(failure);
     } else if (abort == null) {
       abort = failure;
-      loop.after(ABORT_DOUBT, () -> decide(failure));
+      loop.after(ABORT_DOUBT, () -> decide(interruptedPod().orElse(failure)));
     }
+  }
+
+  private Optional<Failure> interruptedPod() {
+    for (Map.Entry<Integer, Link> link : links.entrySet()) {
+      Optional<String> interruption = link.getValue().interruption();
+      if (interruption.isPresent()) {
+        return Optional.of(lossOf(link.getKey(), interruption.get()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Failure lossOf(int pod, String reason) {
+    return new Failure(Kind.POD_LOST, pod, Failure.NO_RANK, 1, "lost its link to pod 0: " + reason);
   }
 
   private void decide(Failure failure) {
@@ -157,8 +176,7 @@ final class Leader {
   }
 
   private void lost(int pod, String reason) {
-    decide(
-        new Failure(Kind.POD_LOST, pod, Failure.NO_RANK, 1, "lost its link to pod 0: " + reason));
+    decide(lossOf(pod, reason));
     if (pod != 0) {
       links.remove(pod);
       groups.lost(pod);

@@ -160,13 +160,7 @@ final class Member implements Link.Listener, RankEvents {
   public void closed(String reason) {
     leader = null;
     keys.leader().disconnect();
-    stop(
-        new Failure(
-            Kind.POD_LOST,
-            0,
-            Failure.NO_RANK,
-            1,
-            "lost its link to pod " + plan.pod() + ": " + reason));
+    stop(leaderLost(reason));
     if (!work.anyAlive()) {
       loop.stop();
     }
@@ -201,7 +195,9 @@ final class Member implements Link.Listener, RankEvents {
       Failure explained = ranks.explain(failure);
       reported = explained;
       leader.send(new Failed(explained));
-      loop.after(PATIENCE, () -> stop(explained));
+      // With no connection to pod 0, the failure may be only the echo of that pod's death.
+      Link link = leader;
+      loop.after(PATIENCE, () -> stop(link.interruption().map(this::leaderLost).orElse(explained)));
     }
   }
 
@@ -277,6 +273,11 @@ final class Member implements Link.Listener, RankEvents {
     if (!work.anyAlive()) {
       allEnded();
     }
+  }
+
+  private Failure leaderLost(String reason) {
+    return new Failure(
+        Kind.POD_LOST, 0, Failure.NO_RANK, 1, "lost its link to pod " + plan.pod() + ": " + reason);
   }
 
   private void killAfter(Duration delay) {

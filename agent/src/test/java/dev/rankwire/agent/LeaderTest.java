@@ -19,6 +19,8 @@ import dev.rankwire.pmi.protocol.LinkMessage.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -33,12 +35,24 @@ class LeaderTest {
   private final List<LinkMessage> toSecond = new ArrayList<>();
   private final Link.Listener first = leader.listenerFor(0);
   private final Link.Listener second = leader.listenerFor(1);
+  private @Nullable String secondsInterruption;
 
   @BeforeEach
   void join() {
     first.opened(toFirst::add);
     first.received(new Join("a"));
-    second.opened(toSecond::add);
+    second.opened(
+        new Link() {
+          @Override
+          public void send(LinkMessage message) {
+            toSecond.add(message);
+          }
+
+          @Override
+          public Optional<String> interruption() {
+            return Optional.ofNullable(secondsInterruption);
+          }
+        });
     assertThat(toFirst).isEmpty();
     second.received(new Join("b"));
     assertThat(List.of(toFirst.removeFirst(), toSecond.removeFirst()))
@@ -92,6 +106,28 @@ class LeaderTest {
     assertThat(toFirst)
         .containsExactly(
             new Stop(new Failure(Kind.POD_LOST, 1, -1, 1, "lost its link to pod 0: reset")));
+  }
+
+  @Test
+  void aPodWhoseLinkStaysInterruptedOutranksTheFailureThatItsDeathMayHaveCaused()
+      throws InterruptedException {
+    secondsInterruption = "reset";
+    first.received(new Failed(new Failure(Kind.EXITED, 0, -1, 1, "exited with status 1")));
+    runTimers();
+    assertThat(toFirst)
+        .containsExactly(
+            new Stop(new Failure(Kind.POD_LOST, 1, -1, 1, "lost its link to pod 0: reset")));
+  }
+
+  @Test
+  void aFailureDuringAResetStandsIfTheLinkResumes() throws InterruptedException {
+    Failure exit = new Failure(Kind.EXITED, 0, 0, 7, "exited with status 7");
+    secondsInterruption = "reset";
+    first.received(new Failed(exit));
+    first.received(new Failed(ABORT));
+    secondsInterruption = null;
+    runTimers();
+    assertThat(toFirst).containsExactly(new Stop(exit));
   }
 
   @Test

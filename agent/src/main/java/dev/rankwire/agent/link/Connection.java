@@ -1,6 +1,9 @@
 package dev.rankwire.agent.link;
 
 import dev.rankwire.agent.EventLoop;
+import dev.rankwire.pmi.protocol.Handshake;
+import dev.rankwire.pmi.protocol.Handshake.Side;
+import dev.rankwire.pmi.protocol.LinkCipher;
 import dev.rankwire.pmi.protocol.LinkCodec;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.Ping;
@@ -15,16 +18,19 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Messages over one socket: first the handshake, by hand, and then as a {@link Link}. */
-final class Connection implements Link {
+final class Connection implements Carrier {
   private static final Duration PING_INTERVAL = Duration.ofSeconds(5);
 
   /** Room for the replay of a full key space. A peer that falls further behind is dropped. */
@@ -33,49 +39,91 @@ final class Connection implements Link {
   /** What an agent that has proved itself may always send: the longest request to spawn. */
   private static final int PROVEN_MESSAGE_BYTES = 2 * SpawnRequest.MAX_BYTES + 1024;
 
+  private record Fault(Ending ending, String reason) {}
+
   private final Socket socket;
   private final InputStream in;
   private final DataOutputStream out;
   private int maxMessageBytes;
   private final long maxSilentIntervals;
   private final BlockingQueue<LinkMessage> queue = new LinkedBlockingQueue<>(MAX_QUEUED);
-  private volatile @Nullable String fault;
+  private final AtomicReference<@Nullable Fault> fault = new AtomicReference<>();
+  private @Nullable LinkCipher incoming;
+  private @Nullable LinkCipher outgoing;
+  private @Nullable IOException writeFailure;
+  private volatile long lastHeardNanos = System.nanoTime();
 
-  Connection(Socket socket, int maxMessageBytes, Duration maxSilence) throws IOException {
+  /** {@code streams} is {@code socket} itself, or the TLS on top of it. */
+  Connection(Socket socket, Socket streams, int maxMessageBytes, Duration maxSilence)
+      throws IOException {
     this.socket = socket;
     this.maxMessageBytes = maxMessageBytes;
     maxSilentIntervals = maxSilence.dividedBy(PING_INTERVAL);
     socket.setTcpNoDelay(true);
     socket.setSoTimeout((int) PING_INTERVAL.toMillis());
-    in = new BufferedInputStream(socket.getInputStream(), 2048);
-    out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream(), 2048));
+    in = new BufferedInputStream(streams.getInputStream(), 2048);
+    out = new DataOutputStream(new BufferedOutputStream(streams.getOutputStream(), 2048));
+  }
+
+  /** For all that follows the proofs, where there is no TLS. */
+  void encrypt(Handshake handshake, Side own) {
+    outgoing = handshake.cipherOf(own);
+    incoming = handshake.cipherOf(own == Side.CALLER ? Side.ANSWERER : Side.CALLER);
   }
 
   LinkMessage read() throws IOException {
-    int length = readFully(Integer.BYTES).getInt();
-    if (length < 1 || length > maxMessageBytes) {
+    int tagBytes = incoming == null ? 0 : LinkCipher.TAG_BYTES;
+    int length = ByteBuffer.wrap(readFully(Integer.BYTES)).getInt();
+    if (length < 1 + tagBytes || length > maxMessageBytes + tagBytes) {
       throw new ProtocolException("a message must have 1 to " + maxMessageBytes + " bytes");
     }
-    LinkMessage message = LinkCodec.decode(readFully(length));
+    byte[] bytes = readFully(length);
+    LinkMessage message =
+        LinkCodec.decode(ByteBuffer.wrap(incoming == null ? bytes : incoming.decrypt(bytes)));
     if (message instanceof Refused(String reason)) {
-      throw new IOException(Text.oneLine(reason, 200));
+      throw new ProtocolException(Text.oneLine(reason, 200));
     }
+    lastHeardNanos = System.nanoTime();
     return message;
   }
 
-  void write(LinkMessage message) throws IOException {
-    byte[] bytes = LinkCodec.encode(message);
-    out.writeInt(bytes.length);
-    out.write(bytes);
-    if (queue.isEmpty()) {
-      out.flush();
+  synchronized void write(LinkMessage message) throws IOException {
+    byte[] plain = LinkCodec.encode(message);
+    byte[] bytes = outgoing == null ? plain : outgoing.encrypt(plain);
+    try {
+      out.writeInt(bytes.length);
+      out.write(bytes);
+      if (queue.isEmpty()) {
+        out.flush();
+      }
+    } catch (IOException e) {
+      writeFailure = e;
+      throw e;
     }
   }
 
   @Override
   public void send(LinkMessage message) {
     if (!queue.offer(message)) {
-      breakOff("the other end reads nothing");
+      breakOff(Ending.CLOSED, "the other end reads nothing");
+    }
+  }
+
+  @Override
+  public long lastHeardNanos() {
+    return lastHeardNanos;
+  }
+
+  @Override
+  public Ending ending() {
+    return Objects.requireNonNull(fault.get()).ending();
+  }
+
+  @Override
+  public void breakOff(Ending ending, String reason) {
+    if (fault.compareAndSet(null, new Fault(ending, reason))) {
+      // Not by way of TLS, whose close waits for the writer, which the event loop must never do.
+      close(socket, ending);
     }
   }
 
@@ -85,27 +133,36 @@ final class Connection implements Link {
     Thread writer = Thread.ofVirtual().start(this::writeQueued);
     loop.postAndWait(() -> listener.opened(this));
     try {
-      while (fault == null) {
+      while (fault.get() == null) {
         LinkMessage message = read();
         if (!(message instanceof Ping)) {
           loop.postAndWait(() -> deliver(message, listener));
         }
       }
-    } catch (IOException | ProtocolException e) {
-      breakOff(reasonOf(e));
+    } catch (EOFException | ProtocolException e) {
+      breakOff(Ending.CLOSED, reasonOf(e));
+    } catch (SocketTimeoutException e) {
+      breakOff(Ending.SILENT, reasonOf(e));
+    } catch (IOException e) {
+      breakOff(Ending.RESET, reasonOf(e));
     }
     writer.interrupt();
-    loop.postAndWait(() -> listener.closed(String.valueOf(fault)));
+    loop.postAndWait(() -> listener.closed(Objects.requireNonNull(fault.get()).reason()));
   }
 
   static String reasonOf(Exception e) {
     return e.getMessage() == null ? e.getClass().getSimpleName() : e.getMessage();
   }
 
-  static void closeQuietly(AutoCloseable socket) {
-    try {
-      socket.close();
-    } catch (Exception e) {
+  /** Leaves it to no accident, such as unread bytes, whether the other end sees a reset. */
+  static void close(Socket socket, Ending ending) {
+    try (socket) {
+      if (ending == Ending.CLOSED) {
+        socket.shutdownOutput();
+      } else {
+        socket.setSoLinger(true, 0);
+      }
+    } catch (IOException e) {
       // It is as closed as it will ever be.
     }
   }
@@ -114,15 +171,7 @@ final class Connection implements Link {
     try {
       listener.received(message);
     } catch (ProtocolException e) {
-      breakOff(reasonOf(e));
-    }
-  }
-
-  private void breakOff(String reason) {
-    if (fault == null) {
-      fault = reason;
-      // Closing a TLS socket waits for its writer, which the event loop must never do.
-      Thread.startVirtualThread(() -> closeQuietly(socket));
+      breakOff(Ending.CLOSED, reasonOf(e));
     }
   }
 
@@ -138,24 +187,30 @@ final class Connection implements Link {
   }
 
   /** Silence is counted in intervals, so that a pause of this process itself counts only once. */
-  private ByteBuffer readFully(int length) throws IOException {
+  private byte[] readFully(int length) throws IOException {
     byte[] bytes = new byte[length];
     long silentIntervals = 0;
     for (int have = 0; have < length; ) {
       try {
         int count = in.read(bytes, have, length - have);
         if (count < 0) {
-          throw new EOFException("the connection was closed");
+          throw endOfStream();
         }
         have += count;
       } catch (SocketTimeoutException e) {
         if (++silentIntervals >= maxSilentIntervals) {
-          throw new IOException(
-              "nothing was heard for " + PING_INTERVAL.toSeconds() * silentIntervals + " seconds",
-              e);
+          throw new SocketTimeoutException(
+              "nothing was heard for " + PING_INTERVAL.toSeconds() * silentIntervals + " seconds");
         }
       }
     }
-    return ByteBuffer.wrap(bytes);
+    return bytes;
+  }
+
+  /** The kernel reports a reset once. If that was to the writer, the reader sees a plain end. */
+  private synchronized IOException endOfStream() {
+    return writeFailure == null
+        ? new EOFException("the connection was closed")
+        : new SocketException(reasonOf(writeFailure));
   }
 }

@@ -1,6 +1,7 @@
 package dev.rankwire.agent.link;
 
 import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.link.Carrier.Ending;
 import dev.rankwire.agent.process.NetworkSockets;
 import dev.rankwire.pmi.protocol.Handshake;
 import dev.rankwire.pmi.protocol.Handshake.Side;
@@ -31,6 +32,9 @@ public final class Dialer {
   /** Giving up on the server costs only a replay, so it is done sooner than on a pod. */
   private static final Duration SERVER_SILENCE = Duration.ofSeconds(20);
 
+  /** A firewall that has forgotten one connection may let a new one through, in good time. */
+  private static final Duration LEADER_SILENCE = Duration.ofSeconds(15);
+
   private final Membership member;
   private final EventLoop loop;
 
@@ -50,9 +54,24 @@ public final class Dialer {
         });
   }
 
-  /** Opens the link to pod 0. It is never opened again, since its loss ends the attempt. */
-  public void openLeaderLink(Endpoint leader, Link.Listener listener, Consumer<String> complaint) {
-    start(() -> dial(leader, false, complaint).serve(loop, listener));
+  /**
+   * Opens the link to pod 0, and resumes it over new connections until it is lost for good.
+   *
+   * @return hangs up, from the loop's own thread
+   */
+  public Runnable openLeaderLink(
+      Endpoint leader, Link.Listener listener, Consumer<String> complaint) {
+    ResumingLink link = new ResumingLink(listener, loop);
+    start(
+        () -> {
+          // Once pod 0 has been reached, either the link resumes or its loss is reported.
+          for (Consumer<String> next = complaint; !link.isClosed(); next = _ -> {}) {
+            Connection connection = dial(leader, false, next);
+            connection.serve(loop, link.listenerFor(connection));
+            pause(FIRST_PAUSE);
+          }
+        });
+    return () -> link.close("this agent has ended");
   }
 
   private static void start(Runnable task) {
@@ -66,13 +85,10 @@ public final class Dialer {
       Socket socket = NetworkSockets.open();
       try {
         socket.connect(new InetSocketAddress(endpoint.host(), endpoint.port()), CONNECT_MILLIS);
-        if (toServer) {
-          SSLSocket tls = SessionBoundTrust.encrypt(socket);
-          return prove(tls, SessionBoundTrust.bindingOf(tls), SERVER_SILENCE);
-        }
-        return prove(socket, new byte[0], LeaderDoor.POD_SILENCE);
+        return toServer ? proveToServer(socket) : proveToLeader(socket);
       } catch (IOException | ProtocolException e) {
-        Connection.closeQuietly(socket);
+        // Pod 0 may have admitted this connection, and would take a plain close for a death.
+        Connection.close(socket, Ending.RESET);
         if (e instanceof ConnectException && !complained) {
           pause =
               FIRST_PAUSE; // Being refused costs nothing, and the next call may find the leader.
@@ -88,8 +104,22 @@ public final class Dialer {
     }
   }
 
-  private Connection prove(Socket socket, byte[] binding, Duration silence) throws IOException {
-    Connection connection = new Connection(socket, LinkCodec.MAX_DOWNWARD_BYTES, silence);
+  private Connection proveToServer(Socket socket) throws IOException {
+    SSLSocket tls = SessionBoundTrust.encrypt(socket);
+    Connection connection =
+        new Connection(socket, tls, LinkCodec.MAX_DOWNWARD_BYTES, SERVER_SILENCE);
+    var _ = prove(connection, SessionBoundTrust.bindingOf(tls));
+    return connection;
+  }
+
+  private Connection proveToLeader(Socket socket) throws IOException {
+    Connection connection =
+        new Connection(socket, socket, LinkCodec.MAX_DOWNWARD_BYTES, LEADER_SILENCE);
+    connection.encrypt(prove(connection, new byte[0]), Side.CALLER);
+    return connection;
+  }
+
+  private Handshake prove(Connection connection, byte[] binding) throws IOException {
     Hello hello = Handshake.hello(member.attempt(), member.pod());
     connection.write(hello);
     if (!(connection.read() instanceof Challenge challenge)
@@ -100,7 +130,7 @@ public final class Dialer {
     Handshake handshake = new Handshake(member.credential(), hello, challenge, binding);
     connection.write(handshake.proofOf(Side.CALLER));
     handshake.verify(Side.ANSWERER, connection.read());
-    return connection;
+    return handshake;
   }
 
   private static Duration longer(Duration pause) {

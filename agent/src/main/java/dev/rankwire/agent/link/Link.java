@@ -1,11 +1,17 @@
 package dev.rankwire.agent.link;
 
 import dev.rankwire.pmi.protocol.LinkMessage;
+import java.util.Optional;
 
 /** One end of a proven connection. Sending never waits, and a broken link drops what is sent. */
 @FunctionalInterface
 public interface Link {
   void send(LinkMessage message);
+
+  /** Why the link has no connection for the moment. The other end may be back soon, or dead. */
+  default Optional<String> interruption() {
+    return Optional.empty();
+  }
 
   /** What happens on a link, reported on the event loop. */
   interface Listener {

@@ -1,10 +1,14 @@
 package dev.rankwire.agent.process;
 
 import java.io.File;
+import java.io.IOException;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketException;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the JVM's connections from children, as one that held any would hide this process's death
@@ -26,6 +30,14 @@ public final class NetworkSockets {
       // Its caller meets the same error when it connects.
     }
     return socket;
+  }
+
+  /** The same for a caller's socket, or null if nobody calls. The listener must not block. */
+  public static synchronized @Nullable Socket accept(ServerSocketChannel listener)
+      throws IOException {
+    SocketChannel caller = listener.accept();
+    allHidden &= caller == null;
+    return caller == null ? null : caller.socket();
   }
 
   /** Runs {@code spawn} while no socket can be opened, and returns its result. */

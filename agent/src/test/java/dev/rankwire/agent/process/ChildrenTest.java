@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.channels.ServerSocketChannel;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -20,6 +22,19 @@ class ChildrenTest {
       List<String> before = socketsOfAChild();
       try (Socket late = NetworkSockets.open()) {
         late.connect(server.getLocalSocketAddress());
+        assertThat(socketsOfAChild()).isSubsetOf(before);
+      }
+    }
+  }
+
+  @Test
+  void norDoesOneThatIsAcceptedThen() throws IOException {
+    try (ServerSocketChannel door = ServerSocketChannel.open();
+        Socket caller = NetworkSockets.open()) {
+      door.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      caller.connect(door.getLocalAddress());
+      List<String> before = socketsOfAChild();
+      try (Socket _ = NetworkSockets.accept(door)) {
         assertThat(socketsOfAChild()).isSubsetOf(before);
       }
     }

@@ -5,13 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import javax.crypto.KDF;
 import javax.crypto.Mac;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.HKDFParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /** The secret that one attempt's agents and the server share. It never crosses the network. */
 public final class Credential {
   private static final int MIN_LENGTH = 32;
   private static final String ALGORITHM = "HmacSHA256";
+  private static final String DERIVATION = "HKDF-SHA256";
 
   private final String text;
 
@@ -46,6 +50,21 @@ public final class Credential {
       return mac.doFinal(message);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("this JDK lacks " + ALGORITHM, e);
+    }
+  }
+
+  /** A key for a {@link LinkCipher} that tells nothing of any other, or of a code (RFC 5869). */
+  SecretKey deriveKey(byte[] salt, String purpose) {
+    try {
+      return KDF.getInstance(DERIVATION)
+          .deriveKey(
+              LinkCipher.KEY_ALGORITHM,
+              HKDFParameterSpec.ofExtract()
+                  .addIKM(text.getBytes(UTF_8))
+                  .addSalt(salt)
+                  .thenExpand(purpose.getBytes(UTF_8), LinkCipher.KEY_BYTES));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("this JDK lacks " + DERIVATION, e);
     }
   }
 

@@ -38,7 +38,7 @@ public final class Handshake {
   private final Credential credential;
   private final byte[] transcript;
 
-  /** {@code binding} is empty on the link to pod 0, which has no TLS. */
+  /** {@code binding} is empty on the link to pod 0, which has {@link #cipherOf} in place of TLS. */
   public Handshake(Credential credential, Hello hello, Challenge challenge, byte[] binding) {
     this.credential = credential;
     ByteArrayOutputStream all = new ByteArrayOutputStream();
@@ -76,6 +76,15 @@ public final class Handshake {
         || !MessageDigest.isEqual(proofOf(side).code().getBytes(UTF_8), code.getBytes(UTF_8))) {
       throw new ProtocolException("the two ends do not hold the same credential");
     }
+  }
+
+  /**
+   * For what {@code sender} says after the proofs. Its key comes from the credential and both ends'
+   * nonces, so whoever relays the proofs still cannot read or write. Each end makes one for each
+   * side, once: a second would use the same nonces again.
+   */
+  public LinkCipher cipherOf(Side sender) {
+    return new LinkCipher(credential.deriveKey(transcript, "rankwire link from " + sender.name()));
   }
 
   private static String nonce() {

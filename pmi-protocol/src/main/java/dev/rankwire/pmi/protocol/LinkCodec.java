@@ -3,6 +3,7 @@ package dev.rankwire.pmi.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
+import dev.rankwire.pmi.protocol.LinkMessage.Ack;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierOut;
 import dev.rankwire.pmi.protocol.LinkMessage.Call;
@@ -77,6 +78,7 @@ public final class LinkCodec {
       case Lost m -> failureFields(30, m.failure());
       case AboutGroups m -> GroupCodec.encode(m);
       case Call m -> fields(50, m.from(), m.to(), m.id(), m.verb().name(), m.number(), m.bytes());
+      case Ack m -> fields(60, m.received());
     };
   }
 
@@ -119,6 +121,7 @@ public final class LinkCodec {
                 CallVerb.valueOf(text(in)),
                 in.getInt(),
                 text(in));
+        case 60 -> new Ack(in.getInt());
         default -> throw new ProtocolException("no message has the tag " + tag);
       };
     } catch (BufferUnderflowException | IllegalArgumentException e) {

@@ -23,6 +23,12 @@ public sealed interface LinkMessage {
   /** Sent on an idle link, so that silence means that the link is broken. */
   record Ping() implements LinkMessage {}
 
+  /**
+   * Between agents: the sender has received so many messages of other kinds, on all of the link's
+   * connections together. The number wraps around.
+   */
+  record Ack(int received) implements LinkMessage {}
+
   /** A value that was published after {@code barrier} barriers had completed. */
   record Put(String key, String value, int barrier) implements LinkMessage {}
 

@@ -3,6 +3,7 @@ package dev.rankwire.pmi.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.LinkMessage.Ack;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierOut;
 import dev.rankwire.pmi.protocol.LinkMessage.Call;
@@ -54,6 +55,7 @@ class LinkCodecTest {
           new Proof("code"),
           new Refused("no"),
           new Ping(),
+          new Ack(-1),
           new Put("k", "vÿ", 4),
           new BarrierIn(5),
           new BarrierOut(6),
