@@ -52,6 +52,10 @@ public final class Agent {
             server,
             recorder);
     supervisor.handleSignals(member::terminate, member::forward);
+    supervisor.handleLostOutput(
+        loss ->
+            member.failed(
+                new Failure(Kind.AGENT, plan.pod(), Failure.NO_RANK, loss.status(), loss.cause())));
   }
 
   /** Runs a job of one pod with no server and no network, and returns its exit status. */
@@ -146,7 +150,6 @@ public final class Agent {
     if (!line.isEmpty()) {
       supervisor.console().say(line);
     }
-    supervisor.flush();
-    return outcome.exitStatus();
+    return supervisor.flush(outcome.exitStatus());
   }
 }

@@ -1,6 +1,7 @@
 package dev.rankwire.agent;
 
 import dev.rankwire.agent.output.Console;
+import dev.rankwire.agent.output.LostOutput;
 import dev.rankwire.agent.process.Children;
 import dev.rankwire.agent.process.Signal;
 import java.time.Duration;
@@ -57,6 +58,11 @@ public final class Supervisor {
                 }));
   }
 
+  /** {@code stop} runs on the loop, and must end the job: a JVM ignores SIGPIPE, and prints on. */
+  public void handleLostOutput(Consumer<LostOutput> stop) {
+    console.whenLost(loss -> loop.post(() -> stop.accept(loss)));
+  }
+
   /** After the loop: kills what is left, and lets the last output through if it can go quickly. */
   public void sweep(boolean succeeded) throws InterruptedException {
     if (succeeded) {
@@ -66,13 +72,25 @@ public final class Supervisor {
     console.awaitChildren(BRIEFLY);
   }
 
-  /** Waits for the slowest reader, so that no output is lost, unless a signal says not to. */
-  public void flush() {
+  /**
+   * Waits for the slowest reader, so that no output is lost, unless a signal says not to. Returns
+   * the exit status: the job's, unless it succeeded and its last output could not be written.
+   */
+  public int flush(int jobStatus) {
+    int status = jobStatus;
     try {
-      console.close(beginFlush());
+      Duration limit = beginFlush();
+      console.awaitChildren(limit);
+      LostOutput loss = console.loss();
+      if (status == 0 && loss != null) {
+        status = loss.status();
+        console.say(loss.cause());
+      }
+      console.close(limit);
     } catch (InterruptedException signalled) {
       // Whoever sent the signal would rather have the process end than the rest of its output.
     }
+    return status;
   }
 
   private synchronized Duration beginFlush() {

@@ -6,6 +6,7 @@ import dev.rankwire.agent.mpirun.Host;
 import dev.rankwire.agent.mpirun.Hosts;
 import dev.rankwire.agent.mpirun.PodFolder;
 import dev.rankwire.agent.output.Console;
+import dev.rankwire.agent.output.LostOutput;
 import dev.rankwire.agent.process.Child;
 import dev.rankwire.agent.process.Children;
 import dev.rankwire.agent.process.Command;
@@ -40,6 +41,7 @@ final class AcrossPods {
   private final Set<Integer> started = new HashSet<>();
   private boolean stopping;
   private int status;
+  private @Nullable LostOutput lost;
 
   private AcrossPods(PodFolder folder, List<Host> hosts, PartOrder order) {
     this.folder = folder;
@@ -68,10 +70,10 @@ final class AcrossPods {
 
   private int run() throws InterruptedException {
     supervisor.handleSignals(this::terminate, this::forward);
+    supervisor.handleLostOutput(this::stopFor);
     start(order);
     loop.run();
-    supervisor.flush();
-    return status;
+    return supervisor.flush(lost == null ? status : lost.status());
   }
 
   private void start(PartOrder part) {
@@ -159,6 +161,12 @@ final class AcrossPods {
     if (running.isEmpty()) {
       loop.stop();
     }
+  }
+
+  private void stopFor(LostOutput loss) {
+    lost = loss;
+    supervisor.console().say(loss.cause());
+    terminate(Signal.TERM);
   }
 
   private void terminate(Signal signal) {

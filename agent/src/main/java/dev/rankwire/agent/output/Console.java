@@ -13,27 +13,34 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** This process's standard output and error, shared between its children and its own remarks. */
 public final class Console {
   private final Outlet output;
   private final Outlet errors;
   private final List<Tail> children = new ArrayList<>();
+  private final CompletableFuture<LostOutput> loss = new CompletableFuture<>();
   private final ExecutorService remarks =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("remarks").factory());
 
   /** {@code oneWriter} says that no line can be torn, so that none needs to be held back long. */
   public Console(boolean oneWriter) {
     LineSink sink = new LineSink();
-    output = new Outlet(sink, STANDARD_OUTPUT, oneWriter || STANDARD_OUTPUT.isTerminal());
+    output =
+        new Outlet(
+            sink, STANDARD_OUTPUT, oneWriter || STANDARD_OUTPUT.isTerminal(), loss::complete);
     errors =
         new Outlet(
             streamsAreOne() ? sink : new LineSink(),
             STANDARD_ERROR,
-            oneWriter || STANDARD_ERROR.isTerminal());
+            oneWriter || STANDARD_ERROR.isTerminal(),
+            loss::complete);
   }
 
   /** Passes on a child's two streams, with {@code tag} in front of every line. */
@@ -43,6 +50,16 @@ public final class Console {
     pump(child.errors(), errors, tag, tail);
     children.add(tail);
     return tail;
+  }
+
+  /** Tells of the first loss, before the child that wrote can notice it, on the writing thread. */
+  public void whenLost(Consumer<LostOutput> listener) {
+    var _ = loss.thenAccept(listener);
+  }
+
+  /** The first loss of a child's output, or null. */
+  public @Nullable LostOutput loss() {
+    return loss.getNow(null);
   }
 
   /** Writes a line of Rankwire's own to standard error, without waiting for the reader. */
@@ -59,9 +76,8 @@ public final class Console {
     }
   }
 
-  /** Waits for the children's output, and again for the remarks, at most so long each. */
+  /** Waits at most so long for the remarks to be written. */
   public void close(Duration limit) throws InterruptedException {
-    awaitChildren(limit);
     remarks.shutdown();
     var _ = remarks.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);
   }

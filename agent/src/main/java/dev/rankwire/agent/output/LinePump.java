@@ -2,8 +2,10 @@ package dev.rankwire.agent.output;
 
 import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.agent.process.Readers;
+import dev.rankwire.agent.process.WriteError;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /** Copies one pipe to a sink, holding back a line until it is whole. */
 final class LinePump {
@@ -17,8 +19,10 @@ final class LinePump {
    * Where and how lines are written.
    *
    * @param showsPrompts whether an unfinished line is passed on when nothing follows it
+   * @param onLoss hears of each write that fails
    */
-  record Outlet(LineSink sink, Descriptor stream, boolean showsPrompts) {}
+  record Outlet(
+      LineSink sink, Descriptor stream, boolean showsPrompts, Consumer<LostOutput> onLoss) {}
 
   private final Descriptor pipe;
   private final Outlet outlet;
@@ -39,7 +43,7 @@ final class LinePump {
     Readers.whenReadable(pipe, this::run);
   }
 
-  /** When the reader goes, so does the pipe, and the process learns of it as in any pipeline. */
+  /** After a write that fails the pipe is closed, so that the process never waits to write. */
   private void run() {
     while (step()) {
       if (!mayHoldPrompt() && !pipe.awaitInput(0)) {
@@ -85,11 +89,14 @@ final class LinePump {
     }
     tail.add(buffer, length);
     byte[] out = tag.length == 0 ? buffer : tagged(length);
-    boolean written =
+    WriteError error =
         outlet.sink().write(this, outlet.stream(), out, tag.length == 0 ? length : out.length);
     size -= length;
     System.arraycopy(buffer, length, buffer, 0, size);
-    return written;
+    if (error != null) {
+      outlet.onLoss().accept(LostOutput.of(outlet.stream(), error));
+    }
+    return error == null;
   }
 
   private byte[] tagged(int length) {

@@ -1,6 +1,7 @@
 package dev.rankwire.agent.output;
 
 import dev.rankwire.agent.process.Descriptor;
+import dev.rankwire.agent.process.WriteError;
 import org.jspecify.annotations.Nullable;
 
 /** A file, pipe or terminal that many writers share, without two of them ever sharing a line. */
@@ -9,12 +10,13 @@ final class LineSink {
 
   private @Nullable Object midLine;
 
-  /** Returns false if nobody reads any more. Waits for a slow reader. */
-  synchronized boolean write(Object writer, Descriptor stream, byte[] bytes, int length) {
+  /** Returns why it failed, or null. Waits for a slow reader. */
+  synchronized @Nullable WriteError write(
+      Object writer, Descriptor stream, byte[] bytes, int length) {
     if (midLine != null && !midLine.equals(writer)) {
       stream.write(LINE_FEED, 1);
     }
     midLine = bytes[length - 1] == '\n' ? null : writer;
-    return stream.write(bytes, length);
+    return stream.tryWrite(bytes, length);
   }
 }

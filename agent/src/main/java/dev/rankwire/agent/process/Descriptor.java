@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** An open file descriptor. Its owner closes it once, when no other thread can be using it. */
 public record Descriptor(int number) {
@@ -28,6 +29,9 @@ public record Descriptor(int number) {
 
   /** Above the numbers that shell scripts redirect, so that a wrapper cannot close it by chance. */
   private static final int FIRST_INHERITED = 100;
+
+  /** Under a low limit of open files. A POSIX shell can name only those below this. */
+  private static final int LOWEST_INHERITED = 10;
 
   /** The two ends of a pipe, the reading one first, or of a socket. No child inherits them. */
   public record Pair(Descriptor first, Descriptor second) {}
@@ -59,7 +63,8 @@ public record Descriptor(int number) {
 
   /** Closes this, and returns a copy that the next child will inherit. */
   public Descriptor intoInheritable() {
-    Descriptor copy = new Descriptor(Libc.require("fcntl", number, F_DUPFD, FIRST_INHERITED));
+    int first = OpenFileLimit.get() >= 2 * FIRST_INHERITED ? FIRST_INHERITED : LOWEST_INHERITED;
+    Descriptor copy = new Descriptor(Libc.require("fcntl", number, F_DUPFD, first));
     close();
     return copy;
   }
@@ -80,6 +85,11 @@ public record Descriptor(int number) {
 
   /** Waits until all is written. Returns false if it cannot be, as when the reader has gone. */
   public boolean write(byte[] bytes, int length) {
+    return tryWrite(bytes, length) == null;
+  }
+
+  /** As {@link #write}, but returns why it failed, or null. */
+  public @Nullable WriteError tryWrite(byte[] bytes, int length) {
     try (Arena arena = Arena.ofConfined()) {
       long address = copyOf(arena, bytes, length);
       for (int written = 0; written < length; ) {
@@ -87,12 +97,12 @@ public record Descriptor(int number) {
         if (count == -Libc.EAGAIN) {
           poll(POLLOUT, -1); // Another program has made the shared stream non-blocking.
         } else if (count < 0) {
-          return false;
+          return new WriteError(-count);
         } else {
           written += count;
         }
       }
-      return true;
+      return null;
     }
   }
 

@@ -22,6 +22,7 @@ final class Libc {
   static final int ENOENT = 2;
   static final int EINTR = 4;
   static final int EAGAIN = 11;
+  static final int EMFILE = 24;
   static final int O_CLOEXEC = 0x80000;
 
   private static final int ARGUMENTS = 6;
@@ -53,7 +54,9 @@ final class Libc {
   /** Like {@link #call}, for a call that fails only when the machine has run out of something. */
   static int require(String function, long... arguments) {
     int result = call(function, arguments);
-    if (result < 0) {
+    if (result == -EMFILE) {
+      throw new SpawnException(OpenFileLimit.describeReached(), 1);
+    } else if (result < 0) {
       throw new SpawnException(function + " failed: " + describe(-result), 1);
     }
     return result;

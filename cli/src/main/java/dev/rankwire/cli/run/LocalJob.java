@@ -60,6 +60,7 @@ final class LocalJob {
   int run() throws InterruptedException {
     supervisor.handleSignals(
         signal -> stop(signal, new Ending(signal.exitStatus(), signal.asCause())), this::forward);
+    supervisor.handleLostOutput(loss -> stop(Signal.TERM, new Ending(loss.status(), loss.cause())));
     Duration limit = job.lifecycle().activeDeadline();
     if (limit != null) {
       String line = "stopped by activeDeadlineSeconds, which is " + limit.toSeconds();
@@ -72,8 +73,7 @@ final class LocalJob {
     if (ending != null) {
       supervisor.console().say(ending.line());
     }
-    supervisor.flush();
-    return ending == null ? 0 : ending.status();
+    return supervisor.flush(ending == null ? 0 : ending.status());
   }
 
   private void removeFolders() {
