@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.collective;
 
+import static dev.rankwire.runtime.collective.Thresholds.governing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.Region;
@@ -18,6 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded trials of every collective and algorithm against a serial model. */
@@ -75,6 +77,25 @@ class AlgorithmsTest {
       script.add(rank -> inEveryForm(Player.inter(rank, pods, split, selection), trials));
     }
     play(size);
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.rankwire.runtime.collective.Thresholds#teamSizes")
+  void onBothSidesOfEveryThreshold(int size) {
+    Random random = new Random(SEED * 100 + size + 30);
+    Contents bytes = Contents.of(new SerialModel(Operator.SUM, Operand.BYTE));
+    for (int[] pods : Thresholds.layouts(size)) {
+      List<Trial> trials = new ArrayList<>();
+      for (Kind kind : Thresholds.kindsThatChangeAt(size)) {
+        trials.add(new Trial(kind, size, 0, Contents.matrices(), 2, random));
+        for (int count : Thresholds.counts(kind, size).toArray()) {
+          trials.add(new Trial(kind, size, 0, bytes, count, random));
+          trials.add(new Trial(kind, size, 0, bytes, count + 1, random));
+        }
+      }
+      script.add(rank -> Player.intra(rank, pods, new Selection("", false)).playTogether(trials));
+    }
+    ThreadJob.of(size).run(rank -> script.forEach(scene -> scene.accept(rank)));
   }
 
   @Test
@@ -157,15 +178,6 @@ class AlgorithmsTest {
       Arrays.sort(pods);
     }
     return pods;
-  }
-
-  private static Kind governing(Kind kind) {
-    return switch (kind) {
-      case EXSCAN -> Kind.SCAN;
-      case ALLGATHERV -> Kind.ALLGATHER;
-      case NEIGHBOUR_EXCHANGE -> Kind.BARRIER;
-      default -> kind;
-    };
   }
 
   private static List<Algorithm> algorithms(Kind kind) {
