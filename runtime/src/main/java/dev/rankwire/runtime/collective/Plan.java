@@ -67,6 +67,10 @@ final class Plan {
     digest = ofCall;
   }
 
+  int digest() {
+    return digest;
+  }
+
   Reduction reduction() {
     return Objects.requireNonNull(reduction);
   }

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.memory;
 import dev.rankwire.runtime.bootstrap.CFunction;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -53,6 +54,11 @@ public final class BlockAllocator implements AutoCloseable {
     block.nextIdle = null;
     idleBytes -= block.capacity();
     return block;
+  }
+
+  /** Zeroed memory for a C structure, which is freed only on closing. */
+  public MemorySegment allocateUntilClosed(long bytes) {
+    return NativeMemory.ALL.asSlice(allocate(bytes).address(), bytes).fill((byte) 0);
   }
 
   /** Takes back a block that nothing will touch any more: no operation, peer or device. */

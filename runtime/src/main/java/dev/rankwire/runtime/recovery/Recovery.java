@@ -66,6 +66,11 @@ public final class Recovery {
     revocations.revoke(membership);
   }
 
+  /** How many agreements and revocations this rank keeps state for. */
+  public int remembered() {
+    return agreements.size() + retirements.size() + revocations.size();
+  }
+
   /** The peers, of both groups, that this rank knows to have failed. */
   public int[] failed(Membership membership) {
     return membership.peers().filter(losses::hasFailed).toArray();

@@ -37,6 +37,10 @@ final class Retirements {
     this.whenRetired = whenRetired;
   }
 
+  int size() {
+    return joined.size() + early.size();
+  }
+
   boolean isRetired(int context) {
     return retired.get(context >>> 1);
   }

@@ -80,6 +80,10 @@ final class Revocations {
     }
   }
 
+  int size() {
+    return spreads.size();
+  }
+
   void revoke(Membership membership) {
     passOn(spreadOf(membership));
   }

@@ -85,6 +85,18 @@ class MismatchTest {
   }
 
   @Test
+  void blocksThatAreSwappedInPlaceAndDifferByWholePieces() {
+    ThreadJob.of(2)
+        .run(
+            rank -> {
+              Player player = inOnePod(rank);
+              int count = (1 + player.number()) << 20;
+              Region[] blocks = {bytes(count), bytes(count)};
+              assertThat(player.outcome(player.collectives().alltoallv(null, blocks))).isNotNull();
+            });
+  }
+
+  @Test
   void operationsThatDiffer() {
     ThreadJob.of(2)
         .run(

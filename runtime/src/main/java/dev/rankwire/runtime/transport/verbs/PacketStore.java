@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.transport.verbs;
 
-import java.lang.foreign.Arena;
+import dev.rankwire.runtime.memory.BlockAllocator;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Ordinary memory in equal blocks, made on demand up to a limit. All of a rank's datagram links
  * share it, so a peer with nothing under way costs none.
  */
-final class PacketStore {
+final class PacketStore implements AutoCloseable {
   /** A block, and its place in whichever list holds it. */
   static final class Packet {
     final MemorySegment memory;
@@ -17,11 +17,12 @@ final class PacketStore {
     boolean endsFrame;
     @Nullable Packet next;
 
-    private Packet(int capacity) {
-      memory = Arena.ofAuto().allocate(capacity, Long.BYTES);
+    private Packet(MemorySegment memory) {
+      this.memory = memory;
     }
   }
 
+  private final BlockAllocator allocator = new BlockAllocator(0);
   private final int blockBytes;
   private int available;
   private @Nullable Packet free;
@@ -37,7 +38,7 @@ final class PacketStore {
 
   Packet take() {
     available--;
-    Packet packet = free == null ? new Packet(blockBytes) : free;
+    Packet packet = free == null ? new Packet(allocator.allocateUntilClosed(blockBytes)) : free;
     free = packet.next;
     packet.next = null;
     packet.bytes = 0;
@@ -48,5 +49,10 @@ final class PacketStore {
     available++;
     packet.next = free;
     free = packet;
+  }
+
+  @Override
+  public void close() {
+    allocator.close();
   }
 }

@@ -9,7 +9,6 @@ import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.SendRequest;
 import dev.rankwire.runtime.transport.verbs.ibv.SharedReceiveQueue;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +43,7 @@ final class Rail implements AutoCloseable {
   final MemoryRegion drain;
 
   private final Resources resources = new Resources();
-  private final MemorySegment inlineScratch = Arena.ofAuto().allocate(MAX_INLINE_BYTES, 64);
+  private final MemorySegment inlineScratch;
   private final boolean sharesReceives;
   private @Nullable BufferPool sendBuffers;
   private @Nullable SharedReceiveQueue sharedQueue;
@@ -67,6 +66,7 @@ final class Rail implements AutoCloseable {
       int entries = sharesReceives ? COMPLETIONS : COMPLETIONS_WITHOUT_SHARED_QUEUE;
       completions = resources.add(new Completions(device, Math.min(entries, limits.completions())));
       request = new SendRequest(device);
+      inlineScratch = device.allocate(MAX_INLINE_BYTES);
       drain = resources.add(MemoryRegion.allocate(device, MAX_MTU, MemoryRegion.Access.LOCAL));
       staging =
           resources.add(

@@ -44,6 +44,8 @@ public final class VerbsTransport implements Transport {
       rails = opened.all().toArray(new Rail[0]);
       board = new Switchboard(context, opened);
       resources.add(board.cache);
+      resources.add(board.packets);
+      resources.add(board.partialFrames);
       wait =
           resources.add(
               new CompletionWait(opened.all().stream().map(r -> r.completions.queue).toList()));

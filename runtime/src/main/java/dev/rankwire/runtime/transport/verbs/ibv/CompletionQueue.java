@@ -1,9 +1,9 @@
 package dev.rankwire.runtime.transport.verbs.ibv;
 
+import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.Context;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.Wc;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A completion queue, read as a cursor over batches, and the channel that signals it. */
@@ -19,8 +19,9 @@ public final class CompletionQueue implements AutoCloseable {
   private final MemorySegment requestNotice;
   private final MemorySegment getNotice;
   private final MemorySegment ackNotices;
-  private final MemorySegment batch = Arena.ofAuto().allocate(Wc.BYTES * (long) BATCH, Long.BYTES);
-  private final MemorySegment notice = Arena.ofAuto().allocate(2L * Long.BYTES, Long.BYTES);
+  private final BlockAllocator memory = new BlockAllocator(0);
+  private final MemorySegment batch;
+  private final MemorySegment notice;
   private int fetched;
   private int taken;
   private long current;
@@ -39,6 +40,8 @@ public final class CompletionQueue implements AutoCloseable {
       throw e;
     }
     Libc.makeNonBlocking(descriptor());
+    batch = memory.allocateUntilClosed(Wc.BYTES * (long) BATCH);
+    notice = memory.allocateUntilClosed(2L * Long.BYTES);
   }
 
   /**
@@ -104,5 +107,6 @@ public final class CompletionQueue implements AutoCloseable {
   public void close() {
     library.release("ibv_destroy_cq", handle);
     library.release("ibv_destroy_comp_channel", channel);
+    memory.close();
   }
 }

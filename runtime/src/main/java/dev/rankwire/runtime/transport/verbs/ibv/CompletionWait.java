@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
-import java.lang.foreign.Arena;
+import dev.rankwire.runtime.memory.BlockAllocator;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -19,16 +19,18 @@ public final class CompletionWait implements AutoCloseable {
   private final MemorySegment ppoll = Libc.SYMBOLS.findOrThrow("ppoll");
   private final MemorySegment read = Libc.SYMBOLS.findOrThrow("read");
   private final MemorySegment write = Libc.SYMBOLS.findOrThrow("write");
-  private final MemorySegment timeout = Arena.ofAuto().allocate(JAVA_LONG, 2);
-  private final MemorySegment one = Arena.ofAuto().allocateFrom(JAVA_LONG, 1);
-  private final MemorySegment discarded = Arena.ofAuto().allocate(JAVA_LONG);
+  private final BlockAllocator memory = new BlockAllocator(0);
+  private final MemorySegment timeout = memory.allocateUntilClosed(2 * Long.BYTES);
+  private final MemorySegment one = memory.allocateUntilClosed(Long.BYTES);
+  private final MemorySegment discarded = memory.allocateUntilClosed(Long.BYTES);
   private final MemorySegment descriptors;
   private final CompletionQueue[] queues;
   private final int bell = Libc.openEventCounter();
 
   public CompletionWait(List<CompletionQueue> watched) {
     queues = watched.toArray(new CompletionQueue[0]);
-    descriptors = Arena.ofAuto().allocate(POLLFD_BYTES * (queues.length + 1), Long.BYTES);
+    descriptors = memory.allocateUntilClosed(POLLFD_BYTES * (queues.length + 1));
+    one.set(JAVA_LONG, 0, 1);
     for (int i = 0; i <= queues.length; i++) {
       int descriptor = i < queues.length ? queues[i].descriptor() : bell;
       descriptors.set(JAVA_INT, POLLFD_BYTES * i, descriptor);
@@ -71,5 +73,6 @@ public final class CompletionWait implements AutoCloseable {
   @Override
   public void close() {
     Downcall.call(Libc.SYMBOLS, "close", bell);
+    memory.close();
   }
 }

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.verbs.ibv;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.AsyncEvent;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.Context;
@@ -36,7 +37,8 @@ public final class Device implements AutoCloseable {
   final long domain;
 
   private final MemorySegment getEvent;
-  private final MemorySegment event = Arena.ofAuto().allocate(AsyncEvent.BYTES, Long.BYTES);
+  private final MemorySegment event;
+  private final BlockAllocator memory = new BlockAllocator(0);
 
   Device(Library library, long context) {
     this.library = library;
@@ -49,6 +51,12 @@ public final class Device implements AutoCloseable {
       throw e;
     }
     Libc.makeNonBlocking(NativeMemory.getInt(context + Context.ASYNC_FD));
+    event = allocate(AsyncEvent.BYTES);
+  }
+
+  /** Zeroed memory that lasts as long as the device is open. Any thread may ask. */
+  public synchronized MemorySegment allocate(long bytes) {
+    return memory.allocateUntilClosed(bytes);
   }
 
   public Limits limits(int portNumber) {
@@ -93,8 +101,9 @@ public final class Device implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     library.release("ibv_dealloc_pd", domain);
     library.release("ibv_close_device", context);
+    memory.close();
   }
 }

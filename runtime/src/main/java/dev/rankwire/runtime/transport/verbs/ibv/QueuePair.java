@@ -167,7 +167,7 @@ public final class QueuePair implements AutoCloseable {
   }
 
   public ReceiveRequest newReceiveRequest() {
-    return new ReceiveRequest(device.operation(Structs.Context.POST_RECV), handle);
+    return new ReceiveRequest(device, Structs.Context.POST_RECV, handle);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.rankwire.runtime.transport.verbs.ibv;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.SendWr;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.Sge;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A reusable work request: choose the operation, name the local bytes, then post it. */
@@ -11,11 +10,11 @@ public final class SendRequest {
   private static final int SGE = SendWr.BYTES;
   private static final int REFUSED = SGE + Sge.BYTES;
 
-  private final MemorySegment memory = Arena.ofAuto().allocate(REFUSED + Long.BYTES, Long.BYTES);
-  private final long request = memory.address();
+  private final long request;
   private final MemorySegment postSend;
 
   public SendRequest(Device device) {
+    request = device.allocate(REFUSED + Long.BYTES).address();
     postSend = device.operation(Structs.Context.POST_SEND);
     NativeMemory.putLong(request + SendWr.SG_LIST, request + SGE);
     NativeMemory.putInt(request + SendWr.NUM_SGE, 1);
@@ -52,7 +51,7 @@ public final class SendRequest {
         (signalled ? Constants.IBV_SEND_SIGNALED : 0) | (inline ? Constants.IBV_SEND_INLINE : 0);
     NativeMemory.putLong(request + SendWr.WR_ID, id);
     NativeMemory.putInt(request + SendWr.SEND_FLAGS, flags);
-    int status = Downcall.fast(postSend, queuePair.handle, request, memory.address() + REFUSED, 0);
+    int status = Downcall.fast(postSend, queuePair.handle, request, request + REFUSED, 0);
     if (status != 0) {
       throw new VerbsException("ibv_post_send", Math.abs(status));
     }

@@ -23,7 +23,7 @@ public final class SharedReceiveQueue implements AutoCloseable {
   }
 
   public ReceiveRequest newReceiveRequest() {
-    return new ReceiveRequest(device.operation(Structs.Context.POST_SRQ_RECV), handle);
+    return new ReceiveRequest(device, Structs.Context.POST_SRQ_RECV, handle);
   }
 
   @Override
