@@ -7,6 +7,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -124,6 +126,21 @@ class ArchitectureTest {
           .resideInAPackage(own)
           .check(CODE);
     }
+  }
+
+  /** The two exceptions make the buffers that a program asks for, and that it owns. */
+  @Test
+  void noMemoryOfTheRuntimeWaitsForACollection() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(RUNTIME + ".", "mpi..")
+        .and()
+        .haveNameNotMatching(".*[.](DirectBuffers|HugePages)")
+        .should()
+        .callMethod(Arena.class, "ofAuto")
+        .orShould()
+        .callMethod(ByteBuffer.class, "allocateDirect", int.class)
+        .check(CODE);
   }
 
   @Test
