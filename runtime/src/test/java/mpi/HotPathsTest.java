@@ -5,14 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.rankwire.runtime.testing.ThreadJob;
+import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
-import java.nio.DoubleBuffer;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The short cuts that messages take must change nothing that a program can see. */
@@ -113,15 +114,16 @@ class HotPathsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"shm", "tcp"})
-  void callsOnDirectBuffersAllocateNothing(String transport) {
+  @CsvSource({"shm,false", "tcp,false", "shm,true"})
+  void callsOnDirectBuffersAllocateNothing(String transport, boolean inArena) {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     int rounds = 50;
     ApiJob.run(
         ThreadJob.of(2).with("TRANSPORTS", transport),
         MPI.THREAD_SINGLE,
         world -> {
-          DoubleBuffer buffer = MPI.newDoubleBuffer(64);
+          Arena arena = Arena.ofShared();
+          Object buffer = inArena ? arena.allocate(64 * Double.BYTES) : MPI.newDoubleBuffer(64);
           // Pools fill and classes load in the first batches, so the best one counts.
           long least = Long.MAX_VALUE;
           for (int batch = 0; batch < 20; batch++) {
@@ -132,6 +134,7 @@ class HotPathsTest {
             }
             least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
           }
+          arena.close();
           assertThat(least).isLessThan(rounds);
         });
   }
