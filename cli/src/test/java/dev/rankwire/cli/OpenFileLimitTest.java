@@ -18,7 +18,7 @@ class OpenFileLimitTest {
   }
 
   @Test
-  void theStatedNeedIsEnough() throws Exception {
+  void aLowLimitStillServesASmallJob() throws Exception {
     Launch job = work.shell("ulimit -n 80; \"$RANKWIRE\" mpiexec -n 8 sh -c 'sleep 0.2; echo ran'");
     assertThat(job.expectStatus(0).output().lines()).hasSize(8);
   }
@@ -30,6 +30,12 @@ class OpenFileLimitTest {
         .singleElement()
         .asString()
         .contains("limit of 64 open files", "5 for each rank", "ulimit -n");
+  }
+
+  @Test
+  void aLimitTooLowForTheCommandsOwnJarsIsNamed() throws Exception {
+    Launch run = work.shell("ulimit -n 40; \"$RANKWIRE\" run -f job.yaml").expectStatus(1);
+    assertThat(run.errors()).contains("the limit of open files is 40");
   }
 
   @ParameterizedTest

@@ -3,6 +3,7 @@ package dev.rankwire.agent.link;
 import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.link.Carrier.Ending;
 import dev.rankwire.agent.process.NetworkSockets;
+import dev.rankwire.agent.process.OpenFileLimit;
 import dev.rankwire.pmi.protocol.Handshake;
 import dev.rankwire.pmi.protocol.Handshake.Side;
 import dev.rankwire.pmi.protocol.LinkCodec;
@@ -44,6 +45,7 @@ public final class LeaderDoor {
   public static Endpoint open(
       String address, Membership member, EventLoop loop, IntFunction<Link.Listener> listeners)
       throws IOException {
+    OpenFileLimit.requireRoomForLinks(member.shape().pods() - 1L);
     ServerSocketChannel door = ServerSocketChannel.open();
     door.bind(new InetSocketAddress(InetAddress.getByName(address), 0), BACKLOG);
     Selector selector = Selector.open();
