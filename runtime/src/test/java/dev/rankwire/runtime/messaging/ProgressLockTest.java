@@ -70,7 +70,7 @@ class ProgressLockTest {
     lock.enter();
     Thread other = Thread.ofPlatform().start(() -> increment(lock));
     while (!lock.isShared()) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
     Lock mutex = lock.lend();
     assertThat(onAnotherThread(() -> mutex.tryLock())).isFalse();
