@@ -1,5 +1,7 @@
 package dev.rankwire.e2e;
 
+import static dev.rankwire.e2e.Replicas.SYSTEM;
+import static dev.rankwire.e2e.Replicas.restarts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.MpiJobStatus;
@@ -8,7 +10,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -16,8 +17,6 @@ import org.junit.jupiter.api.parallel.Isolated;
 @ClusterTest
 @Isolated
 record OutagesTest(Cluster cluster, Sandbox sandbox) {
-  private static final String SYSTEM = "rankwire-system";
-
   /** Its ranks first talk to each other, and so first ask for addresses, once they are released. */
   private static final String LATE_TALKER =
       """
@@ -33,6 +32,10 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
       }
       """;
 
+  private Replicas operator() {
+    return new Replicas(cluster);
+  }
+
   private TestJob job(String name) {
     return new TestJob(cluster, sandbox, name, TestJob.WAIT);
   }
@@ -42,7 +45,7 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
     // The node to kill is one without the leader, whose loss is the other test's subject.
     String victim =
         Cluster.WORKERS.stream()
-            .filter(node -> !node.equals(leader().getSpec().getNodeName()))
+            .filter(node -> !node.equals(operator().leader().getSpec().getNodeName()))
             .findFirst()
             .orElseThrow();
     String spread =
@@ -85,7 +88,7 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
       TestJob outsider = new TestJob(cluster, elsewhere, "outsider", "true").spec("suspend: true");
       try {
         cluster.helm("uninstall", "rankwire", "-n", SYSTEM).orThrow();
-        Cluster.await("the operator to stop").until(() -> operatorPods().isEmpty());
+        Cluster.await("the operator to stop").until(() -> operator().pods().isEmpty());
         letStart(wiring.pods().getLast());
         sandbox.kubectl("delete", "rwjob", "deleted").orThrow();
         finishing.release();
@@ -112,7 +115,7 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
     }
 
     // A replica that loses the lease must stop serving, or agents would be split between two.
-    Pod deposed = leader();
+    Pod deposed = operator().leader();
     cluster
         .kubectl(
             "patch",
@@ -127,15 +130,7 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
         .until(() -> restarts(cluster.client().resource(deposed).require()) > restarts(deposed));
     running.release();
     assertThat(running.until(Phase.Succeeded).attempt().number()).isEqualTo(1);
-    String metrics =
-        cluster
-            .kubectl(
-                "get",
-                "--raw",
-                "/api/v1/namespaces/%s/pods/%s:8080/proxy/metrics"
-                    .formatted(SYSTEM, leader().getMetadata().getName()))
-            .orThrow();
-    assertThat(metrics).containsPattern("rankwire_jobs\\{phase=\"Succeeded\"} [1-9]");
+    assertThat(operator().metrics()).containsPattern("rankwire_jobs\\{phase=\"Succeeded\"} [1-9]");
   }
 
   /** Ends the init container that holds the pod back, and waits for the agent to start. */
@@ -150,10 +145,6 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
             });
   }
 
-  private static int restarts(Pod pod) {
-    return pod.getStatus().getContainerStatuses().getFirst().getRestartCount();
-  }
-
   private void install(String values, String... flags) {
     Cluster.command("helm")
         .with("upgrade", "--install", "rankwire", "charts/rankwire", "-n", SYSTEM)
@@ -162,36 +153,5 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
         .stdin(values)
         .run()
         .orThrow();
-  }
-
-  private List<Pod> operatorPods() {
-    return cluster
-        .client()
-        .pods()
-        .inNamespace(SYSTEM)
-        .withLabel("app.kubernetes.io/component", "operator")
-        .list()
-        .getItems();
-  }
-
-  private Pod leader() {
-    return Cluster.await("a leader")
-        .until(
-            () -> {
-              String holder =
-                  cluster
-                      .client()
-                      .leases()
-                      .inNamespace(SYSTEM)
-                      .withName("rankwire-operator")
-                      .require()
-                      .getSpec()
-                      .getHolderIdentity();
-              return operatorPods().stream()
-                  .filter(pod -> pod.getMetadata().getName().equals(holder))
-                  .findFirst();
-            },
-            Optional::isPresent)
-        .orElseThrow();
   }
 }

@@ -56,6 +56,10 @@ final class TestJob {
     return set(manifest.withObject("/spec/template/spec"), fields);
   }
 
+  TestJob podMetadata(String fields) {
+    return set(manifest.withObject("/spec/template/metadata"), fields);
+  }
+
   TestJob container(String fields) {
     return set(main, fields);
   }

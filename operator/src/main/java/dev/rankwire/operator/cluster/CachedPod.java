@@ -11,7 +11,6 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Kind;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A pod as {@link PodReading} reads it, which is all that a decision can know of it. */
@@ -26,7 +25,13 @@ public final class CachedPod extends CachedResource {
   private final @Nullable String node;
   private final boolean held;
   private final boolean large;
-  private final Supplier<JobPod> facts;
+
+  /**
+   * Null if the pod cannot be read, which must hold up its own job and not the watch on all pods.
+   */
+  private @Nullable JobPod facts;
+
+  private String failure = "";
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   CachedPod(Pod pod) {
@@ -38,19 +43,10 @@ public final class CachedPod extends CachedResource {
     // Annotations are what can grow after a pod has been made from a small template.
     large =
         pod.getMetadata().getAnnotations().values().stream().mapToInt(String::length).sum() > LARGE;
-    facts = read(pod);
-  }
-
-  /** A pod that cannot be read must hold up its own job, and not the watch on all pods. */
-  private static Supplier<JobPod> read(Pod pod) {
     try {
-      JobPod facts = PodReading.of(pod);
-      return () -> facts;
+      facts = PodReading.of(pod);
     } catch (RuntimeException e) {
-      String failure = "cannot read pod " + pod.getMetadata().getName() + ": " + e;
-      return () -> {
-        throw new IllegalStateException(failure);
-      };
+      failure = e.toString();
     }
   }
 
@@ -75,7 +71,15 @@ public final class CachedPod extends CachedResource {
     return large;
   }
 
+  boolean isFinished() {
+    return facts != null && facts.activity() == JobPod.Activity.FINISHED;
+  }
+
   JobPod facts() {
-    return facts.get();
+    if (facts == null) {
+      throw new IllegalStateException(
+          "cannot read pod " + getMetadata().getName() + ": " + failure);
+    }
+    return facts;
   }
 }

@@ -114,6 +114,10 @@ public final class ClusterCache {
     return pods.keys().count();
   }
 
+  long unfinishedPodCount() {
+    return pods.list(pod -> !pod.isFinished()).count();
+  }
+
   /** Has the job of this name reconciled, whatever its kind. */
   void wake(ResourceID job) {
     kinds.forEach(kind -> kind.wake(job));

@@ -32,6 +32,7 @@ public final class JobLimits {
 
   private final long maxPods;
   private final LongSupplier allCachedPods;
+  private final LongSupplier unfinishedCachedPods;
   private final ToIntFunction<ObjectMeta> cachedPodsOf;
 
   /** The jobs whose pods are being created, by UID. */
@@ -40,12 +41,17 @@ public final class JobLimits {
   private record Reservation(ObjectMeta job, int podsInTheEnd) {}
 
   public JobLimits(long heapBytes, ClusterCache cache) {
-    this(heapBytes, cache::podCount, job -> cache.podsOf(job).size());
+    this(heapBytes, cache::podCount, cache::unfinishedPodCount, job -> cache.podsOf(job).size());
   }
 
-  JobLimits(long heapBytes, LongSupplier allCachedPods, ToIntFunction<ObjectMeta> cachedPodsOf) {
+  JobLimits(
+      long heapBytes,
+      LongSupplier allCachedPods,
+      LongSupplier unfinishedCachedPods,
+      ToIntFunction<ObjectMeta> cachedPodsOf) {
     this.maxPods = heapBytes / HEAP_BYTES_PER_POD;
     this.allCachedPods = allCachedPods;
+    this.unfinishedCachedPods = unfinishedCachedPods;
     this.cachedPodsOf = cachedPodsOf;
   }
 
@@ -69,16 +75,23 @@ public final class JobLimits {
             .mapToLong(it -> Math.max(0, it.podsInTheEnd() - cachedPodsOf.applyAsInt(it.job())))
             .sum();
     if (toCome + allCachedPods.getAsLong() + more > maxPods) {
-      return Optional.of(
-          new Remark(
-              "TooManyPods",
-              ("waiting: %d more pods would take the operator past the %d that its memory holds for"
-                      + " all jobs. Delete finished jobs, or raise the chart's"
-                      + " operator.resources.limits.memory.")
-                  .formatted(more, maxPods)));
+      return noRoom(more, maxPods + " pods", "Delete finished jobs");
+    }
+    // A pod that runs also has a connection to the PMI server, which takes 8 KiB.
+    if (toCome + unfinishedCachedPods.getAsLong() + more > maxPods / 2) {
+      return noRoom(more, maxPods / 2 + " unfinished pods", "Wait for other jobs to end");
     }
     reservations.put(job.getUid(), new Reservation(job, present + more));
     return Optional.empty();
+  }
+
+  private static Optional<Remark> noRoom(int more, String limit, String remedy) {
+    return Optional.of(
+        new Remark(
+            "TooManyPods",
+            ("the operator's memory holds %s of all jobs, and has no room for %d more. %s, or raise"
+                    + " the chart's operator.resources.limits.memory.")
+                .formatted(limit, more, remedy)));
   }
 
   synchronized void release(ObjectMeta job) {

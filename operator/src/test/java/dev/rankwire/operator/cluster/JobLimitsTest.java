@@ -41,24 +41,41 @@ class JobLimitsTest {
         .isEqualTo(refusal);
   }
 
+  private final Map<String, Integer> unfinished = new HashMap<>();
+  private int finished;
+
+  /** Holds 128 pods, of which 64 may be unfinished. */
+  private final JobLimits limits =
+      new JobLimits(
+          1 << 20,
+          () -> finished + unfinishedPods(),
+          this::unfinishedPods,
+          job -> unfinished.getOrDefault(job.getUid(), 0));
+
+  private long unfinishedPods() {
+    return unfinished.values().stream().mapToLong(count -> count).sum();
+  }
+
   @Test
   void podsThatAreBeingCreatedCountOnce() {
-    Map<String, Integer> cached = new HashMap<>(Map.of("finished", 28));
-    JobLimits limits =
-        new JobLimits(
-            1 << 20,
-            () -> cached.values().stream().mapToLong(count -> count).sum(),
-            job -> cached.getOrDefault(job.getUid(), 0));
-    assertThat(limits.maxPods()).isEqualTo(128);
-
-    assertThat(limits.reserve(job("first"), 0, 60)).isEmpty();
-    assertThat(limits.reserve(job("second"), 0, 41).map(Remark::reason)).contains("TooManyPods");
-    cached.put("first", 50);
-    assertThat(limits.reserve(job("second"), 0, 41)).isPresent();
-    assertThat(limits.reserve(job("second"), 0, 40)).isEmpty();
+    assertThat(limits.reserve(job("first"), 0, 40)).isEmpty();
+    assertThat(limits.reserve(job("second"), 0, 25).map(Remark::reason)).contains("TooManyPods");
+    unfinished.put("first", 30);
+    assertThat(limits.reserve(job("second"), 0, 25).orElseThrow().message())
+        .contains("64 unfinished pods");
+    assertThat(limits.reserve(job("second"), 0, 24)).isEmpty();
     limits.release(job("second"));
     limits.release(job("first"));
-    assertThat(limits.reserve(job("third"), 0, 50)).isEmpty();
+    assertThat(limits.reserve(job("third"), 0, 34)).isEmpty();
+  }
+
+  @Test
+  void finishedPodsTakeRoomToo() {
+    finished = 100;
+
+    assertThat(limits.reserve(job("first"), 0, 29).orElseThrow().message())
+        .contains("128 pods", "Delete finished jobs");
+    assertThat(limits.reserve(job("first"), 0, 28)).isEmpty();
   }
 
   private static ObjectMeta job(String uid) {
