@@ -2,6 +2,12 @@
 {{- if not (kindIs "map" $rdma.resources) }}
 {{- $_ := set $rdma "resources" (dict "rankwire.dev/rdma" 1) }}
 {{- end }}
+{{- /* Kubernetes would wait 5 minutes to replace a replica on a lost node. The user's come first, and win. */}}
+{{- $placement := deepCopy .Values.operator }}
+{{- range list "unreachable" "not-ready" }}
+{{- $brief := dict "key" (print "node.kubernetes.io/" .) "operator" "Exists" "effect" "NoExecute" "tolerationSeconds" 2 }}
+{{- $_ := set $placement "tolerations" (append (default list $placement.tolerations) $brief) }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -21,7 +27,7 @@ spec:
     spec:
       serviceAccountName: rankwire-operator
       enableServiceLinks: false
-      {{- include "rankwire.placement" (list $ .Values.operator) | nindent 6 }}
+      {{- include "rankwire.placement" (list $ $placement) | nindent 6 }}
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
           maxSkew: 1
@@ -38,7 +44,7 @@ spec:
             - name: JAVA_TOOL_OPTIONS
               value: >-
                 -XX:MaxRAMPercentage=55 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData
-                -XX:+ExitOnOutOfMemoryError --sun-misc-unsafe-memory-access=allow
+                -XX:+UseStringDeduplication -XX:+ExitOnOutOfMemoryError --sun-misc-unsafe-memory-access=allow
             - name: RANKWIRE_OPERATOR_NAMESPACE
               value: {{ .Release.Namespace | quote }}
             - name: RANKWIRE_OPERATOR_WATCH_NAMESPACE

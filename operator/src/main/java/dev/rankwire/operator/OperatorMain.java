@@ -7,15 +7,10 @@ import dev.rankwire.operator.cluster.Credentials;
 import dev.rankwire.operator.cluster.LeanSerialization;
 import dev.rankwire.operator.report.StatusEndpoints;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
-import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
-import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -33,10 +28,10 @@ import org.slf4j.LoggerFactory;
 /** One replica of the operator. It keeps no state of its own, so it may be killed at any moment. */
 public final class OperatorMain {
   private static final Logger LOG = LoggerFactory.getLogger(OperatorMain.class);
-  private static final String LEASE = "rankwire-operator";
-  private static final Duration LEASE_DURATION = Duration.ofSeconds(30);
-  private static final Duration RENEW_DEADLINE = Duration.ofSeconds(20);
   private static final int JOBS_AT_ONCE = 16;
+
+  /** For requests under way, one of which may be taking the lease. */
+  private static final Duration TIME_TO_STOP = Duration.ofSeconds(2);
 
   /** As long as the chart's start-up probe waits. */
   private static final Duration FIRST_LIST_TIMEOUT = Duration.ofMinutes(10);
@@ -85,21 +80,27 @@ public final class OperatorMain {
             Credentials.load(client, settings.namespace()),
             settings.pods(),
             Clock.systemUTC());
+    Election election = new Election(client, settings.namespace(), identity);
     Operator operator =
         new Operator(
             configuration ->
                 configuration
                     .withKubernetesClient(client)
+                    .withCloseClientOnStop(false)
+                    .withReconciliationTerminationTimeout(TIME_TO_STOP)
                     .withResourceCloner(SHARING)
                     .withCacheSyncTimeout(FIRST_LIST_TIMEOUT)
                     .withConcurrentReconciliationThreads(JOBS_AT_ONCE)
-                    .withLeaderElectionConfiguration(election(reconciler)));
+                    .withLeaderElectionConfiguration(
+                        election.configuration(() -> lead(reconciler))));
     register(operator, new NativeController(reconciler));
     if (settings.kubeflow()) {
       register(operator, new KubeflowController(reconciler, settings.kubeflowGang()));
     }
+    election.handOverOnExit(operator);
     operator.start();
     ready.set(true);
+    ServiceMembership.watch(client, settings.namespace(), identity, OperatorMain::giveWay);
   }
 
   private <R extends HasMetadata> void register(Operator operator, Reconciler<R> kind) {
@@ -119,24 +120,7 @@ public final class OperatorMain {
         });
   }
 
-  private LeaderElectionConfiguration election(JobReconciler reconciler) {
-    return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(LEASE)
-        .withLeaseNamespace(settings.namespace())
-        .withIdentity(identity)
-        .withLeaseDuration(LEASE_DURATION)
-        .withRenewDeadline(RENEW_DEADLINE)
-        // The elector calls back on the thread that renews the lease, which must not be kept
-        // waiting.
-        .withLeaderCallbacks(
-            new LeaderCallbacks(
-                () -> Thread.ofPlatform().name("lead").daemon(false).start(() -> lead(reconciler)),
-                OperatorMain::abdicate,
-                _ -> {}))
-        .build();
-  }
-
   private void lead(JobReconciler reconciler) {
-    Runtime.getRuntime().addShutdownHook(new Thread(this::handOver, "hand-over"));
     try {
       reconciler.lead(new InetSocketAddress(OperatorSettings.PMI_PORT), registry);
     } catch (IOException | RuntimeException e) {
@@ -145,22 +129,9 @@ public final class OperatorMain {
     }
   }
 
-  /** Two PMI servers would each get some of a job's agents, and neither could start it. */
-  private static void abdicate() {
-    LOG.warn("this replica has lost the lease, and restarts as a follower");
-    Runtime.getRuntime().halt(1);
-  }
-
-  /** The process's last act: a follower then need not wait for the lease to expire. */
-  private void handOver() {
-    try {
-      Lease lease = client.leases().inNamespace(settings.namespace()).withName(LEASE).get();
-      if (lease != null && identity.equals(lease.getSpec().getHolderIdentity())) {
-        lease.getSpec().setHolderIdentity("");
-        client.resource(lease).update();
-      }
-    } catch (KubernetesClientException e) {
-      LOG.warn("cannot hand over the lease, which will now expire: {}", e.getMessage());
-    }
+  private static void giveWay() {
+    LOG.warn(
+        "this replica has left the Service, as when its kubelet stops, and gives way to another");
+    System.exit(1);
   }
 }

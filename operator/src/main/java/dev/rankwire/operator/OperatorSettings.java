@@ -22,6 +22,7 @@ record OperatorSettings(
     PodSettings pods,
     boolean kubeflow,
     SchedulingSpec.@Nullable Gang kubeflowGang) {
+  static final String SERVICE = "rankwire-operator";
   static final int PMI_PORT = 7471;
   static final int HTTP_PORT = 8080;
 
@@ -36,7 +37,7 @@ record OperatorSettings(
                 .splitAsStream(environment.getOrDefault("RANKWIRE_OPERATOR_PULL_SECRETS", ""))
                 .filter(name -> !name.isEmpty())
                 .toList(),
-            "rankwire-operator." + namespace + ".svc:" + PMI_PORT,
+            SERVICE + "." + namespace + ".svc:" + PMI_PORT,
             new KubernetesSerialization()
                 .unmarshal(
                     required(environment, "RANKWIRE_OPERATOR_RDMA_DEFAULTS"), RdmaSpec.class));
