@@ -61,6 +61,14 @@ imagePullSecrets:
 {{- end }}
 {{- end }}
 
+{{/*
+Not empty if the device plugin labels nodes. Before 1.30, Kubernetes has neither admission policies
+nor the node's name in a pod's token, so nothing could keep the plugin to its own labels.
+*/}}
+{{- define "rankwire.labelsNodes" -}}
+{{- if semverCompare ">=1.30.0-0" .Capabilities.KubeVersion.Version }}true{{ end }}
+{{- end }}
+
 {{- define "rankwire.containerSecurity" -}}
 allowPrivilegeEscalation: false
 readOnlyRootFilesystem: true

@@ -1,11 +1,9 @@
 {{- if .Values.devicePlugin.enabled }}
-{{- $rules := "- {apiGroups: [\"\"], resources: [nodes], verbs: [get, patch]}" }}
+{{- $labels := not (empty (include "rankwire.labelsNodes" .)) }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   {{- include "rankwire.metadata" (list $ "rdma-device-plugin") | nindent 2 }}
----
-{{ include "rankwire.grant" (dict "root" $ "component" "rdma-device-plugin" "purpose" "labels" "namespace" "" "rules" $rules) }}
 ---
 apiVersion: apps/v1
 kind: DaemonSet
@@ -23,6 +21,7 @@ spec:
         {{- include "rankwire.selector" "rdma-device-plugin" | nindent 8 }}
     spec:
       serviceAccountName: rankwire-rdma-device-plugin
+      automountServiceAccountToken: {{ $labels }}
       enableServiceLinks: false
       # GID types and interface names differ between network namespaces.
       hostNetwork: true
@@ -33,8 +32,10 @@ spec:
           image: {{ .Values.devicePlugin.image | quote }}
           imagePullPolicy: {{ .Values.imagePullPolicy }}
           env:
+            {{- if $labels }}
             - name: RANKWIRE_NODE_NAME
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
+            {{- end }}
             - name: RANKWIRE_SYSFS
               value: /host/sys
             - name: RANKWIRE_RDMA_POOLS

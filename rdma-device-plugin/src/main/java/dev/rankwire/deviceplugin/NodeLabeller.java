@@ -1,6 +1,8 @@
 package dev.rankwire.deviceplugin;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -52,6 +54,8 @@ final class NodeLabeller {
     var patch = new ObjectMapper().createObjectNode();
     var section = patch.putObject("metadata").putObject("labels");
     labels.forEach(section::put);
-    client.nodes().withName(node).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
+    // Given only a name, the client would first read the node, which the plugin may not.
+    Node named = new NodeBuilder().withNewMetadata().withName(node).endMetadata().build();
+    client.resource(named).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
   }
 }

@@ -26,9 +26,7 @@ public final class PluginMain {
 
   public static void main(String[] args) throws InterruptedException {
     DevicePlugin plugin;
-    String node;
     try {
-      node = nodeName(System.getenv());
       plugin = plugin(System.getenv());
     } catch (IllegalArgumentException e) {
       System.err.println("rdma-device-plugin: " + e.getMessage());
@@ -41,15 +39,7 @@ public final class PluginMain {
           LoggerFactory.getLogger(PluginMain.class).error("{} failed", thread.getName(), failure);
           Runtime.getRuntime().halt(1);
         });
-    run(plugin, node);
-  }
-
-  private static String nodeName(Map<String, String> environment) {
-    String node = environment.getOrDefault("RANKWIRE_NODE_NAME", "");
-    if (node.isEmpty()) {
-      throw new IllegalArgumentException("set RANKWIRE_NODE_NAME to the pod's spec.nodeName");
-    }
-    return node;
+    run(plugin, System.getenv().getOrDefault("RANKWIRE_NODE_NAME", ""));
   }
 
   private static DevicePlugin plugin(Map<String, String> environment) {
@@ -65,7 +55,12 @@ public final class PluginMain {
   /** Labels have their own thread, so that a slow API server never delays news of a lost link. */
   private static void run(DevicePlugin plugin, String node) throws InterruptedException {
     var rails = new AtomicReference<>(plugin.refresh());
-    Thread.ofPlatform().name("labels").daemon().start(() -> keepLabelled(node, rails));
+    if (node.isEmpty()) {
+      LoggerFactory.getLogger(PluginMain.class)
+          .info("RANKWIRE_NODE_NAME is not set, so the node gets no labels");
+    } else {
+      Thread.ofPlatform().name("labels").daemon().start(() -> keepLabelled(node, rails));
+    }
     while (true) {
       Thread.sleep(REFRESH_INTERVAL);
       rails.set(plugin.refresh());
