@@ -7,6 +7,7 @@ package_chart() {
   write_tarball "$chart" "$SOURCE/charts" rankwire
   cat >"$OUT/install.yaml" <<YAML
 # Rankwire $VERSION with its chart's default values: kubectl apply -f install.yaml
+# It is for Kubernetes 1.30 or later. On 1.29, install the chart with Helm.
 # "kubectl delete -f install.yaml" removes the CRD too, and with it every MPIJob.
 apiVersion: v1
 kind: Namespace
