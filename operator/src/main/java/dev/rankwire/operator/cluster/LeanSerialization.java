@@ -18,7 +18,7 @@ public final class LeanSerialization {
   @JsonIgnoreProperties("managedFields")
   private interface WithoutManagedFields {}
 
-  private interface LeanNode {
+  interface LeanNode {
     @JsonIgnoreProperties({"annotations", "managedFields"})
     void setMetadata(ObjectMeta metadata);
   }
