@@ -32,22 +32,12 @@ record MemoryLimitTest(Cluster cluster, Sandbox sandbox) {
   @Test
   void theNodesKillWhatGoesPastTheLimit() {
     TestJob job =
-        new TestJob(cluster, sandbox, "glutton", "head -c 600M /dev/zero | tail -n 1 >/dev/null")
+        new TestJob(
+                cluster, sandbox, "glutton", "dd if=/dev/zero of=/dev/null bs=600000000 count=1")
             .spec("pods: 1, backoffLimit: 0")
             .container(LIMIT)
             .apply();
 
-    job.until(Phase.Failed);
-    job.untilPodsFinish();
-    assertThat(
-            job.pods()
-                .getFirst()
-                .getStatus()
-                .getContainerStatuses()
-                .getFirst()
-                .getState()
-                .getTerminated()
-                .getReason())
-        .isEqualTo("OOMKilled");
+    assertThat(job.until(Phase.Failed).reason()).isEqualTo("OutOfMemory");
   }
 }
