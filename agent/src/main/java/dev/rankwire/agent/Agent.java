@@ -101,7 +101,12 @@ public final class Agent {
         server,
         where ->
             supervisor.console().say("cannot reach the PMI server at " + where + "; still trying"));
-    return run(failure -> announce ? failure.describe() : "");
+    int status = run(failure -> announce ? failure.describe() : "");
+    // After a success, the container's entrypoint may have work of its own to go on with.
+    if (member.outcome().failure() != null) {
+      server.reportStopped();
+    }
+    return status;
   }
 
   private void lead(Membership membership) {

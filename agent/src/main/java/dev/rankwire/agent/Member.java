@@ -93,6 +93,7 @@ final class Member implements Link.Listener, RankEvents {
             ? null
             : new MpirunPod(plan, mpirunPlan, loop, children, console, this, this::warn);
     work = mpirun == null ? ranks : mpirun;
+    server.whenToldToStop(this::failed);
   }
 
   void beforeStart(Runnable action) {

@@ -2,19 +2,33 @@ package dev.rankwire.agent;
 
 import dev.rankwire.agent.link.Link;
 import dev.rankwire.agent.pmi.KeyClient;
+import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's side of its link to the server: each new connection is told everything again. */
 final class ServerReports implements Link.Listener {
   private final KeyClient.Holder keys;
   private final List<LinkMessage> said = new ArrayList<>();
+  private Consumer<Failure> onStop = _ -> {};
   private @Nullable Link link;
 
   ServerReports(KeyClient.Holder keys) {
     this.keys = keys;
+  }
+
+  void whenToldToStop(Consumer<Failure> action) {
+    onStop = action;
+  }
+
+  /** Where no kubelet reports the container's end, the next attempt waits for this. */
+  void reportStopped() throws InterruptedException {
+    if (link != null) {
+      link.sendLast(new LinkMessage.Done());
+    }
   }
 
   /** For the few messages that the job's status is made of. */
@@ -34,7 +48,11 @@ final class ServerReports implements Link.Listener {
 
   @Override
   public void received(LinkMessage message) {
-    keys.accept(message);
+    if (message instanceof LinkMessage.Stop(Failure why)) {
+      onStop.accept(why);
+    } else {
+      keys.accept(message);
+    }
   }
 
   @Override

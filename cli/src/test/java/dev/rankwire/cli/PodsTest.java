@@ -150,6 +150,24 @@ class PodsTest {
   }
 
   @Test
+  void agentsThatTheServerTellsToStopLetTheirRanksSaveAndThenSaySo() throws Exception {
+    List<Launch> pods =
+        readyPods("trap 'echo saving; await saved; exit 0' TERM; echo ready; await never");
+    server.end(ATTEMPT);
+    pods.forEach(pod -> pod.awaitOutput("saving", 2));
+    assertThat(server.progress(ATTEMPT).stoppedPods()).isZero();
+
+    work.write("saved", "");
+    for (Launch pod : pods) {
+      pod.expectStatus(143);
+    }
+    Launch.eventually()
+        .until(
+            () -> server.progress(ATTEMPT).hasStopped(0) && server.progress(ATTEMPT).hasStopped(1));
+    assertThat(outcome(1).terminationRequested()).isTrue();
+  }
+
+  @Test
   void aGroupIsSpawnedAcrossThePodsWithNoServer() throws Exception {
     String script =
         """

@@ -62,7 +62,7 @@ public record MpiJobSpec(
     @JsonPropertyDescription("Whether and how the pods get RDMA devices.") @Default("{}")
         @Nullable RdmaSpec rdma,
     @JsonPropertyDescription(
-            "While true, the job has no pods. Resuming starts a new attempt and counts no restart.")
+            "While true, the job runs no pods. Resuming starts a new attempt and counts no restart.")
         @Default("false")
         @Nullable Boolean suspend,
     @JsonPropertyDescription("Changing it permits other edits, and starts exactly one new run.")

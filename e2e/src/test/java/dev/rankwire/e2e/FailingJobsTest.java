@@ -98,15 +98,7 @@ record FailingJobsTest(Cluster cluster, Sandbox sandbox) {
 
   @Test
   void aQuotaThatIsExceededUntilItIsLifted() {
-    sandbox.kubectl("create", "quota", "none", "--hard=pods=0").orThrow();
-    // Admission goes by a quota's status, which a controller fills in later.
-    Cluster.await("the quota to be in force")
-        .until(
-            () ->
-                sandbox
-                    .kubectl("get", "quota", "none", "-o", "jsonpath={.status.used.pods}")
-                    .stdout()
-                    .equals("0"));
+    sandbox.limit("none", "pods=0");
     TestJob job = job("true").pod("nodeSelector: {rack: absent}").apply();
     assertThat(job.untilReason("QuotaExceeded").message()).contains("exceeded quota: none");
 

@@ -118,6 +118,30 @@ record KubeflowJobsTest(Cluster cluster, Sandbox sandbox) {
     assertThat(sandbox.pods("elsewhere")).isEmpty();
   }
 
+  @Test
+  void aFailedLaunchersLogStaysAndOnlyTheLaunchersContainersAreAwaited() throws IOException {
+    apply("uploader");
+    await(
+        "uploader",
+        "waiting for the uploader",
+        status ->
+            status
+                .condition("Running")
+                .filter(running -> running.message().contains("container uploader"))
+                .isPresent());
+    assertThat(workers("uploader"))
+        .extracting(pod -> pod.getMetadata().getName())
+        .containsExactly("uploader-worker-0");
+    sandbox.kubectl("exec", launcher("uploader"), "-c", "uploader", "--", "touch", "/dev/shm/go");
+
+    await("uploader", "Succeeded");
+    assertThat(log("uploader")).contains("attempt 1", "attempt 2");
+    assertThat(sandbox.kubectl("logs", launcher("uploader"), "-c", "uploader").orThrow())
+        .isEqualTo("UPLOADED\n");
+    Cluster.await("the worker's monitor to be stopped")
+        .until(() -> workers("uploader").getFirst().getStatus().getPhase().equals("Failed"));
+  }
+
   /** Adds what the sandbox's Pod Security level asks for, and keeps the workers apart. */
   private void apply(String name) throws IOException {
     String text =

@@ -43,7 +43,7 @@ record RunningJobsTest(Cluster cluster, Sandbox sandbox) {
   }
 
   @Test
-  void aUsersOwnSourceFileRunsUnderALongNameBesideASidecarAndKeepsItsQosClass() {
+  void aUsersOwnSourceFileRunsUnderALongNameBesideASecondContainerAndKeepsItsQosClass() {
     TestJob job =
         new TestJob(cluster, sandbox, "a".repeat(63), "")
             .java(
@@ -59,7 +59,7 @@ record RunningJobsTest(Cluster cluster, Sandbox sandbox) {
                 """)
             .spec("pods: 2, scheduling: {onePodPerNode: true}")
             .container("resources: {limits: {cpu: 0.5, memory: 512Mi}}")
-            .another("containers", "trap exit TERM; while :; do sleep 1; done")
+            .another("containers", "true")
             .apply();
 
     job.until(Phase.Succeeded);

@@ -8,6 +8,8 @@ import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** One test's own namespace, which enforces the restricted Pod Security level. */
@@ -85,8 +87,13 @@ public final class Sandbox implements AutoCloseable {
     return String.valueOf(phase);
   }
 
-  /** The job's pods, by index. */
+  /** The pods of the job's latest attempt that has any, by index. */
   public List<Pod> pods(String job) {
+    SortedMap<Integer, List<Pod>> attempts = podsByAttempt(job);
+    return attempts.isEmpty() ? List.of() : attempts.lastEntry().getValue();
+  }
+
+  SortedMap<Integer, List<Pod>> podsByAttempt(String job) {
     return client
         .pods()
         .inNamespace(name)
@@ -94,12 +101,25 @@ public final class Sandbox implements AutoCloseable {
         .list()
         .getItems()
         .stream()
-        .sorted(Comparator.comparingInt(Sandbox::indexOf))
-        .toList();
+        .sorted(Comparator.comparingInt(pod -> number(pod, "rankwire.dev/index")))
+        .collect(
+            Collectors.groupingBy(
+                pod -> number(pod, "rankwire.dev/attempt"), TreeMap::new, Collectors.toList()));
   }
 
-  private static int indexOf(Pod pod) {
-    return Integer.parseInt(pod.getMetadata().getLabels().get("rankwire.dev/index"));
+  private static int number(Pod pod, String label) {
+    return Integer.parseInt(pod.getMetadata().getLabels().get(label));
+  }
+
+  /** Waits until the quota is in force: admission goes by its status, which comes later. */
+  void limit(String quota, String hard) {
+    kubectl("create", "quota", quota, "--hard=" + hard).orThrow();
+    Cluster.await("the quota to be in force")
+        .until(
+            () ->
+                !kubectl("get", "quota", quota, "-o", "jsonpath={.status.used}")
+                    .stdout()
+                    .isEmpty());
   }
 
   /** What the ranks printed, pod after pod. */
@@ -107,7 +127,7 @@ public final class Sandbox implements AutoCloseable {
     return pods(job).stream().map(this::log).collect(Collectors.joining());
   }
 
-  private String log(Pod pod) {
+  String log(Pod pod) {
     String container = pod.getSpec().getContainers().getFirst().getName();
     return client.pods().resource(pod).inContainer(container).getLog();
   }

@@ -163,7 +163,7 @@ final class JobReconciler {
   /** Clears up after deleted jobs, which get no reconciliation, and after ended attempts. */
   private void sweep(Watch watching) {
     try {
-      watching.pmi().forgetEnded();
+      watching.pmi().stopEnded(clock.instant());
       refusals.forgetUnless(watching.pmi()::isLive);
       new OrphanedPods(client, watching.cache()).release();
     } catch (RuntimeException e) {

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Messages over one socket: first the handshake, by hand, and then as a {@link Link}. */
 final class Connection implements Carrier {
   private static final Duration PING_INTERVAL = Duration.ofSeconds(5);
+  private static final Duration LAST_WRITE_PATIENCE = Duration.ofSeconds(1);
 
   /** Room for the replay of a full key space. A peer that falls further behind is dropped. */
   private static final int MAX_QUEUED = 1 << 20;
@@ -106,6 +107,20 @@ final class Connection implements Carrier {
   public void send(LinkMessage message) {
     if (!queue.offer(message)) {
       breakOff(Ending.CLOSED, "the other end reads nothing");
+    }
+  }
+
+  @Override
+  public void sendLast(LinkMessage message) throws InterruptedException {
+    Thread.ofVirtual().start(() -> writeAtOnce(message)).join(LAST_WRITE_PATIENCE);
+  }
+
+  private synchronized void writeAtOnce(LinkMessage message) {
+    try {
+      write(message);
+      out.flush();
+    } catch (IOException e) {
+      // As for any message on a broken link.
     }
   }
 

@@ -8,6 +8,11 @@ import java.util.Optional;
 public interface Link {
   void send(LinkMessage message);
 
+  /** For a process that is about to exit: waits a moment for the message to leave. */
+  default void sendLast(LinkMessage message) throws InterruptedException {
+    send(message);
+  }
+
   /** Why the link has no connection for the moment. The other end may be back soon, or dead. */
   default Optional<String> interruption() {
     return Optional.empty();

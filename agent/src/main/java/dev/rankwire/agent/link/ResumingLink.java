@@ -2,6 +2,7 @@ package dev.rankwire.agent.link;
 
 import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.link.Carrier.Ending;
+import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.Ack;
 import dev.rankwire.pmi.protocol.LinkMessage.Refused;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResumingLink implements Link {
   /** How long a pod may be silent before it counts as lost. Its agent pings however busy it is. */
-  static final Duration MAX_SILENCE = Duration.ofSeconds(40);
+  static final Duration MAX_SILENCE = AgentContract.POD_SILENCE;
 
   /** A live agent learns of a reset at its next ping at the latest, and then calls at once. */
   static final Duration MAX_RECONNECTION = Duration.ofSeconds(15);

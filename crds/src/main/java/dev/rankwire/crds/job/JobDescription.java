@@ -9,6 +9,7 @@ import dev.rankwire.crds.MpiJobSpec;
 import dev.rankwire.crds.MpiJobSpec.Launch;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.SchedulingSpec;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +91,33 @@ public record JobDescription(
       }
     }
     throw new IndexOutOfBoundsException("pod " + podIndex + " of " + end);
+  }
+
+  /**
+   * Whether the job waits for this pod's containers, and fails with them. Those pods have pod 0's
+   * template. Kubeflow's workers only serve the launcher, and are stopped when it has ended.
+   */
+  public boolean awaitsPod(int podIndex) {
+    return kubeflow == null || podIndex == 0;
+  }
+
+  /** The names of an awaited pod's ordinary containers, other than the ranks' own. */
+  public List<String> otherContainers() {
+    return roles.stream()
+        .limit(1)
+        .flatMap(role -> role.template().getSpec().getContainers().stream().skip(1))
+        .map(Container::getName)
+        .toList();
+  }
+
+  /** Whether the image's entrypoint starts an awaited pod's agent, and so may work on after it. */
+  public boolean usesEntrypoint() {
+    return !roles.isEmpty() && roles.getFirst().mainContainer().getCommand().isEmpty();
+  }
+
+  /** Whether this pod should have the same name in every attempt, as Kubeflow's workers do. */
+  public boolean reusesPodName(int podIndex) {
+    return kubeflow != null && podIndex > 0;
   }
 
   private static PodTemplateSpec bind(@Nullable JsonNode template) {

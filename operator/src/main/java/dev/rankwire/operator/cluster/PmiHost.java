@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.pmi.protocol.AttemptId;
+import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.server.AttemptProgress;
 import dev.rankwire.pmi.server.AttemptSpec;
 import dev.rankwire.pmi.server.PmiServer;
@@ -17,8 +18,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the PMI server for the cluster's live attempts, and turns their progress into events. */
+/** Runs the PMI server for the cluster's attempts, and turns their progress into events. */
 public final class PmiHost {
+  /** The spec may have changed since an attempt ended. This has room for a launcher too. */
+  private static final JobShape ANY_SHAPE = new JobShape(10_001, 1);
+
   private final ClusterCache cache;
   private final Credentials credentials;
   private final Set<AttemptId> admitted = ConcurrentHashMap.newKeySet();
@@ -37,16 +41,23 @@ public final class PmiHost {
         new Serving(PmiServer.start(address, this::admit, (attempt, _) -> wake(attempt)), now);
   }
 
-  public boolean isLive(AttemptId attempt) {
-    return liveJob(attempt).isPresent();
+  public boolean isLive(AttemptId id) {
+    return latest(id).filter(AttemptStatus::live).isPresent();
   }
 
-  /** Frees the server's state for attempts that have ended or whose job is gone. */
-  public void forgetEnded() {
-    for (AttemptId attempt : List.copyOf(admitted)) {
-      if (!isLive(attempt)) {
-        admitted.remove(attempt);
-        requireNonNull(serving).server().forget(attempt);
+  /**
+   * Tells the agents of ended attempts to stop, and frees the server's state once what they answer
+   * no longer matters.
+   */
+  public void stopEnded(Instant now) {
+    PmiServer server = requireNonNull(serving).server();
+    for (AttemptId id : List.copyOf(admitted)) {
+      if (hasEnded(id)) {
+        server.end(id);
+      }
+      if (latest(id).filter(attempt -> !attempt.hasStopped(now)).isEmpty()) {
+        admitted.remove(id);
+        server.forget(id);
       }
     }
   }
@@ -59,24 +70,39 @@ public final class PmiHost {
     return requireNonNull(serving).server().progress(attempt);
   }
 
-  private Optional<AttemptSpec> admit(AttemptId attempt) {
-    return liveJob(attempt)
-        .flatMap(CachedJob::shape)
-        .map(
-            shape -> {
-              admitted.add(attempt);
-              return new AttemptSpec(shape, credentials.of(attempt));
-            });
+  private Optional<AttemptSpec> admit(AttemptId id) {
+    Optional<AttemptSpec> spec =
+        hasEnded(id)
+            ? Optional.of(new AttemptSpec(ANY_SHAPE, credentials.of(id), AttemptSpec.State.ENDED))
+            : latest(id).flatMap(attempt -> specOfLive(id, attempt));
+    spec.ifPresent(_ -> admitted.add(id));
+    return spec;
   }
 
-  private Optional<CachedJob> liveJob(AttemptId id) {
+  private Optional<AttemptSpec> specOfLive(AttemptId id, AttemptStatus attempt) {
+    AttemptSpec.State state =
+        attempt.placement() == null ? AttemptSpec.State.HELD : AttemptSpec.State.LIVE;
     return cache
         .job(id.jobUid())
-        .filter(
-            job -> {
-              AttemptStatus attempt = job.attempt();
-              return attempt != null && attempt.live() && attempt.number() == id.attempt();
-            });
+        .flatMap(CachedJob::shape)
+        .map(shape -> new AttemptSpec(shape, credentials.of(id), state));
+  }
+
+  /** An attempt never comes back to life, so even a stale cache is right when it says so. */
+  private boolean hasEnded(AttemptId id) {
+    return cache
+        .job(id.jobUid())
+        .map(CachedJob::attempt)
+        .filter(latest -> id.attempt() < latest.number() + (latest.live() ? 0 : 1))
+        .isPresent();
+  }
+
+  /** Empty unless this is its job's latest attempt. */
+  private Optional<AttemptStatus> latest(AttemptId id) {
+    return cache
+        .job(id.jobUid())
+        .map(CachedJob::attempt)
+        .filter(attempt -> attempt.number() == id.attempt());
   }
 
   private void wake(AttemptId attempt) {

@@ -31,10 +31,15 @@ public final class Refusals {
         invalid
             ? "InvalidSpec"
             : said.contains("exceeded quota") ? "QuotaExceeded" : "CreationRefused";
+    // The quota "pods" counts only those that are not finished.
+    boolean countsFinishedPods = said.contains("count/pods=");
     record(
         attempt,
         new Observation.Refusal(
-            new Remark(reason, "cannot create a " + kind + ": " + said), invalid, now));
+            new Remark(reason, "cannot create a " + kind + ": " + said),
+            invalid,
+            countsFinishedPods,
+            now));
   }
 
   void record(AttemptId attempt, Observation.Refusal refusal) {

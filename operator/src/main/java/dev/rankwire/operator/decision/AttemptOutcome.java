@@ -4,7 +4,6 @@ import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.Remark;
-import dev.rankwire.pmi.protocol.PodOutcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,6 +17,11 @@ final class AttemptOutcome {
    * 50 seconds, and meanwhile their peers fail in ways that look like the program's fault.
    */
   private static final Duration SETTLING_TIME = Duration.ofSeconds(55);
+
+  /**
+   * Pods that have nothing left to do are reported to have ended within this time of each other.
+   */
+  private static final Duration USUAL_SPREAD = Duration.ofSeconds(5);
 
   private AttemptOutcome() {}
 
@@ -34,9 +38,9 @@ final class AttemptOutcome {
         .filter(Objects::nonNull)
         .forEach(outcome -> draft.learn(outcome.transports(), outcome.warnings()));
 
-    // An agent reports success only once every pod's ranks have succeeded.
-    boolean ranksSucceeded = exits.stream().anyMatch(AttemptOutcome::reportsSuccess);
-    Optional<Setback> certain = ranksSucceeded ? Optional.empty() : Blame.certain(seen, attempt);
+    boolean ranksSucceeded = pods.stream().anyMatch(JobPod::reportsSuccess);
+    Optional<Setback> certain =
+        ranksSucceeded ? RemainingWork.failure(seen, attempt) : Blame.certain(seen, attempt);
     if (certain.isPresent()) {
       RestartPolicy.apply(seen, draft, certain.get());
       return;
@@ -48,20 +52,30 @@ final class AttemptOutcome {
     boolean settled =
         pods.stream().allMatch(pod -> pod.exit() != null || pod.disruption() != null)
             || draft.hasCome(firstExit.plus(SETTLING_TIME));
-    Optional<Setback> reported = ranksSucceeded ? Blame.afterTheRanks(pods) : Blame.reported(pods);
-    if (!settled) {
-      reported.ifPresent(
-          setback ->
-              draft.enter(draft.phase, new Remark("AttemptEnding", setback.failure().message())));
-    } else if (reported.isPresent()) {
-      RestartPolicy.apply(seen, draft, reported.get());
+    if (ranksSucceeded) {
+      awaitTheRest(seen, draft, attempt, settled);
+      return;
+    }
+    Setback reported = Blame.reported(pods).orElseThrow();
+    if (settled) {
+      RestartPolicy.apply(seen, draft, reported);
     } else {
-      draft.finish(Phase.Succeeded, new Remark("RanksSucceeded", "all ranks have succeeded"));
+      draft.enter(draft.phase, new Remark("AttemptEnding", reported.failure().message()));
     }
   }
 
-  private static boolean reportsSuccess(JobPod.Exit exit) {
-    PodOutcome outcome = exit.outcome();
-    return outcome != null && outcome.failure() == null && !outcome.terminationRequested();
+  private static void awaitTheRest(
+      Observation seen, StatusDraft draft, AttemptStatus attempt, boolean settled) {
+    Optional<Remark> awaited = RemainingWork.awaited(seen, attempt);
+    if (awaited.isEmpty()) {
+      if (settled) {
+        draft.finish(Phase.Succeeded, new Remark("RanksSucceeded", "all ranks have succeeded"));
+      }
+    } else if (settled
+        || draft.hasCome(draft.reach(AttemptStatus.Stage.Ending).plus(USUAL_SPREAD))) {
+      draft.awaitsContainers = true;
+      draft.enter(Phase.Running, awaited.get());
+      draft.recheckAt(draft.now.plus(StartUp.RUNNING_RECHECK));
+    }
   }
 }

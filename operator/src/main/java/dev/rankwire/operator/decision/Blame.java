@@ -60,27 +60,6 @@ final class Blame {
                     : Optional.empty());
   }
 
-  /** An entrypoint that ran the ranks and then failed. */
-  static Optional<Setback> afterTheRanks(List<JobPod> pods) {
-    return first(
-        pods,
-        pod -> {
-          JobPod.Exit exit = pod.exit();
-          if (exit == null
-              || exit.status() == 0
-              || exit.outcome() == null
-              || exit.outcome().failure() != null
-              || pod.disruption() != null) {
-            return null;
-          }
-          return container(
-              pod,
-              exit,
-              "ContainerFailed",
-              "ended with status " + exit.status() + " after its ranks had succeeded");
-        });
-  }
-
   private static @Nullable Setback disruption(JobPod pod) {
     boolean moot = pod.exit() != null && pod.exit().unprompted();
     return pod.disruption() == null || moot ? null : Setback.ofPod(true, pod, pod.disruption());
@@ -90,12 +69,12 @@ final class Blame {
     if (attempt.stage() == AttemptStatus.Stage.Creating) {
       return Optional.empty();
     }
-    return seen.absentFrom(attempt).stream()
-        .findFirst()
-        .map(
-            index ->
-                Setback.ofJob(
-                    true, new Remark("PodDeleted", "the pod with index " + index + " is gone")));
+    return seen.absentFrom(attempt).stream().findFirst().map(Blame::absence);
+  }
+
+  static Setback absence(int index) {
+    return Setback.ofJob(
+        true, new Remark("PodDeleted", "the pod with index " + index + " is gone"));
   }
 
   private static @Nullable Setback outOfMemory(JobPod pod, FieldPaths fields) {
@@ -176,8 +155,7 @@ final class Blame {
         String.join("\n", outcome.lastOutput()));
   }
 
-  private static Optional<Setback> first(
-      List<JobPod> pods, Function<JobPod, @Nullable Setback> test) {
+  static Optional<Setback> first(List<JobPod> pods, Function<JobPod, @Nullable Setback> test) {
     for (JobPod pod : pods) {
       Setback setback = test.apply(pod);
       if (setback != null) {

@@ -71,7 +71,7 @@ public final class GiveBack {
         || !draft.hasCome(lastProgress.get().plus(contested ? CONTESTED_PATIENCE : PATIENCE))) {
       return;
     }
-    draft.endAttempt();
+    draft.endAttempt(new Remark("PodsGivenBack", "gave its pods back: " + draft.remark.message()));
     draft.retryTime = draft.now.plus(couldFit ? RETRY_DELAY : OVERSIZED_RETRY_DELAY);
     draft.recheckAt(draft.retryTime);
     draft.enter(

@@ -2,6 +2,7 @@ package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.AttemptStatus;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 
 /** Applies the policies in their order of precedence. */
@@ -11,29 +12,37 @@ public final class JobDecider {
   public static Decision decide(Observation seen) {
     StatusDraft draft = new StatusDraft(seen);
     // What has already happened comes first: a job that succeeded is neither late nor suspended.
-    List<BiConsumer<Observation, StatusDraft>> policies =
+    applyUntilFinal(
+        seen,
+        draft,
         List.of(
+            PlacementRecord::apply,
             AttemptOutcome::apply,
             Admission::failIfHopeless,
             Suspension::apply,
-            ActiveDeadline::apply,
-            NextAttempt::apply,
-            StartUp::apply);
-    for (BiConsumer<Observation, StatusDraft> policy : policies) {
-      if (!draft.phase.isFinal()) {
-        policy.accept(seen, draft);
-      }
-    }
+            ActiveDeadline::apply));
+    StopEvidence.apply(seen, draft);
+    applyUntilFinal(seen, draft, List.of(NextAttempt::apply, StartUp::apply));
+    AttemptHistory.apply(seen, draft);
     List<Integer> create = Admission.podsToCreate(seen, draft);
     List<Decision.PodChange> changes = PodCleanup.changes(seen, draft);
 
     AttemptStatus before = seen.status() == null ? null : seen.status().attempt();
-    boolean endsAttempt = before != null && before.live() && draft.liveAttempt() == null;
+    boolean judgesAnEnd = draft.liveAttempt() == null && !Objects.equals(before, draft.attempt);
     return new Decision(
         draft.build(seen),
         create,
         changes,
         draft.recheck,
-        endsAttempt || !create.isEmpty() || !changes.isEmpty());
+        judgesAnEnd || !create.isEmpty() || !changes.isEmpty());
+  }
+
+  private static void applyUntilFinal(
+      Observation seen, StatusDraft draft, List<BiConsumer<Observation, StatusDraft>> policies) {
+    for (BiConsumer<Observation, StatusDraft> policy : policies) {
+      if (!draft.phase.isFinal()) {
+        policy.accept(seen, draft);
+      }
+    }
   }
 }

@@ -26,28 +26,45 @@ final class NextAttempt {
         && !(draft.hasCome(draft.retryTime) && GiveBack.isItsTurn(seen, draft, draft.retryTime))) {
       return;
     }
-    // Kubeflow's pod names are the same in every attempt, so even a finished pod is in the way.
-    boolean reusesNames = seen.job().kubeflow() != null;
     Optional<JobPod> lingering =
-        seen.pods().stream()
-            .filter(pod -> reusesNames || pod.activity() != JobPod.Activity.FINISHED)
-            .findFirst();
-    if (lingering.isPresent()) {
-      if (draft.retryTime == null) {
-        draft.enter(
-            Phase.Pending,
-            new Remark("OldPodsStopping", "waiting for an earlier attempt's pods to stop"));
-      }
+        seen.pods().stream().filter(pod -> isInTheWay(seen, draft, pod)).findFirst();
+    if (lingering.isPresent() || (draft.attempt != null && !draft.attempt.hasStopped(draft.now))) {
+      StopEvidence.whatEndsTheWait(seen, draft)
+          .or(() -> lingering.filter(pod -> isNews(draft, pod)).map(NextAttempt::waitingFor))
+          .ifPresent(wait -> draft.enter(draft.phase, wait));
       return;
     }
     int last =
         seen.pods().stream()
             .mapToInt(JobPod::attempt)
             .reduce(draft.attempt == null ? 0 : draft.attempt.number(), Math::max);
+    boolean namesTaken =
+        seen.pods().stream().anyMatch(pod -> seen.job().reusesPodName(pod.index()));
     RdmaChoice rdma = RdmaChoice.of(seen);
     draft.attempt =
-        AttemptStatus.opened(last + 1, draft.now, rdma.attach(), rdma.warnings(), false);
+        AttemptStatus.opened(last + 1, draft.now, rdma.attach(), rdma.warnings(), namesTaken);
     draft.transports = List.of();
     draft.retryTime = null;
+  }
+
+  /** For as long as a pod may take to stop, it says more why the last attempt ended. */
+  private static boolean isNews(StatusDraft draft, JobPod lingering) {
+    return draft.retryTime == null || draft.hasCome(draft.retryTime.plus(lingering.gracePeriod()));
+  }
+
+  private static Remark waitingFor(JobPod pod) {
+    return new Remark(
+        "OldPodsStopping",
+        "waiting for the kubelet to stop %s, of attempt %d".formatted(pod.title(), pod.attempt()));
+  }
+
+  /** A pod whose name is wanted is waited for too, unless it is there to stay. */
+  private static boolean isInTheWay(Observation seen, StatusDraft draft, JobPod pod) {
+    boolean stays =
+        pod.deletion() == null
+            ? AttemptHistory.keeps(seen, draft, pod)
+            : pod.deletion().foreignFinalizer();
+    return StopEvidence.mayRun(pod, draft.attempt, draft.now)
+        || (seen.job().reusesPodName(pod.index()) && !stays);
   }
 }

@@ -56,8 +56,14 @@ public record Observation(
    * A refusal to create something.
    *
    * @param permanent whether only an edit to the job can help
+   * @param countsFinishedPods whether it comes from a quota that even finished pods use up
    */
-  public record Refusal(Remark remark, boolean permanent, Instant time) {}
+  public record Refusal(
+      Remark remark, boolean permanent, boolean countsFinishedPods, Instant time) {
+    public Refusal(Remark remark, boolean permanent, Instant time) {
+      this(remark, permanent, false, time);
+    }
+  }
 
   /**
    * Given a fresh status, whether every pod that could still run is among {@link #pods}, however
@@ -87,10 +93,30 @@ public record Observation(
     return pods.stream().filter(pod -> pod.attempt() == attempt.number()).toList();
   }
 
+  /** The containers besides the ranks' own that are part of this pod's work. */
+  List<String> otherContainersOf(AttemptStatus attempt, int podIndex) {
+    if (!job.awaitsPod(podIndex)) {
+      return List.of();
+    }
+    return attempt.placement() == null
+        ? job.otherContainers()
+        : attempt.placement().otherContainers();
+  }
+
+  /** Whether this pod's main container may have work of its own left when its agent has ended. */
+  boolean outlastsAgent(int podIndex) {
+    return job.awaitsPod(podIndex) && job.usesEntrypoint();
+  }
+
   /** The indices for which {@code attempt} has no pod. */
   List<Integer> absentFrom(AttemptStatus attempt) {
+    return absentFrom(attempt, job.podCount());
+  }
+
+  /** The same for an attempt of so many pods, which need not be what the spec says now. */
+  List<Integer> absentFrom(AttemptStatus attempt, int podCount) {
     BitSet absent = new BitSet();
-    absent.set(0, job.podCount());
+    absent.set(0, podCount);
     podsOf(attempt).forEach(pod -> absent.clear(pod.index()));
     return absent.stream().boxed().toList();
   }

@@ -5,6 +5,7 @@ import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.crds.job.Lifecycle;
 import dev.rankwire.operator.pod.Remark;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** {@code spec.backoffLimit} and {@code spec.failurePolicy}: a new attempt, or {@code Failed}. */
@@ -26,10 +27,16 @@ final class RestartPolicy {
     int used = excused ? draft.disruptions : draft.restarts - draft.disruptions;
     if (action == FailurePolicySpec.Action.FailJob
         || used >= (excused ? lifecycle.maxDisruptions() : lifecycle.backoffLimit())) {
-      draft.finish(Phase.Failed, remark);
+      draft.finish(Phase.Failed, remark, failure.pod());
       return;
     }
-    draft.endAttempt();
+    boolean hasLogs =
+        seen.podsOf(Objects.requireNonNull(draft.attempt)).stream()
+            .anyMatch(
+                pod ->
+                    AttemptHistory.isWorthKeeping(
+                        seen.job(), pod, pod.name().equals(failure.pod())));
+    draft.endAttempt(remark, failure.pod(), hasLogs);
     draft.restarts++;
     draft.disruptions += excused ? 1 : 0;
     draft.retryTime = draft.now.plusSeconds(1L << Math.min(used + 1, MAX_DOUBLINGS));

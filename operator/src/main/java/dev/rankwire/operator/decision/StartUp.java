@@ -14,7 +14,7 @@ final class StartUp {
   /** How often the nodes and the other jobs are looked at again; they send the job no event. */
   private static final Duration WAITING_RECHECK = Duration.ofSeconds(5);
 
-  private static final Duration RUNNING_RECHECK = Duration.ofSeconds(15);
+  static final Duration RUNNING_RECHECK = Duration.ofSeconds(15);
 
   /** How long an agent may take to reach the server before the status says so. */
   private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(10);
@@ -26,7 +26,7 @@ final class StartUp {
 
   static void apply(Observation seen, StatusDraft draft) {
     AttemptStatus attempt = draft.liveAttempt();
-    if (attempt == null || draft.isSettling()) {
+    if (attempt == null || attempt.stage() == AttemptStatus.Stage.Ending) {
       return;
     }
     List<JobPod> pods = seen.podsOf(attempt);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.EndedAttempt;
 import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
@@ -33,7 +34,11 @@ final class StatusDraft {
   @Nullable Instant retryTime;
   @Nullable AttemptStatus attempt;
   @Nullable FailureStatus failure;
+  List<EndedAttempt> ended = List.of();
   @Nullable Instant recheck;
+
+  /** Whether the ranks have succeeded, and other work goes on for who knows how long. */
+  boolean awaitsContainers;
 
   /** Continues the observed status, or starts afresh if {@code spec.runId} has changed. */
   StatusDraft(Observation seen) {
@@ -45,7 +50,7 @@ final class StatusDraft {
     }
     attempt = status.attempt();
     if (!Objects.equals(runId, status.runId())) {
-      endAttempt();
+      endAttempt(new Remark("Rerun", "an edit of the spec started a new run"));
       return;
     }
     phase = status.phase();
@@ -61,6 +66,7 @@ final class StatusDraft {
     completionTime = parse(status.completionTime());
     retryTime = parse(status.retryTime());
     failure = status.failure();
+    ended = requireNonNullElse(status.endedAttempts(), List.of());
   }
 
   @Nullable AttemptStatus liveAttempt() {
@@ -69,7 +75,7 @@ final class StatusDraft {
 
   /** Whether the attempt's outcome is about to be known, so that ending it now would lose that. */
   boolean isSettling() {
-    return attempt != null && attempt.stage() == AttemptStatus.Stage.Ending;
+    return attempt != null && attempt.stage() == AttemptStatus.Stage.Ending && !awaitsContainers;
   }
 
   void enter(Phase next, Remark why) {
@@ -83,14 +89,30 @@ final class StatusDraft {
     return Instant.parse(attempt.since());
   }
 
-  void endAttempt() {
-    if (attempt != null) {
-      attempt = attempt.reaching(AttemptStatus.Stage.Ended, now);
+  /** Ends the live attempt, if there is one, for a reason that its logs would not explain. */
+  void endAttempt(Remark why) {
+    endAttempt(why, null, false);
+  }
+
+  /** {@code pod} is the one to blame. */
+  void endAttempt(Remark why, @Nullable String pod, boolean keepLogs) {
+    AttemptStatus live = liveAttempt();
+    if (live == null) {
+      return;
     }
+    attempt = live.reaching(AttemptStatus.Stage.Ended, now);
+    EndedAttempt entry =
+        new EndedAttempt(
+            live.number(), now.toString(), why.reason(), shorten(why.message()), pod, keepLogs);
+    ended = Stream.concat(ended.stream(), Stream.of(entry)).toList();
   }
 
   void finish(Phase outcome, Remark why) {
-    endAttempt();
+    finish(outcome, why, null);
+  }
+
+  void finish(Phase outcome, Remark why, @Nullable String pod) {
+    endAttempt(why, pod, true);
     enter(outcome, why);
     completionTime = now;
     retryTime = null;
@@ -147,7 +169,7 @@ final class StatusDraft {
         format(retryTime),
         attempt,
         failure,
-        null,
+        ended.isEmpty() ? null : ended,
         Conditions.of(phase, remark, seen.generation(), before, now));
   }
 

@@ -6,7 +6,7 @@ import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.pod.Remark;
 import java.time.Duration;
 
-/** {@code spec.suspend}: no pods, no restart counted, and the run's clock stands still. */
+/** {@code spec.suspend}: no pod runs, no restart counted, and the run's clock stands still. */
 final class Suspension {
   private Suspension() {}
 
@@ -16,10 +16,11 @@ final class Suspension {
     }
     String field = seen.job().fields().suspend();
     if (seen.job().lifecycle().suspend()) {
-      draft.endAttempt();
+      Remark why = new Remark("Suspended", field + " is true");
+      draft.endAttempt(why);
       draft.suspendTime = requireNonNullElse(draft.suspendTime, draft.now);
       draft.retryTime = null;
-      draft.enter(Phase.Suspended, new Remark("Suspended", field + " is true"));
+      draft.enter(Phase.Suspended, why);
       return;
     }
     if (draft.suspendTime != null) {

@@ -8,6 +8,7 @@ import dev.rankwire.crds.Phase;
 import dev.rankwire.crds.kubeflow.KubeflowSpec;
 import dev.rankwire.crds.kubeflow.KubeflowStatus;
 import dev.rankwire.operator.decision.Observation;
+import dev.rankwire.operator.decision.StopEvidence;
 import dev.rankwire.operator.pod.JobPod;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,15 +108,20 @@ final class KubeflowReport {
   private KubeflowStatus.ReplicaStatus workers() {
     return new KubeflowStatus.ReplicaStatus(
         count(pod -> pod.index() > 0 && runs(pod)),
-        count(pod -> pod.index() > 0 && phase == Phase.Succeeded && pod.exit() != null),
-        count(pod -> pod.index() > 0 && phase == Phase.Failed && pod.exit() != null));
+        count(pod -> pod.index() > 0 && phase == Phase.Succeeded && hasEnded(pod)),
+        count(pod -> pod.index() > 0 && phase == Phase.Failed && hasEnded(pod)));
   }
 
   /** A pod that is stopping counts, because Kueue gives its quota away once none is active. */
-  private static boolean runs(JobPod pod) {
-    return pod.agentStarted() != null
-        && pod.exit() == null
-        && pod.activity() != JobPod.Activity.FINISHED;
+  private boolean runs(JobPod pod) {
+    return pod.agentStarted() != null && StopEvidence.mayRun(pod, status.attempt(), seen.now());
+  }
+
+  /** Pods of earlier attempts stay for their logs, and are not counted. */
+  private boolean hasEnded(JobPod pod) {
+    return pod.exit() != null
+        && status.attempt() != null
+        && status.attempt().number() == pod.attempt();
   }
 
   private int count(Predicate<JobPod> test) {

@@ -101,7 +101,7 @@ public final class AttemptObjects {
 
   private String podName(int index) {
     return kubeflowPods()
-        .map(pods -> pods.podName(index, suffix()))
+        .map(pods -> pods.podName(index, suffix(), attempt.suffixedNames()))
         .orElseGet(() -> prefix() + "-" + index + "-" + suffix());
   }
 

@@ -1,17 +1,21 @@
 package dev.rankwire.operator.pod;
 
 import dev.rankwire.pmi.protocol.PodOutcome;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The facts about one pod that decisions rest on. The remarks' messages follow the pod's name.
  *
  * @param placement null until the pod has a node
- * @param deleteBy when the grace period of a deleted pod ends
+ * @param deletion null unless the pod has been deleted
  * @param held whether the pod has the operator's finalizer
  * @param agentStarted when the main container started
  * @param exit how the main container ended
+ * @param ended the ordinary containers that have ended, the main one included
  * @param disruption what the cluster did to the pod
  * @param fault what the pod did wrong, beyond its main container's exit
  * @param obstacle what keeps the pod from starting
@@ -22,16 +26,45 @@ public record JobPod(
     int index,
     @Nullable Placement placement,
     Activity activity,
-    @Nullable Instant deleteBy,
+    Duration gracePeriod,
+    @Nullable Deletion deletion,
     boolean held,
     @Nullable Instant agentStarted,
     @Nullable Exit exit,
+    String mainContainer,
+    List<ContainerEnd> ended,
     @Nullable Remark disruption,
     @Nullable Remark fault,
     @Nullable Remark obstacle) {
 
-  /** Where and since when the pod has a node, and whether that node is lost. */
-  public record Placement(String node, Instant since, boolean lost) {}
+  /** Where and since when the pod has a node. */
+  public record Placement(String node, Instant since, NodeState state) {}
+
+  /** What a node's state says about its pods. */
+  public enum NodeState {
+    /** Its kubelet stops them, and reports on them. */
+    REACHABLE,
+    /** Nothing: they may or may not still run. */
+    LOST,
+    /** It is deleted or has the out-of-service taint, by which someone vouches that they do not. */
+    OUT_OF_SERVICE
+  }
+
+  /**
+   * How far a pod's deletion has come.
+   *
+   * @param forced whether the API server has ceased to wait for the kubelet
+   * @param foreignFinalizer whether someone else keeps the pod in the API, perhaps for ever
+   */
+  public record Deletion(boolean forced, boolean foreignFinalizer) {}
+
+  /**
+   * The end of one container.
+   *
+   * @param reason the container runtime's word for it
+   * @param interrupted whether the kubelet may have stopped it, which voids its status
+   */
+  public record ContainerEnd(String name, int status, String reason, boolean interrupted) {}
 
   /** Whether the pod's containers may still run. */
   public enum Activity {
@@ -56,8 +89,38 @@ public record JobPod(
     }
   }
 
+  /** An agent reports success only once every pod's ranks have succeeded. */
+  public boolean reportsSuccess() {
+    PodOutcome outcome = exit == null ? null : exit.outcome();
+    return outcome != null && outcome.failure() == null && !outcome.terminationRequested();
+  }
+
+  public Optional<ContainerEnd> endOf(String container) {
+    return ended.stream().filter(end -> end.name().equals(container)).findFirst();
+  }
+
+  /** Whether nothing in the pod runs or ever will. A deleted pod is never given a node. */
+  public boolean isOver() {
+    return activity == Activity.FINISHED || (placement == null && deletion != null);
+  }
+
+  /** Whether the pod has a log, and can be stopped in a way that leaves it readable. */
+  public boolean canKeepLog() {
+    return (agentStarted != null || fault != null)
+        && deletion == null
+        && (activity == Activity.FINISHED || !onLostNode());
+  }
+
+  public static Duration longestGracePeriod(List<JobPod> pods) {
+    return pods.stream().map(JobPod::gracePeriod).max(Duration::compareTo).orElse(Duration.ZERO);
+  }
+
   public boolean onLostNode() {
-    return placement != null && placement.lost();
+    return placement != null && placement.state() != NodeState.REACHABLE;
+  }
+
+  public boolean onOutOfServiceNode() {
+    return placement != null && placement.state() == NodeState.OUT_OF_SERVICE;
   }
 
   /** For example "pod heat-2, node n17". */

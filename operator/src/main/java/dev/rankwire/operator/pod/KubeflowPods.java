@@ -36,10 +36,10 @@ final class KubeflowPods {
     this.traits = traits;
   }
 
-  /** The launcher's name has a suffix, as that of a batch Job's pod does. */
-  String podName(int index, String suffix) {
+  /** The launcher's name always has a suffix, as that of a batch Job's pod does. */
+  String podName(int index, String suffix, boolean suffixedWorkers) {
     return KubeflowTraits.hostOf(job.name(), index)
-        + (index == 0 ? "-" + suffix.substring(0, 5) : "");
+        + (index == 0 || suffixedWorkers ? "-" + suffix.substring(0, 5) : "");
   }
 
   /** Starting the job needs no DNS record, but entrypoints and sidecars may look one up. */

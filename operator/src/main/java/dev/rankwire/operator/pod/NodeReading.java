@@ -1,5 +1,7 @@
 package dev.rankwire.operator.pod;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeCondition;
 import java.time.Duration;
@@ -10,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds to a {@link JobPod} what its node says of it. */
 public final class NodeReading {
+  public static final String OUT_OF_SERVICE_TAINT = "node.kubernetes.io/out-of-service";
+
   /** A kubelet that restarts says "not ready" for a moment, and its pods run on. */
   private static final Duration NOT_READY_PATIENCE = Duration.ofSeconds(45);
 
@@ -21,7 +25,11 @@ public final class NodeReading {
   public static JobPod apply(JobPod pod, @Nullable Node node, Instant now) {
     JobPod.Placement placement = pod.placement();
     // A node that is unknown may be merely new, unless the pod has already run on it.
-    if (placement == null || !(node == null ? pod.agentStarted() != null : isLost(node, now))) {
+    if (placement == null || (node == null && pod.agentStarted() == null)) {
+      return pod;
+    }
+    JobPod.NodeState state = state(node, now);
+    if (state == JobPod.NodeState.REACHABLE) {
       return pod;
     }
     // The pods of a lost node get deleted, so that says less than the loss does.
@@ -30,12 +38,15 @@ public final class NodeReading {
         pod.name(),
         pod.attempt(),
         pod.index(),
-        new JobPod.Placement(placement.node(), placement.since(), true),
+        new JobPod.Placement(placement.node(), placement.since(), state),
         pod.activity(),
-        pod.deleteBy(),
+        pod.gracePeriod(),
+        pod.deletion(),
         pod.held(),
         pod.agentStarted(),
         pod.exit(),
+        pod.mainContainer(),
+        pod.ended(),
         own == null || own.equals(PodReading.DELETED) ? LOST : own,
         pod.fault(),
         pod.obstacle());
@@ -49,13 +60,44 @@ public final class NodeReading {
         .findFirst();
   }
 
-  private static boolean isLost(Node node, Instant now) {
+  /**
+   * {@code node} is null if it has been deleted. As in Kubernetes, the taint counts only on a node
+   * that is not ready.
+   */
+  public static JobPod.NodeState state(@Nullable Node node, Instant now) {
+    if (node == null) {
+      return JobPod.NodeState.OUT_OF_SERVICE;
+    }
     NodeCondition ready = readiness(node).orElse(null);
     if (ready == null || "True".equals(ready.getStatus())) {
-      return false;
+      return JobPod.NodeState.REACHABLE;
     }
-    Instant since = PodReading.time(ready.getLastTransitionTime());
-    return "Unknown".equals(ready.getStatus())
-        || (since != null && since.plus(NOT_READY_PATIENCE).isBefore(now));
+    if (Stream.ofNullable(node.getSpec())
+        .flatMap(spec -> spec.getTaints().stream())
+        .anyMatch(taint -> OUT_OF_SERVICE_TAINT.equals(taint.getKey()))) {
+      return JobPod.NodeState.OUT_OF_SERVICE;
+    }
+    Instant since = timeOr(now, ready.getLastTransitionTime());
+    return "Unknown".equals(ready.getStatus()) || since.plus(NOT_READY_PATIENCE).isBefore(now)
+        ? JobPod.NodeState.LOST
+        : JobPod.NodeState.REACHABLE;
+  }
+
+  /** For how long after {@code start} the kubelet has been ready, by its own latest report. */
+  public static Duration readyAfter(Node node, Instant start) {
+    return readiness(node)
+        .filter(ready -> "True".equals(ready.getStatus()))
+        .map(
+            ready -> {
+              Instant since = timeOr(start, ready.getLastTransitionTime());
+              return Duration.between(
+                  since.isAfter(start) ? since : start,
+                  timeOr(start, ready.getLastHeartbeatTime()));
+            })
+        .orElse(Duration.ZERO);
+  }
+
+  private static Instant timeOr(Instant fallback, @Nullable String text) {
+    return requireNonNullElse(PodReading.time(text), fallback);
   }
 }

@@ -11,12 +11,16 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +33,13 @@ public final class PodReading {
 
   static final Remark DELETED = new Remark("PodDeleted", "was deleted");
 
+  private static final long DEFAULT_GRACE_SECONDS = 30;
+
+  /**
+   * For the kubelet to report a container's end, and for its clock to differ from the cluster's.
+   */
+  private static final Duration REPORT_DELAY = Duration.ofSeconds(10);
+
   private static final Set<String> ORDINARY_WAITS = Set.of("PodInitializing", "ContainerCreating");
   private static final Set<String> VANISHED = Set.of("ContainerStatusUnknown", "Unknown");
   private static final Pattern OWN_DISK_LIMIT =
@@ -36,12 +47,13 @@ public final class PodReading {
 
   private final Pod pod;
   private final PodStatus status;
+  private final String mainName;
   private final ContainerState main;
 
   private PodReading(Pod pod) {
     this.pod = pod;
     this.status = requireNonNullElse(pod.getStatus(), new PodStatus());
-    String mainName =
+    this.mainName =
         pod.getMetadata()
             .getAnnotations()
             .getOrDefault(
@@ -65,10 +77,13 @@ public final class PodReading {
         number(PodLabels.INDEX),
         placement(),
         activity(),
-        time(pod.getMetadata().getDeletionTimestamp()),
+        gracePeriod(),
+        deletion(),
         pod.hasFinalizer(PodMarks.FINALIZER),
         agentStarted(),
         exit(),
+        mainName,
+        endedContainers(),
         disruption(),
         fault(),
         obstacle());
@@ -90,7 +105,26 @@ public final class PodReading {
             condition("PodScheduled", "True")
                 .map(PodCondition::getLastTransitionTime)
                 .orElse(pod.getMetadata().getCreationTimestamp()));
-    return new JobPod.Placement(name, requireNonNullElse(since, Instant.EPOCH), false);
+    return new JobPod.Placement(
+        name, requireNonNullElse(since, Instant.EPOCH), JobPod.NodeState.REACHABLE);
+  }
+
+  private Duration gracePeriod() {
+    return Duration.ofSeconds(
+        Math.clamp(
+            requireNonNullElse(
+                pod.getSpec().getTerminationGracePeriodSeconds(), DEFAULT_GRACE_SECONDS),
+            0,
+            Integer.MAX_VALUE));
+  }
+
+  private JobPod.@Nullable Deletion deletion() {
+    if (!pod.isMarkedForDeletion()) {
+      return null;
+    }
+    return new JobPod.Deletion(
+        Objects.equals(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L),
+        pod.getFinalizers().stream().anyMatch(name -> !name.equals(PodMarks.FINALIZER)));
   }
 
   private JobPod.Activity activity() {
@@ -127,10 +161,54 @@ public final class PodReading {
         outcome == null ? message.strip() : "");
   }
 
+  private List<JobPod.ContainerEnd> endedContainers() {
+    Optional<Instant> signalled = earliestSignal();
+    List<JobPod.ContainerEnd> ends = new ArrayList<>();
+    for (ContainerStatus container : status.getContainerStatuses()) {
+      ContainerStateTerminated end = ended(container);
+      if (end != null && !vanished(end)) {
+        Instant finished = requireNonNullElse(time(end.getFinishedAt()), Instant.MAX);
+        ends.add(
+            new JobPod.ContainerEnd(
+                container.getName(),
+                end.getExitCode(),
+                requireNonNullElse(end.getReason(), "Error"),
+                signalled.filter(time -> !finished.isBefore(time)).isPresent()));
+      }
+    }
+    return List.copyOf(ends);
+  }
+
+  /**
+   * When the kubelet may first have told the containers to stop. The API does not say: each of its
+   * times can be as late as the end of the grace period.
+   */
+  private Optional<Instant> earliestSignal() {
+    Stream<String> lastEnd =
+        status.getContainerStatuses().stream()
+            .map(PodReading::ended)
+            .filter(end -> end != null && status.getReason() != null)
+            .map(ContainerStateTerminated::getFinishedAt)
+            .filter(Objects::nonNull)
+            .max(Comparator.comparing(Instant::parse))
+            .stream();
+    Stream<String> announced =
+        Stream.concat(
+            Stream.ofNullable(pod.getMetadata().getDeletionTimestamp()),
+            disruptionTarget().map(PodCondition::getLastTransitionTime).stream());
+    return Stream.concat(announced, lastEnd)
+        .map(Instant::parse)
+        .min(Comparator.naturalOrder())
+        .map(time -> time.minus(gracePeriod()).minus(REPORT_DELAY));
+  }
+
+  /** Kueue marks the pods that it preempts with a condition of its own. */
+  private Optional<PodCondition> disruptionTarget() {
+    return condition("DisruptionTarget", "True").or(() -> condition("TerminationTarget", "True"));
+  }
+
   private @Nullable Remark disruption() {
-    // Kueue marks the pods that it preempts with a condition of its own.
-    Optional<PodCondition> target =
-        condition("DisruptionTarget", "True").or(() -> condition("TerminationTarget", "True"));
+    Optional<PodCondition> target = disruptionTarget();
     boolean deleted = pod.isMarkedForDeletion();
     boolean failed = "Failed".equals(status.getPhase());
     // An eviction can be announced and then called off, so the condition alone is no evidence.
@@ -152,7 +230,11 @@ public final class PodReading {
     }
     boolean vanished =
         (main.getTerminated() != null && vanished(main.getTerminated()))
-            || (failed && main.getTerminated() == null);
+            || (failed && main.getTerminated() == null)
+            || (failed
+                && status.getContainerStatuses().stream()
+                    .map(PodReading::ended)
+                    .anyMatch(end -> end != null && vanished(end)));
     return vanished
         ? new Remark("PodDisrupted", "lost its container, as when a node restarts")
         : null;

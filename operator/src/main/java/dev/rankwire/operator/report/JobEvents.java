@@ -38,6 +38,7 @@ public final class JobEvents {
           "Queued",
           "PodsStarting",
           "RanksStarted",
+          "AwaitingContainers",
           "RanksSucceeded",
           "Suspended",
           "Resumed",

@@ -64,7 +64,7 @@ class FailureTest {
   @Test
   void aDeletedPodOutranksTheExitsItCausesAndTheNextAttemptWaits() {
     World world = World.running("pods: 2");
-    world.pods.getFirst().delete(world.now);
+    world.pods.getFirst().delete();
     world.pods.getLast().fail(RANK_3);
 
     assertThat(world.after(25).reason()).isEqualTo("PodDeleted");
@@ -78,7 +78,7 @@ class FailureTest {
   void deletingAPodThatHasAlreadyFailedExcusesNothing() {
     World world = World.running("pods: 2");
     world.failAll(RANK_3);
-    world.pods.forEach(pod -> pod.delete(world.now));
+    world.pods.forEach(FakePod::delete);
 
     assertThat(world.after(0).phase()).isEqualTo(Phase.Failed);
   }
@@ -90,9 +90,10 @@ class FailureTest {
     assertThat(world.after(50).phase()).isEqualTo(Phase.Running);
 
     world.pods.getFirst().loseNode();
-    assertThat(world.after(34).reason()).isEqualTo("NodeLost");
+    assertThat(world.after(0).reason()).isEqualTo("NodeLost");
+    assertThat(world.after(79).attempt().number()).isEqualTo(1);
     assertThat(world.after(1).attempt().number()).isEqualTo(2);
-    assertThat(world.pods).allMatch(pod -> pod.attempt == 2);
+    assertThat(world.status.disruptions()).isEqualTo(1);
   }
 
   @Test

@@ -6,20 +6,28 @@ import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.Remark;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.PodOutcome;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A pod that a test moves through its life. */
 final class FakePod {
+  static final Duration GRACE = Duration.ofSeconds(30);
+  static final PodOutcome SUCCESS =
+      new PodOutcome(null, false, false, List.of("shm", "tcp"), List.of(), List.of());
+
   final int attempt;
   final int index;
   JobPod.Placement placement;
   JobPod.Activity activity = JobPod.Activity.ACTIVE;
-  Instant deleteBy;
+  boolean deleted;
   boolean held = true;
   boolean forced;
+  boolean foreignFinalizer;
   Instant agentStarted;
   JobPod.Exit exit;
+  final List<JobPod.ContainerEnd> ended = new ArrayList<>();
   Remark disruption;
   Remark fault;
   Remark obstacle;
@@ -34,12 +42,12 @@ final class FakePod {
   }
 
   void place(Instant now) {
-    placement = new JobPod.Placement("n" + index, now, false);
+    placement = new JobPod.Placement("n" + index, now, JobPod.NodeState.REACHABLE);
     obstacle = null;
   }
 
   void succeed() {
-    end(new PodOutcome(null, false, false, List.of("shm", "tcp"), List.of(), List.of()));
+    end(SUCCESS);
   }
 
   /** Ends as an agent does that has learnt of {@code failure}. */
@@ -60,24 +68,44 @@ final class FakePod {
   }
 
   void end(JobPod.Exit how) {
-    exit = how;
+    endMain(how);
     activity = JobPod.Activity.FINISHED;
   }
 
-  void delete(Instant now) {
-    deleteBy = requireNonNullElse(deleteBy, now.plusSeconds(30));
+  /** The ranks have succeeded and the main container has ended, while others may run on. */
+  void endMain(int status) {
+    endMain(new JobPod.Exit(status, false, SUCCESS, ""));
+  }
+
+  void endMain(JobPod.Exit how) {
+    exit = how;
+    endContainer("main", how.status());
+  }
+
+  void endContainer(String name, int status) {
+    boolean told = deleted || activity == JobPod.Activity.STOPPING;
+    ended.add(new JobPod.ContainerEnd(name, status, status == 0 ? "Completed" : "Error", told));
+  }
+
+  void delete() {
+    deleted = true;
     disruption = requireNonNullElse(disruption, new Remark("PodDeleted", "was deleted"));
   }
 
   void loseNode() {
-    placement = new JobPod.Placement(placement.node(), placement.since(), true);
+    setNode(JobPod.NodeState.LOST);
     disruption = new Remark("NodeLost", "was lost with its node");
+  }
+
+  void setNode(JobPod.NodeState state) {
+    placement = new JobPod.Placement(placement.node(), placement.since(), state);
   }
 
   /** Whether the API server would have removed it. */
   boolean gone() {
-    return deleteBy != null
+    return deleted
         && !held
+        && !foreignFinalizer
         && (forced || placement == null || activity == JobPod.Activity.FINISHED);
   }
 
@@ -88,10 +116,13 @@ final class FakePod {
         index,
         placement,
         activity,
-        deleteBy,
+        GRACE,
+        deleted ? new JobPod.Deletion(forced, foreignFinalizer) : null,
         held,
         agentStarted,
         exit,
+        "main",
+        List.copyOf(ended),
         disruption,
         fault,
         obstacle);

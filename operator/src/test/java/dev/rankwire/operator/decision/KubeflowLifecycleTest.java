@@ -4,6 +4,7 @@ import static dev.rankwire.operator.KubeflowJobs.LAUNCHER;
 import static dev.rankwire.operator.KubeflowJobs.WORKER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.crds.EndedAttempt;
 import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.crds.kubeflow.KubeflowStatus;
@@ -16,6 +17,7 @@ import dev.rankwire.operator.pod.Remark;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.server.AttemptProgress;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -39,11 +41,12 @@ class KubeflowLifecycleTest {
   }
 
   private void startRanks() {
-    for (FakePod pod : world.pods) {
+    for (FakePod pod : world.podsOf(world.status.attempt().number())) {
       pod.place(world.now);
       pod.agentStarted = world.now;
     }
-    world.progress = new AttemptProgress(world.pods.size(), true, List.of(), List.of(), null);
+    world.progress =
+        new AttemptProgress(world.pods.size(), true, List.of(), List.of(), null, BigInteger.ZERO);
     settle();
     world.progress = AttemptProgress.NONE;
   }
@@ -87,7 +90,7 @@ class KubeflowLifecycleTest {
   }
 
   private void endPods(Consumer<FakePod> how) {
-    world.pods.forEach(how);
+    world.pods.stream().filter(pod -> pod.activity != JobPod.Activity.FINISHED).forEach(how);
     world.pods.removeIf(FakePod::gone);
     settle();
   }
@@ -249,13 +252,87 @@ class KubeflowLifecycleTest {
     FakePod lingering = new FakePod(1, 1);
     lingering.succeed();
     lingering.held = false;
-    lingering.delete(world.now);
+    lingering.delete();
     world.pods.add(lingering);
     after(300);
-    assertThat(world.pods).containsExactly(lingering);
-    world.pods.clear();
+    assertThat(world.podsOf(2)).isEmpty();
+    world.pods.remove(lingering);
     settle();
-    assertThat(world.pods).extracting(pod -> pod.attempt).containsExactly(2, 2, 2);
+    assertThat(world.podsOf(2)).hasSize(3);
+    assertThat(world.status.attempt().suffixedNames()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0, false", "2, 0 2, true"})
+  void aRestartKeepsTheLauncherAndTheWorkerToBlame(int failing, String kept, boolean suffixed) {
+    run("");
+    failIn(failing);
+    after(2);
+    startRanks();
+    endPods(FakePod::succeed);
+
+    assertThat(world.podsOf(1).stream().map(pod -> "" + pod.index))
+        .containsExactly(kept.split(" "));
+    assertThat(world.status.attempt().suffixedNames()).isEqualTo(suffixed);
+    assertThat(world.status.endedAttempts())
+        .extracting(EndedAttempt::reason)
+        .containsExactly("RankFailed", "RanksSucceeded");
+    assertThat(counts("Worker")).containsExactly(0, 2, 0);
+  }
+
+  @Test
+  void aWorkerThatAFinalizerHoldsOnADeadNodeIsReplacedUnderAnotherName() {
+    run("");
+    FakePod stuck = world.pods.getLast();
+    stuck.foreignFinalizer = true;
+    stuck.loseNode();
+    settle();
+    world.failAll(LifecycleTest.TERMINATED);
+    settle();
+    after(79);
+    assertThat(world.podsOf(2)).isEmpty();
+    assertThat(counts("Worker")).containsExactly(1, 0, 0);
+
+    after(1);
+    assertThat(world.pods).contains(stuck);
+    assertThat(world.podsOf(2)).hasSize(3);
+    assertThat(world.status.attempt().suffixedNames()).isTrue();
+    assertThat(counts("Worker")).containsExactly(0, 0, 0);
+  }
+
+  @Test
+  void theWaitForADeadNodeNamesNoFieldOfTheOtherKind() {
+    run("");
+    world.pods.forEach(FakePod::loseNode);
+    settle();
+    after(3600);
+
+    assertThat(world.status.reason()).isEqualTo("StopUnconfirmed");
+    assertThat(world.status.message()).contains("kubectl delete node n0").doesNotContain("spec.");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, Succeeded", "1, Failed"})
+  void theLaunchersContainersCountAndTheWorkersAreStopped(int status, String condition) {
+    resource = KubeflowJobs.job("runPolicy: {backoffLimit: 0}");
+    for (String role : List.of(LAUNCHER, WORKER)) {
+      KubeflowJobs.set(
+          resource,
+          role + KubeflowJobs.POD,
+          "containers: [{name: main, image: app, command: [run]}, {name: uploader, image: app}]");
+    }
+    settle();
+    startRanks();
+    world.pods.forEach(pod -> pod.endMain(0));
+    after(3600);
+    assertThat(conditions()).endsWith("Running=True MPIJobRunning");
+    assertThat(world.status.message()).endsWith("container uploader of pod heat-1-0 on node n0");
+    assertThat(counts("Launcher")).containsExactly(1, 0, 0);
+
+    world.pods.getFirst().endContainer("uploader", status);
+    settle();
+    assertThat(resource.getStatus().holds(condition)).isTrue();
+    assertThat(world.pods).allMatch(pod -> pod.activity == JobPod.Activity.STOPPING);
   }
 
   @Test

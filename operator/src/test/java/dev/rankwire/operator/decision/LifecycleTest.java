@@ -29,7 +29,7 @@ class LifecycleTest {
     assertThat(world.settle().recheck()).isNull();
     assertThat(world.trueConditions()).containsExactly("Succeeded");
     assertThat(world.status.transports()).containsExactly("shm", "tcp");
-    assertThat(world.pods).hasSize(2).noneMatch(pod -> pod.held || pod.deleteBy != null);
+    assertThat(world.pods).hasSize(2).noneMatch(pod -> pod.held || pod.deleted);
   }
 
   @Test
@@ -45,7 +45,7 @@ class LifecycleTest {
   void finishedPodsThatAreDeletedBeforeTheStatusIsWrittenStillCount() {
     World world = World.running("pods: 2");
     world.pods.forEach(FakePod::succeed);
-    world.pods.forEach(pod -> pod.delete(world.now));
+    world.pods.forEach(FakePod::delete);
 
     assertThat(world.after(0).phase()).isEqualTo(Phase.Succeeded);
     assertThat(world.after(600).attempt().number()).isEqualTo(1);
@@ -61,7 +61,7 @@ class LifecycleTest {
 
     assertThat(world.after(0).phase()).isEqualTo(Phase.Succeeded);
     assertThat(pod.activity).isEqualTo(JobPod.Activity.STOPPING);
-    assertThat(pod.deleteBy).isNull();
+    assertThat(pod.deleted).isFalse();
   }
 
   @Test
@@ -149,7 +149,7 @@ class LifecycleTest {
         .isEqualTo("pod heat-1-0 on node n0 cannot pull the image app");
     assertThat(world.after(1).reason()).isEqualTo("StartupTimeout");
     assertThat(world.status.message()).contains("cannot pull the image app");
-    assertThat(world.pods).allMatch(pod -> pod.deleteBy != null);
+    assertThat(world.pods).allMatch(pod -> pod.deleted);
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.rankwire.operator.report.JobMetrics;
 import dev.rankwire.pmi.server.AttemptProgress;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -31,7 +32,7 @@ class MetricsTest {
       pod.agentStarted = world.now.plusSeconds(4);
     }
     world.now = world.now.plusSeconds(7);
-    world.progress = new AttemptProgress(2, true, List.of(), List.of(), null);
+    world.progress = new AttemptProgress(2, true, List.of(), List.of(), null, BigInteger.ZERO);
 
     decide(world);
     decide(world);
@@ -46,7 +47,7 @@ class MetricsTest {
   @Test
   void restartsAreCountedByCauseFromZero() {
     World world = World.running("pods: 2");
-    world.pods.getFirst().delete(world.now);
+    world.pods.getFirst().delete();
 
     decide(world);
     decide(world);

@@ -2,13 +2,14 @@ package dev.rankwire.operator.decision;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.Jobs;
+import dev.rankwire.operator.decision.SimulatedNode.Health;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.pmi.protocol.Failure;
-import dev.rankwire.pmi.server.AttemptProgress;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,12 +21,13 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.RepetitionInfo;
 
 /**
  * Drives the decision function through random histories: caches that lag, writes that are lost,
- * operators that die between two requests, and everything that can happen to a pod.
+ * operators that die between two requests, and everything that can happen to a pod or a node.
  */
 class SimulationTest {
   private static final int BATCHES = 10;
@@ -39,62 +41,112 @@ class SimulationTest {
   @RepeatedTest(BATCHES)
   void everyHistoryKeepsTheInvariantsAndEnds(RepetitionInfo batch) {
     long first = (batch.getCurrentRepetition() - 1L) * HISTORIES_PER_BATCH;
-    Set<String> endings = new TreeSet<>();
+    Set<String> reasons = new TreeSet<>();
     for (long seed = first; seed < first + HISTORIES_PER_BATCH; seed++) {
       try {
-        endings.add(new History(seed).play());
+        reasons.addAll(new History(seed).play());
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError("history with seed " + seed, e);
       }
     }
-    assertThat(endings).contains("RanksSucceeded", "RankFailed", "PodDeleted", "NodeLost");
+    assertThat(reasons)
+        .contains(
+            "RanksSucceeded",
+            "RankFailed",
+            "PodDeleted",
+            "NodeLost",
+            "Suspended",
+            "Rerun",
+            "PodsGivenBack",
+            "AwaitingContainers",
+            "StopUnconfirmed");
   }
 
   private static final class History {
     private final Random random;
     private final int podCount;
+    private final boolean hasUploader;
     private final World world;
+    private final SimulatedCluster cluster;
     private final List<Observation> past = new ArrayList<>();
     private final Set<String> everCreated = new HashSet<>();
-
-    /** How each attempt's ranks really ended, once they have. */
-    private final Map<Integer, Optional<Failure>> truth = new HashMap<>();
-
     private final Set<Integer> counted = new HashSet<>();
+    private final Set<String> reasons = new HashSet<>();
     private int runId;
 
     History(long seed) {
       random = new Random(seed);
       podCount = 1 + random.nextInt(3);
+      hasUploader = random.nextInt(3) == 0;
       world = new World(job(false));
+      world.otherJobWaits = random.nextInt(4) == 0;
+      cluster = new SimulatedCluster(world, random);
     }
 
     private JobDescription job(boolean suspend) {
       return JOBS.computeIfAbsent(
-          "pods: %d, runId: %d, suspend: %b, backoffLimit: %d, failurePolicy: {maxDisruptions: %d}"
-              .formatted(podCount, runId, suspend, BACKOFF_LIMIT, MAX_DISRUPTIONS),
+          "pods: %d, runId: %d, suspend: %b, backoffLimit: %d, failurePolicy: {maxDisruptions: %d}, %s"
+              .formatted(
+                  podCount,
+                  runId,
+                  suspend,
+                  BACKOFF_LIMIT,
+                  MAX_DISRUPTIONS,
+                  hasUploader ? RemainingWorkTest.UPLOADER : Jobs.TEMPLATE),
           Jobs::job);
     }
 
-    String play() {
+    /** Returns the reasons that the status has given. */
+    Set<String> play() {
       for (int step = 0; step < STEPS; step++) {
-        past.add(world.observe());
-        switch (random.nextInt(10)) {
+        past.add(observe());
+        switch (random.nextInt(12)) {
           case 0, 1, 2, 3 -> reconcile(true);
-          case 4, 5, 6, 7 -> anyPod().ifPresent(pod -> advance(pod, random.nextInt(3) == 0));
-          case 8 -> world.now = world.now.plusSeconds(random.nextInt(20));
+          case 4, 5, 6, 7 ->
+              anyPod().ifPresent(pod -> cluster.advance(pod, random.nextInt(3) == 0));
+          case 8 -> hurry();
+          case 9, 10 -> cluster.pass(5 * random.nextInt(9));
           default -> disturb();
         }
       }
       world.edit(job(false));
-      for (int step = 0; step < 30; step++) {
-        List.copyOf(world.pods).forEach(pod -> advance(pod, false));
+      world.otherJobWaits = false;
+      cluster.nodes.forEach(History::repair);
+      for (int step = 0; step < 100 && !hasEnded(); step++) {
+        List.copyOf(world.pods).forEach(pod -> cluster.advance(pod, false));
         reconcile(false);
-        world.now = world.now.plusSeconds(10);
+        cluster.pass(10);
       }
-      assertThat(world.status.phase().isFinal()).as("%s is final", world.status).isTrue();
-      assertThat(world.pods).noneMatch(pod -> pod.held || pod.activity != JobPod.Activity.FINISHED);
-      return world.status.reason();
+      assertThat(hasEnded()).as("%s has ended", world.status).isTrue();
+      return reasons;
+    }
+
+    private boolean hasEnded() {
+      return world.status != null
+          && world.status.observedGeneration() == world.generation
+          && world.status.phase().isFinal()
+          && world.pods.stream().noneMatch(pod -> pod.held)
+          && cluster.all.stream().noneMatch(SimulatedCluster.Containers::works);
+    }
+
+    /** Lets a new attempt get as far as its ranks, which is when it would meet an old one. */
+    private void hurry() {
+      for (int round = 0; round < 4; round++) {
+        reconcile(false);
+        world.podsOf(world.status.attempt() == null ? 0 : world.status.attempt().number()).stream()
+            .filter(pod -> cluster.of(pod.attempt).stream().noneMatch(each -> each.ranksRun))
+            .forEach(pod -> cluster.advance(pod, false));
+      }
+    }
+
+    private Observation observe() {
+      cluster.publish();
+      return world.observe();
+    }
+
+    private Decision decide(Observation seen) {
+      return JobDecider.decide(
+          withPods(seen, seen.pods().stream().map(cluster::withItsNode).toList()));
     }
 
     private Optional<FakePod> anyPod() {
@@ -104,61 +156,62 @@ class SimulationTest {
     }
 
     private void disturb() {
-      switch (random.nextInt(6)) {
-        case 0, 1 -> anyPod().ifPresent(pod -> pod.delete(world.now));
-        case 2 -> anyPod().filter(pod -> pod.placement != null).ifPresent(FakePod::loseNode);
-        case 3 -> world.edit(job(!world.job.lifecycle().suspend()));
-        case 4 -> {
+      SimulatedNode node = cluster.nodes.get(random.nextInt(cluster.nodes.size()));
+      switch (random.nextInt(14)) {
+        case 0 -> anyPod().ifPresent(FakePod::delete);
+        case 1 -> anyPod().ifPresent(this::removeByForce);
+        case 2 -> world.pods.forEach(pod -> pod.foreignFinalizer = true);
+        case 3, 4, 5 -> cluster.harm(node, Health.KUBELET_STOPPED);
+        case 6, 7 -> cluster.harm(node, Health.CUT_OFF);
+        case 8 -> cluster.harm(node, Health.SWITCHED_OFF);
+        case 9 -> repair(node);
+        case 10 -> world.edit(job(!world.job.lifecycle().suspend()));
+        case 11 -> {
           runId += runId < 3 ? 1 : 0;
           world.edit(job(false));
         }
-        default -> {
-          world.progress = AttemptProgress.NONE;
-          world.serverSince = world.now;
-        }
+        case 12 -> retire(node);
+        default -> cluster.restartServer();
       }
       world.pods.removeIf(FakePod::gone);
     }
 
-    /** The scheduler, the kubelet or the agent takes the pod's next step. */
-    private void advance(FakePod pod, boolean programFails) {
-      if (pod.activity == JobPod.Activity.FINISHED || pod.facts().onLostNode()) {
+    /** While an attempt's pods are being created, one that is absent is simply created. */
+    private void removeByForce(FakePod pod) {
+      pod.delete();
+      pod.forced = true;
+      if (world.status.attempt().stage() != AttemptStatus.Stage.Creating) {
+        pod.held = pod.foreignFinalizer = false;
+      }
+    }
+
+    private static void repair(SimulatedNode node) {
+      if (!node.isOutOfService()) {
+        node.health = Health.SOUND;
+      }
+    }
+
+    /** As Kubernetes asks of an administrator, the node is switched off first. One node stays. */
+    private void retire(SimulatedNode node) {
+      if (node == cluster.nodes.getFirst()) {
         return;
       }
-      List<FakePod> peers =
-          world.pods.stream().filter(peer -> peer.attempt == pod.attempt).toList();
-      if (pod.deleteBy != null || pod.activity == JobPod.Activity.STOPPING) {
-        truth.putIfAbsent(pod.attempt, Optional.of(LifecycleTest.TERMINATED));
+      cluster.harm(node, Health.SWITCHED_OFF);
+      if (random.nextBoolean()) {
+        node.taint();
+      } else {
+        node.deleted = true;
       }
-      if (pod.placement == null) {
-        pod.place(world.now);
-      } else if (truth.containsKey(pod.attempt)) {
-        truth.get(pod.attempt).ifPresentOrElse(pod::fail, pod::succeed);
-      } else if (pod.agentStarted == null) {
-        pod.agentStarted = world.now;
-      } else if (peers.size() == podCount
-          && peers.stream().allMatch(peer -> peer.agentStarted != null)) {
-        if (world.status.attempt().number() == pod.attempt && !world.progress.ranksStarted()) {
-          world.progress = new AttemptProgress(podCount, true, List.of("tcp"), List.of(), null);
-        } else {
-          truth.put(
-              pod.attempt,
-              programFails
-                  ? Optional.of(new Failure(Failure.Kind.EXITED, pod.index, pod.index, 1, "failed"))
-                  : Optional.empty());
-        }
-      }
-      world.pods.removeIf(FakePod::gone);
     }
 
     /** What the reconciler does, with each request liable to be its last. */
     private void reconcile(boolean faulty) {
-      Observation actual = world.observe();
+      Observation actual = observe();
       Observation seen = faulty ? stale(actual) : actual;
-      Decision decision = JobDecider.decide(seen);
+      Decision decision = decide(seen);
       if (decision.needsFreshObservation()) {
         seen = fresh(actual, seen.pods());
-        decision = JobDecider.decide(seen);
+        decision = decide(seen);
       }
       BooleanSupplier survives = () -> !faulty || random.nextInt(6) != 0;
       if (!decision.status().equals(seen.status())) {
@@ -169,6 +222,9 @@ class SimulationTest {
         }
         checkTransition(world.status, decision.status());
         world.write(decision.status());
+        reasons.add(world.status.reason());
+        Stream.ofNullable(world.status.endedAttempts())
+            .forEach(ended -> reasons.add(ended.getLast().reason()));
       }
       for (Decision.PodChange change : decision.changes()) {
         if (!survives.getAsBoolean()) {
@@ -220,7 +276,7 @@ class SimulationTest {
           job.status(),
           pods.pods(),
           actual.room(),
-          job.server(),
+          actual.server(),
           null,
           actual.now());
     }
@@ -234,10 +290,9 @@ class SimulationTest {
       assertThat(world.status.attempt().number())
           .as("the attempt is written first")
           .isEqualTo(pod.attempt);
-      assertThat(world.pods)
-          .as("one live attempt")
-          .allMatch(
-              other -> other.attempt == pod.attempt || other.activity == JobPod.Activity.FINISHED);
+      assertThat(cluster.all)
+          .as("no earlier attempt runs")
+          .noneMatch(other -> other.pod.attempt != pod.attempt && other.works());
       world.pods.add(pod);
     }
 
@@ -252,14 +307,14 @@ class SimulationTest {
                     after.phase(),
                     after.message(),
                     after.restarts(),
-                    after.attempt(),
+                    after.attempt().number(),
                     after.completionTime()))
             .isEqualTo(
                 List.of(
                     before.phase(),
                     before.message(),
                     before.restarts(),
-                    before.attempt(),
+                    before.attempt().number(),
                     before.completionTime()));
         return;
       }
@@ -271,11 +326,14 @@ class SimulationTest {
         assertThat(counted.add(before.attempt().number())).as("a restart is counted once").isTrue();
       }
       if (failures > before.restarts() - before.disruptions()) {
-        assertThat(truth.get(before.attempt().number()).orElseThrow().kind())
+        assertThat(cluster.truth.get(before.attempt().number()).orElseThrow().kind())
             .isEqualTo(Failure.Kind.EXITED);
       }
       if (after.phase() == Phase.Succeeded) {
-        assertThat(truth.get(after.attempt().number())).isEmpty();
+        assertThat(cluster.truth.get(after.attempt().number())).isEmpty();
+        assertThat(cluster.of(after.attempt().number()))
+            .as("all work is done")
+            .allMatch(each -> each.uploaded == hasUploader);
       }
     }
   }

@@ -11,6 +11,7 @@ import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.server.AttemptProgress;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Node;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,12 +51,26 @@ final class World {
   }
 
   void startRanks() {
-    for (FakePod pod : pods) {
+    for (FakePod pod : podsOf(status.attempt().number())) {
       pod.place(now);
       pod.agentStarted = now;
     }
-    progress = new AttemptProgress(pods.size(), true, List.of("tcp"), List.of(), null);
+    progress =
+        new AttemptProgress(job.podCount(), true, List.of("tcp"), List.of(), null, BigInteger.ZERO);
     settle();
+  }
+
+  List<FakePod> podsOf(int attempt) {
+    return pods.stream().filter(pod -> pod.attempt == attempt).toList();
+  }
+
+  /** The agents of these pods say that they have stopped, and no agent is connected any more. */
+  void agentsStop(int... indices) {
+    BigInteger stopped = BigInteger.ZERO;
+    for (int index : indices) {
+      stopped = stopped.setBit(index);
+    }
+    progress = new AttemptProgress(0, true, List.of("tcp"), List.of(), null, stopped);
   }
 
   void edit(JobDescription edited) {
@@ -124,7 +139,7 @@ final class World {
       if (pod.name().equals(change.pod())) {
         switch (change.action()) {
           case STOP -> pod.activity = JobPod.Activity.STOPPING;
-          case DELETE -> pod.delete(now);
+          case DELETE -> pod.delete();
           case FORCE_DELETE -> pod.forced = true;
           case RELEASE -> pod.held = false;
         }

@@ -44,6 +44,7 @@ class PodReadingTest {
           phase: Failed, reason: Evicted, message: The node was low on memory | PodDisrupted | |
           phase: Failed, containerStatuses: [{name: main, state: {terminated: {exitCode: 255, reason: Unknown}}}] | PodDisrupted | |
           phase: Failed, containerStatuses: [{name: main, state: {terminated: {exitCode: 1}}}] | | |
+          phase: Failed, containerStatuses: [{name: main, state: {terminated: {exitCode: 0}}}, {name: injected, state: {terminated: {exitCode: 255, reason: Unknown}}}] | PodDisrupted | |
           phase: Failed, reason: Evicted, message: Container main exceeded its local ephemeral storage limit | | OutOfDisk |
           phase: Failed, reason: DeadlineExceeded | | PodDeadlineExceeded |
           phase: Failed, initContainerStatuses: [{name: fetch, state: {terminated: {exitCode: 2}}}] | | InitContainerFailed |
@@ -74,6 +75,42 @@ class PodReadingTest {
                         Node.class))
                 .onLostNode())
         .isEqualTo(lost);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"True, REACHABLE", "False, OUT_OF_SERVICE", "Unknown, OUT_OF_SERVICE"})
+  void theOutOfServiceTaintCountsOnANodeThatIsNotReady(String ready, JobPod.NodeState state) {
+    Node node =
+        Jobs.YAML.unmarshal(
+            "spec: {taints: [{key: node.kubernetes.io/out-of-service}]}\nstatus: {conditions: [{type: Ready, status: '%s'}]}"
+                .formatted(ready),
+            Node.class);
+
+    assertThat(read("", node).placement().state()).isEqualTo(state);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          phase: Succeeded | false | false
+          phase: Failed, reason: Evicted | false | true
+          conditions: [{type: DisruptionTarget, status: "True", lastTransitionTime: "2026-01-01T00:09:59Z"}] | false | true
+          conditions: [{type: DisruptionTarget, status: "True", lastTransitionTime: "2026-01-01T00:10:30Z"}] | false | true
+          conditions: [{type: DisruptionTarget, status: "True", lastTransitionTime: "2026-01-01T00:11:00Z"}] | false | false
+          """)
+  void aContainerThatEndedAroundADisruptionMayHaveBeenStopped(
+      String status, boolean early, boolean late) {
+    String ends =
+        """
+        , containerStatuses: [\
+        {name: main, state: {terminated: {exitCode: 0, finishedAt: "2026-01-01T00:00:00Z"}}},\
+        {name: injected, state: {terminated: {exitCode: 0, finishedAt: "2026-01-01T00:10:00Z"}}}]""";
+
+    assertThat(read(status + ends, null).ended())
+        .extracting(JobPod.ContainerEnd::interrupted)
+        .containsExactly(early, late);
   }
 
   @Test

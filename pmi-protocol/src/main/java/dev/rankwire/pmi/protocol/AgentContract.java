@@ -1,5 +1,6 @@
 package dev.rankwire.pmi.protocol;
 
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -87,6 +88,12 @@ public final class AgentContract {
   /** The variables that act on any JVM, and so are best given with {@link #FOR_RANKS}. */
   public static final List<String> JVM_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+  /**
+   * An agent stops its ranks when its link to pod 0 has been silent this long, and pod 0's when any
+   * link has. The operator counts on that, for the agents of earlier releases too.
+   */
+  public static final Duration POD_SILENCE = Duration.ofSeconds(40);
 
   private AgentContract() {}
 

@@ -17,7 +17,10 @@ import java.util.HexFormat;
  * binding, so it is worthless on any other connection, and a relay that ends TLS cannot pass it on.
  */
 public final class Handshake {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
+
+  /** From this version on, the server can tell an agent to stop, and hears when it has. */
+  public static final int STOP_VERSION = 2;
 
   /** The label under which both ends derive a TLS session's binding (RFC 9266). */
   public static final String BINDING_LABEL = "EXPORTER-Channel-Binding";

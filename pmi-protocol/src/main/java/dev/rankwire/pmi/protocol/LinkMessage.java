@@ -72,13 +72,16 @@ public sealed interface LinkMessage {
   /** To pod 0: something went wrong here. */
   record Failed(Failure failure) implements LinkMessage {}
 
-  /** From pod 0, and passed on to the server: this failure came first, so stop the ranks. */
+  /**
+   * From pod 0, and passed on to the server: this failure came first, so stop the ranks. From the
+   * server: the attempt has ended.
+   */
   record Stop(Failure failure) implements LinkMessage {}
 
   /** To pod 0, and from there to all: this rank has died, and the others go on. */
   record Lost(Failure failure) implements LinkMessage {}
 
-  /** To pod 0: no rank of this pod is running any more. */
+  /** To pod 0, and after a failure to the server: no rank of this pod is running any more. */
   record Done() implements LinkMessage {}
 
   /** From pod 0: the attempt is over. It succeeded unless a {@link Stop} came before. */

@@ -65,7 +65,7 @@ final class Admission extends SimpleChannelInboundHandler<LinkMessage> {
     AttemptSpec spec =
         directory
             .find(hello.attempt())
-            .orElseThrow(() -> new ProtocolException("the server knows no such live attempt"));
+            .orElseThrow(() -> new ProtocolException("the server knows no such attempt"));
     Challenge challenge = Handshake.challenge(hello, spec.shape());
     var tls = (ExtendedSSLSession) context.pipeline().get(SslHandler.class).engine().getSession();
     byte[] binding =
@@ -76,8 +76,9 @@ final class Admission extends SimpleChannelInboundHandler<LinkMessage> {
 
   private void admit(ChannelHandlerContext context, Claim claim, LinkMessage proof) {
     claim.handshake().verify(Side.CALLER, proof);
-    var _ = context.writeAndFlush(claim.handshake().proofOf(Side.ANSWERER));
     LiveAttempt attempt = attempts.open(claim.hello().attempt(), claim.spec());
+    attempt.admit(claim.hello().pod(), claim.hello().version(), claim.spec().state());
+    var _ = context.writeAndFlush(claim.handshake().proofOf(Side.ANSWERER));
     context.pipeline().get(Throttle.class).share(attempt.allowance());
     context.pipeline().replace(this, "session", new AgentSession(attempt, claim.hello().pod()));
   }

@@ -7,8 +7,8 @@ import java.util.Optional;
 @FunctionalInterface
 public interface AttemptDirectory {
   /**
-   * Empty unless the attempt is live. An agent that is turned away tries again, so a cache that
-   * lags does no harm. This runs on an I/O thread for any caller at all, and must not block.
+   * Empty if the attempt is unknown. An agent that is turned away tries again, so a cache that lags
+   * does no harm. This runs on an I/O thread for any caller at all, and must not block.
    */
   Optional<AttemptSpec> find(AttemptId id);
 }

@@ -1,6 +1,7 @@
 package dev.rankwire.pmi.server;
 
 import dev.rankwire.pmi.protocol.Failure;
+import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,14 +14,20 @@ import org.jspecify.annotations.Nullable;
  * @param transports sorted; {@code external} stands for another MPI library
  * @param warnings distinct, oldest first
  * @param failure the attempt's first failure, as pod 0 decided it
+ * @param stoppedPods a bit for each pod whose agent has said that it has stopped its ranks for good
  */
 public record AttemptProgress(
     int connectedPods,
     boolean ranksStarted,
     List<String> transports,
     List<String> warnings,
-    @Nullable Failure failure) {
+    @Nullable Failure failure,
+    BigInteger stoppedPods) {
 
   public static final AttemptProgress NONE =
-      new AttemptProgress(0, false, List.of(), List.of(), null);
+      new AttemptProgress(0, false, List.of(), List.of(), null, BigInteger.ZERO);
+
+  public boolean hasStopped(int pod) {
+    return stoppedPods.testBit(pod);
+  }
 }

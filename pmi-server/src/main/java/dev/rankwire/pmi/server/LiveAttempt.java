@@ -2,14 +2,18 @@ package dev.rankwire.pmi.server;
 
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Failure;
+import dev.rankwire.pmi.protocol.Handshake;
 import dev.rankwire.pmi.protocol.KeySpace;
 import dev.rankwire.pmi.protocol.LinkMessage;
+import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.Started;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
 import dev.rankwire.pmi.protocol.LinkMessage.Transport;
 import dev.rankwire.pmi.protocol.LinkMessage.Warning;
+import dev.rankwire.pmi.protocol.ProtocolException;
 import dev.rankwire.pmi.protocol.Reports;
 import io.netty.channel.Channel;
+import java.math.BigInteger;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -19,15 +23,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's soft state for one attempt. Its agents' connections are on different threads. */
 final class LiveAttempt {
+  /** With this status, ranks get SIGTERM and their grace period. */
+  private static final int AS_BY_SIGTERM = 128 + 15;
+
   private final AttemptId id;
   private final int pods;
   private final AttemptListener listener;
   private final BudgetedKeys keys;
   private final Map<Integer, Channel> channels = new HashMap<>();
   private final BitSet started = new BitSet();
+  private final BitSet met = new BitSet();
+
+  /** The pods whose agents speak a version in which the server can tell them to stop. */
+  private final BitSet stoppable = new BitSet();
+
+  private BigInteger stopped = BigInteger.ZERO;
   private final Allowance allowance = new Allowance(Throttle.ATTEMPT_MESSAGES_PER_SECOND);
   private final Reports reports = new Reports();
   private @Nullable Failure failure;
+  private boolean ended;
   private boolean closed;
 
   /** Volatile, so that the host can read it while it holds locks that its listener takes. */
@@ -48,11 +62,30 @@ final class LiveAttempt {
     return progress;
   }
 
+  /** Throws {@link ProtocolException} if this pod is turned away, at least for now. */
+  synchronized void admit(int pod, int version, AttemptSpec.State state) {
+    boolean isLast = met.cardinality() == pods - (met.get(pod) ? 0 : 1);
+    if (state == AttemptSpec.State.HELD && isLast) {
+      throw new ProtocolException("the operator has yet to record the attempt's nodes");
+    }
+    if (state == AttemptSpec.State.ENDED) {
+      end();
+    }
+    if (ended && version < Handshake.STOP_VERSION) {
+      throw new ProtocolException("the attempt has ended");
+    }
+    met.set(pod);
+    stoppable.set(pod, version >= Handshake.STOP_VERSION);
+  }
+
   /** A pod's new connection replaces its old one, which may have died without a word. */
   synchronized void connect(int pod, Channel channel) {
     Channel surplus = closed ? channel : channels.put(pod, channel);
     if (surplus != null) {
       var _ = surplus.close();
+    }
+    if (ended) {
+      tellToStop(pod, channel);
     }
     publish();
   }
@@ -68,12 +101,36 @@ final class LiveAttempt {
       case Transport(String name) -> reports.addTransport(name);
       case Warning(String text) -> reports.addWarning(text);
       case Stop(Failure first) -> failure = failure == null ? first : failure;
+      case Done _ -> stopped = stopped.setBit(pod);
       default -> {
         keys.accept(pod, message);
         return;
       }
     }
     publish();
+  }
+
+  /** Tells the agents to stop, and from then on only hears that they have. */
+  synchronized void end() {
+    if (!ended) {
+      ended = true;
+      keys.drop();
+      Map.copyOf(channels).forEach(this::tellToStop);
+    }
+  }
+
+  private void tellToStop(int pod, Channel channel) {
+    var _ =
+        stoppable.get(pod)
+            ? channel.writeAndFlush(
+                new Stop(
+                    new Failure(
+                        Failure.Kind.TERMINATED,
+                        pod,
+                        Failure.NO_RANK,
+                        AS_BY_SIGTERM,
+                        "was told by the operator to stop, because its attempt has ended")))
+            : channel.close();
   }
 
   synchronized void close() {
@@ -98,7 +155,8 @@ final class LiveAttempt {
             started.cardinality() == pods,
             reports.transports(),
             reports.warnings(),
-            failure);
+            failure,
+            stopped);
     if (!closed && !now.equals(progress)) {
       progress = now;
       listener.changed(id, now);

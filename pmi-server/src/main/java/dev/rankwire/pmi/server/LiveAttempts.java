@@ -25,6 +25,13 @@ final class LiveAttempts {
     return attempt == null ? AttemptProgress.NONE : attempt.progress();
   }
 
+  void end(AttemptId id) {
+    LiveAttempt attempt = attempts.get(id);
+    if (attempt != null) {
+      attempt.end();
+    }
+  }
+
   void forget(AttemptId id) {
     LiveAttempt attempt = attempts.remove(id);
     if (attempt != null) {

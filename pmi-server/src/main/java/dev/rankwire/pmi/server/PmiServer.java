@@ -84,6 +84,11 @@ public final class PmiServer implements AutoCloseable {
     return attempts.progress(id);
   }
 
+  /** Tells an attempt's agents to stop. Its {@link #progress} then says which of them have. */
+  public void end(AttemptId id) {
+    attempts.end(id);
+  }
+
   /** Drops an attempt's state and connections. Its ranks, if any still run, are not affected. */
   public void forget(AttemptId id) {
     attempts.forget(id);

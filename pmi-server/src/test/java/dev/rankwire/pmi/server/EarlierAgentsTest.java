@@ -55,6 +55,7 @@ class EarlierAgentsTest {
             send(agent, bytes);
           }
           case "challenge" -> prove(agent, hello, bytes);
+          case "end" -> server.end(ATTEMPT);
           case ">" -> send(agent, bytes);
           default -> assertThat(receive(agent)).isEqualTo(bytes);
         }
@@ -66,6 +67,13 @@ class EarlierAgentsTest {
       assertThat(progress.warnings()).containsExactly("rank 0: no device");
       assertThat(progress.failure())
           .isEqualTo(new Failure(Failure.Kind.EXITED, 0, 1, 3, "exited with status 3"));
+      assertThat(progress.hasStopped(0)).isEqualTo(version >= 2);
+
+      // An agent that would not understand is sent nothing.
+      if (version == 1) {
+        server.end(ATTEMPT);
+        agent.expectEnd();
+      }
     }
   }
 

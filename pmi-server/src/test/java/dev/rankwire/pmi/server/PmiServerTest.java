@@ -12,8 +12,10 @@ import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.Handshake;
 import dev.rankwire.pmi.protocol.Handshake.Side;
 import dev.rankwire.pmi.protocol.JobShape;
+import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierOut;
+import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.Get;
 import dev.rankwire.pmi.protocol.LinkMessage.Put;
 import dev.rankwire.pmi.protocol.LinkMessage.Started;
@@ -22,6 +24,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.Transport;
 import dev.rankwire.pmi.protocol.LinkMessage.Value;
 import dev.rankwire.pmi.protocol.LinkMessage.Warning;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -34,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,9 +48,10 @@ class PmiServerTest {
   private static final AttemptId OTHER = new AttemptId("other", 0);
 
   private final Map<AttemptId, AttemptSpec> specs =
-      Map.of(
-          JOB, new AttemptSpec(new JobShape(2, 4), Credential.generate()),
-          OTHER, new AttemptSpec(new JobShape(1, 1), Credential.generate()));
+      new ConcurrentHashMap<>(
+          Map.of(
+              JOB, new AttemptSpec(new JobShape(2, 4), Credential.generate()),
+              OTHER, new AttemptSpec(new JobShape(1, 1), Credential.generate())));
   private final BlockingQueue<AttemptProgress> changes = new LinkedBlockingQueue<>();
   private final List<Caller> callers = new ArrayList<>();
   private PmiServer server;
@@ -105,7 +110,8 @@ class PmiServerTest {
     first.send(new Started(), new Transport("tcp"), new Warning("slow"));
     first.sync();
     assertThat(server.progress(JOB))
-        .isEqualTo(new AttemptProgress(1, false, List.of("tcp"), List.of("slow"), null));
+        .isEqualTo(
+            new AttemptProgress(1, false, List.of("tcp"), List.of("slow"), null, BigInteger.ZERO));
 
     Caller second = join(JOB, 1);
     second.send(
@@ -116,9 +122,44 @@ class PmiServerTest {
         new Stop(new Failure(Kind.POD_LOST, 0, -1, 1, "lost")));
     second.close();
     AttemptProgress last =
-        new AttemptProgress(1, true, List.of("shm", "tcp"), List.of("slow"), failure);
+        new AttemptProgress(
+            1, true, List.of("shm", "tcp"), List.of("slow"), failure, BigInteger.ZERO);
     while (!changes.take().equals(last)) {}
     assertThat(server.progress(JOB)).isEqualTo(last);
+  }
+
+  private void put(AttemptId id, AttemptSpec.State state) {
+    specs.compute(id, (_, old) -> new AttemptSpec(old.shape(), old.credential(), state));
+  }
+
+  private Caller prove(AttemptId id, int pod) throws Exception {
+    Caller caller = call();
+    var _ = caller.claim(id, pod, specs.get(id).credential(), caller.binding());
+    return caller;
+  }
+
+  @Test
+  void theLastPodOfAHeldAttemptMustCallAgain() throws Exception {
+    put(JOB, AttemptSpec.State.HELD);
+    join(JOB, 1);
+    join(JOB, 1);
+    prove(JOB, 0).expectRefusal("has yet to record");
+
+    put(JOB, AttemptSpec.State.LIVE);
+    join(JOB, 0);
+    assertThat(server.progress(JOB).connectedPods()).isEqualTo(2);
+  }
+
+  @Test
+  void aServerThatNeverKnewAnEndedAttemptTellsItsAgentToStopAndServesItNoKeys() throws Exception {
+    put(OTHER, AttemptSpec.State.ENDED);
+    Caller late = prove(OTHER, 0);
+    assertThat(late.receive()).isInstanceOf(LinkMessage.Proof.class);
+    assertThat(((Stop) late.receive()).failure().kind()).isEqualTo(Kind.TERMINATED);
+
+    late.send(new BarrierIn(0), new Done());
+    late.sync();
+    assertThat(server.progress(OTHER).hasStopped(0)).isTrue();
   }
 
   @Test
@@ -157,7 +198,7 @@ class PmiServerTest {
   void anUnknownAttemptIsTurnedAway() throws Exception {
     Caller caller = call();
     caller.send(Handshake.hello(new AttemptId("job", 1), 0));
-    caller.expectRefusal("no such live attempt");
+    caller.expectRefusal("no such attempt");
   }
 
   @Test
