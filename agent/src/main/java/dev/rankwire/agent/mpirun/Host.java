@@ -25,6 +25,10 @@ public record Host(String address, int slots, String name, String ownName) {
     return new Host(parts[0], Integer.parseInt(parts[1]), parts[2], parts[3]);
   }
 
+  Host named(String other) {
+    return new Host(address, slots, other, ownName);
+  }
+
   /** Its names, with the longer and shorter forms that a cluster's DNS would know. */
   List<String> names() {
     List<String> names = new ArrayList<>();

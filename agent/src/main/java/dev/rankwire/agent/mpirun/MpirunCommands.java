@@ -13,17 +13,22 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The commands that a pod runs, for itself and for others, in an environment that suits mpirun. */
 final class MpirunCommands {
+  private static final Pattern DAEMON_OF_OPEN_MPI_5 = Pattern.compile("\\bprted\\b");
+
   private final Map<String, String> agent;
   private final Map<String, String> user;
   private final Host self;
   private final Account account;
+  private final boolean followsAWorkerOnItsNode;
 
   MpirunCommands(PodPlan plan, MpirunPlan mpirun, Hosts hosts, Account account) {
     this.account = account;
     self = mpirun.host();
+    followsAWorkerOnItsNode = hosts.followsAWorkerOnItsNode();
     PodFolder folder = mpirun.folder();
     agent = new LinkedHashMap<>(plan.programs().getFirst().command().environment());
     if (!Files.isWritable(Path.of("/tmp"))) {
@@ -51,6 +56,14 @@ final class MpirunCommands {
           "none", "OMPI_MCA_hwloc_base_binding_policy", "PRTE_MCA_hwloc_default_binding_policy");
       suggest(1, "OMPI_MCA_mpi_yield_when_idle");
     }
+    if (hosts.shareAnAddress()) {
+      // Open MPI names its files by host and local rank, and with hostIPC the pods share /dev/shm.
+      suggest(
+          folder.sharedMemory(),
+          "OMPI_MCA_btl_vader_backing_directory",
+          "OMPI_MCA_osc_sm_backing_directory",
+          "OMPI_MCA_osc_rdma_backing_directory");
+    }
     suitHydra(folder, hosts.slotsEach());
   }
 
@@ -68,6 +81,15 @@ final class MpirunCommands {
     return new Command(words, agent, null);
   }
 
+  /**
+   * Whether the words start a second daemon of Open MPI 5 on this node. That version knows a host
+   * only by the kernel's name for it, and {@code MPI_Init} hangs if two have the same.
+   */
+  boolean confusesOpenMpi5(List<String> words) {
+    return followsAWorkerOnItsNode
+        && words.stream().anyMatch(word -> DAEMON_OF_OPEN_MPI_5.matcher(word).find());
+  }
+
   /** As under sshd: the words are one text, or with none the shell reads standard input. */
   Command inShell(List<String> words, Host caller) {
     Map<String, String> environment = new LinkedHashMap<>(user);
@@ -79,6 +101,10 @@ final class MpirunCommands {
     environment.remove("SHLVL");
     environment.put("SSH_CLIENT", caller.address() + " 0 22");
     environment.put("SSH_CONNECTION", caller.address() + " 0 " + self.address() + " 22");
+    if (confusesOpenMpi5(words)) {
+      // No such component exists, so MPI_Init fails and names it. Other programs run as ever.
+      environment.put("OMPI_MCA_pml", "rankwire_needs_one_pod_per_node_for_open_mpi_5");
+    }
     return new Command(
         words.isEmpty()
             ? List.of(account.shell())

@@ -98,11 +98,6 @@ public final class MpirunPod implements Workload {
       events.allEnded();
       return true;
     }
-    if (hosts.shareAnAddress()) {
-      warner.accept(
-          "two pods have the same address, so mpirun takes them for one host."
-              + " With hostNetwork, set spec.scheduling.onePodPerNode.");
-    }
     // A launcher that is a worker too starts sshd for itself, and the real one would find no keys.
     return startLauncher(
         commands.own(
@@ -264,6 +259,11 @@ public final class MpirunPod implements Workload {
       }
       if (words.stream().anyMatch(word -> DAEMON.matcher(word).find())) {
         events.usesTransport(Reports.EXTERNAL_TRANSPORT);
+      }
+      if (commands.confusesOpenMpi5(words)) {
+        warner.accept(
+            "two pods share a node's network and host name, so Open MPI 5 cannot tell them apart"
+                + " and MPI_Init fails. Keep the pods on different nodes, or drop hostNetwork.");
       }
       return commands.inShell(words, hosts.get(caller));
     }

@@ -30,6 +30,7 @@ import java.util.Optional;
  * pods                 every pod's {@link Host#word}
  * hostfile[.FORMAT]    the host files
  * hosts, mpi/          what the pod mounts in /etc
+ * shm                  where pods share a node's network: a link to this pod's part of /dev/shm
  * tmp/                 for a pod whose /tmp cannot be written
  * </pre>
  */
@@ -77,6 +78,10 @@ public record PodFolder(Path root) {
     return root.resolve("tmp");
   }
 
+  Path sharedMemory() {
+    return root.resolve("shm");
+  }
+
   Path plainHostfile() {
     return root.resolve("hostfile");
   }
@@ -101,6 +106,12 @@ public record PodFolder(Path root) {
       Files.createSymbolicLink(link, libexec.resolve(link.getFileName()));
     }
     Files.createDirectories(temporary());
+    if (hosts.shareAnAddress()) {
+      Path shm = Path.of("/dev/shm");
+      Files.createSymbolicLink(
+          sharedMemory(),
+          hosts.followsAWorkerOnItsNode() ? Files.createTempDirectory(shm, "rankwire-") : shm);
+    }
     // Whoever can place a call runs commands as the other pods' user.
     Files.createDirectory(
         calls(),

@@ -1,7 +1,9 @@
 package dev.rankwire.agent.mpirun;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.StandardSocketOptions;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
@@ -10,7 +12,9 @@ final class ProbePort {
   private ProbePort() {}
 
   static void open(int port) throws IOException {
-    ServerSocket door = new ServerSocket(port);
+    ServerSocket door = new ServerSocket();
+    // With host networking, the workers on a node all listen on this one port.
+    door.setOption(StandardSocketOptions.SO_REUSEPORT, true).bind(new InetSocketAddress(port));
     Thread.startVirtualThread(
         () -> {
           while (true) {

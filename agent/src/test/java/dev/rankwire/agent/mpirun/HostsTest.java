@@ -56,6 +56,33 @@ class HostsTest {
             "192.0.2.1\tpi-launcher\n192.0.2.2\tpi-worker-0.pi.team.svc pi-worker-0.pi.team ");
   }
 
+  private static Hosts onTheHostsNetwork(int self) {
+    String first = new Host("192.0.2.1", 2, "192.0.2.1", "node1").word();
+    String second = new Host("192.0.2.2", 2, "192.0.2.2", "node2").word();
+    return new Hosts(List.of(first, first, second, second), self);
+  }
+
+  @Test
+  void podsThatShareANodesNetworkAreEachAHostOfTheirOwn() {
+    Hosts hosts = onTheHostsNetwork(0);
+    assertThat(hosts.names()).isEqualTo("192.0.2.1\npod-1\n192.0.2.2\npod-3\n");
+    assertThat(hosts.names().lines().map(name -> hosts.find(name).orElseThrow()))
+        .containsExactly(0, 1, 2, 3);
+    assertThat(new Hosts(hosts.words().lines().toList(), 0).names()).isEqualTo(hosts.names());
+    assertThat(List.of(0, 1, 2, 3))
+        .filteredOn(pod -> onTheHostsNetwork(pod).followsAWorkerOnItsNode())
+        .containsExactly(1, 3);
+  }
+
+  @Test
+  void onlyTheLauncherKnowsThePodsBesideItByAddressesThatAreNotItsOwn() {
+    assertThat(onTheHostsNetwork(0).addresses().lines())
+        .containsExactly(
+            "192.0.2.1\tnode1", "127.1.0.1\tpod-1", "192.0.2.2\tnode2", "192.0.2.2\tpod-3 node2");
+    assertThat(onTheHostsNetwork(0).find("127.1.0.1")).hasValue(1);
+    assertThat(onTheHostsNetwork(1).addresses()).doesNotContain("127.");
+  }
+
   @Test
   void aNameThatWouldNotStayOneWordIsRefused() {
     Map<String, String> environment = Map.of(AgentContract.HOST_NAME, "a; b");
