@@ -27,7 +27,7 @@ final class MpirunCommands {
 
   MpirunCommands(PodPlan plan, MpirunPlan mpirun, Hosts hosts, Account account) {
     this.account = account;
-    self = mpirun.host();
+    self = hosts.get(plan.pod());
     followsAWorkerOnItsNode = hosts.followsAWorkerOnItsNode();
     PodFolder folder = mpirun.folder();
     agent = new LinkedHashMap<>(plan.programs().getFirst().command().environment());
@@ -101,6 +101,10 @@ final class MpirunCommands {
     environment.remove("SHLVL");
     environment.put("SSH_CLIENT", caller.address() + " 0 22");
     environment.put("SSH_CONNECTION", caller.address() + " 0 " + self.address() + " 22");
+    if (followsAWorkerOnItsNode) {
+      // Open MPI 4's daemon would go by the node's name, and take pod 0's ranks for its own.
+      environment.putIfAbsent("PMIX_HOSTNAME", self.name());
+    }
     if (confusesOpenMpi5(words)) {
       // No such component exists, so MPI_Init fails and names it. Other programs run as ever.
       environment.put("OMPI_MCA_pml", "rankwire_needs_one_pod_per_node_for_open_mpi_5");
