@@ -100,9 +100,9 @@ record AgentLinksTest(Cluster cluster, Sandbox sandbox) {
   private void reset(Pod pod, Pod other) {
     String script =
         """
-        for space in $(ls /run/netns); do
-          [[ $(ip -n $space -o address 2>&1) == *" %1$s/"* ]] || continue
-          ss -N $space -HtnK state established src %1$s dst %2$s
+        for space in /var/run/netns/*; do
+          [[ $(nsenter --net=$space ip -o address 2>&1) == *" %1$s/"* ]] || continue
+          nsenter --net=$space ss -HtnK state established src %1$s dst %2$s
         done
         """
             .formatted(pod.getStatus().getPodIP(), other.getStatus().getPodIP());

@@ -1,8 +1,7 @@
 package dev.rankwire.agent.link;
 
 import dev.rankwire.agent.EventLoop;
-import dev.rankwire.pmi.protocol.Handshake;
-import dev.rankwire.pmi.protocol.Handshake.Side;
+import dev.rankwire.pmi.protocol.Handshake.Ciphers;
 import dev.rankwire.pmi.protocol.LinkCipher;
 import dev.rankwire.pmi.protocol.LinkCodec;
 import dev.rankwire.pmi.protocol.LinkMessage;
@@ -49,8 +48,7 @@ final class Connection implements Carrier {
   private final long maxSilentIntervals;
   private final BlockingQueue<LinkMessage> queue = new LinkedBlockingQueue<>(MAX_QUEUED);
   private final AtomicReference<@Nullable Fault> fault = new AtomicReference<>();
-  private @Nullable LinkCipher incoming;
-  private @Nullable LinkCipher outgoing;
+  private @Nullable Ciphers ciphers;
   private @Nullable IOException writeFailure;
   private volatile long lastHeardNanos = System.nanoTime();
 
@@ -67,20 +65,20 @@ final class Connection implements Carrier {
   }
 
   /** For all that follows the proofs, where there is no TLS. */
-  void encrypt(Handshake handshake, Side own) {
-    outgoing = handshake.cipherOf(own);
-    incoming = handshake.cipherOf(own == Side.CALLER ? Side.ANSWERER : Side.CALLER);
+  void encrypt(Ciphers agreed) {
+    ciphers = agreed;
   }
 
   LinkMessage read() throws IOException {
-    int tagBytes = incoming == null ? 0 : LinkCipher.TAG_BYTES;
+    int tagBytes = ciphers == null ? 0 : LinkCipher.TAG_BYTES;
     int length = ByteBuffer.wrap(readFully(Integer.BYTES)).getInt();
     if (length < 1 + tagBytes || length > maxMessageBytes + tagBytes) {
       throw new ProtocolException("a message must have 1 to " + maxMessageBytes + " bytes");
     }
     byte[] bytes = readFully(length);
     LinkMessage message =
-        LinkCodec.decode(ByteBuffer.wrap(incoming == null ? bytes : incoming.decrypt(bytes)));
+        LinkCodec.decode(
+            ByteBuffer.wrap(ciphers == null ? bytes : ciphers.incoming().decrypt(bytes)));
     if (message instanceof Refused(String reason)) {
       throw new ProtocolException(Text.oneLine(reason, 200));
     }
@@ -90,7 +88,7 @@ final class Connection implements Carrier {
 
   synchronized void write(LinkMessage message) throws IOException {
     byte[] plain = LinkCodec.encode(message);
-    byte[] bytes = outgoing == null ? plain : outgoing.encrypt(plain);
+    byte[] bytes = ciphers == null ? plain : ciphers.outgoing().encrypt(plain);
     try {
       out.writeInt(bytes.length);
       out.write(bytes);

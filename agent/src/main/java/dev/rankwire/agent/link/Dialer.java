@@ -5,6 +5,7 @@ import dev.rankwire.agent.link.Carrier.Ending;
 import dev.rankwire.agent.process.NetworkSockets;
 import dev.rankwire.pmi.protocol.Handshake;
 import dev.rankwire.pmi.protocol.Handshake.Side;
+import dev.rankwire.pmi.protocol.KeyShare;
 import dev.rankwire.pmi.protocol.LinkCodec;
 import dev.rankwire.pmi.protocol.LinkMessage.Challenge;
 import dev.rankwire.pmi.protocol.LinkMessage.Hello;
@@ -108,22 +109,31 @@ public final class Dialer {
     SSLSocket tls = SessionBoundTrust.encrypt(socket);
     Connection connection =
         new Connection(socket, tls, LinkCodec.MAX_DOWNWARD_BYTES, SERVER_SILENCE);
-    var _ = prove(connection, SessionBoundTrust.bindingOf(tls));
+    var _ = prove(connection, hello(), SessionBoundTrust.bindingOf(tls), Handshake.VERSION);
     return connection;
   }
 
   private Connection proveToLeader(Socket socket) throws IOException {
     Connection connection =
         new Connection(socket, socket, LinkCodec.MAX_DOWNWARD_BYTES, LEADER_SILENCE);
-    connection.encrypt(prove(connection, new byte[0]), Side.CALLER);
+    KeyShare share = new KeyShare();
+    // An upgrade can leave an attempt with an older pod 0. That admits this pod, gets no message,
+    // and so ends the attempt as a disruption, where it would else wait for the start-up time-out.
+    Handshake handshake = prove(connection, share.addTo(hello()), new byte[0], 1);
+    connection.encrypt(handshake.ciphers(Side.CALLER, share));
     return connection;
   }
 
-  private Handshake prove(Connection connection, byte[] binding) throws IOException {
-    Hello hello = Handshake.hello(member.attempt(), member.pod());
+  private Hello hello() {
+    return Handshake.hello(member.attempt(), member.pod());
+  }
+
+  private Handshake prove(Connection connection, Hello hello, byte[] binding, int oldestVersion)
+      throws IOException {
     connection.write(hello);
     if (!(connection.read() instanceof Challenge challenge)
-        || challenge.version() != Handshake.VERSION) {
+        || challenge.version() < oldestVersion
+        || challenge.version() > Handshake.VERSION) {
       throw new ProtocolException(
           "it does not speak version " + Handshake.VERSION + " of the protocol");
     }

@@ -6,6 +6,7 @@ import dev.rankwire.agent.process.NetworkSockets;
 import dev.rankwire.agent.process.OpenFileLimit;
 import dev.rankwire.pmi.protocol.Handshake;
 import dev.rankwire.pmi.protocol.Handshake.Side;
+import dev.rankwire.pmi.protocol.KeyShare;
 import dev.rankwire.pmi.protocol.LinkCodec;
 import dev.rankwire.pmi.protocol.LinkMessage.Challenge;
 import dev.rankwire.pmi.protocol.LinkMessage.Hello;
@@ -33,6 +34,7 @@ public final class LeaderDoor {
   private final EventLoop loop;
   private final IntFunction<Link.Listener> listeners;
   private final Map<Integer, ResumingLink> links = new ConcurrentHashMap<>();
+  private final KeyShare share = new KeyShare();
   private final Semaphore unproven = new Semaphore(MAX_UNPROVEN);
 
   private LeaderDoor(Membership member, EventLoop loop, IntFunction<Link.Listener> listeners) {
@@ -104,7 +106,7 @@ public final class LeaderDoor {
     if (!(connection.read() instanceof Hello hello) || !hello.attempt().equals(member.attempt())) {
       throw new ProtocolException("the caller is not of this attempt");
     }
-    Challenge challenge = Handshake.challenge(hello, member.shape());
+    Challenge challenge = share.addTo(Handshake.challenge(hello, member.shape()));
     connection.write(challenge);
     Handshake handshake = new Handshake(member.credential(), hello, challenge, new byte[0]);
     handshake.verify(Side.CALLER, connection.read());
@@ -112,7 +114,7 @@ public final class LeaderDoor {
       throw new ProtocolException("pod 0 is here already");
     }
     connection.write(handshake.proofOf(Side.ANSWERER));
-    connection.encrypt(handshake, Side.ANSWERER);
+    connection.encrypt(handshake.ciphers(Side.ANSWERER, share));
     return hello.pod();
   }
 }

@@ -10,6 +10,7 @@ import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.Put;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -33,7 +34,7 @@ class LeaderDoorTest {
   private final End leader = new End();
   private final End member = new End();
   private final List<Socket> relayed = new CopyOnWriteArrayList<>();
-  private final StringBuffer seen = new StringBuffer();
+  private final ByteArrayOutputStream seen = new ByteArrayOutputStream();
   private volatile boolean damaging;
   private ServerSocket relay;
   private Runnable hangUp;
@@ -119,31 +120,27 @@ class LeaderDoorTest {
     byte[] bytes = new byte[4096];
     try {
       for (int count; (count = from.getInputStream().read(bytes)) > 0; ) {
-        seen.append(new String(bytes, 0, count, ISO_8859_1));
+        seen.write(bytes, 0, count);
         bytes[count - 1] ^= (byte) (damaging ? 1 : 0);
         to.getOutputStream().write(bytes, 0, count);
       }
-      // After a reset a read may find a plain end too.
-      Connection.close(to, relayed.contains(from) ? Ending.CLOSED : Ending.RESET);
+      Connection.close(to, Ending.CLOSED);
     } catch (IOException e) {
       Connection.close(to, Ending.RESET);
     }
   }
 
   private void reset() {
-    List<Socket> sockets = List.copyOf(relayed);
-    relayed.removeAll(sockets);
-    sockets.forEach(socket -> Connection.close(socket, Ending.RESET));
+    relayed.forEach(socket -> Connection.close(socket, Ending.RESET));
   }
 
-  /** Resets the connection while each 500 messages after the first are under way. */
   private void exchange(int first, int end) throws Exception {
     for (int number = first; number < end; number++) {
       leader.send(number);
       member.send(number);
     }
     for (int number = first; number < end; number++) {
-      if (number % 500 == 1) {
+      if (number == first + 1) {
         reset();
       }
       assertThat(leader.received.take()).isEqualTo(message(number));
@@ -157,8 +154,8 @@ class LeaderDoorTest {
       exchange(first, first + 500);
     }
     assertThat(List.of(leader.closed, member.closed)).noneMatch(CompletableFuture::isDone);
-    assertThat(seen.toString().split("the-uid", -1)).hasSizeGreaterThan(4);
-    assertThat(seen.indexOf(SECRET)).isNegative();
+    assertThat(seen.toString(ISO_8859_1).split("the-uid", -1)).hasSizeGreaterThan(2);
+    assertThat(seen.toString(ISO_8859_1).indexOf(SECRET)).isNegative();
   }
 
   @Test

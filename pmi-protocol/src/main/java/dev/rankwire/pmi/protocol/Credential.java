@@ -54,13 +54,14 @@ public final class Credential {
   }
 
   /** A key for a {@link LinkCipher} that tells nothing of any other, or of a code (RFC 5869). */
-  SecretKey deriveKey(byte[] salt, String purpose) {
+  SecretKey deriveKey(byte[] secret, byte[] salt, String purpose) {
     try {
       return KDF.getInstance(DERIVATION)
           .deriveKey(
               LinkCipher.KEY_ALGORITHM,
               HKDFParameterSpec.ofExtract()
                   .addIKM(text.getBytes(UTF_8))
+                  .addIKM(secret)
                   .addSalt(salt)
                   .thenExpand(purpose.getBytes(UTF_8), LinkCipher.KEY_BYTES));
     } catch (GeneralSecurityException e) {

@@ -38,12 +38,19 @@ public final class Handshake {
     ANSWERER
   }
 
+  /** For all that one end says after the proofs, and for all that it hears. */
+  public record Ciphers(LinkCipher outgoing, LinkCipher incoming) {}
+
   private final Credential credential;
+  private final Hello hello;
+  private final Challenge challenge;
   private final byte[] transcript;
 
-  /** {@code binding} is empty on the link to pod 0, which has {@link #cipherOf} in place of TLS. */
+  /** {@code binding} is empty on the link to pod 0, which has {@link #ciphers} in place of TLS. */
   public Handshake(Credential credential, Hello hello, Challenge challenge, byte[] binding) {
     this.credential = credential;
+    this.hello = hello;
+    this.challenge = challenge;
     ByteArrayOutputStream all = new ByteArrayOutputStream();
     all.writeBytes(LinkCodec.encode(hello));
     all.writeBytes(LinkCodec.encode(challenge));
@@ -82,12 +89,21 @@ public final class Handshake {
   }
 
   /**
-   * For what {@code sender} says after the proofs. Its key comes from the credential and both ends'
-   * nonces, so whoever relays the proofs still cannot read or write. Each end makes one for each
-   * side, once: a second would use the same nonces again.
+   * The keys come from the credential, both ends' shares and both greetings, so whoever relays the
+   * proofs still cannot read or write. Each end asks once: new ciphers would count from 0 again.
+   *
+   * @param share the one that was added to this end's greeting
    */
-  public LinkCipher cipherOf(Side sender) {
-    return new LinkCipher(credential.deriveKey(transcript, "rankwire link from " + sender.name()));
+  public Ciphers ciphers(Side own, KeyShare share) {
+    boolean calls = own == Side.CALLER;
+    byte[] secret = share.secretWith(calls ? challenge.nonce() : hello.nonce());
+    return new Ciphers(
+        cipherOf(own, secret), cipherOf(calls ? Side.ANSWERER : Side.CALLER, secret));
+  }
+
+  private LinkCipher cipherOf(Side sender, byte[] secret) {
+    return new LinkCipher(
+        credential.deriveKey(secret, transcript, "rankwire link from " + sender.name()));
   }
 
   private static String nonce() {

@@ -11,7 +11,7 @@ import javax.crypto.spec.IvParameterSpec;
  * One direction of one connection between agents, under ChaCha20-Poly1305 (RFC 8439). As in TLS
  * 1.3, the nonce is the message's number, so one that is altered, repeated, left out or out of
  * order does not decrypt. The key serves no other direction or connection: see {@link
- * Handshake#cipherOf}.
+ * Handshake#ciphers}.
  */
 public final class LinkCipher {
   /** How much longer encryption makes a message. */
@@ -45,7 +45,7 @@ public final class LinkCipher {
     byte[] nonce =
         ByteBuffer.allocate(NONCE_BYTES).putLong(NONCE_BYTES - Long.BYTES, messages++).array();
     try {
-      // A cipher that was kept would hold a buffer as long as its longest message, on every link.
+      // Not kept, since pod 0 has two of these for each pod, and most are idle.
       Cipher cipher = Cipher.getInstance(ALGORITHM);
       cipher.init(mode, key, new IvParameterSpec(nonce));
       return cipher.doFinal(bytes);

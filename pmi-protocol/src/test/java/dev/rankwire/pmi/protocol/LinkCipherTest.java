@@ -16,16 +16,19 @@ class LinkCipherTest {
   private static final byte[] MESSAGE = "mpirun ./solve".getBytes(ISO_8859_1);
 
   private final Credential credential = Credential.generate();
-  private final Hello hello = Handshake.hello(new AttemptId("uid", 1), 1);
-  private final Challenge challenge = Handshake.challenge(hello, SHAPE);
-  private final LinkCipher sender = cipher(credential, challenge, Side.CALLER);
+  private final KeyShare callers = new KeyShare();
+  private final KeyShare answerers = new KeyShare();
+  private final Hello hello = callers.addTo(Handshake.hello(new AttemptId("uid", 1), 1));
+  private final Challenge challenge = answerers.addTo(Handshake.challenge(hello, SHAPE));
+  private final Handshake handshake = handshake(credential, challenge);
+  private final LinkCipher sender = handshake.ciphers(Side.CALLER, callers).outgoing();
 
-  private LinkCipher cipher(Credential held, Challenge answer, Side side) {
-    return new Handshake(held, hello, answer, new byte[0]).cipherOf(side);
+  private Handshake handshake(Credential held, Challenge answer) {
+    return new Handshake(held, hello, answer, new byte[0]);
   }
 
   private LinkCipher receiver() {
-    return cipher(credential, challenge, Side.CALLER);
+    return handshake.ciphers(Side.ANSWERER, answerers).incoming();
   }
 
   private static void assertRefuses(LinkCipher cipher, byte[] bytes) {
@@ -48,9 +51,30 @@ class LinkCipherTest {
   @Test
   void aMessageIsWorthlessInAnotherAttemptConnectionOrDirection() {
     byte[] encrypted = sender.encrypt(MESSAGE);
-    assertRefuses(cipher(Credential.generate(), challenge, Side.CALLER), encrypted);
-    assertRefuses(cipher(credential, Handshake.challenge(hello, SHAPE), Side.CALLER), encrypted);
-    assertRefuses(cipher(credential, challenge, Side.ANSWERER), encrypted);
+    Challenge later = answerers.addTo(Handshake.challenge(hello, SHAPE));
+    for (Handshake other :
+        List.of(handshake(Credential.generate(), challenge), handshake(credential, later))) {
+      assertRefuses(other.ciphers(Side.ANSWERER, answerers).incoming(), encrypted);
+    }
+    assertRefuses(handshake.ciphers(Side.CALLER, callers).incoming(), encrypted);
+  }
+
+  @Test
+  void theCredentialAndARecordingAreNotEnoughToReadIt() {
+    assertRefuses(
+        handshake.ciphers(Side.ANSWERER, new KeyShare()).incoming(), sender.encrypt(MESSAGE));
+  }
+
+  @Test
+  void anEndWithNoSoundKeyShareIsRefused() {
+    String sound = challenge.nonce();
+    String zeroKey = sound.substring(0, sound.length() - 64) + "0".repeat(64);
+    for (String nonce : List.of(Handshake.challenge(hello, SHAPE).nonce(), "", "a b", zeroKey)) {
+      Handshake answered = handshake(credential, new Challenge(1, nonce));
+      assertThatThrownBy(() -> answered.ciphers(Side.CALLER, callers))
+          .isInstanceOf(ProtocolException.class)
+          .hasMessageContaining("offers no key");
+    }
   }
 
   @Test
