@@ -86,7 +86,7 @@ final class Probes implements ClassFileTransformer {
 
   private static void probe(ClassBuilder type, String owner, MethodModel method) {
     String name = method.methodName().stringValue();
-    if (owner.equals(MESSENGER) && name.matches("send|sendSynchronously")) {
+    if (owner.equals(MESSENGER) && startsSend(name, method)) {
       type.transformMethod(method, MethodTransform.transformingCode(new CountSend()));
     } else if (isTimed(owner, method)) {
       String call = CallSite.nameOf(owner.substring("mpi/".length()), name);
@@ -108,6 +108,12 @@ final class Probes implements ClassFileTransformer {
     return !owner.equals(MESSENGER)
         && method.flags().has(AccessFlag.PUBLIC)
         && !ACCESSOR.matcher(name).matches();
+  }
+
+  /** The send without a digest only calls the one with, and must not count a second time. */
+  private static boolean startsSend(String name, MethodModel method) {
+    return name.equals("sendSynchronously")
+        || (name.equals("send") && method.methodTypeSymbol().parameterCount() == 5);
   }
 
   private static final class CountSend implements CodeTransform {
