@@ -155,19 +155,28 @@ final class JobReconciler {
         new Leader(
             new JobObserver(client, watching.cache(), watching.pmi(), refusals, settings, clock),
             new JobActor(client, credentials, refusals, limits, settings, report)));
-    var _ =
-        Executors.newSingleThreadScheduledExecutor()
-            .scheduleWithFixedDelay(() -> sweep(watching), 0, SWEEP_SECONDS, TimeUnit.SECONDS);
+    sweep(
+        "clear up after ended attempts",
+        () -> {
+          watching.pmi().stopEnded(clock.instant());
+          refusals.forgetUnless(watching.pmi()::isLive);
+        });
+    // A deleted job gets no reconciliation.
+    sweep("release the pods of deleted jobs", new OrphanedPods(client, watching.cache())::release);
   }
 
-  /** Clears up after deleted jobs, which get no reconciliation, and after ended attempts. */
-  private void sweep(Watch watching) {
-    try {
-      watching.pmi().stopEnded(clock.instant());
-      refusals.forgetUnless(watching.pmi()::isLive);
-      new OrphanedPods(client, watching.cache()).release();
-    } catch (RuntimeException e) {
-      LOG.warn("cannot release the pods of deleted jobs, and will try again", e);
-    }
+  /** Repeats a task on a thread of its own, so that one with many pods to edit delays no other. */
+  private static void sweep(String what, Runnable task) {
+    Runnable guarded =
+        () -> {
+          try {
+            task.run();
+          } catch (RuntimeException e) {
+            LOG.warn("cannot {}, and will try again", what, e);
+          }
+        };
+    var _ =
+        Executors.newSingleThreadScheduledExecutor()
+            .scheduleWithFixedDelay(guarded, 0, SWEEP_SECONDS, TimeUnit.SECONDS);
   }
 }
