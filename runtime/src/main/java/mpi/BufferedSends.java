@@ -6,7 +6,7 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
-import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.rankwire.runtime.datatype.Basic;
+import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -98,7 +98,7 @@ final class Buffers {
 
   /** As in Open MPI, any array or buffer can be sent as plain bytes. */
   private static void checkUntyped(Element held, TypeMap map) {
-    if (map.size() > 0 && map.basic() != Basic.BYTE) {
+    if (map.size() > 0 && map.basic() != BasicType.BYTE) {
       Element wanted = map.element();
       throw new MpiFailure(
           ErrorClass.TYPE,

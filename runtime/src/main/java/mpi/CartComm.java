@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.rankwire.runtime.collective.Neighbourhood;
+import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.topology.BalancedDimensions;
 import dev.rankwire.runtime.topology.Grid;

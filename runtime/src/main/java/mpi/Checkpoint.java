@@ -1,7 +1,7 @@
 package mpi;
 
 import dev.rankwire.runtime.checkpoint.Checkpoints;
-import dev.rankwire.runtime.checkpoint.Contents;
+import dev.rankwire.runtime.checkpoint.RegisteredBuffers;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 public final class Checkpoint {
   private final Comm comm;
   private final Checkpoints checkpoints;
-  private final Contents contents = new Contents();
+  private final RegisteredBuffers contents = new RegisteredBuffers();
 
   private Checkpoint(Comm comm, Checkpoints checkpoints) {
     this.comm = comm;

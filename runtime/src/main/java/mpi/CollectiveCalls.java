@@ -1,13 +1,13 @@
 package mpi;
 
 import dev.rankwire.runtime.collective.Collectives;
-import dev.rankwire.runtime.collective.Schedule;
+import dev.rankwire.runtime.collective.schedule.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
-import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import java.lang.foreign.MemorySegment.Scope;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ final class CollectiveCalls {
   static final Object IN_PLACE = new Object();
 
   private final Comm comm;
-  private final Session session;
+  private final RankState session;
   private final Progress progress;
   private final Collectives collectives;
   private final boolean inter;
@@ -43,7 +43,7 @@ final class CollectiveCalls {
   private final BlockViews sources = new BlockViews(false);
   private final BlockViews targets = new BlockViews(true);
 
-  CollectiveCalls(Comm comm, Session session, Membership membership) {
+  CollectiveCalls(Comm comm, RankState session, Membership membership) {
     this.comm = comm;
     this.session = session;
     progress = session.progress;

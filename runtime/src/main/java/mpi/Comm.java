@@ -2,16 +2,16 @@ package mpi;
 
 import static mpi.CollectiveCalls.IN_PLACE;
 
-import dev.rankwire.runtime.collective.Neighbourhood;
+import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.CommunicatorCreation;
+import dev.rankwire.runtime.membership.CommunicatorCreation.Bridge;
 import dev.rankwire.runtime.membership.Membership;
-import dev.rankwire.runtime.membership.Memberships;
-import dev.rankwire.runtime.membership.Memberships.Bridge;
 import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
-import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.reduction.Combiner;
 import dev.rankwire.runtime.reduction.Reduction;
 import java.nio.Buffer;
@@ -44,9 +44,12 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** What only a usable communicator has. */
   private record Live(
-      Session session, Membership membership, PointToPoint messages, CollectiveCalls collectives) {
+      RankState session,
+      Membership membership,
+      PointToPoint messages,
+      CollectiveCalls collectives) {
     /** For a call that reports what the rank has heard, and may be all that a loop calls. */
-    Session polled() {
+    RankState polled() {
       session.progress.pollOrYield();
       return session;
     }
@@ -60,7 +63,7 @@ public abstract class Comm implements Freeable, Cloneable {
   private @Nullable Live live;
 
   /** Outlasts {@link #free}, for the requests that are still active. */
-  private @Nullable Session session;
+  private @Nullable RankState session;
 
   private volatile Errhandler errhandler = Errhandler.FATAL;
   private volatile Map<String, String> hints = Map.of();
@@ -261,7 +264,7 @@ public abstract class Comm implements Freeable, Cloneable {
    * Integer.
    */
   public final @Nullable Object getAttr(int keyval) throws MPIException {
-    Session current = live().session();
+    RankState current = live().session();
     try {
       return switch (keyval) {
         case MPI.TAG_UB -> Integer.MAX_VALUE;
@@ -330,7 +333,7 @@ public abstract class Comm implements Freeable, Cloneable {
           if (flag == null || flag.length == 0) {
             throw new MpiFailure(ErrorClass.ARG, "the flag must be an array with one element");
           }
-          Session owner = current.session();
+          RankState owner = current.session();
           return owner.started(
               this, owner.recovery.agree(current.membership(), flag[0], all -> flag[0] = all));
         });
@@ -2559,7 +2562,7 @@ public abstract class Comm implements Freeable, Cloneable {
     throw new MpiFailure(ErrorClass.TOPOLOGY, "the communicator has no topology");
   }
 
-  final void bind(Session owner, Membership membership) {
+  final void bind(RankState owner, Membership membership) {
     session = owner;
     owner.dynamic.farewells.add(membership);
     owner.recovery.enrol(membership);
@@ -2575,8 +2578,8 @@ public abstract class Comm implements Freeable, Cloneable {
    * Brings a blank communicator to life, or leaves it null if the constructor leaves this rank out.
    */
   final <C extends Comm> C derive(
-      C child, Function<Memberships, @Nullable Membership> constructor) {
-    Session owner = live().session();
+      C child, Function<CommunicatorCreation, @Nullable Membership> constructor) {
+    RankState owner = live().session();
     adopt(child);
     run(
         () -> {
@@ -2617,7 +2620,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   private Comm shrinkInto(Comm child) {
     Live parent = live();
-    Session owner = parent.session();
+    RankState owner = parent.session();
     adopt(child);
     run(
         () ->
@@ -2702,10 +2705,10 @@ public abstract class Comm implements Freeable, Cloneable {
                     : "the communicator's iDup has not finished; wait for getRequest() first"));
   }
 
-  final Session session() {
-    Session current = session;
+  final RankState session() {
+    RankState current = session;
     if (current == null || current.isFinished()) {
-      throw MPIException.of(Session.notRunning(current));
+      throw MPIException.of(RankState.notRunning(current));
     }
     return current;
   }
@@ -2743,7 +2746,7 @@ public abstract class Comm implements Freeable, Cloneable {
   }
 
   final MPIException fail(MPIException error) {
-    Session current = session;
+    RankState current = session;
     if (current != null && !current.isFinished()) {
       errhandler.handle(this, current, error);
     }

@@ -1,9 +1,9 @@
 package mpi;
 
-import dev.rankwire.runtime.collective.Tuning;
+import dev.rankwire.runtime.collective.selection.Tuning;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.registry.Setting;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -8,7 +8,7 @@ import static mpi.TypeArguments.lengthOf;
 import static mpi.TypeArguments.listOf;
 import static mpi.TypeArguments.widened;
 
-import dev.rankwire.runtime.datatype.Basic;
+import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.datatype.TypeConstructors;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
@@ -79,7 +79,7 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   /** A predefined datatype. */
-  Datatype(String name, Basic basic, Element base) {
+  Datatype(String name, BasicType basic, Element base) {
     TypeMap map = TypeMap.of(basic);
     this.name = name;
     operand = Operand.valueOf(basic.name());
@@ -88,7 +88,7 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   private Datatype(Recipe recipe) {
-    Basic basic = recipe.map().basic();
+    BasicType basic = recipe.map().basic();
     this.operand = basic == null ? null : Operand.valueOf(basic.name());
     this.recipe = recipe;
   }

@@ -2,17 +2,17 @@ package mpi;
 
 import static mpi.Errhandler.present;
 
-import dev.rankwire.runtime.dynamic.Farewells;
+import dev.rankwire.runtime.dynamic.Disconnects;
 import dev.rankwire.runtime.dynamic.Ports;
 import dev.rankwire.runtime.dynamic.ServiceNames;
 import dev.rankwire.runtime.dynamic.Spawner;
 import dev.rankwire.runtime.dynamic.Spawner.Command;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.CommunicatorCreation;
 import dev.rankwire.runtime.membership.Membership;
-import dev.rankwire.runtime.membership.Memberships;
 import dev.rankwire.runtime.rank.Rank;
-import dev.rankwire.runtime.recovery.Partings;
+import dev.rankwire.runtime.recovery.FailedDisconnects;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The bodies of one rank's calls on dynamic processes, with the checks of their arguments. */
 final class DynamicProcesses {
-  final Farewells farewells;
+  final Disconnects farewells;
 
   private final Intracomm world;
   private final Intracomm self;
@@ -32,10 +32,14 @@ final class DynamicProcesses {
   private final Intercomm parent = new Intercomm();
 
   DynamicProcesses(
-      Rank rank, Memberships memberships, Partings partings, Intracomm world, Intracomm self) {
+      Rank rank,
+      CommunicatorCreation memberships,
+      FailedDisconnects partings,
+      Intracomm world,
+      Intracomm self) {
     this.world = world;
     this.self = self;
-    farewells = new Farewells(rank.progress(), rank.messenger(), partings);
+    farewells = new Disconnects(rank.progress(), rank.messenger(), partings);
     ports = new Ports(rank, memberships);
     spawner = new Spawner(rank, ports);
     names = new ServiceNames(rank.bootstrap());

@@ -81,7 +81,7 @@ public final class Errhandler {
     }
   }
 
-  void handle(Comm comm, Session session, MPIException error) {
+  void handle(Comm comm, RankState session, MPIException error) {
     if (function != null) {
       session.progress.outside(() -> function.accept(comm, error));
     } else if (this == FATAL) {

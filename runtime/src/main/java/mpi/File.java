@@ -4,11 +4,11 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.io.AccessMode;
 import dev.rankwire.runtime.io.FileCall;
-import dev.rankwire.runtime.io.Items;
+import dev.rankwire.runtime.io.FilePosition;
+import dev.rankwire.runtime.io.MemoryItems;
 import dev.rankwire.runtime.io.OpenFile;
-import dev.rankwire.runtime.io.Origin;
-import dev.rankwire.runtime.io.Place;
-import dev.rankwire.runtime.io.View;
+import dev.rankwire.runtime.io.ViewMap;
+import dev.rankwire.runtime.io.Whence;
 import dev.rankwire.runtime.memory.Region;
 import java.nio.Buffer;
 import java.util.Objects;
@@ -156,7 +156,7 @@ public final class File {
                 Datatype.committed(etype);
                 Datatype.committed(filetype);
                 StoredTypes types = StoredTypes.named(datarep);
-                return new View(start, types.mapOf(etype), types.mapOf(filetype), datarep);
+                return new ViewMap(start, types.mapOf(etype), types.mapOf(filetype), datarep);
               },
               () -> Info.hints(info));
           Supplier<Datatype> unit = etype.retained();
@@ -579,31 +579,31 @@ public final class File {
     return defaultErrhandler;
   }
 
-  private Supplier<Items> reading(@Nullable Object buf, long count, Datatype type) {
+  private Supplier<MemoryItems> reading(@Nullable Object buf, long count, Datatype type) {
     return () -> stored.items(false, Buffers.target(new Region(), buf, count, type), count, type);
   }
 
-  private Supplier<Items> writing(@Nullable Object buf, long count, Datatype type) {
+  private Supplier<MemoryItems> writing(@Nullable Object buf, long count, Datatype type) {
     return () -> stored.items(true, Buffers.source(new Region(), buf, count, type), count, type);
   }
 
-  private static Function<OpenFile, Place> at(long offset) {
+  private static Function<OpenFile, FilePosition> at(long offset) {
     return file -> file.at(offset);
   }
 
-  private Status transfer(Function<OpenFile, Place> place, Supplier<Items> items) {
+  private Status transfer(Function<OpenFile, FilePosition> place, Supplier<MemoryItems> items) {
     return FileRequest.statusOf(call(file -> file.transfer(place.apply(file), items.get())));
   }
 
   private Request finished(Status status) {
-    return new FileRequest(comm, Finished.SEND, () -> status.getCountLong(MPI.BYTE));
+    return new FileRequest(comm, CompletedOperation.SEND, () -> status.getCountLong(MPI.BYTE));
   }
 
-  private Request start(Function<OpenFile, Place> place, Supplier<Items> items) {
+  private Request start(Function<OpenFile, FilePosition> place, Supplier<MemoryItems> items) {
     return requestFor(call(file -> file.start(place.apply(file), items)));
   }
 
-  private Request ordered(Supplier<Items> items) {
+  private Request ordered(Supplier<MemoryItems> items) {
     return requestFor(call(file -> file.startOrdered(items)));
   }
 
@@ -683,11 +683,11 @@ public final class File {
     return copy;
   }
 
-  private static Origin originOf(int whence) {
+  private static Whence originOf(int whence) {
     return switch (whence) {
-      case MPI.SEEK_SET -> Origin.START;
-      case MPI.SEEK_CUR -> Origin.CURRENT;
-      case MPI.SEEK_END -> Origin.END;
+      case MPI.SEEK_SET -> Whence.START;
+      case MPI.SEEK_CUR -> Whence.CURRENT;
+      case MPI.SEEK_END -> Whence.END;
       default ->
           throw new MpiFailure(ErrorClass.ARG, whence + " is not SEEK_SET, SEEK_CUR or SEEK_END");
     };

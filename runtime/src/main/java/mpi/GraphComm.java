@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.rankwire.runtime.collective.Neighbourhood;
+import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import java.util.stream.IntStream;

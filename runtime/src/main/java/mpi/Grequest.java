@@ -25,7 +25,7 @@ public final class Grequest extends Request {
   private boolean abandoned;
 
   Grequest(Comm comm, Callbacks callbacks) {
-    super(comm, Finished.SEND);
+    super(comm, CompletedOperation.SEND);
     this.callbacks = callbacks;
   }
 

@@ -2,8 +2,8 @@ package mpi;
 
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.bootstrap.BootstrapException;
-import dev.rankwire.runtime.bootstrap.Bootstraps;
-import dev.rankwire.runtime.datatype.Basic;
+import dev.rankwire.runtime.bootstrap.LauncherDetection;
+import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.DirectBuffers;
@@ -91,35 +91,36 @@ public final class MPI {
 
   // Datatypes.
   public static final Datatype DATATYPE_NULL = new Datatype();
-  public static final Datatype BYTE = new Datatype("MPI_BYTE", Basic.BYTE, Element.BYTE);
-  public static final Datatype CHAR = new Datatype("MPI_CHAR", Basic.CHAR, Element.CHAR);
-  public static final Datatype SHORT = new Datatype("MPI_SHORT", Basic.SHORT, Element.SHORT);
+  public static final Datatype BYTE = new Datatype("MPI_BYTE", BasicType.BYTE, Element.BYTE);
+  public static final Datatype CHAR = new Datatype("MPI_CHAR", BasicType.CHAR, Element.CHAR);
+  public static final Datatype SHORT = new Datatype("MPI_SHORT", BasicType.SHORT, Element.SHORT);
   public static final Datatype BOOLEAN =
-      new Datatype("MPI_BOOLEAN", Basic.BOOLEAN, Element.BOOLEAN);
-  public static final Datatype INT = new Datatype("MPI_INT", Basic.INT, Element.INT);
-  public static final Datatype LONG = new Datatype("MPI_LONG", Basic.LONG, Element.LONG);
-  public static final Datatype FLOAT = new Datatype("MPI_FLOAT", Basic.FLOAT, Element.FLOAT);
-  public static final Datatype DOUBLE = new Datatype("MPI_DOUBLE", Basic.DOUBLE, Element.DOUBLE);
-  public static final Datatype PACKED = new Datatype("MPI_PACKED", Basic.BYTE, Element.BYTE);
+      new Datatype("MPI_BOOLEAN", BasicType.BOOLEAN, Element.BOOLEAN);
+  public static final Datatype INT = new Datatype("MPI_INT", BasicType.INT, Element.INT);
+  public static final Datatype LONG = new Datatype("MPI_LONG", BasicType.LONG, Element.LONG);
+  public static final Datatype FLOAT = new Datatype("MPI_FLOAT", BasicType.FLOAT, Element.FLOAT);
+  public static final Datatype DOUBLE =
+      new Datatype("MPI_DOUBLE", BasicType.DOUBLE, Element.DOUBLE);
+  public static final Datatype PACKED = new Datatype("MPI_PACKED", BasicType.BYTE, Element.BYTE);
   public static final Datatype FLOAT_COMPLEX =
-      new Datatype("MPI_FLOAT_COMPLEX", Basic.FLOAT_COMPLEX, Element.FLOAT);
+      new Datatype("MPI_FLOAT_COMPLEX", BasicType.FLOAT_COMPLEX, Element.FLOAT);
   public static final Datatype DOUBLE_COMPLEX =
-      new Datatype("MPI_DOUBLE_COMPLEX", Basic.DOUBLE_COMPLEX, Element.DOUBLE);
+      new Datatype("MPI_DOUBLE_COMPLEX", BasicType.DOUBLE_COMPLEX, Element.DOUBLE);
 
   /** Quadruple precision: two longs for each {@link Float128}. */
   public static final Datatype FLOAT128 =
-      new Datatype("MPI_FLOAT128", Basic.FLOAT128, Element.LONG);
+      new Datatype("MPI_FLOAT128", BasicType.FLOAT128, Element.LONG);
 
   // Pairs of a value and an index, and their layouts.
-  public static final Datatype INT2 = new Datatype("MPI_INT2", Basic.INT2, Element.BYTE);
+  public static final Datatype INT2 = new Datatype("MPI_INT2", BasicType.INT2, Element.BYTE);
   public static final Datatype SHORT_INT =
-      new Datatype("MPI_SHORT_INT", Basic.SHORT_INT, Element.BYTE);
+      new Datatype("MPI_SHORT_INT", BasicType.SHORT_INT, Element.BYTE);
   public static final Datatype LONG_INT =
-      new Datatype("MPI_LONG_INT", Basic.LONG_INT, Element.BYTE);
+      new Datatype("MPI_LONG_INT", BasicType.LONG_INT, Element.BYTE);
   public static final Datatype FLOAT_INT =
-      new Datatype("MPI_FLOAT_INT", Basic.FLOAT_INT, Element.BYTE);
+      new Datatype("MPI_FLOAT_INT", BasicType.FLOAT_INT, Element.BYTE);
   public static final Datatype DOUBLE_INT =
-      new Datatype("MPI_DOUBLE_INT", Basic.DOUBLE_INT, Element.BYTE);
+      new Datatype("MPI_DOUBLE_INT", BasicType.DOUBLE_INT, Element.BYTE);
   public static final Int2 int2 = new Int2(INT2);
   public static final ShortInt shortInt = new ShortInt(SHORT_INT);
   public static final LongInt longInt = new LongInt(LONG_INT);
@@ -280,7 +281,7 @@ public final class MPI {
 
   private static final String[] THREAD_LEVELS = {"SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE"};
 
-  private static volatile @Nullable Session session;
+  private static volatile @Nullable RankState session;
 
   /** Not this class's own monitor, which Init holds while it waits for the other ranks. */
   private static final Object REGISTRY_LOCK = new Object();
@@ -310,9 +311,9 @@ public final class MPI {
       throw Errhandler.raise(ErrorClass.ARG, required + " is not a level of thread support");
     }
     try {
-      Bootstrap bootstrap = Bootstraps.fromEnvironment(System.getenv());
+      Bootstrap bootstrap = LauncherDetection.fromEnvironment(System.getenv());
       Rank rank = new Rank(bootstrap, registry(), required == THREAD_MULTIPLE);
-      session = Session.open(rank, required, COMM_WORLD, COMM_SELF);
+      session = RankState.open(rank, required, COMM_WORLD, COMM_SELF);
     } catch (MpiFailure e) {
       throw MPIException.of(e);
     } catch (BootstrapException e) {
@@ -351,7 +352,7 @@ public final class MPI {
 
   /** Whether {@link #Finalize} has returned. */
   public static boolean isFinalized() throws MPIException {
-    Session current = session;
+    RankState current = session;
     return current != null && current.isFinished();
   }
 
@@ -563,10 +564,10 @@ public final class MPI {
     return given.substring(0, Math.min(given.length(), MAX_OBJECT_NAME - 1));
   }
 
-  private static Session running() {
-    Session current = session;
+  private static RankState running() {
+    RankState current = session;
     if (current == null || current.isFinished()) {
-      throw MPIException.of(Session.notRunning(current));
+      throw MPIException.of(RankState.notRunning(current));
     }
     return current;
   }

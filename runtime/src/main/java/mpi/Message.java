@@ -3,7 +3,7 @@ package mpi;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.Arrival;
+import dev.rankwire.runtime.messaging.matching.UnexpectedMessage;
 import java.lang.foreign.MemorySegment.Scope;
 import java.nio.Buffer;
 import java.util.Objects;
@@ -15,7 +15,7 @@ public final class Message {
   private @Nullable Comm comm;
 
   /** Null for the message from {@link MPI#PROC_NULL}. */
-  private @Nullable Arrival arrival;
+  private @Nullable UnexpectedMessage arrival;
 
   /** A handle that holds no message yet. */
   public Message() {}
@@ -67,13 +67,13 @@ public final class Message {
           Region buffer = Buffers.target(new Region(), buf, count, type);
           Scope held = ArenaHolds.acquire(buffer.scope());
           try {
-            Arrival claimed = arrival;
+            UnexpectedMessage claimed = arrival;
             comm = null;
             arrival = null;
             return new Request(
                 owner,
                 claimed == null
-                    ? Finished.RECEIVE
+                    ? CompletedOperation.RECEIVE
                     : owner.session().messenger.receiveClaimed(buffer, claimed).holding(held));
           } finally {
             ArenaHolds.release(held);
@@ -85,7 +85,7 @@ public final class Message {
     return Comm.given(on).messages().probe(source, tag, blocking, this);
   }
 
-  void hold(Comm on, @Nullable Arrival claimed) {
+  void hold(Comm on, @Nullable UnexpectedMessage claimed) {
     comm = on;
     arrival = claimed;
   }

@@ -1,12 +1,12 @@
 package mpi;
 
-import dev.rankwire.runtime.collective.Tuning;
+import dev.rankwire.runtime.collective.selection.Tuning;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Meter;
 import dev.rankwire.runtime.registry.Registry;
-import dev.rankwire.runtime.window.Route;
+import dev.rankwire.runtime.window.RmaPath;
 import dev.rankwire.runtime.window.Window;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -47,7 +47,7 @@ public final class PerformanceSession implements Freeable, AutoCloseable {
   public PerformanceHandle allocHandle(PerformanceVariable variable, Comm comm)
       throws MPIException {
     Counter counter = counterOf(variable, Binding.COMMUNICATOR);
-    Session session = Tool.usable(comm).session();
+    RankState session = Tool.usable(comm).session();
     Communicator members = comm.membership().communicator();
     Tuning tuning = comm.membership().collectives().tuning();
     return add(
@@ -79,12 +79,12 @@ public final class PerformanceSession implements Freeable, AutoCloseable {
     return add(
         variable,
         switch (counter) {
-          case WINDOW_DIRECT_ACCESSES -> () -> window.accesses(Route.DIRECT);
-          case WINDOW_DIRECT_BYTES -> () -> window.bytes(Route.DIRECT);
-          case WINDOW_RDMA_ACCESSES -> () -> window.accesses(Route.RDMA);
-          case WINDOW_RDMA_BYTES -> () -> window.bytes(Route.RDMA);
-          case WINDOW_MESSAGE_ACCESSES -> () -> window.accesses(Route.MESSAGES);
-          case WINDOW_MESSAGE_BYTES -> () -> window.bytes(Route.MESSAGES);
+          case WINDOW_DIRECT_ACCESSES -> () -> window.accesses(RmaPath.DIRECT);
+          case WINDOW_DIRECT_BYTES -> () -> window.bytes(RmaPath.DIRECT);
+          case WINDOW_RDMA_ACCESSES -> () -> window.accesses(RmaPath.RDMA);
+          case WINDOW_RDMA_BYTES -> () -> window.bytes(RmaPath.RDMA);
+          case WINDOW_MESSAGE_ACCESSES -> () -> window.accesses(RmaPath.MESSAGES);
+          case WINDOW_MESSAGE_BYTES -> () -> window.bytes(RmaPath.MESSAGES);
           default -> throw new IllegalStateException("no window keeps " + counter);
         });
   }
@@ -188,7 +188,7 @@ public final class PerformanceSession implements Freeable, AutoCloseable {
     }
   }
 
-  private static LongSupplier locked(Session session, LongSupplier source) {
+  private static LongSupplier locked(RankState session, LongSupplier source) {
     return () -> {
       session.progress.enter();
       try {

@@ -4,14 +4,14 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.Arrival;
 import dev.rankwire.runtime.messaging.Communicator;
-import dev.rankwire.runtime.messaging.Losses;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
-import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Transfer;
+import dev.rankwire.runtime.messaging.matching.UnexpectedMessage;
+import dev.rankwire.runtime.messaging.peer.PeerFailures;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import java.lang.foreign.MemorySegment.Scope;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ final class PointToPoint {
   }
 
   private final Comm comm;
-  private final Session session;
+  private final RankState session;
   private final Messenger messenger;
   private final Progress progress;
   private final Communicator communicator;
@@ -41,7 +41,7 @@ final class PointToPoint {
   private int lastTag;
   private long lastBytes;
 
-  PointToPoint(Comm comm, Session session, Communicator communicator) {
+  PointToPoint(Comm comm, RankState session, Communicator communicator) {
     this.comm = comm;
     this.session = session;
     this.messenger = session.messenger;
@@ -153,10 +153,10 @@ final class PointToPoint {
         if (claimant != null) {
           claimant.hold(comm, null);
         }
-        return Status.of(Finished.RECEIVE);
+        return Status.of(CompletedOperation.RECEIVE);
       }
       progress.pollOrYield();
-      Arrival arrival = messenger.probe(communicator, source, tag);
+      UnexpectedMessage arrival = messenger.probe(communicator, source, tag);
       for (int idle = 0; arrival == null && blocking; ) {
         idle = progress.step(idle);
         arrival = messenger.probe(communicator, source, tag);
@@ -190,21 +190,21 @@ final class PointToPoint {
 
   private Operation postHeld(Mode mode, Region data, int dest, int tag) {
     if (dest == MPI.PROC_NULL) {
-      return Finished.SEND;
+      return CompletedOperation.SEND;
     } else if (mode == Mode.STANDARD) {
       return messenger.send(data, communicator, dest, tag);
     } else if (mode == Mode.SYNCHRONOUS) {
       return messenger.sendSynchronously(data, communicator, dest, tag);
     }
     session.bufferedSends().send(data, communicator, dest, tag);
-    return Finished.SEND;
+    return CompletedOperation.SEND;
   }
 
   private Operation post(Region buffer, int source, int tag) {
     Scope held = ArenaHolds.acquire(buffer.scope());
     try {
       return source == MPI.PROC_NULL
-          ? Finished.RECEIVE
+          ? CompletedOperation.RECEIVE
           : messenger.receive(buffer, communicator, source, tag).holding(held);
     } finally {
       ArenaHolds.release(held);
@@ -267,7 +267,7 @@ final class PointToPoint {
       if (messenger.losses().isStalled(wildcard)) {
         messenger.cancel(wildcard);
         wildcard.release();
-        throw Losses.stall(ErrorClass.PROC_FAILED);
+        throw PeerFailures.stall(ErrorClass.PROC_FAILED);
       }
     }
   }

@@ -1,10 +1,10 @@
 package mpi;
 
-import dev.rankwire.runtime.collective.Schedule;
+import dev.rankwire.runtime.collective.schedule.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.messaging.Operation;
-import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -2,12 +2,12 @@ package mpi;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.messaging.Losses;
 import dev.rankwire.runtime.messaging.Operation;
-import dev.rankwire.runtime.messaging.Progress;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Send;
 import dev.rankwire.runtime.messaging.Transfer;
+import dev.rankwire.runtime.messaging.peer.PeerFailures;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -257,12 +257,12 @@ public class Request implements Freeable {
 
   private void checkNotStalled() {
     if (isStalled()) {
-      throw Losses.stall(ErrorClass.PROC_FAILED_PENDING);
+      throw PeerFailures.stall(ErrorClass.PROC_FAILED_PENDING);
     }
   }
 
   private Operation checkPointToPoint(String verb) {
-    if (operation instanceof Transfer || operation instanceof Finished) {
+    if (operation instanceof Transfer || operation instanceof CompletedOperation) {
       return operation;
     }
     throw new MpiFailure(

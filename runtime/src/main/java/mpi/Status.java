@@ -39,7 +39,7 @@ public final class Status {
       status.source = receive.source();
       status.tag = receive.tag();
       status.bytes = receive.bytes();
-    } else if (finished == Finished.RECEIVE) {
+    } else if (finished == CompletedOperation.RECEIVE) {
       status.source = MPI.PROC_NULL;
     }
     return status;

@@ -1,14 +1,14 @@
 package mpi;
 
-import dev.rankwire.runtime.datatype.Basic;
+import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.io.Conversion;
 import dev.rankwire.runtime.io.External32;
-import dev.rankwire.runtime.io.Items;
+import dev.rankwire.runtime.io.MemoryItems;
 import dev.rankwire.runtime.io.Representation;
-import dev.rankwire.runtime.io.Values;
+import dev.rankwire.runtime.io.ValueLayout;
 import dev.rankwire.runtime.memory.Region;
 import java.util.List;
 import java.util.Map;
@@ -71,8 +71,8 @@ final class StoredTypes {
     return representation == null ? inMemory : Datatype.mapOf(rebuilt(type, representation));
   }
 
-  Items items(boolean writing, Region memory, long count, Datatype type) {
-    return new Items(
+  MemoryItems items(boolean writing, Region memory, long count, Datatype type) {
+    return new MemoryItems(
         writing,
         Buffers.inNativeOrder(memory, "reading or writing a file's values"),
         representation == null
@@ -80,7 +80,7 @@ final class StoredTypes {
             : new Conversion(representation, valuesOf(type, representation).times(count)));
   }
 
-  static Datatype predefined(Basic basic) {
+  static Datatype predefined(BasicType basic) {
     return switch (basic) {
       case BYTE -> MPI.BYTE;
       case BOOLEAN -> MPI.BOOLEAN;
@@ -96,24 +96,24 @@ final class StoredTypes {
     };
   }
 
-  private static Values valuesOf(Datatype type, Representation stored) {
+  private static ValueLayout valuesOf(Datatype type, Representation stored) {
     TypeMap map = Datatype.mapOf(type);
     if (map.size() == 0) {
-      return new Values.Run(Basic.BYTE, 0, 1, 1);
+      return new ValueLayout.Run(BasicType.BYTE, 0, 1, 1);
     } else if (type.getCombiner() == Datatype.Combiner.NAMED) {
-      Basic basic = Objects.requireNonNull(map.basic());
+      BasicType basic = Objects.requireNonNull(map.basic());
       Datatype first = predefined(basic);
       // Only a pair differs from its first half.
       return first.getSizeBytes() == map.size()
-          ? new Values.Run(basic, 1, (int) map.size(), stored.bytesOf(basic))
-          : new Values.Group(1, List.of(valuesOf(first, stored), valuesOf(MPI.INT, stored)));
+          ? new ValueLayout.Run(basic, 1, (int) map.size(), stored.bytesOf(basic))
+          : new ValueLayout.Group(1, List.of(valuesOf(first, stored), valuesOf(MPI.INT, stored)));
     }
     Datatype.Contents contents = type.getContents();
     List<Datatype> parts = contents.datatypes();
     if (type.getCombiner() != Datatype.Combiner.STRUCT) {
       return valuesOf(parts.getFirst(), stored).times(map.size() / parts.getFirst().getSizeBytes());
     }
-    return new Values.Group(
+    return new ValueLayout.Group(
         1,
         IntStream.range(0, parts.size())
             .mapToObj(i -> valuesOf(parts.get(i), stored).times(contents.integers().get(i + 1)))

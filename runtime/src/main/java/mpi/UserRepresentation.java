@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.rankwire.runtime.datatype.Basic;
+import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.io.Representation;
@@ -14,7 +14,7 @@ record UserRepresentation(String name, DataRepresentation functions) implements 
   private static final int MAX_EXTENT = 1024;
 
   @Override
-  public int bytesOf(Basic basic) {
+  public int bytesOf(BasicType basic) {
     int extent;
     try {
       extent = functions.extent(StoredTypes.predefined(basic));
@@ -30,7 +30,7 @@ record UserRepresentation(String name, DataRepresentation functions) implements 
 
   @Override
   public void convert(
-      Basic basic, int count, MemorySegment memory, MemorySegment stored, boolean writing) {
+      BasicType basic, int count, MemorySegment memory, MemorySegment stored, boolean writing) {
     Datatype type = StoredTypes.predefined(basic);
     ByteBuffer values = memory.asByteBuffer().order(ByteOrder.nativeOrder());
     try {

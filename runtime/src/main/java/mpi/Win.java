@@ -3,12 +3,12 @@ package mpi;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Element;
-import dev.rankwire.runtime.messaging.Progress;
-import dev.rankwire.runtime.window.Access;
-import dev.rankwire.runtime.window.AccessRequest;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.window.Flavor;
-import dev.rankwire.runtime.window.Offer;
+import dev.rankwire.runtime.window.RmaOperation;
+import dev.rankwire.runtime.window.RmaRequest;
 import dev.rankwire.runtime.window.Window;
+import dev.rankwire.runtime.window.WindowMemory;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -72,7 +72,7 @@ public final class Win implements Freeable {
   /** Takes a long size, and any kind of buffer. */
   public Win(@Nullable Object base, long size, int dispUnit, Info info, Comm comm)
       throws MPIException {
-    this(comm, info, () -> WindowOffers.created(base, size, dispUnit));
+    this(comm, info, () -> WindowMemoryArguments.created(base, size, dispUnit));
   }
 
   /**
@@ -82,18 +82,18 @@ public final class Win implements Freeable {
    */
   public Win(int size, int dispUnit, Info info, Comm comm, @Nullable Buffer base, int flavor)
       throws MPIException {
-    this(comm, info, () -> WindowOffers.allocated(flavor, size, dispUnit, base, info));
+    this(comm, info, () -> WindowMemoryArguments.allocated(flavor, size, dispUnit, base, info));
   }
 
   /** Collective: a dynamic window, which has no memory until {@link #attach}. */
   public Win(Info info, Comm comm) throws MPIException {
-    this(comm, info, WindowOffers::dynamic);
+    this(comm, info, WindowMemoryArguments::dynamic);
   }
 
-  private Win(Comm parent, Info info, Supplier<Offer> offer) {
+  private Win(Comm parent, Info info, Supplier<WindowMemory> offer) {
     Comm.intra(parent, "a window").split(comm, 0, parent.getRank());
     comm.setErrhandler(Errhandler.create((_, error) -> errhandler.handle(this, comm, error)));
-    Supplier<Offer> checked =
+    Supplier<WindowMemory> checked =
         () -> {
           hints.putAll(Info.hints(info));
           return offer.get();
@@ -118,7 +118,8 @@ public final class Win implements Freeable {
     return new Win(
         comm,
         info,
-        () -> WindowOffers.allocated(Flavor.ALLOCATED, size, dispUnit, Element.BYTE, info));
+        () ->
+            WindowMemoryArguments.allocated(Flavor.ALLOCATED, size, dispUnit, Element.BYTE, info));
   }
 
   /** Collective: as {@link #allocate}, for ranks of one pod, which may use {@link #sharedQuery}. */
@@ -127,7 +128,7 @@ public final class Win implements Freeable {
     return new Win(
         comm,
         info,
-        () -> WindowOffers.allocated(Flavor.SHARED, size, dispUnit, Element.BYTE, info));
+        () -> WindowMemoryArguments.allocated(Flavor.SHARED, size, dispUnit, Element.BYTE, info));
   }
 
   /** This rank's part of an allocated or shared window. It is closed when the window is freed. */
@@ -167,7 +168,7 @@ public final class Win implements Freeable {
 
   /** Takes a long size, and any kind of buffer. */
   public void attach(Object base, long size) throws MPIException {
-    run(open -> open.attachments().attach(base, WindowOffers.memoryOf(base, size)));
+    run(open -> open.attachments().attach(base, WindowMemoryArguments.memoryOf(base, size)));
   }
 
   /** Takes an attached buffer out of the window. */
@@ -215,7 +216,7 @@ public final class Win implements Freeable {
       throws MPIException {
     accesses()
         .transfer(
-            Access.Kind.PUT,
+            RmaOperation.Kind.PUT,
             origin,
             orgCount,
             orgType,
@@ -250,10 +251,10 @@ public final class Win implements Freeable {
       long targetCount,
       Datatype targetType)
       throws MPIException {
-    AccessRequest request = new AccessRequest();
+    RmaRequest request = new RmaRequest();
     accesses()
         .transfer(
-            Access.Kind.PUT,
+            RmaOperation.Kind.PUT,
             origin,
             orgCount,
             orgType,
@@ -291,7 +292,7 @@ public final class Win implements Freeable {
       throws MPIException {
     accesses()
         .transfer(
-            Access.Kind.GET,
+            RmaOperation.Kind.GET,
             origin,
             orgCount,
             orgType,
@@ -326,10 +327,10 @@ public final class Win implements Freeable {
       long targetCount,
       Datatype targetType)
       throws MPIException {
-    AccessRequest request = new AccessRequest();
+    RmaRequest request = new RmaRequest();
     accesses()
         .transfer(
-            Access.Kind.GET,
+            RmaOperation.Kind.GET,
             origin,
             orgCount,
             orgType,
@@ -370,7 +371,7 @@ public final class Win implements Freeable {
       throws MPIException {
     accesses()
         .transfer(
-            Access.Kind.ACCUMULATE,
+            RmaOperation.Kind.ACCUMULATE,
             origin,
             orgCount,
             orgType,
@@ -408,10 +409,10 @@ public final class Win implements Freeable {
       Datatype targetType,
       Op op)
       throws MPIException {
-    AccessRequest request = new AccessRequest();
+    RmaRequest request = new RmaRequest();
     accesses()
         .transfer(
-            Access.Kind.ACCUMULATE,
+            RmaOperation.Kind.ACCUMULATE,
             origin,
             orgCount,
             orgType,
@@ -527,7 +528,7 @@ public final class Win implements Freeable {
       Datatype targetType,
       Op op)
       throws MPIException {
-    AccessRequest request = new AccessRequest();
+    RmaRequest request = new RmaRequest();
     accesses()
         .getAccumulate(
             origin,

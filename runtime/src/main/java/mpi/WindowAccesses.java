@@ -6,11 +6,11 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
-import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
-import dev.rankwire.runtime.window.Access;
-import dev.rankwire.runtime.window.AccessRequest;
+import dev.rankwire.runtime.window.RmaOperation;
+import dev.rankwire.runtime.window.RmaRequest;
 import dev.rankwire.runtime.window.Window;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class WindowAccesses {
 
   /** A put, get or accumulate. Only the last has an operation. */
   void transfer(
-      Access.Kind kind,
+      RmaOperation.Kind kind,
       @Nullable Object buffer,
       long count,
       Datatype type,
@@ -37,20 +37,20 @@ final class WindowAccesses {
       long targetCount,
       Datatype targetType,
       @Nullable Op op,
-      @Nullable AccessRequest request) {
+      @Nullable RmaRequest request) {
     Progress progress = comm.enter();
     try {
-      Access access = admit(rank);
+      RmaOperation access = admit(rank);
       TypeMap map = Datatype.committed(targetType);
       long targetBytes = map.packedSize(targetCount);
-      if (kind == Access.Kind.GET) {
+      if (kind == RmaOperation.Kind.GET) {
         checkFits(targetBytes, Buffers.target(access.result, buffer, count, type).size());
         access.describe(kind, targetBytes);
       } else {
         checkFits(Buffers.source(access.origin, buffer, count, type).size(), targetBytes);
         access.describe(kind, access.origin.size());
       }
-      if (kind == Access.Kind.ACCUMULATE) {
+      if (kind == RmaOperation.Kind.ACCUMULATE) {
         checkSameOperand(type, targetType);
         combine(access, op, targetType, buffer, false);
       } else if (type != targetType) {
@@ -77,10 +77,10 @@ final class WindowAccesses {
       long targetCount,
       Datatype targetType,
       Op op,
-      @Nullable AccessRequest request) {
+      @Nullable RmaRequest request) {
     Progress progress = comm.enter();
     try {
-      Access access = admit(rank);
+      RmaOperation access = admit(rank);
       TypeMap map = Datatype.committed(targetType);
       long bytes = map.packedSize(targetCount);
       checkFits(bytes, Buffers.target(access.result, result, resultCount, resultType).size());
@@ -90,7 +90,7 @@ final class WindowAccesses {
         checkSameSize(Buffers.source(access.origin, origin, count, type).size(), bytes);
         checkSameOperand(type, targetType);
       }
-      access.describe(sends ? Access.Kind.GET_ACCUMULATE : Access.Kind.FETCH, bytes);
+      access.describe(sends ? RmaOperation.Kind.GET_ACCUMULATE : RmaOperation.Kind.FETCH, bytes);
       access.takeOrder(map.dependsOnByteOrder());
       start(rank, displacement, targetCount, map, request);
     } catch (MpiFailure e) {
@@ -104,7 +104,7 @@ final class WindowAccesses {
       Object origin, Object compare, Object result, Datatype type, int rank, long displacement) {
     Progress progress = comm.enter();
     try {
-      Access access = admit(rank);
+      RmaOperation access = admit(rank);
       TypeMap map = Datatype.committed(type);
       access.combineBy(Operator.REPLACE, comparable(type, map));
       Buffers.source(access.origin, origin, 1, type);
@@ -112,7 +112,7 @@ final class WindowAccesses {
       access.expect(window.wordOf(Buffers.source(compared, compare, 1, type)));
       ValueOrder comparedOrder = compared.order();
       compared.clear();
-      access.describe(Access.Kind.COMPARE_AND_SWAP, map.size());
+      access.describe(RmaOperation.Kind.COMPARE_AND_SWAP, map.size());
       access.takeOrder(map.dependsOnByteOrder());
       access.addOrder(comparedOrder);
       start(rank, displacement, 1, map, null);
@@ -123,7 +123,7 @@ final class WindowAccesses {
     }
   }
 
-  private Access admit(int rank) {
+  private RmaOperation admit(int rank) {
     if (rank != MPI.PROC_NULL) {
       Comm.checkRank(ErrorClass.RANK, rank, window.size());
       window.admit(rank);
@@ -132,7 +132,7 @@ final class WindowAccesses {
   }
 
   private void start(
-      int rank, long displacement, long count, TypeMap map, @Nullable AccessRequest request) {
+      int rank, long displacement, long count, TypeMap map, @Nullable RmaRequest request) {
     if (rank == MPI.PROC_NULL) {
       window.skip(request);
     } else {
@@ -141,7 +141,11 @@ final class WindowAccesses {
   }
 
   private static Operator combine(
-      Access access, @Nullable Op op, Datatype type, @Nullable Object origin, boolean fetches) {
+      RmaOperation access,
+      @Nullable Op op,
+      Datatype type,
+      @Nullable Object origin,
+      boolean fetches) {
     Operator operator = op == null ? null : op.operator();
     if (operator == null || operator == Operator.EXACT_SUM) {
       throw new MpiFailure(

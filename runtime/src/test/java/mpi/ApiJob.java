@@ -20,7 +20,7 @@ final class ApiJob {
     job.launch(
         bootstrap -> {
           Rank rank = new Rank(bootstrap, job.newRegistry(), threadLevel == MPI.THREAD_MULTIPLE);
-          Session session = Session.open(rank, threadLevel, new Intracomm(), new Intracomm());
+          RankState session = RankState.open(rank, threadLevel, new Intracomm(), new Intracomm());
           session.world.setErrhandler(MPI.ERRORS_RETURN);
           session.self.setErrhandler(MPI.ERRORS_RETURN);
           try {

@@ -7,7 +7,7 @@ import static mpi.ProcessGroups.trade;
 import static mpi.ProcessGroups.trafficTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rankwire.runtime.registry.Traffic;
+import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.testing.ThreadJob.Body;
 import org.junit.jupiter.api.Tag;
@@ -23,7 +23,7 @@ class DynamicProcessesOverVerbsTest {
     Body<Intracomm> merged =
         all -> {
           trade(all, 10_000);
-          assertThat(trafficTo(all, (all.getRank() + 1) % 3)).isEqualTo(Traffic.VERBS);
+          assertThat(trafficTo(all, (all.getRank() + 1) % 3)).isEqualTo(TransportCounters.VERBS);
         };
     run(
         ThreadJob.spread(2)

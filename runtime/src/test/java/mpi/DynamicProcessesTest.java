@@ -11,7 +11,7 @@ import static mpi.ProcessGroups.trade;
 import static mpi.ProcessGroups.trafficTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rankwire.runtime.registry.Traffic;
+import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.testing.ThreadJob.Body;
 import java.net.InetAddress;
@@ -80,8 +80,8 @@ class DynamicProcessesTest {
           assertThat(trafficTo(all, other))
               .isEqualTo(
                   pods[other] == pods[rank] && transports.contains("shm")
-                      ? Traffic.SHM
-                      : Traffic.TCP);
+                      ? TransportCounters.SHM
+                      : TransportCounters.TCP);
         };
     run(
         ThreadJob.inPods(0, 0, 1).with("TRANSPORTS", transports),
@@ -219,7 +219,7 @@ class DynamicProcessesTest {
         ThreadJob.of(2),
         world -> {
           Intercomm clients = serve(world);
-          assertThat(trafficTo(clients, 0)).isEqualTo(Traffic.TCP);
+          assertThat(trafficTo(clients, 0)).isEqualTo(TransportCounters.TCP);
           exercise(clients.merge(false));
         },
         ThreadJob.inPods(0, 1, 1),

@@ -101,7 +101,7 @@ class GroupFaultTest {
     Body<Intracomm> both =
         all -> {
           if (all.getRank() == 1) {
-            Session session = all.session();
+            RankState session = all.session();
             all.run(
                 () ->
                     session

@@ -82,8 +82,8 @@ class MemoryUseTest {
     job.launch(
         bootstrap -> {
           var registry = (bootstrap.rank() == 0 ? receiver : job).newRegistry();
-          Session session =
-              Session.open(
+          RankState session =
+              RankState.open(
                   new Rank(bootstrap, registry, false),
                   MPI.THREAD_SINGLE,
                   new Intracomm(),
@@ -157,7 +157,7 @@ class MemoryUseTest {
   }
 
   private static void awaitRemembering(Intracomm world, int most) {
-    Session session = world.session();
+    RankState session = world.session();
     world.run(
         () -> {
           for (int idle = 0; session.recovery.remembered() > most; ) {

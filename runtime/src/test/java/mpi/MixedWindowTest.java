@@ -1,7 +1,7 @@
 package mpi;
 
 import dev.rankwire.runtime.testing.ThreadJob;
-import dev.rankwire.runtime.window.Route;
+import dev.rankwire.runtime.window.RmaPath;
 import mpi.IntWindow.Kind;
 
 /** Ranks 0 and 1 share a pod, and rank 2 reaches them by TCP. */
@@ -12,7 +12,7 @@ class MixedWindowTest extends WindowContract {
   }
 
   @Override
-  Route routeOf(Kind kind, int origin, int target) {
-    return kind == Kind.ALLOCATED && origin < 2 && target < 2 ? Route.DIRECT : Route.MESSAGES;
+  RmaPath routeOf(Kind kind, int origin, int target) {
+    return kind == Kind.ALLOCATED && origin < 2 && target < 2 ? RmaPath.DIRECT : RmaPath.MESSAGES;
   }
 }

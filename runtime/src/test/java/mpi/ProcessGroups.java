@@ -2,7 +2,7 @@ package mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rankwire.runtime.registry.Traffic;
+import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.testing.ThreadJob.Body;
 import java.util.concurrent.CompletableFuture;
@@ -60,7 +60,7 @@ final class ProcessGroups {
     }
   }
 
-  static Traffic trafficTo(Comm comm, int member) {
+  static TransportCounters trafficTo(Comm comm, int member) {
     return comm.call(
         () -> comm.session().messenger.linkTo(comm.membership().communicator(), member).traffic());
   }

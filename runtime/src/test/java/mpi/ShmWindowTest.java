@@ -1,7 +1,7 @@
 package mpi;
 
 import dev.rankwire.runtime.testing.ThreadJob;
-import dev.rankwire.runtime.window.Route;
+import dev.rankwire.runtime.window.RmaPath;
 import mpi.IntWindow.Kind;
 
 class ShmWindowTest extends WindowContract {
@@ -11,7 +11,7 @@ class ShmWindowTest extends WindowContract {
   }
 
   @Override
-  Route routeOf(Kind kind, int origin, int target) {
-    return kind == Kind.ALLOCATED ? Route.DIRECT : Route.MESSAGES;
+  RmaPath routeOf(Kind kind, int origin, int target) {
+    return kind == Kind.ALLOCATED ? RmaPath.DIRECT : RmaPath.MESSAGES;
   }
 }

@@ -1,7 +1,7 @@
 package mpi;
 
 import dev.rankwire.runtime.testing.ThreadJob;
-import dev.rankwire.runtime.window.Route;
+import dev.rankwire.runtime.window.RmaPath;
 import mpi.IntWindow.Kind;
 
 class TcpWindowTest extends WindowContract {
@@ -11,7 +11,7 @@ class TcpWindowTest extends WindowContract {
   }
 
   @Override
-  Route routeOf(Kind kind, int origin, int target) {
-    return Route.MESSAGES;
+  RmaPath routeOf(Kind kind, int origin, int target) {
+    return RmaPath.MESSAGES;
   }
 }

@@ -1,7 +1,7 @@
 package mpi;
 
 import dev.rankwire.runtime.testing.ThreadJob;
-import dev.rankwire.runtime.window.Route;
+import dev.rankwire.runtime.window.RmaPath;
 import mpi.IntWindow.Kind;
 import org.junit.jupiter.api.Tag;
 
@@ -14,10 +14,10 @@ class VerbsWindowTest extends WindowContract {
   }
 
   @Override
-  Route routeOf(Kind kind, int origin, int target) {
+  RmaPath routeOf(Kind kind, int origin, int target) {
     return origin == 2 || target == 2
-        ? Route.RDMA
-        : kind == Kind.ALLOCATED ? Route.DIRECT : Route.MESSAGES;
+        ? RmaPath.RDMA
+        : kind == Kind.ALLOCATED ? RmaPath.DIRECT : RmaPath.MESSAGES;
   }
 
   @Override

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.testing.ThreadJob;
-import dev.rankwire.runtime.window.Route;
+import dev.rankwire.runtime.window.RmaPath;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +21,7 @@ abstract class WindowContract {
   abstract ThreadJob job();
 
   /** How rank {@code origin} reaches another rank's part of native memory with a plain put. */
-  abstract Route routeOf(Kind kind, int origin, int target);
+  abstract RmaPath routeOf(Kind kind, int origin, int target);
 
   /** How much is repeated: less where the processor is emulated. */
   int effort() {
@@ -55,14 +55,14 @@ abstract class WindowContract {
             window.win().get(back, 39_999, MPI.INT, target, 1, 39_999, MPI.INT);
             window.win().unlock(target);
             assertThat(back).isEqualTo(IntBuffer.wrap(values, 1, 39_999));
-            Route route = routeOf(kind, world.getRank(), target);
+            RmaPath route = routeOf(kind, world.getRank(), target);
             assertThat(window.win().window().accesses(route)).as(kind + " " + route).isEqualTo(2);
             assertThat(window.win().window().bytes(route)).isEqualTo(4 * 79_999);
             window.win().free();
           }
           Registry registry = world.session().rank().registry();
           int next = (world.getRank() + 1) % 3;
-          int byDevice = routeOf(Kind.DIRECT, world.getRank(), next) == Route.RDMA ? 2 : 0;
+          int byDevice = routeOf(Kind.DIRECT, world.getRank(), next) == RmaPath.RDMA ? 2 : 0;
           assertThat(registry.count(Counter.VERBS_WRITTEN_BYTES)).isEqualTo(byDevice * 160_000L);
           assertThat(registry.count(Counter.VERBS_READ_BYTES)).isEqualTo(byDevice * 159_996L);
         });

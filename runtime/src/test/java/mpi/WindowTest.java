@@ -4,7 +4,7 @@ import static mpi.ApiJob.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.testing.ThreadJob;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

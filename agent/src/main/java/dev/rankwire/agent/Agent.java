@@ -2,9 +2,9 @@ package dev.rankwire.agent;
 
 import dev.rankwire.agent.link.Dialer;
 import dev.rankwire.agent.link.Endpoint;
-import dev.rankwire.agent.link.LeaderDoor;
+import dev.rankwire.agent.link.LeaderAcceptor;
 import dev.rankwire.agent.link.LocalLink;
-import dev.rankwire.agent.link.Membership;
+import dev.rankwire.agent.link.PodIdentity;
 import dev.rankwire.agent.mpirun.MpirunPlan;
 import dev.rankwire.agent.output.Console;
 import dev.rankwire.agent.pmi.KeyClient;
@@ -31,7 +31,7 @@ public final class Agent {
   private final KeyClient keys = new KeyClient(loop);
   private final ServerReports server = new ServerReports(keys.server());
   private final Supervisor supervisor;
-  private final Member member;
+  private final MemberAgent member;
   private Runnable hangUp = () -> {};
 
   Agent(PodPlan plan, @Nullable MpirunPlan mpirun, Consumer<PodOutcome> recorder) {
@@ -42,7 +42,7 @@ public final class Agent {
     }
     supervisor = new Supervisor(loop, new Console(plan.shape().size() == 1), new Children());
     member =
-        new Member(
+        new MemberAgent(
             plan,
             mpirun,
             loop,
@@ -61,35 +61,36 @@ public final class Agent {
   /** Runs a job of one pod with no server and no network, and returns its exit status. */
   public static int runAlone(PodPlan plan) throws InterruptedException {
     Agent agent = new Agent(plan, null, _ -> {});
-    LocalLink.join(agent.loop, new Leader(plan.shape(), agent.loop).listenerFor(0), agent.member);
+    LocalLink.join(
+        agent.loop, new LeaderAgent(plan.shape(), agent.loop).listenerFor(0), agent.member);
     return agent.run(
         failure -> failure.rank() == Failure.NO_RANK ? failure.cause() : failure.describe());
   }
 
   /** Runs one pod of an attempt that has no server. {@code leader} is null for its pod 0. */
   public static int runNested(
-      PodPlan plan, Credential credential, @Nullable Endpoint leader, Nest nest)
+      PodPlan plan, Credential credential, @Nullable Endpoint leader, NestedAttempt nest)
       throws IOException, InterruptedException {
     Agent agent = new Agent(plan, null, _ -> {});
-    Membership membership = new Membership(plan.attempt(), plan.shape(), plan.pod(), credential);
+    PodIdentity membership = new PodIdentity(plan.attempt(), plan.shape(), plan.pod(), credential);
     agent.server.opened(nest::report);
     agent.member.beforeStart(nest::starting);
     if (leader != null) {
       agent.follow(new Dialer(membership, agent.loop), leader);
       return agent.run(_ -> "");
     }
-    Leader own = new Leader(plan.shape(), agent.loop);
+    LeaderAgent own = new LeaderAgent(plan.shape(), agent.loop);
     if (plan.shape().pods() > 1) {
-      nest.listening(LeaderDoor.open(plan.address(), membership, agent.loop, own::listenerFor));
+      nest.listening(LeaderAcceptor.open(plan.address(), membership, agent.loop, own::listenerFor));
     }
     LocalLink.join(agent.loop, own.listenerFor(0), agent.member);
     return agent.run(Failure::describe);
   }
 
   /** Runs one pod of an attempt, and returns the attempt's exit status. */
-  int runIn(Cluster cluster, boolean announce) throws InterruptedException {
-    Membership membership =
-        new Membership(plan.attempt(), plan.shape(), plan.pod(), cluster.credential());
+  int runIn(AttemptEndpoints cluster, boolean announce) throws InterruptedException {
+    PodIdentity membership =
+        new PodIdentity(plan.attempt(), plan.shape(), plan.pod(), cluster.credential());
     Dialer dialer = new Dialer(membership, loop);
     if (plan.pod() == 0) {
       lead(membership);
@@ -109,13 +110,13 @@ public final class Agent {
     return status;
   }
 
-  private void lead(Membership membership) {
-    Leader leader = new Leader(plan.shape(), loop);
+  private void lead(PodIdentity membership) {
+    LeaderAgent leader = new LeaderAgent(plan.shape(), loop);
     try {
       if (plan.shape().pods() > 1) {
         keys.put(
             LEADER_KEY,
-            LeaderDoor.open(plan.address(), membership, loop, leader::listenerFor).toString());
+            LeaderAcceptor.open(plan.address(), membership, loop, leader::listenerFor).toString());
       }
       // The server answers any question only once it has met every pod of a live attempt.
       keys.get("no such key", _ -> LocalLink.join(loop, leader.listenerFor(0), member));

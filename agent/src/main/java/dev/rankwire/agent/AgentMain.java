@@ -18,7 +18,7 @@ public final class AgentMain {
     Path outcomeFile = settings.outcomeFile();
     PodPlan plan;
     MpirunPlan mpirun;
-    Cluster cluster;
+    AttemptEndpoints cluster;
     try {
       plan = settings.plan(RawText.lastArguments(args.length));
       mpirun = settings.mpirun();

@@ -62,8 +62,8 @@ public record AgentSettings(Map<String, String> environment) {
         .orElse(null);
   }
 
-  Cluster cluster() {
-    return new Cluster(Endpoint.parse(text(AgentContract.SERVER)), credential());
+  AttemptEndpoints cluster() {
+    return new AttemptEndpoints(Endpoint.parse(text(AgentContract.SERVER)), credential());
   }
 
   public Credential credential() {

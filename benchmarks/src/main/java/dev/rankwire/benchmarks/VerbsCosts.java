@@ -1,7 +1,7 @@
 package dev.rankwire.benchmarks;
 
 import dev.rankwire.runtime.bootstrap.Bootstrap;
-import dev.rankwire.runtime.bootstrap.Bootstraps;
+import dev.rankwire.runtime.bootstrap.LauncherDetection;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Operation;
@@ -35,7 +35,7 @@ public final class VerbsCosts {
   }
 
   public static void main(String[] arguments) {
-    Bootstrap bootstrap = Bootstraps.fromEnvironment(System.getenv());
+    Bootstrap bootstrap = LauncherDetection.fromEnvironment(System.getenv());
     boolean valid =
         arguments.length == 0 || (arguments.length == 1 && arguments[0].matches("[1-9]\\d{0,8}"));
     if (!valid || bootstrap.size() != 2) {

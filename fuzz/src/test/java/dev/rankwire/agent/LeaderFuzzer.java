@@ -14,7 +14,7 @@ public final class LeaderFuzzer {
   private LeaderFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] data) {
-    Leader leader = new Leader(new JobShape(2, 2), new EventLoop());
+    LeaderAgent leader = new LeaderAgent(new JobShape(2, 2), new EventLoop());
     Link.Listener[] pods = {leader.listenerFor(0), leader.listenerFor(1)};
     for (Link.Listener pod : pods) {
       pod.opened(message -> LinkCodec.decode(ByteBuffer.wrap(LinkCodec.encode(message))));

@@ -17,7 +17,7 @@ import dev.rankwire.operator.decision.Decision;
 import dev.rankwire.operator.decision.JobDecider;
 import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.PodSettings;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.operator.report.JobEvents;
 import dev.rankwire.operator.report.JobMetrics;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -117,7 +117,7 @@ final class JobReconciler {
   }
 
   /** Warns the owner of a resource that is not reconciled, once. */
-  void tell(HasMetadata resource, Remark remark) {
+  void tell(HasMetadata resource, StatusReason remark) {
     new JobEvents(client, clock).recordOnce(resource, remark);
   }
 

@@ -5,7 +5,7 @@ import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.operator.cluster.CachedJob;
 import dev.rankwire.operator.cluster.WatchedKind;
 import dev.rankwire.operator.kind.ServedKubeflowJob;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 @ControllerConfiguration(name = "kubeflow-mpijob", generationAwareEventProcessing = false)
 final class KubeflowController implements Reconciler<CachedJob.Kubeflow> {
-  private static final Remark STRANDED =
-      new Remark(
+  private static final StatusReason STRANDED =
+      new StatusReason(
           "StartedElsewhere",
           "Kubeflow's operator started this job, so Rankwire leaves it and its pods alone. Let that"
               + " operator finish it, or delete it and apply it again.");

@@ -1,6 +1,6 @@
 package dev.rankwire.agent.inquiry;
 
-import dev.rankwire.pmi.protocol.Whereabouts;
+import dev.rankwire.pmi.protocol.RankDump;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * @param job tells the jobs on one machine apart
  * @param size how many ranks that job started with
  */
-public record Answer(String job, int size, int rank, Whereabouts whereabouts) {
+public record Answer(String job, int size, int rank, RankDump whereabouts) {
   private static final Pattern LINE =
       Pattern.compile("rank (\\S+) ([0-9]{1,8}) ([0-9]{1,8}) (.*)", Pattern.DOTALL);
 
@@ -30,7 +30,7 @@ public record Answer(String job, int size, int rank, Whereabouts whereabouts) {
                     line.group(1),
                     Integer.parseInt(line.group(2)),
                     Integer.parseInt(line.group(3)),
-                    Whereabouts.parse(line.group(4))))
+                    RankDump.parse(line.group(4))))
         .toList();
   }
 }

@@ -36,10 +36,10 @@ public final class Dialer {
   /** A firewall that has forgotten one connection may let a new one through, in good time. */
   private static final Duration LEADER_SILENCE = Duration.ofSeconds(15);
 
-  private final Membership member;
+  private final PodIdentity member;
   private final EventLoop loop;
 
-  public Dialer(Membership member, EventLoop loop) {
+  public Dialer(PodIdentity member, EventLoop loop) {
     this.member = member;
     this.loop = loop;
   }

@@ -58,7 +58,7 @@ public final class Mpiexec {
         return runProfiled(line, page);
       }
       return pod.isPresent()
-          ? AcrossPods.run(pod.get(), line, words)
+          ? MultiPodMpiexec.run(pod.get(), line, words)
           : Agent.runAlone(planOf(line));
     } catch (IOException e) {
       System.err.println("rankwire: the job's pods have not all connected yet: " + e);

@@ -1,7 +1,7 @@
 package dev.rankwire.agent.rank;
 
 import dev.rankwire.agent.EventLoop;
-import dev.rankwire.agent.inquiry.Desk;
+import dev.rankwire.agent.inquiry.InquiryServer;
 import dev.rankwire.agent.pmi.PmiSession;
 import dev.rankwire.agent.pmi.PodKeys;
 import dev.rankwire.agent.process.Descriptor;
@@ -27,7 +27,7 @@ final class Rank implements PmiSession.Peer {
   private final Runnable onEnd;
   private final RankSocket pmi;
   private final RankSocket control;
-  private final Questioning questioning;
+  private final RankInquiry questioning;
   private final PmiSession session;
   private int openSockets = 2;
   private @Nullable Exit exit;
@@ -58,7 +58,7 @@ final class Rank implements PmiSession.Peer {
             loop,
             fault -> events.warns(place.rank(), "closed its control socket: " + fault));
     session = new PmiSession(place.rankInGroup(), place.program(), keys, this);
-    questioning = new Questioning(place, this, session);
+    questioning = new RankInquiry(place, this, session);
   }
 
   void listen() {
@@ -70,7 +70,7 @@ final class Rank implements PmiSession.Peer {
     control.sendPatiently(message.encode());
   }
 
-  Desk.Respondent respondent() {
+  InquiryServer.Respondent respondent() {
     return questioning;
   }
 

@@ -47,7 +47,7 @@ final class RankBinding {
   }
 
   /** Empty for a rank that stays unbound, as one does that is spawned later. */
-  BitSet cpusOf(Seat seat) {
+  BitSet cpusOf(RankIdentity seat) {
     BitSet cpus = new BitSet();
     if (!domains.isEmpty() && !seat.spawned()) {
       domains.get(wholeJob ? seat.rank() : seat.localRank()).forEach(cpu -> cpus.set(cpu.number()));
@@ -56,7 +56,7 @@ final class RankBinding {
   }
 
   /** Binding the starting thread, and not the process afterwards, covers all the rank's threads. */
-  Child start(Seat seat, Supplier<Child> starter) {
+  Child start(RankIdentity seat, Supplier<Child> starter) {
     BitSet cpus = cpusOf(seat);
     if (cpus.isEmpty()) {
       return starter.get();

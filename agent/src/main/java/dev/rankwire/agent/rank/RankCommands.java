@@ -54,7 +54,7 @@ final class RankCommands {
     common.put(RankEnvironment.HOSTFILE, Descriptor.memoryFile("hostfile", hosts));
   }
 
-  Command commandFor(Seat seat, Command user, Descriptor pmi, Descriptor control) {
+  Command commandFor(RankIdentity seat, Command user, Descriptor pmi, Descriptor control) {
     Map<String, String> environment = UserEnvironment.of(user.environment());
     environment.putAll(common);
     describe(seat, environment);
@@ -73,7 +73,7 @@ final class RankCommands {
         user.folder());
   }
 
-  private void describe(Seat seat, Map<String, String> environment) {
+  private void describe(RankIdentity seat, Map<String, String> environment) {
     set(environment, seat.rank(), List.of(RankEnvironment.RANK, RankEnvironment.PMI_RANK));
     set(environment, seat.size(), List.of(RankEnvironment.SIZE, RankEnvironment.PMI_SIZE));
     set(environment, seat.localRank(), LOCAL_RANK_NAMES);
@@ -88,11 +88,11 @@ final class RankCommands {
       environment.put(SpawnRequest.SPAWNED_VARIABLE, "1");
     }
     if (seat.size() > 1) {
-      OpenMpiTrap.set(environment);
+      OpenMpiGuard.set(environment);
     }
   }
 
-  private JavaShare share(Seat seat) {
+  private JavaShare share(RankIdentity seat) {
     long podBytes = ContainerMemory.bytes() / plan.podsOnMachine();
     return JavaShare.of(podBytes, podCores, seat.localSize() + seat.others());
   }

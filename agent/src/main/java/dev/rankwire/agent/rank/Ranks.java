@@ -1,7 +1,7 @@
 package dev.rankwire.agent.rank;
 
 import dev.rankwire.agent.EventLoop;
-import dev.rankwire.agent.inquiry.Desk;
+import dev.rankwire.agent.inquiry.InquiryServer;
 import dev.rankwire.agent.output.Console;
 import dev.rankwire.agent.output.Tail;
 import dev.rankwire.agent.pmi.PodKeys;
@@ -59,14 +59,15 @@ public final class Ranks implements Workload {
         for (int copy = 0; copy < plan.programs().get(program).ranks(); copy++, rank++) {
           start(
               new Rank.Place(rank, rank, plan.pod(), program),
-              new Seat(rank, plan.shape().size(), rank - first, localSize, 0, false),
+              new RankIdentity(rank, plan.shape().size(), rank - first, localSize, 0, false),
               plan.programs().get(program).command(),
               keys,
               events,
               () -> {});
         }
       }
-      new Desk(plan.attempt().jobUid(), plan.shape().size(), loop, this::respondents).open();
+      new InquiryServer(plan.attempt().jobUid(), plan.shape().size(), loop, this::respondents)
+          .open();
       return true;
     } catch (SpawnException e) {
       events.failed(
@@ -118,7 +119,7 @@ public final class Ranks implements Workload {
     if (running == null || !running.rank().hasExited() || running.rank().hasUsedPmi()) {
       return failure;
     }
-    return plan.shape().size() > 1 ? OpenMpiTrap.explain(failure, running.tail()) : failure;
+    return plan.shape().size() > 1 ? OpenMpiGuard.explain(failure, running.tail()) : failure;
   }
 
   /** Empty for a rank of another pod. */
@@ -128,7 +129,7 @@ public final class Ranks implements Workload {
     return running == null ? List.of() : running.tail().lines();
   }
 
-  private List<Desk.Respondent> respondents() {
+  private List<InquiryServer.Respondent> respondents() {
     return started.values().stream().map(each -> each.rank().respondent()).toList();
   }
 
@@ -142,7 +143,12 @@ public final class Ranks implements Workload {
 
   /** Throws {@link SpawnException} if the rank cannot start. */
   void start(
-      Rank.Place place, Seat seat, Command user, PodKeys keys, RankEvents heard, Runnable onEnd) {
+      Rank.Place place,
+      RankIdentity seat,
+      Command user,
+      PodKeys keys,
+      RankEvents heard,
+      Runnable onEnd) {
     Descriptor.Pair pmi = Descriptor.socketPair();
     Descriptor.Pair control = Descriptor.socketPair();
     Rank rank =

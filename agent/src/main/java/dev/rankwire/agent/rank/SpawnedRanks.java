@@ -67,7 +67,7 @@ public final class SpawnedRanks implements RankEvents {
         int program = group.programOf(rank);
         ranks.start(
             new Rank.Place(group.firstRank() + rank, rank, plan.pod(), program),
-            new Seat(rank, group.pods().size(), alive, here.length, others, true),
+            new RankIdentity(rank, group.pods().size(), alive, here.length, others, true),
             commandOf(group.request().programs().get(program)),
             podKeys,
             this,

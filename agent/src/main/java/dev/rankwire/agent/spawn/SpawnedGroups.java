@@ -123,7 +123,7 @@ public final class SpawnedGroups {
       case Spawn(int request, SpawnRequest what) -> {
         Consumer<String> asker = obstacle -> outbox.send(pod, new Spawned(request, obstacle));
         try {
-          launch(what, new Placement(List.copyOf(addresses), load(), pod), asker);
+          launch(what, new SpawnPlacement(List.copyOf(addresses), load(), pod), asker);
         } catch (IllegalArgumentException e) {
           asker.accept(String.valueOf(e.getMessage()));
         }
@@ -169,7 +169,7 @@ public final class SpawnedGroups {
     }
   }
 
-  private void launch(SpawnRequest request, Placement placement, Consumer<String> asker) {
+  private void launch(SpawnRequest request, SpawnPlacement placement, Consumer<String> asker) {
     String obstacle = request.obstacle();
     if (!obstacle.isEmpty()) {
       throw new IllegalArgumentException(obstacle);

@@ -57,14 +57,14 @@ public final class Calls {
 
   /** Serves the stand-in whose files' names start with this path. */
   public void place(Path files) {
-    StandIn standIn;
+    SshClient standIn;
     try {
-      standIn = StandIn.meet(files);
+      standIn = SshClient.meet(files);
     } catch (IOException goneAlready) {
       return;
     }
     try {
-      SshLine line = SshLine.parse(standIn.arguments());
+      SshCommandLine line = SshCommandLine.parse(standIn.arguments());
       Key key = new Key(pod.podNamed(line.host()), - ++lastId);
       OutgoingCall call = new OutgoingCall(wireOf(key), standIn);
       open.put(key, call);
@@ -129,8 +129,8 @@ public final class Calls {
     return lost == 0 || lost == peer;
   }
 
-  private Wire wireOf(Key key) {
-    return new Wire(loop, link, index, key.peer(), -key.id());
+  private CallChannel wireOf(Key key) {
+    return new CallChannel(loop, link, index, key.peer(), -key.id());
   }
 
   private void ended(Key key) {

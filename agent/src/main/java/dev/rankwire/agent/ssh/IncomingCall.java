@@ -21,7 +21,7 @@ final class IncomingCall implements CallEnd {
   /** More than Linux lets the stand-in be started with. */
   private static final int MAX_WORDS_BYTES = 8 * 1024 * 1024;
 
-  private final Wire wire;
+  private final CallChannel wire;
   private final Calls.Pod pod;
   private final Children children;
   private final Runnable onEnd;
@@ -35,19 +35,19 @@ final class IncomingCall implements CallEnd {
   private int openStreams = 2;
   private boolean ended;
 
-  IncomingCall(Wire wire, Calls.Pod pod, Children children, Runnable onEnd) {
+  IncomingCall(CallChannel wire, Calls.Pod pod, Children children, Runnable onEnd) {
     this.wire = wire;
     this.pod = pod;
     this.children = children;
     this.onEnd = onEnd;
-    input = new StreamReceiver(wire, Wire.INPUT, inputPipe.second());
-    output = new StreamSender(wire, Wire.OUTPUT);
-    errors = new StreamSender(wire, Wire.ERRORS);
+    input = new StreamReceiver(wire, CallChannel.INPUT, inputPipe.second());
+    output = new StreamSender(wire, CallChannel.OUTPUT);
+    errors = new StreamSender(wire, CallChannel.ERRORS);
   }
 
   @Override
   public void accept(Call message) {
-    StreamSender sender = message.number() == Wire.OUTPUT ? output : errors;
+    StreamSender sender = message.number() == CallChannel.OUTPUT ? output : errors;
     switch (message.verb()) {
       case WORDS -> addWords(message.bytes());
       case RUN_IN_SHELL, RUN_DIRECTLY -> {
@@ -117,8 +117,8 @@ final class IncomingCall implements CallEnd {
       String line = RawText.of("ssh: " + e.getMessage());
       wire.send(
           CallVerb.DATA,
-          Wire.ERRORS,
-          line.substring(0, Math.min(line.length(), Wire.PIECE_BYTES - 1)) + "\n");
+          CallChannel.ERRORS,
+          line.substring(0, Math.min(line.length(), CallChannel.PIECE_BYTES - 1)) + "\n");
       end(e.status());
     }
   }

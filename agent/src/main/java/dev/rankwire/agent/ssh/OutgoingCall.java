@@ -11,30 +11,30 @@ final class OutgoingCall implements CallEnd {
 
   private static final int NO_CONNECTION_STATUS = 255;
 
-  private final Wire wire;
-  private final StandIn standIn;
+  private final CallChannel wire;
+  private final SshClient standIn;
   private final StreamSender input;
   private final StreamReceiver output;
   private final StreamReceiver errors;
 
-  OutgoingCall(Wire wire, StandIn standIn) {
+  OutgoingCall(CallChannel wire, SshClient standIn) {
     this.wire = wire;
     this.standIn = standIn;
-    input = new StreamSender(wire, Wire.INPUT);
-    output = new StreamReceiver(wire, Wire.OUTPUT, standIn.output());
-    errors = new StreamReceiver(wire, Wire.ERRORS, standIn.errors());
+    input = new StreamSender(wire, CallChannel.INPUT);
+    output = new StreamReceiver(wire, CallChannel.OUTPUT, standIn.output());
+    errors = new StreamReceiver(wire, CallChannel.ERRORS, standIn.errors());
   }
 
-  void start(SshLine line, Runnable onEnd) {
+  void start(SshCommandLine line, Runnable onEnd) {
     String words = Calls.join(line.words());
     // Even with no words, since calls must open in the order of their ids.
-    for (int sent = 0; sent <= words.length(); sent += Wire.PIECE_BYTES) {
-      int end = Math.min(words.length(), sent + Wire.PIECE_BYTES);
+    for (int sent = 0; sent <= words.length(); sent += CallChannel.PIECE_BYTES) {
+      int end = Math.min(words.length(), sent + CallChannel.PIECE_BYTES);
       wire.send(CallVerb.WORDS, 0, words.substring(sent, end));
     }
     CallVerb run = line.direct() ? CallVerb.RUN_DIRECTLY : CallVerb.RUN_IN_SHELL;
     standIn.answer(line.input().answer);
-    input.start(standIn.input(), () -> wire.send(CallVerb.DATA, Wire.INPUT));
+    input.start(standIn.input(), () -> wire.send(CallVerb.DATA, CallChannel.INPUT));
     PipeLines.listen(
         standIn.signals(),
         wire.loop(),
@@ -50,7 +50,8 @@ final class OutgoingCall implements CallEnd {
   @Override
   public void accept(Call message) {
     switch (message.verb()) {
-      case DATA -> (message.number() == Wire.OUTPUT ? output : errors).write(message.bytes());
+      case DATA ->
+          (message.number() == CallChannel.OUTPUT ? output : errors).write(message.bytes());
       case TAKEN -> input.taken();
       case UNREAD -> input.stop();
       case EXIT -> finish(message.number());

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Writes what a {@link StreamSender} sends into a pipe. The sender's window bounds its queue. */
 final class StreamReceiver {
-  private final Wire wire;
+  private final CallChannel wire;
   private final int stream;
   private final Descriptor pipe;
 
@@ -25,7 +25,7 @@ final class StreamReceiver {
           new LinkedBlockingQueue<>(),
           Thread.ofPlatform().daemon().name("call-receiver").factory());
 
-  StreamReceiver(Wire wire, int stream, Descriptor pipe) {
+  StreamReceiver(CallChannel wire, int stream, Descriptor pipe) {
     this.wire = wire;
     this.stream = stream;
     this.pipe = pipe;

@@ -13,13 +13,13 @@ import java.util.concurrent.Semaphore;
 final class StreamSender {
   private static final int WINDOW_PIECES = 32;
 
-  private final Wire wire;
+  private final CallChannel wire;
   private final int stream;
   private final Semaphore credit = new Semaphore(WINDOW_PIECES);
   private volatile boolean unread;
   private volatile boolean discarding;
 
-  StreamSender(Wire wire, int stream) {
+  StreamSender(CallChannel wire, int stream) {
     this.wire = wire;
     this.stream = stream;
   }
@@ -54,7 +54,7 @@ final class StreamSender {
   }
 
   private void sendAll(Descriptor pipe) {
-    byte[] piece = new byte[Wire.PIECE_BYTES];
+    byte[] piece = new byte[CallChannel.PIECE_BYTES];
     while (!unread) {
       int length = pipe.read(piece, 0, piece.length);
       if (length == 0) {

@@ -56,8 +56,9 @@ class RankBindingTest {
     List<String> warnings = new ArrayList<>();
     RankBinding binding = new RankBinding(plan, Machine.cpus(cpuset), root.toFile(), warnings::add);
 
-    assertThat(Machine.listOf(binding.cpusOf(new Seat(2, 4, 0, 2, 0, false)))).isEqualTo(expected);
-    assertThat(binding.cpusOf(new Seat(5, 6, 5, 6, 2, true)).isEmpty()).isTrue();
+    assertThat(Machine.listOf(binding.cpusOf(new RankIdentity(2, 4, 0, 2, 0, false))))
+        .isEqualTo(expected);
+    assertThat(binding.cpusOf(new RankIdentity(5, 6, 5, 6, 2, true)).isEmpty()).isTrue();
     assertThat(warnings).hasSize(warningCount);
   }
 }

@@ -1,7 +1,7 @@
 package dev.rankwire.benchmarks.scale;
 
 import dev.rankwire.agent.link.Endpoint;
-import dev.rankwire.agent.link.Membership;
+import dev.rankwire.agent.link.PodIdentity;
 import dev.rankwire.pmi.protocol.AgentContract;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ final class RealPod {
 
   private final Process agent;
 
-  RealPod(Path distribution, Membership member, Endpoint server) throws IOException {
+  RealPod(Path distribution, PodIdentity member, Endpoint server) throws IOException {
     List<String> command = new ArrayList<>(AgentContract.agentCommand(distribution.toString()));
     command.addAll(List.of("bash", "-c", RANK));
     ProcessBuilder builder =

@@ -6,7 +6,7 @@ import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.link.Dialer;
 import dev.rankwire.agent.link.Endpoint;
 import dev.rankwire.agent.link.Link;
-import dev.rankwire.agent.link.Membership;
+import dev.rankwire.agent.link.PodIdentity;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierOut;
@@ -30,7 +30,7 @@ final class SimulatedPod {
   private static final int READS_PER_RANK = 16;
   private static final int WHERE_IS_POD_0 = -1;
 
-  private final Membership member;
+  private final PodIdentity member;
   private final Dialer dialer;
   private final Runnable onWired;
   private final Holder server = new Holder(this::fromServer);
@@ -73,7 +73,7 @@ final class SimulatedPod {
     }
   }
 
-  SimulatedPod(Membership member, EventLoop loop, Runnable onWired) {
+  SimulatedPod(PodIdentity member, EventLoop loop, Runnable onWired) {
     this.member = member;
     this.onWired = onWired;
     dialer = new Dialer(member, loop);

@@ -2,7 +2,7 @@ package dev.rankwire.benchmarks.scale;
 
 import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.link.Endpoint;
-import dev.rankwire.agent.link.Membership;
+import dev.rankwire.agent.link.PodIdentity;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.JobShape;
@@ -75,7 +75,7 @@ public final class WireUp {
     attempts.put(id, new AttemptSpec(shape, credential));
     Endpoint address =
         new Endpoint(InetAddress.getLoopbackAddress().getHostAddress(), server.port());
-    RealPod leader = new RealPod(distribution, new Membership(id, shape, 0, credential), address);
+    RealPod leader = new RealPod(distribution, new PodIdentity(id, shape, 0, credential), address);
     leaders.add(leader);
     await("pod 0 to connect", () -> server.progress(id).connectedPods() == 1);
 
@@ -83,7 +83,7 @@ public final class WireUp {
     Duration serverBefore = serverTime();
     long started = System.nanoTime();
     for (int pod = 1; pod < shape.pods(); pod++) {
-      new SimulatedPod(new Membership(id, shape, pod, credential), loop, wired::countDown)
+      new SimulatedPod(new PodIdentity(id, shape, pod, credential), loop, wired::countDown)
           .start(address);
     }
     if (!wired.await(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)) {

@@ -40,7 +40,7 @@ public abstract class ClusterCommand implements Callable<Integer> {
     try {
       return run();
     } catch (KubernetesClientException e) {
-      throw CommandException.failed(jobs == null ? Refusal.causeOf(e) : jobs.explain(e));
+      throw CommandException.failed(jobs == null ? ApiErrors.causeOf(e) : jobs.explain(e));
     }
   }
 }

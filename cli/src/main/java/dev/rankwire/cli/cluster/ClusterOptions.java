@@ -95,7 +95,7 @@ public final class ClusterOptions {
     } catch (RuntimeException e) {
       throw CommandException.failed(
           "cannot use the server, certificates or keys that %s names: %s"
-              .formatted(files(), Refusal.causeOf(e)));
+              .formatted(files(), ApiErrors.causeOf(e)));
     }
   }
 
@@ -117,7 +117,7 @@ public final class ClusterOptions {
     try {
       return Config.autoConfigure(context);
     } catch (RuntimeException e) {
-      throw CommandException.failed("cannot read " + files() + ": " + Refusal.causeOf(e));
+      throw CommandException.failed("cannot read " + files() + ": " + ApiErrors.causeOf(e));
     }
   }
 

@@ -26,12 +26,12 @@ public final class JobWatch implements AutoCloseable {
         jobs.client()
             .resources(MpiJob.class)
             .withName(original.getMetadata().getName())
-            .inform(new Bell<>());
+            .inform(new ChangeListener<>());
     pods =
         jobs.client()
             .pods()
             .withLabel(PodLabels.JOB_UID, original.getMetadata().getUid())
-            .inform(new Bell<>());
+            .inform(new ChangeListener<>());
   }
 
   /** Throws {@link CommandException} once the job has been deleted. */
@@ -59,7 +59,7 @@ public final class JobWatch implements AutoCloseable {
     pods.close();
   }
 
-  private final class Bell<T> implements ResourceEventHandler<T> {
+  private final class ChangeListener<T> implements ResourceEventHandler<T> {
     @Override
     public void onAdd(T object) {
       changes.release();

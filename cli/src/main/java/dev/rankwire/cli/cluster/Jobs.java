@@ -81,6 +81,6 @@ public record Jobs(KubernetesClient client) {
   }
 
   public String explain(KubernetesClientException failure) {
-    return Refusal.explain(failure, client.getMasterUrl().toString());
+    return ApiErrors.explain(failure, client.getMasterUrl().toString());
   }
 }

@@ -80,7 +80,7 @@ public final class LogsCommand extends ClusterCommand {
     Predicate<RankPod> wanted =
         pod -> ranks.isEmpty() || pod.ranks().stream().anyMatch(ranks::contains);
     ProfileFile page = profile.open();
-    Consumer<LogLine> printer = new ProfileSieve(page, new LinePrinter(ranks, prefix, timestamps));
+    Consumer<LogLine> printer = new ProfileFilter(page, new LinePrinter(ranks, prefix, timestamps));
     JobLogs logs =
         new JobLogs(
             jobs(),

@@ -14,7 +14,7 @@ import dev.rankwire.cli.logs.JobLogs;
 import dev.rankwire.cli.logs.JobProgress;
 import dev.rankwire.cli.logs.LinePrinter;
 import dev.rankwire.cli.logs.LogLine;
-import dev.rankwire.cli.logs.ProfileSieve;
+import dev.rankwire.cli.logs.ProfileFilter;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
@@ -146,7 +146,7 @@ public final class SubmitCommand extends ClusterCommand {
     if (options.pods > JobLogs.MAX_PODS) {
       Words.remark("showing the output of the first " + JobLogs.MAX_PODS + " pods only");
     }
-    Consumer<LogLine> printer = new ProfileSieve(page, new LinePrinter(Set.of(), prefix, false));
+    Consumer<LogLine> printer = new ProfileFilter(page, new LinePrinter(Set.of(), prefix, false));
     // Every pod's agent says the same, and the job's status says it once.
     Consumer<LogLine> sink =
         line -> {

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.rankwire.agent.inquiry.Answer;
 import dev.rankwire.cli.text.Words;
-import dev.rankwire.pmi.protocol.Whereabouts;
-import dev.rankwire.pmi.protocol.Whereabouts.State;
+import dev.rankwire.pmi.protocol.RankDump;
+import dev.rankwire.pmi.protocol.RankDump.State;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -106,9 +106,9 @@ final class Diagnosis {
     return "No rank was seen to wait for another of this job, and no message moved.";
   }
 
-  private static NavigableMap<Integer, Whereabouts> byRank(int size, List<Answer> answers) {
-    NavigableMap<Integer, Whereabouts> ranks = new TreeMap<>();
-    IntStream.range(0, size).forEach(rank -> ranks.put(rank, Whereabouts.of(State.SILENT)));
+  private static NavigableMap<Integer, RankDump> byRank(int size, List<Answer> answers) {
+    NavigableMap<Integer, RankDump> ranks = new TreeMap<>();
+    IntStream.range(0, size).forEach(rank -> ranks.put(rank, RankDump.of(State.SILENT)));
     answers.forEach(answer -> ranks.put(answer.rank(), answer.whereabouts()));
     return ranks;
   }

@@ -3,7 +3,7 @@ package dev.rankwire.cli.why;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.agent.inquiry.Answer;
-import dev.rankwire.agent.inquiry.Inquirer;
+import dev.rankwire.agent.inquiry.InquiryClient;
 import dev.rankwire.pmi.protocol.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,13 +20,13 @@ import java.util.stream.Stream;
  *
  * @param command the process of its {@code rankwire run} or {@code rankwire mpiexec}
  */
-record LocalInquiry(ProcessHandle command, List<Inquirer> agents) implements Inquiry {
+record LocalInquiry(ProcessHandle command, List<InquiryClient> agents) implements Inquiry {
   private static final int MAX_TITLE_LENGTH = 80;
 
   /** This user's jobs. */
   static List<LocalInquiry> all() {
-    Map<ProcessHandle, List<Inquirer>> jobs =
-        Inquirer.find().stream()
+    Map<ProcessHandle, List<InquiryClient>> jobs =
+        InquiryClient.find().stream()
             .collect(
                 Collectors.groupingBy(
                     each -> commandOf(each.agent()), TreeMap::new, Collectors.toList()));
@@ -53,7 +53,7 @@ record LocalInquiry(ProcessHandle command, List<Inquirer> agents) implements Inq
 
   @Override
   public List<Answer> ask() throws InterruptedException {
-    return Inquirer.askAll(agents);
+    return InquiryClient.askAll(agents);
   }
 
   /** {@code mpiexec} is its own agent, and {@code run} the parent of one for each pod. */

@@ -3,10 +3,10 @@ package dev.rankwire.cli.why;
 import static java.util.stream.Collectors.joining;
 
 import dev.rankwire.cli.text.Words;
-import dev.rankwire.pmi.protocol.Whereabouts;
-import dev.rankwire.pmi.protocol.Whereabouts.Kind;
-import dev.rankwire.pmi.protocol.Whereabouts.State;
-import dev.rankwire.pmi.protocol.Whereabouts.Wait;
+import dev.rankwire.pmi.protocol.RankDump;
+import dev.rankwire.pmi.protocol.RankDump.Kind;
+import dev.rankwire.pmi.protocol.RankDump.State;
+import dev.rankwire.pmi.protocol.RankDump.Wait;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -53,7 +53,7 @@ final class RankGroups {
   }
 
   private Place placeOf(int rank) {
-    Whereabouts where = graph.at(rank);
+    RankDump where = graph.at(rank);
     return graph.moving().contains(rank)
         ? new Place(State.CALLING, true, "", where.site())
         : new Place(where.state(), false, where.call(), where.site());
@@ -86,7 +86,7 @@ final class RankGroups {
 
   /** A collective's own messages mean nothing to the user. */
   private String detailOf(int rank, boolean relative) {
-    Whereabouts where = graph.at(rank);
+    RankDump where = graph.at(rank);
     List<Wait> waits =
         where.waits().stream().filter(wait -> wait.kind() != Kind.COLLECTIVE).toList();
     boolean inCollective = waits.size() < where.waits().size() && !where.call().startsWith("wait");
@@ -113,14 +113,14 @@ final class RankGroups {
 
   private static String peerName(int peer) {
     return switch (peer) {
-      case Whereabouts.ANY -> "any rank";
-      case Whereabouts.STRANGER -> "another world";
+      case RankDump.ANY -> "any rank";
+      case RankDump.STRANGER -> "another world";
       default -> Integer.toString(peer);
     };
   }
 
   private static String describe(Wait wait, boolean plain, String peer) {
-    String tag = wait.tag() == Whereabouts.ANY ? ", any tag" : ", tag " + wait.tag();
+    String tag = wait.tag() == RankDump.ANY ? ", any tag" : ", tag " + wait.tag();
     return switch (wait.kind()) {
       case RECEIVE -> (plain ? "from " : "a receive from ") + peer + tag;
       case SEND -> (plain ? "to " : "a send to ") + peer + tag;

@@ -2,9 +2,9 @@ package dev.rankwire.cli.why;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rankwire.pmi.protocol.Whereabouts;
-import dev.rankwire.pmi.protocol.Whereabouts.State;
-import dev.rankwire.pmi.protocol.Whereabouts.Wait;
+import dev.rankwire.pmi.protocol.RankDump;
+import dev.rankwire.pmi.protocol.RankDump.State;
+import dev.rankwire.pmi.protocol.RankDump.Wait;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,15 +28,15 @@ final class WaitGraph {
   private static final Pattern NEVER_BLOCKED =
       Pattern.compile("test.*|i[A-Z].*|imProbe|Win\\.test|accept|connect|join|spawn.*");
 
-  private final NavigableMap<Integer, Whereabouts> ranks;
+  private final NavigableMap<Integer, RankDump> ranks;
   private final Set<Integer> blocked = new TreeSet<>();
   private final Set<Integer> moving = new TreeSet<>();
 
-  WaitGraph(Map<Integer, Whereabouts> before, NavigableMap<Integer, Whereabouts> now) {
+  WaitGraph(Map<Integer, RankDump> before, NavigableMap<Integer, RankDump> now) {
     ranks = now;
     now.forEach(
         (rank, where) -> {
-          Whereabouts earlier = before.get(rank);
+          RankDump earlier = before.get(rank);
           if (earlier != null
               && answers(earlier)
               && answers(where)
@@ -48,11 +48,11 @@ final class WaitGraph {
         });
   }
 
-  NavigableMap<Integer, Whereabouts> ranks() {
+  NavigableMap<Integer, RankDump> ranks() {
     return ranks;
   }
 
-  Whereabouts at(int rank) {
+  RankDump at(int rank) {
     return requireNonNull(ranks.get(rank));
   }
 
@@ -66,7 +66,7 @@ final class WaitGraph {
 
   /** Whether it will never send or receive again. */
   boolean isFinished(int rank) {
-    Whereabouts where = at(rank);
+    RankDump where = at(rank);
     return where.state() == State.EXITED
         || where.state() == State.FINALIZED
         || (blocked.contains(rank) && where.call().equals("Finalize"));
@@ -150,15 +150,15 @@ final class WaitGraph {
 
   private boolean waitsForAnyone(int rank) {
     List<Wait> waits = at(rank).waits();
-    return waits.isEmpty() || waits.stream().anyMatch(wait -> wait.peer() == Whereabouts.ANY);
+    return waits.isEmpty() || waits.stream().anyMatch(wait -> wait.peer() == RankDump.ANY);
   }
 
   private boolean waitsForStranger(int rank) {
-    return at(rank).waits().stream().anyMatch(wait -> wait.peer() == Whereabouts.STRANGER);
+    return at(rank).waits().stream().anyMatch(wait -> wait.peer() == RankDump.STRANGER);
   }
 
   /** Init waits for the launcher, and so is never seen to be idle. */
-  private boolean isIdle(Whereabouts where) {
+  private boolean isIdle(RankDump where) {
     return where.state() == State.WAITING
         ? !NEVER_BLOCKED.matcher(where.call()).matches()
         : where.state() == State.CALLING
@@ -166,7 +166,7 @@ final class WaitGraph {
             && ranks.values().stream().anyMatch(other -> other.state() == State.UNINITIALIZED);
   }
 
-  private static boolean answers(Whereabouts where) {
+  private static boolean answers(RankDump where) {
     return where.state().compareTo(State.OUTSIDE) <= 0;
   }
 }

@@ -91,7 +91,7 @@ class LogLinesTest {
   void aProfileIsTakenOutOfTheLogEvenAfterAnUnfinishedLine() {
     String profile = new RankProfile(1, 4, 2, 9, Map.of(), Map.of(), Map.of(), Map.of()).encode();
     List<String> passed = new ArrayList<>();
-    ProfileSieve sieve = new ProfileSieve(null, line -> passed.add(line.untagged()));
+    ProfileFilter sieve = new ProfileFilter(null, line -> passed.add(line.untagged()));
     for (String text :
         List.of("[2] " + profile, "[2] done" + profile, "[2] " + RankProfile.MARK + "?")) {
       sieve.accept(new LogLine(secondPod(2, true), Instant.EPOCH, text));

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.agent.inquiry.Answer;
 import dev.rankwire.pmi.protocol.ControlMessage;
-import dev.rankwire.pmi.protocol.Whereabouts;
-import dev.rankwire.pmi.protocol.Whereabouts.Kind;
-import dev.rankwire.pmi.protocol.Whereabouts.State;
-import dev.rankwire.pmi.protocol.Whereabouts.Wait;
+import dev.rankwire.pmi.protocol.RankDump;
+import dev.rankwire.pmi.protocol.RankDump.Kind;
+import dev.rankwire.pmi.protocol.RankDump.State;
+import dev.rankwire.pmi.protocol.RankDump.Wait;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -16,35 +16,34 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class DiagnosisTest {
-  private static final Whereabouts COMPUTING =
-      new Whereabouts(State.OUTSIDE, 0, false, "", List.of(), "Solver.java:12");
+  private static final RankDump COMPUTING =
+      new RankDump(State.OUTSIDE, 0, false, "", List.of(), "Solver.java:12");
 
-  private static Whereabouts waiting(String call, String site, Wait... waits) {
-    return new Whereabouts(State.WAITING, 0, false, call, List.of(waits), site);
+  private static RankDump waiting(String call, String site, Wait... waits) {
+    return new RankDump(State.WAITING, 0, false, call, List.of(waits), site);
   }
 
-  private static Whereabouts recv(int source) {
+  private static RankDump recv(int source) {
     return waiting("recv", "Halo.java:41", new Wait(Kind.RECEIVE, source, 5));
   }
 
-  private static Whereabouts allReduce(int partner) {
-    return waiting(
-        "allReduce", "Solver.java:88", new Wait(Kind.COLLECTIVE, partner, Whereabouts.ANY));
+  private static RankDump allReduce(int partner) {
+    return waiting("allReduce", "Solver.java:88", new Wait(Kind.COLLECTIVE, partner, RankDump.ANY));
   }
 
   /** By way of the wire format. */
-  private static List<Answer> answers(int size, IntFunction<Whereabouts> where) {
+  private static List<Answer> answers(int size, IntFunction<RankDump> where) {
     return Answer.parseAll(
         IntStream.range(0, size)
             .mapToObj(rank -> new Answer("job", size, rank, where.apply(rank)).encode())
             .collect(joining("\n", "Picked up JAVA_TOOL_OPTIONS\n", "\n")));
   }
 
-  private static List<String> diagnose(int size, IntFunction<Whereabouts> where) {
+  private static List<String> diagnose(int size, IntFunction<RankDump> where) {
     return new Diagnosis(size, answers(size, where), answers(size, where)).lines();
   }
 
-  private static List<String> diagnose(Whereabouts... ranks) {
+  private static List<String> diagnose(RankDump... ranks) {
     return diagnose(ranks.length, rank -> ranks[rank]);
   }
 
@@ -86,9 +85,9 @@ class DiagnosisTest {
 
   @Test
   void aWildcardIsHopelessOnlyWhenNobodyCanAct() {
-    assertThat(diagnose(recv(Whereabouts.ANY), recv(0), COMPUTING))
+    assertThat(diagnose(recv(RankDump.ANY), recv(0), COMPUTING))
         .endsWith("Straggler: ranks 0-1 wait for rank 2.");
-    assertThat(diagnose(recv(Whereabouts.ANY), recv(0)))
+    assertThat(diagnose(recv(RankDump.ANY), recv(0)))
         .endsWith("Deadlock: no rank is left that could release ranks 0-1.");
   }
 
@@ -106,7 +105,7 @@ class DiagnosisTest {
         answers(
             2,
             rank ->
-                new Whereabouts(
+                new RankDump(
                     State.WAITING, 9, false, "recv", recv(1 - rank).waits(), "Halo.java:41"));
     assertThat(new Diagnosis(2, answers(2, rank -> recv(1 - rank)), later).lines())
         .endsWith("Not stuck: messages are moving.");
@@ -117,28 +116,28 @@ class DiagnosisTest {
     List<Answer> onlyFirst = answers(2, _ -> recv(1)).subList(0, 1);
     assertThat(new Diagnosis(2, onlyFirst, onlyFirst).lines())
         .endsWith("  rank 1 did not answer", "Straggler: rank 0 waits for rank 1.");
-    assertThat(diagnose(recv(Whereabouts.STRANGER), recv(0)))
+    assertThat(diagnose(recv(RankDump.STRANGER), recv(0)))
         .noneMatch(line -> line.contains("Deadlock"));
     assertThat(diagnose(waiting("accept", "Server.java:5"), recv(0)))
         .noneMatch(line -> line.contains("Deadlock"));
     assertThat(
-            diagnose(new Whereabouts(State.WAITING, 0, true, "recv", recv(1).waits(), ""), recv(0))
+            diagnose(new RankDump(State.WAITING, 0, true, "recv", recv(1).waits(), ""), recv(0))
                 .getLast())
         .startsWith("Deadlock, unless another thread acts");
   }
 
   @Test
   void initWaitsForTheRanksThatHaveNotCalledIt() {
-    Whereabouts inInit = new Whereabouts(State.CALLING, 0, false, "Init", List.of(), "Main.java:2");
-    assertThat(diagnose(inInit, Whereabouts.of(State.UNINITIALIZED)))
+    RankDump inInit = new RankDump(State.CALLING, 0, false, "Init", List.of(), "Main.java:2");
+    assertThat(diagnose(inInit, RankDump.of(State.UNINITIALIZED)))
         .endsWith("  rank 1 has not called Init", "Straggler: rank 0 waits for rank 1.");
   }
 
   @Test
   void theLongestAnswerFitsAControlMessage() {
     Wait longest = new Wait(Kind.RECEIVE, 10_239_999, Integer.MAX_VALUE);
-    Whereabouts where =
-        new Whereabouts(
+    RankDump where =
+        new RankDump(
             State.WAITING,
             Integer.MIN_VALUE,
             false,
@@ -146,8 +145,7 @@ class DiagnosisTest {
             Collections.nCopies(99, longest),
             "a b".repeat(500));
     assertThat(
-            Whereabouts.parse(
-                new ControlMessage(ControlMessage.Verb.WHERE, 1, where.encode()).text()))
+            RankDump.parse(new ControlMessage(ControlMessage.Verb.WHERE, 1, where.encode()).text()))
         .isEqualTo(where);
   }
 }

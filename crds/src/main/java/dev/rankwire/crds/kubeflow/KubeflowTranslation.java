@@ -47,7 +47,7 @@ public final class KubeflowTranslation {
       KubeflowJob job, SchedulingSpec.@Nullable Gang gang, Optional<String> fixedRun) {
     KubeflowSpec spec = KubeflowSpec.of(job);
     String name = job.getMetadata().getName();
-    List<String> notes = new ArrayList<>(IdleFields.of(job.getSpec(), spec));
+    List<String> notes = new ArrayList<>(IgnoredFields.of(job.getSpec(), spec));
     ReplicaTemplates templates = new ReplicaTemplates(name, spec, notes);
     List<Role> roles =
         spec.workers() == 0

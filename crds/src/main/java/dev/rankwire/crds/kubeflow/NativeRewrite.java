@@ -56,7 +56,7 @@ public final class NativeRewrite {
     ObjectNode template = NativeTemplate.of(source.at("/spec/mpiReplicaSpecs"), spec, notes);
     gang(fields, template);
     fields.set("template", template);
-    notes.addAll(IdleFields.of(job.getSpec(), spec));
+    notes.addAll(IgnoredFields.of(job.getSpec(), spec));
     noteHabits(template.toString());
     return result;
   }

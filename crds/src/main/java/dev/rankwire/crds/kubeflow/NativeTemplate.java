@@ -80,19 +80,19 @@ final class NativeTemplate {
 
   private void dropSshd(ObjectNode main, Container worker) {
     String path = KubeflowSpec.fieldOf(KubeflowSpec.WORKER) + ".template.spec.containers[0].";
-    if (!SshHabits.onlyRunsSshd(worker)) {
+    if (!SshSetup.onlyRunsSshd(worker)) {
       notes.add(
           path
               + "command: is left out, because a native job runs only the launcher's. Move any set-up"
               + " in it to an init container: "
-              + SshHabits.script(worker).strip().replace('\n', ' '));
+              + SshSetup.script(worker).strip().replace('\n', ' '));
     }
     main.remove(List.of("command", "args"));
     for (String field : PROBES) {
       if (main.has(field)) {
         Probe probe = Binding.of(main.get(field), Probe.class, path + field);
-        if (SshHabits.probedSshPort(worker, probe).isPresent()
-            || SshHabits.looksForSshd(worker, probe)) {
+        if (SshSetup.probedSshPort(worker, probe).isPresent()
+            || SshSetup.looksForSshd(worker, probe)) {
           main.remove(field);
           notes.add(path + field + ": is left out, because it looks for sshd and none runs.");
         }

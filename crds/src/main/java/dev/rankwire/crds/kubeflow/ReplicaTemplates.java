@@ -41,7 +41,7 @@ final class ReplicaTemplates {
       set(launcher.mainContainer(), "NVIDIA_DRIVER_CAPABILITIES", "");
     }
     for (Container init : template.getSpec().getInitContainers()) {
-      if (SshHabits.waitsForWorkers(init)) {
+      if (SshSetup.waitsForWorkers(init)) {
         notes.add(
             "%s.template.spec.initContainers: in %s, ssh succeeds at once and runs nothing. The launcher's command waits for the workers anyway."
                 .formatted(KubeflowSpec.fieldOf(KubeflowSpec.LAUNCHER), init.getName()));
@@ -55,7 +55,7 @@ final class ReplicaTemplates {
         new Role("worker", spec.workers(), spec.slotsPerWorker(), template(KubeflowSpec.WORKER));
     Container main = workers.mainContainer();
     if (workers.commandLine().isEmpty()) {
-      main.setCommand(new ArrayList<>(SshHabits.DEFAULT_SSHD));
+      main.setCommand(new ArrayList<>(SshSetup.DEFAULT_SSHD));
     }
     return workers;
   }
@@ -68,7 +68,7 @@ final class ReplicaTemplates {
   }
 
   private @Nullable Probe unlessForSshd(Container main, @Nullable Probe probe, String field) {
-    if (probe == null || !SshHabits.looksForSshd(main, probe)) {
+    if (probe == null || !SshSetup.looksForSshd(main, probe)) {
       return probe;
     }
     notes.add(field + ": is left out, because it looks for sshd and none runs.");

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rankwire.fuzz.Inputs;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.protocol.Frames;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.Link;
 import java.lang.foreign.Arena;

@@ -6,7 +6,7 @@ import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.operator.decision.Decision;
 import dev.rankwire.operator.decision.Observation;
-import dev.rankwire.operator.decision.Packing;
+import dev.rankwire.operator.decision.TopologyDomains;
 import dev.rankwire.operator.pod.AttemptObjects;
 import dev.rankwire.operator.pod.PodSettings;
 import dev.rankwire.operator.pod.Topology;
@@ -107,7 +107,7 @@ public final class JobActor {
 
   private boolean create(
       Snapshot snapshot, AttemptStatus attempt, AttemptObjects objects, List<Integer> indices) {
-    List<String> traps = Packing.domainsToAvoid(snapshot.observation(), attempt);
+    List<String> traps = TopologyDomains.domainsToAvoid(snapshot.observation(), attempt);
     IntFunction<Pod> pod =
         index ->
             Topology.avoiding(objects.pod(index), snapshot.observation().job().scheduling(), traps);

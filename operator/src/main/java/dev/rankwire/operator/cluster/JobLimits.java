@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.Role;
 import dev.rankwire.operator.decision.Observation.Refusal;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.HashMap;
 import java.util.Map;
@@ -62,14 +62,14 @@ public final class JobLimits {
   /** Holds room for {@code more} pods until {@link #release}, or says why there is none. */
   Optional<Refusal> reserve(Snapshot snapshot, int more) {
     Optional<String> excess = excessOf(snapshot.observation().job());
-    Optional<Remark> remark =
+    Optional<StatusReason> remark =
         excess
-            .map(text -> new Remark("JobTooLarge", text))
+            .map(text -> new StatusReason("JobTooLarge", text))
             .or(() -> reserve(snapshot.job().metadata(), snapshot.pods().size(), more));
     return remark.map(it -> new Refusal(it, excess.isPresent(), snapshot.observation().now()));
   }
 
-  synchronized Optional<Remark> reserve(ObjectMeta job, int present, int more) {
+  synchronized Optional<StatusReason> reserve(ObjectMeta job, int present, int more) {
     long toCome =
         reservations.values().stream()
             .mapToLong(it -> Math.max(0, it.podsInTheEnd() - cachedPodsOf.applyAsInt(it.job())))
@@ -85,9 +85,9 @@ public final class JobLimits {
     return Optional.empty();
   }
 
-  private static Optional<Remark> noRoom(int more, String limit, String remedy) {
+  private static Optional<StatusReason> noRoom(int more, String limit, String remedy) {
     return Optional.of(
-        new Remark(
+        new StatusReason(
             "TooManyPods",
             ("the operator's memory holds %s of all jobs, and has no room for %d more. %s, or raise"
                     + " the chart's operator.resources.limits.memory.")

@@ -4,14 +4,14 @@ import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.PodLabels;
 import dev.rankwire.crds.job.JobDescription;
-import dev.rankwire.operator.decision.GiveBack;
 import dev.rankwire.operator.decision.Observation;
+import dev.rankwire.operator.decision.PartialPlacement;
 import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.Gangs;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.NodeReading;
 import dev.rankwire.operator.pod.PodSettings;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.AttemptId;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -110,7 +110,7 @@ public final class JobObserver {
       description = job.withoutRoles();
       refusal =
           new Observation.Refusal(
-              new Remark("InvalidSpec", String.valueOf(e.getMessage())), true, now);
+              new StatusReason("InvalidSpec", String.valueOf(e.getMessage())), true, now);
     }
     List<JobPod> facts =
         pods.stream()
@@ -133,12 +133,14 @@ public final class JobObserver {
             now));
   }
 
-  private Observation.Room room(Job job, JobDescription description) {
+  private Observation.ClusterCapacity room(Job job, JobDescription description) {
     List<CachedJob> rivals =
         cache.jobsWaitingForRoom().stream()
-            .filter(other -> GiveBack.isRival(other.getMetadata(), other.status(), job.metadata()))
+            .filter(
+                other ->
+                    PartialPlacement.isRival(other.getMetadata(), other.status(), job.metadata()))
             .toList();
-    return new Observation.Room(
+    return new Observation.ClusterCapacity(
         cache.nodes(),
         settings.rdmaDefaults(),
         Gangs.admittedAsAWhole(description, job.metadata().getLabels()),

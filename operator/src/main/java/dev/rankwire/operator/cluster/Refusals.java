@@ -1,7 +1,7 @@
 package dev.rankwire.operator.cluster;
 
 import dev.rankwire.operator.decision.Observation;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.AttemptId;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
@@ -36,7 +36,7 @@ public final class Refusals {
     record(
         attempt,
         new Observation.Refusal(
-            new Remark(reason, "cannot create a " + kind + ": " + said),
+            new StatusReason(reason, "cannot create a " + kind + ": " + said),
             invalid,
             countsFinishedPods,
             now));

@@ -1,6 +1,6 @@
 package dev.rankwire.operator.cluster;
 
-import dev.rankwire.operator.decision.GiveBack;
+import dev.rankwire.operator.decision.PartialPlacement;
 import dev.rankwire.operator.kind.Job;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -36,7 +36,7 @@ public final class WatchedKind<C extends CachedJob, R extends HasMetadata>
     resources = context.getPrimaryCache();
     resources.addIndexer(BY_UID, resource -> List.of(resource.getMetadata().getUid()));
     resources.addIndexer(
-        WAITING, job -> GiveBack.waitsForRoom(job.status()) ? List.of(WAITING) : List.of());
+        WAITING, job -> PartialPlacement.waitsForRoom(job.status()) ? List.of(WAITING) : List.of());
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.Phase;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import java.time.Duration;
 
 /** {@code spec.activeDeadlineSeconds}. */
@@ -19,7 +19,7 @@ final class ActiveDeadline {
           "the job did not finish within %s (%d); its last state: %s"
               .formatted(
                   seen.job().fields().activeDeadline(), limit.toSeconds(), draft.remark.message());
-      draft.finish(Phase.Failed, new Remark("DeadlineExceeded", message));
+      draft.finish(Phase.Failed, new StatusReason("DeadlineExceeded", message));
     }
   }
 }

@@ -65,7 +65,7 @@ final class AttemptHistory {
 
   private static boolean quotaCountsThem(Observation seen, StatusDraft draft) {
     AttemptStatus attempt = draft.liveAttempt();
-    Observation.Refusal refusal = attempt == null ? null : Admission.refusalOf(attempt, seen);
+    Observation.Refusal refusal = attempt == null ? null : PodCreation.refusalOf(attempt, seen);
     return refusal != null && refusal.countsFinishedPods();
   }
 }

@@ -3,7 +3,7 @@ package dev.rankwire.operator.decision;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -39,8 +39,8 @@ final class AttemptOutcome {
         .forEach(outcome -> draft.learn(outcome.transports(), outcome.warnings()));
 
     boolean ranksSucceeded = pods.stream().anyMatch(JobPod::reportsSuccess);
-    Optional<Setback> certain =
-        ranksSucceeded ? RemainingWork.failure(seen, attempt) : Blame.certain(seen, attempt);
+    Optional<AttemptFailure> certain =
+        ranksSucceeded ? RemainingWork.failure(seen, attempt) : RootCause.certain(seen, attempt);
     if (certain.isPresent()) {
       RestartPolicy.apply(seen, draft, certain.get());
       return;
@@ -56,20 +56,21 @@ final class AttemptOutcome {
       awaitTheRest(seen, draft, attempt, settled);
       return;
     }
-    Setback reported = Blame.reported(pods).orElseThrow();
+    AttemptFailure reported = RootCause.reported(pods).orElseThrow();
     if (settled) {
       RestartPolicy.apply(seen, draft, reported);
     } else {
-      draft.enter(draft.phase, new Remark("AttemptEnding", reported.failure().message()));
+      draft.enter(draft.phase, new StatusReason("AttemptEnding", reported.failure().message()));
     }
   }
 
   private static void awaitTheRest(
       Observation seen, StatusDraft draft, AttemptStatus attempt, boolean settled) {
-    Optional<Remark> awaited = RemainingWork.awaited(seen, attempt);
+    Optional<StatusReason> awaited = RemainingWork.awaited(seen, attempt);
     if (awaited.isEmpty()) {
       if (settled) {
-        draft.finish(Phase.Succeeded, new Remark("RanksSucceeded", "all ranks have succeeded"));
+        draft.finish(
+            Phase.Succeeded, new StatusReason("RanksSucceeded", "all ranks have succeeded"));
       }
     } else if (settled
         || draft.hasCome(draft.reach(AttemptStatus.Stage.Ending).plus(USUAL_SPREAD))) {

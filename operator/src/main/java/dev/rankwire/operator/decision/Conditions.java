@@ -1,7 +1,7 @@
 package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.Phase;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ final class Conditions {
   private Conditions() {}
 
   static List<Condition> of(
-      Phase phase, Remark remark, long generation, List<Condition> before, Instant now) {
+      Phase phase, StatusReason remark, long generation, List<Condition> before, Instant now) {
     Map<String, Boolean> values = new LinkedHashMap<>();
     values.put("Running", phase == Phase.Running);
     values.put("Suspended", phase == Phase.Suspended);

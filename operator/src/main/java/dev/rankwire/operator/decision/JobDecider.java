@@ -18,13 +18,13 @@ public final class JobDecider {
         List.of(
             PlacementRecord::apply,
             AttemptOutcome::apply,
-            Admission::failIfHopeless,
+            PodCreation::failIfHopeless,
             Suspension::apply,
             ActiveDeadline::apply));
     StopEvidence.apply(seen, draft);
     applyUntilFinal(seen, draft, List.of(NextAttempt::apply, StartUp::apply));
     AttemptHistory.apply(seen, draft);
-    List<Integer> create = Admission.podsToCreate(seen, draft);
+    List<Integer> create = PodCreation.podsToCreate(seen, draft);
     List<Decision.PodChange> changes = PodCleanup.changes(seen, draft);
 
     AttemptStatus before = seen.status() == null ? null : seen.status().attempt();

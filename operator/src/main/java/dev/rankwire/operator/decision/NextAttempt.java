@@ -3,7 +3,7 @@ package dev.rankwire.operator.decision;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +23,8 @@ final class NextAttempt {
       return;
     }
     if (draft.retryTime != null
-        && !(draft.hasCome(draft.retryTime) && GiveBack.isItsTurn(seen, draft, draft.retryTime))) {
+        && !(draft.hasCome(draft.retryTime)
+            && PartialPlacement.isItsTurn(seen, draft, draft.retryTime))) {
       return;
     }
     Optional<JobPod> lingering =
@@ -52,8 +53,8 @@ final class NextAttempt {
     return draft.retryTime == null || draft.hasCome(draft.retryTime.plus(lingering.gracePeriod()));
   }
 
-  private static Remark waitingFor(JobPod pod) {
-    return new Remark(
+  private static StatusReason waitingFor(JobPod pod) {
+    return new StatusReason(
         "OldPodsStopping",
         "waiting for the kubelet to stop %s, of attempt %d".formatted(pod.title(), pod.attempt()));
   }

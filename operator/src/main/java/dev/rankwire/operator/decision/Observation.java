@@ -5,7 +5,7 @@ import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.server.AttemptProgress;
 import io.fabric8.kubernetes.api.model.Node;
 import java.time.Instant;
@@ -26,7 +26,7 @@ public record Observation(
     long generation,
     @Nullable MpiJobStatus status,
     List<JobPod> pods,
-    Room room,
+    ClusterCapacity room,
     Server server,
     @Nullable Refusal refusal,
     Instant now) {
@@ -38,7 +38,7 @@ public record Observation(
    * @param olderJobWaits whether an older job that could fit waits for room
    * @param otherJobWaits whether any other such job does
    */
-  public record Room(
+  public record ClusterCapacity(
       List<Node> nodes,
       RdmaSpec rdmaDefaults,
       boolean admittedAsAWhole,
@@ -59,8 +59,8 @@ public record Observation(
    * @param countsFinishedPods whether it comes from a quota that even finished pods use up
    */
   public record Refusal(
-      Remark remark, boolean permanent, boolean countsFinishedPods, Instant time) {
-    public Refusal(Remark remark, boolean permanent, Instant time) {
+      StatusReason remark, boolean permanent, boolean countsFinishedPods, Instant time) {
+    public Refusal(StatusReason remark, boolean permanent, Instant time) {
       this(remark, permanent, false, time);
     }
   }

@@ -2,7 +2,7 @@ package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,9 +16,9 @@ final class RemainingWork {
   private RemainingWork() {}
 
   /** Why that work has not ended well, if it has not. Disruptions come first. */
-  static Optional<Setback> failure(Observation seen, AttemptStatus attempt) {
+  static Optional<AttemptFailure> failure(Observation seen, AttemptStatus attempt) {
     List<JobPod> pods = awaitedPods(seen, attempt);
-    return Blame.first(pods, pod -> interruption(pod, workOf(seen, attempt, pod)))
+    return RootCause.first(pods, pod -> interruption(pod, workOf(seen, attempt, pod)))
         .or(
             () ->
                 seen.absentFrom(attempt).stream()
@@ -27,13 +27,13 @@ final class RemainingWork {
                             seen.outlastsAgent(index)
                                 || !seen.otherContainersOf(attempt, index).isEmpty())
                     .findFirst()
-                    .map(Blame::absence))
-        .or(() -> Blame.first(pods, pod -> mainFailure(seen, pod)))
-        .or(() -> Blame.first(pods, pod -> otherFailure(pod, workOf(seen, attempt, pod))));
+                    .map(RootCause::absence))
+        .or(() -> RootCause.first(pods, pod -> mainFailure(seen, pod)))
+        .or(() -> RootCause.first(pods, pod -> otherFailure(pod, workOf(seen, attempt, pod))));
   }
 
   /** Names the first container that is waited for. */
-  static Optional<Remark> awaited(Observation seen, AttemptStatus attempt) {
+  static Optional<StatusReason> awaited(Observation seen, AttemptStatus attempt) {
     for (JobPod pod : awaitedPods(seen, attempt)) {
       Stream<String> containers =
           Stream.concat(
@@ -44,9 +44,9 @@ final class RemainingWork {
         String message =
             "the ranks have succeeded; waiting for container %s of %s"
                 .formatted(running.get(), pod.title());
-        Remark obstacle = pod.obstacle();
+        StatusReason obstacle = pod.obstacle();
         return Optional.of(
-            new Remark(
+            new StatusReason(
                 "AwaitingContainers",
                 obstacle == null ? message : message + ", which " + obstacle.message()));
       }
@@ -70,8 +70,8 @@ final class RemainingWork {
   }
 
   /** A container that was told to stop has not done its work, even if it exits with 0. */
-  private static @Nullable Setback interruption(JobPod pod, List<String> work) {
-    Remark cause = pod.disruption() == null ? pod.fault() : pod.disruption();
+  private static @Nullable AttemptFailure interruption(JobPod pod, List<String> work) {
+    StatusReason cause = pod.disruption() == null ? pod.fault() : pod.disruption();
     if (cause == null) {
       return null;
     }
@@ -80,17 +80,17 @@ final class RemainingWork {
         .findFirst()
         .map(
             name ->
-                Setback.ofPod(
+                AttemptFailure.ofPod(
                     pod.disruption() != null,
                     pod,
-                    new Remark(
+                    new StatusReason(
                         cause.reason(),
                         cause.message() + ", before container " + name + " had finished")))
         .orElse(null);
   }
 
   /** It counts at once, since another container may wait for something that will never come. */
-  private static @Nullable Setback mainFailure(Observation seen, JobPod pod) {
+  private static @Nullable AttemptFailure mainFailure(Observation seen, JobPod pod) {
     boolean counts = pod.reportsSuccess() || seen.outlastsAgent(pod.index());
     return pod.endOf(pod.mainContainer())
         .filter(end -> counts && end.status() != 0 && !end.interrupted())
@@ -99,7 +99,7 @@ final class RemainingWork {
   }
 
   /** As in a batch Job, the pod's other containers may finish first. */
-  private static @Nullable Setback otherFailure(JobPod pod, List<String> work) {
+  private static @Nullable AttemptFailure otherFailure(JobPod pod, List<String> work) {
     if (work.stream().anyMatch(name -> runs(pod, name))) {
       return null;
     }
@@ -110,10 +110,11 @@ final class RemainingWork {
         .orElse(null);
   }
 
-  private static Setback failed(JobPod pod, JobPod.ContainerEnd end) {
+  private static AttemptFailure failed(JobPod pod, JobPod.ContainerEnd end) {
     String message =
         "the ranks succeeded, but container %s of %s ended with status %d (%s)"
             .formatted(end.name(), pod.title(), end.status(), end.reason());
-    return Setback.at(false, pod, new Remark("ContainerFailed", message), null, end.status(), "");
+    return AttemptFailure.at(
+        false, pod, new StatusReason("ContainerFailed", message), null, end.status(), "");
   }
 }

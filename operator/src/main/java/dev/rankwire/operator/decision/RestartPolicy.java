@@ -4,7 +4,7 @@ import dev.rankwire.crds.FailurePolicySpec;
 import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.crds.job.Lifecycle;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +15,11 @@ final class RestartPolicy {
 
   private RestartPolicy() {}
 
-  static void apply(Observation seen, StatusDraft draft, Setback setback) {
+  static void apply(Observation seen, StatusDraft draft, AttemptFailure setback) {
     Lifecycle lifecycle = seen.job().lifecycle();
     FailureStatus failure = setback.failure();
     draft.failure = failure;
-    Remark remark = new Remark(failure.reason(), failure.message());
+    StatusReason remark = new StatusReason(failure.reason(), failure.message());
 
     FailurePolicySpec.Action action =
         setback.disruption() ? FailurePolicySpec.Action.Restart : ruleFor(failure, lifecycle);

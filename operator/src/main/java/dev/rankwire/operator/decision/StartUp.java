@@ -3,7 +3,7 @@ package dev.rankwire.operator.decision;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,20 +35,20 @@ final class StartUp {
     if (attempt.stage() == AttemptStatus.Stage.Running
         || (created && seen.server().progress().ranksStarted())) {
       draft.reach(AttemptStatus.Stage.Running);
-      draft.enter(Phase.Running, new Remark("RanksStarted", "all ranks have started"));
+      draft.enter(Phase.Running, new StatusReason("RanksStarted", "all ranks have started"));
       draft.recheckAt(draft.now.plus(RUNNING_RECHECK));
       return;
     }
     draft.recheckAt(draft.now.plus(WAITING_RECHECK));
     if (!created) {
-      Observation.Refusal refusal = Admission.refusalOf(attempt, seen);
+      Observation.Refusal refusal = PodCreation.refusalOf(attempt, seen);
       draft.enter(
           Phase.Pending,
           refusal == null
-              ? new Remark("CreatingPods", "creating the pods of attempt " + attempt.number())
+              ? new StatusReason("CreatingPods", "creating the pods of attempt " + attempt.number())
               : refusal.remark());
       if (refusal != null) {
-        GiveBack.apply(seen, draft, pods, true);
+        PartialPlacement.apply(seen, draft, pods, true);
       }
     } else if (attempt.stage() != AttemptStatus.Stage.Starting
         && pods.stream().anyMatch(pod -> pod.placement() == null)) {
@@ -63,7 +63,7 @@ final class StartUp {
 
   private static void awaitNodes(
       Observation seen, StatusDraft draft, AttemptStatus attempt, List<JobPod> pods) {
-    Remark obstacle =
+    StatusReason obstacle =
         pods.stream()
             .filter(pod -> pod.placement() == null)
             .map(JobPod::obstacle)
@@ -71,28 +71,29 @@ final class StartUp {
             .findFirst()
             .orElse(null);
     if (obstacle == null) {
-      draft.enter(Phase.Pending, new Remark("Scheduling", "waiting for the scheduler"));
+      draft.enter(Phase.Pending, new StatusReason("Scheduling", "waiting for the scheduler"));
     } else if (obstacle.reason().equals("SchedulingGated")) {
       draft.enter(
           Phase.Pending,
-          new Remark("Queued", "waiting to be admitted: the pods have a scheduling gate"));
+          new StatusReason("Queued", "waiting to be admitted: the pods have a scheduling gate"));
     } else {
       Capacity capacity = Capacity.of(seen, attempt.rdma());
       int placed = (int) pods.stream().filter(pod -> pod.placement() != null).count();
       String need = capacity.describe(capacity.holdsJob() ? placed : capacity.fit());
       draft.enter(
           Phase.Pending,
-          new Remark(
-              capacity.holdsJob() ? GiveBack.UNSCHEDULABLE : "DoesNotFit",
+          new StatusReason(
+              capacity.holdsJob() ? PartialPlacement.UNSCHEDULABLE : "DoesNotFit",
               need + ". The scheduler says: " + obstacle.message()));
-      GiveBack.apply(seen, draft, pods, capacity.holdsJob());
+      PartialPlacement.apply(seen, draft, pods, capacity.holdsJob());
     }
   }
 
-  private static Remark whatStarts(Observation seen, StatusDraft draft, List<JobPod> pods) {
+  private static StatusReason whatStarts(Observation seen, StatusDraft draft, List<JobPod> pods) {
     for (JobPod pod : pods) {
       if (pod.obstacle() != null) {
-        return new Remark(pod.obstacle().reason(), pod.title() + " " + pod.obstacle().message());
+        return new StatusReason(
+            pod.obstacle().reason(), pod.title() + " " + pod.obstacle().message());
       }
     }
     Observation.Server server = seen.server();
@@ -105,13 +106,14 @@ final class StartUp {
                         && draft.hasCome(latest(started, server.since()).plus(CONNECT_PATIENCE)))
             .count();
     if (server.progress().connectedPods() < overdue) {
-      return new Remark(
+      return new StatusReason(
           "ServerUnreachable",
           "%d of %d pods run and have not reached the PMI server at %s. Check network policies and DNS."
               .formatted(
                   overdue - server.progress().connectedPods(), pods.size(), server.address()));
     }
-    return new Remark("PodsStarting", "all pods have a node, and their containers are starting");
+    return new StatusReason(
+        "PodsStarting", "all pods have a node, and their containers are starting");
   }
 
   private static void failIfLate(Observation seen, StatusDraft draft, Instant placed) {
@@ -122,7 +124,8 @@ final class StartUp {
       String allowed =
           field == null ? limit.toHours() + " hours" : field + " (" + limit.toSeconds() + ")";
       String message = "the ranks did not start within " + allowed + ": " + draft.remark.message();
-      RestartPolicy.apply(seen, draft, Setback.ofJob(false, new Remark("StartupTimeout", message)));
+      RestartPolicy.apply(
+          seen, draft, AttemptFailure.ofJob(false, new StatusReason("StartupTimeout", message)));
     }
   }
 

@@ -8,7 +8,7 @@ import dev.rankwire.crds.EndedAttempt;
 import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +23,7 @@ final class StatusDraft {
 
   final Instant now;
   Phase phase = Phase.Pending;
-  Remark remark = new Remark("Created", "the job is new");
+  StatusReason remark = new StatusReason("Created", "the job is new");
   @Nullable String runId;
   int restarts;
   int disruptions;
@@ -50,12 +50,12 @@ final class StatusDraft {
     }
     attempt = status.attempt();
     if (!Objects.equals(runId, status.runId())) {
-      endAttempt(new Remark("Rerun", "an edit of the spec started a new run"));
+      endAttempt(new StatusReason("Rerun", "an edit of the spec started a new run"));
       return;
     }
     phase = status.phase();
     remark =
-        new Remark(
+        new StatusReason(
             requireNonNullElse(status.reason(), phase.name()),
             requireNonNullElse(status.message(), ""));
     restarts = status.restarts();
@@ -78,9 +78,9 @@ final class StatusDraft {
     return attempt != null && attempt.stage() == AttemptStatus.Stage.Ending && !awaitsContainers;
   }
 
-  void enter(Phase next, Remark why) {
+  void enter(Phase next, StatusReason why) {
     phase = next;
-    remark = new Remark(why.reason(), shorten(why.message()));
+    remark = new StatusReason(why.reason(), shorten(why.message()));
   }
 
   /** Advances the attempt, and returns when it reached the stage that it is now in. */
@@ -90,12 +90,12 @@ final class StatusDraft {
   }
 
   /** Ends the live attempt, if there is one, for a reason that its logs would not explain. */
-  void endAttempt(Remark why) {
+  void endAttempt(StatusReason why) {
     endAttempt(why, null, false);
   }
 
   /** {@code pod} is the one to blame. */
-  void endAttempt(Remark why, @Nullable String pod, boolean keepLogs) {
+  void endAttempt(StatusReason why, @Nullable String pod, boolean keepLogs) {
     AttemptStatus live = liveAttempt();
     if (live == null) {
       return;
@@ -107,11 +107,11 @@ final class StatusDraft {
     ended = Stream.concat(ended.stream(), Stream.of(entry)).toList();
   }
 
-  void finish(Phase outcome, Remark why) {
+  void finish(Phase outcome, StatusReason why) {
     finish(outcome, why, null);
   }
 
-  void finish(Phase outcome, Remark why, @Nullable String pod) {
+  void finish(Phase outcome, StatusReason why, @Nullable String pod) {
     endAttempt(why, pod, true);
     enter(outcome, why);
     completionTime = now;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.NodeReading;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.AgentContract;
 import io.fabric8.kubernetes.api.model.Node;
 import java.time.Duration;
@@ -106,7 +106,7 @@ public final class StopEvidence {
   }
 
   /** What the next attempt waits for, unless that is only for kubelets to stop their pods. */
-  static Optional<Remark> whatEndsTheWait(Observation seen, StatusDraft draft) {
+  static Optional<StatusReason> whatEndsTheWait(Observation seen, StatusDraft draft) {
     AttemptStatus ended = draft.attempt;
     if (ended == null || ended.hasStopped(draft.now)) {
       return Optional.empty();
@@ -221,9 +221,9 @@ public final class StopEvidence {
         : seen.absentFrom(attempt, attempt.placement().pods());
   }
 
-  private Remark describeWait(PodState pod) {
+  private StatusReason describeWait(PodState pod) {
     if (attempt.stoppedBy() != null) {
-      return new Remark(
+      return new StatusReason(
           "OldPodsStopping",
           "waiting until %s, by when %s must have stopped itself"
               .formatted(attempt.stoppedBy(), pod.title()));
@@ -236,7 +236,7 @@ public final class StopEvidence {
             : assumedStop()
                 .map(time -> " Otherwise it starts at %s, as %s allows.".formatted(time, field))
                 .orElse(" To risk two attempts at once instead, set " + field + ".");
-    return new Remark(
+    return new StatusReason(
         "StopUnconfirmed",
         ("attempt %d may still be running: nothing shows that %s has stopped. The next attempt"
                 + " starts when that node's kubelet reports again. If the node is switched off,"

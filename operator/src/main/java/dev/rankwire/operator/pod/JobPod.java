@@ -33,9 +33,9 @@ public record JobPod(
     @Nullable Exit exit,
     String mainContainer,
     List<ContainerEnd> ended,
-    @Nullable Remark disruption,
-    @Nullable Remark fault,
-    @Nullable Remark obstacle) {
+    @Nullable StatusReason disruption,
+    @Nullable StatusReason fault,
+    @Nullable StatusReason obstacle) {
 
   /** Where and since when the pod has a node. */
   public record Placement(String node, Instant since, NodeState state) {}

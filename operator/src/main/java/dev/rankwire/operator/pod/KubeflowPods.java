@@ -3,7 +3,7 @@ package dev.rankwire.operator.pod;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.KubeflowTraits;
 import dev.rankwire.crds.kubeflow.KubeflowLabels;
-import dev.rankwire.crds.kubeflow.SshHabits;
+import dev.rankwire.crds.kubeflow.SshSetup;
 import dev.rankwire.pmi.protocol.AgentContract;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -75,7 +75,7 @@ final class KubeflowPods {
   private List<Integer> portsAwaitedByLauncher(Container worker) {
     PodSpec launcher = job.roleOf(0).template().getSpec();
     return Stream.concat(launcher.getInitContainers().stream(), launcher.getContainers().stream())
-        .flatMap(container -> SshHabits.portsTriedBy(container, worker).stream())
+        .flatMap(container -> SshSetup.portsTriedBy(container, worker).stream())
         .toList();
   }
 
@@ -86,7 +86,7 @@ final class KubeflowPods {
         .filter(Objects::nonNull)
         .forEach(
             probe ->
-                SshHabits.probedSshPort(main, probe)
+                SshSetup.probedSshPort(main, probe)
                     .map(port -> port < FIRST_OPEN_PORT ? SPARE_PORT : port)
                     .ifPresent(
                         port -> {

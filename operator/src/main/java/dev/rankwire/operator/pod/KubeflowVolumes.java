@@ -3,7 +3,7 @@ package dev.rankwire.operator.pod;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.KubeflowTraits;
 import dev.rankwire.crds.kubeflow.KubeflowLabels;
-import dev.rankwire.crds.kubeflow.SshHabits;
+import dev.rankwire.crds.kubeflow.SshSetup;
 import io.fabric8.kubernetes.api.model.DownwardAPIVolumeFile;
 import io.fabric8.kubernetes.api.model.DownwardAPIVolumeFileBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -33,7 +33,7 @@ final class KubeflowVolumes {
     PodSpec spec = pod.getSpec();
     if (job.roleOf(0).name().equals(pod.getMetadata().getLabels().get(KubeflowLabels.ROLE))) {
       spec.getInitContainers().stream()
-          .filter(SshHabits::waitsForWorkers)
+          .filter(SshSetup::waitsForWorkers)
           .forEach(
               init ->
                   init.getVolumeMounts()

@@ -17,7 +17,7 @@ public final class NodeReading {
   /** A kubelet that restarts says "not ready" for a moment, and its pods run on. */
   private static final Duration NOT_READY_PATIENCE = Duration.ofSeconds(45);
 
-  private static final Remark LOST = new Remark("NodeLost", "was lost with its node");
+  private static final StatusReason LOST = new StatusReason("NodeLost", "was lost with its node");
 
   private NodeReading() {}
 
@@ -33,7 +33,7 @@ public final class NodeReading {
       return pod;
     }
     // The pods of a lost node get deleted, so that says less than the loss does.
-    Remark own = pod.disruption();
+    StatusReason own = pod.disruption();
     return new JobPod(
         pod.name(),
         pod.attempt(),

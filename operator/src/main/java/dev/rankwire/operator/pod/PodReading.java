@@ -31,7 +31,7 @@ public final class PodReading {
   /** A pod with this deadline has been told to stop. */
   public static final long STOP_DEADLINE_SECONDS = 1;
 
-  static final Remark DELETED = new Remark("PodDeleted", "was deleted");
+  static final StatusReason DELETED = new StatusReason("PodDeleted", "was deleted");
 
   private static final long DEFAULT_GRACE_SECONDS = 30;
 
@@ -207,13 +207,13 @@ public final class PodReading {
     return condition("DisruptionTarget", "True").or(() -> condition("TerminationTarget", "True"));
   }
 
-  private @Nullable Remark disruption() {
+  private @Nullable StatusReason disruption() {
     Optional<PodCondition> target = disruptionTarget();
     boolean deleted = pod.isMarkedForDeletion();
     boolean failed = "Failed".equals(status.getPhase());
     // An eviction can be announced and then called off, so the condition alone is no evidence.
     if (target.isPresent() && (deleted || failed || main.getTerminated() != null)) {
-      return new Remark(
+      return new StatusReason(
           "PodDisrupted",
           "was disrupted (" + target.get().getReason() + "): " + target.get().getMessage());
     }
@@ -224,7 +224,7 @@ public final class PodReading {
       return null;
     }
     if (failed && status.getReason() != null) {
-      return new Remark(
+      return new StatusReason(
           "PodDisrupted",
           "was ended by its node (" + status.getReason() + "): " + status.getMessage());
     }
@@ -236,24 +236,25 @@ public final class PodReading {
                     .map(PodReading::ended)
                     .anyMatch(end -> end != null && vanished(end)));
     return vanished
-        ? new Remark("PodDisrupted", "lost its container, as when a node restarts")
+        ? new StatusReason("PodDisrupted", "lost its container, as when a node restarts")
         : null;
   }
 
-  private @Nullable Remark fault() {
+  private @Nullable StatusReason fault() {
     String message = requireNonNullElse(status.getMessage(), "");
     if ("Evicted".equals(status.getReason()) && OWN_DISK_LIMIT.matcher(message).find()) {
-      return new Remark("OutOfDisk", "ran out of its own disk space: " + message.strip());
+      return new StatusReason("OutOfDisk", "ran out of its own disk space: " + message.strip());
     }
     if ("DeadlineExceeded".equals(status.getReason())) {
-      return new Remark("PodDeadlineExceeded", "outlived the template's activeDeadlineSeconds");
+      return new StatusReason(
+          "PodDeadlineExceeded", "outlived the template's activeDeadlineSeconds");
     }
     for (ContainerStatus init : status.getInitContainerStatuses()) {
       ContainerStateTerminated end = ended(init);
       if (end != null && end.getExitCode() != 0 && !vanished(end) && !isSidecar(init.getName())) {
         String why =
             requireNonNullElse(end.getMessage(), requireNonNullElse(end.getReason(), "")).strip();
-        return new Remark(
+        return new StatusReason(
             "InitContainerFailed",
             "could not start: init container %s ended with status %d: %s"
                 .formatted(init.getName(), end.getExitCode(), why));
@@ -262,10 +263,10 @@ public final class PodReading {
     return null;
   }
 
-  private @Nullable Remark obstacle() {
+  private @Nullable StatusReason obstacle() {
     Optional<PodCondition> unplaced = condition("PodScheduled", "False");
     if (unplaced.isPresent()) {
-      return new Remark(
+      return new StatusReason(
           requireNonNullElse(unplaced.get().getReason(), "Unschedulable"),
           requireNonNullElse(unplaced.get().getMessage(), "no node is free"));
     }
@@ -279,9 +280,9 @@ public final class PodReading {
             && !ORDINARY_WAITS.contains(wait.getReason())) {
           String why = requireNonNullElse(wait.getMessage(), wait.getReason());
           return wait.getReason().contains("Image")
-              ? new Remark(
+              ? new StatusReason(
                   "ImageUnavailable", "cannot pull the image " + container.getImage() + ": " + why)
-              : new Remark(
+              : new StatusReason(
                   "ContainerCannotStart",
                   "cannot start container " + container.getName() + ": " + why);
         }

@@ -7,7 +7,7 @@ import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.KubeflowTraits;
 import dev.rankwire.operator.kind.Job;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -58,9 +58,9 @@ public final class JobEvents {
     if (job.status() == null && kubeflow != null) {
       kubeflow
           .notHonoured()
-          .forEach(note -> record(job.resource(), new Remark("FieldNotHonoured", note)));
+          .forEach(note -> record(job.resource(), new StatusReason("FieldNotHonoured", note)));
     }
-    for (Remark remark : between(job.status(), after)) {
+    for (StatusReason remark : between(job.status(), after)) {
       LOG.atInfo()
           .addKeyValue("phase", after.phase())
           .addKeyValue("reason", remark.reason())
@@ -73,16 +73,16 @@ public final class JobEvents {
    * Records a lasting state of a job that has no status of ours to remember it in. The Event's name
    * is fixed, so there is one for as long as the API server keeps it, whichever replica leads.
    */
-  public void recordOnce(HasMetadata job, Remark remark) {
+  public void recordOnce(HasMetadata job, StatusReason remark) {
     String key = job.getMetadata().getUid() + remark.reason();
     create(job, remark, UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).getLeastSignificantBits());
   }
 
-  private void record(HasMetadata job, Remark remark) {
+  private void record(HasMetadata job, StatusReason remark) {
     create(job, remark, ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant()));
   }
 
-  private void create(HasMetadata job, Remark remark, long id) {
+  private void create(HasMetadata job, StatusReason remark, long id) {
     try {
       client.resource(event(job, remark, id)).create();
     } catch (KubernetesClientException e) {
@@ -93,8 +93,8 @@ public final class JobEvents {
     }
   }
 
-  static List<Remark> between(@Nullable MpiJobStatus before, MpiJobStatus after) {
-    List<Remark> remarks = new ArrayList<>();
+  static List<StatusReason> between(@Nullable MpiJobStatus before, MpiJobStatus after) {
+    List<StatusReason> remarks = new ArrayList<>();
     AttemptStatus attempt = after.attempt();
     if (attempt != null) {
       AttemptStatus earlier = before == null ? null : before.attempt();
@@ -105,19 +105,19 @@ public final class JobEvents {
           .forEach(
               warning ->
                   remarks.add(
-                      new Remark(
+                      new StatusReason(
                           warning.contains("TCP") ? "RdmaFallback" : "RankWarning", warning)));
     }
     if (before == null
         || before.phase() != after.phase()
         || !Objects.equals(before.reason(), after.reason())) {
       remarks.add(
-          new Remark(String.valueOf(after.reason()), after.phase() + ": " + after.message()));
+          new StatusReason(String.valueOf(after.reason()), after.phase() + ": " + after.message()));
     }
     return remarks;
   }
 
-  private Event event(HasMetadata job, Remark remark, long id) {
+  private Event event(HasMetadata job, StatusReason remark, long id) {
     ObjectMeta metadata = job.getMetadata();
     String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
     return new EventBuilder()

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.Jobs;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.Collections;
@@ -59,7 +59,8 @@ class JobLimitsTest {
   @Test
   void podsThatAreBeingCreatedCountOnce() {
     assertThat(limits.reserve(job("first"), 0, 40)).isEmpty();
-    assertThat(limits.reserve(job("second"), 0, 25).map(Remark::reason)).contains("TooManyPods");
+    assertThat(limits.reserve(job("second"), 0, 25).map(StatusReason::reason))
+        .contains("TooManyPods");
     unfinished.put("first", 30);
     assertThat(limits.reserve(job("second"), 0, 25).orElseThrow().message())
         .contains("64 unfinished pods");

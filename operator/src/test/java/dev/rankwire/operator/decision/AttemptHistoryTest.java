@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rankwire.crds.EndedAttempt;
 import dev.rankwire.operator.Jobs;
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.Failure;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -93,7 +93,7 @@ class AttemptHistoryTest {
     world.settle();
     world.now = world.now.plusSeconds(2);
     world.write(JobDecider.decide(world.observe()).status());
-    Remark remark = new Remark("QuotaExceeded", "exceeded quota");
+    StatusReason remark = new StatusReason("QuotaExceeded", "exceeded quota");
     world.refusal = new Observation.Refusal(remark, false, false, world.now);
     world.settle();
     assertThat(world.podsOf(1)).hasSize(1);

@@ -3,7 +3,7 @@ package dev.rankwire.operator.decision;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.PodOutcome;
 import java.time.Duration;
@@ -28,9 +28,9 @@ final class FakePod {
   Instant agentStarted;
   JobPod.Exit exit;
   final List<JobPod.ContainerEnd> ended = new ArrayList<>();
-  Remark disruption;
-  Remark fault;
-  Remark obstacle;
+  StatusReason disruption;
+  StatusReason fault;
+  StatusReason obstacle;
 
   FakePod(int attempt, int index) {
     this.attempt = attempt;
@@ -89,12 +89,12 @@ final class FakePod {
 
   void delete() {
     deleted = true;
-    disruption = requireNonNullElse(disruption, new Remark("PodDeleted", "was deleted"));
+    disruption = requireNonNullElse(disruption, new StatusReason("PodDeleted", "was deleted"));
   }
 
   void loseNode() {
     setNode(JobPod.NodeState.LOST);
-    disruption = new Remark("NodeLost", "was lost with its node");
+    disruption = new StatusReason("NodeLost", "was lost with its node");
   }
 
   void setNode(JobPod.NodeState state) {

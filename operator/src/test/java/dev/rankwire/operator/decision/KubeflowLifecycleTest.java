@@ -13,7 +13,7 @@ import dev.rankwire.operator.KubeflowJobs;
 import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.kind.ServedKubeflowJob;
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.server.AttemptProgress;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -61,7 +61,8 @@ class KubeflowLifecycleTest {
       } catch (InvalidJobException e) {
         world.job = job.withoutRoles();
         world.refusal =
-            new Observation.Refusal(new Remark("InvalidSpec", e.getMessage()), true, world.now);
+            new Observation.Refusal(
+                new StatusReason("InvalidSpec", e.getMessage()), true, world.now);
       }
       Observation seen = world.observe();
       Decision decision = JobDecider.decide(seen);

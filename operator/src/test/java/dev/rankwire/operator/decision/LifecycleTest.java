@@ -6,7 +6,7 @@ import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.Jobs;
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.server.AttemptProgress;
 import org.junit.jupiter.api.Test;
@@ -143,7 +143,8 @@ class LifecycleTest {
     World world = World.pending("startupTimeoutSeconds: 20");
     assertThat(world.after(500).phase()).isEqualTo(Phase.Pending);
     world.pods.getFirst().place(world.now);
-    world.pods.getFirst().obstacle = new Remark("ImageUnavailable", "cannot pull the image app");
+    world.pods.getFirst().obstacle =
+        new StatusReason("ImageUnavailable", "cannot pull the image app");
 
     assertThat(world.after(19).message())
         .isEqualTo("pod heat-1-0 on node n0 cannot pull the image app");
@@ -180,11 +181,13 @@ class LifecycleTest {
     World world = new World(Jobs.job(""));
     world.write(JobDecider.decide(world.observe()).status());
     world.refusal =
-        new Observation.Refusal(new Remark("QuotaExceeded", "exceeded quota"), false, world.now);
+        new Observation.Refusal(
+            new StatusReason("QuotaExceeded", "exceeded quota"), false, world.now);
     assertThat(world.after(4).message()).isEqualTo("exceeded quota");
     assertThat(world.pods).isEmpty();
 
-    world.refusal = new Observation.Refusal(new Remark("InvalidSpec", "bad name"), true, world.now);
+    world.refusal =
+        new Observation.Refusal(new StatusReason("InvalidSpec", "bad name"), true, world.now);
     assertThat(world.after(0).phase()).isEqualTo(Phase.Failed);
 
     world.edit(Jobs.job("runId: fixed"));

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.operator.Jobs;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import io.fabric8.kubernetes.api.model.Node;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -25,7 +25,7 @@ class PlacementTest {
   /** Places the first pods, and lets the scheduler refuse the rest. */
   private static World placing(int placed, World world) {
     world.pods.forEach(
-        pod -> pod.obstacle = new Remark("Unschedulable", "0/3 nodes are available"));
+        pod -> pod.obstacle = new StatusReason("Unschedulable", "0/3 nodes are available"));
     world.pods.subList(0, placed).forEach(pod -> pod.place(world.now));
     world.settle();
     return world;
@@ -123,7 +123,7 @@ class PlacementTest {
   void theYoungerOfTwoPartlyPlacedJobsGivesWayUncountedAndWaitsItsTurn() {
     World older = placing(1, World.pending("pods: 2"));
     World younger = placing(1, World.pending("pods: 2"));
-    assertThat(GiveBack.waitsForRoom(older.status)).isTrue();
+    assertThat(PartialPlacement.waitsForRoom(older.status)).isTrue();
     older.otherJobWaits = true;
     younger.olderJobWaits = true;
 
@@ -146,16 +146,19 @@ class PlacementTest {
   void aQuotaMakesRivalsOnlyInsideItsNamespace() {
     World world = new World(Jobs.job(""));
     world.write(JobDecider.decide(world.observe()).status());
-    world.refusal = new Observation.Refusal(new Remark("QuotaExceeded", ""), false, world.now);
+    world.refusal =
+        new Observation.Refusal(new StatusReason("QuotaExceeded", ""), false, world.now);
     MpiJob waiting = Jobs.resource("waiting", "");
     waiting.setStatus(world.after(0));
     MpiJob job = Jobs.resource("job", "");
     job.getMetadata().setUid("u2");
-    assertThat(GiveBack.isRival(waiting.getMetadata(), waiting.getStatus(), job.getMetadata()))
+    assertThat(
+            PartialPlacement.isRival(waiting.getMetadata(), waiting.getStatus(), job.getMetadata()))
         .isTrue();
 
     job.getMetadata().setNamespace("another-team");
-    assertThat(GiveBack.isRival(waiting.getMetadata(), waiting.getStatus(), job.getMetadata()))
+    assertThat(
+            PartialPlacement.isRival(waiting.getMetadata(), waiting.getStatus(), job.getMetadata()))
         .isFalse();
   }
 
@@ -166,7 +169,7 @@ class PlacementTest {
 
     assertThat(world.after(10).attempt().live()).isFalse();
     assertThat(world.status.message()).contains("needs 2 pods with rankwire.dev/rdma; 1 fit");
-    assertThat(GiveBack.waitsForRoom(world.status)).isFalse();
+    assertThat(PartialPlacement.waitsForRoom(world.status)).isFalse();
   }
 
   @Test

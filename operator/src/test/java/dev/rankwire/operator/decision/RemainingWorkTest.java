@@ -6,7 +6,7 @@ import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.Jobs;
 import dev.rankwire.operator.pod.JobPod;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.Failure;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,7 +97,7 @@ class RemainingWorkTest {
   void aPodsOwnLimitThatEndsTheWorkIsItsOwnFailure() {
     World world = World.running(UPLOADER);
     world.pods.getFirst().endMain(0);
-    world.pods.getFirst().fault = new Remark("OutOfDisk", "ran out of its own disk space");
+    world.pods.getFirst().fault = new StatusReason("OutOfDisk", "ran out of its own disk space");
 
     assertThat(world.after(0).phase()).isEqualTo(Phase.Failed);
     assertThat(world.status.message()).endsWith("before container uploader had finished");

@@ -6,7 +6,7 @@ import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.operator.decision.SimulatedNode.Health;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.NodeReading;
-import dev.rankwire.operator.pod.Remark;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.server.AttemptProgress;
@@ -214,7 +214,7 @@ final class SimulatedCluster {
       return;
     }
     if (node.isOutOfService() || (world.otherJobWaits && random.nextBoolean())) {
-      pod.obstacle = new Remark("Unschedulable", "no node is free");
+      pod.obstacle = new StatusReason("Unschedulable", "no node is free");
     } else {
       pod.obstacle = null;
       pod.placement = new JobPod.Placement(node.name, world.now, JobPod.NodeState.REACHABLE);
@@ -263,7 +263,7 @@ final class SimulatedCluster {
     FakePod pod = own.pod;
     if (own.lostPower) {
       pod.activity = JobPod.Activity.FINISHED;
-      pod.disruption = new Remark("PodDisrupted", "lost its container");
+      pod.disruption = new StatusReason("PodDisrupted", "lost its container");
     } else if (!own.started && own.allKilledAt == null) {
       own.started = own.agentRuns = true;
       pod.agentStarted = world.now;

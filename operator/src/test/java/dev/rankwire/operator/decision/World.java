@@ -84,7 +84,7 @@ final class World {
         generation,
         status,
         pods.stream().map(FakePod::facts).toList(),
-        new Observation.Room(
+        new Observation.ClusterCapacity(
             nodes,
             Jobs.RDMA_DEFAULTS,
             Gangs.admittedAsAWhole(job, Map.of()),

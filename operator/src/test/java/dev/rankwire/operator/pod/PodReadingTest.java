@@ -27,7 +27,7 @@ class PodReadingTest {
     return NodeReading.apply(PodReading.of(Jobs.YAML.unmarshal(pod, Pod.class)), node, NOW);
   }
 
-  private static String reason(Remark remark) {
+  private static String reason(StatusReason remark) {
     return remark == null ? null : remark.reason();
   }
 

@@ -20,9 +20,7 @@ public record ControlMessage(Verb verb, int status, String text) {
     JOINED,
     /** Why the rank is about to exit with {@code status}, in a job that can go on without it. */
     CRASH,
-    /**
-     * The agent's question numbered {@code status}, and the rank's {@link Whereabouts} in reply.
-     */
+    /** The agent's question numbered {@code status}, and the rank's {@link RankDump} in reply. */
     WHERE,
     /** Nothing. The agent sends it back, after all that it has said so far. */
     ECHO,

@@ -38,7 +38,7 @@ final class LiveAttempt {
   private final BitSet stoppable = new BitSet();
 
   private BigInteger stopped = BigInteger.ZERO;
-  private final Allowance allowance = new Allowance(Throttle.ATTEMPT_MESSAGES_PER_SECOND);
+  private final RateLimit allowance = new RateLimit(Throttle.ATTEMPT_MESSAGES_PER_SECOND);
   private final Reports reports = new Reports();
   private @Nullable Failure failure;
   private boolean ended;
@@ -54,7 +54,7 @@ final class LiveAttempt {
     keys = new BudgetedKeys(new KeySpace(pods, this::send), serverBytes);
   }
 
-  Allowance allowance() {
+  RateLimit allowance() {
     return allowance;
   }
 

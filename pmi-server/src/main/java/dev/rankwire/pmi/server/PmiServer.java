@@ -105,7 +105,7 @@ public final class PmiServer implements AutoCloseable {
 
   private static ChannelInitializer<Channel> pipeline(
       SslContext tls, AttemptDirectory directory, LiveAttempts attempts) {
-    WaitingRoom unproven = new WaitingRoom(MAX_UNPROVEN);
+    UnauthenticatedConnections unproven = new UnauthenticatedConnections(MAX_UNPROVEN);
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {
@@ -125,8 +125,8 @@ public final class PmiServer implements AutoCloseable {
                 new ReadTimeoutHandler(SILENCE_LIMIT_SECONDS),
                 new LinkMessageCodec(),
                 new Throttle(),
-                new Admission(directory, attempts, () -> unproven.leave(caller, channel)),
-                new Dismissal());
+                new HandshakeHandler(directory, attempts, () -> unproven.leave(caller, channel)),
+                new ErrorHandler());
       }
     };
   }

@@ -17,12 +17,12 @@ final class Throttle extends ChannelInboundHandlerAdapter {
   /** How often a connection that waits looks whether the second is over. */
   private static final int RECHECK_MILLIS = 100;
 
-  private final Allowance own = new Allowance(MESSAGES_PER_SECOND);
-  private @Nullable Allowance attempt;
+  private final RateLimit own = new RateLimit(MESSAGES_PER_SECOND);
+  private @Nullable RateLimit attempt;
   private boolean recheckIsDue;
 
   /** From now on, messages also count against what the caller's attempt may send. */
-  void share(Allowance ofAttempt) {
+  void share(RateLimit ofAttempt) {
     attempt = ofAttempt;
   }
 

@@ -27,12 +27,12 @@ class ThrottleTest {
 
   @Test
   void anAttemptsConnectionsWaitTogetherAndOtherAttemptsDoNot() {
-    Allowance attempt = new Allowance(2);
+    RateLimit attempt = new RateLimit(2);
     EmbeddedChannel sibling = new EmbeddedChannel(new Throttle());
     EmbeddedChannel stranger = new EmbeddedChannel(new Throttle());
     channel.pipeline().get(Throttle.class).share(attempt);
     sibling.pipeline().get(Throttle.class).share(attempt);
-    stranger.pipeline().get(Throttle.class).share(new Allowance(2));
+    stranger.pipeline().get(Throttle.class).share(new RateLimit(2));
 
     for (EmbeddedChannel agent : new EmbeddedChannel[] {channel, sibling, stranger}) {
       agent.freezeTime();

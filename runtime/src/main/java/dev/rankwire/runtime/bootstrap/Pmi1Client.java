@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** PMI-1, which Rankwire's agent and MPICH's launcher speak. */
 final class Pmi1Client implements PmiClient {
-  private final PmiLine line;
+  private final PmiConnection line;
   private final boolean ownAgent;
   private final String keySpace;
 
   Pmi1Client(InheritedSocket socket, boolean ownAgent) {
     this.ownAgent = ownAgent;
-    line = new PmiLine(socket, PmiWire.V1, "barrier_out");
+    line = new PmiConnection(socket, PmiWire.V1, "barrier_out");
     PmiMessage init = PmiMessage.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
     line.require(ownAgent ? init.with(PmiMessage.RUNTIME_FIELD, 1) : init, "response_to_init");
     keySpace = line.require(PmiMessage.of("get_my_kvsname"), "my_kvsname").text("kvsname");

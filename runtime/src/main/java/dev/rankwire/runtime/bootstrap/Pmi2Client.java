@@ -10,18 +10,18 @@ import org.jspecify.annotations.Nullable;
 
 /** PMI-2, which {@code srun --mpi=pmi2} speaks. Each reply is named after its request. */
 final class Pmi2Client implements PmiClient {
-  private final PmiLine line;
+  private final PmiConnection line;
   private final String job;
   private final int appNumber;
 
   /** {@code job} is the launcher's name for the job, which Slurm wants to hear back. */
   Pmi2Client(InheritedSocket socket, int rank, String job) {
     this.job = job;
-    new PmiLine(socket, PmiWire.V1, "")
+    new PmiConnection(socket, PmiWire.V1, "")
         .require(
             PmiMessage.of("init").with("pmi_version", 2).with("pmi_subversion", 0),
             "response_to_init");
-    line = new PmiLine(socket, PmiWire.V2, "kvs-fence-response");
+    line = new PmiConnection(socket, PmiWire.V2, "kvs-fence-response");
     appNumber =
         require(
                 PmiMessage.of("fullinit")

@@ -16,7 +16,7 @@ final class PmiBootstrap implements Bootstrap {
   private final boolean spawned;
   private final PmiClient pmi;
   private final @Nullable InheritedSocket control;
-  private final @Nullable AgentNotices notices;
+  private final @Nullable ControlSocketReader notices;
   private volatile boolean dispensable;
   private final int @Nullable [] pods;
 
@@ -27,7 +27,7 @@ final class PmiBootstrap implements Bootstrap {
     this.pmi = pmi;
     this.spawned = spawned;
     this.control = control;
-    notices = control == null ? null : new AgentNotices(control);
+    notices = control == null ? null : new ControlSocketReader(control);
     String mapping = pmi.mapping();
     pods = mapping == null || mapping.isEmpty() ? null : ProcessMapping.parse(mapping, size);
   }
@@ -107,7 +107,7 @@ final class PmiBootstrap implements Bootstrap {
   @Override
   public void reportWarning(String message) {
     if (!tellAgent(Verb.WARNING, 0, message)) {
-      LastWords.warn(rank, message);
+      LocalAbort.warn(rank, message);
     }
   }
 
@@ -130,24 +130,24 @@ final class PmiBootstrap implements Bootstrap {
 
   @Override
   public void crash(String cause) {
-    LastWords.flush();
+    LocalAbort.flush();
     if (dispensable && tellAgent(Verb.CRASH, 1, cause)) {
-      LastWords.halt(1);
+      LocalAbort.halt(1);
     }
     abort(1, cause);
   }
 
   @Override
   public void abort(int status, String cause) {
-    LastWords.flush();
+    LocalAbort.flush();
     if (notices != null && tellAgent(Verb.ABORT, status, cause)) {
       // If this rank vanished now, its peers could fail and be blamed before its report arrived.
       notices.awaitEnd();
     } else {
-      LastWords.announce(rank, cause);
+      LocalAbort.announce(rank, cause);
       pmi.abort(status);
     }
-    LastWords.halt(status);
+    LocalAbort.halt(status);
   }
 
   @Override

@@ -52,14 +52,14 @@ final class SingletonBootstrap implements Bootstrap {
 
   @Override
   public void reportWarning(String message) {
-    LastWords.warn(0, message);
+    LocalAbort.warn(0, message);
   }
 
   @Override
   public void abort(int status, String cause) {
-    LastWords.flush();
-    LastWords.announce(0, cause);
-    LastWords.halt(status);
+    LocalAbort.flush();
+    LocalAbort.announce(0, cause);
+    LocalAbort.halt(status);
   }
 
   @Override

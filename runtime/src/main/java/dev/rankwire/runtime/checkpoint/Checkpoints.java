@@ -2,11 +2,11 @@ package dev.rankwire.runtime.checkpoint;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.io.FileGroup;
 import dev.rankwire.runtime.io.Folders;
-import dev.rankwire.runtime.io.Team;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.rank.Rank;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Checkpoints {
   /** Reads all of this rank's part of one checkpoint. */
   private interface PartCheck {
-    Header read() throws Damage;
+    CheckpointHeader read() throws DamagedCheckpointException;
   }
 
   /** What ranks tell each other about their parts of a checkpoint. */
@@ -31,9 +31,9 @@ public final class Checkpoints {
   private static final int ID = 1;
 
   private final Rank rank;
-  private final Team team;
-  private final Claim claim;
-  private final Shelf shelf;
+  private final FileGroup team;
+  private final AttemptFence claim;
+  private final CommittedCheckpoints shelf;
   private long saves;
 
   /**
@@ -43,35 +43,35 @@ public final class Checkpoints {
    */
   public Checkpoints(Rank rank, Membership members, @Nullable Path folder, long startedNanos) {
     this.rank = rank;
-    team = new Team(members, rank.progress());
+    team = new FileGroup(members, rank.progress());
     long[] taken =
         share(
             2,
             mine -> {
               Path given = absolute(folder);
               if (team.rank() == 0) {
-                Claim first = Claim.take(given, rank.joiningNanos(), startedNanos);
+                AttemptFence first = AttemptFence.take(given, rank.joiningNanos(), startedNanos);
                 mine[0] = first.started();
                 mine[1] = first.token();
               }
             })[0];
-    claim = new Claim(absolute(folder), taken[0], taken[1]);
-    shelf = new Shelf(claim);
+    claim = new AttemptFence(absolute(folder), taken[0], taken[1]);
+    shelf = new CommittedCheckpoints(claim);
     together(this::checkShared);
     tidy(claim::sweep);
   }
 
   /** Returns the number of the new checkpoint. A failure leaves the earlier ones as they were. */
-  public long save(Contents contents) {
+  public long save(RegisteredBuffers contents) {
     // A new name each time, since other nodes may still have the last one cached.
     Path draft = claim.home().resolve("saving-" + ++saves);
-    long[] number = {Shelf.NONE};
+    long[] number = {CommittedCheckpoints.NONE};
     try {
       long id =
           onFirst(
               () -> {
                 claim.whileHeld(() -> Folders.create(draft));
-                return Claim.random();
+                return AttemptFence.random();
               });
       together(() -> claim.whileHeld(() -> write(draft, id, contents)));
       number[0] =
@@ -93,16 +93,16 @@ public final class Checkpoints {
    *
    * @throws MpiFailure if all are damaged. They stay where they are, so the next attempt fails too.
    */
-  public boolean restore(Contents contents) {
+  public boolean restore(RegisteredBuffers contents) {
     long number = newestBelow(Long.MAX_VALUE);
-    if (number == Shelf.NONE) {
+    if (number == CommittedCheckpoints.NONE) {
       return false;
     }
-    for (; number != Shelf.NONE; number = newestBelow(number)) {
+    for (; number != CommittedCheckpoints.NONE; number = newestBelow(number)) {
       Path checkpoint = shelf.pathOf(number);
-      Header header = verify(number, () -> readSound(checkpoint));
+      CheckpointHeader header = verify(number, () -> readSound(checkpoint));
       if (header != null) {
-        together(() -> contents.checkFits(header, Part.pathOf(checkpoint, team.rank())));
+        together(() -> contents.checkFits(header, CheckpointFile.pathOf(checkpoint, team.rank())));
         together(() -> contents.access(buffers -> load(checkpoint, header, buffers)));
         return true;
       }
@@ -120,25 +120,25 @@ public final class Checkpoints {
   /** What other attempts saved is read first, since only a sound checkpoint may be deleted. */
   private void prune() {
     for (long number = onFirst(shelf::unexamined);
-        number != Shelf.NONE;
+        number != CommittedCheckpoints.NONE;
         number = onFirst(shelf::unexamined)) {
       Path checkpoint = shelf.pathOf(number);
-      Header _ = verify(number, () -> readForPruning(checkpoint));
+      CheckpointHeader _ = verify(number, () -> readForPruning(checkpoint));
     }
     together(() -> tidy(() -> shelf.prune(this::warn)));
   }
 
   /** The new checkpoint is committed, so an old one that cannot be read does not fail the save. */
-  private Header readForPruning(Path checkpoint) throws Damage {
+  private CheckpointHeader readForPruning(Path checkpoint) throws DamagedCheckpointException {
     try {
       return readSound(checkpoint);
     } catch (MpiFailure e) {
-      throw new Damage("was refused: " + e.getMessage());
+      throw new DamagedCheckpointException("was refused: " + e.getMessage());
     }
   }
 
-  private void write(Path draft, long id, Contents contents) {
-    try (Part part = Part.create(draft, team.rank())) {
+  private void write(Path draft, long id, RegisteredBuffers contents) {
+    try (CheckpointFile part = CheckpointFile.create(draft, team.rank())) {
       contents.access(buffers -> part.write(id, team.size(), team.rank(), buffers));
     }
   }
@@ -147,9 +147,9 @@ public final class Checkpoints {
    * This rank's header if every rank's part is sound, and else null. All is read once before any
    * buffer is touched, so that a restore that fails leaves the program's state as it was.
    */
-  private @Nullable Header verify(long number, PartCheck check) {
+  private @Nullable CheckpointHeader verify(long number, PartCheck check) {
     Path checkpoint = shelf.pathOf(number);
-    Header[] header = new Header[1];
+    CheckpointHeader[] header = new CheckpointHeader[1];
     String[] damage = {"belongs to another checkpoint than rank 0's"};
     long[][] byRank =
         share(
@@ -159,14 +159,18 @@ public final class Checkpoints {
                 header[0] = check.read();
                 mine[SOUND] = 1;
                 mine[ID] = header[0].id();
-              } catch (Damage e) {
+              } catch (DamagedCheckpointException e) {
                 damage[0] = String.valueOf(e.getMessage());
               }
             });
     for (int member = 0; member < byRank.length; member++) {
       if (byRank[member][SOUND] == 0 || byRank[member][ID] != byRank[0][ID]) {
         if (member == team.rank()) {
-          warn("skipped a checkpoint: '" + Part.pathOf(checkpoint, member) + "' " + damage[0]);
+          warn(
+              "skipped a checkpoint: '"
+                  + CheckpointFile.pathOf(checkpoint, member)
+                  + "' "
+                  + damage[0]);
         }
         shelf.note(number, false);
         return null;
@@ -176,30 +180,31 @@ public final class Checkpoints {
     return header[0];
   }
 
-  private Header readSound(Path checkpoint) throws Damage {
-    try (Part part = Part.open(checkpoint, team.rank())) {
-      Header header = part.readHeader();
+  private CheckpointHeader readSound(Path checkpoint) throws DamagedCheckpointException {
+    try (CheckpointFile part = CheckpointFile.open(checkpoint, team.rank())) {
+      CheckpointHeader header = part.readHeader();
       if (header.ranks() != team.size() && team.rank() == 0 && header.rank() == 0) {
         throw new MpiFailure(
             ErrorClass.NOT_SAME,
             "'%s' was saved by %d ranks, and cannot be restored by %d. Run with %d, or start afresh in another folder."
                 .formatted(checkpoint, header.ranks(), team.size(), header.ranks()));
       } else if (header.ranks() != team.size() || header.rank() != team.rank()) {
-        throw new Damage("is that of rank " + header.rank() + " of " + header.ranks());
+        throw new DamagedCheckpointException(
+            "is that of rank " + header.rank() + " of " + header.ranks());
       }
       part.readData(header, Map.of());
       return header;
     }
   }
 
-  private void load(Path checkpoint, Header header, Map<String, Region> buffers) {
-    try (Part part = Part.open(checkpoint, team.rank())) {
+  private void load(Path checkpoint, CheckpointHeader header, Map<String, Region> buffers) {
+    try (CheckpointFile part = CheckpointFile.open(checkpoint, team.rank())) {
       part.readData(header, buffers);
-    } catch (Damage e) {
+    } catch (DamagedCheckpointException e) {
       throw new MpiFailure(
           ErrorClass.IO,
           "'%s' changed while it was being restored, and now %s"
-              .formatted(Part.pathOf(checkpoint, team.rank()), e.getMessage()),
+              .formatted(CheckpointFile.pathOf(checkpoint, team.rank()), e.getMessage()),
           e);
     }
   }
@@ -238,7 +243,7 @@ public final class Checkpoints {
     return share(1, mine -> mine[0] = team.rank() == 0 ? work.getAsLong() : 0)[0][0];
   }
 
-  /** As {@link Team#share}, but the work is done before the lock is taken. */
+  /** As {@link FileGroup#share}, but the work is done before the lock is taken. */
   private long[][] share(int numbers, Consumer<long[]> work) {
     long[] mine = new long[numbers];
     Consumer<long[]> outcome = sent -> System.arraycopy(mine, 0, sent, 0, numbers);

@@ -1,5 +1,12 @@
 package dev.rankwire.runtime.collective;
 
+import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
+import dev.rankwire.runtime.collective.plan.Blocks;
+import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.schedule.SchedulePool;
+import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
+import dev.rankwire.runtime.collective.selection.Tuning;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.rank.Rank;
@@ -31,10 +38,10 @@ public final class Collectives {
    * @throws dev.rankwire.runtime.error.MpiFailure if a setting names an unknown algorithm
    */
   public Collectives(Rank rank, Communicator communicator) {
-    this(rank, communicator, new Selection(rank.registry()));
+    this(rank, communicator, new AlgorithmSelection(rank.registry()));
   }
 
-  Collectives(Rank rank, Communicator communicator, Selection selection) {
+  Collectives(Rank rank, Communicator communicator, AlgorithmSelection selection) {
     Communicator local = communicator.local();
     localSize = (local == null ? communicator : local).size();
     pool = new SchedulePool(rank, communicator, selection);
@@ -50,35 +57,35 @@ public final class Collectives {
   }
 
   public Schedule barrier() {
-    return regular(Kind.BARRIER, null, null, null, 0);
+    return regular(CollectiveKind.BARRIER, null, null, null, 0);
   }
 
   public Schedule broadcast(@Nullable Region buffer, int root) {
-    return regular(Kind.BROADCAST, null, buffer, null, root);
+    return regular(CollectiveKind.BROADCAST, null, buffer, null, root);
   }
 
   public Schedule reduce(
       @Nullable Region send, @Nullable Region receive, Reduction reduction, int root) {
-    return regular(Kind.REDUCE, send, receive, reduction, root);
+    return regular(CollectiveKind.REDUCE, send, receive, reduction, root);
   }
 
   public Schedule allreduce(@Nullable Region send, Region receive, Reduction reduction) {
-    return regular(Kind.ALLREDUCE, send, receive, reduction, 0);
+    return regular(CollectiveKind.ALLREDUCE, send, receive, reduction, 0);
   }
 
   public Schedule scan(@Nullable Region send, Region receive, Reduction reduction) {
-    return regular(Kind.SCAN, send, receive, reduction, 0);
+    return regular(CollectiveKind.SCAN, send, receive, reduction, 0);
   }
 
   /** Rank 0's {@code receive} is left as it was. */
   public Schedule exscan(@Nullable Region send, @Nullable Region receive, Reduction reduction) {
-    return regular(Kind.EXSCAN, send, receive, reduction, 0);
+    return regular(CollectiveKind.EXSCAN, send, receive, reduction, 0);
   }
 
   /** In place, {@code receive} is the whole vector, and the result replaces its start. */
   public Schedule reduceScatterBlock(@Nullable Region send, Region receive, Reduction reduction) {
-    Schedule schedule = take(Kind.REDUCE_SCATTER, send, receive, reduction, 0);
-    Call call = schedule.call();
+    Schedule schedule = take(CollectiveKind.REDUCE_SCATTER, send, receive, reduction, 0);
+    CollectiveArguments call = schedule.call();
     long bytes = call.operandBytes() / localSize;
     call.sendBlocks().addEvenly(call.operand(), bytes, bytes, localSize);
     return schedule.plan();
@@ -87,7 +94,7 @@ public final class Collectives {
   /** As {@link #reduceScatterBlock}, with a size for each rank of the local group. */
   public Schedule reduceScatter(
       @Nullable Region send, Region receive, long[] bytesPerRank, Reduction reduction) {
-    Schedule schedule = take(Kind.REDUCE_SCATTER, send, receive, reduction, 0);
+    Schedule schedule = take(CollectiveKind.REDUCE_SCATTER, send, receive, reduction, 0);
     Blocks blocks = schedule.call().sendBlocks();
     for (int rank = 0; rank < localSize; rank++) {
       blocks.add(schedule.call().operand() + blocks.total(), bytesPerRank[rank]);
@@ -96,48 +103,48 @@ public final class Collectives {
   }
 
   public Schedule gather(@Nullable Region send, @Nullable Region receive, int root) {
-    return regular(Kind.GATHER, send, receive, null, root);
+    return regular(CollectiveKind.GATHER, send, receive, null, root);
   }
 
   public Schedule scatter(@Nullable Region send, @Nullable Region receive, int root) {
-    return regular(Kind.SCATTER, send, receive, null, root);
+    return regular(CollectiveKind.SCATTER, send, receive, null, root);
   }
 
   public Schedule allgather(@Nullable Region send, Region receive) {
-    return regular(Kind.ALLGATHER, send, receive, null, 0);
+    return regular(CollectiveKind.ALLGATHER, send, receive, null, 0);
   }
 
   public Schedule alltoall(@Nullable Region send, Region receive) {
-    return regular(Kind.ALLTOALL, send, receive, null, 0);
+    return regular(CollectiveKind.ALLTOALL, send, receive, null, 0);
   }
 
   public Schedule gatherv(@Nullable Region send, Region @Nullable [] receive, int root) {
-    return take(Kind.GATHERV, send, null, null, root).withBlocks(null, receive).plan();
+    return take(CollectiveKind.GATHERV, send, null, null, root).withBlocks(null, receive).plan();
   }
 
   public Schedule scatterv(Region @Nullable [] send, @Nullable Region receive, int root) {
-    return take(Kind.SCATTERV, null, receive, null, root).withBlocks(send, null).plan();
+    return take(CollectiveKind.SCATTERV, null, receive, null, root).withBlocks(send, null).plan();
   }
 
   public Schedule allgatherv(@Nullable Region send, Region[] receive) {
-    return take(Kind.ALLGATHERV, send, null, null, 0).withBlocks(null, receive).plan();
+    return take(CollectiveKind.ALLGATHERV, send, null, null, 0).withBlocks(null, receive).plan();
   }
 
   /** Also the w form, since each region has its own layout. */
   public Schedule alltoallv(Region @Nullable [] send, Region[] receive) {
-    return take(Kind.ALLTOALLV, null, null, null, 0).withBlocks(send, receive).plan();
+    return take(CollectiveKind.ALLTOALLV, null, null, null, 0).withBlocks(send, receive).plan();
   }
 
   /** Every neighbourhood collective: a region for each destination, and one for each source. */
   public Schedule neighbourExchange(Neighbourhood neighbours, Region[] send, Region[] receive) {
-    Schedule schedule = take(Kind.NEIGHBOUR_EXCHANGE, null, null, null, 0);
+    Schedule schedule = take(CollectiveKind.NEIGHBOUR_EXCHANGE, null, null, null, 0);
     schedule.call().setNeighbourhood(neighbours);
     return schedule.withBlocks(send, receive).plan();
   }
 
   /** Programs repeat their collectives, so a pooled schedule's last plan usually serves again. */
   private Schedule regular(
-      Kind kind,
+      CollectiveKind kind,
       @Nullable Region send,
       @Nullable Region receive,
       @Nullable Reduction reduction,
@@ -147,7 +154,7 @@ public final class Collectives {
   }
 
   private Schedule take(
-      Kind kind,
+      CollectiveKind kind,
       @Nullable Region send,
       @Nullable Region receive,
       @Nullable Reduction reduction,

@@ -1,15 +1,53 @@
 package dev.rankwire.runtime.collective;
 
+import dev.rankwire.runtime.collective.allgather.BruckAllgather;
+import dev.rankwire.runtime.collective.allgather.RingAllgather;
+import dev.rankwire.runtime.collective.allgather.TwoLevelAllgather;
+import dev.rankwire.runtime.collective.allreduce.HalvingDoublingAllreduce;
+import dev.rankwire.runtime.collective.allreduce.RecursiveDoublingAllreduce;
+import dev.rankwire.runtime.collective.allreduce.RingAllreduce;
+import dev.rankwire.runtime.collective.allreduce.TwoLevelAllreduce;
+import dev.rankwire.runtime.collective.alltoall.BruckAlltoall;
+import dev.rankwire.runtime.collective.alltoall.LinearAlltoall;
+import dev.rankwire.runtime.collective.alltoall.PairwiseAlltoall;
+import dev.rankwire.runtime.collective.alltoall.TwoLevelAlltoall;
+import dev.rankwire.runtime.collective.barrier.DisseminationBarrier;
+import dev.rankwire.runtime.collective.barrier.LinearBarrier;
+import dev.rankwire.runtime.collective.barrier.TwoLevelBarrier;
+import dev.rankwire.runtime.collective.broadcast.BinomialBroadcast;
+import dev.rankwire.runtime.collective.broadcast.ScatterAllgatherBroadcast;
+import dev.rankwire.runtime.collective.broadcast.TwoLevelBroadcast;
+import dev.rankwire.runtime.collective.gather.BinomialGather;
+import dev.rankwire.runtime.collective.gather.LinearGather;
+import dev.rankwire.runtime.collective.gather.TwoLevelGather;
+import dev.rankwire.runtime.collective.plan.Blocks;
+import dev.rankwire.runtime.collective.plan.Plan;
+import dev.rankwire.runtime.collective.plan.Team;
+import dev.rankwire.runtime.collective.reduce.BinomialReduce;
+import dev.rankwire.runtime.collective.reduce.RingReduce;
+import dev.rankwire.runtime.collective.reduce.TwoLevelReduce;
+import dev.rankwire.runtime.collective.reducescatter.ReduceThenScatter;
+import dev.rankwire.runtime.collective.reducescatter.RingReduceScatter;
+import dev.rankwire.runtime.collective.reducescatter.TwoLevelReduceScatter;
+import dev.rankwire.runtime.collective.scan.ChainScan;
+import dev.rankwire.runtime.collective.scan.RecursiveDoublingScan;
+import dev.rankwire.runtime.collective.scan.TwoLevelScan;
+import dev.rankwire.runtime.collective.scatter.BinomialScatter;
+import dev.rankwire.runtime.collective.scatter.LinearScatter;
+import dev.rankwire.runtime.collective.scatter.TwoLevelScatter;
+import dev.rankwire.runtime.collective.selection.Algorithm;
+import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.reduction.ExactSum;
 import dev.rankwire.runtime.reduction.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds a whole collective over a team to a plan, by the algorithm that {@link Selection} names.
- * Algorithms come back here for their stages. When {@code in} is the place where the rank's own
- * data ends up, the collective is in place.
+ * Adds a whole collective over a team to a plan, by the algorithm that {@link AlgorithmSelection}
+ * names. Algorithms come back here for their stages. When {@code in} is the place where the rank's
+ * own data ends up, the collective is in place.
  */
-final class Planner {
+public final class Planner {
   /**
    * A long reduction runs in segments of this much for each member, so that what is combined is
    * still in the second-level cache when it is passed on, and scratch memory stays bounded.
@@ -22,20 +60,20 @@ final class Planner {
   private static final long EXACT_SEGMENT_BYTES = 1024 * Double.BYTES;
 
   private final Plan plan;
-  private final Selection selection;
+  private final AlgorithmSelection selection;
   private @Nullable Algorithm outermost;
 
-  Planner(Plan plan, Selection selection) {
+  public Planner(Plan plan, AlgorithmSelection selection) {
     this.plan = plan;
     this.selection = selection;
   }
 
-  Plan plan() {
+  public Plan plan() {
     return plan;
   }
 
-  void barrier(Team team) {
-    switch (choose(Kind.BARRIER, team, 0, null)) {
+  public void barrier(Team team) {
+    switch (choose(CollectiveKind.BARRIER, team, 0, null)) {
       case TWO_LEVEL -> TwoLevelBarrier.plan(this, team.pods());
       case LINEAR -> LinearBarrier.plan(plan, team);
       default -> DisseminationBarrier.plan(plan, team);
@@ -43,9 +81,9 @@ final class Planner {
     plan.await();
   }
 
-  void broadcast(Team team, long buffer, long bytes, int root) {
+  public void broadcast(Team team, long buffer, long bytes, int root) {
     long mark = plan.enter();
-    switch (choose(Kind.BROADCAST, team, bytes, null)) {
+    switch (choose(CollectiveKind.BROADCAST, team, bytes, null)) {
       case TWO_LEVEL -> TwoLevelBroadcast.plan(this, team.pods(), buffer, bytes, root);
       case SCATTER_ALLGATHER -> ScatterAllgatherBroadcast.plan(plan, team, buffer, bytes, root);
       default -> BinomialBroadcast.plan(plan, team, buffer, bytes, root);
@@ -54,20 +92,20 @@ final class Planner {
   }
 
   /** Only the root's {@code out} is used. */
-  void reduce(Team team, long in, long out, long bytes, int root) {
-    inSegments(Kind.REDUCE, team, in, out, bytes, root);
+  public void reduce(Team team, long in, long out, long bytes, int root) {
+    inSegments(CollectiveKind.REDUCE, team, in, out, bytes, root);
   }
 
-  void allreduce(Team team, long in, long out, long bytes) {
-    inSegments(Kind.ALLREDUCE, team, in, out, bytes, team.me());
+  public void allreduce(Team team, long in, long out, long bytes) {
+    inSegments(CollectiveKind.ALLREDUCE, team, in, out, bytes, team.me());
   }
 
-  void scan(Team team, long in, long out, long bytes) {
-    inSegments(Kind.SCAN, team, in, out, bytes, team.me());
+  public void scan(Team team, long in, long out, long bytes) {
+    inSegments(CollectiveKind.SCAN, team, in, out, bytes, team.me());
   }
 
   /** A scan whose results move up by one member. The first member's {@code out} is left alone. */
-  void exscan(Team team, long in, long out, long bytes) {
+  public void exscan(Team team, long in, long out, long bytes) {
     long step = segmentBytes(team, bytes);
     for (long at = 0; at == 0 || at < bytes; at += step) {
       long piece = Math.min(step, bytes - at);
@@ -85,9 +123,9 @@ final class Planner {
   }
 
   /** The blocks lie back to back, and {@code out} is apart from them. */
-  void reduceScatter(Team team, Blocks in, long out) {
+  public void reduceScatter(Team team, Blocks in, long out) {
     long mark = plan.enter();
-    switch (choose(Kind.REDUCE_SCATTER, team, in.total(), plan.reduction())) {
+    switch (choose(CollectiveKind.REDUCE_SCATTER, team, in.total(), plan.reduction())) {
       case TWO_LEVEL -> TwoLevelReduceScatter.plan(this, team.pods(), in, out);
       case RING -> RingReduceScatter.plan(plan, team, in, out);
       default -> ReduceThenScatter.plan(this, team, in, out);
@@ -96,9 +134,9 @@ final class Planner {
   }
 
   /** Only the root's {@code out} is used, and {@code bytes} are those of one block. */
-  void gather(Team team, long in, long out, long bytes, int root) {
+  public void gather(Team team, long in, long out, long bytes, int root) {
     long mark = plan.enter();
-    switch (choose(Kind.GATHER, team, bytes, null)) {
+    switch (choose(CollectiveKind.GATHER, team, bytes, null)) {
       case TWO_LEVEL -> TwoLevelGather.plan(this, team, in, out, bytes, root);
       case BINOMIAL -> BinomialGather.plan(plan, team, in, out, bytes, root);
       default -> LinearGather.plan(plan, team, in, bytes, atRoot(team, out, bytes, root), root);
@@ -107,9 +145,9 @@ final class Planner {
   }
 
   /** Only the root's {@code in} is used, and {@code bytes} are those of one block. */
-  void scatter(Team team, long in, long out, long bytes, int root) {
+  public void scatter(Team team, long in, long out, long bytes, int root) {
     long mark = plan.enter();
-    switch (choose(Kind.SCATTER, team, bytes, null)) {
+    switch (choose(CollectiveKind.SCATTER, team, bytes, null)) {
       case TWO_LEVEL -> TwoLevelScatter.plan(this, team, in, out, bytes, root);
       case BINOMIAL -> BinomialScatter.plan(plan, team, in, out, bytes, root);
       default -> LinearScatter.plan(plan, team, atRoot(team, in, bytes, root), out, bytes, root);
@@ -118,9 +156,9 @@ final class Planner {
   }
 
   /** Only the root's {@code out} is used. */
-  void gatherv(Team team, long in, long bytes, Blocks out, int root) {
+  public void gatherv(Team team, long in, long bytes, Blocks out, int root) {
     long mark = plan.enter();
-    switch (choose(Kind.GATHERV, team, 0, null)) {
+    switch (choose(CollectiveKind.GATHERV, team, 0, null)) {
       case SLOTTED -> SlottedBlocks.gather(this, team, in, bytes, out, root);
       default -> LinearGather.plan(plan, team, in, bytes, out, root);
     }
@@ -128,9 +166,9 @@ final class Planner {
   }
 
   /** Only the root's {@code in} is used. */
-  void scatterv(Team team, Blocks in, long out, long bytes, int root) {
+  public void scatterv(Team team, Blocks in, long out, long bytes, int root) {
     long mark = plan.enter();
-    switch (choose(Kind.SCATTERV, team, 0, null)) {
+    switch (choose(CollectiveKind.SCATTERV, team, 0, null)) {
       case SLOTTED -> SlottedBlocks.scatter(this, team, in, out, bytes, root);
       default -> LinearScatter.plan(plan, team, in, out, bytes, root);
     }
@@ -138,9 +176,9 @@ final class Planner {
   }
 
   /** The blocks may differ in size. */
-  void allgather(Team team, long in, Blocks out) {
+  public void allgather(Team team, long in, Blocks out) {
     long mark = plan.enter();
-    switch (choose(Kind.ALLGATHER, team, out.total(), null)) {
+    switch (choose(CollectiveKind.ALLGATHER, team, out.total(), null)) {
       case TWO_LEVEL -> TwoLevelAllgather.plan(this, team, in, out);
       case BRUCK -> BruckAllgather.plan(plan, team, in, out);
       default -> RingAllgather.plan(plan, team, in, out, Team.OUTSIDE);
@@ -151,7 +189,7 @@ final class Planner {
   /** {@code bytes} are those of one block. */
   void alltoall(Team team, long in, long out, long bytes) {
     long mark = plan.enter();
-    Algorithm algorithm = choose(Kind.ALLTOALL, team, bytes, null);
+    Algorithm algorithm = choose(CollectiveKind.ALLTOALL, team, bytes, null);
     switch (algorithm) {
       case TWO_LEVEL -> TwoLevelAlltoall.plan(this, team, in, out, bytes);
       case BRUCK -> BruckAlltoall.plan(plan, team, in, out, bytes);
@@ -163,9 +201,9 @@ final class Planner {
     plan.leave(mark);
   }
 
-  void alltoallv(Team team, Blocks in, Blocks out) {
+  public void alltoallv(Team team, Blocks in, Blocks out) {
     long mark = plan.enter();
-    Algorithm algorithm = choose(Kind.ALLTOALLV, team, 0, null);
+    Algorithm algorithm = choose(CollectiveKind.ALLTOALLV, team, 0, null);
     switch (algorithm) {
       case SLOTTED -> SlottedBlocks.alltoall(this, team, in, out);
       default -> exchange(algorithm, team, in, out);
@@ -183,13 +221,14 @@ final class Planner {
   }
 
   /** The first algorithm chosen since the last call, which names the collective as a whole. */
-  @Nullable Algorithm takeOutermost() {
+  public @Nullable Algorithm takeOutermost() {
     Algorithm taken = outermost;
     outermost = null;
     return taken;
   }
 
-  private Algorithm choose(Kind kind, Team team, long bytes, @Nullable Reduction reduction) {
+  private Algorithm choose(
+      CollectiveKind kind, Team team, long bytes, @Nullable Reduction reduction) {
     Algorithm algorithm = selection.choose(kind, team, bytes, reduction);
     outermost = outermost == null ? algorithm : outermost;
     return algorithm;
@@ -207,7 +246,7 @@ final class Planner {
   }
 
   /** {@code root} is this member if all get a result. */
-  private void inSegments(Kind kind, Team team, long in, long out, long bytes, int root) {
+  private void inSegments(CollectiveKind kind, Team team, long in, long out, long bytes, int root) {
     Reduction reduction = plan.reduction();
     long step = reduction.isExactSum() ? EXACT_SEGMENT_BYTES : segmentBytes(team, bytes);
     for (long at = 0; at == 0 || at < bytes; at += step) {
@@ -222,7 +261,8 @@ final class Planner {
     }
   }
 
-  private void exactSegment(Kind kind, Team team, long in, long out, long bytes, int root) {
+  private void exactSegment(
+      CollectiveKind kind, Team team, long in, long out, long bytes, int root) {
     Reduction onDoubles = plan.reduction();
     long wideBytes = bytes / Double.BYTES * ExactSum.BYTES;
     long accumulators = plan.scratch(wideBytes);
@@ -235,20 +275,20 @@ final class Planner {
     }
   }
 
-  private void segment(Kind kind, Team team, long in, long out, long bytes, int root) {
+  private void segment(CollectiveKind kind, Team team, long in, long out, long bytes, int root) {
     if (team.size() == 1) {
       plan.copy(in, out, bytes);
       return;
     }
     Algorithm algorithm = choose(kind, team, bytes, plan.reduction());
-    if (kind == Kind.ALLREDUCE) {
+    if (kind == CollectiveKind.ALLREDUCE) {
       switch (algorithm) {
         case TWO_LEVEL -> TwoLevelAllreduce.plan(this, team.pods(), in, out, bytes);
         case RING -> RingAllreduce.plan(plan, team, in, out, bytes);
         case HALVING_DOUBLING -> HalvingDoublingAllreduce.plan(plan, team, in, out, bytes);
         default -> RecursiveDoublingAllreduce.plan(plan, team, in, out, bytes);
       }
-    } else if (kind == Kind.REDUCE) {
+    } else if (kind == CollectiveKind.REDUCE) {
       switch (algorithm) {
         case TWO_LEVEL -> TwoLevelReduce.plan(this, team, in, out, bytes, root);
         case RING -> RingReduce.plan(plan, team, in, out, bytes, root);

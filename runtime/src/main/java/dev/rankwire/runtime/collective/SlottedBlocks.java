@@ -1,5 +1,12 @@
 package dev.rankwire.runtime.collective;
 
+import dev.rankwire.runtime.collective.alltoall.PairwiseAlltoall;
+import dev.rankwire.runtime.collective.gather.LinearGather;
+import dev.rankwire.runtime.collective.plan.Blocks;
+import dev.rankwire.runtime.collective.plan.Plan;
+import dev.rankwire.runtime.collective.plan.Step;
+import dev.rankwire.runtime.collective.plan.Team;
+import dev.rankwire.runtime.collective.scatter.LinearScatter;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 
@@ -10,7 +17,7 @@ import dev.rankwire.runtime.memory.Region;
  * receiver compares with its own count. Cost: the regular collective of one slot, and α + βn for
  * each long block.
  */
-final class SlottedBlocks {
+public final class SlottedBlocks {
   private SlottedBlocks() {}
 
   private static final long SHORT_BYTES = 128;
@@ -51,13 +58,13 @@ final class SlottedBlocks {
   }
 
   /** Carries out {@link Step.Action#PACK_SLOT}. */
-  static void write(Region block, long at, long bytes, long slot) {
+  public static void write(Region block, long at, long bytes, long slot) {
     NativeMemory.putLong(slot, bytes);
     block.read(at, slot + Long.BYTES, ifShort(bytes));
   }
 
   /** Carries out {@link Step.Action#UNPACK_SLOT}, and returns the size that the sender gave. */
-  static long read(long slot, Region block, long at, long bytes) {
+  public static long read(long slot, Region block, long at, long bytes) {
     long sent = NativeMemory.getLong(slot);
     if (sent == bytes) {
       block.write(at, slot + Long.BYTES, ifShort(bytes));

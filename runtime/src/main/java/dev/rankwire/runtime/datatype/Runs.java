@@ -63,19 +63,19 @@ public final class Runs {
   }
 
   /** The bounds of a plan, or null if its bytes do not ascend. */
-  private static @Nullable Span ascendingSpan(CopyPlan plan) {
+  private static @Nullable Bounds ascendingSpan(CopyPlan plan) {
     return switch (plan) {
-      case CopyPlan.Run run -> new Span(run.offset(), run.offset() + run.size());
+      case CopyPlan.Run run -> new Bounds(run.offset(), run.offset() + run.size());
       case CopyPlan.Loop loop -> {
-        Span body = ascendingSpan(loop.body());
+        Bounds body = ascendingSpan(loop.body());
         yield body == null || loop.stride() < body.length()
             ? null
             : body.repeated(0, loop.count(), loop.stride());
       }
       case CopyPlan.Sequence sequence -> {
-        Span all = null;
+        Bounds all = null;
         for (CopyPlan part : sequence.parts) {
-          Span next = ascendingSpan(part);
+          Bounds next = ascendingSpan(part);
           if (next == null || (all != null && next.low() < all.high())) {
             yield null;
           }

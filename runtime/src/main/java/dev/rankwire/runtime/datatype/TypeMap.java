@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 /** An immutable datatype. Every size, bound and displacement is in bytes. */
 public final class TypeMap implements Layout {
   private final CopyPlan plan;
-  private final Signature signature;
-  private final @Nullable Basic basic;
+  private final TypeSignature signature;
+  private final @Nullable BasicType basic;
   private final @Nullable Element element;
   private final int alignment;
 
   /** The bounds of the data, or null if there is none. */
-  private final @Nullable Span data;
+  private final @Nullable Bounds data;
 
   /** The bounds that resizing set, which every type built from this one inherits. */
-  private final @Nullable Span markers;
+  private final @Nullable Bounds markers;
 
   private final long size;
   private final long lowerBound;
@@ -34,12 +34,12 @@ public final class TypeMap implements Layout {
 
   private TypeMap(
       CopyPlan plan,
-      Signature signature,
-      @Nullable Basic basic,
+      TypeSignature signature,
+      @Nullable BasicType basic,
       @Nullable Element element,
       int alignment,
-      @Nullable Span data,
-      @Nullable Span markers) {
+      @Nullable Bounds data,
+      @Nullable Bounds markers) {
     this.plan = plan;
     this.signature = signature;
     this.basic = basic;
@@ -55,7 +55,7 @@ public final class TypeMap implements Layout {
     items = new CopyPlan.Loop(Long.MAX_VALUE, extent, plan, Long.MAX_VALUE);
   }
 
-  public static TypeMap of(Basic basic) {
+  public static TypeMap of(BasicType basic) {
     return switch (basic) {
       case BYTE -> value(basic, Element.BYTE, 1, 1);
       case BOOLEAN -> value(basic, Element.BOOLEAN, 1, 1);
@@ -68,29 +68,29 @@ public final class TypeMap implements Layout {
       case FLOAT_COMPLEX -> value(basic, Element.FLOAT, 8, 4);
       case DOUBLE_COMPLEX -> value(basic, Element.DOUBLE, 16, 8);
       case FLOAT128 -> value(basic, Element.LONG, 16, 16);
-      case INT2 -> pair(basic, Basic.INT);
-      case SHORT_INT -> pair(basic, Basic.SHORT);
-      case LONG_INT -> pair(basic, Basic.LONG);
-      case FLOAT_INT -> pair(basic, Basic.FLOAT);
-      case DOUBLE_INT -> pair(basic, Basic.DOUBLE);
+      case INT2 -> pair(basic, BasicType.INT);
+      case SHORT_INT -> pair(basic, BasicType.SHORT);
+      case LONG_INT -> pair(basic, BasicType.LONG);
+      case FLOAT_INT -> pair(basic, BasicType.FLOAT);
+      case DOUBLE_INT -> pair(basic, BasicType.DOUBLE);
     };
   }
 
-  private static TypeMap value(Basic basic, Element element, int bytes, int width) {
+  private static TypeMap value(BasicType basic, Element element, int bytes, int width) {
     return new TypeMap(
         new CopyPlan.Run(0, bytes),
-        new Signature.Value(bytes, width),
+        new TypeSignature.Value(bytes, width),
         basic,
         element,
         width,
-        new Span(0, bytes),
+        new Bounds(0, bytes),
         null);
   }
 
-  private static TypeMap pair(Basic pair, Basic first) {
+  private static TypeMap pair(BasicType pair, BasicType first) {
     TypeMap value = of(first);
     long indexAt = Math.max(value.size, Integer.BYTES);
-    TypeMap both = join(List.of(value, of(Basic.INT).repeated(indexAt, 1, 0)));
+    TypeMap both = join(List.of(value, of(BasicType.INT).repeated(indexAt, 1, 0)));
     return new TypeMap(
         both.plan, both.signature, pair, both.element, both.alignment, both.data, null);
   }
@@ -99,14 +99,14 @@ public final class TypeMap implements Layout {
   TypeMap repeated(long start, long count, long stride) {
     if (count == 0) {
       return new TypeMap(
-          CopyPlan.Run.EMPTY, Signature.repeat(0, signature), basic, element, 1, null, null);
+          CopyPlan.Run.EMPTY, TypeSignature.repeat(0, signature), basic, element, 1, null, null);
     }
     if (size > Long.MAX_VALUE / count) {
       throw new ArithmeticException("long overflow");
     }
     return new TypeMap(
         CopyPlan.repeat(count, stride, plan.shifted(start)),
-        Signature.repeat(count, signature),
+        TypeSignature.repeat(count, signature),
         basic,
         element,
         alignment,
@@ -117,11 +117,11 @@ public final class TypeMap implements Layout {
   /** The parts one after another in the stream, each at its own displacements. */
   static TypeMap join(List<TypeMap> parts) {
     List<CopyPlan> plans = new ArrayList<>();
-    List<Signature> signatures = new ArrayList<>();
-    Basic basic = parts.isEmpty() ? Basic.BYTE : parts.getFirst().basic;
+    List<TypeSignature> signatures = new ArrayList<>();
+    BasicType basic = parts.isEmpty() ? BasicType.BYTE : parts.getFirst().basic;
     Element element = parts.isEmpty() ? Element.BYTE : parts.getFirst().element;
-    Span data = null;
-    Span markers = null;
+    Bounds data = null;
+    Bounds markers = null;
     int alignment = 1;
     long size = 0;
     for (TypeMap part : parts) {
@@ -137,12 +137,12 @@ public final class TypeMap implements Layout {
       }
     }
     CopyPlan plan = CopyPlan.sequence(plans);
-    Signature signature = Signature.sequence(signatures);
+    TypeSignature signature = TypeSignature.sequence(signatures);
     return new TypeMap(plan, signature, basic, element, alignment, data, markers);
   }
 
   TypeMap bounded(long low, long length) {
-    Span bounds = new Span(low, Math.addExact(low, length));
+    Bounds bounds = new Bounds(low, Math.addExact(low, length));
     return new TypeMap(plan, signature, basic, element, alignment, data, bounds);
   }
 
@@ -168,7 +168,7 @@ public final class TypeMap implements Layout {
   }
 
   /** The one predefined type that this is made of, or null if there are several. */
-  public @Nullable Basic basic() {
+  public @Nullable BasicType basic() {
     return basic;
   }
 
@@ -184,17 +184,17 @@ public final class TypeMap implements Layout {
 
   /** The basic values in so many packed bytes, or -1 if the bytes end inside a value. */
   public long elementsIn(long bytes) {
-    return new Signature.Repeat(1, signature).elementsIn(bytes);
+    return new TypeSignature.Repeat(1, signature).elementsIn(bytes);
   }
 
   /** The packed bytes of so many basic values. */
   public long bytesOf(long elements) {
-    return new Signature.Repeat(1, signature).bytesOf(elements);
+    return new TypeSignature.Repeat(1, signature).bytesOf(elements);
   }
 
   /** Reverses the byte order of each number in {@code count} packed items. */
   public void swap(long address, long count) {
-    new Signature.Repeat(count, signature).swap(address);
+    new TypeSignature.Repeat(count, signature).swap(address);
   }
 
   /**
@@ -219,7 +219,7 @@ public final class TypeMap implements Layout {
     if (data == null || count == 0) {
       return buffer.select(0, null, 0);
     }
-    Span touched;
+    Bounds touched;
     try {
       touched = data.repeated(displacement, count, extent);
     } catch (ArithmeticException e) {

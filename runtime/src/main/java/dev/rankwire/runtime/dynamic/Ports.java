@@ -3,14 +3,14 @@ package dev.rankwire.runtime.dynamic;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.CommunicatorCreation;
 import dev.rankwire.runtime.membership.Membership;
-import dev.rankwire.runtime.membership.Memberships;
-import dev.rankwire.runtime.messaging.Errands;
+import dev.rankwire.runtime.messaging.progress.BlockingCalls;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.socket.Connector;
+import dev.rankwire.runtime.transport.socket.ListeningPort;
 import dev.rankwire.runtime.transport.socket.LocalAddress;
-import dev.rankwire.runtime.transport.socket.Port;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -32,14 +32,14 @@ public final class Ports {
   public record Call(String port, Map<String, String> hints) {}
 
   private final Rank rank;
-  private final Memberships memberships;
-  private final Errands errands;
-  private final Map<String, Port> open = new HashMap<>();
+  private final CommunicatorCreation memberships;
+  private final BlockingCalls errands;
+  private final Map<String, ListeningPort> open = new HashMap<>();
 
-  public Ports(Rank rank, Memberships memberships) {
+  public Ports(Rank rank, CommunicatorCreation memberships) {
     this.rank = rank;
     this.memberships = memberships;
-    errands = new Errands(rank.progress());
+    errands = new BlockingCalls(rank.progress());
   }
 
   public String open() {
@@ -47,7 +47,8 @@ public final class Ports {
       throw new MpiFailure(ErrorClass.PORT, "a rank can have " + MAX_OPEN + " ports open at once");
     }
     try {
-      Port port = new Port(LocalAddress.choose(rank.bootstrap(), rank.registry()));
+      ListeningPort port =
+          new ListeningPort(LocalAddress.choose(rank.bootstrap(), rank.registry()));
       open.put(port.name(), port);
       return port.name();
     } catch (IOException e) {
@@ -67,31 +68,31 @@ public final class Ports {
   }
 
   public void closeAll() {
-    open.values().forEach(Port::close);
+    open.values().forEach(ListeningPort::close);
     open.clear();
   }
 
   public Membership accept(Membership group, int root, Supplier<Call> atRoot) {
-    return meet(group, root, () -> new SocketLine(answer(atRoot.get()), false));
+    return meet(group, root, () -> new LeaderConnection(answer(atRoot.get()), false));
   }
 
   public Membership connect(Membership group, int root, Supplier<Call> atRoot) {
-    return meet(group, root, () -> new SocketLine(dial(atRoot.get()), true));
+    return meet(group, root, () -> new LeaderConnection(dial(atRoot.get()), true));
   }
 
   /** The process at the other end of a socket, which stays open. */
   public Membership join(Membership self, Socket socket) {
-    SocketLine line = new SocketLine(socket, true);
+    LeaderConnection line = new LeaderConnection(socket, true);
     return memberships.meet(
         self, 0, ours -> errands.run(ErrorClass.OTHER, "cannot join", () -> line.swap(ours)));
   }
 
   private Socket answer(Call call) {
-    Port port = named(call.port());
+    ListeningPort port = named(call.port());
     Duration patience = patienceOf(call);
     return errands.run(
         ErrorClass.PORT,
-        "cannot accept on " + Port.describe(call.port()),
+        "cannot accept on " + ListeningPort.describe(call.port()),
         () -> port.accept(patience));
   }
 
@@ -100,11 +101,11 @@ public final class Ports {
     Duration patience = patienceOf(call);
     return errands.run(
         ErrorClass.PORT,
-        "cannot connect to " + Port.describe(call.port()),
-        () -> Port.call(call.port(), reach, patience));
+        "cannot connect to " + ListeningPort.describe(call.port()),
+        () -> ListeningPort.call(call.port(), reach, patience));
   }
 
-  private Membership meet(Membership group, int root, Supplier<SocketLine> opener) {
+  private Membership meet(Membership group, int root, Supplier<LeaderConnection> opener) {
     if (group.communicator().rank() != root) {
       return memberships.meet(group, root, null);
     }
@@ -113,11 +114,11 @@ public final class Ports {
     }
   }
 
-  Port named(String name) {
-    Port port = open.get(name);
+  ListeningPort named(String name) {
+    ListeningPort port = open.get(name);
     if (port == null) {
       throw new MpiFailure(
-          ErrorClass.PORT, Port.describe(name) + " is closed, or another rank opened it");
+          ErrorClass.PORT, ListeningPort.describe(name) + " is closed, or another rank opened it");
     }
     return port;
   }
@@ -133,15 +134,15 @@ public final class Ports {
 
   /** Opens inside the meeting, which tells the whole group if that fails. */
   private final class LineOnDemand implements AutoCloseable {
-    private final Supplier<SocketLine> opener;
-    private @Nullable SocketLine line;
+    private final Supplier<LeaderConnection> opener;
+    private @Nullable LeaderConnection line;
 
-    LineOnDemand(Supplier<SocketLine> opener) {
+    LineOnDemand(Supplier<LeaderConnection> opener) {
       this.opener = opener;
     }
 
     byte[] swap(byte[] ours) {
-      SocketLine opened = line == null ? opener.get() : line;
+      LeaderConnection opened = line == null ? opener.get() : line;
       line = opened;
       return errands.run(ErrorClass.PORT, "lost the other group", () -> opened.swap(ours));
     }

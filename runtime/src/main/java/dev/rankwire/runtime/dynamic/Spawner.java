@@ -10,9 +10,9 @@ import dev.rankwire.pmi.protocol.SpawnRequest.Program;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
-import dev.rankwire.runtime.messaging.Errands;
+import dev.rankwire.runtime.messaging.progress.BlockingCalls;
 import dev.rankwire.runtime.rank.Rank;
-import dev.rankwire.runtime.transport.socket.Port;
+import dev.rankwire.runtime.transport.socket.ListeningPort;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class Spawner {
   private final Ports ports;
 
   /** The ports of the spawns that are under way, by name. */
-  private final Map<String, Port> awaiting = new ConcurrentHashMap<>();
+  private final Map<String, ListeningPort> awaiting = new ConcurrentHashMap<>();
 
   public Spawner(Rank rank, Ports ports) {
     this.rank = rank;
@@ -74,7 +74,7 @@ public final class Spawner {
   /** A group that has lost a rank will not call, if it has not yet. On any thread. */
   private void onChildLost(ControlMessage notice) {
     String[] portAndCause = notice.text().split(" ", 2);
-    Port port = awaiting.get(portAndCause[0]);
+    ListeningPort port = awaiting.get(portAndCause[0]);
     if (port != null) {
       port.giveUp("a new process died in MPI_Init: " + portAndCause[portAndCause.length - 1]);
     }
@@ -84,7 +84,7 @@ public final class Spawner {
     String obstacle = request.obstacle();
     if (obstacle.isEmpty()) {
       obstacle =
-          new Errands(rank.progress())
+          new BlockingCalls(rank.progress())
               .run(ErrorClass.SPAWN, "cannot spawn", () -> rank.bootstrap().spawn(request));
     }
     if (!obstacle.isEmpty()) {

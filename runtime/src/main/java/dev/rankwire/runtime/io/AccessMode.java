@@ -35,10 +35,10 @@ public record AccessMode(int bits) {
   int flags(boolean first) {
     int flags =
         has(READ_ONLY)
-            ? Descriptor.O_RDONLY
-            : has(WRITE_ONLY) ? Descriptor.O_WRONLY : Descriptor.O_RDWR;
+            ? FileHandle.O_RDONLY
+            : has(WRITE_ONLY) ? FileHandle.O_WRONLY : FileHandle.O_RDWR;
     if (first && has(CREATE)) {
-      flags |= Descriptor.O_CREAT | (has(EXCLUSIVE) ? Descriptor.O_EXCL : 0);
+      flags |= FileHandle.O_CREAT | (has(EXCLUSIVE) ? FileHandle.O_EXCL : 0);
     }
     return flags;
   }

@@ -11,10 +11,10 @@ public final class Conversion {
   private static final int BATCH_BYTES = 64 * 1024;
 
   private final Representation representation;
-  private final Values values;
+  private final ValueLayout values;
   private final long storedBytes;
 
-  public Conversion(Representation representation, Values values) {
+  public Conversion(Representation representation, ValueLayout values) {
     this.representation = representation;
     this.values = values;
     try {
@@ -59,10 +59,10 @@ public final class Conversion {
       this.writing = writing;
     }
 
-    void convert(Values next) {
+    void convert(ValueLayout next) {
       switch (next) {
-        case Values.Run run -> convertRun(run);
-        case Values.Group group -> {
+        case ValueLayout.Run run -> convertRun(run);
+        case ValueLayout.Group group -> {
           for (long turn = 0; turn < group.count() && !exhausted; turn++) {
             group.parts().forEach(this::convert);
           }
@@ -70,7 +70,7 @@ public final class Conversion {
       }
     }
 
-    private void convertRun(Values.Run run) {
+    private void convertRun(ValueLayout.Run run) {
       long present = exhausted ? 0 : (stored.byteSize() - storedDone) / run.storedSize();
       exhausted |= present < run.count();
       for (long left = Math.min(present, run.count()); left > 0; ) {

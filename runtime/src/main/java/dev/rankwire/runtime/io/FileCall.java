@@ -1,9 +1,9 @@
 package dev.rankwire.runtime.io;
 
-import dev.rankwire.runtime.collective.Schedule;
+import dev.rankwire.runtime.collective.schedule.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.membership.RollCall;
+import dev.rankwire.runtime.membership.CheckedAllgather;
 import dev.rankwire.runtime.messaging.Operation;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileCall extends Operation {
 
-  private final Team team;
+  private final FileGroup team;
   private @Nullable Runnable step;
   private @Nullable Schedule awaited;
   private @Nullable MpiFailure ownFailure;
   private final List<Runnable> cleanups = new ArrayList<>();
   private long bytes;
 
-  FileCall(Team team) {
+  FileCall(FileGroup team) {
     this.team = team;
   }
 
@@ -70,11 +70,11 @@ public final class FileCall extends Operation {
 
   /** As {@link #agree(Runnable)}, and hands on every rank's numbers. */
   void agree(long[] mine, Consumer<long[][]> next) {
-    RollCall roll = new RollCall(team.membership(), mine, ownFailure);
+    CheckedAllgather roll = new CheckedAllgather(team.membership(), mine, ownFailure);
     after(
         roll.gather(),
         () -> {
-          if (roll.culprit() == RollCall.NOBODY) {
+          if (roll.culprit() == CheckedAllgather.NOBODY) {
             next.accept(roll.numbersByRank());
           } else {
             failAfter(roll);
@@ -123,7 +123,7 @@ public final class FileCall extends Operation {
     return true;
   }
 
-  private void failAfter(RollCall roll) {
+  private void failAfter(CheckedAllgather roll) {
     MpiFailure own = roll.culprit() == team.rank() ? ownFailure : null;
     after(
         roll.explain(),

@@ -56,7 +56,7 @@ public final class Folders {
 
   /** Removes the folder if it is empty, and returns whether it is gone. */
   public static boolean removeIfEmpty(Path folder) {
-    SystemCall call = Descriptor.onPath(RMDIR, folder.toString(), 0);
+    SystemCall call = FileHandle.onPath(RMDIR, folder.toString(), 0);
     if (call.value() == 0 || call.errno() == SystemCall.ENOENT) {
       return true;
     } else if (call.errno() == SystemCall.ENOTEMPTY || call.errno() == SystemCall.EEXIST) {
@@ -68,7 +68,7 @@ public final class Folders {
   /** Removes a file, or a folder with all that it holds. It follows no link. */
   public static void removeAll(Path path) {
     if (!Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-      Descriptor.deleteIfPresent(path.toString());
+      FileHandle.deleteIfPresent(path.toString());
       return;
     }
     for (String name : list(path)) {
@@ -81,7 +81,7 @@ public final class Folders {
 
   /** Puts the folder's list of names on the storage device. */
   public static void sync(Path folder) {
-    Descriptor.syncFolder(folder.toString());
+    FileHandle.syncFolder(folder.toString());
   }
 
   /** The names in a folder, sorted. */
@@ -104,7 +104,7 @@ public final class Folders {
   }
 
   private static SystemCall mkdir(Path folder) {
-    return Descriptor.onPath(MKDIR, folder.toString(), OPEN_TO_ALL);
+    return FileHandle.onPath(MKDIR, folder.toString(), OPEN_TO_ALL);
   }
 
   private static MpiFailure failure(@Nullable IOException cause, String verb, Path path) {

@@ -4,7 +4,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.ArenaHolds;
-import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import java.lang.foreign.MemorySegment.Scope;
 import java.util.Arrays;
 import java.util.Map;
@@ -20,22 +20,22 @@ import java.util.function.Supplier;
 public final class OpenFile {
   static final String POINTER_FOLDER = "shared_pointer_directory";
 
-  private final Team team;
+  private final FileGroup team;
   private final String path;
   private final AccessMode mode;
-  private final Descriptor file;
+  private final FileHandle file;
   private final String pointerFolder;
   private final SharedPointer shared;
   private Hints hints;
-  private View view = View.ofBytes();
+  private ViewMap view = ViewMap.ofBytes();
   private long pointer;
   private boolean atomic;
 
   OpenFile(
-      Team team,
+      FileGroup team,
       String path,
       AccessMode mode,
-      Descriptor file,
+      FileHandle file,
       Map<String, String> info,
       long token,
       long size) {
@@ -59,11 +59,11 @@ public final class OpenFile {
       String path,
       AccessMode mode,
       Supplier<Map<String, String>> info) {
-    return new Opening(new Team(membership, progress, revoke), path, mode).open(info);
+    return new CollectiveOpen(new FileGroup(membership, progress, revoke), path, mode).open(info);
   }
 
   public static void delete(String path) {
-    Descriptor.delete(path);
+    FileHandle.delete(path);
   }
 
   /** Collective. The file is closed even if this fails. */
@@ -77,7 +77,7 @@ public final class OpenFile {
               () -> {
                 call.attempt(shared::discard);
                 if (mode.deletesOnClose() && team.rank() == 0) {
-                  call.attempt(() -> Descriptor.delete(path));
+                  call.attempt(() -> FileHandle.delete(path));
                 }
                 call.agree(() -> {});
               });
@@ -134,8 +134,8 @@ public final class OpenFile {
   }
 
   /** Collective. Both pointers go to the start of the view. */
-  public void setView(Supplier<View> wanted, Supplier<Map<String, String>> info) {
-    View[] made = {view};
+  public void setView(Supplier<ViewMap> wanted, Supplier<Map<String, String>> info) {
+    ViewMap[] made = {view};
     long[][] all =
         team.share(
             2,
@@ -167,7 +167,7 @@ public final class OpenFile {
     return pointer;
   }
 
-  public void seek(long offset, Origin origin) {
+  public void seek(long offset, Whence origin) {
     pointer = target(offset, origin, pointer());
   }
 
@@ -181,7 +181,7 @@ public final class OpenFile {
   }
 
   /** Collective. */
-  public void seekShared(long offset, Supplier<Origin> origin) {
+  public void seekShared(long offset, Supplier<Whence> origin) {
     long[][] all =
         team.share(
             3,
@@ -196,14 +196,14 @@ public final class OpenFile {
     shared.set(team.onFirst(() -> target(offset, origin.get(), furthest(all))));
   }
 
-  public Place at(long offset) {
+  public FilePosition at(long offset) {
     return _ -> {
       mode.checkSeekable();
       return offset;
     };
   }
 
-  public Place atPointer() {
+  public FilePosition atPointer() {
     return etypes -> {
       long offset = pointer();
       pointer += etypes;
@@ -211,14 +211,14 @@ public final class OpenFile {
     };
   }
 
-  public Place atSharedPointer() {
+  public FilePosition atSharedPointer() {
     return shared::getAndAdd;
   }
 
   /** Reads or writes alone, and returns the bytes of the buffer that moved. */
-  public long transfer(Place place, Items items) {
+  public long transfer(FilePosition place, MemoryItems items) {
     Scope held = ArenaHolds.acquire(items.memory().scope());
-    try (Access access = new Access(file, view, place.take(etypesOf(items)), items)) {
+    try (FileAccess access = new FileAccess(file, view, place.take(etypesOf(items)), items)) {
       access.prepare();
       access.transfer(atomic);
       return access.finish();
@@ -228,15 +228,15 @@ public final class OpenFile {
   }
 
   /** Collective. Any failure is reported by the call that it returns. */
-  public FileCall start(Place place, Supplier<Items> arguments) {
+  public FileCall start(FilePosition place, Supplier<MemoryItems> arguments) {
     FileCall call = new FileCall(team);
     Runnable[] firstStep = {() -> TwoPhase.withdraw(call)};
     call.attempt(
         () -> {
-          Items items = arguments.get();
+          MemoryItems items = arguments.get();
           Scope held = ArenaHolds.acquire(items.memory().scope());
           call.atEnd(() -> ArenaHolds.release(held));
-          Access access = new Access(file, view, place.take(etypesOf(items)), items);
+          FileAccess access = new FileAccess(file, view, place.take(etypesOf(items)), items);
           firstStep[0] = new TwoPhase(call, team, file, hints, atomic, access)::begin;
           access.prepare();
         });
@@ -245,7 +245,7 @@ public final class OpenFile {
   }
 
   /** Collective: at the shared pointer, in the order of the ranks. It waits for all to arrive. */
-  public FileCall startOrdered(Supplier<Items> arguments) {
+  public FileCall startOrdered(Supplier<MemoryItems> arguments) {
     long[][] all =
         team.share(
             2,
@@ -260,7 +260,7 @@ public final class OpenFile {
   }
 
   /** Makes the checks that must pass before a pointer moves. */
-  private long etypesOf(Items items) {
+  private long etypesOf(MemoryItems items) {
     mode.checkAllows(items.writing());
     view.indexOf(0, items.storedBytes());
     return view.etypesIn(items.storedBytes());
@@ -270,7 +270,7 @@ public final class OpenFile {
     return Arrays.stream(byRank).mapToLong(one -> one[0]).max().orElseThrow();
   }
 
-  private long target(long offset, Origin origin, long current) {
+  private long target(long offset, Whence origin, long current) {
     long base =
         switch (origin) {
           case START -> 0;

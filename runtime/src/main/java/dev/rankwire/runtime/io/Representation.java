@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.io;
 
-import dev.rankwire.runtime.datatype.Basic;
+import dev.rankwire.runtime.datatype.BasicType;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -8,10 +8,11 @@ import java.lang.foreign.MemorySegment;
  */
 public interface Representation {
   /** The bytes of one value in the file. */
-  int bytesOf(Basic basic);
+  int bytesOf(BasicType basic);
 
   /**
    * Fills one of the two native segments from the other. Each holds exactly {@code count} values.
    */
-  void convert(Basic basic, int count, MemorySegment memory, MemorySegment stored, boolean writing);
+  void convert(
+      BasicType basic, int count, MemorySegment memory, MemorySegment stored, boolean writing);
 }

@@ -16,7 +16,7 @@ final class SharedPointer {
   private static final int RECORD_BYTES = 2 * Long.BYTES;
 
   private final String path;
-  private @Nullable Descriptor sideFile;
+  private @Nullable FileHandle sideFile;
 
   /** From 1, so that an empty side file belongs to no epoch. */
   private long epoch = 1;
@@ -44,7 +44,7 @@ final class SharedPointer {
   }
 
   long getAndAdd(long etypes) {
-    Descriptor file = open();
+    FileHandle file = open();
     return file.locked(true, 0, RECORD_BYTES, () -> update(file, etypes));
   }
 
@@ -53,11 +53,11 @@ final class SharedPointer {
     if (sideFile != null) {
       sideFile.close();
       sideFile = null;
-      Descriptor.deleteIfPresent(path);
+      FileHandle.deleteIfPresent(path);
     }
   }
 
-  private long update(Descriptor file, long etypes) {
+  private long update(FileHandle file, long etypes) {
     try (Arena arena = Arena.ofConfined()) {
       long record = arena.allocate(RECORD_BYTES, Long.BYTES).address();
       file.readPadded(0, record, RECORD_BYTES);
@@ -75,10 +75,10 @@ final class SharedPointer {
     }
   }
 
-  private Descriptor open() {
+  private FileHandle open() {
     if (sideFile == null) {
       try {
-        sideFile = new Descriptor(path, Descriptor.O_RDWR | Descriptor.O_CREAT);
+        sideFile = new FileHandle(path, FileHandle.O_RDWR | FileHandle.O_CREAT);
       } catch (MpiFailure e) {
         throw new MpiFailure(
             e.errorClass(),

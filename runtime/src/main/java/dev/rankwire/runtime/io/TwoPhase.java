@@ -28,18 +28,24 @@ final class TwoPhase {
   private static final int ALONE = 3;
 
   private final FileCall call;
-  private final Team team;
-  private final Descriptor file;
+  private final FileGroup team;
+  private final FileHandle file;
   private final Hints hints;
   private final boolean atomic;
-  private final Access access;
+  private final FileAccess access;
   private final Scratch window = new Scratch();
   private final Scratch traded = new Scratch();
 
   /** The bytes of this rank's access that have been given to a round. */
   private long done;
 
-  TwoPhase(FileCall call, Team team, Descriptor file, Hints hints, boolean atomic, Access access) {
+  TwoPhase(
+      FileCall call,
+      FileGroup team,
+      FileHandle file,
+      Hints hints,
+      boolean atomic,
+      FileAccess access) {
     this.call = call;
     this.team = team;
     this.file = file;

@@ -50,16 +50,17 @@ public final class Membership {
   }
 
   /** {@code remote} is empty for an intracommunicator. */
-  static Membership of(Rank process, Card mine, List<Card> local, List<Card> remote) {
+  static Membership of(
+      Rank process, ContextIds mine, List<ContextIds> local, List<ContextIds> remote) {
     Messenger messenger = process.messenger();
     int rank = local.indexOf(mine);
     Communicator inner =
-        remote.isEmpty() ? null : over(messenger, rank, mine, local, Card::local, null);
-    Communicator own = over(messenger, rank, mine, local, Card::main, null);
+        remote.isEmpty() ? null : over(messenger, rank, mine, local, ContextIds::local, null);
+    Communicator own = over(messenger, rank, mine, local, ContextIds::main, null);
     return new Membership(
         process,
-        remote.isEmpty() ? own : over(messenger, rank, mine, remote, Card::main, inner),
-        over(messenger, rank, mine, local, Card::setup, null),
+        remote.isEmpty() ? own : over(messenger, rank, mine, remote, ContextIds::main, inner),
+        over(messenger, rank, mine, local, ContextIds::setup, null),
         own);
   }
 
@@ -72,9 +73,9 @@ public final class Membership {
   private static Communicator over(
       Messenger messenger,
       int rank,
-      Card mine,
-      List<Card> members,
-      ToIntFunction<Card> context,
+      ContextIds mine,
+      List<ContextIds> members,
+      ToIntFunction<ContextIds> context,
       @Nullable Communicator inner) {
     int[] peers = new int[members.size()];
     int[] contexts = new int[peers.length];

@@ -71,7 +71,7 @@ public final class Region {
    * capacity, whatever its position and limit.
    */
   public Region wrap(@Nullable Object given) {
-    Wrapping.wrap(this, given);
+    BufferKinds.wrap(this, given);
     return this;
   }
 

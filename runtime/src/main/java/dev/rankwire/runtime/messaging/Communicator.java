@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.messaging;
 
+import dev.rankwire.runtime.messaging.peer.PeerFailures;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +23,14 @@ public final class Communicator {
   private final @Nullable Communicator local;
   private final Communicator collective;
 
-  /** For {@link Losses}: the peers whose failure the program has acknowledged here. */
-  @Nullable BitSet acknowledged;
+  /** For {@link PeerFailures}: the peers whose failure the program has acknowledged here. */
+  public @Nullable BitSet acknowledged;
 
-  /** For {@link Losses}: a count of deaths among which no member's is unacknowledged. */
-  int harmlessDeaths;
+  /** For {@link PeerFailures}: a count of deaths among which no member's is unacknowledged. */
+  public int harmlessDeaths;
 
   /** Whether its wildcard receives are a server's, for which the program does not wait. */
-  boolean served;
+  public boolean served;
 
   private @Nullable Object attachment;
   private long sends;

@@ -6,6 +6,20 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
+import dev.rankwire.runtime.messaging.matching.RevokedContexts;
+import dev.rankwire.runtime.messaging.matching.UnexpectedMessage;
+import dev.rankwire.runtime.messaging.peer.Peer;
+import dev.rankwire.runtime.messaging.peer.PeerFailures;
+import dev.rankwire.runtime.messaging.peer.Peers;
+import dev.rankwire.runtime.messaging.progress.Progress;
+import dev.rankwire.runtime.messaging.protocol.ControlMessages;
+import dev.rankwire.runtime.messaging.protocol.FrameDispatcher;
+import dev.rankwire.runtime.messaging.protocol.Frames;
+import dev.rankwire.runtime.messaging.protocol.MatchQueries;
+import dev.rankwire.runtime.messaging.protocol.ReceiveProtocol;
+import dev.rankwire.runtime.messaging.protocol.Rendezvous;
+import dev.rankwire.runtime.messaging.protocol.RendezvousTable;
+import dev.rankwire.runtime.messaging.protocol.SendProtocol;
 import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.FrameSink;
@@ -35,31 +49,31 @@ public final class Messenger {
   private final Pool<Send> sends = new Pool<>();
   private final Pool<Receive> receives = new Pool<>();
   private final Send finishedSend = new Send(null);
-  private final OpenTransfers transfers = new OpenTransfers();
+  private final RendezvousTable transfers = new RendezvousTable();
   private final RevokedContexts revoked = new RevokedContexts();
   private final Bootstrap bootstrap;
   private final Peers peers;
-  private final Outbox outbox;
-  private final Inbox inbox;
+  private final SendProtocol outbox;
+  private final ReceiveProtocol inbox;
   private final FrameDispatcher dispatcher;
-  private final Notices notices;
-  private final Inquiries inquiries;
+  private final ControlMessages notices;
+  private final MatchQueries inquiries;
   private final BlockAllocator blocks;
-  private final Losses losses;
+  private final PeerFailures losses;
   private int lastContext = SELF_CONTEXT;
 
   public Messenger(Bootstrap bootstrap, Network network, Registry registry) {
     this.bootstrap = bootstrap;
     blocks = new BlockAllocator(MemoryBudget.of(registry).idleBytes());
-    outbox = new Outbox(transfers, registry);
+    outbox = new SendProtocol(transfers, registry);
     peers = new Peers(bootstrap.rank(), bootstrap.size(), network, outbox, registry);
     Rendezvous rendezvous = new Rendezvous(transfers, outbox);
-    inbox = new Inbox(network, peers, outbox, rendezvous, revoked, blocks, registry);
-    notices = new Notices(peers, outbox);
-    inquiries = new Inquiries(peers, outbox, revoked);
+    inbox = new ReceiveProtocol(network, peers, outbox, rendezvous, revoked, blocks, registry);
+    notices = new ControlMessages(peers, outbox);
+    inquiries = new MatchQueries(peers, outbox, revoked);
     dispatcher =
         new FrameDispatcher(peers, inbox, outbox, rendezvous, transfers, notices, inquiries);
-    losses = new Losses(peers, peer -> dispatcher.abandon(peer, false));
+    losses = new PeerFailures(peers, peer -> dispatcher.abandon(peer, false));
     finishedSend.finish();
   }
 
@@ -68,11 +82,11 @@ public final class Messenger {
     return dispatcher;
   }
 
-  public Notices notices() {
+  public ControlMessages notices() {
     return notices;
   }
 
-  public Inquiries inquiries() {
+  public MatchQueries inquiries() {
     return inquiries;
   }
 
@@ -81,7 +95,7 @@ public final class Messenger {
     return blocks;
   }
 
-  public Losses losses() {
+  public PeerFailures losses() {
     return losses;
   }
 
@@ -222,8 +236,8 @@ public final class Messenger {
    *
    * @throws MpiFailure if there is none and the source has failed, or the context is revoked
    */
-  public @Nullable Arrival probe(Communicator communicator, int source, int tag) {
-    Arrival arrival = inbox.find(communicator.context(), Frames.label(source, tag));
+  public @Nullable UnexpectedMessage probe(Communicator communicator, int source, int tag) {
+    UnexpectedMessage arrival = inbox.find(communicator.context(), Frames.label(source, tag));
     MpiFailure obstacle = arrival == null ? obstacleTo(communicator, source) : null;
     if (obstacle != null) {
       throw obstacle;
@@ -232,15 +246,15 @@ public final class Messenger {
   }
 
   /** Like {@link #probe}, but keeps the message for one call of {@link #receiveClaimed}. */
-  public @Nullable Arrival claim(Communicator communicator, int source, int tag) {
-    Arrival arrival = probe(communicator, source, tag);
+  public @Nullable UnexpectedMessage claim(Communicator communicator, int source, int tag) {
+    UnexpectedMessage arrival = probe(communicator, source, tag);
     if (arrival != null) {
       inbox.claim(arrival);
     }
     return arrival;
   }
 
-  public Receive receiveClaimed(Region buffer, Arrival claimed) {
+  public Receive receiveClaimed(Region buffer, UnexpectedMessage claimed) {
     Receive receive = newReceive(buffer);
     inbox.deliverClaimed(claimed, receive);
     return receive;
@@ -262,7 +276,7 @@ public final class Messenger {
   /** Takes back a send's offer of its buffer. It stays exposed until its receiver has answered. */
   public void retractOffer(Send send) {
     if (send.stage == Send.Stage.QUEUED) {
-      OpenTransfers.withdraw(send);
+      RendezvousTable.withdraw(send);
     } else if (send.stage == Send.Stage.ANNOUNCED && send.exposure != null) {
       outbox.control(peers.get(send.peer), Frames.RETRACT, send.id, 0);
     }
@@ -296,7 +310,7 @@ public final class Messenger {
   }
 
   /** The receives that are posted, and the transfers that are in a rendezvous or a queue. */
-  List<Transfer> unfinished() {
+  public List<Transfer> unfinished() {
     List<Transfer> all = new ArrayList<>(inbox.posted());
     all.addAll(transfers.all());
     all.addAll(outbox.waiting());
@@ -304,16 +318,16 @@ public final class Messenger {
   }
 
   /** Whether any send or receive is outstanding. */
-  boolean isBusy() {
+  public boolean isBusy() {
     return inbox.hasPosted() || !transfers.isEmpty() || !outbox.isEmpty();
   }
 
   /** As {@link #isBusy}, but for receives of short messages, on which senders rarely wait. */
-  boolean isAwaited() {
+  public boolean isAwaited() {
     return inbox.hasLongPosted() || !transfers.isEmpty() || !outbox.isEmpty();
   }
 
-  Outbox outbox() {
+  public SendProtocol outbox() {
     return outbox;
   }
 
@@ -336,7 +350,7 @@ public final class Messenger {
       peers.watch(communicator.peerOf(source));
       return failureOf(communicator, source);
     }
-    return losses.stalls(communicator) ? Losses.stall(ErrorClass.PROC_FAILED) : null;
+    return losses.stalls(communicator) ? PeerFailures.stall(ErrorClass.PROC_FAILED) : null;
   }
 
   private Send newSend(Peer peer, Region data, int context, long label, int digest) {

@@ -2,6 +2,7 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ArenaHolds;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import java.lang.foreign.MemorySegment.Scope;
 import org.jspecify.annotations.Nullable;
 

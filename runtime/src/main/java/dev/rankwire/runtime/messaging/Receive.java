@@ -3,15 +3,17 @@ package dev.rankwire.runtime.messaging;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ValueOrder;
+import dev.rankwire.runtime.messaging.matching.MatchTable;
+import dev.rankwire.runtime.messaging.protocol.Frames;
 import org.jspecify.annotations.Nullable;
 
 /** A buffer that waits for a message, and then what is known of that message. */
 public final class Receive extends Transfer {
-  final MatchTable.Entry<Receive> entry = new MatchTable.Entry<>(this);
-  long postingOrder;
+  public final MatchTable.Entry<Receive> entry = new MatchTable.Entry<>(this);
+  public long postingOrder;
 
   /** The communicator, while {@link #awaitsAnySource}. */
-  @Nullable Communicator wildcardIn;
+  public @Nullable Communicator wildcardIn;
 
   private final Pool<Receive> pool;
   private long label;
@@ -57,7 +59,7 @@ public final class Receive extends Transfer {
   }
 
   /** Records the message, of which the buffer takes as much as fits, or none in another order. */
-  void matched(long messageLabel, long size, int messageDigest, ValueOrder order) {
+  public void matched(long messageLabel, long size, int messageDigest, ValueOrder order) {
     digest = messageDigest;
     label = messageLabel;
     messageSize = size;
@@ -68,7 +70,7 @@ public final class Receive extends Transfer {
   }
 
   @Override
-  void succeed() {
+  public void succeed() {
     if (messageSize == wanted) {
       finish();
     } else if (misordered) {

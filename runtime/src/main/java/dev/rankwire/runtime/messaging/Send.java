@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** A message on its way out. */
 public final class Send extends Transfer {
   /** What the send does or waits for next. */
-  enum Stage {
+  public enum Stage {
     /** Not yet sent or announced. It waits its turn in the peer's queue. */
     QUEUED,
     /** Its envelope is out, and no receive has answered. */
@@ -19,14 +19,14 @@ public final class Send extends Transfer {
   /** Null for the one send that stands for all that finished at once. */
   private final @Nullable Pool<Send> pool;
 
-  Stage stage = Stage.QUEUED;
-  int context;
-  long label;
-  int digest;
-  boolean synchronous;
+  public Stage stage = Stage.QUEUED;
+  public int context;
+  public long label;
+  public int digest;
+  public boolean synchronous;
 
   /** It has no data, and fails its receive: see {@link Messenger#withhold}. */
-  boolean withheld;
+  public boolean withheld;
 
   Send(@Nullable Pool<Send> pool) {
     this.pool = pool;
@@ -53,7 +53,7 @@ public final class Send extends Transfer {
   }
 
   @Override
-  void succeed() {
+  public void succeed() {
     finish();
   }
 

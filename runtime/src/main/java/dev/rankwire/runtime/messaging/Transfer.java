@@ -2,38 +2,39 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.peer.Peer;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import org.jspecify.annotations.Nullable;
 
 /** One end of one message. */
 public abstract sealed class Transfer extends Operation permits Send, Receive {
-  static final int NO_ID = -1;
+  public static final int NO_ID = -1;
 
-  final Region data = new Region();
+  public final Region data = new Region();
 
   /** The other end; {@link Messenger#ANY} while a receive may match any source. */
-  int peer;
+  public int peer;
 
   /** How the other end names this one during a rendezvous. */
-  int id = NO_ID;
+  public int id = NO_ID;
 
   /** How this end names the other during a rendezvous. */
-  int remoteId;
+  public int remoteId;
 
   /** The bytes that a rendezvous has to move, and has moved. */
-  long wanted;
+  public long wanted;
 
-  long moved;
+  public long moved;
 
-  BulkTransfer.@Nullable Exposure exposure;
+  public BulkTransfer.@Nullable Exposure exposure;
 
   /** Set while the transport works on {@link #data}. */
-  boolean inBulk;
+  public boolean inBulk;
 
-  @Nullable Peer otherEnd;
+  public @Nullable Peer otherEnd;
 
   /** Ends a bulk transfer with {@link #otherEnd}. It is made once, and kept through the pool. */
-  BulkTransfer.@Nullable Completion onMoved;
+  public BulkTransfer.@Nullable Completion onMoved;
 
   private boolean cancelled;
   private boolean released;
@@ -57,19 +58,19 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     recycleIfReleased();
   }
 
-  final void finish(MpiFailure failure) {
+  public final void finish(MpiFailure failure) {
     fail(failure);
     recycleIfReleased();
   }
 
-  final void finishCancelled() {
+  public final void finishCancelled() {
     cancelled = true;
     complete();
     recycleIfReleased();
   }
 
   /** All bytes that were wanted have moved. */
-  abstract void succeed();
+  public abstract void succeed();
 
   abstract void returnToPool();
 

@@ -6,9 +6,9 @@ import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.messaging.Communicator;
-import dev.rankwire.runtime.messaging.Errands;
 import dev.rankwire.runtime.messaging.Messenger;
-import dev.rankwire.runtime.messaging.Progress;
+import dev.rankwire.runtime.messaging.progress.BlockingCalls;
+import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportException;
@@ -43,15 +43,16 @@ public final class Rank {
     transports = new Transports(bootstrap);
     messenger = new Messenger(bootstrap, transports, registry);
     boolean survives = registry.variable(Survival.VARIABLE).equals(Survival.CONTINUE);
-    DeathWatch watch = survives ? new DeathWatch(transports) : null;
+    FailureDetector watch = survives ? new FailureDetector(transports) : null;
     progress =
         new Progress(
             messenger,
             watch == null ? transports : watch,
-            Crowding.patienceFor(bootstrap, registry),
+            Oversubscription.patienceFor(bootstrap, registry),
             registry,
             concurrent || background);
-    bootstrap.listen(ControlMessage.Verb.WHERE, new Witness(bootstrap, progress, concurrent));
+    bootstrap.listen(
+        ControlMessage.Verb.WHERE, new MessageQueueDump(bootstrap, progress, concurrent));
     int[] everyone = new int[bootstrap.size()];
     for (int peer = 0; peer < everyone.length; peer++) {
       everyone[peer] = peer;
@@ -59,9 +60,9 @@ public final class Rank {
     world = predefined(messenger, bootstrap.rank(), everyone, Messenger.WORLD_CONTEXT);
     self = predefined(messenger, 0, new int[] {bootstrap.rank()}, Messenger.SELF_CONTEXT);
     try {
-      AlikeSettings.publish(bootstrap, registry);
+      SettingsCheck.publish(bootstrap, registry);
       transports.open(registry, messenger.sink());
-      AlikeSettings.verify(bootstrap, registry);
+      SettingsCheck.verify(bootstrap, registry);
     } catch (MpiFailure e) {
       transports.close();
       throw e;
@@ -109,7 +110,7 @@ public final class Rank {
   }
 
   /** For meeting the processes of other groups. It needs the lock. */
-  public GuestTransports guestTransports() {
+  public RemoteGroupTransports guestTransports() {
     return transports.guestTransports();
   }
 
@@ -130,7 +131,7 @@ public final class Rank {
     progress.enter();
     try {
       transports.stopReporting();
-      new Errands(progress)
+      new BlockingCalls(progress)
           .run(ErrorClass.OTHER, "cannot finalize", Executors.callable(bootstrap::fence, true));
       release();
     } finally {

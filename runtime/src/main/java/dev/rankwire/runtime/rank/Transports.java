@@ -6,9 +6,9 @@ import dev.rankwire.runtime.messaging.Network;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.FrameSink;
-import dev.rankwire.runtime.transport.Guests;
 import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.Link;
+import dev.rankwire.runtime.transport.RemoteGroups;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
@@ -29,17 +29,17 @@ final class Transports implements Network {
   private final Loopback loopback;
   private final Set<String> reported = new HashSet<>();
   private final PolledSparingly fabricPoller = new PolledSparingly();
-  private final Guests guests;
+  private final RemoteGroups guests;
   private @Nullable FrameSink sink;
   private @Nullable ShmTransport shm;
   private @Nullable Transport fabric;
   private @Nullable TransportContext context;
-  private @Nullable GuestTransports guestTransports;
+  private @Nullable RemoteGroupTransports guestTransports;
   private boolean leaving;
 
   Transports(Bootstrap bootstrap) {
     this.bootstrap = bootstrap;
-    this.guests = new Guests(bootstrap.size());
+    this.guests = new RemoteGroups(bootstrap.size());
     this.loopback = new Loopback(bootstrap.rank());
   }
 
@@ -69,16 +69,16 @@ final class Transports implements Network {
   }
 
   /** Opens them on first use. */
-  GuestTransports guestTransports() {
+  RemoteGroupTransports guestTransports() {
     if (guestTransports == null) {
-      guestTransports = new GuestTransports(context(), fabric);
+      guestTransports = new RemoteGroupTransports(context(), fabric);
     }
     return guestTransports;
   }
 
-  /** The guest that the job's agents know by a number, or {@link Guests#UNKNOWN}. */
+  /** The guest that the job's agents know by a number, or {@link RemoteGroups#UNKNOWN}. */
   int guestFor(int rankInJob) {
-    return guestTransports == null ? Guests.UNKNOWN : guestTransports.guestFor(rankInJob);
+    return guestTransports == null ? RemoteGroups.UNKNOWN : guestTransports.guestFor(rankInJob);
   }
 
   int guestsOfJob() {
@@ -194,7 +194,7 @@ final class Transports implements Network {
   }
 
   /** Guests that use the group's own fabric need no wait of their own. */
-  private void awaitWithGuests(GuestTransports others, long nanos) {
+  private void awaitWithGuests(RemoteGroupTransports others, long nanos) {
     List<Transport> theirs = others.inUse();
     Transport own = shm != null ? shm : fabric;
     boolean alone = own == null && theirs.size() == 1;

@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.recovery;
 
-import dev.rankwire.runtime.messaging.Notices;
-import dev.rankwire.runtime.recovery.Note.Kind;
+import dev.rankwire.runtime.messaging.protocol.ControlMessages;
+import dev.rankwire.runtime.recovery.RecoveryMessage.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
  * Retirements}.
  */
 final class Agreements {
-  private record Early(int peer, Note note) {}
+  private record Early(int peer, RecoveryMessage note) {}
 
-  private final Notices notices;
+  private final ControlMessages notices;
   private final int context;
 
   /** Notes of the round that this rank has yet to join, or of the next: a few for each member. */
   private final List<Early> early = new ArrayList<>();
 
   private @Nullable Consensus running;
-  private byte[] lastDecision = Note.NO_BALLOT;
+  private byte[] lastDecision = RecoveryMessage.NO_BALLOT;
   private int requested;
   private int decided;
   private @Nullable Runnable whenAllDecided;
 
-  Agreements(Notices notices, int context) {
+  Agreements(ControlMessages notices, int context) {
     this.notices = notices;
     this.context = context;
   }
@@ -56,7 +56,7 @@ final class Agreements {
     waiting.forEach(each -> onNote(each.peer(), each.note()));
   }
 
-  void onNote(int peer, Note note) {
+  void onNote(int peer, RecoveryMessage note) {
     int ahead = note.round() - decided;
     if (ahead == 0 && running != null) {
       running.onNote(note.from(), note.kind(), note.ballot());
@@ -64,7 +64,7 @@ final class Agreements {
     } else if (ahead >= 0) {
       early.add(new Early(peer, note));
     } else if (ahead == -1 && note.kind() != Kind.DECISION) {
-      Note answer = note.answer(Kind.DECISION, context, lastDecision);
+      RecoveryMessage answer = note.answer(Kind.DECISION, context, lastDecision);
       notices.send(peer, note.replyContext(), answer.encode());
     }
   }

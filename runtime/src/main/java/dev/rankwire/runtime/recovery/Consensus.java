@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.recovery;
 
-import dev.rankwire.runtime.recovery.Note.Kind;
+import dev.rankwire.runtime.recovery.RecoveryMessage.Kind;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +63,7 @@ final class Consensus {
       if (!dead.get(other) && !children.get(other) && parentOf(other, root) == self) {
         children.set(other);
         if ((other - 1) / 2 != self) {
-          post.send(other, Kind.QUESTION, Note.NO_BALLOT);
+          post.send(other, Kind.QUESTION, RecoveryMessage.NO_BALLOT);
         }
       }
     }

@@ -3,10 +3,10 @@ package dev.rankwire.runtime.recovery;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
-import dev.rankwire.runtime.membership.Successor;
-import dev.rankwire.runtime.messaging.Losses;
+import dev.rankwire.runtime.membership.SubsetCreation;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.peer.PeerFailures;
 import dev.rankwire.runtime.rank.Rank;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Recovery {
   private final Rank rank;
   private final Messenger messenger;
-  private final Losses losses;
+  private final PeerFailures losses;
   private final Revocations revocations;
-  private final Partings partings;
+  private final FailedDisconnects partings;
   private final Retirements retirements;
   private final Map<Integer, Agreements> agreements = new HashMap<>();
 
@@ -30,11 +30,11 @@ public final class Recovery {
     messenger = rank.messenger();
     losses = messenger.losses();
     revocations = new Revocations(messenger);
-    partings = new Partings(messenger);
+    partings = new FailedDisconnects(messenger);
     retirements = new Retirements(messenger, this::retire);
   }
 
-  public Partings partings() {
+  public FailedDisconnects partings() {
     return partings;
   }
 
@@ -57,7 +57,7 @@ public final class Recovery {
     if (series == null) {
       revocations.limitRetention(context);
     } else {
-      Roster roster = new Roster(membership, messenger.notices());
+      MemberList roster = new MemberList(membership, messenger.notices());
       series.whenAllDecided(() -> retirements.join(roster));
     }
   }
@@ -94,7 +94,7 @@ public final class Recovery {
    * {@code result} gets it even if the operation then fails for a death that is not acknowledged.
    */
   public Operation agree(Membership membership, int flag, IntConsumer result) {
-    Roster roster = new Roster(membership, messenger.notices());
+    MemberList roster = new MemberList(membership, messenger.notices());
     BitSet known = roster.select(peer -> losses.isAcknowledged(membership.communicator(), peer));
     return run(
         roster,
@@ -118,8 +118,8 @@ public final class Recovery {
    * their new contexts, so no death can make it fail. It makes none if a whole group has died.
    */
   public Operation shrink(Membership parent, Consumer<Membership> whenMade) {
-    Roster roster = new Roster(parent, messenger.notices());
-    Successor successor = new Successor(rank, parent);
+    MemberList roster = new MemberList(parent, messenger.notices());
+    SubsetCreation successor = new SubsetCreation(rank, parent);
     Ballot own = new Ballot(roster.ownGroup(), 0, new BitSet());
     own.offer(roster.self(), successor.offer());
     return run(
@@ -144,8 +144,9 @@ public final class Recovery {
     return offer;
   }
 
-  private Operation run(Roster roster, Ballot own, Consumer<Ballot> whenDecided) {
-    Round round = new Round(rank, roster, agreementsOf(roster.context()), own, whenDecided);
+  private Operation run(MemberList roster, Ballot own, Consumer<Ballot> whenDecided) {
+    AgreementOperation round =
+        new AgreementOperation(rank, roster, agreementsOf(roster.context()), own, whenDecided);
     if (!round.advance()) {
       rank.progress().add(round);
     }
@@ -153,7 +154,7 @@ public final class Recovery {
   }
 
   private void onNotice(int peer, int context, byte[] bytes) {
-    Note note = Note.decode(bytes);
+    RecoveryMessage note = RecoveryMessage.decode(bytes);
     switch (note.kind()) {
       case REVOKED, ABSENT -> revocations.onNote(peer, context, note);
       case PROPOSAL, QUESTION, DECISION -> {

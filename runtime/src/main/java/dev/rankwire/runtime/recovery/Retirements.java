@@ -2,7 +2,7 @@ package dev.rankwire.runtime.recovery;
 
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.messaging.Messenger;
-import dev.rankwire.runtime.recovery.Note.Kind;
+import dev.rankwire.runtime.recovery.RecoveryMessage.Kind;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -20,14 +20,14 @@ final class Retirements {
   /** The round of these agreements' notes, which none of the program's has. */
   static final int ROUND = -1;
 
-  private record Joined(Roster roster, Consensus consensus) {}
+  private record Joined(MemberList roster, Consensus consensus) {}
 
   private final Messenger messenger;
   private final IntConsumer whenRetired;
   private final Map<Integer, Joined> joined = new HashMap<>();
 
   /** From the members that have freed a communicator before this rank: a few for each. */
-  private final Map<Integer, List<Note>> early = new HashMap<>();
+  private final Map<Integer, List<RecoveryMessage>> early = new HashMap<>();
 
   private final BitSet retired = new BitSet(0);
 
@@ -46,7 +46,7 @@ final class Retirements {
   }
 
   /** For a communicator that this rank has freed, and whose agreements it has all decided. */
-  void join(Roster roster) {
+  void join(MemberList roster) {
     int context = roster.context();
     Consensus consensus =
         new Consensus(
@@ -57,14 +57,14 @@ final class Retirements {
     Joined round = new Joined(roster, consensus);
     joined.put(context, round);
     consensus.onDeaths(roster.select(messenger.losses()::isDead));
-    @Nullable List<Note> waiting = early.remove(context);
+    @Nullable List<RecoveryMessage> waiting = early.remove(context);
     if (waiting != null) {
       waiting.forEach(note -> consensus.onNote(note.from(), note.kind(), note.ballot()));
     }
     settle(round);
   }
 
-  void onNote(int peer, int context, Note note) {
+  void onNote(int peer, int context, RecoveryMessage note) {
     Joined round = joined.get(context);
     if (round != null) {
       round.consensus().onNote(note.from(), note.kind(), note.ballot());
@@ -72,7 +72,7 @@ final class Retirements {
     } else if (!isRetired(context)) {
       early.computeIfAbsent(context, _ -> new ArrayList<>()).add(note);
     } else if (note.kind() != Kind.DECISION) {
-      Note answer = note.answer(Kind.DECISION, context, ballot(context).encode());
+      RecoveryMessage answer = note.answer(Kind.DECISION, context, ballot(context).encode());
       messenger.notices().send(peer, note.replyContext(), answer.encode());
     }
   }

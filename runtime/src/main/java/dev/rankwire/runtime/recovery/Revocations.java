@@ -2,7 +2,7 @@ package dev.rankwire.runtime.recovery;
 
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.messaging.Messenger;
-import dev.rankwire.runtime.recovery.Note.Kind;
+import dev.rankwire.runtime.recovery.RecoveryMessage.Kind;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
@@ -29,7 +29,7 @@ final class Revocations {
   }
 
   /** A revoked communicator's members that know it, and those that will not pass it on. */
-  private record Spread(Roster roster, BitSet told, BitSet absent) {}
+  private record Spread(MemberList roster, BitSet told, BitSet absent) {}
 
   /** Freed communicators that had no agreement, for which this rank still passes the news on. */
   private static final int MAX_RETAINED = 256;
@@ -88,7 +88,7 @@ final class Revocations {
     passOn(spreadOf(membership));
   }
 
-  void onNote(int peer, int context, Note note) {
+  void onNote(int peer, int context, RecoveryMessage note) {
     Spread spread = spreads.get(context);
     Known entry = known.get(context);
     Membership membership = entry == null ? null : entry.get();
@@ -97,7 +97,7 @@ final class Revocations {
     }
     if (spread == null && note.kind() == Kind.REVOKED) {
       revokeAll(Membership.contextsAround(context));
-      Note absent = note.answer(Kind.ABSENT, context, Note.NO_BALLOT);
+      RecoveryMessage absent = note.answer(Kind.ABSENT, context, RecoveryMessage.NO_BALLOT);
       messenger.notices().send(peer, note.replyContext(), absent.encode());
     } else if (spread != null) {
       (note.kind() == Kind.ABSENT ? spread.absent() : spread.told()).set(note.from());
@@ -114,7 +114,7 @@ final class Revocations {
         membership.communicator().context(),
         _ -> {
           revokeAll(membership.contexts());
-          Roster roster = new Roster(membership, messenger.notices());
+          MemberList roster = new MemberList(membership, messenger.notices());
           return new Spread(roster, new BitSet(), new BitSet());
         });
   }
@@ -138,14 +138,14 @@ final class Revocations {
 
   /** Returns whether the member at that distance is expected to pass it on. */
   private boolean tell(Spread spread, int distance) {
-    Roster roster = spread.roster();
+    MemberList roster = spread.roster();
     int member = (roster.self() + distance) % roster.size();
     if (spread.absent().get(member) || messenger.losses().isDead(roster.peerOf(member))) {
       return false;
     }
     if (!spread.told().get(member)) {
       spread.told().set(member);
-      roster.send(member, Kind.REVOKED, 0, Note.NO_BALLOT);
+      roster.send(member, Kind.REVOKED, 0, RecoveryMessage.NO_BALLOT);
     }
     return true;
   }

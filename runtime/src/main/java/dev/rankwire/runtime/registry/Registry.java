@@ -15,9 +15,9 @@ import java.util.function.LongSupplier;
 @SuppressWarnings("EnumOrdinal") // A plain array, since some settings are read at each use.
 public final class Registry {
   private final Object[] values = new Object[Setting.values().length];
-  private final Tally tally = new Tally();
+  private final CounterValues tally = new CounterValues();
   private final Timing timing = new Timing();
-  private final Peaks peaks = new Peaks(this, tally);
+  private final HighWatermarks peaks = new HighWatermarks(this, tally);
   private final Map<String, String> environment;
   private final Map<String, String> written = new ConcurrentHashMap<>();
   private final Map<Counter, LongSupplier> gauges = new ConcurrentHashMap<>();
@@ -132,7 +132,7 @@ public final class Registry {
     return timing;
   }
 
-  public Peaks peaks() {
+  public HighWatermarks peaks() {
     return peaks;
   }
 

@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.transport;
 
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.registry.Traffic;
+import dev.rankwire.runtime.registry.TransportCounters;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Link {
   /** Where its messages are counted. */
-  default Traffic traffic() {
-    return Traffic.SELF;
+  default TransportCounters traffic() {
+    return TransportCounters.SELF;
   }
 
   /** The largest payload of a frame: a constant, at least 1 KiB and a multiple of 64. */

@@ -10,7 +10,7 @@ public interface Transport extends AutoCloseable {
   /** The name that {@code RANKWIRE_TRANSPORTS} and the job's status use. */
   String name();
 
-  /** What a process of another group needs to reach this rank, for its {@link Contact}. */
+  /** What a process of another group needs to reach this rank, for its {@link EndpointAddress}. */
   String address();
 
   /**

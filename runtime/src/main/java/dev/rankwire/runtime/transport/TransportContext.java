@@ -5,10 +5,10 @@ import dev.rankwire.runtime.registry.Registry;
 
 /** What a transport is built from. A peer is a rank of this process group, or one of its guests. */
 public record TransportContext(
-    Bootstrap bootstrap, Registry registry, JobSecret secret, FrameSink sink, Guests guests) {
+    Bootstrap bootstrap, Registry registry, JobSecret secret, FrameSink sink, RemoteGroups guests) {
   public TransportContext(
       Bootstrap bootstrap, Registry registry, JobSecret secret, FrameSink sink) {
-    this(bootstrap, registry, secret, sink, new Guests(bootstrap.size()));
+    this(bootstrap, registry, secret, sink, new RemoteGroups(bootstrap.size()));
   }
 
   /** An order of peers that all processes agree on, though their numbers for them differ. */

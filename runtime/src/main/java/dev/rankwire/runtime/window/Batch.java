@@ -23,7 +23,7 @@ final class Batch {
   private static final class Slot {
     final Region result = new Region();
     @Nullable Scope held;
-    @Nullable AccessRequest request;
+    @Nullable RmaRequest request;
     boolean fetches;
     long low;
     long high;
@@ -50,8 +50,8 @@ final class Batch {
   private @Nullable Receive answer;
 
   Batch(Target target, Allocations allocations) {
-    request = allocations.allocate(Commands.CAPACITY);
-    reply = allocations.allocate(Commands.CAPACITY);
+    request = allocations.allocate(RmaWireFormat.CAPACITY);
+    reply = allocations.allocate(RmaWireFormat.CAPACITY);
     this.target = target;
   }
 
@@ -59,42 +59,43 @@ final class Batch {
     target = next;
     number = place;
     commands = 0;
-    requestBytes = Commands.PURPOSE_BYTES;
+    requestBytes = RmaWireFormat.PURPOSE_BYTES;
     load = requestBytes;
-    NativeMemory.putLong(request.address(), Commands.ACCESS);
+    NativeMemory.putLong(request.address(), RmaWireFormat.ACCESS);
   }
 
   boolean hasRoom() {
-    return Commands.CAPACITY - load >= MIN_ROOM;
+    return RmaWireFormat.CAPACITY - load >= MIN_ROOM;
   }
 
   void endWithUnlock() {
-    NativeMemory.putLong(request.address(), Commands.ACCESS_AND_UNLOCK);
+    NativeMemory.putLong(request.address(), RmaWireFormat.ACCESS_AND_UNLOCK);
   }
 
   /** Takes as much as fits of an access, after its first {@code skip} bytes. Returns how much. */
-  long add(Access access, TypeMap type, long skip, @Nullable AccessRequest waiting) {
+  long add(RmaOperation access, TypeMap type, long skip, @Nullable RmaRequest waiting) {
     long header = request.address() + requestBytes;
-    int room = Commands.CAPACITY - load - Commands.HEADER_BYTES;
-    runs.beginWriting(header + Commands.HEADER_BYTES, room);
+    int room = RmaWireFormat.CAPACITY - load - RmaWireFormat.HEADER_BYTES;
+    runs.beginWriting(header + RmaWireFormat.HEADER_BYTES, room);
     Runs.visit(type, access.offset, skip, Math.min(room, access.bytes - skip), runs);
     int bytes = (int) (runs.covered() - runs.covered() % access.unitBytes());
-    Commands.writeHeader(header, access, runs.entries(), bytes);
-    int described = Commands.HEADER_BYTES + runs.entries() * RunTable.ENTRY_BYTES;
-    load += described + Commands.padded(bytes);
+    RmaWireFormat.writeHeader(header, access, runs.entries(), bytes);
+    int described = RmaWireFormat.HEADER_BYTES + runs.entries() * RunTable.ENTRY_BYTES;
+    load += described + RmaWireFormat.padded(bytes);
     requestBytes += described;
     if (access.kind.sends) {
       access.origin.read(skip, header + described, bytes);
-      requestBytes += Commands.padded(bytes);
+      requestBytes += RmaWireFormat.padded(bytes);
     }
     remember(access, skip, bytes, waiting);
     return bytes;
   }
 
-  void send(Members members) {
-    answer = members.receive(reply, target.member, Members.REPLY);
+  void send(WindowGroup members) {
+    answer = members.receive(reply, target.member, WindowGroup.REPLY);
     send =
-        members.send(message.set(request).slice(0, requestBytes), target.member, Members.REQUEST);
+        members.send(
+            message.set(request).slice(0, requestBytes), target.member, WindowGroup.REQUEST);
   }
 
   boolean isAnswered() {
@@ -121,15 +122,15 @@ final class Batch {
   private int finish(Slot slot, long status, @Nullable MpiFailure lost) {
     long bytes = slot.result.size();
     MpiFailure failure = lost;
-    if (failure == null && NativeMemory.getLong(status) != Commands.DONE) {
+    if (failure == null && NativeMemory.getLong(status) != RmaWireFormat.DONE) {
       failure =
-          NativeMemory.getLong(status) == Commands.MISORDERED
-              ? Access.misordered(target.member)
-              : Access.unavailable(target.member, slot.low, slot.high);
+          NativeMemory.getLong(status) == RmaWireFormat.MISORDERED
+              ? RmaOperation.misordered(target.member)
+              : RmaOperation.unavailable(target.member, slot.low, slot.high);
     }
     if (slot.fetches) {
       if (failure == null) {
-        slot.result.write(0, status + Commands.STATUS_BYTES, bytes);
+        slot.result.write(0, status + RmaWireFormat.STATUS_BYTES, bytes);
       }
       slot.result.clear();
       ArenaHolds.release(slot.held);
@@ -138,10 +139,10 @@ final class Batch {
     }
     target.finishPiece(slot.request, failure);
     slot.request = null;
-    return Commands.STATUS_BYTES + Commands.padded(bytes);
+    return RmaWireFormat.STATUS_BYTES + RmaWireFormat.padded(bytes);
   }
 
-  private void remember(Access access, long skip, int bytes, @Nullable AccessRequest waiting) {
+  private void remember(RmaOperation access, long skip, int bytes, @Nullable RmaRequest waiting) {
     if (commands == slots.size()) {
       slots.add(new Slot());
     }

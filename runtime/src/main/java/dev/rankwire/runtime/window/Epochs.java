@@ -32,9 +32,9 @@ public final class Epochs {
     }
   }
 
-  private final Members members;
+  private final WindowGroup members;
   private final List<Target> targets;
-  private final Traffic traffic;
+  private final ActiveMessages traffic;
   private final Locks locks;
 
   /** The targets that an epoch of start or of locks covers so far. */
@@ -47,7 +47,7 @@ public final class Epochs {
   /** The signals of an exposure epoch, or null outside one. */
   private @Nullable List<Operation> exposure;
 
-  Epochs(Members members, List<Target> targets, Traffic traffic) {
+  Epochs(WindowGroup members, List<Target> targets, ActiveMessages traffic) {
     this.members = members;
     this.targets = targets;
     this.traffic = traffic;
@@ -61,9 +61,9 @@ public final class Epochs {
     }
     checkNotExposed("fence");
     MpiFailure failure = traffic.complete(targets);
-    failure = Members.first(failure, members.barrier());
+    failure = WindowGroup.first(failure, members.barrier());
     kind = opensEpoch ? Kind.FENCED : Kind.NONE;
-    Members.raise(failure);
+    WindowGroup.raise(failure);
   }
 
   /** It does not wait for the targets' posts: the first access to each does. */
@@ -71,7 +71,7 @@ public final class Epochs {
     checkIdle("start");
     kind = Kind.STARTED;
     for (int member : group) {
-      cover(targets.get(member)).permit = members.expectSignal(member, Members.POSTED);
+      cover(targets.get(member)).permit = members.expectSignal(member, WindowGroup.POSTED);
     }
   }
 
@@ -81,14 +81,14 @@ public final class Epochs {
     MpiFailure failure = traffic.complete(group);
     List<Send> signals = new ArrayList<>();
     for (Target target : group) {
-      failure = Members.first(failure, locks.awaitPermit(target));
-      signals.add(members.signal(target.member, Members.COMPLETED));
+      failure = WindowGroup.first(failure, locks.awaitPermit(target));
+      signals.add(members.signal(target.member, WindowGroup.COMPLETED));
     }
     for (Send signal : signals) {
-      failure = Members.first(failure, members.finish(signal));
+      failure = WindowGroup.first(failure, members.finish(signal));
     }
     close();
-    Members.raise(failure);
+    WindowGroup.raise(failure);
   }
 
   public void post(int[] group) {
@@ -96,8 +96,8 @@ public final class Epochs {
     VarHandle.fullFence();
     List<Operation> signals = new ArrayList<>();
     for (int member : group) {
-      signals.add(members.expectSignal(member, Members.COMPLETED));
-      signals.add(members.signal(member, Members.POSTED));
+      signals.add(members.expectSignal(member, WindowGroup.COMPLETED));
+      signals.add(members.signal(member, WindowGroup.POSTED));
     }
     exposure = signals;
   }
@@ -117,9 +117,9 @@ public final class Epochs {
     exposure = null;
     MpiFailure failure = null;
     for (Operation signal : signals) {
-      failure = Members.first(failure, members.finish(signal));
+      failure = WindowGroup.first(failure, members.finish(signal));
     }
-    Members.raise(failure);
+    WindowGroup.raise(failure);
     return true;
   }
 
@@ -136,7 +136,7 @@ public final class Epochs {
     try {
       if (!unopposed) {
         locks.request(target, exclusive);
-        Members.raise(locks.awaitPermit(target));
+        WindowGroup.raise(locks.awaitPermit(target));
       }
     } catch (MpiFailure e) {
       uncover(target);
@@ -152,7 +152,7 @@ public final class Epochs {
     MpiFailure failure = traffic.complete(target);
     uncover(target);
     settle();
-    Members.raise(failure);
+    WindowGroup.raise(failure);
   }
 
   /** Locks the mapped parts now, and each other one at its first access. */
@@ -179,7 +179,7 @@ public final class Epochs {
     group.forEach(locks::release);
     MpiFailure failure = traffic.complete(group);
     close();
-    Members.raise(failure);
+    WindowGroup.raise(failure);
   }
 
   /** With {@code locally}, it waits only until the program's buffers are free. */
@@ -193,7 +193,7 @@ public final class Epochs {
     if (target.control != null) {
       settle();
     }
-    Members.raise(failure);
+    WindowGroup.raise(failure);
   }
 
   /** As {@link #flush}, for every target. */
@@ -205,7 +205,7 @@ public final class Epochs {
                 ? covered.stream().filter(target -> target.borrowed > 0).toList()
                 : List.copyOf(covered));
     settle();
-    Members.raise(failure);
+    WindowGroup.raise(failure);
   }
 
   /** Orders this rank's loads and stores, and lets others' accesses in. */
@@ -220,12 +220,12 @@ public final class Epochs {
         && kind != Kind.ACCESSED
         && (!target.open || target.permit != null)) {
       if (target.open) {
-        Members.raise(locks.awaitPermit(target));
+        WindowGroup.raise(locks.awaitPermit(target));
       } else if (kind == Kind.ALL_LOCKED) {
         lockOnDemand(target);
       } else {
         check(kind != Kind.NONE, "access the window");
-        Members.raise(members.failureOf(target.member));
+        WindowGroup.raise(members.failureOf(target.member));
         checkCovered(target);
       }
     }

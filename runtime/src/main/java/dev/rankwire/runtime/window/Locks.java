@@ -7,24 +7,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes and gives back the program's locks, on whichever route leads to a target. */
 final class Locks {
-  private final Members members;
-  private final Traffic traffic;
-  private final Region shared = Region.of(new long[] {Commands.LOCK_SHARED});
-  private final Region exclusive = Region.of(new long[] {Commands.LOCK_EXCLUSIVE});
+  private final WindowGroup members;
+  private final ActiveMessages traffic;
+  private final Region shared = Region.of(new long[] {RmaWireFormat.LOCK_SHARED});
+  private final Region exclusive = Region.of(new long[] {RmaWireFormat.LOCK_EXCLUSIVE});
   private final Region refusal = Region.of(new byte[1]);
 
-  Locks(Members members, Traffic traffic) {
+  Locks(WindowGroup members, ActiveMessages traffic) {
     this.members = members;
     this.traffic = traffic;
   }
 
   /** Takes the lock of a part that is mapped. For any other, it leaves a permit to wait for. */
   void request(Target target, boolean alone) {
-    Members.raise(members.failureOf(target.member));
+    WindowGroup.raise(members.failureOf(target.member));
     ControlBlock control = target.control;
     if (control == null) {
-      target.permit = members.receive(refusal, target.member, Members.GRANT);
-      members.send(alone ? exclusive : shared, target.member, Members.REQUEST).release();
+      target.permit = members.receive(refusal, target.member, WindowGroup.GRANT);
+      members.send(alone ? exclusive : shared, target.member, WindowGroup.REQUEST).release();
     } else if (!LockAttempt.succeedsAtOnce(control, alone)) {
       await(target, new LockAttempt(control, alone));
     }
@@ -49,7 +49,9 @@ final class Locks {
     return failure;
   }
 
-  /** Starts to give the lock back, if it is held. {@link Traffic#complete} waits for that. */
+  /**
+   * Starts to give the lock back, if it is held. {@link ActiveMessages#complete} waits for that.
+   */
   void release(Target target) {
     if (!target.locked) {
       return;

@@ -50,7 +50,7 @@ final class Target {
   }
 
   /** Ends a piece of an access. Without a request, the next synchronization reports a failure. */
-  void finishPiece(@Nullable AccessRequest request, @Nullable MpiFailure failure) {
+  void finishPiece(@Nullable RmaRequest request, @Nullable MpiFailure failure) {
     if (request != null) {
       request.finishPiece(failure);
     } else if (unreported == null) {

@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal") // Plain arrays, so that counting costs one store.
 public final class Window {
   private final Rank rank;
-  private final Members members;
-  private final Parts parts;
+  private final WindowGroup members;
+  private final WindowSegments parts;
   private final Target[] targets;
-  private final Traffic traffic;
+  private final ActiveMessages traffic;
   private final Epochs epochs;
-  private final Updater updater;
-  private final Access access = new Access();
+  private final LocalRma updater;
+  private final RmaOperation access = new RmaOperation();
   private final Region view = new Region();
   private final Runnable detachAll;
-  private final long[] accessCounts = new long[Route.values().length];
-  private final long[] byteCounts = new long[Route.values().length];
+  private final long[] accessCounts = new long[RmaPath.values().length];
+  private final long[] byteCounts = new long[RmaPath.values().length];
 
   /**
    * Collective. If it fails on one rank, it fails on all.
@@ -37,17 +37,19 @@ public final class Window {
    * @param membership a communicator for this window alone
    * @param offer may throw, for arguments that are wrong
    */
-  public Window(Rank rank, Membership membership, Supplier<Offer> offer) {
+  public Window(Rank rank, Membership membership, Supplier<WindowMemory> offer) {
     this.rank = rank;
-    members = new Members(rank.messenger(), rank.progress(), membership);
-    parts = Parts.gather(members, rank.registry().lists(Setting.TRANSPORTS, "shm"), offer);
-    updater = new Updater(members.allocations);
+    members = new WindowGroup(rank.messenger(), rank.progress(), membership);
+    parts = WindowSegments.gather(members, rank.registry().lists(Setting.TRANSPORTS, "shm"), offer);
+    updater = new LocalRma(members.allocations);
     targets = parts.targets.toArray(Target[]::new);
     ControlBlock control = Objects.requireNonNull(parts.self().control);
     traffic =
-        new Traffic(
+        new ActiveMessages(
             members,
-            parts.areAllMapped() ? null : new Server(members, parts.own, control, updater));
+            parts.areAllMapped()
+                ? null
+                : new ActiveMessageTarget(members, parts.own, control, updater));
     epochs = new Epochs(members, parts.targets, traffic);
     traffic.open();
     detachAll = parts.own::detachAll;
@@ -102,12 +104,12 @@ public final class Window {
   }
 
   /** How many accesses this rank has started by a route. */
-  public long accesses(Route route) {
+  public long accesses(RmaPath route) {
     return accessCounts[route.ordinal()];
   }
 
   /** The packed bytes of those accesses. */
-  public long bytes(Route route) {
+  public long bytes(RmaPath route) {
     return byteCounts[route.ordinal()];
   }
 
@@ -117,11 +119,11 @@ public final class Window {
   }
 
   /** What to fill in after {@link #admit} and before {@link #start}, with no wait in between. */
-  public Access access() {
+  public RmaOperation access() {
     return access;
   }
 
-  /** Up to 8 bytes in the form that {@link Access#expect} takes. */
+  /** Up to 8 bytes in the form that {@link RmaOperation#expect} takes. */
   public long wordOf(Region value) {
     Scope held = ArenaHolds.acquire(value.scope());
     try {
@@ -133,15 +135,15 @@ public final class Window {
 
   /** Starts the {@link #access} on {@code count} items of a member's part. */
   public void start(
-      int member, long displacement, long count, TypeMap type, @Nullable AccessRequest request) {
+      int member, long displacement, long count, TypeMap type, @Nullable RmaRequest request) {
     Target target = targets[member];
     long bytes = access.bytes;
     if (bytes > 0) {
       access.locate(displacement, target.unit, count, type);
       checkBounds(target);
       checkOrder(member, target.order);
-      Members.raise(members.failureOf(member));
-      Route route = routeHolding(target, count, type, request);
+      WindowGroup.raise(members.failureOf(member));
+      RmaPath route = routeHolding(target, count, type, request);
       accessCounts[route.ordinal()]++;
       byteCounts[route.ordinal()] += bytes;
       epochs.noteAccess();
@@ -150,7 +152,7 @@ public final class Window {
   }
 
   /** Lets go of the {@link #access}, which moves nothing more. */
-  public void skip(@Nullable AccessRequest request) {
+  public void skip(@Nullable RmaRequest request) {
     access.origin.clear();
     access.result.clear();
     if (request != null) {
@@ -168,7 +170,7 @@ public final class Window {
    * then kept, and served, until the rank ends.
    */
   public void free() {
-    Members.raise(members.barrier());
+    WindowGroup.raise(members.barrier());
     rank.cancelAtEnd(detachAll);
     traffic.close();
     parts.close();
@@ -185,13 +187,13 @@ public final class Window {
 
   private void checkOrder(int member, ValueOrder theirs) {
     if (access.order.conflictsWith(theirs)) {
-      throw Access.misordered(member);
+      throw RmaOperation.misordered(member);
     }
   }
 
   /** A route that needs a buffer after this call takes a hold of its own. */
-  private Route routeHolding(
-      Target target, long count, TypeMap type, @Nullable AccessRequest request) {
+  private RmaPath routeHolding(
+      Target target, long count, TypeMap type, @Nullable RmaRequest request) {
     Scope origin = ArenaHolds.acquire(access.kind.sends ? access.origin.scope() : null);
     Scope result = null;
     try {
@@ -203,16 +205,16 @@ public final class Window {
     }
   }
 
-  private Route route(Target target, long count, TypeMap type, @Nullable AccessRequest request) {
+  private RmaPath route(Target target, long count, TypeMap type, @Nullable RmaRequest request) {
     ControlBlock control = target.control;
     if (control != null) {
       updater.apply(access, type.select(viewOf(target), access.offset, count), control);
-      return Route.DIRECT;
+      return RmaPath.DIRECT;
     } else if (traffic.device.tryStart(access, count, type, target, request)) {
-      return Route.RDMA;
+      return RmaPath.RDMA;
     }
     traffic.courier.start(access, type, target, request);
-    return Route.MESSAGES;
+    return RmaPath.MESSAGES;
   }
 
   private Region viewOf(Target target) {
@@ -220,7 +222,7 @@ public final class Window {
     if (memory != null) {
       return view.set(memory);
     } else if (!parts.own.view(view, access.low, access.high)) {
-      throw Access.unavailable(target.member, access.low, access.high);
+      throw RmaOperation.unavailable(target.member, access.low, access.high);
     }
     checkOrder(target.member, view.order());
     return view;

@@ -3,6 +3,9 @@ package dev.rankwire.runtime.collective;
 import static dev.rankwire.runtime.collective.Thresholds.governing;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.runtime.collective.selection.Algorithm;
+import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.reduction.Operand;
@@ -33,7 +36,7 @@ class AlgorithmsTest {
   @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9})
   void everyAlgorithmForcedInTurn(int size) {
     Random random = new Random(SEED * 100 + size);
-    for (Kind kind : Kind.values()) {
+    for (CollectiveKind kind : CollectiveKind.values()) {
       for (Algorithm algorithm : algorithms(kind)) {
         for (int layout = 0; layout < 3; layout++) {
           // The stages of a composite algorithm get random algorithms of their own.
@@ -43,7 +46,7 @@ class AlgorithmsTest {
               Stream.generate(() -> Trial.any(kind, size, 0, random)).limit(3).toList();
           script.add(
               rank -> {
-                Player player = Player.intra(rank, pods, new Selection(forced, false));
+                Player player = Player.intra(rank, pods, new AlgorithmSelection(forced, false));
                 describing(forced, pods, () -> trials.forEach(player::playBlocking));
               });
         }
@@ -60,7 +63,8 @@ class AlgorithmsTest {
       int[] pods = anyPods(size, random);
       List<Trial> trials = oneOfEach(size, 0, random);
       script.add(
-          rank -> inEveryForm(Player.intra(rank, pods, new Selection("", checking)), trials));
+          rank ->
+              inEveryForm(Player.intra(rank, pods, new AlgorithmSelection("", checking)), trials));
     }
     play(size);
   }
@@ -72,7 +76,7 @@ class AlgorithmsTest {
     for (int repeat = 0; repeat < 4; repeat++) {
       int split = random.nextInt(1, size);
       int[] pods = anyPods(size, random);
-      Selection selection = new Selection(anyAlgorithms(random), repeat == 0);
+      AlgorithmSelection selection = new AlgorithmSelection(anyAlgorithms(random), repeat == 0);
       List<Trial> trials = oneOfEach(size, split, random);
       script.add(rank -> inEveryForm(Player.inter(rank, pods, split, selection), trials));
     }
@@ -86,14 +90,15 @@ class AlgorithmsTest {
     Contents bytes = Contents.of(new SerialModel(Operator.SUM, Operand.BYTE));
     for (int[] pods : Thresholds.layouts(size)) {
       List<Trial> trials = new ArrayList<>();
-      for (Kind kind : Thresholds.kindsThatChangeAt(size)) {
+      for (CollectiveKind kind : Thresholds.kindsThatChangeAt(size)) {
         trials.add(new Trial(kind, size, 0, Contents.matrices(), 2, random));
         for (int count : Thresholds.counts(kind, size).toArray()) {
           trials.add(new Trial(kind, size, 0, bytes, count, random));
           trials.add(new Trial(kind, size, 0, bytes, count + 1, random));
         }
       }
-      script.add(rank -> Player.intra(rank, pods, new Selection("", false)).playTogether(trials));
+      script.add(
+          rank -> Player.intra(rank, pods, new AlgorithmSelection("", false)).playTogether(trials));
     }
     ThreadJob.of(size).run(rank -> script.forEach(scene -> scene.accept(rank)));
   }
@@ -102,12 +107,19 @@ class AlgorithmsTest {
   void longVectorsRunInSegments() {
     Random random = new Random(SEED);
     Contents sums = Contents.of(new SerialModel(Operator.SUM, Operand.DOUBLE));
-    for (Kind kind : List.of(Kind.REDUCE, Kind.ALLREDUCE, Kind.SCAN, Kind.EXSCAN)) {
+    for (CollectiveKind kind :
+        List.of(
+            CollectiveKind.REDUCE,
+            CollectiveKind.ALLREDUCE,
+            CollectiveKind.SCAN,
+            CollectiveKind.EXSCAN)) {
       for (Contents contents : List.of(sums, Contents.matrices(), Contents.exactSum())) {
         int items = contents.reduction().isExactSum() ? 2500 : 1_800_001 / contents.unit();
         Trial trial = new Trial(kind, 3, 0, contents, items, random);
         int[] pods = anyPods(3, random);
-        script.add(rank -> Player.intra(rank, pods, new Selection("", false)).playBlocking(trial));
+        script.add(
+            rank ->
+                Player.intra(rank, pods, new AlgorithmSelection("", false)).playBlocking(trial));
       }
     }
     play(3);
@@ -117,10 +129,11 @@ class AlgorithmsTest {
   void everyRankGetsTheSameBitsFromAnInexactSum() {
     int size = 7;
     List<double[][]> results = new ArrayList<>();
-    for (Algorithm algorithm : algorithms(Kind.ALLREDUCE)) {
+    for (Algorithm algorithm : algorithms(CollectiveKind.ALLREDUCE)) {
       double[][] sums = new double[size][500];
       results.add(sums);
-      Selection selection = new Selection(choice(Kind.ALLREDUCE, algorithm), false);
+      AlgorithmSelection selection =
+          new AlgorithmSelection(choice(CollectiveKind.ALLREDUCE, algorithm), false);
       script.add(
           rank -> {
             Player player = Player.intra(rank, new int[] {0, 1, 0, 2, 1, 0, 0}, selection);
@@ -164,8 +177,9 @@ class AlgorithmsTest {
   }
 
   private static List<Trial> oneOfEach(int size, int split, Random random) {
-    List<Kind> intraOnly = List.of(Kind.SCAN, Kind.EXSCAN, Kind.NEIGHBOUR_EXCHANGE);
-    return Stream.of(Kind.values())
+    List<CollectiveKind> intraOnly =
+        List.of(CollectiveKind.SCAN, CollectiveKind.EXSCAN, CollectiveKind.NEIGHBOUR_EXCHANGE);
+    return Stream.of(CollectiveKind.values())
         .filter(kind -> split == 0 || !intraOnly.contains(kind))
         .map(kind -> Trial.any(kind, size, split, random))
         .toList();
@@ -180,19 +194,19 @@ class AlgorithmsTest {
     return pods;
   }
 
-  private static List<Algorithm> algorithms(Kind kind) {
-    return Selection.rules(governing(kind)).stream()
-        .map(Selection.Rule::algorithm)
+  private static List<Algorithm> algorithms(CollectiveKind kind) {
+    return AlgorithmSelection.rules(governing(kind)).stream()
+        .map(AlgorithmSelection.Rule::algorithm)
         .distinct()
         .toList();
   }
 
-  private static String choice(Kind kind, Algorithm algorithm) {
+  private static String choice(CollectiveKind kind, Algorithm algorithm) {
     return governing(kind).label() + ":" + algorithm.label();
   }
 
   private static String anyAlgorithms(Random random) {
-    return Stream.of(Kind.values())
+    return Stream.of(CollectiveKind.values())
         .map(kind -> choice(kind, algorithms(kind).get(random.nextInt(algorithms(kind).size()))))
         .collect(Collectors.joining(","));
   }

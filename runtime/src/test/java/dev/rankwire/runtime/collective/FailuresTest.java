@@ -3,6 +3,8 @@ package dev.rankwire.runtime.collective;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
@@ -33,7 +35,7 @@ class FailuresTest {
     ThreadJob.inPods(PODS)
         .run(
             rank -> {
-              Player player = Player.intra(rank, PODS, new Selection(forced, checking));
+              Player player = Player.intra(rank, PODS, new AlgorithmSelection(forced, checking));
               failures[player.number()] =
                   player.outcome(mistake.apply(player.collectives(), player.number()));
               int[] count = {1};
@@ -188,7 +190,7 @@ class FailuresTest {
     ThreadJob.inPods(PODS)
         .run(
             rank -> {
-              Player player = Player.inter(rank, PODS, 2, new Selection("", true));
+              Player player = Player.inter(rank, PODS, 2, new AlgorithmSelection("", true));
               int[] roots = {Collectives.NO_ROOT, Collectives.ROOT, 0, 0};
               Schedule broadcast = player.collectives().broadcast(ints(1), roots[player.number()]);
               assertThat(player.outcome(broadcast))
@@ -199,7 +201,7 @@ class FailuresTest {
 
   @Test
   void anUnknownAlgorithmIsRefusedWithTheChoices() {
-    assertThatThrownBy(() -> new Selection("barrier:two-level, allreduce:rnig", false))
+    assertThatThrownBy(() -> new AlgorithmSelection("barrier:two-level, allreduce:rnig", false))
         .hasMessageStartingWith("RANKWIRE_COLLECTIVE_ALGORITHMS has \"allreduce:rnig\"")
         .hasMessageContaining("allreduce:ring");
   }

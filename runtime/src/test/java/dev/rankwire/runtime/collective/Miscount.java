@@ -1,5 +1,8 @@
 package dev.rankwire.runtime.collective;
 
+import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
+import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
@@ -13,11 +16,12 @@ import java.util.stream.IntStream;
  * A collective at root 0 in which one rank, the culprit, gives another count of bytes than the
  * rest. Every byte that is sent is {@code value}, and so is every byte of a right result.
  */
-record Miscount(Kind kind, int size, int usual, int culprit, int unusual, byte value) {
+public record Miscount(
+    CollectiveKind kind, int size, int usual, int culprit, int unusual, byte value) {
   private static final Reduction MAX = Reduction.of(Operator.MAX, Operand.BYTE);
 
   /** Whether a rank's result depends on a count that differs from its own. */
-  boolean mustFail(int rank) {
+  public boolean mustFail(int rank) {
     return switch (kind) {
       case BROADCAST, SCATTER -> rank != 0 && (rank == culprit || culprit == 0);
       case SCATTERV -> rank == culprit;
@@ -29,12 +33,12 @@ record Miscount(Kind kind, int size, int usual, int culprit, int unusual, byte v
   }
 
   /** A rank's call, and the arrays that it must fill if it succeeds. */
-  final class Attempt {
-    final Schedule schedule;
+  public final class Attempt {
+    public final Schedule schedule;
 
     private final List<byte[]> results = new ArrayList<>();
 
-    Attempt(Collectives c, int rank) {
+    public Attempt(Collectives c, int rank) {
       int count = rank == culprit ? unusual : usual;
       boolean root = rank == 0;
       schedule =
@@ -62,7 +66,7 @@ record Miscount(Kind kind, int size, int usual, int culprit, int unusual, byte v
           };
     }
 
-    boolean hasRightResult() {
+    public boolean hasRightResult() {
       return results.stream().allMatch(result -> Arrays.equals(result, filled(result.length)));
     }
 

@@ -1,5 +1,7 @@
 package dev.rankwire.runtime.collective;
 
+import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.reduction.Reduction;
 import java.io.ByteArrayOutputStream;
@@ -13,8 +15,8 @@ import java.util.stream.IntStream;
  * A random collective and its serial model. Ranks are numbered across the job: on an
  * intercommunicator, those below {@code split} are one group and the rest the other.
  */
-final class Trial {
-  private final Kind kind;
+public final class Trial {
+  private final CollectiveKind kind;
   private final int size;
   private final int split;
   private final Random random;
@@ -25,7 +27,8 @@ final class Trial {
   private final Part[] parts;
 
   /** A {@code split} of 0 means an intracommunicator. */
-  Trial(Kind kind, int size, int split, Contents contents, int items, Random random) {
+  public Trial(
+      CollectiveKind kind, int size, int split, Contents contents, int items, Random random) {
     this.kind = kind;
     this.size = size;
     this.split = split;
@@ -54,14 +57,15 @@ final class Trial {
   }
 
   /** Mostly short, sometimes empty, and now and then beyond a transport's eager limit. */
-  static Trial any(Kind kind, int size, int split, Random random) {
+  static Trial any(CollectiveKind kind, int size, int split, Random random) {
     Contents contents = Contents.any(random);
     int longest = contents.reduction().isExactSum() ? 1500 : 80_000 / contents.unit();
     int items =
         switch (random.nextInt(10)) {
           case 0 -> 0;
           case 1 ->
-              random.nextInt(kind.compareTo(Kind.REDUCE_SCATTER) < 0 ? longest : longest / size);
+              random.nextInt(
+                  kind.compareTo(CollectiveKind.REDUCE_SCATTER) < 0 ? longest : longest / size);
           case 2, 3, 4 -> random.nextInt(1, 4);
           default -> random.nextInt(1, 60);
         };
@@ -94,10 +98,13 @@ final class Trial {
           switch (kind) {
             case SCAN -> reduce(operands.subList(0, rank + 1));
             case EXSCAN -> rank == 0 ? before : reduce(operands.subList(0, rank));
-            default -> kind == Kind.REDUCE && rank != root ? null : reduce(ofPeers(rank, operands));
+            default ->
+                kind == CollectiveKind.REDUCE && rank != root
+                    ? null
+                    : reduce(ofPeers(rank, operands));
           };
       Region receive = result == null ? null : part.buffer(before, result);
-      boolean sends = kind != Kind.REDUCE || facesRoot(rank);
+      boolean sends = kind != CollectiveKind.REDUCE || facesRoot(rank);
       Region send = !sends || (inPlace && receive != null) ? null : part.input(own);
       int rootArgument = rootArgument(rank);
       part.calls(
@@ -225,7 +232,7 @@ final class Trial {
   }
 
   private boolean isIrregular() {
-    return kind.name().endsWith("V") || kind == Kind.NEIGHBOUR_EXCHANGE;
+    return kind.name().endsWith("V") || kind == CollectiveKind.NEIGHBOUR_EXCHANGE;
   }
 
   private int groupSize(int rank) {

@@ -11,7 +11,7 @@ import dev.rankwire.runtime.memory.Region;
 import org.junit.jupiter.api.Test;
 
 class CopyPlanTest {
-  private static final TypeMap DOUBLE = TypeMap.of(Basic.DOUBLE);
+  private static final TypeMap DOUBLE = TypeMap.of(BasicType.DOUBLE);
 
   @Test
   void aVectorIsOneLoopWhateverItsCount() {

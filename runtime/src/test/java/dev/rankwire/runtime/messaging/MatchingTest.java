@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.matching.UnexpectedMessage;
+import dev.rankwire.runtime.messaging.protocol.Frames;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.testing.ThreadBootstrap;
 import dev.rankwire.runtime.testing.ThreadJob;
@@ -114,7 +116,7 @@ class MatchingTest {
               Send send = mail.start(first, 0, 3);
               mail.send(new byte[] {2}, 0, 3);
               rank.progress().poll();
-              Arrival claimed = rank.messenger().claim(rank.world(), ANY, 3);
+              UnexpectedMessage claimed = rank.messenger().claim(rank.world(), ANY, 3);
               assertThat(claimed.size()).isEqualTo(first.length);
               assertThat(mail.receive(new byte[1], 0, 3)).containsExactly(2);
               byte[] buffer = new byte[first.length];

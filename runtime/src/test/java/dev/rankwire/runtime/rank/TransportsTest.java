@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.Patience;
+import dev.rankwire.runtime.messaging.progress.IdleStrategy;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.testing.ThreadBootstrap;
 import dev.rankwire.runtime.testing.ThreadJob;
@@ -40,15 +40,17 @@ class TransportsTest {
 
   @Test
   void aRankIsThrottledWithLessThanACpuOfQuota() {
-    assertThat(Crowding.isThrottled(new Registry(Map.of("RANKWIRE_MILLICORES", "999")))).isTrue();
-    assertThat(Crowding.isThrottled(new Registry(Map.of("RANKWIRE_MILLICORES", "1000")))).isFalse();
-    assertThat(Crowding.isThrottled(new Registry(Map.of()))).isFalse();
+    assertThat(Oversubscription.isThrottled(new Registry(Map.of("RANKWIRE_MILLICORES", "999"))))
+        .isTrue();
+    assertThat(Oversubscription.isThrottled(new Registry(Map.of("RANKWIRE_MILLICORES", "1000"))))
+        .isFalse();
+    assertThat(Oversubscription.isThrottled(new Registry(Map.of()))).isFalse();
   }
 
   @Test
   void ranksSpinOnlyWhenEachHasACore() {
-    assertThat(Crowding.forCores(2, 2)).isEqualTo(Patience.SPIN);
-    assertThat(Crowding.forCores(3, 2)).isEqualTo(Patience.YIELD);
-    assertThat(Crowding.forCores(1, 0)).isEqualTo(Patience.THRIFTY);
+    assertThat(Oversubscription.forCores(2, 2)).isEqualTo(IdleStrategy.SPIN);
+    assertThat(Oversubscription.forCores(3, 2)).isEqualTo(IdleStrategy.YIELD);
+    assertThat(Oversubscription.forCores(1, 0)).isEqualTo(IdleStrategy.THRIFTY);
   }
 }

@@ -2,7 +2,7 @@ package dev.rankwire.runtime.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rankwire.runtime.recovery.Note.Kind;
+import dev.rankwire.runtime.recovery.RecoveryMessage.Kind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;

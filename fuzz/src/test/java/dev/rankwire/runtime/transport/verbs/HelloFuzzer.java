@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.verbs;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.verbs.connection.Hello;
 import dev.rankwire.runtime.transport.verbs.fabric.Pairing;
 import java.nio.ByteBuffer;
 

@@ -5,7 +5,7 @@ import static dev.rankwire.runtime.transport.shm.InboxLayout.DATA_LINES;
 
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.registry.Traffic;
+import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.Link;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +30,8 @@ final class InboxWriter implements Link {
   }
 
   @Override
-  public Traffic traffic() {
-    return Traffic.SHM;
+  public TransportCounters traffic() {
+    return TransportCounters.SHM;
   }
 
   @Override

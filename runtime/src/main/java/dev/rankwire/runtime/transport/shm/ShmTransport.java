@@ -51,7 +51,7 @@ public final class ShmTransport implements Transport {
   private final Arena mappings = Arena.ofShared();
   private final Map<Integer, Neighbour> neighbours = new HashMap<>();
   private final Queue<Integer> newlyGone = new ArrayDeque<>();
-  private final SingleCopies copies;
+  private final CmaTransfers copies;
   private final OwnInbox own;
   private final long inbox;
   private final InboxAddress ownAddress;
@@ -75,7 +75,7 @@ public final class ShmTransport implements Transport {
     }
     own = OwnInbox.create(mappings);
     inbox = own.memory();
-    copies = new SingleCopies(inbox, singleCopyBytes, mappings);
+    copies = new CmaTransfers(inbox, singleCopyBytes, mappings);
     reader = new InboxReader(inbox, ranksInPod, sink);
     ownAddress = own.address();
     bootstrap.put(KEY_PREFIX + bootstrap.rank(), ownAddress.format());
@@ -201,8 +201,8 @@ public final class ShmTransport implements Transport {
     }
     int sender = Arrays.binarySearch(ranksInPod, bootstrap.rank());
     ownAddress.writeTo(theirs + InboxLayout.senderOffset(sender));
-    SingleCopy bulk = new SingleCopy(pid, copies);
-    bulk.helpAt(CopyDesk.of(theirs));
+    CmaLink bulk = new CmaLink(pid, copies);
+    bulk.helpAt(CooperativeCopy.of(theirs));
     return new Neighbour(
         pid, theirs, new InboxWriter(theirs, sender, ranksInPod.length == 2, bulk));
   }

@@ -198,7 +198,7 @@ public final class Connector implements AutoCloseable {
   }
 
   private void callUntilSettled(int peer, InetSocketAddress address) {
-    Tries tries = new Tries(patience());
+    RetryBudget tries = new RetryBudget(patience());
     while (!closed) {
       try {
         call(peer, address, tries.shareMillis());

@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.transport.socket;
 
-import dev.rankwire.runtime.transport.Guests;
 import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.RemoteGroups;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -34,13 +34,13 @@ final class Handshake {
 
   private final JobSecret secret;
   private final int rank;
-  private final Guests guests;
+  private final RemoteGroups guests;
 
   Handshake(JobSecret secret, int rank, int size) {
-    this(secret, rank, new Guests(size));
+    this(secret, rank, new RemoteGroups(size));
   }
 
-  Handshake(JobSecret secret, int rank, Guests guests) {
+  Handshake(JobSecret secret, int rank, RemoteGroups guests) {
     this.secret = secret;
     this.rank = rank;
     this.guests = guests;
@@ -99,10 +99,10 @@ final class Handshake {
     int sender = fields.getInt();
     int receiver = fields.getInt();
     int peer = guests.find(fields.getLong(), sender);
-    if (peer == Guests.UNKNOWN && sender >= 0 && sender != rank && !guests.includes(sender)) {
+    if (peer == RemoteGroups.UNKNOWN && sender >= 0 && sender != rank && !guests.includes(sender)) {
       peer = sender; // The proof will tell whether it is of this group.
     }
-    if (peer == Guests.UNKNOWN || receiver != rank) {
+    if (peer == RemoteGroups.UNKNOWN || receiver != rank) {
       throw new ProtocolException("the other end belongs to another job");
     }
     return peer;

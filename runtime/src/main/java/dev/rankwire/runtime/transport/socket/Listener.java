@@ -58,7 +58,7 @@ final class Listener implements Closeable {
       while (socket.isOpen()) {
         room.acquireUninterruptibly();
         callers.select(_ -> {});
-        SocketChannel channel = accept(new Tries(patience.get()));
+        SocketChannel channel = accept(new RetryBudget(patience.get()));
         if (channel == null) {
           room.release();
         } else {
@@ -77,7 +77,7 @@ final class Listener implements Closeable {
     Connector.discard(callers);
   }
 
-  private @Nullable SocketChannel accept(Tries tries) throws IOException {
+  private @Nullable SocketChannel accept(RetryBudget tries) throws IOException {
     while (socket.isOpen()) {
       try {
         return socket.accept();

@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.transport.tcp;
 
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.registry.Traffic;
+import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
@@ -25,9 +25,9 @@ final class TcpLink implements Link, BulkTransfer {
   private final Consumer<TcpLink> onNeedsAttention;
   private final SocketBuffer outgoing;
   private final SocketBuffer incoming;
-  private final Pushes pushes;
-  private final Landings landings;
-  private final Burst burst = new Burst();
+  private final RendezvousWrites pushes;
+  private final RendezvousTargets landings;
+  private final Coalescing burst = new Coalescing();
   private @Nullable SocketChannel channel;
   private @Nullable String failure;
 
@@ -42,8 +42,8 @@ final class TcpLink implements Link, BulkTransfer {
     this.onNeedsAttention = onNeedsAttention;
     outgoing = new SocketBuffer(memory);
     incoming = new SocketBuffer(memory);
-    pushes = new Pushes(outgoing);
-    landings = new Landings(incoming, memory.window());
+    pushes = new RendezvousWrites(outgoing);
+    landings = new RendezvousTargets(incoming, memory.window());
   }
 
   int peer() {
@@ -59,8 +59,8 @@ final class TcpLink implements Link, BulkTransfer {
   }
 
   @Override
-  public Traffic traffic() {
-    return Traffic.TCP;
+  public TransportCounters traffic() {
+    return TransportCounters.TCP;
   }
 
   @Override
@@ -119,7 +119,7 @@ final class TcpLink implements Link, BulkTransfer {
     if (channel == null) {
       return false;
     }
-    pushes.add(Landings.numberOf(invitation), source, completion);
+    pushes.add(RendezvousTargets.numberOf(invitation), source, completion);
     onNeedsAttention.accept(this);
     return true;
   }
@@ -166,7 +166,7 @@ final class TcpLink implements Link, BulkTransfer {
     }
   }
 
-  /** See {@link Burst#acknowledge}. */
+  /** See {@link Coalescing#acknowledge}. */
   void acknowledge() {
     if (channel != null) {
       burst.acknowledge(channel);

@@ -5,9 +5,17 @@ import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.verbs.connection.Hello;
+import dev.rankwire.runtime.transport.verbs.connection.PathProbe;
 import dev.rankwire.runtime.transport.verbs.fabric.Pairing;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
+import dev.rankwire.runtime.transport.verbs.rail.Rail;
+import dev.rankwire.runtime.transport.verbs.rail.RailPath;
+import dev.rankwire.runtime.transport.verbs.rail.Rails;
+import dev.rankwire.runtime.transport.verbs.rail.ReceiveHandler;
+import dev.rankwire.runtime.transport.verbs.registration.BufferPool;
+import dev.rankwire.runtime.transport.verbs.registration.MemoryPlan;
 import java.io.PrintStream;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -106,7 +114,7 @@ public final class Doctor {
     long source = staging.memory.address();
     byte[] pattern = JobSecret.randomBytes(bytes);
     MemorySegment.copy(MemorySegment.ofArray(pattern), 0, NativeMemory.ALL, source, bytes);
-    try (Probe probe = new Probe(path)) {
+    try (PathProbe probe = new PathProbe(path)) {
       probe.connect(probe.identity());
       probe.startRead(source + bytes, bytes, staging.memory.localKey());
       probe.awaitRead();
@@ -132,7 +140,7 @@ public final class Doctor {
   }
 
   /** The doctor connects no queue pair that could receive. */
-  private static final class NoPeers implements Inbox {
+  private static final class NoPeers implements ReceiveHandler {
     @Override
     public void onFrame(long address, int bytes) {}
 

@@ -2,37 +2,47 @@ package dev.rankwire.runtime.transport.verbs;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
-import dev.rankwire.runtime.registry.Traffic;
+import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.RemoteMemory;
+import dev.rankwire.runtime.transport.verbs.connection.ConnectionSetup;
+import dev.rankwire.runtime.transport.verbs.connection.ConnectionSetups;
+import dev.rankwire.runtime.transport.verbs.connection.LinkEvent;
+import dev.rankwire.runtime.transport.verbs.connection.PathCheck;
+import dev.rankwire.runtime.transport.verbs.eager.Channel;
+import dev.rankwire.runtime.transport.verbs.eager.DatagramChannel;
+import dev.rankwire.runtime.transport.verbs.eager.Frame;
+import dev.rankwire.runtime.transport.verbs.eager.ReliableChannel;
+import dev.rankwire.runtime.transport.verbs.rail.Rail;
+import dev.rankwire.runtime.transport.verbs.rendezvous.VerbsRendezvous;
 import org.jspecify.annotations.Nullable;
 
 /** The life of the link to one peer: connecting, carrying frames, failing, closed. */
-final class VerbsLink implements Link {
-  final int peer;
+public final class VerbsLink implements Link {
+  public final int peer;
 
   /** The peer's number for this rank, which differs from its rank if their groups differ. */
-  int source;
+  public int source;
 
-  private final Switchboard board;
-  private final Sessions sessions;
-  private @Nullable PeerSession session;
+  private final SharedLinkState board;
+  private final ConnectionSetups sessions;
+  private @Nullable ConnectionSetup session;
   private @Nullable Channel channel;
-  private @Nullable VerbsBulk bulk;
+  private @Nullable VerbsRendezvous bulk;
   private @Nullable String failure;
   private boolean peerCanReceive;
   private boolean active;
 
-  VerbsLink(int peer, Switchboard board, Sessions sessions) {
+  VerbsLink(int peer, SharedLinkState board, ConnectionSetups sessions) {
     this.peer = peer;
     this.board = board;
     this.sessions = sessions;
   }
 
   @Override
-  public Traffic traffic() {
-    return Traffic.VERBS;
+  public TransportCounters traffic() {
+    return TransportCounters.VERBS;
   }
 
   @Override
@@ -64,19 +74,19 @@ final class VerbsLink implements Link {
     return bulkTransfer();
   }
 
-  VerbsBulk bulkTransfer() {
+  public VerbsRendezvous bulkTransfer() {
     if (bulk == null) {
-      bulk = new VerbsBulk(this, board.cache);
+      bulk = new VerbsRendezvous(this, board.cache);
     }
     return bulk;
   }
 
-  boolean mayHaveLanes() {
+  public boolean mayHaveLanes() {
     return failure == null && !board.isClosing() && !(channel instanceof DatagramChannel);
   }
 
   /** Null unless the link has working lanes. */
-  @Nullable ReliableChannel reliableChannel() {
+  public @Nullable ReliableChannel reliableChannel() {
     return peerCanReceive && failure == null && channel instanceof ReliableChannel reliable
         ? reliable
         : null;
@@ -124,14 +134,14 @@ final class VerbsLink implements Link {
     }
   }
 
-  void complete(BulkTransfer.Completion completion) {
+  public void complete(BulkTransfer.Completion completion) {
     if (!board.isClosing()) {
       completion.onTransferred();
     }
   }
 
   /** Has {@link #progress} called at every poll, until the link is idle again. */
-  void activate() {
+  public void activate() {
     if (!active) {
       active = true;
       board.active.add(this);
@@ -160,7 +170,7 @@ final class VerbsLink implements Link {
   }
 
   /** Stops the link and tells the peer. The sink hears of it at the end of a poll. */
-  void fail(String cause) {
+  public void fail(String cause) {
     if (failure == null) {
       String described = sessions.describe(peer, cause);
       end(described);

@@ -5,7 +5,15 @@ import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
+import dev.rankwire.runtime.transport.verbs.connection.ConnectionSetups;
+import dev.rankwire.runtime.transport.verbs.connection.LinkEvent;
+import dev.rankwire.runtime.transport.verbs.eager.DatagramChannel;
+import dev.rankwire.runtime.transport.verbs.eager.Frame;
 import dev.rankwire.runtime.transport.verbs.ibv.CompletionWait;
+import dev.rankwire.runtime.transport.verbs.rail.Rail;
+import dev.rankwire.runtime.transport.verbs.rail.Rails;
+import dev.rankwire.runtime.transport.verbs.rail.ReceiveHandler;
+import dev.rankwire.runtime.transport.verbs.rail.Resources;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The transport over RoCE and InfiniBand: the loop that drives every rail and link. */
 public final class VerbsTransport implements Transport {
-  static final String NAME = "verbs";
+  public static final String NAME = "verbs";
 
   /** Neither a ring nor a timer can wake a sleeper, so a rank that has any only naps. */
   private static final long NAP_NANOS = 250_000;
@@ -30,9 +38,9 @@ public final class VerbsTransport implements Transport {
   private final Resources resources = new Resources();
   private @Nullable VerbsLink[] links;
   private final Rail[] rails;
-  private final Switchboard board;
+  private final SharedLinkState board;
   private final CompletionWait wait;
-  private final Sessions sessions;
+  private final ConnectionSetups sessions;
   private int pollsUntilClock;
   private long upkeepAt = System.nanoTime();
 
@@ -42,14 +50,14 @@ public final class VerbsTransport implements Transport {
     Rails opened = resources.add(Rails.open(context.registry(), new Sorter()));
     try {
       rails = opened.all().toArray(new Rail[0]);
-      board = new Switchboard(context, opened);
+      board = new SharedLinkState(context, opened);
       resources.add(board.cache);
       resources.add(board.packets);
       resources.add(board.partialFrames);
       wait =
           resources.add(
               new CompletionWait(opened.all().stream().map(r -> r.completions.queue).toList()));
-      sessions = new Sessions(context, opened, wait::wake);
+      sessions = new ConnectionSetups(context, opened, wait::wake);
     } catch (RuntimeException e) {
       resources.close();
       throw e;
@@ -217,7 +225,7 @@ public final class VerbsTransport implements Transport {
   }
 
   /** Finds the link that each arrival belongs to. */
-  private final class Sorter implements Inbox {
+  private final class Sorter implements ReceiveHandler {
     @Override
     public void onFrame(long address, int bytes) {
       VerbsLink link = bytes < Frame.PAYLOAD ? null : sender(address + Frame.SOURCE);

@@ -197,7 +197,7 @@ public final class InboxStress {
 
     private final long inbox = INBOXES.next(InboxLayout.cellOffset(1));
     private final long target = inbox + InboxLayout.cellOffset(0);
-    private final CopyDesk desk = CopyDesk.of(inbox);
+    private final CooperativeCopy desk = CooperativeCopy.of(inbox);
 
     @Actor
     public void sender(JJ_Result result) {
@@ -212,7 +212,7 @@ public final class InboxStress {
     public void owner(JJ_Result result) {
       desk.ask(PID, 1, 2, 3);
       if (!desk.withdraw(PID)) {
-        while (desk.state() == CopyDesk.TAKEN) {
+        while (desk.state() == CooperativeCopy.TAKEN) {
           Thread.onSpinWait();
         }
         result.r2 = NativeMemory.getLong(target);

@@ -1,0 +1,222 @@
+package dev.rankwire.agent;
+
+import dev.rankwire.agent.link.Link;
+import dev.rankwire.agent.spawn.SpawnedGroups;
+import dev.rankwire.pmi.protocol.Failure;
+import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.JobShape;
+import dev.rankwire.pmi.protocol.KeySpace;
+import dev.rankwire.pmi.protocol.LinkMessage;
+import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
+import dev.rankwire.pmi.protocol.LinkMessage.Call;
+import dev.rankwire.pmi.protocol.LinkMessage.Done;
+import dev.rankwire.pmi.protocol.LinkMessage.End;
+import dev.rankwire.pmi.protocol.LinkMessage.Failed;
+import dev.rankwire.pmi.protocol.LinkMessage.Join;
+import dev.rankwire.pmi.protocol.LinkMessage.Left;
+import dev.rankwire.pmi.protocol.LinkMessage.Lost;
+import dev.rankwire.pmi.protocol.LinkMessage.Name;
+import dev.rankwire.pmi.protocol.LinkMessage.Start;
+import dev.rankwire.pmi.protocol.LinkMessage.Stop;
+import dev.rankwire.pmi.protocol.LinkMessage.Waiting;
+import dev.rankwire.pmi.protocol.NameService;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What pod 0's agent does for the whole attempt: it says when ranks start, which failure came
+ * first, and when all is over. It also keeps a second copy of the keys and barriers, so that a
+ * running job needs no server.
+ */
+final class LeaderAgent {
+  /**
+   * A rank that aborts may only have noticed another's death, whose report is still on its way. So
+   * an abort waits this long for harder evidence. So does an exit while some pod's link is
+   * interrupted, and if it still is then, that pod counts as lost first.
+   */
+  private static final Duration ABORT_DOUBT = Duration.ofMillis(500);
+
+  private final JobShape shape;
+  private final EventLoop loop;
+  private final KeySpace keys;
+  private final SpawnedGroups groups;
+  private final NameService names = new NameService();
+  private final Map<Integer, Link> links = new HashMap<>();
+  private final SortedMap<Integer, String> addresses = new TreeMap<>();
+  private final SequencedMap<Integer, Failure> lostRanks = new LinkedHashMap<>();
+  private final BitSet done = new BitSet();
+  private @Nullable Left earliestLeaver;
+  private int latestBarrier;
+  private @Nullable Failure abort;
+  private @Nullable Failure verdict;
+  private boolean ended;
+
+  LeaderAgent(JobShape shape, EventLoop loop) {
+    this.shape = shape;
+    this.loop = loop;
+    keys = new KeySpace(shape.pods(), this::send);
+    groups = new SpawnedGroups(shape, loop, this::send);
+  }
+
+  Link.Listener listenerFor(int pod) {
+    return new Link.Listener() {
+      @Override
+      public void opened(Link link) {
+        links.put(pod, link);
+        if (verdict != null) {
+          link.send(new Stop(verdict));
+        }
+      }
+
+      @Override
+      public void received(LinkMessage message) {
+        accept(pod, message);
+      }
+
+      @Override
+      public void closed(String reason) {
+        lost(pod, reason);
+      }
+    };
+  }
+
+  private void accept(int pod, LinkMessage message) {
+    switch (message) {
+      case Join(String address) -> join(pod, address);
+      case Name request -> send(pod, names.answer(request));
+      case Left left -> checkBarrier(left, latestBarrier);
+      case Waiting(int barrier) -> checkBarrier(earliestLeaver, barrier);
+      case Failed(Failure failure) -> judge(failure);
+      case Call call -> send(call.to(), call);
+      case AboutGroups about -> groups.accept(pod, about, addresses.values());
+      case Lost(Failure failure) -> goOnWithout(failure);
+      case Done _ -> finish(pod);
+      default -> keys.accept(pod, message);
+    }
+  }
+
+  private void join(int pod, String address) {
+    if (addresses.put(pod, address) == null
+        && addresses.size() == shape.pods()
+        && verdict == null) {
+      broadcast(new Start(List.copyOf(addresses.values())));
+    }
+  }
+
+  /** A barrier that a departed rank never entered would hold the others for ever. */
+  private void checkBarrier(@Nullable Left left, int barrier) {
+    latestBarrier = Math.max(latestBarrier, barrier);
+    if (left != null && (earliestLeaver == null || left.barriers() < earliestLeaver.barriers())) {
+      earliestLeaver = left;
+    }
+    if (earliestLeaver != null && earliestLeaver.barriers() < latestBarrier) {
+      int rank = earliestLeaver.rank();
+      String cause =
+          earliestLeaver.barriers() == 0
+              ? "exited without calling MPI_Init, and the other ranks are waiting for it"
+              : "exited while the other ranks are waiting for it";
+      judge(
+          lostRanks.getOrDefault(
+              rank, new Failure(Kind.EXITED, shape.podOf(rank), rank, 1, cause)));
+    }
+  }
+
+  /** A job with no survivor has failed, by its first death. */
+  private void goOnWithout(Failure failure) {
+    lostRanks.put(failure.rank(), failure);
+    if (groups.areAllRanks(lostRanks.keySet())) {
+      decide(lostRanks.firstEntry().getValue());
+    } else if (verdict == null) {
+      broadcast(new Lost(failure));
+      groups.rankLost(failure);
+    }
+  }
+
+  private void judge(Failure failure) {
+    boolean provesNothingNew = abort != null && failure.rank() == abort.rank();
+    boolean doubtful =
+        failure.kind() == Kind.ABORTED
+            || (failure.kind() == Kind.EXITED && interruptedPod().isPresent());
+    if (!doubtful && !provesNothingNew) {
+      decide(failure);
+    } else if (abort == null) {
+      abort = failure;
+      loop.after(ABORT_DOUBT, () -> decide(interruptedPod().orElse(failure)));
+    }
+  }
+
+  private Optional<Failure> interruptedPod() {
+    for (Map.Entry<Integer, Link> link : links.entrySet()) {
+      Optional<String> interruption = link.getValue().interruption();
+      if (interruption.isPresent()) {
+        return Optional.of(lossOf(link.getKey(), interruption.get()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Failure lossOf(int pod, String reason) {
+    return new Failure(Kind.POD_LOST, pod, Failure.NO_RANK, 1, "lost its link to pod 0: " + reason);
+  }
+
+  private void decide(Failure failure) {
+    if (verdict == null && !ended) {
+      verdict = failure;
+      broadcast(new Stop(failure));
+    }
+  }
+
+  private void lost(int pod, String reason) {
+    decide(lossOf(pod, reason));
+    if (pod != 0) {
+      links.remove(pod);
+      groups.lost(pod);
+      finish(pod);
+    }
+  }
+
+  private void finish(int pod) {
+    done.set(pod);
+    int busy = done.nextClearBit(0);
+    while (busy < shape.pods() && verdict != null && !links.containsKey(busy)) {
+      busy = done.nextClearBit(busy + 1); // A pod that never joined has no ranks to wait for.
+    }
+    if (busy >= shape.pods() && !groups.anyRunning() && !ended) {
+      if (abort != null) {
+        decide(abort);
+      }
+      ended = true;
+      links.forEach(LeaderAgent::sendEnd);
+    }
+    // Pod 0 goes last, when the others have hung up, so that none takes its going for a loss.
+    if (ended && links.size() == 1) {
+      send(0, new End());
+    }
+  }
+
+  private static void sendEnd(int pod, Link link) {
+    if (pod != 0) {
+      link.send(new End());
+    }
+  }
+
+  private void broadcast(LinkMessage message) {
+    links.values().forEach(link -> link.send(message));
+  }
+
+  private void send(int pod, LinkMessage message) {
+    Link link = links.get(pod);
+    if (link != null) {
+      link.send(message);
+    }
+  }
+}

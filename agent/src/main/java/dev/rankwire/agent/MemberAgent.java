@@ -1,0 +1,309 @@
+package dev.rankwire.agent;
+
+import dev.rankwire.agent.link.Link;
+import dev.rankwire.agent.mpirun.MpirunPlan;
+import dev.rankwire.agent.mpirun.MpirunPod;
+import dev.rankwire.agent.output.Console;
+import dev.rankwire.agent.pmi.GroupFacts;
+import dev.rankwire.agent.pmi.JobServices;
+import dev.rankwire.agent.pmi.KeyClient;
+import dev.rankwire.agent.pmi.PodKeys;
+import dev.rankwire.agent.process.Children;
+import dev.rankwire.agent.process.Signal;
+import dev.rankwire.agent.rank.PodPlan;
+import dev.rankwire.agent.rank.RankEvents;
+import dev.rankwire.agent.rank.Ranks;
+import dev.rankwire.agent.rank.Workload;
+import dev.rankwire.agent.spawn.PodSpawns;
+import dev.rankwire.pmi.protocol.ControlMessage;
+import dev.rankwire.pmi.protocol.ControlMessage.Verb;
+import dev.rankwire.pmi.protocol.Failure;
+import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.LinkMessage;
+import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
+import dev.rankwire.pmi.protocol.LinkMessage.Call;
+import dev.rankwire.pmi.protocol.LinkMessage.Done;
+import dev.rankwire.pmi.protocol.LinkMessage.End;
+import dev.rankwire.pmi.protocol.LinkMessage.Failed;
+import dev.rankwire.pmi.protocol.LinkMessage.Join;
+import dev.rankwire.pmi.protocol.LinkMessage.Left;
+import dev.rankwire.pmi.protocol.LinkMessage.Lost;
+import dev.rankwire.pmi.protocol.LinkMessage.Start;
+import dev.rankwire.pmi.protocol.LinkMessage.Started;
+import dev.rankwire.pmi.protocol.LinkMessage.Stop;
+import dev.rankwire.pmi.protocol.LinkMessage.Transport;
+import dev.rankwire.pmi.protocol.LinkMessage.Waiting;
+import dev.rankwire.pmi.protocol.LinkMessage.Warning;
+import dev.rankwire.pmi.protocol.PodOutcome;
+import dev.rankwire.pmi.protocol.Reports;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pod's part in an attempt. It tells pod 0 what its ranks do, and does what pod 0 decides:
+ * start, stop, end. It acts on its own only when pod 0 does not answer.
+ */
+final class MemberAgent implements Link.Listener, RankEvents {
+  /** How long pod 0 has to answer a failure, and killed ranks have to disappear. */
+  private static final Duration PATIENCE = Duration.ofMillis(1500);
+
+  /** What ranks get after Ctrl-C, in place of the grace period. */
+  private static final Duration INTERRUPT_GRACE = Duration.ofMillis(700);
+
+  private final PodPlan plan;
+  private final EventLoop loop;
+  private final Console console;
+  private final KeyClient keys;
+  private final ServerReports server;
+  private final Ranks ranks;
+  private final PodSpawns spawns;
+  private final @Nullable MpirunPod mpirun;
+  private final Workload work;
+  private final Consumer<PodOutcome> recorder;
+  private final Reports reports = new Reports();
+  private @Nullable Link leader;
+  private @Nullable Failure reported;
+  private @Nullable Failure verdict;
+  private Runnable beforeStart = () -> {};
+  private boolean terminationRequested;
+  private boolean started;
+
+  /** {@code recorder} gets the outcome as soon as a failure is known, in case there is no later. */
+  MemberAgent(
+      PodPlan plan,
+      @Nullable MpirunPlan mpirunPlan,
+      EventLoop loop,
+      Console console,
+      Children children,
+      KeyClient keys,
+      ServerReports server,
+      Consumer<PodOutcome> recorder) {
+    this.plan = plan;
+    this.loop = loop;
+    this.console = console;
+    this.keys = keys;
+    this.server = server;
+    this.recorder = recorder;
+    ranks = new Ranks(plan, loop, children, console, this);
+    spawns = new PodSpawns(plan, loop, ranks, this, keys, this::tellLeader);
+    mpirun =
+        mpirunPlan == null
+            ? null
+            : new MpirunPod(plan, mpirunPlan, loop, children, console, this, this::warn);
+    work = mpirun == null ? ranks : mpirun;
+    server.whenToldToStop(this::failed);
+  }
+
+  void beforeStart(Runnable action) {
+    beforeStart = action;
+  }
+
+  PodOutcome outcome() {
+    boolean here =
+        verdict != null && verdict.pod() == plan.pod() && verdict.kind() != Kind.POD_LOST;
+    return new PodOutcome(
+        verdict,
+        here,
+        terminationRequested,
+        reports.transports(),
+        reports.warnings(),
+        verdict == null ? List.of() : work.lastOutputOf(verdict.rank()));
+  }
+
+  /** The agent has been told to stop, by SIGTERM, SIGINT or SIGHUP. */
+  void terminate(Signal signal) {
+    terminationRequested = true;
+    if (verdict == null) {
+      failed(
+          new Failure(
+              Kind.TERMINATED, plan.pod(), Failure.NO_RANK, signal.exitStatus(), signal.asCause()));
+    } else if (signal != Signal.TERM) {
+      killAfter(Duration.ZERO);
+    }
+    recordFailure();
+  }
+
+  void forward(Signal signal) {
+    // The kernel drops SIGTSTP for a process group that leads its session.
+    work.signal(signal == Signal.TSTP ? Signal.STOP : signal);
+  }
+
+  void warn(String text) {
+    if (record(text)) {
+      console.say("warning: " + text);
+    }
+  }
+
+  @Override
+  public void opened(Link link) {
+    leader = link;
+    keys.leader().connect(link);
+    link.send(new Join(mpirun == null ? plan.address() : mpirun.word()));
+  }
+
+  @Override
+  public void received(LinkMessage message) {
+    switch (message) {
+      case Start(List<String> addresses) -> start(addresses);
+      case Stop(Failure first) -> stop(first);
+      case AboutGroups about -> spawns.accept(about, verdict != null);
+      case Call call when mpirun != null -> mpirun.accept(call);
+      case Lost(Failure loss) ->
+          ranks.tell(new ControlMessage(Verb.LOST, loss.rank(), loss.cause()));
+      case End _ -> loop.stop();
+      default -> keys.leader().accept(message);
+    }
+  }
+
+  @Override
+  public void closed(String reason) {
+    leader = null;
+    keys.leader().disconnect();
+    stop(leaderLost(reason));
+    if (!work.anyAlive()) {
+      loop.stop();
+    }
+  }
+
+  @Override
+  public void usesTransport(String name) {
+    if (reports.addTransport(name)) {
+      server.report(new Transport(name));
+    }
+  }
+
+  @Override
+  public void warns(int rank, String text) {
+    // All ranks tend to give the same warning, and one of them is enough.
+    if (reports.warnings().stream().noneMatch(known -> known.endsWith(": " + text))) {
+      warn("rank " + rank + ": " + text);
+    }
+  }
+
+  @Override
+  public void failed(Failure failure) {
+    if (failure.kind() == Kind.ABORTED) {
+      ranks.freezeAborted();
+    }
+    if (verdict != null) {
+      ranks.killAborted();
+    } else if (leader == null) {
+      stop(failure);
+    } else if (reported == null || reported.kind() == Kind.ABORTED) {
+      // Only an abort can be outranked by a later failure.
+      Failure explained = ranks.explain(failure);
+      reported = explained;
+      leader.send(new Failed(explained));
+      // With no connection to pod 0, the failure may be only the echo of that pod's death.
+      Link link = leader;
+      loop.after(PATIENCE, () -> stop(link.interruption().map(this::leaderLost).orElse(explained)));
+    }
+  }
+
+  @Override
+  public boolean survives(Failure loss) {
+    if (!plan.survivesRanks() || leader == null || verdict != null) {
+      return false;
+    }
+    ranks.killRemainsOf(loss.rank());
+    Failure explained = ranks.explain(loss);
+    String text = "rank " + loss.rank() + " is lost, and the job goes on: " + explained.cause();
+    // Unlike other warnings, each is worth a line even when the status has no room for it.
+    console.say("warning: " + text);
+    record(text);
+    tellLeader(new Lost(explained));
+    return true;
+  }
+
+  @Override
+  public void left(int rank, int barriers) {
+    tellLeader(new Left(rank, barriers));
+  }
+
+  @Override
+  public void allEnded() {
+    if (leader == null) {
+      loop.stop();
+    } else {
+      leader.send(new Done());
+    }
+  }
+
+  private void start(List<String> addresses) {
+    if (started || verdict != null) {
+      return;
+    }
+    started = true;
+    beforeStart.run();
+    if (mpirun == null ? startRanks(addresses) : mpirun.start(addresses, this::tellLeader)) {
+      server.report(new Started());
+    }
+  }
+
+  private boolean startRanks(List<String> addresses) {
+    JobServices services = spawns.services();
+    PodKeys podKeys =
+        new PodKeys(
+            GroupFacts.of(plan), services, keys, barrier -> tellLeader(new Waiting(barrier)));
+    return ranks.start(addresses, podKeys);
+  }
+
+  private void stop(Failure first) {
+    if (verdict != null) {
+      return;
+    }
+    verdict = first;
+    terminationRequested |= first.kind() == Kind.TERMINATED;
+    recordFailure();
+    server.report(new Stop(first));
+    if (mpirun != null && first.kind() == Kind.POD_LOST) {
+      mpirun.lose(first.pod());
+    }
+    if (first.kind() == Kind.TERMINATED || first.kind() == Kind.POD_LOST) {
+      // No fault of the program's, so its ranks get time to save their work.
+      boolean impatient =
+          first.kind() == Kind.TERMINATED && first.status() != Signal.TERM.exitStatus();
+      ranks.killAborted();
+      work.signal(first.status() == Signal.INT.exitStatus() ? Signal.INT : Signal.TERM);
+      killAfter(impatient ? INTERRUPT_GRACE : plan.grace());
+    } else {
+      killAfter(Duration.ZERO);
+    }
+    if (!work.anyAlive()) {
+      allEnded();
+    }
+  }
+
+  private Failure leaderLost(String reason) {
+    return new Failure(
+        Kind.POD_LOST, 0, Failure.NO_RANK, 1, "lost its link to pod " + plan.pod() + ": " + reason);
+  }
+
+  private void killAfter(Duration delay) {
+    loop.after(delay, () -> work.signal(Signal.KILL));
+    loop.after(delay.plus(PATIENCE), loop::stop);
+  }
+
+  /** Returns whether the warning is news, and there is room for it. */
+  private boolean record(String warning) {
+    boolean news = reports.addWarning(warning);
+    if (news) {
+      server.report(new Warning(reports.warnings().getLast()));
+    }
+    return news;
+  }
+
+  private void recordFailure() {
+    if (verdict != null) {
+      recorder.accept(outcome());
+    }
+  }
+
+  private void tellLeader(LinkMessage message) {
+    if (leader != null) {
+      leader.send(message);
+    }
+  }
+}

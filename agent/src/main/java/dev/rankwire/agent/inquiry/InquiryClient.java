@@ -1,0 +1,108 @@
+package dev.rankwire.agent.inquiry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rankwire.agent.process.Descriptor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The asking end, for one agent. As a program, which is run inside a job's pod, it prints the
+ * answers of every agent there.
+ */
+public record InquiryClient(ProcessHandle agent, Path pipe) {
+  static final String REPLY = "rankwire-reply";
+
+  private static final Pattern SIGN =
+      Pattern.compile("/memfd:" + InquiryServer.SIGN + "([0-9]+)( .*)?");
+  private static final Duration PATIENCE = InquiryServer.PATIENCE.multipliedBy(3);
+  private static final Duration PAUSE = Duration.ofMillis(20);
+
+  public static void main(String[] args) throws InterruptedException {
+    for (Answer answer : askAll(find())) {
+      System.out.writeBytes((answer.encode() + "\n").getBytes(UTF_8));
+    }
+    System.out.flush();
+  }
+
+  /** The agents that this user may ask, less those in other containers. */
+  public static List<InquiryClient> find() {
+    return ProcessHandle.allProcesses().flatMap(process -> at(process).stream()).toList();
+  }
+
+  /** Asks all at once. An agent that has gone or is stopped gives no answers. */
+  public static List<Answer> askAll(List<InquiryClient> agents) throws InterruptedException {
+    Map<InquiryClient, Path> replies = new LinkedHashMap<>();
+    for (InquiryClient each : agents) {
+      String reply = Descriptor.memoryFile(REPLY, new byte[0]);
+      try {
+        Files.writeString(each.pipe, reply + "\n", StandardOpenOption.WRITE);
+        replies.put(each, Path.of(reply));
+      } catch (IOException gone) {
+        // Its job has just ended.
+      }
+    }
+    List<Answer> answers = new ArrayList<>();
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    for (Map.Entry<InquiryClient, Path> each : replies.entrySet()) {
+      answers.addAll(each.getKey().await(each.getValue(), deadline));
+    }
+    return answers;
+  }
+
+  private List<Answer> await(Path reply, long deadline) throws InterruptedException {
+    try {
+      while (true) {
+        String text = new String(Files.readAllBytes(reply), UTF_8);
+        if (text.endsWith(InquiryServer.END)) {
+          return Answer.parseAll(text);
+        } else if (!agent.isAlive() || System.nanoTime() - deadline > 0) {
+          return List.of();
+        }
+        Thread.sleep(PAUSE);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Optional<InquiryClient> at(ProcessHandle process) {
+    Path folder = Path.of("/proc/" + process.pid());
+    for (String namespace : List.of("ns/pid", "ns/mnt")) {
+      if (!linkOf(folder.resolve(namespace)).equals(linkOf(Path.of("/proc/self", namespace)))) {
+        return Optional.empty();
+      }
+    }
+    try (Stream<Path> descriptors = Files.list(folder.resolve("fd"))) {
+      return descriptors
+          .map(descriptor -> SIGN.matcher(linkOf(descriptor)))
+          .filter(Matcher::matches)
+          .map(sign -> folder.resolve("fd/" + sign.group(1)))
+          .filter(pipe -> linkOf(pipe).startsWith("pipe:"))
+          .findFirst()
+          .map(pipe -> new InquiryClient(process, pipe));
+    } catch (IOException | UncheckedIOException goneOrNotOurs) {
+      return Optional.empty();
+    }
+  }
+
+  private static String linkOf(Path link) {
+    try {
+      return Files.readSymbolicLink(link).toString();
+    } catch (IOException goneOrNotOurs) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.rankwire.agent.inquiry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.process.Descriptor;
+import dev.rankwire.pmi.protocol.ByteSource;
+import dev.rankwire.pmi.protocol.ProtocolException;
+import dev.rankwire.pmi.protocol.RankDump;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * An agent's end. A question is one line on its pipe: the path of the asker's own file in memory.
+ * The agent appends the answers there, and then {@link #END}.
+ */
+public final class InquiryServer {
+  /** The name of an empty file in memory, which ends in the pipe's descriptor. */
+  static final String SIGN = "rankwire-desk-";
+
+  static final String END = "\nend\n";
+  static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final int MAX_QUESTION_BYTES = 64;
+
+  /** A rank that can be asked. All of it happens on the event loop. */
+  public interface Respondent {
+    /** Its number, counted through all the job's process groups. */
+    int number();
+
+    /** A newer question replaces an older one. The reply may never come. */
+    void ask(Consumer<RankDump> reply);
+  }
+
+  private final String job;
+  private final int size;
+  private final EventLoop loop;
+  private final Supplier<List<Respondent>> ranks;
+
+  public InquiryServer(String job, int size, EventLoop loop, Supplier<List<Respondent>> ranks) {
+    this.job = job;
+    this.size = size;
+    this.loop = loop;
+    this.ranks = ranks;
+  }
+
+  /** The writing end stays open too, so that the pipe never ends. */
+  public void open() {
+    Descriptor.Pair pipe = Descriptor.pipe();
+    var _ = Descriptor.memoryFile(SIGN + pipe.second().number(), new byte[0]);
+    Thread.ofPlatform().daemon().name("desk").start(() -> serve(pipe.first()));
+  }
+
+  private void serve(Descriptor pipe) {
+    byte[] one = new byte[1];
+    ByteSource source = () -> pipe.read(one, 0, 1) == 1 ? one[0] & 0xff : -1;
+    while (true) {
+      try {
+        byte[] line = source.nextLine(MAX_QUESTION_BYTES);
+        if (line == null) {
+          return;
+        }
+        String path = new String(line, UTF_8);
+        if (path.matches("/proc/[0-9]+/fd/[0-9]+")) {
+          answer(Path.of(path));
+        }
+      } catch (ProtocolException | IOException e) {
+        // Nonsense, or the asker has gone. Neither is the job's concern.
+      } catch (InterruptedException e) {
+        return;
+      }
+    }
+  }
+
+  private void answer(Path file) throws IOException, InterruptedException {
+    if (!Files.readSymbolicLink(file).toString().startsWith("/memfd:" + InquiryClient.REPLY)) {
+      return;
+    }
+    try (OutputStream reply = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+      String lines =
+          askAll().entrySet().stream()
+              .map(each -> new Answer(job, size, each.getKey(), each.getValue()).encode())
+              .collect(joining("\n"));
+      reply.write((lines + END).getBytes(UTF_8));
+    }
+  }
+
+  private Map<Integer, RankDump> askAll() throws InterruptedException {
+    Map<Integer, RankDump> answers = new ConcurrentHashMap<>();
+    Semaphore replies = new Semaphore(0);
+    loop.postAndWait(
+        () -> {
+          for (Respondent rank : ranks.get()) {
+            answers.put(rank.number(), RankDump.of(RankDump.State.SILENT));
+            rank.ask(
+                whereabouts -> {
+                  answers.put(rank.number(), whereabouts);
+                  replies.release();
+                });
+          }
+        });
+    var _ = replies.tryAcquire(answers.size(), PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+    return answers;
+  }
+}

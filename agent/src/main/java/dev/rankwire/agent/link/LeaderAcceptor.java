@@ -1,0 +1,120 @@
+package dev.rankwire.agent.link;
+
+import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.link.Carrier.Ending;
+import dev.rankwire.agent.process.NetworkSockets;
+import dev.rankwire.agent.process.OpenFileLimit;
+import dev.rankwire.pmi.protocol.Handshake;
+import dev.rankwire.pmi.protocol.Handshake.Side;
+import dev.rankwire.pmi.protocol.KeyShare;
+import dev.rankwire.pmi.protocol.LinkCodec;
+import dev.rankwire.pmi.protocol.LinkMessage.Challenge;
+import dev.rankwire.pmi.protocol.LinkMessage.Hello;
+import dev.rankwire.pmi.protocol.ProtocolException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
+
+/** Where pod 0 admits each other pod's agent, and admits it again when a connection has broken. */
+public final class LeaderAcceptor {
+  private static final int MAX_UNPROVEN = 256;
+  private static final int BACKLOG = 4096;
+
+  private final PodIdentity member;
+  private final EventLoop loop;
+  private final IntFunction<Link.Listener> listeners;
+  private final Map<Integer, ResumingLink> links = new ConcurrentHashMap<>();
+  private final KeyShare share = new KeyShare();
+  private final Semaphore unproven = new Semaphore(MAX_UNPROVEN);
+
+  private LeaderAcceptor(PodIdentity member, EventLoop loop, IntFunction<Link.Listener> listeners) {
+    this.member = member;
+    this.loop = loop;
+    this.listeners = listeners;
+  }
+
+  /** Listens on a free port of {@code address}. {@code listeners} gives each pod's listener. */
+  public static Endpoint open(
+      String address, PodIdentity member, EventLoop loop, IntFunction<Link.Listener> listeners)
+      throws IOException {
+    OpenFileLimit.requireRoomForLinks(member.shape().pods() - 1L);
+    ServerSocketChannel door = ServerSocketChannel.open();
+    door.bind(new InetSocketAddress(InetAddress.getByName(address), 0), BACKLOG);
+    Selector selector = Selector.open();
+    door.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
+    Thread.startVirtualThread(
+        () -> new LeaderAcceptor(member, loop, listeners).acceptAll(door, selector));
+    return new Endpoint(address, door.socket().getLocalPort());
+  }
+
+  private void acceptAll(ServerSocketChannel door, Selector selector) {
+    while (true) {
+      try {
+        Socket caller = NetworkSockets.accept(door);
+        if (caller == null) {
+          selector.select(_ -> {});
+        } else {
+          unproven.acquireUninterruptibly();
+          Thread.startVirtualThread(() -> answer(caller));
+        }
+      } catch (IOException outOfDescriptors) {
+        LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+      }
+    }
+  }
+
+  private void answer(Socket caller) {
+    Connection connection;
+    int pod;
+    Thread deadline = Thread.startVirtualThread(() -> closeUnlessInterrupted(caller));
+    try {
+      connection =
+          new Connection(caller, caller, LinkCodec.MAX_UPWARD_BYTES, ResumingLink.MAX_SILENCE);
+      pod = prove(connection);
+    } catch (IOException | ProtocolException e) {
+      Connection.close(caller, Ending.CLOSED);
+      return;
+    } finally {
+      deadline.interrupt();
+      unproven.release();
+    }
+    ResumingLink link =
+        links.computeIfAbsent(pod, _ -> new ResumingLink(listeners.apply(pod), loop));
+    connection.serve(loop, link.listenerFor(connection));
+  }
+
+  private static void closeUnlessInterrupted(Socket caller) {
+    try {
+      Thread.sleep(Handshake.TIME_LIMIT);
+      Connection.close(caller, Ending.RESET);
+    } catch (InterruptedException inTime) {
+      // The handshake is over, one way or the other.
+    }
+  }
+
+  private int prove(Connection connection) throws IOException {
+    if (!(connection.read() instanceof Hello hello) || !hello.attempt().equals(member.attempt())) {
+      throw new ProtocolException("the caller is not of this attempt");
+    }
+    Challenge challenge = share.addTo(Handshake.challenge(hello, member.shape()));
+    connection.write(challenge);
+    Handshake handshake = new Handshake(member.credential(), hello, challenge, new byte[0]);
+    handshake.verify(Side.CALLER, connection.read());
+    if (hello.pod() == 0) {
+      throw new ProtocolException("pod 0 is here already");
+    }
+    connection.write(handshake.proofOf(Side.ANSWERER));
+    connection.encrypt(handshake.ciphers(Side.ANSWERER, share));
+    return hello.pod();
+  }
+}

@@ -1,8 +1,0 @@
-package dev.rankwire.agent.rank;
-
-/**
- * A rank's place in its process group, as its environment tells it.
- *
- * @param others how many ranks of other groups run in the pod
- */
-public record Seat(int rank, int size, int localRank, int localSize, int others, boolean spawned) {}

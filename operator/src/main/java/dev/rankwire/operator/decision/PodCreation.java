@@ -1,0 +1,40 @@
+package dev.rankwire.operator.decision;
+
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.Phase;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Creates an attempt's pods, and deals with the API server's refusals. */
+final class PodCreation {
+  private static final Duration RETRY_DELAY = Duration.ofSeconds(5);
+
+  private PodCreation() {}
+
+  static void failIfHopeless(Observation seen, StatusDraft draft) {
+    Observation.Refusal refusal = seen.refusal();
+    // A refusal belongs to an attempt, unless the job is so broken that it has no pods to try.
+    if (refusal != null
+        && refusal.permanent()
+        && (draft.liveAttempt() != null || seen.job().roles().isEmpty())) {
+      draft.finish(Phase.Failed, refusal.remark());
+    }
+  }
+
+  static List<Integer> podsToCreate(Observation seen, StatusDraft draft) {
+    AttemptStatus attempt = draft.liveAttempt();
+    if (attempt == null || attempt.stage() != AttemptStatus.Stage.Creating) {
+      return List.of();
+    }
+    Observation.Refusal refusal = refusalOf(attempt, seen);
+    return refusal == null || draft.hasCome(refusal.time().plus(RETRY_DELAY))
+        ? seen.absentFrom(attempt)
+        : List.of();
+  }
+
+  /** The observed refusal, unless it is about an attempt before this one. */
+  static Observation.@Nullable Refusal refusalOf(AttemptStatus attempt, Observation seen) {
+    return seen.knows(attempt) ? seen.refusal() : null;
+  }
+}

@@ -1,4 +1,0 @@
-package dev.rankwire.operator.pod;
-
-/** A reason in one word and a message for the user, as a status or an Event has them. */
-public record Remark(String reason, String message) {}

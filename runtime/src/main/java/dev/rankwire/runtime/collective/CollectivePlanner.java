@@ -1,0 +1,18 @@
+package dev.rankwire.runtime.collective;
+
+import dev.rankwire.runtime.collective.plan.ArgumentDigest;
+import dev.rankwire.runtime.collective.plan.Team;
+
+/** The ranks of one communicator, which know how to turn a call into a plan. */
+public sealed interface CollectivePlanner permits IntracommPlanner, IntercommPlanner {
+  /** The ranks that this one exchanges data with. */
+  Team peers();
+
+  void plan(Planner planner, CollectiveArguments call);
+
+  /** The {@link ArgumentDigest} of what every rank of this group must give alike. */
+  int digest(CollectiveArguments call);
+
+  /** The part of a call that every peer must give alike, in words. */
+  String describe(CollectiveArguments call);
+}

@@ -1,0 +1,47 @@
+package dev.rankwire.runtime.collective.alltoall;
+
+import dev.rankwire.runtime.collective.plan.ArgumentDigest;
+import dev.rankwire.runtime.collective.plan.Blocks;
+import dev.rankwire.runtime.collective.plan.Plan;
+import dev.rankwire.runtime.collective.plan.Team;
+
+/**
+ * In each round, the members whose numbers add up to the round's swap blocks, so no link is
+ * contended. In place they swap piece by piece, and need room for one piece. Cost: p(α + βn) for
+ * blocks of n.
+ */
+public final class PairwiseAlltoall {
+  private PairwiseAlltoall() {}
+
+  private static final long PIECE_BYTES = 1 << 20;
+
+  public static void plan(Plan plan, Team team, Blocks in, Blocks out) {
+    boolean inPlace = in.place(0) == out.place(0);
+    long spare = plan.scratch(inPlace ? Math.min(in.largest(), PIECE_BYTES) : 0);
+    for (int round = 0; round < team.size(); round++) {
+      int partner = Math.floorMod(round - team.me(), team.size());
+      if (partner != team.me() && inPlace) {
+        swap(plan, team, partner, out.place(partner), out.bytes(partner), spare);
+      } else if (partner != team.me()) {
+        plan.send(team, partner, in.place(partner), in.bytes(partner));
+        plan.receive(team, partner, out.place(partner), out.bytes(partner));
+        plan.await();
+      }
+    }
+    plan.copy(in.place(team.me()), out.place(team.me()), out.bytes(team.me()));
+  }
+
+  private static void swap(Plan plan, Team team, int partner, long block, long bytes, long spare) {
+    int ofCall = plan.digest();
+    // Blocks of different sizes would have first pieces of the same size.
+    plan.useDigest(bytes > PIECE_BYTES ? ArgumentDigest.with(ofCall, bytes) : ofCall);
+    for (long at = 0; at == 0 || at < bytes; at += PIECE_BYTES) {
+      long piece = Math.min(PIECE_BYTES, bytes - at);
+      plan.copy(block + at, spare, piece);
+      plan.send(team, partner, spare, piece);
+      plan.receive(team, partner, block + at, piece);
+      plan.await();
+    }
+    plan.useDigest(ofCall);
+  }
+}

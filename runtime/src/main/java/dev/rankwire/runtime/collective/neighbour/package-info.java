@@ -1,0 +1,2 @@
+/** The neighbourhood collectives of process topologies. */
+package dev.rankwire.runtime.collective.neighbour;

@@ -1,0 +1,69 @@
+package dev.rankwire.runtime.collective.schedule;
+
+import dev.rankwire.runtime.collective.plan.PlanBuffers;
+import dev.rankwire.runtime.collective.plan.Step;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.Sink;
+import dev.rankwire.runtime.reduction.Combiner;
+
+/**
+ * A receive buffer that stores nothing: each piece is combined straight out of the transport's
+ * memory as it arrives. That saves a copy, and overlaps the arithmetic with the transfer.
+ */
+@SuppressWarnings("NullAway.Init") // Pieces arrive only after open.
+final class CombiningSink implements Sink {
+  private final PlanBuffers buffers;
+  private final Combiner combiner;
+  private final Region stream = new Region();
+  private final Region piece = new Region();
+  private Step step;
+  private long ignored;
+
+  CombiningSink(PlanBuffers buffers, Combiner combiner) {
+    this.buffers = buffers;
+    this.combiner = combiner;
+    stream.select(0, this, 0);
+  }
+
+  /** The region to receive a step's operand into. One may be open at a time. */
+  Region open(Step receive) {
+    if (step != receive) { // Programs repeat themselves, and the store has a barrier.
+      step = receive;
+    }
+    ignored = 0;
+    return stream.slice(0, receive.bytes);
+  }
+
+  @Override
+  public void ignoreFirst(long bytes) {
+    ignored = bytes;
+  }
+
+  @Override
+  public void unpack(Region buffer, long streamOffset, long fromAddress, long length) {
+    long known = Math.max(0, ignored - streamOffset);
+    if (known < length) {
+      combine(streamOffset + known, fromAddress + known, length - known);
+    }
+  }
+
+  private void combine(long streamOffset, long fromAddress, long length) {
+    piece.wrapNative(fromAddress, length);
+    // Only a message of the wrong size can end inside an item, and that fails the collective.
+    long whole = length & -step.reduction.unitBytes();
+    Region own = buffers.region(step.left);
+    long ownAt = PlanBuffers.offset(step.left) + streamOffset;
+    Region out = buffers.region(step.out);
+    long outAt = PlanBuffers.offset(step.out) + streamOffset;
+    if (step.action == Step.Action.RECEIVE_LEFT) {
+      combiner.combine(step.reduction, piece, 0, own, ownAt, out, outAt, whole);
+    } else {
+      combiner.combine(step.reduction, own, ownAt, piece, 0, out, outAt, whole);
+    }
+  }
+
+  @Override
+  public void pack(Region buffer, long streamOffset, long toAddress, long length) {
+    throw new UnsupportedOperationException("a combining sink cannot be read");
+  }
+}

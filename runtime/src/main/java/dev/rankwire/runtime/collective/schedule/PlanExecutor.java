@@ -1,0 +1,258 @@
+package dev.rankwire.runtime.collective.schedule;
+
+import dev.rankwire.runtime.collective.SlottedBlocks;
+import dev.rankwire.runtime.collective.plan.ArgumentDigest;
+import dev.rankwire.runtime.collective.plan.Plan;
+import dev.rankwire.runtime.collective.plan.PlanBuffers;
+import dev.rankwire.runtime.collective.plan.Step;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Receive;
+import dev.rankwire.runtime.messaging.Send;
+import dev.rankwire.runtime.messaging.Transfer;
+import dev.rankwire.runtime.messaging.protocol.MatchQueries;
+import dev.rankwire.runtime.reduction.Combiner;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a plan without ever blocking.
+ *
+ * <p>After a failure it still runs to the end, so that no peer waits for ever. It then touches no
+ * buffer: it drops what arrives, and in place of data it sends a "notice", which is an empty
+ * message with the digest {@link ArgumentDigest#FAILED}. So the failure reaches every rank whose
+ * result depends on this one. After the failure of a process it withholds its messages instead, so
+ * that those ranks get the same error class, and can recover.
+ */
+final class PlanExecutor {
+  private final Messenger messenger;
+  private final Plan plan;
+  private final PlanBuffers buffers;
+  private final Combiner combiner;
+  private final CombiningSink sink;
+  private final StallWatch watch;
+  private final Region view = new Region();
+
+  /** The transfers that were not done at once, and the index of each one's step. */
+  private Transfer[] pending = new Transfer[4];
+
+  private int[] pendingSteps = new int[4];
+  private int pendingCount;
+  private int settled;
+  private int next;
+  private int tag;
+  private int run;
+
+  /** That of the values that it moves. A rank with none of its own takes it from its messages. */
+  private ValueOrder order = ValueOrder.NATIVE;
+
+  private @Nullable MpiFailure failure;
+
+  PlanExecutor(Messenger messenger, Plan plan, PlanBuffers buffers, Combiner combiner) {
+    this.messenger = messenger;
+    this.plan = plan;
+    this.buffers = buffers;
+    this.combiner = combiner;
+    watch = new StallWatch(messenger);
+    sink = new CombiningSink(buffers, combiner);
+  }
+
+  /** With a {@code refusal} the run has failed from its start. */
+  void begin(int messageTag, int runNumber, ValueOrder own, @Nullable MpiFailure refusal) {
+    if (order != own) { // Programs repeat themselves, and the store has a barrier.
+      order = own;
+    }
+    run = runNumber;
+    tag = messageTag;
+    next = 0;
+    failure = refusal != null ? refusal : buffers.reserveScratch(plan.scratchNeeded());
+  }
+
+  /** Goes on until it would have to wait, and returns whether it reached the end. */
+  boolean run(int spins) {
+    for (; next < plan.length(); next++) {
+      Step step = plan.step(next);
+      if (step.action == Step.Action.AWAIT) {
+        if (pendingCount > 0 && !settlePending()) {
+          return false;
+        }
+      } else if (step.action == Step.Action.SEND) {
+        Send send = send(step);
+        if (!messenger.isSentAtOnce(send)) {
+          track(send, step);
+        }
+      } else if (step.action.receives()) {
+        receive(step, plan.step(next + 1).action == Step.Action.AWAIT ? spins : 0);
+      } else if (failure == null) {
+        work(step);
+      } else if (step.action == Step.Action.STOP_IF_FAILED && !hasLostProcess()) {
+        // All ranks see a mismatch, and stop here. Only some may have seen a death.
+        break;
+      }
+    }
+    view.clear();
+    buffers.releaseScratch();
+    return true;
+  }
+
+  /** Whether a transfer that fits a peer's is unfinished, or has yet to start. */
+  boolean mayMatch(int context, MatchQueries.Subject subject) {
+    for (int i = settled; i < pendingCount; i++) {
+      if (!pending[i].isDone() && fits(plan.step(pendingSteps[i]), context, subject)) {
+        return true;
+      }
+    }
+    for (int i = next; i < plan.length(); i++) {
+      if (fits(plan.step(i), context, subject)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean fits(Step step, int context, MatchQueries.Subject subject) {
+    return (subject.sends() ? step.action.receives() : step.action == Step.Action.SEND)
+        && step.communicator.context() == context
+        && step.peer == subject.member()
+        && step.digest == subject.digest();
+  }
+
+  /** The first thing that went wrong, or null. */
+  @Nullable MpiFailure failure() {
+    return failure;
+  }
+
+  private boolean hasLostProcess() {
+    return failure != null && failure.errorClass() == ErrorClass.PROC_FAILED;
+  }
+
+  private Send send(Step step) {
+    if (hasLostProcess()) {
+      return messenger.withhold(step.communicator, step.peer, tag);
+    }
+    Region data = outgoing(step);
+    int digest = failure == null ? step.digest : ArgumentDigest.FAILED;
+    return messenger.send(data, step.communicator, step.peer, tag, digest);
+  }
+
+  private void receive(Step step, int spins) {
+    Region buffer = incoming(step);
+    int arrived =
+        pendingCount > 0
+            ? -1
+            : messenger.receiveAtOnce(
+                buffer, step.communicator, step.peer, tag, step.digest, spins);
+    if (arrived < 0) {
+      track(messenger.receive(buffer, step.communicator, step.peer, tag), step);
+    } else if (arrived != step.bytes) {
+      record(Mismatch.ofSize(step, arrived));
+    }
+  }
+
+  private Region outgoing(Step step) {
+    return failure == null && step.bytes > 0 ? ordered(range(step.left, step.bytes)) : view.clear();
+  }
+
+  private Region incoming(Step step) {
+    if (failure != null || step.bytes == 0) {
+      return view.clear();
+    }
+    return ordered(step.action.combinesOnArrival() ? sink.open(step) : range(step.out, step.bytes));
+  }
+
+  private Region ordered(Region range) {
+    return range.order() == order ? range : view.set(range).inOrder(order);
+  }
+
+  private Region range(long place, long bytes) {
+    Region whole = buffers.region(place);
+    return whole.size() == bytes ? whole : view.set(whole).slice(PlanBuffers.offset(place), bytes);
+  }
+
+  private void track(Transfer transfer, Step step) {
+    if (transfer.isDone()) {
+      settle(transfer, step);
+      return;
+    }
+    if (pendingCount == pending.length) {
+      pending = Arrays.copyOf(pending, 2 * pendingCount);
+      pendingSteps = Arrays.copyOf(pendingSteps, 2 * pendingCount);
+    }
+    pending[pendingCount] = transfer;
+    pendingSteps[pendingCount++] = next;
+  }
+
+  private boolean settlePending() {
+    for (; settled < pendingCount; settled++) {
+      Step step = plan.step(pendingSteps[settled]);
+      if (!pending[settled].isDone()) {
+        watch.look(pending[settled], step, tag, run, failure != null && !hasLostProcess());
+        return false;
+      }
+      watch.reset();
+      settle(pending[settled], step);
+    }
+    settled = 0;
+    pendingCount = 0;
+    return true;
+  }
+
+  private void settle(Transfer transfer, Step step) {
+    MpiFailure wrong = Mismatch.of(transfer, step);
+    if (wrong != null) {
+      record(wrong);
+    } else if (step.bytes > 0 && transfer instanceof Receive receive && receive.order() != order) {
+      adopt(receive.order());
+    }
+    transfer.release();
+  }
+
+  private void adopt(ValueOrder arrived) {
+    order = order.and(arrived);
+    if (order == ValueOrder.MIXED) {
+      record(ValueOrder.conflict("two ranks' buffers in a collective"));
+    }
+  }
+
+  private void work(Step step) {
+    Region from = buffers.region(step.left);
+    long fromAt = PlanBuffers.offset(step.left);
+    Region to = buffers.region(step.out);
+    long toAt = PlanBuffers.offset(step.out);
+    try {
+      switch (step.action) {
+        case COPY -> combiner.copy(from, fromAt, to, toAt, step.bytes);
+        case COMBINE -> {
+          Region right = buffers.region(step.right);
+          long rightAt = PlanBuffers.offset(step.right);
+          combiner.combine(step.reduction, from, fromAt, right, rightAt, to, toAt, step.bytes);
+        }
+        case WIDEN -> combiner.widen(from, fromAt, to.address() + toAt, step.bytes);
+        case NARROW -> combiner.narrow(from.address() + fromAt, to, toAt, step.bytes);
+        case PACK_SLOT -> SlottedBlocks.write(from, fromAt, step.bytes, to.address() + toAt);
+        case UNPACK_SLOT -> {
+          long sent = SlottedBlocks.read(from.address() + fromAt, to, toAt, step.bytes);
+          if (sent != step.bytes) {
+            record(Mismatch.ofSize(step, sent));
+          }
+        }
+        case RUN -> step.task.run();
+        default -> {}
+      }
+    } catch (MpiFailure e) {
+      record(e);
+    } catch (RuntimeException | Error e) {
+      // Any MPI call may be running this, so nothing that a user operation throws may escape.
+      record(new MpiFailure(ErrorClass.OTHER, "a collective's operation threw " + e, e));
+    }
+  }
+
+  private void record(MpiFailure cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+  }
+}

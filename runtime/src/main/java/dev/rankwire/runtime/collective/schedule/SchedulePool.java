@@ -1,0 +1,232 @@
+package dev.rankwire.runtime.collective.schedule;
+
+import dev.rankwire.runtime.collective.CollectivePlanner;
+import dev.rankwire.runtime.collective.IntercommPlanner;
+import dev.rankwire.runtime.collective.IntracommPlanner;
+import dev.rankwire.runtime.collective.plan.Team;
+import dev.rankwire.runtime.collective.selection.Algorithm;
+import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.progress.Progress;
+import dev.rankwire.runtime.messaging.protocol.MatchQueries;
+import dev.rankwire.runtime.rank.Rank;
+import dev.rankwire.runtime.reduction.Combiner;
+import dev.rankwire.runtime.registry.MemoryBudget;
+import dev.rankwire.runtime.registry.Registry;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator's idle schedules, and what all its schedules share. */
+@SuppressWarnings("EnumOrdinal") // Plain tables, because every collective starts here.
+public final class SchedulePool implements MatchQueries.Respondent {
+  private static final int IDLE_PER_KIND = 16;
+
+  /**
+   * Each collective has a tag of its own, so outstanding ones never take each other's messages: its
+   * kind, above a count of the calls of that kind. Counting kinds apart lets the ranks still meet
+   * in a barrier after one of them has had a gather's arguments refused.
+   */
+  private static final int COUNT_BITS = 26;
+
+  /** A persistent collective may outlive a wrap of that count, so its tag has this bit set. */
+  private static final int PERSISTENT = 1 << 30;
+
+  /** A favourite is too small to be counted in {@link #idleBytes}. */
+  private static final long FAVOURITE_BYTES = 64 * 1024;
+
+  /** A plan serves one root, so roots that take turns each have a favourite. A power of two. */
+  private static final int FAVOURITES = 8;
+
+  /** The idle schedules of one kind. A favourite stays here while it runs, which costs less. */
+  private static final class Shelf {
+    final ArrayDeque<Schedule> others = new ArrayDeque<>(0);
+    final @Nullable Schedule[] favourites = new Schedule[FAVOURITES];
+
+    /** A bit for each. */
+    int idleFavourites;
+  }
+
+  private final Messenger messenger;
+  private final Progress progress;
+  private final Registry registry;
+  private final Communicator communicator;
+  private final AlgorithmSelection selection;
+  private final Combiner combiner;
+  private final Shelf[] shelves = new Shelf[CollectiveKind.values().length];
+  private final int[] calls = new int[CollectiveKind.values().length];
+
+  /** Weak, because a program need not free its requests. {@link Progress} keeps those that run. */
+  private final Set<Schedule> schedules = Collections.newSetFromMap(new WeakHashMap<>());
+
+  /** The plans of idle schedules keep at most this much heap between them. */
+  private final long idleLimit;
+
+  private long idleBytes;
+
+  /** The schedules that have not been given back. */
+  private int taken;
+
+  private boolean freed;
+  private @Nullable CollectivePlanner scope;
+
+  private int persistentCollectives;
+  private long started;
+
+  /** From 1, and 0 for none: storing a reference would cost a write barrier. */
+  private int lastAlgorithm;
+
+  public SchedulePool(Rank rank, Communicator communicator, AlgorithmSelection selection) {
+    this.messenger = rank.messenger();
+    this.progress = rank.progress();
+    this.registry = rank.registry();
+    this.communicator = communicator;
+    this.selection = selection;
+    combiner = new Combiner(messenger.blocks());
+    idleLimit = MemoryBudget.of(registry).idleBytes() / 2;
+    for (int kind = 0; kind < shelves.length; kind++) {
+      shelves[kind] = new Shelf();
+    }
+  }
+
+  public Schedule take(CollectiveKind kind, int root) {
+    taken++;
+    Shelf shelf = shelves[kind.ordinal()];
+    int place = root & (FAVOURITES - 1);
+    if ((shelf.idleFavourites & (1 << place)) != 0) {
+      shelf.idleFavourites &= ~(1 << place);
+      return Objects.requireNonNull(shelf.favourites[place]);
+    }
+    Schedule schedule = shelf.others.pollLast();
+    if (schedule == null) {
+      schedule = new Schedule(this, kind);
+      schedules.add(schedule);
+      return schedule;
+    }
+    idleBytes -= schedule.footprint();
+    return schedule;
+  }
+
+  void give(Schedule schedule) {
+    taken--;
+    retireIfUnused();
+    Shelf shelf = shelves[schedule.call().kind().ordinal()];
+    boolean small = schedule.footprint() <= FAVOURITE_BYTES;
+    int place = schedule.call().root() & (FAVOURITES - 1);
+    if (shelf.favourites[place] == null && small) {
+      shelf.favourites[place] = schedule;
+    }
+    if (shelf.favourites[place] == schedule) {
+      if (small) {
+        shelf.idleFavourites |= 1 << place;
+        return;
+      }
+      shelf.favourites[place] = null;
+    }
+    if (shelf.others.size() < IDLE_PER_KIND && idleBytes + schedule.footprint() <= idleLimit) {
+      shelf.others.add(schedule);
+      idleBytes += schedule.footprint();
+    }
+  }
+
+  public void free() {
+    freed = true;
+    retireIfUnused();
+  }
+
+  @Override
+  public boolean mayMatch(int context, MatchQueries.Subject subject) {
+    return isYetToBeMade(subject.tag())
+        || schedules.stream().anyMatch(schedule -> schedule.mayMatch(context, subject));
+  }
+
+  /** Counts wrap, so the half that follows the present count is taken to lie ahead. */
+  private boolean isYetToBeMade(int tag) {
+    if ((tag & PERSISTENT) != 0) {
+      return ((tag - persistentCollectives) & (PERSISTENT >> 1)) == 0;
+    }
+    return ((tag - calls[tag >>> COUNT_BITS]) & (1 << (COUNT_BITS - 1))) == 0;
+  }
+
+  private void retireIfUnused() {
+    if (freed && taken == 0 && scope != null) {
+      for (int context : contexts()) {
+        messenger.inquiries().retire(context);
+      }
+    }
+  }
+
+  /** Where this rank receives the messages of these collectives. */
+  private int[] contexts() {
+    Communicator local = Objects.requireNonNullElse(communicator.local(), communicator);
+    return new int[] {communicator.collective().context(), local.collective().context()};
+  }
+
+  int nextTag(CollectiveKind kind) {
+    // Ranks that disagree on the kind must still hear each other's check.
+    int series = selection.isChecking() ? 0 : kind.ordinal();
+    return series << COUNT_BITS | (calls[series]++ & ((1 << COUNT_BITS) - 1));
+  }
+
+  int nextPersistentTag() {
+    return PERSISTENT | (persistentCollectives++ & (PERSISTENT - 1));
+  }
+
+  /** Made on first use, because it takes time in proportion to the communicator's size. */
+  CollectivePlanner scope() {
+    if (scope == null) {
+      Communicator local = communicator.local();
+      scope =
+          local == null
+              ? new IntracommPlanner(Team.of(communicator.collective()))
+              : new IntercommPlanner(
+                  Team.of(local.collective()), Team.remote(communicator.collective()));
+      for (int context : contexts()) {
+        messenger.inquiries().enrol(context, this);
+      }
+    }
+    return scope;
+  }
+
+  /** {@code algorithm} is null where there was nothing to choose. */
+  void countStart(@Nullable Algorithm algorithm) {
+    started++;
+    lastAlgorithm = Algorithm.numberOf(algorithm);
+    if (algorithm != null) {
+      registry.add(algorithm.counter(), 1);
+    }
+  }
+
+  public long started() {
+    return started;
+  }
+
+  public int lastAlgorithm() {
+    return lastAlgorithm;
+  }
+
+  Messenger messenger() {
+    return messenger;
+  }
+
+  public Communicator communicator() {
+    return communicator;
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  public AlgorithmSelection selection() {
+    return selection;
+  }
+
+  Combiner combiner() {
+    return combiner;
+  }
+}

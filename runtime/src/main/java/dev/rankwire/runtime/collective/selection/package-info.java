@@ -1,0 +1,2 @@
+/** Which algorithm serves a collective, by its size and its ranks. */
+package dev.rankwire.runtime.collective.selection;

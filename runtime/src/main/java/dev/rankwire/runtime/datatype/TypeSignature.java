@@ -1,0 +1,162 @@
+package dev.rankwire.runtime.datatype;
+
+import dev.rankwire.runtime.memory.NativeMemory;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The sequence of basic values in a packed stream, without their places in the buffer. */
+sealed interface TypeSignature {
+  long bytes();
+
+  long elements();
+
+  /** The values in the first {@code prefix} bytes, or -1 if those end inside a value. */
+  long elementsIn(long prefix);
+
+  /** The bytes of the first {@code prefix} values. */
+  long bytesOf(long prefix);
+
+  /** Reverses the byte order of each number in one instance at {@code address}. */
+  void swap(long address);
+
+  static TypeSignature repeat(long count, TypeSignature body) {
+    if (count == 1) {
+      return body;
+    }
+    return body instanceof Repeat inner
+        ? new Repeat(count * inner.count(), inner.body())
+        : new Repeat(count, body);
+  }
+
+  static TypeSignature sequence(List<TypeSignature> signatures) {
+    List<Repeat> parts = new ArrayList<>();
+    long bytes = 0;
+    long elements = 0;
+    for (TypeSignature signature : signatures) {
+      Repeat next = signature instanceof Repeat repeat ? repeat : new Repeat(1, signature);
+      if (!parts.isEmpty() && parts.getLast().body().equals(next.body())) {
+        next = new Repeat(parts.removeLast().count() + next.count(), next.body());
+      }
+      parts.add(next);
+      bytes += signature.bytes();
+      elements += signature.elements();
+    }
+    return parts.size() == 1 ? parts.getFirst() : new Sequence(parts, bytes, elements);
+  }
+
+  /** One value, made of numbers of {@code width} bytes: a complex value has two. */
+  record Value(long bytes, int width) implements TypeSignature {
+    /** Written out, since linking a record's own would add 25 ms to every rank's start. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Value value && value.bytes == bytes && value.width == width;
+    }
+
+    @Override
+    public int hashCode() {
+      return Long.hashCode(bytes) * 31 + width;
+    }
+
+    @Override
+    public long elements() {
+      return 1;
+    }
+
+    @Override
+    public long elementsIn(long prefix) {
+      return prefix % bytes == 0 ? prefix / bytes : -1;
+    }
+
+    @Override
+    public long bytesOf(long prefix) {
+      return prefix * bytes;
+    }
+
+    @Override
+    public void swap(long address) {
+      for (long number = address; number < address + bytes; number += width) {
+        for (long low = number, high = number + width - 1; low < high; low++, high--) {
+          byte kept = NativeMemory.ALL.get(ValueLayout.JAVA_BYTE, low);
+          NativeMemory.ALL.set(
+              ValueLayout.JAVA_BYTE, low, NativeMemory.ALL.get(ValueLayout.JAVA_BYTE, high));
+          NativeMemory.ALL.set(ValueLayout.JAVA_BYTE, high, kept);
+        }
+      }
+    }
+  }
+
+  /** A prefix may be longer than {@code count} turns: the body then goes on repeating. */
+  record Repeat(long count, TypeSignature body) implements TypeSignature {
+    @Override
+    public long bytes() {
+      return count * body.bytes();
+    }
+
+    @Override
+    public long elements() {
+      return count * body.elements();
+    }
+
+    @Override
+    public long elementsIn(long prefix) {
+      if (body.bytes() == 0) {
+        return 0;
+      }
+      long rest = body.elementsIn(prefix % body.bytes());
+      return rest < 0 ? -1 : prefix / body.bytes() * body.elements() + rest;
+    }
+
+    @Override
+    public long bytesOf(long prefix) {
+      long each = body.elements();
+      return each == 0 ? 0 : prefix / each * body.bytes() + body.bytesOf(prefix % each);
+    }
+
+    @Override
+    public void swap(long address) {
+      for (long at = 0; at < bytes(); at += body.bytes()) {
+        body.swap(address + at);
+      }
+    }
+  }
+
+  record Sequence(List<Repeat> parts, long bytes, long elements) implements TypeSignature {
+    @Override
+    public long elementsIn(long prefix) {
+      long found = 0;
+      long left = prefix;
+      for (Repeat part : parts) {
+        if (left < part.bytes()) {
+          long rest = part.elementsIn(left);
+          return rest < 0 ? -1 : found + rest;
+        }
+        found += part.elements();
+        left -= part.bytes();
+      }
+      return found;
+    }
+
+    @Override
+    public long bytesOf(long prefix) {
+      long found = 0;
+      long left = prefix;
+      for (Repeat part : parts) {
+        long taken = Math.min(left, part.elements());
+        found += part.bytesOf(taken);
+        left -= taken;
+      }
+      return found;
+    }
+
+    @Override
+    public void swap(long address) {
+      long at = address;
+      for (Repeat part : parts) {
+        part.swap(at);
+        at += part.bytes();
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.rankwire.runtime.dynamic;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+
+/**
+ * How two leaders trade bytes on a socket. It reads nothing beyond them, so a socket that the
+ * program lent for a join is its own again afterwards.
+ *
+ * <pre>magic and version (4 bytes) | length (4) | bytes</pre>
+ *
+ * @param writesFirst false at one end if the bytes may be more than a socket buffers
+ */
+record LeaderConnection(Socket socket, boolean writesFirst) {
+  private static final int MAGIC = 0x52574A31; // "RWJ1"
+
+  /** The contacts of half a million ranks. */
+  private static final int MAX_BYTES = 256 << 20;
+
+  byte[] swap(byte[] ours) throws IOException {
+    if (writesFirst) {
+      write(ours);
+      return read();
+    }
+    byte[] theirs = read();
+    write(ours);
+    return theirs;
+  }
+
+  private void write(byte[] bytes) throws IOException {
+    ByteBuffer message = ByteBuffer.allocate(2 * Integer.BYTES + bytes.length);
+    socket.getOutputStream().write(message.putInt(MAGIC).putInt(bytes.length).put(bytes).array());
+  }
+
+  private byte[] read() throws IOException {
+    ByteBuffer header = ByteBuffer.wrap(read(2 * Integer.BYTES));
+    int magic = header.getInt();
+    int length = header.getInt();
+    if (magic != MAGIC || length < 0 || length > MAX_BYTES) {
+      throw new ProtocolException("the other end is not a Rankwire rank of this version");
+    }
+    return read(length);
+  }
+
+  private byte[] read(int length) throws IOException {
+    byte[] bytes = socket.getInputStream().readNBytes(length);
+    if (bytes.length < length) {
+      throw new EOFException("the other end closed the connection");
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.rankwire.runtime.io;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import java.security.SecureRandom;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a file on every rank or on none. Rank 0 goes first, and alone may create it. */
+final class CollectiveOpen {
+  private final FileGroup team;
+  private final String path;
+  private final AccessMode mode;
+  private @Nullable FileHandle file;
+
+  CollectiveOpen(FileGroup team, String path, AccessMode mode) {
+    this.team = team;
+    this.path = path;
+    this.mode = mode;
+  }
+
+  OpenFile open(Supplier<Map<String, String>> info) {
+    long[][] all =
+        team.share(
+            4,
+            mine -> {
+              mode.check();
+              mine[0] = mode.bits();
+              mine[1] = Hints.defaults(team.size()).with(info.get(), team.size()).fingerprint();
+              // Names the shared pointer's side file, apart from that of any other job.
+              mine[2] = team.rank() == 0 ? new SecureRandom().nextLong() : 0;
+              mine[3] = info.get().getOrDefault(OpenFile.POINTER_FOLDER, "").hashCode();
+            });
+    FileCall.checkSame(all, 0, "the access mode");
+    FileCall.checkSame(all, 1, "their hints");
+    // With a side file each, the ranks would write over each other at the shared pointer.
+    FileCall.checkSame(all, 3, "the hint " + OpenFile.POINTER_FOLDER);
+    try {
+      long size = team.onFirst(this::openFirst);
+      team.together(this::openOthers);
+      return new OpenFile(
+          team, path, mode, Objects.requireNonNull(file), info.get(), all[0][2], size);
+    } catch (MpiFailure e) {
+      if (file != null) {
+        file.close();
+      }
+      throw e;
+    }
+  }
+
+  private long openFirst() {
+    file = new FileHandle(path, mode.flags(true));
+    if (new java.io.File(path).isDirectory()) {
+      throw SystemCall.failure(SystemCall.EISDIR, "open", path);
+    }
+    return file.size();
+  }
+
+  private void openOthers() {
+    try {
+      if (file == null) {
+        file = new FileHandle(path, mode.flags(false));
+      }
+    } catch (MpiFailure e) {
+      throw e.errorClass() != ErrorClass.NO_SUCH_FILE
+          ? e
+          : new MpiFailure(
+              e.errorClass(),
+              e.getMessage() + ". Rank 0 has it open: put it on a volume that every pod mounts",
+              e);
+    }
+  }
+}

@@ -1,8 +1,0 @@
-package dev.rankwire.runtime.io;
-
-/** What a seek counts from. */
-public enum Origin {
-  START,
-  CURRENT,
-  END
-}

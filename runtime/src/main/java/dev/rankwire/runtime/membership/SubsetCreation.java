@@ -1,0 +1,38 @@
+package dev.rankwire.runtime.membership;
+
+import dev.rankwire.runtime.rank.Rank;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A communicator of some of another's members, who trade their contexts by their own means. */
+public final class SubsetCreation {
+  private final Rank rank;
+  private final boolean inter;
+  private final ContextIds mine;
+  private final List<ContextIds> local = new ArrayList<>();
+  private final List<ContextIds> remote = new ArrayList<>();
+
+  public SubsetCreation(Rank rank, Membership parent) {
+    this.rank = rank;
+    inter = parent.isInter();
+    mine = ContextIds.issue(rank.messenger(), parent.self(), 0, 0);
+  }
+
+  /** What the other members must learn of this one. */
+  public int[] offer() {
+    return new int[] {mine.main(), mine.setup(), mine.local()};
+  }
+
+  /** Appends a member, which may be this rank, to the local or the remote group. */
+  public void admit(boolean isLocal, int peer, int[] offer) {
+    (isLocal ? local : remote).add(new ContextIds(peer, 0, 0, offer[0], offer[1], offer[2]));
+  }
+
+  /** Empty if an intercommunicator has no remote member left. */
+  public Optional<Membership> make() {
+    return inter && remote.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Membership.of(rank, mine, local, remote));
+  }
+}

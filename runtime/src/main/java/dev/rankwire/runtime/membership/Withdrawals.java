@@ -1,7 +1,0 @@
-package dev.rankwire.runtime.membership;
-
-/** How a rank that fails to make a communicator across groups keeps others from waiting for it. */
-public interface Withdrawals {
-  /** Tells {@code peers}, who may have made it, that this rank will never use {@code context}. */
-  void withdraw(int context, int[] peers);
-}

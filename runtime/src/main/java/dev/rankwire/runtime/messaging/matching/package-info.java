@@ -1,0 +1,2 @@
+/** Matches messages with receives: the posted and the unexpected queue. */
+package dev.rankwire.runtime.messaging.matching;

@@ -1,0 +1,107 @@
+package dev.rankwire.runtime.messaging.peer;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Receive;
+import java.util.BitSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a rank knows of its peers' ends. A peer has <em>failed</em> once it cannot be reached, for
+ * any reason. It is <em>dead</em> only on the word of an agent that has seen its process end.
+ */
+public final class PeerFailures {
+  private final Peers peers;
+  private final Consumer<Peer> abandon;
+  private final BitSet dead = new BitSet();
+  private Runnable onDeath = () -> {};
+  private int deaths;
+
+  public PeerFailures(Peers peers, Consumer<Peer> abandon) {
+    this.peers = peers;
+    this.abandon = abandon;
+  }
+
+  public void whenOneDies(Runnable listener) {
+    onDeath = listener;
+  }
+
+  /** Fails all that depends on a dead peer. Nothing more of it is heard. */
+  public void recordDeath(int peer, String cause) {
+    if (!dead.get(peer)) {
+      dead.set(peer);
+      deaths++;
+      abandon.accept(peers.fail(peer, cause));
+      onDeath.run();
+    }
+  }
+
+  /** How many peers are dead. */
+  public int deaths() {
+    return deaths;
+  }
+
+  public boolean isDead(int peer) {
+    return dead.get(peer);
+  }
+
+  public boolean hasFailed(int peer) {
+    return failureOf(peer) != null;
+  }
+
+  /** Empty for a peer that has not failed. */
+  public String causeOf(int peer) {
+    MpiFailure failure = failureOf(peer);
+    return failure == null ? "" : String.valueOf(failure.getMessage());
+  }
+
+  /** From now on this peer's death does not stall the communicator's wildcards. */
+  public void acknowledge(Communicator communicator, int peer) {
+    if (communicator.acknowledged == null) {
+      communicator.acknowledged = new BitSet();
+    }
+    communicator.acknowledged.set(peer);
+  }
+
+  public boolean isAcknowledged(Communicator communicator, int peer) {
+    return communicator.acknowledged != null && communicator.acknowledged.get(peer);
+  }
+
+  /** Whether a receive from any source is unmatched, and its message may have died with a rank. */
+  public boolean isStalled(Receive receive) {
+    return deaths > 0
+        && receive.awaitsAnySource()
+        && receive.wildcardIn != null
+        && stalls(receive.wildcardIn);
+  }
+
+  /** The error of a call that would wait for any source, and must not. */
+  public static MpiFailure stall(ErrorClass errorClass) {
+    return new MpiFailure(
+        errorClass,
+        "a rank that could have sent the message for ANY_SOURCE has died;"
+            + " call failureAck to wait for the others");
+  }
+
+  /** Whether a member is dead and not acknowledged. A good answer is kept until the next death. */
+  public boolean stalls(Communicator communicator) {
+    if (communicator.harmlessDeaths == deaths) {
+      return false;
+    }
+    for (int member = 0; member < communicator.size(); member++) {
+      int peer = communicator.peerOf(member);
+      if (dead.get(peer) && !isAcknowledged(communicator, peer)) {
+        return true;
+      }
+    }
+    communicator.harmlessDeaths = deaths;
+    return false;
+  }
+
+  private @Nullable MpiFailure failureOf(int number) {
+    Peer peer = peers.find(number);
+    return peer == null ? null : peer.failure;
+  }
+}

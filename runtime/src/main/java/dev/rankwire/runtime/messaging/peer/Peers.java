@@ -1,0 +1,148 @@
+package dev.rankwire.runtime.messaging.peer;
+
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Network;
+import dev.rankwire.runtime.messaging.protocol.Frames;
+import dev.rankwire.runtime.messaging.protocol.SendProtocol;
+import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.registry.MemoryBudget;
+import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.Link;
+import dev.rankwire.runtime.transport.TransportException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The table of peers. An entry, and so a connection, is made on first use. */
+public final class Peers {
+  private static final long MAX_CREDIT = 8L << 20;
+
+  /** Groups differ in size, and both ends of a link must count with the same window. */
+  private static final long GUEST_CREDIT = 1L << 20;
+
+  private final int self;
+  private final int groupSize;
+  private final Network network;
+  private final Registry registry;
+  private final SendProtocol outbox;
+  private final long creditWindow;
+
+  /** Whether this rank's memory narrows its window. Other pods may have more. */
+  private final boolean narrowed;
+
+  private @Nullable Peer[] table;
+
+  public Peers(int self, int size, Network network, SendProtocol outbox, Registry registry) {
+    this.self = self;
+    this.groupSize = size;
+    this.network = network;
+    this.table = new Peer[size];
+    this.registry = registry;
+    this.outbox = outbox;
+    long widest = Math.min(MAX_CREDIT, registry.number(Setting.UNEXPECTED_LIMIT) / size);
+    this.creditWindow = Math.min(widest, MemoryBudget.of(registry).unexpectedBytes() / size);
+    this.narrowed = creditWindow < widest;
+    registry.follow(Setting.EAGER_LIMIT, this::limitEager);
+    registry.gauge(Counter.SEND_QUEUE, this::queuedSends);
+  }
+
+  /** The bytes that one sender may have waiting at one receiver. */
+  private long creditWindow(int number) {
+    return isGuest(number) ? GUEST_CREDIT : creditWindow;
+  }
+
+  /** Whether a peer belongs to another process group. */
+  public boolean isGuest(int number) {
+    return number >= groupSize;
+  }
+
+  public int podOfGuest(int number) {
+    return network.podOfGuest(number);
+  }
+
+  /** A guest may be of another job, and then nothing but a link to it tells of its end. */
+  public void watch(int number) {
+    if (isGuest(number)) {
+      get(number);
+    }
+  }
+
+  public Peer get(int number) {
+    Peer peer = find(number);
+    return peer != null ? peer : open(number);
+  }
+
+  /** The peer if it has been used, or else null. */
+  public @Nullable Peer find(int number) {
+    return number < table.length ? table[number] : null;
+  }
+
+  /** The peer, marked as failed. It is not connected to for that. */
+  public Peer fail(int number, String cause) {
+    Peer peer = find(number);
+    if (peer == null) {
+      peer = enter(number, new Broken());
+    }
+    if (peer.failure == null) {
+      peer.failure =
+          new MpiFailure(
+              ErrorClass.PROC_FAILED,
+              "rank %d cannot reach %s: %s".formatted(self, network.nameOf(number), cause));
+    }
+    return peer;
+  }
+
+  private Peer open(int number) {
+    try {
+      Peer peer = enter(number, network.link(number));
+      if (narrowed && !isGuest(number)) {
+        outbox.control(peer, Frames.WINDOW, 0, creditWindow);
+      }
+      return peer;
+    } catch (TransportException e) {
+      return fail(number, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private synchronized void limitEager() {
+    for (Peer peer : table) {
+      if (peer != null) {
+        peer.limitEager(registry.number(Setting.EAGER_LIMIT));
+      }
+    }
+  }
+
+  private synchronized long queuedSends() {
+    long count = 0;
+    for (Peer peer : table) {
+      count += peer == null ? 0 : peer.queued.size();
+    }
+    return count;
+  }
+
+  /** Synchronized against a tool's thread, which walks the table without the progress lock. */
+  private synchronized Peer enter(int number, Link link) {
+    if (number >= table.length) {
+      table = Arrays.copyOf(table, Math.max(number + 1, table.length * 2));
+    }
+    long eagerLimit = registry.number(Setting.EAGER_LIMIT);
+    Peer peer = new Peer(number, isGuest(number), link, eagerLimit, creditWindow(number));
+    table[number] = peer;
+    return peer;
+  }
+
+  private static final class Broken implements Link {
+    @Override
+    public int maxPayload() {
+      return 1024;
+    }
+
+    @Override
+    public boolean trySend(
+        long word0, long word1, long word2, Region payload, long offset, int length) {
+      return false;
+    }
+  }
+}

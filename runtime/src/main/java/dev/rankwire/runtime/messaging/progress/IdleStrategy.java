@@ -1,0 +1,30 @@
+package dev.rankwire.runtime.messaging.progress;
+
+/**
+ * How a wait goes on while nothing happens: so many spins, then so many yields, then sleep.
+ * Spinning answers soonest, but costs a whole time slice when the awaited rank needs the core.
+ */
+public record IdleStrategy(int spins, int yields) {
+  /** Every rank has a core. The yields last for milliseconds, and let the JIT compiler run. */
+  public static final IdleStrategy SPIN = new IdleStrategy(2_000, 20_000);
+
+  /** Ranks outnumber cores. */
+  public static final IdleStrategy YIELD = new IdleStrategy(0, 2_000);
+
+  /** Ranks outnumber a CPU quota, which a yield on an idle core uses up as a spin does. */
+  public static final IdleStrategy THRIFTY = new IdleStrategy(0, 20);
+
+  private static final int MAX_COUNTED_SLEEPS = 1_000;
+
+  boolean yieldsAt(int idlePolls) {
+    return idlePolls < spins + yields;
+  }
+
+  int sleepsAt(int idlePolls) {
+    return idlePolls - spins - yields;
+  }
+
+  int next(int idlePolls) {
+    return Math.min(idlePolls + 1, spins + yields + MAX_COUNTED_SLEEPS);
+  }
+}

@@ -1,0 +1,195 @@
+package dev.rankwire.runtime.rank;
+
+import dev.rankwire.runtime.bootstrap.Bootstrap;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.EndpointAddress;
+import dev.rankwire.runtime.transport.RemoteGroups;
+import dev.rankwire.runtime.transport.Transport;
+import dev.rankwire.runtime.transport.TransportContext;
+import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.shm.RemoteGroupShmTransport;
+import dev.rankwire.runtime.transport.tcp.TcpTransport;
+import dev.rankwire.runtime.transport.verbs.VerbsTransport;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a rank reaches the processes of other groups. It offers them its own group's fabric, and
+ * opens what else they may need when it first meets any. Both ends of a pair choose the same
+ * transport from their two contacts.
+ */
+public final class RemoteGroupTransports {
+  private static final String SHM = "shm";
+  private static final String TCP = "tcp";
+  private static final String VERBS = "verbs";
+
+  private final TransportContext context;
+  private final Bootstrap bootstrap;
+  private final RemoteGroups guests;
+  private final @Nullable Transport fabric;
+  private final Map<String, Transport> offered = new HashMap<>();
+  private final List<String> obstacles = new ArrayList<>();
+
+  /** Those that reach some guest, other than the group's own fabric. */
+  private final List<Transport> inUse = new ArrayList<>();
+
+  private final List<PolledSparingly> pollers = new ArrayList<>();
+
+  /** By name. A pod in which the own group has no rank gets a negative number. */
+  private final Map<String, Integer> pods = new HashMap<>();
+
+  private final Map<Integer, Integer> guestsByRankInJob = new HashMap<>();
+  private final EndpointAddress own;
+
+  RemoteGroupTransports(TransportContext context, @Nullable Transport fabric) {
+    this.context = context;
+    this.bootstrap = context.bootstrap();
+    this.guests = context.guests();
+    this.fabric = fabric;
+    if (fabric != null) {
+      offered.put(fabric.name(), fabric);
+    }
+    boolean tcp = FabricChoice.allowsTcp(context.registry());
+    offer(SHM, context.registry().lists(Setting.TRANSPORTS, SHM), RemoteGroupShmTransport::new);
+    offer(TCP, tcp, TcpTransport::new);
+    // A group that has no fabric yet tries verbs only where it must, or its parents may use it.
+    boolean wanted = fabric == null && (!tcp || bootstrap.parentPort() != null);
+    offer(VERBS, wanted && FabricChoice.allowsVerbs(context.registry()), VerbsTransport::new);
+    Map<String, String> addresses = new HashMap<>();
+    offered.forEach((name, transport) -> addresses.put(name, transport.address()));
+    long group = context.secret().group();
+    own =
+        new EndpointAddress(
+            group,
+            bootstrap.rank(),
+            bootstrap.firstRankInJob() + bootstrap.rank(),
+            guests.ownKey(),
+            Objects.requireNonNullElse(
+                bootstrap.podName(), group + "/" + bootstrap.podOf(bootstrap.rank())),
+            SettingsCheck.digestOfAll(context.registry()),
+            fabric instanceof VerbsTransport,
+            addresses);
+  }
+
+  public EndpointAddress ownContact() {
+    return own;
+  }
+
+  /**
+   * The number of a process as a peer. It can be sent to once it has met this rank in turn.
+   *
+   * @throws MpiFailure if the two cannot work together
+   */
+  public int meet(EndpointAddress other) {
+    if (other.group() == own.group()) {
+      pods.put(other.pod(), bootstrap.podOf(other.rank()));
+      return other.rank();
+    }
+    int known = guests.find(other.group(), other.rank());
+    if (known != RemoteGroups.UNKNOWN) {
+      return known;
+    }
+    if (other.settings() != own.settings()) {
+      throw new MpiFailure(
+          ErrorClass.NOT_SAME,
+          "the two groups differ in one of " + SettingsCheck.names() + ". Give both the same.");
+    }
+    Transport transport = transportTo(other);
+    int peer = guests.add(other);
+    if (transport instanceof RemoteGroupShmTransport shm) {
+      shm.welcome(peer, Objects.requireNonNull(other.addresses().get(SHM)));
+    }
+    if (!transport.equals(fabric) && !inUse.contains(transport)) {
+      inUse.add(transport);
+      pollers.add(new PolledSparingly());
+    }
+    if (own.sharesJobWith(other)) {
+      guestsByRankInJob.put(other.rankInJob(), peer);
+    }
+    pods.putIfAbsent(other.pod(), -1 - pods.size());
+    return peer;
+  }
+
+  /** The guest of this job that the agents know by a number, or {@link RemoteGroups#UNKNOWN}. */
+  int guestFor(int rankInJob) {
+    return guestsByRankInJob.getOrDefault(rankInJob, RemoteGroups.UNKNOWN);
+  }
+
+  /** How many guests of this job the rank has met. */
+  int guestsOfJob() {
+    return guestsByRankInJob.size();
+  }
+
+  int podOf(int guest) {
+    return Objects.requireNonNull(pods.get(guests.contactOf(guest).pod()));
+  }
+
+  Transport transportTo(int guest) {
+    return transportTo(guests.contactOf(guest));
+  }
+
+  /** The transports that the rank must wait on, beside its own group's. */
+  List<Transport> inUse() {
+    return inUse;
+  }
+
+  boolean poll() {
+    boolean progressed = false;
+    for (int i = 0; i < inUse.size(); i++) {
+      Transport transport = inUse.get(i);
+      progressed |=
+          transport instanceof RemoteGroupShmTransport
+              ? transport.poll()
+              : pollers.get(i).poll(transport);
+    }
+    return progressed;
+  }
+
+  void wake() {
+    for (int i = 0; i < pollers.size(); i++) {
+      pollers.get(i).wake();
+    }
+  }
+
+  void close() {
+    offered.values().stream().filter(each -> !each.equals(fabric)).forEach(Transport::close);
+  }
+
+  private void offer(String name, boolean allowed, Function<TransportContext, Transport> opener) {
+    try {
+      if (allowed && !offered.containsKey(name)) {
+        offered.put(name, opener.apply(context));
+      }
+    } catch (TransportException e) {
+      obstacles.add(name + " does not work here: " + e.getMessage());
+    }
+  }
+
+  private Transport transportTo(EndpointAddress other) {
+    boolean tcp = bothOffer(TCP, other);
+    String name = TCP;
+    if (bothOffer(SHM, other) && other.pod().equals(own.pod())) {
+      name = SHM;
+    } else if (bothOffer(VERBS, other) && (own.verbsVerified() || other.verbsVerified() || !tcp)) {
+      name = VERBS;
+    } else if (!tcp) {
+      throw new TransportException(
+          "no transport reaches %s, which offers %s while this rank offers %s. Give both groups the same RANKWIRE_TRANSPORTS and RDMA mode. %s"
+              .formatted(
+                  other, other.addresses().keySet(), offered.keySet(), String.join(" ", obstacles))
+              .strip());
+    }
+    return Objects.requireNonNull(offered.get(name));
+  }
+
+  private boolean bothOffer(String transport, EndpointAddress other) {
+    return offered.containsKey(transport) && other.addresses().containsKey(transport);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.rankwire.runtime.transport.shm;
+
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.BulkTransfer.Completion;
+import java.lang.foreign.Arena;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** What the {@link CmaLink} links of one inbox share: the copying, and the work for its polls. */
+final class CmaTransfers {
+  private static final long PAGE_BYTES = 4096;
+
+  /** Below this, the second system call costs more than the second core gains. */
+  private static final long MIN_SHARED_BYTES = 32 * 1024;
+
+  /** The halves end at about the same time, unless the sender has lost its core or died. */
+  private static final int SPINS_FOR_HELPER = 500;
+
+  private final long ownPid = ProcessHandle.current().pid();
+  private final Queue<Completion> finished = new ArrayDeque<>();
+  private final CrossMemoryAttach memory;
+  private final CooperativeCopy desk;
+  private final long minBytes;
+
+  /** The link with the newest open offer. Looking at one keeps an idle poll's cost constant. */
+  private @Nullable CmaLink offering;
+
+  CmaTransfers(long inbox, long minBytes, Arena arena) {
+    this.memory = new CrossMemoryAttach(arena);
+    this.desk = CooperativeCopy.of(inbox);
+    this.minBytes = minBytes;
+  }
+
+  /** Reports one read that has ended, and returns whether there was one. */
+  boolean completeOne() {
+    if (finished.isEmpty()) {
+      return false;
+    }
+    finished.remove().onTransferred();
+    return true;
+  }
+
+  /** For an idle poll: copies the half that a receiver has left, if there is one. */
+  boolean help() {
+    CooperativeCopy theirs = offering == null ? null : offering.desk();
+    if (offering == null || theirs == null || !theirs.take(ownPid)) {
+      return false;
+    }
+    boolean copied = memory.write(offering.pid(), theirs.from(), theirs.to(), theirs.bytes());
+    theirs.finish(copied);
+    if (!copied) {
+      offering.helpAt(null);
+    }
+    return true;
+  }
+
+  long minBytes() {
+    return minBytes;
+  }
+
+  void onOffered(CmaLink link) {
+    if (offering != link) {
+      offering = link;
+    }
+  }
+
+  void onNoOffers(CmaLink link) {
+    if (offering == link) {
+      offering = null;
+    }
+  }
+
+  /** Fills the target, and queues the completion. Returns false if the kernel refuses. */
+  boolean read(long pid, long from, Region target, Completion completion) {
+    boolean copied =
+        (target.address() != 0 && target.size() >= MIN_SHARED_BYTES)
+            ? readTogether(pid, from, target.address(), target.size())
+            : memory.read(pid, from, target);
+    if (copied) {
+      finished.add(completion);
+    }
+    return copied;
+  }
+
+  /** Returns only when the sender has stopped writing, so the program may then free the target. */
+  private boolean readTogether(long pid, long from, long to, long bytes) {
+    long first = bytes / 2 & -PAGE_BYTES;
+    desk.ask(pid, from + first, to + first, bytes - first);
+    boolean copied = memory.read(pid, from, to, first);
+    boolean helped = !desk.withdraw(pid) && awaitHelper(pid, from);
+    return copied && (helped || memory.read(pid, from + first, to + first, bytes - first));
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // The sender may need this core.
+  private boolean awaitHelper(long pid, long from) {
+    for (int spins = 0; desk.state() == CooperativeCopy.TAKEN; ) {
+      if (spins++ < SPINS_FOR_HELPER) {
+        Thread.onSpinWait();
+      } else if (memory.isGone(pid, from)) {
+        return false;
+      } else {
+        Thread.yield();
+        spins = 0;
+      }
+    }
+    return desk.state() == CooperativeCopy.DONE;
+  }
+}

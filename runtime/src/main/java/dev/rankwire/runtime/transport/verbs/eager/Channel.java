@@ -1,0 +1,31 @@
+package dev.rankwire.runtime.transport.verbs.eager;
+
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.verbs.rail.Rail;
+
+/** How an established link carries frames. */
+public sealed interface Channel extends AutoCloseable permits ReliableChannel, DatagramChannel {
+  boolean trySend(long word0, long word1, long word2, Region payload, long offset, int length);
+
+  boolean isFlushed();
+
+  /** Does what no completion announces, and says whether there was anything. */
+  boolean progress();
+
+  /** Whether {@link #progress} can be left out until the link is next activated. */
+  boolean isIdle();
+
+  boolean uses(Rail rail);
+
+  /** Before closing: whether the device has delivered all that it can. Call until it has. */
+  boolean settle();
+
+  /** Stops the device's work. Frames that have arrived are still delivered. */
+  void halt();
+
+  /** Delivers the frames that no completion announces. */
+  void deliverRemaining();
+
+  @Override
+  void close();
+}

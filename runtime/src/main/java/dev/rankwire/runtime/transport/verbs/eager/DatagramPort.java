@@ -1,0 +1,71 @@
+package dev.rankwire.runtime.transport.verbs.eager;
+
+import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.verbs.ibv.DatagramAddress;
+import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
+import dev.rankwire.runtime.transport.verbs.ibv.Route;
+import dev.rankwire.runtime.transport.verbs.rail.Rail;
+import dev.rankwire.runtime.transport.verbs.rail.ReceivePool;
+import dev.rankwire.runtime.transport.verbs.rail.Resources;
+import dev.rankwire.runtime.transport.verbs.rail.SendComposer;
+import dev.rankwire.runtime.transport.verbs.rail.SendQueue;
+import java.nio.ByteBuffer;
+
+/** The one queue pair on which a rail exchanges datagrams with any number of peers. */
+public final class DatagramPort implements AutoCloseable {
+  /** A device leaves room for the global header before every datagram. */
+  private static final int GLOBAL_HEADER_BYTES = 40;
+
+  private static final int BUFFER_BYTES = Rail.MAX_MTU + 64;
+
+  /** Peers learn it over their proven socket. Datagrams that lack it are dropped. */
+  public final long password;
+
+  public final int queueKey;
+  final Rail rail;
+  public final SendQueue queue;
+  final SendComposer outbox;
+
+  private final ReceivePool receives;
+  private final Resources addresses = new Resources();
+
+  public DatagramPort(Rail rail) {
+    this.rail = rail;
+    ByteBuffer random = ByteBuffer.wrap(JobSecret.randomBytes(Long.BYTES + Integer.BYTES));
+    password = random.getLong();
+    // Keys with the top bit set are reserved for privileged users.
+    queueKey = random.getInt() >>> 1;
+    int buffers = Math.min(2 * rail.plan.receiveBuffers(), rail.limits.queueDepth());
+    QueuePair.Shape shape = rail.shape(rail.sendDepth(), buffers, true);
+    queue =
+        new SendQueue(
+            rail, QueuePair.datagram(rail.device, rail.completions.queue, shape, queueKey));
+    queue.reportErrorsTo(rail::fail);
+    try {
+      outbox = new SendComposer(queue);
+      receives =
+          new ReceivePool(
+              rail,
+              queue.queuePair.newReceiveRequest(),
+              new ReceivePool.Shape(buffers, BUFFER_BYTES, false),
+              (address, bytes) ->
+                  rail.inbox.onDatagram(
+                      address + GLOBAL_HEADER_BYTES, bytes - GLOBAL_HEADER_BYTES));
+    } catch (RuntimeException e) {
+      queue.close();
+      throw e;
+    }
+  }
+
+  /** An address that lasts as long as the port, since a failed peer may still have sends queued. */
+  public synchronized DatagramAddress addressOf(Route route, int queuePair, int peerQueueKey) {
+    return addresses.add(new DatagramAddress(rail.device, route, queuePair, peerQueueKey));
+  }
+
+  @Override
+  public synchronized void close() {
+    queue.close();
+    receives.close();
+    addresses.close();
+  }
+}

@@ -1,0 +1,2 @@
+/** Carries frames, over reliable connections or datagrams. */
+package dev.rankwire.runtime.transport.verbs.eager;

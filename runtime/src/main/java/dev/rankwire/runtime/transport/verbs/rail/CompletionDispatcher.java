@@ -1,0 +1,103 @@
+package dev.rankwire.runtime.transport.verbs.rail;
+
+import dev.rankwire.runtime.transport.verbs.ibv.CompletionQueue;
+import dev.rankwire.runtime.transport.verbs.ibv.Device;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A rail's completion queue: who gets each completion, and how much work may be outstanding. An
+ * overrun destroys the queue, and after an error every request completes, signalled or not. So each
+ * request counts against it, receives in one half and sends in the other.
+ */
+public final class CompletionDispatcher implements AutoCloseable {
+  /** Takes the completions whose request ids came from {@link #requestId} with its number. */
+  interface Handler {
+    void onCompletion(int index, CompletionQueue completion);
+  }
+
+  private static final Handler GONE = (_, _) -> {};
+
+  public final CompletionQueue queue;
+
+  private final int half;
+
+  /** Numbers are never reused, so a late completion cannot reach a later queue pair. */
+  private final List<Handler> handlers = new CopyOnWriteArrayList<>();
+
+  private final AtomicInteger receives = new AtomicInteger();
+  private int sends;
+
+  CompletionDispatcher(Device device, int entries) {
+    this.queue = new CompletionQueue(device, entries);
+    // An eighth is spare for completions that a destroyed queue pair leaves behind.
+    this.half = (entries - entries / 8) / 2;
+  }
+
+  static long requestId(int handler, int index) {
+    return (long) handler << Integer.SIZE | Integer.toUnsignedLong(index);
+  }
+
+  /** Any thread may call it. */
+  synchronized int enrol(Handler handler) {
+    handlers.add(handler);
+    return handlers.size() - 1;
+  }
+
+  void dismiss(int handler) {
+    handlers.set(handler, GONE);
+  }
+
+  /** Any thread may call it. */
+  boolean tryReserveReceives(int count) {
+    if (receives.addAndGet(count) > half) {
+      releaseReceives(count);
+      return false;
+    }
+    return true;
+  }
+
+  void releaseReceives(int count) {
+    receives.addAndGet(-count);
+  }
+
+  boolean hasRoomForSends(int count) {
+    return sends + count <= half;
+  }
+
+  boolean isScarce() {
+    return sends >= half / 2;
+  }
+
+  void addSends(int count) {
+    sends += count;
+  }
+
+  /** How many batches empty the queue, however full it is. */
+  public int batchesToEmpty() {
+    return 2 * half / CompletionQueue.BATCH + 2;
+  }
+
+  public void fetch() {
+    if (!handlers.isEmpty()) {
+      queue.fetch();
+    }
+  }
+
+  /** Hands out what was fetched. If a handler throws, the next call goes on after it. */
+  public boolean dispatch() {
+    boolean any = false;
+    while (queue.next()) {
+      long id = queue.requestId();
+      handlers.get((int) (id >>> Integer.SIZE)).onCompletion((int) id, queue);
+      any = true;
+    }
+    return any;
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+  }
+}

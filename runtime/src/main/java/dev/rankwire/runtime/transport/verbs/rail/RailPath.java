@@ -1,0 +1,45 @@
+package dev.rankwire.runtime.transport.verbs.rail;
+
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.verbs.connection.Hello;
+import dev.rankwire.runtime.transport.verbs.fabric.Pairing;
+import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
+import dev.rankwire.runtime.transport.verbs.ibv.Route;
+
+/** One of this rank's rails and one of a peer's, on terms that both can keep. */
+public record RailPath(Rail rail, Pairing pairing, Hello.RailCard peer) {
+  public Route route() {
+    return new Route(
+        rail.port.number(),
+        pairing.ownGid().index(),
+        pairing.peerGid().high(),
+        pairing.peerGid().low(),
+        peer.lid(),
+        mtu(),
+        (int) rail.registry.number(Setting.VERBS_TRAFFIC_CLASS),
+        (int) rail.registry.number(Setting.VERBS_SERVICE_LEVEL));
+  }
+
+  /** A requester must not have more reads outstanding than its responder has room for. */
+  public QueuePair.Terms terms() {
+    return new QueuePair.Terms(
+        route(),
+        Math.min(rail.readsIssued(), peer.readsServed()),
+        Math.min(rail.readsServed(), peer.readsIssued()),
+        (int) rail.registry.number(Setting.VERBS_ACK_TIMEOUT));
+  }
+
+  public int mtu() {
+    return Math.min(rail.mtu(), peer.mtu());
+  }
+
+  public long maxMessage() {
+    return Math.min(rail.limits.maxMessage(), peer.maxMessage());
+  }
+
+  @Override
+  public String toString() {
+    return "from %s %s to %s %s"
+        .formatted(rail.port.name(), pairing.ownGid(), peer.port().name(), pairing.peerGid());
+  }
+}

@@ -1,0 +1,105 @@
+package dev.rankwire.runtime.transport.verbs.rail;
+
+import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.verbs.fabric.Host;
+import dev.rankwire.runtime.transport.verbs.fabric.Port;
+import dev.rankwire.runtime.transport.verbs.fabric.PortSurvey;
+import dev.rankwire.runtime.transport.verbs.ibv.Libc;
+import dev.rankwire.runtime.transport.verbs.ibv.Library;
+import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
+import dev.rankwire.runtime.transport.verbs.registration.MemoryPlan;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Every port that a rank could open, the nearest first.
+ *
+ * @param problems why each of the others is left out
+ */
+public record Rails(List<Rail> all, MemoryPlan plan, Library library, List<String> problems)
+    implements AutoCloseable {
+  private static final String RAISE_THE_LIMIT =
+      "Raise LimitMEMLOCK for the container runtime (ulimit -l on a host), or set spec.rdma.mode"
+          + " to Disabled.";
+
+  /**
+   * Opens at least one rail, and makes the first ready for frames.
+   *
+   * @throws TransportException naming what is missing, and the remedy
+   */
+  public static Rails open(Registry registry, ReceiveHandler inbox) {
+    Host host = Host.current();
+    PortSurvey survey =
+        PortSurvey.of(
+            host,
+            registry.text(Setting.VERBS_DEVICES),
+            (int) registry.number(Setting.VERBS_GID_INDEX));
+    List<Port> ports = survey.requirePorts();
+    Library library = Library.load(Path.of(System.getProperty("java.home"), "lib", "verbs"));
+    MemoryPlan plan = MemoryPlan.within(lockLimit(host), ports.size());
+    List<Rail> rails = new ArrayList<>();
+    List<String> problems = new ArrayList<>();
+    for (Port port : ports) {
+      try {
+        rails.add(openRail(new Rail(rails.size(), port, library, plan, registry, inbox)));
+      } catch (VerbsException e) {
+        problems.add("cannot open " + port.name() + ": " + explain(e, plan));
+      } catch (TransportException e) {
+        problems.add(e.getMessage());
+      }
+    }
+    if (rails.isEmpty()) {
+      throw new TransportException(String.join(" Also, ", problems));
+    }
+    problems.addAll(survey.problems());
+    return new Rails(List.copyOf(rails), plan, library, List.copyOf(problems));
+  }
+
+  /** The cause and remedy of a failed call. */
+  public static String explain(VerbsException e, MemoryPlan plan) {
+    if (e.isOutOfMemory() && plan.lockLimit() != Long.MAX_VALUE) {
+      return e
+          + ". The locked-memory limit is "
+          + MemoryPlan.describe(plan.lockLimit())
+          + ". "
+          + RAISE_THE_LIMIT
+          + " A large job can also bound its connections with RANKWIRE_VERBS_CONNECTED_PEERS.";
+    }
+    return e + ". Run `rankwire doctor` there, and look at the node's kernel log.";
+  }
+
+  private static Rail openRail(Rail rail) {
+    try {
+      if (rail.index == 0) {
+        rail.sendBuffers();
+        rail.sharedQueue();
+      }
+      return rail;
+    } catch (RuntimeException e) {
+      rail.close();
+      throw e;
+    }
+  }
+
+  private static long lockLimit(Host host) {
+    long limit = host.mayLockAnyAmount() ? Long.MAX_VALUE : Libc.raiseLockLimit();
+    if (limit < MemoryPlan.MIN_LOCK_LIMIT) {
+      throw new TransportException(
+          "cannot register memory for RDMA: the locked-memory limit is "
+              + MemoryPlan.describe(limit)
+              + ", and a rank needs "
+              + MemoryPlan.describe(MemoryPlan.MIN_LOCK_LIMIT)
+              + ". "
+              + RAISE_THE_LIMIT);
+    }
+    return limit;
+  }
+
+  @Override
+  public void close() {
+    all.forEach(Rail::close);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.rankwire.runtime.transport.verbs.registration;
+
+import dev.rankwire.runtime.transport.verbs.ibv.Device;
+import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
+import dev.rankwire.runtime.transport.verbs.rail.PendingWork;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/** Equal buffers in one registration. The one freed last is taken first, while still in cache. */
+public final class BufferPool implements AutoCloseable {
+  /** One buffer, which goes back to the pool when its work request is retired. */
+  public final class Buffer implements PendingWork {
+    public final long address;
+
+    private Buffer(long address) {
+      this.address = address;
+    }
+
+    public void release() {
+      free.push(this);
+    }
+
+    @Override
+    public void onRetired(boolean succeeded) {
+      release();
+    }
+  }
+
+  public final MemoryRegion memory;
+  public final int bufferBytes;
+
+  private final int capacity;
+  private final ArrayDeque<Buffer> free;
+
+  public BufferPool(Device device, int capacity, int bufferBytes, MemoryRegion.Access access) {
+    this.memory = MemoryRegion.allocate(device, (long) capacity * bufferBytes, access);
+    this.bufferBytes = bufferBytes;
+    this.capacity = capacity;
+    this.free = new ArrayDeque<>(capacity);
+    for (int i = 0; i < capacity; i++) {
+      free.add(new Buffer(memory.address() + (long) i * bufferBytes));
+    }
+  }
+
+  public @Nullable Buffer take() {
+    return free.poll();
+  }
+
+  public int available() {
+    return free.size();
+  }
+
+  /** Whether at least half are taken. */
+  public boolean isScarce() {
+    return free.size() <= capacity / 2;
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+}

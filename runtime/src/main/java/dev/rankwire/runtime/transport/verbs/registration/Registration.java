@@ -1,0 +1,64 @@
+package dev.rankwire.runtime.transport.verbs.registration;
+
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
+import java.util.List;
+
+/**
+ * A range of the program's memory, registered on every rail.
+ *
+ * <p>An address says nothing about pages: memory may be freed, and other pages mapped in its place.
+ * So a registration serves again only the very buffer or segment object that it was made for, whose
+ * memory cannot be freed without ending that object's use for ever. The global scope promises no
+ * such thing, and its memory is registered anew each time.
+ */
+public final class Registration {
+  /** What the kernel charges for it, counted once on each rail. */
+  final long lockedBytes;
+
+  /** Transfers and exposures that use it now. */
+  int users;
+
+  private final List<MemoryRegion> regions;
+  private final long address;
+  private final long bytes;
+  private final boolean writable;
+
+  // Weak, or the cache would keep automatically managed memory from ever being freed.
+  private final WeakReference<Object> owner;
+  private final WeakReference<MemorySegment.Scope> scope;
+
+  Registration(Region region, boolean writable, List<MemoryRegion> regions, long lockedBytes) {
+    boolean reusable = !Arena.global().scope().equals(region.scope());
+    this.owner = new WeakReference<>(reusable ? region.owner() : null);
+    this.scope = new WeakReference<>(region.scope());
+    this.address = region.address();
+    this.bytes = region.size();
+    this.writable = writable;
+    this.regions = regions;
+    this.lockedBytes = lockedBytes;
+  }
+
+  /** For a region that is alive. */
+  boolean serves(Region region, boolean forWriting) {
+    return region.owner() != null
+        && owner.refersTo(region.owner())
+        && (writable || !forWriting)
+        && region.address() >= address
+        && region.address() + region.size() <= address + bytes;
+  }
+
+  /** Whether it can never serve again. */
+  boolean isSpent() {
+    MemorySegment.Scope lifetime = scope.get();
+    return owner.refersTo(null) || (lifetime != null && !lifetime.isAlive());
+  }
+
+  /** By the rail's index. */
+  public List<MemoryRegion> regions() {
+    return regions;
+  }
+}

@@ -1,0 +1,2 @@
+/** Registers memory within the locked-memory limit. */
+package dev.rankwire.runtime.transport.verbs.registration;

@@ -1,0 +1,73 @@
+package dev.rankwire.runtime.transport.verbs.rendezvous;
+
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.BulkTransfer;
+import dev.rankwire.runtime.transport.verbs.rail.Lane;
+import dev.rankwire.runtime.transport.verbs.registration.Registration;
+import dev.rankwire.runtime.transport.verbs.registration.RegistrationCache;
+import org.jspecify.annotations.Nullable;
+
+/** One region to read from or write to a peer's registered memory, and how far that has come. */
+final class RdmaTransfer {
+  /** The peer's memory. Its keys are by lane. A {@code lane} is the only one that reaches it. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Remote(long address, int[] keys, @Nullable Lane lane) {}
+
+  /** A piece of a message, or an access to a window. */
+  enum Kind {
+    PULL,
+    PUSH,
+    GET,
+    PUT
+  }
+
+  /** Programs access windows from many small buffers, which are cheaper copied than registered. */
+  private static final int MAX_COPIED_ACCESS = 4096;
+
+  final Region local;
+  final Remote remote;
+  final boolean writes;
+
+  /** Whether no frame follows it, so that it is done only once the peer's memory has the bytes. */
+  final boolean standsAlone;
+
+  final BulkTransfer.Completion completion;
+
+  /** Null if the local bytes pass through staging buffers. */
+  final @Nullable Registration registration;
+
+  /** Taken at the start, since a region forgets its address when its arena closes. */
+  final long localAddress;
+
+  long postedBytes;
+  long finishedBytes;
+
+  private final RegistrationCache cache;
+  private boolean released;
+
+  RdmaTransfer(
+      Region local,
+      Remote remote,
+      Kind kind,
+      RegistrationCache cache,
+      BulkTransfer.Completion completion) {
+    this.local = new Region().set(local);
+    this.localAddress = local.address();
+    this.remote = remote;
+    this.writes = kind == Kind.PUSH || kind == Kind.PUT;
+    this.standsAlone = kind == Kind.GET || kind == Kind.PUT;
+    this.cache = cache;
+    // A lent piece is part of a region that could not be registered, and is used only once.
+    boolean copied = remote.lane() != null || (standsAlone && local.size() <= MAX_COPIED_ACCESS);
+    this.registration = copied ? null : cache.acquire(local, !writes);
+    this.completion = completion;
+  }
+
+  /** Once the device has finished with it, or has been stopped. It may be called again. */
+  void release() {
+    if (!released && registration != null) {
+      cache.release(registration);
+    }
+    released = true;
+  }
+}

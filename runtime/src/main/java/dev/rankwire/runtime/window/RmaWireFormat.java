@@ -1,0 +1,83 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.memory.ValueOrder;
+import dev.rankwire.runtime.reduction.Operand;
+import dev.rankwire.runtime.reduction.Operator;
+import java.util.List;
+
+/**
+ * The messages between an origin and a target that it cannot touch. Numbers are in native order.
+ *
+ * <pre>
+ * request:  purpose (8 bytes) | command | command ...
+ * command:  byte order (2) | kind (2) | runs (4) | bytes (4) | operator (2) | operand (2)
+ *           | low (8) | high (8) | expected (8) | run | run ... | the bytes, if it sends any, padded to 8
+ * run:      start (8) | length (8) | stride (8) | count (8)
+ * reply:    for each command, a status (8) | the bytes, if it fetches any, padded to 8
+ * </pre>
+ *
+ * A long access is cut into many commands. Each has the bounds of the whole, so that the target
+ * takes all of them or none. A request for a lock has no commands, and is answered by an empty
+ * grant, or by one byte if the lock may never come free.
+ */
+@SuppressWarnings("EnumOrdinal") // All ranks of a job run one version.
+final class RmaWireFormat {
+  /** The longest request or reply: what every transport sends without a rendezvous. */
+  static final int CAPACITY = 16 * 1024;
+
+  // Purposes.
+  static final long ACCESS = 0;
+  static final long ACCESS_AND_UNLOCK = 1;
+  static final long LOCK_SHARED = 2;
+  static final long LOCK_EXCLUSIVE = 3;
+
+  static final long DONE = 0;
+  static final long REFUSED = 1;
+  static final long MISORDERED = 2;
+
+  static final int PURPOSE_BYTES = 8;
+  static final int HEADER_BYTES = 40;
+  static final int STATUS_BYTES = 8;
+
+  private static final int RUNS = 4;
+  private static final int BYTES = 8;
+  private static final int COMBINATION = 12;
+  private static final int LOW = 16;
+  private static final int HIGH = 24;
+  private static final int EXPECTED = 32;
+
+  private static final List<RmaOperation.Kind> KINDS = List.of(RmaOperation.Kind.values());
+  private static final List<Operator> OPERATORS = List.of(Operator.values());
+  private static final List<Operand> OPERANDS = List.of(Operand.values());
+
+  private RmaWireFormat() {}
+
+  static int padded(long bytes) {
+    return (int) (bytes + Long.BYTES - 1) & -Long.BYTES;
+  }
+
+  static void writeHeader(long header, RmaOperation access, int runs, int bytes) {
+    NativeMemory.putInt(header, access.order.code() << Short.SIZE | access.kind.ordinal());
+    NativeMemory.putInt(header + RUNS, runs);
+    NativeMemory.putInt(header + BYTES, bytes);
+    NativeMemory.putInt(
+        header + COMBINATION, access.operator.ordinal() << Short.SIZE | access.operand.ordinal());
+    NativeMemory.putLong(header + LOW, access.low);
+    NativeMemory.putLong(header + HIGH, access.high);
+    NativeMemory.putLong(header + EXPECTED, access.expected);
+  }
+
+  /** Returns the number of runs. */
+  static int readHeader(long header, RmaOperation access) {
+    int combination = NativeMemory.getInt(header + COMBINATION);
+    int orderAndKind = NativeMemory.getInt(header);
+    access.describe(KINDS.get((short) orderAndKind), NativeMemory.getInt(header + BYTES));
+    access.order = ValueOrder.of(orderAndKind >>> Short.SIZE);
+    access.combineBy(OPERATORS.get(combination >>> Short.SIZE), OPERANDS.get((short) combination));
+    access.low = NativeMemory.getLong(header + LOW);
+    access.high = NativeMemory.getLong(header + HIGH);
+    access.expected = NativeMemory.getLong(header + EXPECTED);
+    return NativeMemory.getInt(header + RUNS);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.collective.Collectives;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.CheckedAllgather;
+import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.Receive;
+import dev.rankwire.runtime.messaging.Send;
+import dev.rankwire.runtime.messaging.progress.Progress;
+import dev.rankwire.runtime.transport.RemoteMemory;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The ranks of one window: messages to them, and what is known of their failures. */
+final class WindowGroup {
+  // The tags of the window's own communicator.
+  static final int REQUEST = 0;
+  static final int REPLY = 1;
+  static final int GRANT = 2;
+  static final int POSTED = 3;
+  static final int COMPLETED = 4;
+
+  private static final long SURVEY_PERIOD_NANOS = Duration.ofMillis(10).toNanos();
+
+  final Progress progress;
+  final Allocations allocations;
+
+  private final Messenger messenger;
+  private final Membership membership;
+  private final Communicator communicator;
+  private final Region nothing = new Region();
+  private long surveyedAt = System.nanoTime();
+  private boolean anyFailed;
+
+  /** Once a wait has been given up, a late message for it could pass for that of a later one. */
+  private boolean deserted;
+
+  WindowGroup(Messenger messenger, Progress progress, Membership membership) {
+    this.messenger = messenger;
+    this.progress = progress;
+    allocations = new Allocations(messenger.blocks());
+    this.membership = membership;
+    communicator = membership.communicator();
+    communicator.markServed();
+  }
+
+  int self() {
+    return communicator.rank();
+  }
+
+  int size() {
+    return communicator.size();
+  }
+
+  boolean sharesPod(int member) {
+    return communicator.podOf(member) == communicator.podOf(self());
+  }
+
+  Collectives collectives() {
+    return membership.collectives();
+  }
+
+  CheckedAllgather rollCall(long[] numbers, @Nullable MpiFailure own) {
+    return new CheckedAllgather(membership, numbers, own);
+  }
+
+  Send send(Region data, int member, int tag) {
+    return messenger.send(data, communicator, member, tag);
+  }
+
+  /** An empty message. */
+  Send signal(int member, int tag) {
+    return send(nothing, member, tag);
+  }
+
+  Receive receive(Region buffer, int member, int tag) {
+    return messenger.receive(buffer, communicator, member, tag);
+  }
+
+  Receive expectSignal(int member, int tag) {
+    return receive(nothing, member, tag);
+  }
+
+  void withdraw(Receive receive) {
+    messenger.cancel(receive);
+    receive.release();
+  }
+
+  @Nullable RemoteMemory remoteMemoryOf(int member) {
+    return messenger.linkTo(communicator, member).remoteMemory();
+  }
+
+  /**
+   * Whether a wait for other members' programs is over. Once any member has failed, the others may
+   * have left the window for good, and a window has no revoke by which they could say so.
+   */
+  boolean isSettled(Operation operation) {
+    return operation.isDone() || hasAnyFailed();
+  }
+
+  /** Waits until an operation {@link #isSettled}, releases it, and returns its failure. */
+  @Nullable MpiFailure finish(Operation operation) {
+    for (int idle = 0; !isSettled(operation); ) {
+      idle = progress.step(idle);
+    }
+    deserted |= !operation.isDone();
+    MpiFailure failure = deserted ? desertion() : operation.failure();
+    if (operation instanceof Receive receive) {
+      messenger.cancel(receive);
+    }
+    operation.release();
+    return failure;
+  }
+
+  @Nullable MpiFailure barrier() {
+    return deserted ? desertion() : finish(collectives().barrier().start());
+  }
+
+  @Nullable MpiFailure failureOf(int member) {
+    return messenger.failureOf(communicator, member);
+  }
+
+  /** Has the transport watch a member that is reached without any message. */
+  void watch(int member) {
+    messenger.linkTo(communicator, member);
+  }
+
+  /** It looks at every member, so it does so only now and then. */
+  boolean hasAnyFailed() {
+    long now = System.nanoTime();
+    if (!anyFailed && now - surveyedAt >= SURVEY_PERIOD_NANOS) {
+      surveyedAt = now;
+      anyFailed = IntStream.range(0, size()).anyMatch(member -> failureOf(member) != null);
+    }
+    return anyFailed;
+  }
+
+  private MpiFailure desertion() {
+    return new MpiFailure(
+        ErrorClass.PROC_FAILED,
+        "a rank of the window has failed, so its calls that wait for other ranks do");
+  }
+
+  static void raise(@Nullable MpiFailure failure) {
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  static @Nullable MpiFailure first(@Nullable MpiFailure earlier, @Nullable MpiFailure later) {
+    return earlier != null ? earlier : later;
+  }
+}

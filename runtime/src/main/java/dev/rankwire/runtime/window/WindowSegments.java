@@ -1,0 +1,211 @@
+package dev.rankwire.runtime.window;
+
+import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.membership.CheckedAllgather;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
+import dev.rankwire.runtime.transport.BulkTransfer;
+import dev.rankwire.runtime.transport.RemoteMemory;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Every member's part of a window, as this rank reaches it. */
+final class WindowSegments implements AutoCloseable {
+  /** More than a process can address. Below it, no sum over a pod overflows. */
+  private static final long MAX_BYTES = 1L << 48;
+
+  // What each rank tells the others of its offer.
+  private static final int FLAVOR = 0;
+  private static final int BYTES = 1;
+  private static final int UNIT = 2;
+  private static final int SPACED = 3;
+  private static final int MAY_SHARE = 4;
+  private static final int ORDER = 5;
+
+  final List<Target> targets = new ArrayList<>();
+  final Attachments own = new Attachments();
+  Flavor flavor = Flavor.CREATED;
+
+  private final WindowGroup members;
+
+  private @Nullable PodMemory podMemory;
+  private BulkTransfer.@Nullable Exposure exposure;
+
+  private WindowSegments(WindowGroup members) {
+    this.members = members;
+  }
+
+  /** Collective. If it fails on one rank, it fails on all with that rank's error. */
+  static WindowSegments gather(
+      WindowGroup members, boolean mayShare, Supplier<WindowMemory> offer) {
+    WindowSegments parts = new WindowSegments(members);
+    try {
+      parts.assemble(mayShare, offer);
+      return parts;
+    } catch (MpiFailure e) {
+      parts.close();
+      throw e;
+    }
+  }
+
+  Target self() {
+    return targets.get(members.self());
+  }
+
+  /** The same on every rank. */
+  boolean areAllMapped() {
+    return targets.stream().allMatch(target -> target.control != null);
+  }
+
+  /** Null unless the window allocated its memory. The member must be mapped. */
+  @Nullable MemorySegment segmentOf(int member) {
+    return podMemory == null ? null : podMemory.segmentOf(targets.get(member));
+  }
+
+  @Override
+  public void close() {
+    if (exposure != null) {
+      exposure.close();
+    }
+    own.detachAll();
+    if (podMemory != null) {
+      podMemory.close();
+    }
+    members.allocations.close();
+  }
+
+  private void assemble(boolean mayShare, Supplier<WindowMemory> offer) {
+    Region given = new Region();
+    long[][] offers = share(ORDER + 1, () -> describe(offer.get(), mayShare, given));
+    for (long[] theirs : offers) {
+      if (theirs[FLAVOR] != offers[0][FLAVOR]) {
+        throw new MpiFailure(
+            ErrorClass.NOT_SAME, "ranks 0 and " + targets.size() + " make unlike kinds of window");
+      }
+      targets.add(new Target(targets.size(), theirs[BYTES], theirs[UNIT]));
+      targets.getLast().order = ValueOrder.of((int) theirs[ORDER]);
+    }
+    if (flavor.allocates()) {
+      allocate(offers);
+      own.attach(given, Objects.requireNonNull(self().memory));
+    } else {
+      self().control = ControlBlock.unshared(members.allocations);
+      self().memory = flavor == Flavor.CREATED ? given : null;
+    }
+    Region memory = self().memory;
+    if (memory != null && !areAllMapped()) {
+      exchangeDescriptors(memory);
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Only compared with other ranks'.
+  private long[] describe(WindowMemory offer, boolean mayShare, Region memory) {
+    if (offer.bytes() > MAX_BYTES) {
+      throw new MpiFailure(ErrorClass.NO_MEM, "a window cannot have " + offer.bytes() + " bytes");
+    }
+    flavor = offer.flavor();
+    memory.set(offer.memory());
+    if (flavor == Flavor.CREATED) {
+      own.attach(memory, memory);
+    }
+    ValueOrder order = flavor == Flavor.DYNAMIC ? ValueOrder.ANY : memory.order();
+    return new long[] {
+      flavor.ordinal(),
+      offer.bytes(),
+      offer.unit(),
+      offer.spaced() ? 1 : 0,
+      mayShare ? 1 : 0,
+      order.code()
+    };
+  }
+
+  private void allocate(long[][] offers) {
+    boolean spaced = Arrays.stream(offers).anyMatch(theirs -> theirs[SPACED] != 0);
+    boolean shared = flavor == Flavor.SHARED;
+    // Process groups may differ in their transports, yet mates must agree that they are mates.
+    IntPredicate maps = member -> shared || offers[member][MAY_SHARE] != 0;
+    List<Target> mates =
+        maps.test(members.self())
+            ? targets.stream()
+                .filter(target -> members.sharesPod(target.member) && maps.test(target.member))
+                .toList()
+            : List.of(self());
+    if (shared && mates.size() < targets.size()) {
+      throw new MpiFailure(
+          ErrorClass.RMA_SHARED,
+          "a shared window needs ranks of one pod; get them with splitType(Comm.TYPE_SHARED, ...)");
+    }
+    PodMemory memory = new PodMemory(mates, spaced || !shared);
+    podMemory = memory;
+    boolean creates = memory.creator() == members.self();
+    long[] where = share(2, () -> creates ? memory.create() : new long[2])[memory.creator()];
+    share(
+        0,
+        () -> {
+          if (!creates) {
+            memory.join(where);
+          }
+          return new long[0];
+        });
+    memory.closeFile();
+    mates.forEach(mate -> members.watch(mate.member));
+  }
+
+  private void exchangeDescriptors(Region memory) {
+    RemoteMemory fabric = memory.address() == 0 ? null : members.remoteMemoryOf(distantMember());
+    // With no owner, the registration is not kept for reuse, and so ends with the window.
+    exposure =
+        fabric == null
+            ? null
+            : fabric.expose(new Region().wrapNative(memory.address(), memory.size()));
+    byte[] mine = exposure == null ? new byte[0] : exposure.descriptor();
+    long[][] lengths = share(1, () -> new long[] {mine.length});
+    int width = (int) Arrays.stream(lengths).mapToLong(length -> length[0]).max().orElseThrow();
+    if (width > 0) {
+      byte[] all = new byte[width * targets.size()];
+      run(members.collectives().allgather(Region.of(Arrays.copyOf(mine, width)), Region.of(all)));
+      for (Target target : targets) {
+        int start = target.member * width;
+        target.descriptor = Arrays.copyOfRange(all, start, start + (int) lengths[target.member][0]);
+      }
+    }
+  }
+
+  /** The next member in another pod, or else just the next: one that the fabric may lead to. */
+  private int distantMember() {
+    return IntStream.range(1, targets.size())
+        .map(step -> (members.self() + step) % targets.size())
+        .filter(member -> !members.sharesPod(member))
+        .findFirst()
+        .orElse((members.self() + 1) % targets.size());
+  }
+
+  /** Does local work that yields so many numbers, and returns every rank's. */
+  private long[][] share(int numbers, Supplier<long[]> work) {
+    CheckedAllgather roll;
+    try {
+      roll = members.rollCall(work.get(), null);
+    } catch (MpiFailure e) {
+      roll = members.rollCall(new long[numbers], e);
+    }
+    run(roll.gather());
+    if (roll.culprit() != CheckedAllgather.NOBODY) {
+      run(roll.explain());
+      throw roll.failure();
+    }
+    return roll.numbersByRank();
+  }
+
+  private void run(Schedule exchange) {
+    WindowGroup.raise(members.finish(exchange.start()));
+  }
+}

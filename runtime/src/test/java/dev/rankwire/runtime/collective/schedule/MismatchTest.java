@@ -1,0 +1,240 @@
+package dev.rankwire.runtime.collective.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.runtime.collective.Collectives;
+import dev.rankwire.runtime.collective.Miscount;
+import dev.rankwire.runtime.collective.Player;
+import dev.rankwire.runtime.collective.Thresholds;
+import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.rank.Rank;
+import dev.rankwire.runtime.reduction.Operand;
+import dev.rankwire.runtime.reduction.Operator;
+import dev.rankwire.runtime.reduction.Reduction;
+import dev.rankwire.runtime.testing.ThreadJob;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Ranks that disagree get an error, with no check asked for: never a hang or a wrong result. */
+class MismatchTest {
+  private static final Reduction SUM = Reduction.of(Operator.SUM, Operand.INT);
+
+  /** Over the 128 KiB at which five ranks change their broadcast. */
+  private static final int LONG = 200_000;
+
+  private final List<Miscount> miscounts = new ArrayList<>();
+
+  @ParameterizedTest
+  @MethodSource("dev.rankwire.runtime.collective.Thresholds#teamSizes")
+  void onBothSidesOfEveryThresholdAndAcrossIt(int size) {
+    for (CollectiveKind kind : Thresholds.kindsThatChangeAt(size)) {
+      if (kind != CollectiveKind.BARRIER) {
+        addBothWays(kind, size, 0, 1);
+        addBothWays(kind, size, 8, 16);
+        for (int count : Thresholds.counts(kind, size).toArray()) {
+          addBothWays(kind, size, count, count + 1);
+          addBothWays(kind, size, 0, count + 1);
+          add(kind, size, count + 1, size / 2, count + 2);
+        }
+      }
+    }
+    play(ThreadJob.of(size), Thresholds.layouts(size));
+  }
+
+  @Test
+  void vectorsThatDifferByWholeSegments() {
+    for (CollectiveKind kind :
+        List.of(
+            CollectiveKind.REDUCE,
+            CollectiveKind.ALLREDUCE,
+            CollectiveKind.SCAN,
+            CollectiveKind.EXSCAN)) {
+      addBothWays(kind, 2, 1 << 20, 2 << 20);
+    }
+    play(ThreadJob.of(2), List.of(new int[2]));
+  }
+
+  @Test
+  void overSocketsAndWithNoEagerMessages() {
+    int[] pods = {0, 0, 1, 2, 2};
+    for (CollectiveKind kind :
+        List.of(
+            CollectiveKind.BROADCAST,
+            CollectiveKind.ALLREDUCE,
+            CollectiveKind.ALLGATHERV,
+            CollectiveKind.GATHERV)) {
+      addBothWays(kind, pods.length, 0, LONG);
+    }
+    play(ThreadJob.inPods(pods).with("UNEXPECTED_LIMIT", "0"), List.of(new int[pods.length], pods));
+  }
+
+  @Test
+  void countsThatDifferButAddUpAlike() {
+    ThreadJob.of(5)
+        .run(
+            rank -> {
+              Player player = inOnePod(rank);
+              // Rank 3 gets these two blocks in one message.
+              long[] sizes = {4, 8, 4, 4, 4};
+              if (player.number() == 3) {
+                sizes = new long[] {8, 4, 4, 4, 4};
+              }
+              Region[] blocks = new Region[sizes.length];
+              for (int i = 0; i < sizes.length; i++) {
+                blocks[i] = bytes((int) sizes[i]);
+              }
+              Collectives c = player.collectives();
+              assertThat(player.outcome(c.allgatherv(null, blocks))).isNotNull();
+              assertThat(player.outcome(c.reduceScatter(null, bytes(24), sizes, SUM))).isNotNull();
+            });
+  }
+
+  @Test
+  void blocksThatAreSwappedInPlaceAndDifferByWholePieces() {
+    ThreadJob.of(2)
+        .run(
+            rank -> {
+              Player player = inOnePod(rank);
+              int count = (1 + player.number()) << 20;
+              Region[] blocks = {bytes(count), bytes(count)};
+              assertThat(player.outcome(player.collectives().alltoallv(null, blocks))).isNotNull();
+            });
+  }
+
+  @Test
+  void operationsThatDiffer() {
+    ThreadJob.of(2)
+        .run(
+            rank -> {
+              Player player = inOnePod(rank);
+              Reduction mine = player.number() == 0 ? SUM : Reduction.of(Operator.MAX, Operand.INT);
+              MpiFailure failure =
+                  player.outcome(player.collectives().allreduce(null, bytes(4), mine));
+              assertThat(failure.errorClass()).isEqualTo(ErrorClass.NOT_SAME);
+              assertThat(failure).hasMessageContaining("another operation");
+            });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 3})
+  void anEmptyCountOnAnIntercommunicator(int culprit) {
+    int[] pods = new int[6];
+    ThreadJob.inPods(pods)
+        .run(
+            rank -> {
+              Player player = Player.inter(rank, pods, 1, new AlgorithmSelection("", false));
+              int me = player.number();
+              Region buffer = bytes(me == culprit ? 0 : LONG);
+              int root = me == 0 ? Collectives.ROOT : 0;
+              MpiFailure failure = player.outcome(player.collectives().broadcast(buffer, root));
+              if (me > 0 && (culprit == 0 || me == culprit)) {
+                assertThat(failure).isNotNull();
+              }
+            });
+  }
+
+  @Test
+  void aPersistentBroadcastFailsOnEveryStartThoughItsRootHasFreedTheCommunicator() {
+    ThreadJob.of(5)
+        .run(
+            rank -> {
+              Player player = inOnePod(rank);
+              Region buffer = bytes(player.number() == 0 ? 0 : LONG);
+              Schedule broadcast = player.collectives().broadcast(buffer, 0).persist();
+              player.collectives().free();
+              for (int start = 0; start < 2; start++) {
+                rank.progress().await(broadcast.start());
+                assertThat(broadcast.failure() == null).isEqualTo(player.number() == 0);
+              }
+              broadcast.release();
+            });
+  }
+
+  @Test
+  void aPeerThatIsOnlyLateIsWaitedFor() {
+    ThreadJob.inPods(0, 0, 1)
+        .run(
+            rank -> {
+              Player player = new Player(rank, new Collectives(rank, rank.world()));
+              Collectives c = player.collectives();
+              int[][] sums = {{1}, {1}};
+              Schedule persistent = c.allreduce(null, Region.of(sums[0]), SUM).persist();
+              rank.progress().await(persistent.start());
+              if (player.number() == 1) {
+                // It answers questions meanwhile.
+                long until = System.nanoTime() + Duration.ofMillis(600).toNanos();
+                for (int idle = 0; System.nanoTime() - until < 0; ) {
+                  idle = rank.progress().step(idle);
+                }
+              }
+              List<Operation> both =
+                  List.of(persistent.start(), c.allreduce(null, Region.of(sums[1]), SUM).start());
+              both.forEach(rank.progress()::await);
+              assertThat(both).allMatch(operation -> operation.failure() == null);
+              assertThat(sums).isDeepEqualTo(new int[][] {{9}, {3}});
+            });
+  }
+
+  private void addBothWays(CollectiveKind kind, int size, int fewer, int more) {
+    for (int culprit : new int[] {0, size - 1}) {
+      add(kind, size, fewer, culprit, more);
+      add(kind, size, more, culprit, fewer);
+    }
+  }
+
+  private void add(CollectiveKind kind, int size, int usual, int culprit, int unusual) {
+    byte value = (byte) (1 + miscounts.size() % Byte.MAX_VALUE);
+    miscounts.add(new Miscount(kind, size, usual, culprit, unusual, value));
+  }
+
+  /** All run at once, so that the waits before ranks ask each other overlap. */
+  private void play(ThreadJob job, List<int[]> layouts) {
+    job.run(
+        rank -> {
+          int me = rank.world().rank();
+          for (int[] pods : layouts) {
+            Player player = Player.intra(rank, pods, new AlgorithmSelection("", false));
+            List<Miscount.Attempt> attempts =
+                miscounts.stream().map(m -> m.new Attempt(player.collectives(), me)).toList();
+            attempts.forEach(attempt -> attempt.schedule.start());
+            IntStream.range(0, attempts.size())
+                .forEach(i -> judge(rank, miscounts.get(i), attempts.get(i)));
+            int[] count = {1};
+            player.run(player.collectives().allreduce(null, Region.of(count), SUM));
+            assertThat(count).containsExactly(pods.length);
+          }
+        });
+  }
+
+  private static void judge(Rank rank, Miscount miscount, Miscount.Attempt attempt) {
+    rank.progress().await(attempt.schedule);
+    MpiFailure failure = attempt.schedule.failure();
+    if (failure == null) {
+      assertThat(miscount.mustFail(rank.world().rank())).as("%s must fail", miscount).isFalse();
+      assertThat(attempt.hasRightResult()).as("the result of %s", miscount).isTrue();
+    } else {
+      assertThat(failure.errorClass())
+          .isIn(ErrorClass.TRUNCATE, ErrorClass.NOT_SAME, ErrorClass.OTHER);
+    }
+    attempt.schedule.release();
+  }
+
+  private static Player inOnePod(Rank rank) {
+    return Player.intra(rank, new int[rank.world().size()], new AlgorithmSelection("", false));
+  }
+
+  private static Region bytes(int count) {
+    return Region.of(new byte[count]);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.rankwire.runtime.collective.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import dev.rankwire.runtime.collective.Collectives;
+import dev.rankwire.runtime.collective.Contents;
+import dev.rankwire.runtime.collective.Player;
+import dev.rankwire.runtime.collective.Trial;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.reduction.Operand;
+import dev.rankwire.runtime.reduction.Operator;
+import dev.rankwire.runtime.reduction.Reduction;
+import dev.rankwire.runtime.testing.ThreadJob;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ScheduleTest {
+  private static final Reduction SUM = Reduction.of(Operator.SUM, Operand.DOUBLE);
+
+  @Test
+  void repeatedCollectivesAllocateNothing() {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    int rounds = 100;
+    ThreadJob.of(2)
+        .run(
+            rank -> {
+              Collectives collectives = new Collectives(rank, rank.world());
+              Player player = new Player(rank, collectives);
+              Region heap = Region.of(new double[1024]);
+              Region direct = Region.of(ByteBuffer.allocateDirect(8192));
+              // Pools fill and classes load in the first batches, so the best one counts.
+              long least = Long.MAX_VALUE;
+              for (int batch = 0; batch < 10; batch++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                for (int round = 0; round < rounds; round++) {
+                  player.run(collectives.barrier());
+                  player.run(collectives.broadcast(heap, round % 2));
+                  player.run(collectives.allreduce(direct, heap, SUM));
+                  player.run(collectives.allreduce(null, direct, SUM));
+                  player.run(collectives.alltoall(heap, direct));
+                }
+                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+              }
+              assertThat(least).isLessThan(rounds);
+            });
+  }
+
+  @Test
+  void rootsThatTakeTurnsEachKeepTheirSchedule() {
+    ThreadJob.of(3)
+        .run(
+            rank -> {
+              Collectives collectives = new Collectives(rank, rank.world());
+              Player player = new Player(rank, collectives);
+              List<Schedule> used = new ArrayList<>();
+              for (int call = 0; call < 6; call++) {
+                int[] sender = {rank.world().rank()};
+                used.add(collectives.broadcast(Region.of(sender), call % 3));
+                player.run(used.getLast());
+                assertThat(sender).containsExactly(call % 3);
+              }
+              assertThat(used.subList(0, 3)).doesNotHaveDuplicates().isEqualTo(used.subList(3, 6));
+            });
+  }
+
+  @Test
+  void aReleasedScheduleStillRunsToItsEnd() {
+    ThreadJob.of(3)
+        .run(
+            rank -> {
+              Collectives collectives = new Collectives(rank, rank.world());
+              double[] abandoned = {1};
+              double[] awaited = {2};
+              collectives.allreduce(null, Region.of(abandoned), SUM).start().release();
+              new Player(rank, collectives)
+                  .run(collectives.allreduce(null, Region.of(awaited), SUM));
+              assertThat(awaited).containsExactly(6);
+              for (int idle = 0; abandoned[0] != 3; ) {
+                idle = rank.progress().step(idle);
+              }
+            });
+  }
+
+  @Test
+  void everyKindFitsBelowThePersistentBitOfATag() {
+    assertThat(CollectiveKind.values()).hasSizeLessThanOrEqualTo(16);
+  }
+
+  @Test
+  void hundredsAreOutstandingWithNoEagerMessages() {
+    Random random = new Random(4);
+    List<Trial> trials = new ArrayList<>();
+    for (int repeat = 0; repeat < 20; repeat++) {
+      Stream.of(CollectiveKind.values())
+          .forEach(kind -> trials.add(new Trial(kind, 5, 0, Contents.any(random), 3, random)));
+    }
+    ThreadJob.inPods(0, 0, 1, 2, 2)
+        .with("EAGER_LIMIT", "0")
+        .with("UNEXPECTED_LIMIT", "0")
+        .run(rank -> new Player(rank, new Collectives(rank, rank.world())).playTogether(trials));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.rankwire.runtime.messaging.progress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class ProgressLockTest {
+  private long count;
+
+  private void increment(ProgressLock lock) {
+    lock.enter();
+    long before = count;
+    lock.enter();
+    lock.exit();
+    count = before + 1;
+    lock.exit();
+  }
+
+  private static <T> T onAnotherThread(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, Thread::startVirtualThread).join();
+  }
+
+  @Test
+  void noUpdateIsLostWhenABiasIsRevokedFromAThreadThatKeepsEntering() throws Exception {
+    for (int round = 0; round < 100; round++) {
+      ProgressLock lock = new ProgressLock(false);
+      count = 0;
+      Thread other =
+          (round % 2 == 0 ? Thread.ofPlatform() : Thread.ofVirtual())
+              .start(
+                  () -> {
+                    for (int i = 0; i < 2000; i++) {
+                      increment(lock);
+                    }
+                  });
+      long own = 0;
+      for (; other.isAlive(); own++) {
+        increment(lock);
+      }
+      other.join();
+      assertThat(count).isEqualTo(own + 2000);
+    }
+  }
+
+  @Test
+  void threadsThatTakeTurnsNeverMakeAWaitShared() {
+    ProgressLock lock = new ProgressLock(false);
+    increment(lock);
+    assertThat(lock.hasSeveralThreads()).isFalse();
+    for (int turn = 0; turn < 20; turn++) {
+      boolean shared =
+          onAnotherThread(
+              () -> {
+                lock.enter();
+                boolean seen = lock.isShared();
+                lock.exit();
+                return seen;
+              });
+      assertThat(shared).isFalse();
+    }
+    assertThat(lock.hasSeveralThreads()).isTrue();
+  }
+
+  @Test
+  void theMutexIsLentAndTakenBackWithoutLettingInAThreadThatWaits() throws Exception {
+    ProgressLock lock = new ProgressLock(false);
+    lock.enter();
+    Thread other = Thread.ofPlatform().start(() -> increment(lock));
+    while (!lock.isShared()) {
+      Thread.onSpinWait();
+    }
+    Lock mutex = lock.lend();
+    assertThat(onAnotherThread(() -> mutex.tryLock())).isFalse();
+    lock.takeBack();
+    assertThat(count).isZero();
+    lock.exit();
+    other.join();
+    assertThat(count).isOne();
+  }
+}

@@ -1,0 +1,174 @@
+package dev.rankwire.runtime.transport.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.runtime.bootstrap.CFunction;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.Sink;
+import dev.rankwire.runtime.transport.BulkTransfer.Exposure;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** A sender and a receiver in this process, which the kernel always lets reach itself. */
+class CmaTransfersTest {
+  private static final long PID = ProcessHandle.current().pid();
+  private static final int BYTES = (4 << 20) + 123;
+  private static final int PROT_NONE = 0;
+  private static final int PROT_READ_WRITE = 3;
+
+  @AutoClose private final Arena arena = Arena.ofShared();
+  private final long receiversInbox = arena.allocate(4096, InboxLayout.LINE).address();
+  private final CooperativeCopy desk = CooperativeCopy.of(receiversInbox);
+  private final CmaTransfers receiver = new CmaTransfers(receiversInbox, 0, arena);
+  private final CmaTransfers sender = new CmaTransfers(arena.allocate(4096).address(), 0, arena);
+  private final CmaLink toReceiver = new CmaLink(PID, sender);
+  private final MemorySegment source = arena.allocateFrom(JAVA_BYTE, randomBytes());
+  private final MemorySegment target = arena.allocate(BYTES);
+
+  private static byte[] randomBytes() {
+    byte[] bytes = new byte[BYTES];
+    new Random(1).nextBytes(bytes);
+    return bytes;
+  }
+
+  private Exposure offer() {
+    toReceiver.helpAt(desk);
+    return toReceiver.offer(Region.of(source));
+  }
+
+  private void pullWhole(Exposure offer) {
+    AtomicInteger completions = new AtomicInteger();
+    target.fill((byte) 0);
+    CmaLink link = new CmaLink(PID, receiver);
+    assertThat(link.pull(offer.descriptor(), Region.of(target), completions::incrementAndGet))
+        .isTrue();
+    assertThat(target.mismatch(source)).isEqualTo(-1);
+    assertThat(receiver.completeOne()).isTrue();
+    assertThat(completions).hasValue(1);
+  }
+
+  /** Pulls again and again, until the other thread has been in time for a half. */
+  private void pullUntil(Exposure offer, BooleanSupplier help) {
+    AtomicBoolean failed = new AtomicBoolean();
+    CompletableFuture<Void> helped =
+        CompletableFuture.runAsync(
+            () -> {
+              while (!help.getAsBoolean() && !failed.get()) {
+                Thread.onSpinWait();
+              }
+            },
+            task -> Thread.ofPlatform().daemon().start(task));
+    try {
+      do {
+        pullWhole(offer);
+      } while (!helped.isDone());
+    } finally {
+      failed.set(true);
+      helped.join();
+    }
+  }
+
+  @Test
+  void aReceiverCopiesBothHalvesIfTheSenderIsAway() {
+    pullWhole(offer());
+    assertThat(sender.help()).isFalse();
+  }
+
+  @Test
+  void aSenderThatPollsCopiesOneHalf() {
+    pullUntil(offer(), sender::help);
+  }
+
+  @Test
+  void aReceiverCopiesTheHalfThatItsSenderFailedAt() {
+    pullUntil(
+        offer(),
+        () -> {
+          boolean taken = desk.take(PID);
+          if (taken) {
+            desk.finish(false);
+          }
+          return taken;
+        });
+  }
+
+  @Test
+  void aSenderHelpsOnlyWithItsOwnOpenOffers() {
+    Exposure offer = offer();
+    desk.ask(PID + 1, source.address(), target.address(), BYTES);
+    assertThat(sender.help()).isFalse();
+    desk.ask(PID, source.address(), target.address(), BYTES);
+    offer.close();
+    assertThat(sender.help()).isFalse();
+    offer();
+    assertThat(sender.help()).isTrue();
+    assertThat(target.mismatch(source)).isEqualTo(-1);
+  }
+
+  @Test
+  void aSinkReadsOnlyLongMessagesItself() {
+    CountingSink sink = new CountingSink();
+    CmaLink link = new CmaLink(PID, receiver);
+    assertThat(link.pull(offer().descriptor(), sink.of(64 * 1024), () -> {})).isFalse();
+    assertThat(link.pull(offer().descriptor(), sink.of(BYTES), () -> {})).isTrue();
+    assertThat(sink.taken).isEqualTo(BYTES);
+  }
+
+  @Test
+  void aSinkLearnsHowFarARefusedReadCame() {
+    long half = 1 << 20;
+    MemorySegment torn = arena.allocate(2 * half, half);
+    Exposure offer = toReceiver.offer(Region.of(torn));
+    CountingSink sink = new CountingSink();
+    CFunction protect = new CFunction("mprotect");
+    assertThat(protect.call(torn.address() + half, half, PROT_NONE, 0)).isZero();
+    try {
+      CmaLink link = new CmaLink(PID, receiver);
+      assertThat(link.pull(offer.descriptor(), sink.of(2 * half), () -> {})).isFalse();
+    } finally {
+      protect.call(torn.address() + half, half, PROT_READ_WRITE, 0);
+    }
+    assertThat(sink.ignored).isEqualTo(sink.taken).isEqualTo(half);
+  }
+
+  private static final class CountingSink implements Sink {
+    long taken;
+    long ignored;
+
+    Region of(long bytes) {
+      return new Region().select(0, this, bytes);
+    }
+
+    @Override
+    public void ignoreFirst(long bytes) {
+      ignored = bytes;
+    }
+
+    @Override
+    public void unpack(Region buffer, long streamOffset, long fromAddress, long length) {
+      taken += length;
+    }
+
+    @Override
+    public void pack(Region buffer, long streamOffset, long toAddress, long length) {
+      throw new UnsupportedOperationException();
+    }
+  }
+
+  @Test
+  void aProcessIsGoneOnlyOnceItHasEnded() throws Exception {
+    CrossMemoryAttach memory = new CrossMemoryAttach(arena);
+    Process child = new ProcessBuilder("cat").start();
+    assertThat(memory.isGone(child.pid(), 1)).isFalse();
+    child.destroyForcibly().waitFor();
+    assertThat(memory.isGone(child.pid(), 1)).isTrue();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.rankwire.runtime.transport.tcp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.transport.BulkTransfer.Exposure;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RendezvousTargetsTest {
+  private final AddressWindow window = new AddressWindow();
+  private final SocketBuffer incoming = new SocketBuffer(new SocketMemory(0));
+  private final RendezvousTargets landings = new RendezvousTargets(incoming, window);
+  private final byte[] target = new byte[200];
+  private final Exposure landing = landings.open(Region.of(target));
+
+  private static byte[] ones(int count) {
+    byte[] bytes = new byte[count];
+    Arrays.fill(bytes, (byte) 1);
+    return bytes;
+  }
+
+  private void arrive(int bytes) {
+    Region.of(ones(bytes)).read(0, incoming.append(bytes), bytes);
+    landings.takeBuffered();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-1, 64", "1, 64", "4294967296, 64", "0, 0", "0, -64", "0, 201", "0, 65"})
+  void aPieceMustFitAnOpenLanding(long number, long length) {
+    assertThat(landings.startPiece(number, length)).isFalse();
+    assertThat(landings.isInsidePiece()).isFalse();
+  }
+
+  @Test
+  void anArrayIsFilledInWholeLinesUntilTheEnd() {
+    assertThat(landings.startPiece(RendezvousTargets.numberOf(landing.descriptor()), 200)).isTrue();
+    arrive(100);
+    assertThat(target).isEqualTo(Arrays.copyOf(ones(64), 200));
+    assertThat(landing.isFilled()).isFalse();
+
+    arrive(105);
+    assertThat(landing.isFilled()).isTrue();
+    assertThat(target).isEqualTo(ones(200));
+    assertThat(incoming.size()).isEqualTo(5);
+    assertThat(landings.startPiece(0, 64)).isFalse();
+  }
+
+  @Test
+  void aReceiveThatHasGivenUpIsNeverWrittenAgain() {
+    assertThat(landings.startPiece(0, 128)).isTrue();
+    arrive(64);
+    landing.close();
+    arrive(64);
+
+    assertThat(target).isEqualTo(Arrays.copyOf(ones(64), 200));
+    assertThat(incoming.isEmpty()).isTrue();
+    assertThat(landings.startPiece(0, 64)).isFalse();
+  }
+}
