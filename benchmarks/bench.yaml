@@ -1,4 +1,4 @@
-# Measures messages, collectives and windows between two pods. See docs/bench.md.
+# Measures messages, collectives and windows between two pods. See docs/guides/bench.md.
 apiVersion: rankwire.dev/v1
 kind: MPIJob
 metadata:

@@ -1,4 +1,4 @@
-# Measures latency, bandwidth and costs over RDMA between two nodes. See docs/rdma.md.
+# Measures latency, bandwidth and costs over RDMA between two nodes. See docs/internals/rdma.md.
 apiVersion: rankwire.dev/v1
 kind: MPIJob
 metadata:

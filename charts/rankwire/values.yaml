@@ -1,4 +1,4 @@
-# docs/operating.md explains these values.
+# docs/guides/operating.md explains these values.
 
 imagePullPolicy: IfNotPresent
 # Names of Secrets in the release's namespace, for the operator's and the device plugin's images.
@@ -41,7 +41,7 @@ rdma:
     trafficClass: null
 
 kubeflow:
-  # Also runs MPIJobs of kubeflow.org/v2beta1. Stop Kubeflow's own operator first: see docs/kubeflow.md.
+  # Also runs MPIJobs of kubeflow.org/v2beta1. Stop Kubeflow's own operator first: see docs/guides/kubeflow.md.
   enabled: false
   # Installs a CRD for them unless the cluster has one. Turn off where Kubeflow's CRD is installed
   # and the chart is rendered without a look at the cluster, as by "helm template" and Argo CD.

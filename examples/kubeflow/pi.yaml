@@ -1,4 +1,4 @@
-# A job in Kubeflow's form. It needs the chart's kubeflow.enabled: see docs/kubeflow.md.
+# A job in Kubeflow's form. It needs the chart's kubeflow.enabled: see docs/guides/kubeflow.md.
 apiVersion: kubeflow.org/v2beta1
 kind: MPIJob
 metadata:

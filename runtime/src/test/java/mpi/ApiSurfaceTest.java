@@ -41,7 +41,8 @@ class ApiSurfaceTest {
 
   @Test
   void theTableOfFunctionsNamesRealMethods() throws Exception {
-    Path page = Path.of(System.getProperty("rankwire.checkout"), "docs", "mpi-functions.md");
+    Path page =
+        Path.of(System.getProperty("rankwire.checkout"), "docs", "reference", "mpi-functions.md");
     List<String> functions = new ArrayList<>();
     int needless = 0;
     for (String line : Files.readAllLines(page)) {

@@ -16,7 +16,7 @@ record Baseline(Path folder) {
     if (!breaks.isEmpty()) {
       breaks.forEach(System.err::println);
       System.err.println(
-          "baseline: these are breaks, so nothing was recorded. See docs/compatibility.md.");
+          "baseline: these are breaks, so nothing was recorded. See docs/reference/compatibility.md.");
       System.exit(1);
     }
   }

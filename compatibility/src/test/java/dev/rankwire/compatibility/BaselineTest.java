@@ -18,7 +18,9 @@ class BaselineTest {
   @EnumSource
   void nothingThatWasReleasedIsBroken(Surface surface) throws IOException {
     assertThat(Baseline.OF_CHECKOUT.fileOf(surface)).isNotEmptyFile();
-    assertThat(Baseline.OF_CHECKOUT.breaks(surface)).as("see docs/compatibility.md").isEmpty();
+    assertThat(Baseline.OF_CHECKOUT.breaks(surface))
+        .as("see docs/reference/compatibility.md")
+        .isEmpty();
   }
 
   /** The last release is made to differ from the checkout, which has then broken it. */

@@ -29,7 +29,7 @@ class GeneratedCrdTest {
   @Test
   void theManualHoldsTheFieldsOfTheCrd() throws IOException {
     JsonNode crd = new ObjectMapper().readTree(CHART_FILES.resolve("mpijobs.json").toFile());
-    assertHolds(CHECKOUT.resolve("docs/mpijob-fields.md"), FieldReference.of(crd));
+    assertHolds(CHECKOUT.resolve("docs/reference/mpijob-fields.md"), FieldReference.of(crd));
   }
 
   @ParameterizedTest

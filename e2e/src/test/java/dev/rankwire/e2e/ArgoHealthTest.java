@@ -39,7 +39,7 @@ record ArgoHealthTest(Cluster cluster, Sandbox sandbox) {
   }
 
   private String healthOf(GenericKubernetesResource job) throws IOException {
-    String manual = Files.readString(Command.CHECKOUT.resolve("docs/gitops.md"));
+    String manual = Files.readString(Command.CHECKOUT.resolve("docs/guides/gitops.md"));
     assertThat(manual).contains(KEY);
     int start = manual.indexOf(KEY) + KEY.length();
     String program =

@@ -26,6 +26,11 @@ public final class Command {
     return this;
   }
 
+  public Command in(Path folder) {
+    builder.directory(folder.toFile());
+    return this;
+  }
+
   public Command stdin(String text) {
     input = text;
     return this;

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -31,22 +30,23 @@ record Page(Path file, Node document) {
   }
 
   static List<Page> all() throws IOException {
-    List<Page> pages = new ArrayList<>();
-    for (Path folder : List.of(Command.CHECKOUT, Command.CHECKOUT.resolve("docs"))) {
-      try (Stream<Path> files = Files.list(folder)) {
-        files.filter(Page::isOne).sorted().map(Page::at).forEach(pages::add);
-      }
+    try (Stream<Path> top = Files.list(Command.CHECKOUT);
+        Stream<Path> docs = Files.walk(Command.CHECKOUT.resolve("docs"))) {
+      return Stream.concat(top, docs).filter(Page::isOne).sorted().map(Page::at).toList();
     }
-    return pages;
   }
 
   static boolean isOne(Path file) {
     return file.toString().endsWith(".md");
   }
 
+  List<FencedCodeBlock> blocks() {
+    return nodesOf(FencedCodeBlock.class).toList();
+  }
+
   List<String> blocksIn(String language) {
-    return nodesOf(FencedCodeBlock.class)
-        .filter(block -> block.getInfo().equals(language))
+    return blocks().stream()
+        .filter(block -> block.getInfo().split(" ", 2)[0].equals(language))
         .map(FencedCodeBlock::getLiteral)
         .toList();
   }

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.LoggerFactory;
 
-/** The device plugin's process. Its settings are described in docs/device-plugin.md. */
+/** The device plugin's process. Its settings are described in docs/reference/device-plugin.md. */
 public final class PluginMain {
   /** Sysfs sends no events for a port's state, so it is polled. */
   private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(2);

@@ -33,7 +33,7 @@ class PlotsTest {
 
   @Test
   void theCommittedPlotsAreThoseOfTheTables() throws IOException {
-    Path docs = Path.of(System.getProperty("rankwire.checkout"), "docs");
+    Path docs = Path.of(System.getProperty("rankwire.checkout"), "docs", "reference");
     Map<String, String> plots = Plots.of(Files.readString(docs.resolve("performance.md")));
 
     assertThat(plots).isNotEmpty();

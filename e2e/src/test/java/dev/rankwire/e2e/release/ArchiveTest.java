@@ -81,7 +81,7 @@ class ArchiveTest {
       assertThat(home.resolve(name)).hasSameBinaryContentAs(Release.FOLDER.resolve(name));
     }
     assertThat(home.resolve("legal/java.base/LICENSE")).isNotEmptyFile();
-    assertThat(home.resolve("docs/installing.md")).isNotEmptyFile();
+    assertThat(home.resolve("docs/guides/installing.md")).isNotEmptyFile();
     assertThat(home.resolve("charts/rankwire/Chart.yaml")).isNotEmptyFile();
   }
 }

@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.ToIntFunction;
 
-/** Refuses to create pods that the operator could not hold. docs/scale.md states the limits. */
+/**
+ * Refuses to create pods that the operator could not hold. docs/reference/scale.md states the
+ * limits.
+ */
 public final class JobLimits {
   /** This and the next bound the memory of one pod while it is built and sent. */
   private static final int MAX_TEMPLATE_BYTES = 512 << 10;

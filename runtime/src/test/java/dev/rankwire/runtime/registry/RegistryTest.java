@@ -45,6 +45,8 @@ class RegistryTest {
     String page = SettingsPage.text();
     Path checkout = Path.of(System.getProperty("rankwire.checkout"));
     Path generated = Files.writeString(checkout.resolve("runtime/target/settings.md"), page);
-    assertThat(checkout.resolve("docs/settings.md")).as("a copy of %s", generated).hasContent(page);
+    assertThat(checkout.resolve("docs/reference/settings.md"))
+        .as("a copy of %s", generated)
+        .hasContent(page);
   }
 }
