@@ -177,7 +177,7 @@ public abstract class Comm implements Freeable, Cloneable {
     }
     deleteAttributes();
     run(() -> freed.session().dynamic.farewells.start(freed.membership()));
-    run(() -> freed.session().recovery.forget(freed.membership()));
+    run(() -> freed.session().recovery.free(freed.membership()));
     run(freed.membership()::free);
     live = null;
     creation = null;
@@ -2565,7 +2565,7 @@ public abstract class Comm implements Freeable, Cloneable {
   final void bind(RankState owner, Membership membership) {
     session = owner;
     owner.dynamic.farewells.add(membership);
-    owner.recovery.enrol(membership);
+    owner.recovery.register(membership);
     live =
         new Live(
             owner,

@@ -1,8 +1,8 @@
 package mpi;
 
-import dev.rankwire.runtime.registry.Control;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.registry.Syntax;
+import dev.rankwire.runtime.registry.ToolSetting;
 import org.jspecify.annotations.Nullable;
 
 /** A setting of the runtime, which a {@link ControlHandle} reads and writes. */
@@ -26,9 +26,9 @@ public final class ControlVariable extends ToolVariable {
   }
 
   private final Tool tool;
-  private final Control control;
+  private final ToolSetting control;
 
-  ControlVariable(Tool tool, int index, Control control) {
+  ControlVariable(Tool tool, int index, ToolSetting control) {
     super(index, control, enumerationOf(control));
     this.tool = tool;
     this.control = control;
@@ -85,7 +85,7 @@ public final class ControlVariable extends ToolVariable {
     };
   }
 
-  private static @Nullable ToolEnumeration enumerationOf(Control control) {
+  private static @Nullable ToolEnumeration enumerationOf(ToolSetting control) {
     Syntax syntax = control.setting().syntax();
     return syntax.kind() == Syntax.Kind.ONE_OF
         ? new ToolEnumeration(control.label(), syntax.choices())

@@ -52,7 +52,7 @@ final class DynamicProcesses {
 
   /** The last step of Init. */
   void meetParents() {
-    if (!world.derive(parent, _ -> spawner.meetParents(world.membership())).isNull()) {
+    if (!world.derive(parent, _ -> spawner.connectToParents(world.membership())).isNull()) {
       parent.setName("MPI_COMM_PARENT");
     }
   }
@@ -165,8 +165,8 @@ final class DynamicProcesses {
     return comm.membership();
   }
 
-  private static Supplier<Ports.Call> call(@Nullable String port, @Nullable Info info) {
-    return () -> new Ports.Call(portName(port), Info.hints(info));
+  private static Supplier<Ports.PortRequest> call(@Nullable String port, @Nullable Info info) {
+    return () -> new Ports.PortRequest(portName(port), Info.hints(info));
   }
 
   private static String portName(@Nullable String port) {

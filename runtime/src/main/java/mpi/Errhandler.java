@@ -83,7 +83,7 @@ public final class Errhandler {
 
   void handle(Comm comm, RankState session, MPIException error) {
     if (function != null) {
-      session.progress.outside(() -> function.accept(comm, error));
+      session.progress.runUnlocked(() -> function.accept(comm, error));
     } else if (this == FATAL) {
       session.abort(error);
     }
@@ -92,7 +92,7 @@ public final class Errhandler {
   /** A file's handler may be called while MPI is not running, when there is no lock. */
   private static void unlocked(Comm comm, Runnable handler) {
     if (comm.isUsable()) {
-      comm.session().progress.outside(handler);
+      comm.session().progress.runUnlocked(handler);
     } else {
       handler.run();
     }

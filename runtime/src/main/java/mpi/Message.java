@@ -3,7 +3,7 @@ package mpi;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.matching.UnexpectedMessage;
+import dev.rankwire.runtime.messaging.UnexpectedMessage;
 import java.lang.foreign.MemorySegment.Scope;
 import java.nio.Buffer;
 import java.util.Objects;
@@ -74,7 +74,7 @@ public final class Message {
                 owner,
                 claimed == null
                     ? CompletedOperation.RECEIVE
-                    : owner.session().messenger.receiveClaimed(buffer, claimed).holding(held));
+                    : owner.session().messenger.receiveMatched(buffer, claimed).holding(held));
           } finally {
             ArenaHolds.release(held);
           }

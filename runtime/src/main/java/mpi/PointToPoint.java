@@ -7,10 +7,10 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.PeerFailures;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Transfer;
-import dev.rankwire.runtime.messaging.matching.UnexpectedMessage;
-import dev.rankwire.runtime.messaging.peer.PeerFailures;
+import dev.rankwire.runtime.messaging.UnexpectedMessage;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import java.lang.foreign.MemorySegment.Scope;
 import org.jspecify.annotations.Nullable;
@@ -164,7 +164,7 @@ final class PointToPoint {
       if (arrival == null) {
         return null;
       } else if (claimant != null) {
-        claimant.hold(comm, messenger.claim(communicator, source, tag));
+        claimant.hold(comm, messenger.matchedProbe(communicator, source, tag));
       }
       return new Status(arrival.source(), arrival.tag(), arrival.size());
     } catch (MpiFailure e) {
@@ -264,7 +264,7 @@ final class PointToPoint {
   private void awaitMatch(Receive wildcard) {
     for (int idle = 0; wildcard.awaitsAnySource(); ) {
       idle = progress.step(idle);
-      if (messenger.losses().isStalled(wildcard)) {
+      if (messenger.peerFailures().isStalled(wildcard)) {
         messenger.cancel(wildcard);
         wildcard.release();
         throw PeerFailures.stall(ErrorClass.PROC_FAILED);

@@ -41,8 +41,8 @@ final class RankState {
     messenger = rank.messenger();
     progress = rank.progress();
     recovery = new Recovery(rank);
-    memberships = new CommunicatorCreation(rank, recovery.partings());
-    dynamic = new DynamicProcesses(rank, memberships, recovery.partings(), world, self);
+    memberships = new CommunicatorCreation(rank, recovery.failedDisconnects());
+    dynamic = new DynamicProcesses(rank, memberships, recovery.failedDisconnects(), world, self);
     bufferedSends = new BufferedSends(messenger, progress);
   }
 

@@ -3,10 +3,10 @@ package mpi;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.messaging.Operation;
+import dev.rankwire.runtime.messaging.PeerFailures;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Send;
 import dev.rankwire.runtime.messaging.Transfer;
-import dev.rankwire.runtime.messaging.peer.PeerFailures;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import java.util.Arrays;
 import java.util.Objects;
@@ -235,7 +235,7 @@ public class Request implements Freeable {
 
   /** The program cannot learn when a freed send finishes, and so when its arena could be closed. */
   private void leaveArena(Send send) {
-    comm.session().messenger.retractOffer(send);
+    comm.session().messenger.withdrawBuffer(send);
     for (int idle = 0; send.isExposed(); ) {
       idle = comm.session().progress.step(idle);
     }
@@ -252,7 +252,7 @@ public class Request implements Freeable {
   private boolean isStalled() {
     return operation instanceof Receive receive
         && receive.awaitsAnySource()
-        && comm.session().messenger.losses().isStalled(receive);
+        && comm.session().messenger.peerFailures().isStalled(receive);
   }
 
   private void checkNotStalled() {

@@ -3,9 +3,9 @@ package mpi;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.registry.Category;
-import dev.rankwire.runtime.registry.Control;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.registry.ToolSetting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -61,7 +61,7 @@ public final class Tool implements AutoCloseable {
 
   Tool(Registry registry) {
     this.registry = registry;
-    for (Control control : Control.all()) {
+    for (ToolSetting control : ToolSetting.all()) {
       controls.add(new ControlVariable(this, controls.size(), control));
     }
     for (Counter counter : Counter.values()) {

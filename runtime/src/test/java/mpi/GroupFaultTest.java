@@ -106,7 +106,7 @@ class GroupFaultTest {
                 () ->
                     session
                         .recovery
-                        .partings()
+                        .failedDisconnects()
                         .announce(session.memberships.split(all.membership(), 0, 0)));
             made.await();
             return;

@@ -160,7 +160,7 @@ class MemoryUseTest {
     RankState session = world.session();
     world.run(
         () -> {
-          for (int idle = 0; session.recovery.remembered() > most; ) {
+          for (int idle = 0; session.recovery.retainedEntries() > most; ) {
             idle = session.progress.step(idle);
           }
         });

@@ -4,9 +4,9 @@ import dev.rankwire.pmi.protocol.RankEnvironment;
 import dev.rankwire.pmi.protocol.RankProfile;
 import dev.rankwire.pmi.protocol.Survival;
 import dev.rankwire.runtime.collective.ForcedAlgorithms;
-import dev.rankwire.runtime.registry.Control;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Syntax;
+import dev.rankwire.runtime.registry.ToolSetting;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ final class Settings {
 
   static Item describe() {
     Item all = new Item();
-    for (Control control : Control.all()) {
+    for (ToolSetting control : ToolSetting.all()) {
       String name = control.isBound() ? control.label() : control.setting().variable();
       Item setting =
           describe(control.setting().syntax())

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rankwire.fuzz.Inputs;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.protocol.Frames;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.Link;
 import java.lang.foreign.Arena;
@@ -76,7 +75,7 @@ public final class FrameFuzzer implements Link {
     } else if (choice == 7) {
       messenger.revoke(script.get() & 2);
     } else {
-      long head = Frames.head(script.get() & 0xff, script.get() & 0xff, (int) number(script));
+      long head = Frames.header(script.get() & 0xff, script.get() & 0xff, (int) number(script));
       long word1 = number(script);
       long word2 = number(script);
       int length = Math.floorMod(number(script), MAX_PAYLOAD + 1);
@@ -86,7 +85,7 @@ public final class FrameFuzzer implements Link {
       script.position(script.position() + given);
       messenger.sink().onFrame(PEER, head, word1, word2, PAYLOAD.address(), length);
     }
-    messenger.outbox().poll();
+    messenger.sendProtocol().poll();
   }
 
   /** One byte gives the values that make sense to the protocol; the highest asks for any value. */

@@ -90,7 +90,7 @@ public interface Bootstrap {
   default void listen(ControlMessage.Verb verb, Consumer<ControlMessage> listener) {}
 
   /** Replies to something that a listener has heard, from any thread. */
-  default void answer(ControlMessage reply) {}
+  default void reply(ControlMessage reply) {}
 
   /** In a job that survives its ranks' deaths, says that this rank's death would now be one. */
   default void reportJoined() {}

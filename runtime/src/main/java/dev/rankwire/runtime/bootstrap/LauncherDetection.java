@@ -19,7 +19,7 @@ public final class LauncherDetection {
   public static Bootstrap fromEnvironment(Map<String, String> environment) {
     Bootstrap bootstrap =
         environment.containsKey(RankEnvironment.PMI_FD) ? overPmi(environment) : alone(environment);
-    MainThreadWatch.install(bootstrap);
+    MainExceptionHandler.install(bootstrap);
     return bootstrap;
   }
 

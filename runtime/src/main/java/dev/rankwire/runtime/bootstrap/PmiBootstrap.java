@@ -112,7 +112,7 @@ final class PmiBootstrap implements Bootstrap {
   }
 
   @Override
-  public void answer(ControlMessage reply) {
+  public void reply(ControlMessage reply) {
     tellAgent(reply.verb(), reply.status(), reply.text());
   }
 

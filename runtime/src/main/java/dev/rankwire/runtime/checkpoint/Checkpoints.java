@@ -50,7 +50,7 @@ public final class Checkpoints {
             mine -> {
               Path given = absolute(folder);
               if (team.rank() == 0) {
-                AttemptFence first = AttemptFence.take(given, rank.joiningNanos(), startedNanos);
+                AttemptFence first = AttemptFence.take(given, rank.initStartNanos(), startedNanos);
                 mine[0] = first.started();
                 mine[1] = first.token();
               }

@@ -53,7 +53,7 @@ public final class Disconnects {
 
   public void add(Membership made) {
     if (made.spansGroups()) {
-      partings.whenOneParts(this::answerPartings);
+      partings.onDisconnect(this::answerPartings);
       connected.add(made);
     }
   }
@@ -80,7 +80,7 @@ public final class Disconnects {
     List.copyOf(underWay).forEach(this::finish);
     // A revoked communicator has no barrier, and the word of that must not end with this rank.
     // A guest that is busy or paused takes it later. The link to one that has ended fails.
-    for (int idle = 0; !messenger.notices().areGuestsFlushed(); ) {
+    for (int idle = 0; !messenger.controlMessages().areRemoteGroupsFlushed(); ) {
       idle = progress.step(idle);
     }
   }
@@ -99,11 +99,11 @@ public final class Disconnects {
     farewell.awaited = true;
     int deathsSeen = 0;
     for (int idle = 0; !farewell.barrier.isDone(); idle = progress.step(idle)) {
-      if (farewell.announced && partings.haveAllParted(farewell.membership)) {
+      if (farewell.announced && partings.haveAllDisconnected(farewell.membership)) {
         break;
       }
-      if (deathsSeen != messenger.losses().deaths()) {
-        deathsSeen = messenger.losses().deaths();
+      if (deathsSeen != messenger.peerFailures().deaths()) {
+        deathsSeen = messenger.peerFailures().deaths();
         if (mayBeHalfMade(farewell)) {
           break;
         }
@@ -121,7 +121,7 @@ public final class Disconnects {
   }
 
   private void answer(Disconnect farewell) {
-    if (partings.hasAnyParted(farewell.membership)) {
+    if (partings.hasAnyDisconnected(farewell.membership)) {
       announce(farewell);
     }
   }
@@ -139,6 +139,7 @@ public final class Disconnects {
    * barrier. Nobody needs a rank to stay for a communicator on which it has sent nothing.
    */
   private boolean mayBeHalfMade(Disconnect farewell) {
-    return farewell.silent && farewell.membership.peers().anyMatch(messenger.losses()::isDead);
+    return farewell.silent
+        && farewell.membership.peers().anyMatch(messenger.peerFailures()::isDead);
   }
 }

@@ -29,7 +29,7 @@ public final class Ports {
   private static final Duration FOR_EVER = Duration.ofDays(36_500);
 
   /** A port's name, and the pairs of the info that came with it. */
-  public record Call(String port, Map<String, String> hints) {}
+  public record PortRequest(String port, Map<String, String> hints) {}
 
   private final Rank rank;
   private final CommunicatorCreation memberships;
@@ -72,22 +72,22 @@ public final class Ports {
     open.clear();
   }
 
-  public Membership accept(Membership group, int root, Supplier<Call> atRoot) {
+  public Membership accept(Membership group, int root, Supplier<PortRequest> atRoot) {
     return meet(group, root, () -> new LeaderConnection(answer(atRoot.get()), false));
   }
 
-  public Membership connect(Membership group, int root, Supplier<Call> atRoot) {
+  public Membership connect(Membership group, int root, Supplier<PortRequest> atRoot) {
     return meet(group, root, () -> new LeaderConnection(dial(atRoot.get()), true));
   }
 
   /** The process at the other end of a socket, which stays open. */
   public Membership join(Membership self, Socket socket) {
     LeaderConnection line = new LeaderConnection(socket, true);
-    return memberships.meet(
+    return memberships.connectThrough(
         self, 0, ours -> errands.run(ErrorClass.OTHER, "cannot join", () -> line.swap(ours)));
   }
 
-  private Socket answer(Call call) {
+  private Socket answer(PortRequest call) {
     ListeningPort port = named(call.port());
     Duration patience = patienceOf(call);
     return errands.run(
@@ -96,7 +96,7 @@ public final class Ports {
         () -> port.accept(patience));
   }
 
-  private Socket dial(Call call) {
+  private Socket dial(PortRequest call) {
     Duration reach = Duration.ofSeconds(rank.registry().number(Setting.CONNECT_TIMEOUT_SECONDS));
     Duration patience = patienceOf(call);
     return errands.run(
@@ -107,10 +107,10 @@ public final class Ports {
 
   private Membership meet(Membership group, int root, Supplier<LeaderConnection> opener) {
     if (group.communicator().rank() != root) {
-      return memberships.meet(group, root, null);
+      return memberships.connectThrough(group, root, null);
     }
     try (LineOnDemand line = new LineOnDemand(opener)) {
-      return memberships.meet(group, root, line::swap);
+      return memberships.connectThrough(group, root, line::swap);
     }
   }
 
@@ -123,7 +123,7 @@ public final class Ports {
     return port;
   }
 
-  private static Duration patienceOf(Call call) {
+  private static Duration patienceOf(PortRequest call) {
     String seconds = call.hints().get("timeout");
     if (seconds != null && !seconds.matches("[0-9]{1,9}")) {
       throw new MpiFailure(

@@ -53,7 +53,7 @@ public final class Spawner {
             awaiting.put(opened.getFirst(), ports.named(opened.getFirst()));
             rank.bootstrap().listen(Verb.CHILD_LOST, this::onChildLost);
             launch(new SpawnRequest(programs, Map.of(SpawnRequest.PARENT_PORT, opened.getFirst())));
-            return new Ports.Call(opened.getFirst(), programs.getFirst().hints());
+            return new Ports.PortRequest(opened.getFirst(), programs.getFirst().hints());
           });
     } catch (MpiFailure e) {
       throw e.errorClass() == ErrorClass.PORT
@@ -66,9 +66,11 @@ public final class Spawner {
   }
 
   /** Collective over a new group's world. Null if it was not spawned. */
-  public @Nullable Membership meetParents(Membership world) {
+  public @Nullable Membership connectToParents(Membership world) {
     String port = rank.bootstrap().parentPort();
-    return port == null ? null : ports.connect(world, 0, () -> new Ports.Call(port, Map.of()));
+    return port == null
+        ? null
+        : ports.connect(world, 0, () -> new Ports.PortRequest(port, Map.of()));
   }
 
   /** A group that has lost a rank will not call, if it has not yet. On any thread. */

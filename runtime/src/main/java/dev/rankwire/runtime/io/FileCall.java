@@ -74,7 +74,7 @@ public final class FileCall extends Operation {
     after(
         roll.gather(),
         () -> {
-          if (roll.culprit() == CheckedAllgather.NOBODY) {
+          if (roll.failedRank() == CheckedAllgather.NONE) {
             next.accept(roll.numbersByRank());
           } else {
             failAfter(roll);
@@ -124,9 +124,9 @@ public final class FileCall extends Operation {
   }
 
   private void failAfter(CheckedAllgather roll) {
-    MpiFailure own = roll.culprit() == team.rank() ? ownFailure : null;
+    MpiFailure own = roll.failedRank() == team.rank() ? ownFailure : null;
     after(
-        roll.explain(),
+        roll.broadcastFailure(),
         () -> {
           throw own != null ? own : roll.failure();
         });

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives each member of an intracommunicator every member's numbers, or else the first member's
  * failure. The caller runs the exchanges, in a blocking call or a nonblocking one: {@link #gather},
- * and then {@link #explain} if there is a {@link #culprit}.
+ * and then {@link #broadcastFailure} if there is a {@link #failedRank}.
  */
 public final class CheckedAllgather {
-  public static final int NOBODY = -1;
+  public static final int NONE = -1;
 
   private static final int MESSAGE_BYTES = 1024;
 
@@ -41,14 +41,14 @@ public final class CheckedAllgather {
     return members.collectives().allgather(Region.of(sent), Region.of(all));
   }
 
-  /** The lowest rank that has failed, or {@link #NOBODY}. */
-  public int culprit() {
+  /** The lowest rank that has failed, or {@link #NONE}. */
+  public int failedRank() {
     for (int member = 0; member < members.localSize(); member++) {
       if (codeOf(member) != 0) {
         return member;
       }
     }
-    return NOBODY;
+    return NONE;
   }
 
   public long[][] numbersByRank() {
@@ -58,15 +58,15 @@ public final class CheckedAllgather {
   }
 
   /** Has the culprit tell the others what {@link #failure} is to say. */
-  public Schedule explain() {
+  public Schedule broadcastFailure() {
     String text = own == null ? "" : String.valueOf(own.getMessage());
     message = Arrays.copyOf(text.getBytes(UTF_8), MESSAGE_BYTES);
-    return members.collectives().broadcast(Region.of(message), culprit());
+    return members.collectives().broadcast(Region.of(message), failedRank());
   }
 
   @SuppressWarnings("EnumOrdinal") // The order is the numbering.
   public MpiFailure failure() {
-    int culprit = culprit();
+    int culprit = failedRank();
     return new MpiFailure(
         ErrorClass.values()[codeOf(culprit)],
         "on rank " + culprit + ", " + new String(message, UTF_8).trim());

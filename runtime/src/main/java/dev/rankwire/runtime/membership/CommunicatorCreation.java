@@ -101,7 +101,7 @@ public final class CommunicatorCreation {
     }
     if (failure != null) {
       if (parent.spansGroups()) {
-        withdrawals.withdraw(
+        withdrawals.abort(
             mine.main(),
             IntStream.of(ranks).map(setup::peerOf).filter(peer -> peer != parent.self()).toArray());
       }
@@ -119,7 +119,7 @@ public final class CommunicatorCreation {
   /** An intercommunicator between two groups. Only the leader has a {@code bridge}. */
   public Membership connect(Membership group, int leader, @Nullable Bridge bridge) {
     if (bridge == null) {
-      return meet(group, leader, null);
+      return connectThrough(group, leader, null);
     }
     ContextIdExchange all;
     try {
@@ -130,18 +130,19 @@ public final class CommunicatorCreation {
       trade(bridge.communicator(), null, other, Region.of(new int[1]), other, bridge.tag());
       throw e;
     }
-    return meet(group, leader, ours -> swap(bridge, ours), all);
+    return connectThrough(group, leader, ours -> swap(bridge, ours), all);
   }
 
   /**
    * The same for leaders that have some other {@code line} on which to trade bytes. An {@link
    * MpiFailure} that it throws is thrown on every rank of the group.
    */
-  public Membership meet(Membership group, int leader, @Nullable UnaryOperator<byte[]> line) {
-    return meet(group, leader, line, exchange(group, 0, 0));
+  public Membership connectThrough(
+      Membership group, int leader, @Nullable UnaryOperator<byte[]> line) {
+    return connectThrough(group, leader, line, exchange(group, 0, 0));
   }
 
-  private Membership meet(
+  private Membership connectThrough(
       Membership group, int leader, @Nullable UnaryOperator<byte[]> line, ContextIdExchange all) {
     List<ContextIds> local = all.local();
     List<ContextIds> remote =
@@ -168,7 +169,7 @@ public final class CommunicatorCreation {
       Communicator over, @Nullable Region out, int to, Region in, int from, int tag) {
     Operation receive = messenger.receive(in, over, from, tag);
     try {
-      finish(out == null ? messenger.withhold(over, to, tag) : messenger.send(out, over, to, tag));
+      finish(out == null ? messenger.sendError(over, to, tag) : messenger.send(out, over, to, tag));
     } finally {
       finish(receive);
     }

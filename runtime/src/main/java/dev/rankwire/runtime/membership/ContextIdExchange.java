@@ -74,7 +74,7 @@ final class ContextIdExchange extends Operation implements Progress.Task {
       complete();
     } else {
       if (parent.spansGroups()) {
-        withdrawals.withdraw(
+        withdrawals.abort(
             mine.main(), parent.peers().filter(peer -> peer != parent.self()).toArray());
       }
       fail(cause);

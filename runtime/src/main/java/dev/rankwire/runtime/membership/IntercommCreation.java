@@ -70,12 +70,12 @@ final class IntercommCreation {
   }
 
   private int[] introduce(int members) {
-    RemoteGroupTransports transports = rank.guestTransports();
+    RemoteGroupTransports transports = rank.remoteGroupTransports();
     byte[] ours = new byte[group.localSize() * EndpointAddress.BYTES];
     run(
         group
             .collectives()
-            .allgather(Region.of(transports.ownContact().encode()), Region.of(ours)));
+            .allgather(Region.of(transports.ownAddress().encode()), Region.of(ours)));
     byte[] theirs = relay(ours);
     if (theirs.length != (long) members * EndpointAddress.BYTES) {
       throw malformed();
@@ -84,9 +84,9 @@ final class IntercommCreation {
     MpiFailure obstacle = null;
     try {
       for (int member = 0; member < group.localSize(); member++) {
-        transports.meet(EndpointAddress.decode(ours, member));
+        transports.addPeer(EndpointAddress.decode(ours, member));
       }
-      Arrays.setAll(peers, member -> transports.meet(EndpointAddress.decode(theirs, member)));
+      Arrays.setAll(peers, member -> transports.addPeer(EndpointAddress.decode(theirs, member)));
     } catch (TransportException e) {
       obstacle = new MpiFailure(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);
     } catch (MpiFailure e) {

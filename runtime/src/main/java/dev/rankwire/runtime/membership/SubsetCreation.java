@@ -20,12 +20,12 @@ public final class SubsetCreation {
   }
 
   /** What the other members must learn of this one. */
-  public int[] offer() {
+  public int[] ownContexts() {
     return new int[] {mine.main(), mine.setup(), mine.local()};
   }
 
   /** Appends a member, which may be this rank, to the local or the remote group. */
-  public void admit(boolean isLocal, int peer, int[] offer) {
+  public void addMember(boolean isLocal, int peer, int[] offer) {
     (isLocal ? local : remote).add(new ContextIds(peer, 0, 0, offer[0], offer[1], offer[2]));
   }
 

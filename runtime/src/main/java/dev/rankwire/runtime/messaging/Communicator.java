@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.messaging;
 
-import dev.rankwire.runtime.messaging.peer.PeerFailures;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ public final class Communicator {
   private final int[] peers;
   private final int[] contexts;
   private final int[] pods;
-  private final int lane;
+  private final int contextOffset;
   private final @Nullable Communicator local;
   private final Communicator collective;
 
@@ -27,10 +26,10 @@ public final class Communicator {
   public @Nullable BitSet acknowledged;
 
   /** For {@link PeerFailures}: a count of deaths among which no member's is unacknowledged. */
-  public int harmlessDeaths;
+  public int deathsChecked;
 
   /** Whether its wildcard receives are a server's, for which the program does not wait. */
-  public boolean served;
+  public boolean internal;
 
   private @Nullable Object attachment;
   private long sends;
@@ -70,7 +69,7 @@ public final class Communicator {
     this.contexts = contexts;
     this.pods = pods;
     this.local = local;
-    this.lane = lane;
+    this.contextOffset = lane;
     this.collective =
         lane == 0 ? new Communicator(rank, context, peers, contexts, pods, local, 1) : this;
   }
@@ -108,8 +107,8 @@ public final class Communicator {
     return attachment;
   }
 
-  public void markServed() {
-    served = true;
+  public void markInternal() {
+    internal = true;
   }
 
   public void attach(Object state) {
@@ -135,6 +134,6 @@ public final class Communicator {
   }
 
   public int contextOf(int member) {
-    return contexts[member] + lane;
+    return contexts[member] + contextOffset;
   }
 }

@@ -7,19 +7,7 @@ import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.matching.RevokedContexts;
-import dev.rankwire.runtime.messaging.matching.UnexpectedMessage;
-import dev.rankwire.runtime.messaging.peer.Peer;
-import dev.rankwire.runtime.messaging.peer.PeerFailures;
-import dev.rankwire.runtime.messaging.peer.Peers;
 import dev.rankwire.runtime.messaging.progress.Progress;
-import dev.rankwire.runtime.messaging.protocol.ControlMessages;
-import dev.rankwire.runtime.messaging.protocol.FrameDispatcher;
-import dev.rankwire.runtime.messaging.protocol.Frames;
-import dev.rankwire.runtime.messaging.protocol.MatchQueries;
-import dev.rankwire.runtime.messaging.protocol.ReceiveProtocol;
-import dev.rankwire.runtime.messaging.protocol.Rendezvous;
-import dev.rankwire.runtime.messaging.protocol.RendezvousTable;
-import dev.rankwire.runtime.messaging.protocol.SendProtocol;
 import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.FrameSink;
@@ -53,27 +41,35 @@ public final class Messenger {
   private final RevokedContexts revoked = new RevokedContexts();
   private final Bootstrap bootstrap;
   private final Peers peers;
-  private final SendProtocol outbox;
-  private final ReceiveProtocol inbox;
+  private final SendProtocol sendProtocol;
+  private final ReceiveProtocol receiveProtocol;
   private final FrameDispatcher dispatcher;
-  private final ControlMessages notices;
-  private final MatchQueries inquiries;
+  private final ControlMessages controlMessages;
+  private final MatchQueries matchQueries;
   private final BlockAllocator blocks;
-  private final PeerFailures losses;
+  private final PeerFailures peerFailures;
   private int lastContext = SELF_CONTEXT;
 
   public Messenger(Bootstrap bootstrap, Network network, Registry registry) {
     this.bootstrap = bootstrap;
     blocks = new BlockAllocator(MemoryBudget.of(registry).idleBytes());
-    outbox = new SendProtocol(transfers, registry);
-    peers = new Peers(bootstrap.rank(), bootstrap.size(), network, outbox, registry);
-    Rendezvous rendezvous = new Rendezvous(transfers, outbox);
-    inbox = new ReceiveProtocol(network, peers, outbox, rendezvous, revoked, blocks, registry);
-    notices = new ControlMessages(peers, outbox);
-    inquiries = new MatchQueries(peers, outbox, revoked);
+    sendProtocol = new SendProtocol(transfers, registry);
+    peers = new Peers(bootstrap.rank(), bootstrap.size(), network, sendProtocol, registry);
+    Rendezvous rendezvous = new Rendezvous(transfers, sendProtocol);
+    receiveProtocol =
+        new ReceiveProtocol(network, peers, sendProtocol, rendezvous, revoked, blocks, registry);
+    controlMessages = new ControlMessages(peers, sendProtocol);
+    matchQueries = new MatchQueries(peers, sendProtocol, revoked);
     dispatcher =
-        new FrameDispatcher(peers, inbox, outbox, rendezvous, transfers, notices, inquiries);
-    losses = new PeerFailures(peers, peer -> dispatcher.abandon(peer, false));
+        new FrameDispatcher(
+            peers,
+            receiveProtocol,
+            sendProtocol,
+            rendezvous,
+            transfers,
+            controlMessages,
+            matchQueries);
+    peerFailures = new PeerFailures(peers, peer -> dispatcher.abandon(peer, false));
     finishedSend.finish();
   }
 
@@ -82,12 +78,12 @@ public final class Messenger {
     return dispatcher;
   }
 
-  public ControlMessages notices() {
-    return notices;
+  public ControlMessages controlMessages() {
+    return controlMessages;
   }
 
-  public MatchQueries inquiries() {
-    return inquiries;
+  public MatchQueries matchQueries() {
+    return matchQueries;
   }
 
   /** The rank's native memory, for this layer and those above. */
@@ -95,8 +91,8 @@ public final class Messenger {
     return blocks;
   }
 
-  public PeerFailures losses() {
-    return losses;
+  public PeerFailures peerFailures() {
+    return peerFailures;
   }
 
   /**
@@ -106,7 +102,7 @@ public final class Messenger {
   public void revoke(int context) {
     if (!revoked.has(context)) {
       revoked.add(context);
-      inbox.sweepRevoked();
+      receiveProtocol.sweepRevoked();
     }
   }
 
@@ -119,7 +115,7 @@ public final class Messenger {
   }
 
   /** What a call on this communicator must fail with at once, or null. */
-  public @Nullable MpiFailure refusalOf(Communicator communicator) {
+  public @Nullable MpiFailure revocationOf(Communicator communicator) {
     return isRevoked(communicator) ? RevokedContexts.failure() : null;
   }
 
@@ -137,7 +133,7 @@ public final class Messenger {
     int[] pods = new int[peerNumbers.length];
     for (int i = 0; i < pods.length; i++) {
       int peer = peerNumbers[i];
-      pods[i] = peers.isGuest(peer) ? peers.podOfGuest(peer) : bootstrap.podOf(peer);
+      pods[i] = peers.isRemote(peer) ? peers.podOfRemote(peer) : bootstrap.podOf(peer);
     }
     return pods;
   }
@@ -158,7 +154,7 @@ public final class Messenger {
     if (peer.failure != null
         || isRevoked(communicator)
         || !peer.queued.isEmpty()
-        || !outbox.trySendEagerly(peer, context, label, digest, data)) {
+        || !sendProtocol.trySendEagerly(peer, context, label, digest, data)) {
       return enqueue(newSend(peer, data, context, label, digest), communicator);
     }
     return peer.link.isFlushed() ? finishedSend : awaitFlush(peer);
@@ -188,7 +184,7 @@ public final class Messenger {
    * Stands in for a message that this rank cannot give because a process has failed. The receive
    * that it matches fails with that error class.
    */
-  public Send withhold(Communicator communicator, int destination, int tag) {
+  public Send sendError(Communicator communicator, int destination, int tag) {
     Peer peer = peers.get(communicator.peerOf(destination));
     long label = Frames.label(communicator.rank(), tag);
     Send send = newSend(peer, new Region(), communicator.contextOf(destination), label, 0);
@@ -206,7 +202,7 @@ public final class Messenger {
       receive.peer = communicator.peerOf(source);
     }
     peers.watch(receive.peer);
-    inbox.post(receive, communicator.context(), Frames.label(source, tag));
+    receiveProtocol.post(receive, communicator.context(), Frames.label(source, tag));
     return receive;
   }
 
@@ -227,7 +223,7 @@ public final class Messenger {
     Peer peer = peers.find(communicator.peerOf(source));
     return peer == null || !peer.inPod
         ? -1
-        : inbox.takeNext(
+        : receiveProtocol.takeNext(
             peer, buffer, communicator.context(), Frames.label(source, tag), digest, spins);
   }
 
@@ -237,26 +233,27 @@ public final class Messenger {
    * @throws MpiFailure if there is none and the source has failed, or the context is revoked
    */
   public @Nullable UnexpectedMessage probe(Communicator communicator, int source, int tag) {
-    UnexpectedMessage arrival = inbox.find(communicator.context(), Frames.label(source, tag));
-    MpiFailure obstacle = arrival == null ? obstacleTo(communicator, source) : null;
+    UnexpectedMessage arrival =
+        receiveProtocol.find(communicator.context(), Frames.label(source, tag));
+    MpiFailure obstacle = arrival == null ? probeFailure(communicator, source) : null;
     if (obstacle != null) {
       throw obstacle;
     }
     return arrival;
   }
 
-  /** Like {@link #probe}, but keeps the message for one call of {@link #receiveClaimed}. */
-  public @Nullable UnexpectedMessage claim(Communicator communicator, int source, int tag) {
+  /** Like {@link #probe}, but keeps the message for one call of {@link #receiveMatched}. */
+  public @Nullable UnexpectedMessage matchedProbe(Communicator communicator, int source, int tag) {
     UnexpectedMessage arrival = probe(communicator, source, tag);
     if (arrival != null) {
-      inbox.claim(arrival);
+      receiveProtocol.claim(arrival);
     }
     return arrival;
   }
 
-  public Receive receiveClaimed(Region buffer, UnexpectedMessage claimed) {
+  public Receive receiveMatched(Region buffer, UnexpectedMessage claimed) {
     Receive receive = newReceive(buffer);
-    inbox.deliverClaimed(claimed, receive);
+    receiveProtocol.deliverClaimed(claimed, receive);
     return receive;
   }
 
@@ -267,18 +264,18 @@ public final class Messenger {
   public void cancel(Transfer transfer) {
     if (!transfer.isDone()) {
       switch (transfer) {
-        case Receive receive -> inbox.cancel(receive);
+        case Receive receive -> receiveProtocol.cancel(receive);
         case Send send -> cancelSend(send);
       }
     }
   }
 
   /** Takes back a send's offer of its buffer. It stays exposed until its receiver has answered. */
-  public void retractOffer(Send send) {
+  public void withdrawBuffer(Send send) {
     if (send.stage == Send.Stage.QUEUED) {
       RendezvousTable.withdraw(send);
     } else if (send.stage == Send.Stage.ANNOUNCED && send.exposure != null) {
-      outbox.control(peers.get(send.peer), Frames.RETRACT, send.id, 0);
+      sendProtocol.control(peers.get(send.peer), Frames.WITHDRAW, send.id, 0);
     }
   }
 
@@ -295,12 +292,12 @@ public final class Messenger {
 
   /** How many receives wait for a message. It walks every communicator's. */
   public long postedOn(Communicator communicator) {
-    return inbox.postedIn(communicator.context());
+    return receiveProtocol.postedIn(communicator.context());
   }
 
   /** How many messages wait for a receive. It walks every communicator's. */
   public long unexpectedOn(Communicator communicator) {
-    return inbox.unexpectedIn(communicator.context());
+    return receiveProtocol.unexpectedIn(communicator.context());
   }
 
   /** Frees all of {@link #blocks}. The transports must be closed, since devices may use some. */
@@ -311,24 +308,24 @@ public final class Messenger {
 
   /** The receives that are posted, and the transfers that are in a rendezvous or a queue. */
   public List<Transfer> unfinished() {
-    List<Transfer> all = new ArrayList<>(inbox.posted());
+    List<Transfer> all = new ArrayList<>(receiveProtocol.posted());
     all.addAll(transfers.all());
-    all.addAll(outbox.waiting());
+    all.addAll(sendProtocol.waiting());
     return all;
   }
 
   /** Whether any send or receive is outstanding. */
   public boolean isBusy() {
-    return inbox.hasPosted() || !transfers.isEmpty() || !outbox.isEmpty();
+    return receiveProtocol.hasPosted() || !transfers.isEmpty() || !sendProtocol.isEmpty();
   }
 
   /** As {@link #isBusy}, but for receives of short messages, on which senders rarely wait. */
   public boolean isAwaited() {
-    return inbox.hasLongPosted() || !transfers.isEmpty() || !outbox.isEmpty();
+    return receiveProtocol.hasLongPosted() || !transfers.isEmpty() || !sendProtocol.isEmpty();
   }
 
-  public SendProtocol outbox() {
-    return outbox;
+  public SendProtocol sendProtocol() {
+    return sendProtocol;
   }
 
   private void cancelSend(Send send) {
@@ -339,18 +336,18 @@ public final class Messenger {
       send.finishCancelled();
     } else if (send.stage == Send.Stage.ANNOUNCED) {
       send.stage = Send.Stage.RECALLING;
-      outbox.control(peer, Frames.RECALL, send.id, 0);
+      sendProtocol.control(peer, Frames.CANCEL, send.id, 0);
     }
   }
 
-  private @Nullable MpiFailure obstacleTo(Communicator communicator, int source) {
+  private @Nullable MpiFailure probeFailure(Communicator communicator, int source) {
     if (isRevoked(communicator)) {
       return RevokedContexts.failure();
     } else if (source != ANY) {
       peers.watch(communicator.peerOf(source));
       return failureOf(communicator, source);
     }
-    return losses.stalls(communicator) ? PeerFailures.stall(ErrorClass.PROC_FAILED) : null;
+    return peerFailures.stalls(communicator) ? PeerFailures.stall(ErrorClass.PROC_FAILED) : null;
   }
 
   private Send newSend(Peer peer, Region data, int context, long label, int digest) {
@@ -369,7 +366,7 @@ public final class Messenger {
     if (isRevoked(communicator)) {
       send.finish(RevokedContexts.failure());
     } else if (peer.failure == null) {
-      outbox.enqueue(peer, send);
+      sendProtocol.enqueue(peer, send);
     } else {
       send.finish(peer.failure);
     }
@@ -379,7 +376,7 @@ public final class Messenger {
   private Send awaitFlush(Peer peer) {
     Send send = newSend(peer);
     send.stage = Send.Stage.MOVING;
-    outbox.finishWhenFlushed(peer, send);
+    sendProtocol.finishWhenFlushed(peer, send);
     return send;
   }
 

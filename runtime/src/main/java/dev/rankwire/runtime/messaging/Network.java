@@ -9,7 +9,7 @@ public interface Network {
   Link link(int peer);
 
   /** For a peer of another process group: a number that is equal for peers that share a pod. */
-  default int podOfGuest(int peer) {
+  default int podOfRemote(int peer) {
     return -peer;
   }
 

@@ -4,7 +4,6 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.matching.MatchTable;
-import dev.rankwire.runtime.messaging.protocol.Frames;
 import org.jspecify.annotations.Nullable;
 
 /** A buffer that waits for a message, and then what is known of that message. */

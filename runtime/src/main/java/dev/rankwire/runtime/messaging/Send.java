@@ -25,7 +25,7 @@ public final class Send extends Transfer {
   public int digest;
   public boolean synchronous;
 
-  /** It has no data, and fails its receive: see {@link Messenger#withhold}. */
+  /** It has no data, and fails its receive: see {@link Messenger#sendError}. */
   public boolean withheld;
 
   Send(@Nullable Pool<Send> pool) {

@@ -2,7 +2,6 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.peer.Peer;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import org.jspecify.annotations.Nullable;
 

@@ -23,16 +23,16 @@ final class Recording {
     long since;
   }
 
-  private static final class Tally {
+  private static final class Total {
     long count;
     long total;
   }
 
   private final ThreadLocal<OpenCall> open = ThreadLocal.withInitial(OpenCall::new);
-  private final Map<String, Tally> calls = new HashMap<>();
-  private final Map<String, Tally> slowCalls = new HashMap<>();
-  private final Map<Integer, Tally> sent = new HashMap<>();
-  private final Map<Integer, Tally> sizes = new HashMap<>();
+  private final Map<String, Total> calls = new HashMap<>();
+  private final Map<String, Total> slowCalls = new HashMap<>();
+  private final Map<Integer, Total> sent = new HashMap<>();
+  private final Map<Integer, Total> sizes = new HashMap<>();
   private Runnable onFinalize = () -> {};
   private @Nullable OpenCall initializer;
   private long started;
@@ -111,13 +111,13 @@ final class Recording {
     }
   }
 
-  private static <K> void add(Map<K, Tally> tallies, K key, long amount) {
-    Tally tally = tallies.computeIfAbsent(key, _ -> new Tally());
+  private static <K> void add(Map<K, Total> tallies, K key, long amount) {
+    Total tally = tallies.computeIfAbsent(key, _ -> new Total());
     tally.count++;
     tally.total += amount;
   }
 
-  private static <K> Map<K, Sum> sums(Map<K, Tally> tallies) {
+  private static <K> Map<K, Sum> sums(Map<K, Total> tallies) {
     Map<K, Sum> sums = new HashMap<>();
     tallies.forEach((key, tally) -> sums.put(key, new Sum(tally.count, tally.total)));
     return sums;

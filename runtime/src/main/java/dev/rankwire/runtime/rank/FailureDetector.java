@@ -4,7 +4,7 @@ import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Network;
-import dev.rankwire.runtime.messaging.peer.PeerFailures;
+import dev.rankwire.runtime.messaging.PeerFailures;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.RemoteGroups;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ final class FailureDetector implements Network {
 
   @Override
   public boolean poll() {
-    if (!ofStrangers.isEmpty() && guestsSeen != transports.guestsOfJob()) {
+    if (!ofStrangers.isEmpty() && guestsSeen != transports.remotePeersOfJob()) {
       reports.addAll(ofStrangers);
       ofStrangers.clear();
     }
@@ -65,9 +65,9 @@ final class FailureDetector implements Network {
       return transports.poll();
     }
     int rank = report.status() - firstRank;
-    int peer = rank >= 0 && rank < size ? rank : transports.guestFor(report.status());
+    int peer = rank >= 0 && rank < size ? rank : transports.remotePeerFor(report.status());
     if (peer == RemoteGroups.UNKNOWN) {
-      guestsSeen = transports.guestsOfJob();
+      guestsSeen = transports.remotePeersOfJob();
       ofStrangers.add(report);
     } else {
       transports.onDeath(peer);

@@ -35,12 +35,12 @@ final class MessageQueueDump implements Consumer<ControlMessage> {
         .name("rankwire-why")
         .start(
             () ->
-                bootstrap.answer(
+                bootstrap.reply(
                     new ControlMessage(Verb.WHERE, question.status(), look().encode())));
   }
 
   private synchronized RankDump look() {
-    WaitSampler.Sample seen = progress.lookout().ask(PATIENCE);
+    WaitSampler.Sample seen = progress.waitSampler().sample(PATIENCE);
     CallSite site = seen == null ? null : CallSite.of(seen.stack().getStackTrace());
     if (site == null || !site.inMpi()) {
       // No thread was idle, or only the one that makes progress in the background.

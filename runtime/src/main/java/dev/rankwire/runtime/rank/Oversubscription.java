@@ -12,14 +12,14 @@ final class Oversubscription {
 
   private Oversubscription() {}
 
-  static IdleStrategy patienceFor(Bootstrap bootstrap, Registry registry) {
+  static IdleStrategy idleStrategyFor(Bootstrap bootstrap, Registry registry) {
     return switch (registry.text(Setting.WAIT)) {
       case "spin" -> IdleStrategy.SPIN;
       case "yield" -> IdleStrategy.YIELD;
-      case "sleep" -> IdleStrategy.THRIFTY;
+      case "sleep" -> IdleStrategy.SLEEP;
       default ->
           isThrottled(registry)
-              ? IdleStrategy.THRIFTY
+              ? IdleStrategy.SLEEP
               : forCores(bootstrap.ranksInPod().length, podCores(registry));
     };
   }
@@ -37,7 +37,7 @@ final class Oversubscription {
   /** A pod has no core at all if others on its machine, or its other groups, have taken them. */
   static IdleStrategy forCores(int ranks, int cores) {
     if (cores == 0) {
-      return IdleStrategy.THRIFTY;
+      return IdleStrategy.SLEEP;
     }
     return ranks > cores ? IdleStrategy.YIELD : IdleStrategy.SPIN;
   }

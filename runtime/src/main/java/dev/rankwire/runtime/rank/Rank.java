@@ -27,7 +27,7 @@ public final class Rank {
   private final Communicator world;
   private final Communicator self;
   private final Set<Runnable> atEnd = new HashSet<>();
-  private final long joiningNanos = System.nanoTime();
+  private final long initStartNanos = System.nanoTime();
 
   /**
    * Joins the job, which blocks until all its ranks do.
@@ -48,7 +48,7 @@ public final class Rank {
         new Progress(
             messenger,
             watch == null ? transports : watch,
-            Oversubscription.patienceFor(bootstrap, registry),
+            Oversubscription.idleStrategyFor(bootstrap, registry),
             registry,
             concurrent || background);
     bootstrap.listen(
@@ -71,7 +71,7 @@ public final class Rank {
       throw new MpiFailure(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);
     }
     if (watch != null) {
-      watch.start(bootstrap, messenger.losses());
+      watch.start(bootstrap, messenger.peerFailures());
     }
     if (background) {
       progress.startThread();
@@ -83,8 +83,8 @@ public final class Rank {
   }
 
   /** The {@link System#nanoTime} at which it began to join, when no rank had yet finished that. */
-  public long joiningNanos() {
-    return joiningNanos;
+  public long initStartNanos() {
+    return initStartNanos;
   }
 
   public Registry registry() {
@@ -110,8 +110,8 @@ public final class Rank {
   }
 
   /** For meeting the processes of other groups. It needs the lock. */
-  public RemoteGroupTransports guestTransports() {
-    return transports.guestTransports();
+  public RemoteGroupTransports remoteGroupTransports() {
+    return transports.remoteGroupTransports();
   }
 
   public Communicator world() {

@@ -40,12 +40,12 @@ public final class RemoteGroupTransports {
   /** Those that reach some guest, other than the group's own fabric. */
   private final List<Transport> inUse = new ArrayList<>();
 
-  private final List<PolledSparingly> pollers = new ArrayList<>();
+  private final List<PollBackoff> pollers = new ArrayList<>();
 
   /** By name. A pod in which the own group has no rank gets a negative number. */
   private final Map<String, Integer> pods = new HashMap<>();
 
-  private final Map<Integer, Integer> guestsByRankInJob = new HashMap<>();
+  private final Map<Integer, Integer> peersByRankInJob = new HashMap<>();
   private final EndpointAddress own;
 
   RemoteGroupTransports(TransportContext context, @Nullable Transport fabric) {
@@ -56,12 +56,12 @@ public final class RemoteGroupTransports {
     if (fabric != null) {
       offered.put(fabric.name(), fabric);
     }
-    boolean tcp = FabricChoice.allowsTcp(context.registry());
+    boolean tcp = FabricSelection.allowsTcp(context.registry());
     offer(SHM, context.registry().lists(Setting.TRANSPORTS, SHM), RemoteGroupShmTransport::new);
     offer(TCP, tcp, TcpTransport::new);
     // A group that has no fabric yet tries verbs only where it must, or its parents may use it.
     boolean wanted = fabric == null && (!tcp || bootstrap.parentPort() != null);
-    offer(VERBS, wanted && FabricChoice.allowsVerbs(context.registry()), VerbsTransport::new);
+    offer(VERBS, wanted && FabricSelection.allowsVerbs(context.registry()), VerbsTransport::new);
     Map<String, String> addresses = new HashMap<>();
     offered.forEach((name, transport) -> addresses.put(name, transport.address()));
     long group = context.secret().group();
@@ -78,7 +78,7 @@ public final class RemoteGroupTransports {
             addresses);
   }
 
-  public EndpointAddress ownContact() {
+  public EndpointAddress ownAddress() {
     return own;
   }
 
@@ -87,7 +87,7 @@ public final class RemoteGroupTransports {
    *
    * @throws MpiFailure if the two cannot work together
    */
-  public int meet(EndpointAddress other) {
+  public int addPeer(EndpointAddress other) {
     if (other.group() == own.group()) {
       pods.put(other.pod(), bootstrap.podOf(other.rank()));
       return other.rank();
@@ -108,23 +108,23 @@ public final class RemoteGroupTransports {
     }
     if (!transport.equals(fabric) && !inUse.contains(transport)) {
       inUse.add(transport);
-      pollers.add(new PolledSparingly());
+      pollers.add(new PollBackoff());
     }
     if (own.sharesJobWith(other)) {
-      guestsByRankInJob.put(other.rankInJob(), peer);
+      peersByRankInJob.put(other.rankInJob(), peer);
     }
     pods.putIfAbsent(other.pod(), -1 - pods.size());
     return peer;
   }
 
   /** The guest of this job that the agents know by a number, or {@link RemoteGroups#UNKNOWN}. */
-  int guestFor(int rankInJob) {
-    return guestsByRankInJob.getOrDefault(rankInJob, RemoteGroups.UNKNOWN);
+  int remotePeerFor(int rankInJob) {
+    return peersByRankInJob.getOrDefault(rankInJob, RemoteGroups.UNKNOWN);
   }
 
   /** How many guests of this job the rank has met. */
-  int guestsOfJob() {
-    return guestsByRankInJob.size();
+  int remotePeersOfJob() {
+    return peersByRankInJob.size();
   }
 
   int podOf(int guest) {

@@ -28,14 +28,14 @@ final class Transports implements Network {
   private final Bootstrap bootstrap;
   private final Loopback loopback;
   private final Set<String> reported = new HashSet<>();
-  private final PolledSparingly fabricPoller = new PolledSparingly();
+  private final PollBackoff fabricPoller = new PollBackoff();
   private final RemoteGroups guests;
   private @Nullable FrameSink sink;
   private @Nullable ShmTransport shm;
   private @Nullable Transport fabric;
   private @Nullable TransportContext context;
-  private @Nullable RemoteGroupTransports guestTransports;
-  private boolean leaving;
+  private @Nullable RemoteGroupTransports remoteGroupTransports;
+  private boolean finalizing;
 
   Transports(Bootstrap bootstrap) {
     this.bootstrap = bootstrap;
@@ -59,7 +59,7 @@ final class Transports implements Network {
     if (shmAllowed && podSize == bootstrap.size()) {
       bootstrap.fence();
     } else {
-      fabric = new FabricChoice(context).open();
+      fabric = new FabricSelection(context).open();
     }
   }
 
@@ -69,25 +69,27 @@ final class Transports implements Network {
   }
 
   /** Opens them on first use. */
-  RemoteGroupTransports guestTransports() {
-    if (guestTransports == null) {
-      guestTransports = new RemoteGroupTransports(context(), fabric);
+  RemoteGroupTransports remoteGroupTransports() {
+    if (remoteGroupTransports == null) {
+      remoteGroupTransports = new RemoteGroupTransports(context(), fabric);
     }
-    return guestTransports;
+    return remoteGroupTransports;
   }
 
   /** The guest that the job's agents know by a number, or {@link RemoteGroups#UNKNOWN}. */
-  int guestFor(int rankInJob) {
-    return guestTransports == null ? RemoteGroups.UNKNOWN : guestTransports.guestFor(rankInJob);
+  int remotePeerFor(int rankInJob) {
+    return remoteGroupTransports == null
+        ? RemoteGroups.UNKNOWN
+        : remoteGroupTransports.remotePeerFor(rankInJob);
   }
 
-  int guestsOfJob() {
-    return guestTransports == null ? 0 : guestTransports.guestsOfJob();
+  int remotePeersOfJob() {
+    return remoteGroupTransports == null ? 0 : remoteGroupTransports.remotePeersOfJob();
   }
 
   @Override
-  public int podOfGuest(int peer) {
-    return guestTransports().podOf(peer);
+  public int podOfRemote(int peer) {
+    return remoteGroupTransports().podOf(peer);
   }
 
   @Override
@@ -105,7 +107,7 @@ final class Transports implements Network {
       throw new TransportException("this rank has finalized");
     }
     Link link = transport.link(peer);
-    if (!leaving && reported.add(transport.name())) {
+    if (!finalizing && reported.add(transport.name())) {
       bootstrap.reportTransport(transport.name());
     }
     return link;
@@ -117,8 +119,8 @@ final class Transports implements Network {
     if (fabric != null) {
       progressed |= shm == null ? fabric.poll() : fabricPoller.poll(fabric);
     }
-    if (guestTransports != null) {
-      progressed |= guestTransports.poll();
+    if (remoteGroupTransports != null) {
+      progressed |= remoteGroupTransports.poll();
     }
     if (loopback.hasFrame() && sink != null) {
       loopback.deliverNext(sink);
@@ -141,8 +143,8 @@ final class Transports implements Network {
 
   @Override
   public void await(long nanos) {
-    if (guestTransports != null && !guestTransports.inUse().isEmpty()) {
-      awaitWithGuests(guestTransports, nanos);
+    if (remoteGroupTransports != null && !remoteGroupTransports.inUse().isEmpty()) {
+      awaitWithRemoteGroups(remoteGroupTransports, nanos);
     } else if (shm != null) {
       shm.await(fabric == null ? nanos : Math.min(nanos, TWO_TRANSPORT_NAP_NANOS));
       fabricPoller.wake();
@@ -158,7 +160,7 @@ final class Transports implements Network {
    * a frame, which no transport needs the bootstrap for.
    */
   void stopReporting() {
-    leaving = true;
+    finalizing = true;
   }
 
   /** Only shared memory can be left in a state that keeps the living apart. */
@@ -169,9 +171,9 @@ final class Transports implements Network {
   }
 
   void close() {
-    if (guestTransports != null) {
-      guestTransports.close();
-      guestTransports = null;
+    if (remoteGroupTransports != null) {
+      remoteGroupTransports.close();
+      remoteGroupTransports = null;
     }
     if (shm != null) {
       shm.close();
@@ -187,14 +189,14 @@ final class Transports implements Network {
 
   private @Nullable Transport transportTo(int peer) {
     if (guests.includes(peer)) {
-      return guestTransports == null ? null : guestTransports.transportTo(peer);
+      return remoteGroupTransports == null ? null : remoteGroupTransports.transportTo(peer);
     }
     boolean samePod = bootstrap.podOf(peer) == bootstrap.podOf(bootstrap.rank());
     return samePod && shm != null ? shm : fabric;
   }
 
   /** Guests that use the group's own fabric need no wait of their own. */
-  private void awaitWithGuests(RemoteGroupTransports others, long nanos) {
+  private void awaitWithRemoteGroups(RemoteGroupTransports others, long nanos) {
     List<Transport> theirs = others.inUse();
     Transport own = shm != null ? shm : fabric;
     boolean alone = own == null && theirs.size() == 1;

@@ -2,7 +2,7 @@ package dev.rankwire.runtime.recovery;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.messaging.Operation;
-import dev.rankwire.runtime.messaging.peer.PeerFailures;
+import dev.rankwire.runtime.messaging.PeerFailures;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.registry.Setting;
@@ -49,7 +49,7 @@ final class AgreementOperation extends Operation implements Progress.Task {
   AgreementOperation(
       Rank rank, MemberList roster, Agreements series, Ballot own, Consumer<Ballot> whenDecided) {
     this.rank = rank;
-    this.losses = rank.messenger().losses();
+    this.losses = rank.messenger().peerFailures();
     this.roster = roster;
     this.series = series;
     this.number = series.request();
@@ -91,7 +91,9 @@ final class AgreementOperation extends Operation implements Progress.Task {
   /** The program must be able to acknowledge each death, and may not poll again for hours. */
   private boolean mayLeave(Ballot decided) {
     return decided.dead().stream().allMatch(dead::get)
-        && told.stream().map(roster::peerOf).allMatch(rank.messenger().notices()::isFlushed);
+        && told.stream()
+            .map(roster::peerOf)
+            .allMatch(rank.messenger().controlMessages()::isFlushed);
   }
 
   private void send(int member, RecoveryMessage.Kind kind, byte[] ballot) {

@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.recovery;
 
-import dev.rankwire.runtime.messaging.protocol.ControlMessages;
+import dev.rankwire.runtime.messaging.ControlMessages;
 import dev.rankwire.runtime.recovery.RecoveryMessage.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,12 +59,12 @@ final class Agreements {
   void onNote(int peer, RecoveryMessage note) {
     int ahead = note.round() - decided;
     if (ahead == 0 && running != null) {
-      running.onNote(note.from(), note.kind(), note.ballot());
+      running.onMessage(note.from(), note.kind(), note.ballot());
       settle();
     } else if (ahead >= 0) {
       early.add(new Early(peer, note));
     } else if (ahead == -1 && note.kind() != Kind.DECISION) {
-      RecoveryMessage answer = note.answer(Kind.DECISION, context, lastDecision);
+      RecoveryMessage answer = note.reply(Kind.DECISION, context, lastDecision);
       notices.send(peer, note.replyContext(), answer.encode());
     }
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Consensus {
   /** The way to the other members. What a member sends just before it dies may be lost. */
-  interface Post {
+  interface Sender {
     void send(int member, Kind kind, byte[] ballot);
   }
 
@@ -26,7 +26,7 @@ final class Consensus {
   private final int self;
   private final int size;
   private final Ballot merged;
-  private final Post post;
+  private final Sender post;
   private final BitSet dead = new BitSet();
   private final BitSet children = new BitSet();
   private final BitSet proposers = new BitSet();
@@ -39,7 +39,7 @@ final class Consensus {
   private byte @Nullable [] decision;
 
   /** Nothing happens until the first {@link #onDeaths}, which may name none. */
-  Consensus(int self, int size, Ballot own, Post post) {
+  Consensus(int self, int size, Ballot own, Sender post) {
     this.self = self;
     this.size = size;
     this.merged = own;
@@ -63,14 +63,14 @@ final class Consensus {
       if (!dead.get(other) && !children.get(other) && parentOf(other, root) == self) {
         children.set(other);
         if ((other - 1) / 2 != self) {
-          post.send(other, Kind.QUESTION, RecoveryMessage.NO_BALLOT);
+          post.send(other, Kind.DECISION_REQUEST, RecoveryMessage.NO_BALLOT);
         }
       }
     }
     proposeIfReady();
   }
 
-  void onNote(int from, Kind kind, byte[] ballot) {
+  void onMessage(int from, Kind kind, byte[] ballot) {
     if (dead.get(from)) {
       return;
     }

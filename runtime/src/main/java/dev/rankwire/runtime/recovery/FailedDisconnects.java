@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
  */
 public final class FailedDisconnects implements CreationAbort {
   /** A member, and the context by which it knows the communicator or would have. */
-  private record Parted(int peer, int context) {}
+  private record Disconnected(int peer, int context) {}
 
   private final Messenger messenger;
-  private final Set<Parted> heard = new HashSet<>();
+  private final Set<Disconnected> heard = new HashSet<>();
   private Runnable listener = () -> {};
 
   FailedDisconnects(Messenger messenger) {
@@ -24,48 +24,49 @@ public final class FailedDisconnects implements CreationAbort {
   }
 
   /** The listener runs inside a poll. */
-  public void whenOneParts(Runnable only) {
+  public void onDisconnect(Runnable only) {
     listener = only;
   }
 
   /** Tells the other members that this rank needs the communicator no more. */
   public void announce(Membership membership) {
-    MemberList roster = new MemberList(membership, messenger.notices());
-    withdraw(roster.context(), othersIn(roster).map(roster::peerOf).toArray());
+    MemberList roster = new MemberList(membership, messenger.controlMessages());
+    abort(roster.context(), othersIn(roster).map(roster::peerOf).toArray());
   }
 
   @Override
-  public void withdraw(int context, int[] peers) {
+  public void abort(int context, int[] peers) {
     byte[] note =
         new RecoveryMessage(
-                RecoveryMessage.Kind.PARTED, 0, 0, context, 0, RecoveryMessage.NO_BALLOT)
+                RecoveryMessage.Kind.DISCONNECTED, 0, 0, context, 0, RecoveryMessage.NO_BALLOT)
             .encode();
     for (int peer : peers) {
-      messenger.notices().send(peer, context, note);
+      messenger.controlMessages().send(peer, context, note);
     }
   }
 
-  public boolean hasAnyParted(Membership membership) {
-    MemberList roster = new MemberList(membership, messenger.notices());
-    return !heard.isEmpty() && othersIn(roster).anyMatch(member -> hasParted(roster, member));
+  public boolean hasAnyDisconnected(Membership membership) {
+    MemberList roster = new MemberList(membership, messenger.controlMessages());
+    return !heard.isEmpty() && othersIn(roster).anyMatch(member -> hasDisconnected(roster, member));
   }
 
   /** Whether every other member has parted or failed. */
-  public boolean haveAllParted(Membership membership) {
-    MemberList roster = new MemberList(membership, messenger.notices());
+  public boolean haveAllDisconnected(Membership membership) {
+    MemberList roster = new MemberList(membership, messenger.controlMessages());
     return othersIn(roster)
         .allMatch(
             member ->
-                hasParted(roster, member) || messenger.losses().hasFailed(roster.peerOf(member)));
+                hasDisconnected(roster, member)
+                    || messenger.peerFailures().hasFailed(roster.peerOf(member)));
   }
 
   void onNote(int peer, RecoveryMessage note) {
-    heard.add(new Parted(peer, note.replyContext()));
+    heard.add(new Disconnected(peer, note.replyContext()));
     listener.run();
   }
 
-  private boolean hasParted(MemberList roster, int member) {
-    return heard.contains(new Parted(roster.peerOf(member), roster.contextOf(member)));
+  private boolean hasDisconnected(MemberList roster, int member) {
+    return heard.contains(new Disconnected(roster.peerOf(member), roster.contextOf(member)));
   }
 
   private static IntStream othersIn(MemberList roster) {

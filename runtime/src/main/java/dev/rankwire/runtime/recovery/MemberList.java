@@ -2,7 +2,7 @@ package dev.rankwire.runtime.recovery;
 
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.messaging.Communicator;
-import dev.rankwire.runtime.messaging.protocol.ControlMessages;
+import dev.rankwire.runtime.messaging.ControlMessages;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;

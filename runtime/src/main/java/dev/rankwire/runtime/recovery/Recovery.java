@@ -6,7 +6,7 @@ import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.membership.SubsetCreation;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
-import dev.rankwire.runtime.messaging.peer.PeerFailures;
+import dev.rankwire.runtime.messaging.PeerFailures;
 import dev.rankwire.runtime.rank.Rank;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -21,43 +21,43 @@ public final class Recovery {
   private final Messenger messenger;
   private final PeerFailures losses;
   private final Revocations revocations;
-  private final FailedDisconnects partings;
+  private final FailedDisconnects failedDisconnects;
   private final Retirements retirements;
   private final Map<Integer, Agreements> agreements = new HashMap<>();
 
   public Recovery(Rank rank) {
     this.rank = rank;
     messenger = rank.messenger();
-    losses = messenger.losses();
+    losses = messenger.peerFailures();
     revocations = new Revocations(messenger);
-    partings = new FailedDisconnects(messenger);
+    failedDisconnects = new FailedDisconnects(messenger);
     retirements = new Retirements(messenger, this::retire);
   }
 
-  public FailedDisconnects partings() {
-    return partings;
+  public FailedDisconnects failedDisconnects() {
+    return failedDisconnects;
   }
 
   /** Starts to hear the other ranks. The predefined communicators must have been enrolled. */
   public void start() {
-    losses.whenOneDies(this::onDeath);
-    messenger.notices().listen(this::onNotice);
+    losses.setDeathListener(this::onDeath);
+    messenger.controlMessages().listen(this::onControlMessage);
   }
 
   /** Every communicator is enrolled when it is made, so that it can be revoked from afar. */
-  public void enrol(Membership membership) {
-    revocations.enrol(membership);
+  public void register(Membership membership) {
+    revocations.register(membership);
   }
 
   /** For a communicator that the program has freed. */
-  public void forget(Membership membership) {
-    revocations.forget(membership);
+  public void free(Membership membership) {
+    revocations.unregister(membership);
     int context = membership.communicator().context();
     Agreements series = agreements.get(context);
     if (series == null) {
       revocations.limitRetention(context);
     } else {
-      MemberList roster = new MemberList(membership, messenger.notices());
+      MemberList roster = new MemberList(membership, messenger.controlMessages());
       series.whenAllDecided(() -> retirements.join(roster));
     }
   }
@@ -67,7 +67,7 @@ public final class Recovery {
   }
 
   /** How many agreements and revocations this rank keeps state for. */
-  public int remembered() {
+  public int retainedEntries() {
     return agreements.size() + retirements.size() + revocations.size();
   }
 
@@ -94,7 +94,7 @@ public final class Recovery {
    * {@code result} gets it even if the operation then fails for a death that is not acknowledged.
    */
   public Operation agree(Membership membership, int flag, IntConsumer result) {
-    MemberList roster = new MemberList(membership, messenger.notices());
+    MemberList roster = new MemberList(membership, messenger.controlMessages());
     BitSet known = roster.select(peer -> losses.isAcknowledged(membership.communicator(), peer));
     return run(
         roster,
@@ -118,10 +118,10 @@ public final class Recovery {
    * their new contexts, so no death can make it fail. It makes none if a whole group has died.
    */
   public Operation shrink(Membership parent, Consumer<Membership> whenMade) {
-    MemberList roster = new MemberList(parent, messenger.notices());
+    MemberList roster = new MemberList(parent, messenger.controlMessages());
     SubsetCreation successor = new SubsetCreation(rank, parent);
     Ballot own = new Ballot(roster.ownGroup(), 0, new BitSet());
-    own.offer(roster.self(), successor.offer());
+    own.offer(roster.self(), successor.ownContexts());
     return run(
         roster,
         own,
@@ -130,7 +130,7 @@ public final class Recovery {
           for (int member = 0; member < roster.size(); member++) {
             if (!dead.get(member)) {
               boolean local = roster.groupOf(member) == roster.ownGroup();
-              successor.admit(local, roster.peerOf(member), given(decision.offerOf(member)));
+              successor.addMember(local, roster.peerOf(member), given(decision.offerOf(member)));
             }
           }
           successor.make().ifPresent(whenMade);
@@ -153,18 +153,18 @@ public final class Recovery {
     return round;
   }
 
-  private void onNotice(int peer, int context, byte[] bytes) {
+  private void onControlMessage(int peer, int context, byte[] bytes) {
     RecoveryMessage note = RecoveryMessage.decode(bytes);
     switch (note.kind()) {
       case REVOKED, ABSENT -> revocations.onNote(peer, context, note);
-      case PROPOSAL, QUESTION, DECISION -> {
+      case PROPOSAL, DECISION_REQUEST, DECISION -> {
         if (note.round() == Retirements.ROUND) {
           retirements.onNote(peer, context, note);
         } else if (!retirements.isRetired(context)) {
           agreementsOf(context).onNote(peer, note);
         }
       }
-      case PARTED -> partings.onNote(peer, note);
+      case DISCONNECTED -> failedDisconnects.onNote(peer, note);
     }
   }
 
@@ -179,6 +179,7 @@ public final class Recovery {
   }
 
   private Agreements agreementsOf(int context) {
-    return agreements.computeIfAbsent(context, _ -> new Agreements(messenger.notices(), context));
+    return agreements.computeIfAbsent(
+        context, _ -> new Agreements(messenger.controlMessages(), context));
   }
 }

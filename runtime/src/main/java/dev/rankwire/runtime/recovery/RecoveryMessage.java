@@ -26,14 +26,14 @@ record RecoveryMessage(Kind kind, int from, int to, int replyContext, int round,
     /** The merged ballot of the sender and of all below it. */
     PROPOSAL,
     /** The sender has become the receiver's parent, and wants the decision if there is one. */
-    QUESTION,
+    DECISION_REQUEST,
     /** The ballot that stands. */
     DECISION,
     /** The sender is through with the communicator, or has failed to make it. */
-    PARTED
+    DISCONNECTED
   }
 
-  RecoveryMessage answer(Kind answer, int ownContext, byte[] content) {
+  RecoveryMessage reply(Kind answer, int ownContext, byte[] content) {
     return new RecoveryMessage(answer, to, from, ownContext, round, content);
   }
 

@@ -56,10 +56,10 @@ final class Retirements {
             (member, kind, ballot) -> roster.send(member, kind, ROUND, ballot));
     Joined round = new Joined(roster, consensus);
     joined.put(context, round);
-    consensus.onDeaths(roster.select(messenger.losses()::isDead));
+    consensus.onDeaths(roster.select(messenger.peerFailures()::isDead));
     @Nullable List<RecoveryMessage> waiting = early.remove(context);
     if (waiting != null) {
-      waiting.forEach(note -> consensus.onNote(note.from(), note.kind(), note.ballot()));
+      waiting.forEach(note -> consensus.onMessage(note.from(), note.kind(), note.ballot()));
     }
     settle(round);
   }
@@ -67,19 +67,19 @@ final class Retirements {
   void onNote(int peer, int context, RecoveryMessage note) {
     Joined round = joined.get(context);
     if (round != null) {
-      round.consensus().onNote(note.from(), note.kind(), note.ballot());
+      round.consensus().onMessage(note.from(), note.kind(), note.ballot());
       settle(round);
     } else if (!isRetired(context)) {
       early.computeIfAbsent(context, _ -> new ArrayList<>()).add(note);
     } else if (note.kind() != Kind.DECISION) {
-      RecoveryMessage answer = note.answer(Kind.DECISION, context, ballot(context).encode());
-      messenger.notices().send(peer, note.replyContext(), answer.encode());
+      RecoveryMessage answer = note.reply(Kind.DECISION, context, ballot(context).encode());
+      messenger.controlMessages().send(peer, note.replyContext(), answer.encode());
     }
   }
 
   void onDeath() {
     for (Joined round : List.copyOf(joined.values())) {
-      round.consensus().onDeaths(round.roster().select(messenger.losses()::isDead));
+      round.consensus().onDeaths(round.roster().select(messenger.peerFailures()::isDead));
       settle(round);
     }
   }

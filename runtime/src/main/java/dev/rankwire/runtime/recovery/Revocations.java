@@ -44,7 +44,7 @@ final class Revocations {
     this.messenger = messenger;
   }
 
-  void enrol(Membership membership) {
+  void register(Membership membership) {
     for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
       known.remove(((Known) gone).context);
     }
@@ -55,7 +55,7 @@ final class Revocations {
     }
   }
 
-  void forget(Membership membership) {
+  void unregister(Membership membership) {
     known.remove(membership.communicator().context());
   }
 
@@ -97,8 +97,8 @@ final class Revocations {
     }
     if (spread == null && note.kind() == Kind.REVOKED) {
       revokeAll(Membership.contextsAround(context));
-      RecoveryMessage absent = note.answer(Kind.ABSENT, context, RecoveryMessage.NO_BALLOT);
-      messenger.notices().send(peer, note.replyContext(), absent.encode());
+      RecoveryMessage absent = note.reply(Kind.ABSENT, context, RecoveryMessage.NO_BALLOT);
+      messenger.controlMessages().send(peer, note.replyContext(), absent.encode());
     } else if (spread != null) {
       (note.kind() == Kind.ABSENT ? spread.absent() : spread.told()).set(note.from());
       passOn(spread);
@@ -114,7 +114,7 @@ final class Revocations {
         membership.communicator().context(),
         _ -> {
           revokeAll(membership.contexts());
-          MemberList roster = new MemberList(membership, messenger.notices());
+          MemberList roster = new MemberList(membership, messenger.controlMessages());
           return new Spread(roster, new BitSet(), new BitSet());
         });
   }
@@ -140,7 +140,7 @@ final class Revocations {
   private boolean tell(Spread spread, int distance) {
     MemberList roster = spread.roster();
     int member = (roster.self() + distance) % roster.size();
-    if (spread.absent().get(member) || messenger.losses().isDead(roster.peerOf(member))) {
+    if (spread.absent().get(member) || messenger.peerFailures().isDead(roster.peerOf(member))) {
       return false;
     }
     if (!spread.told().get(member)) {

@@ -62,12 +62,12 @@ public final class HighWatermarks {
   }
 
   private final Registry registry;
-  private final CounterValues tally;
+  private final CounterValues counters;
   private final Set<Mark> started = new HashSet<>();
 
   HighWatermarks(Registry registry, CounterValues tally) {
     this.registry = registry;
-    this.tally = tally;
+    this.counters = tally;
   }
 
   Meter newMark(Counter peak) {
@@ -76,7 +76,7 @@ public final class HighWatermarks {
 
   private void collect(Counter peak) {
     long level = level(peak);
-    long highest = Math.max(tally.exchange(peak, level), level);
+    long highest = Math.max(counters.exchange(peak, level), level);
     for (Mark mark : started) {
       if (mark.peak == peak) {
         mark.highest = Math.max(mark.highest, highest);

@@ -59,7 +59,7 @@ public final class InfoCommand {
     StringBuilder listing = new StringBuilder();
     for (Category category : Category.values()) {
       StringBuilder entries = new StringBuilder();
-      for (Control control : Control.all()) {
+      for (ToolSetting control : ToolSetting.all()) {
         if (matches(control, category, word)) {
           entries.append(describe(control, registry));
         }
@@ -84,7 +84,7 @@ public final class InfoCommand {
         && (variable.name().contains(wanted) || category.name().contains(wanted));
   }
 
-  private static String describe(Control control, Registry registry) {
+  private static String describe(ToolSetting control, Registry registry) {
     Setting setting = control.setting();
     String origin = setting.variable() + (registry.isSet(setting) ? " is set" : " is not set");
     String value = registry.format(setting);

@@ -10,9 +10,9 @@ public interface Meter {
   /** For a counter that is not a level or state. {@code total} is its value since the start. */
   static Meter of(Registry registry, Counter counter, LongSupplier total) {
     return switch (counter.kind()) {
-      case HIGHWATERMARK -> registry.peaks().newMark(counter);
-      case TIMER -> new Increase(total, registry.timing());
-      default -> new Increase(total, null);
+      case HIGHWATERMARK -> registry.highWatermarks().newMark(counter);
+      case TIMER -> new DeltaMeter(total, registry.timing());
+      default -> new DeltaMeter(total, null);
     };
   }
 

@@ -15,13 +15,13 @@ import java.util.function.LongSupplier;
 @SuppressWarnings("EnumOrdinal") // A plain array, since some settings are read at each use.
 public final class Registry {
   private final Object[] values = new Object[Setting.values().length];
-  private final CounterValues tally = new CounterValues();
+  private final CounterValues counters = new CounterValues();
   private final Timing timing = new Timing();
-  private final HighWatermarks peaks = new HighWatermarks(this, tally);
+  private final HighWatermarks highWatermarks = new HighWatermarks(this, counters);
   private final Map<String, String> environment;
   private final Map<String, String> written = new ConcurrentHashMap<>();
   private final Map<Counter, LongSupplier> gauges = new ConcurrentHashMap<>();
-  private final Map<Setting, Runnable> followers = new EnumMap<>(Setting.class);
+  private final Map<Setting, Runnable> listeners = new EnumMap<>(Setting.class);
   private boolean sealed;
 
   /**
@@ -84,7 +84,7 @@ public final class Registry {
     }
     values[setting.ordinal()] = parse(setting, setting.label(), text.strip());
     written.put(setting.variable(), text);
-    Runnable follower = followers.get(setting);
+    Runnable follower = listeners.get(setting);
     if (follower != null) {
       follower.run();
     }
@@ -92,8 +92,8 @@ public final class Registry {
   }
 
   /** Names the one piece of code that copies the setting. It runs on the thread that writes. */
-  public synchronized void follow(Setting setting, Runnable follower) {
-    followers.put(setting, follower);
+  public synchronized void onChange(Setting setting, Runnable follower) {
+    listeners.put(setting, follower);
   }
 
   /** Marks the rank's start, from which on most settings cannot be written. */
@@ -103,13 +103,13 @@ public final class Registry {
 
   /** Not atomic: each counter has one writer at a time. */
   public void add(Counter counter, long amount) {
-    tally.add(counter, amount);
+    counters.add(counter, amount);
   }
 
   /** Notes a new value of the level that {@code peak} watches. */
   public void raise(Counter peak, long level) {
-    if (level > tally.count(peak)) {
-      tally.set(peak, level);
+    if (level > counters.count(peak)) {
+      counters.set(peak, level);
     }
   }
 
@@ -118,10 +118,10 @@ public final class Registry {
     gauges.put(level, value);
   }
 
-  /** The value of any counter of the rank but a peak, for which see {@link #peaks}. */
+  /** The value of any counter of the rank but a peak, for which see {@link #highWatermarks}. */
   public long count(Counter counter) {
     LongSupplier gauge = gauges.get(counter);
-    long total = gauge == null ? tally.count(counter) : gauge.getAsLong();
+    long total = gauge == null ? counters.count(counter) : gauge.getAsLong();
     for (Counter part : counter.parts()) {
       total += count(part);
     }
@@ -132,8 +132,8 @@ public final class Registry {
     return timing;
   }
 
-  public HighWatermarks peaks() {
-    return peaks;
+  public HighWatermarks highWatermarks() {
+    return highWatermarks;
   }
 
   private static Object parse(Setting setting, String name, String text) {

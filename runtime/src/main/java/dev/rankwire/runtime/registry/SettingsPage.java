@@ -37,7 +37,7 @@ final class SettingsPage {
 
   static String text() {
     StringBuilder page = new StringBuilder(SETTINGS);
-    for (Control control : Control.all()) {
+    for (ToolSetting control : ToolSetting.all()) {
       Setting setting = control.setting();
       page.append(
           row(

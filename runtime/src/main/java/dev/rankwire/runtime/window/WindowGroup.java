@@ -47,7 +47,7 @@ final class WindowGroup {
     allocations = new Allocations(messenger.blocks());
     this.membership = membership;
     communicator = membership.communicator();
-    communicator.markServed();
+    communicator.markInternal();
   }
 
   int self() {

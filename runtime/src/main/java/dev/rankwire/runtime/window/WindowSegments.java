@@ -198,8 +198,8 @@ final class WindowSegments implements AutoCloseable {
       roll = members.rollCall(new long[numbers], e);
     }
     run(roll.gather());
-    if (roll.culprit() != CheckedAllgather.NOBODY) {
-      run(roll.explain());
+    if (roll.failedRank() != CheckedAllgather.NONE) {
+      run(roll.broadcastFailure());
       throw roll.failure();
     }
     return roll.numbersByRank();

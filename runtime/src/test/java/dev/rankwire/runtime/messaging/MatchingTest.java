@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.matching.UnexpectedMessage;
-import dev.rankwire.runtime.messaging.protocol.Frames;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.testing.ThreadBootstrap;
 import dev.rankwire.runtime.testing.ThreadJob;
@@ -116,11 +114,11 @@ class MatchingTest {
               Send send = mail.start(first, 0, 3);
               mail.send(new byte[] {2}, 0, 3);
               rank.progress().poll();
-              UnexpectedMessage claimed = rank.messenger().claim(rank.world(), ANY, 3);
+              UnexpectedMessage claimed = rank.messenger().matchedProbe(rank.world(), ANY, 3);
               assertThat(claimed.size()).isEqualTo(first.length);
               assertThat(mail.receive(new byte[1], 0, 3)).containsExactly(2);
               byte[] buffer = new byte[first.length];
-              mail.finish(rank.messenger().receiveClaimed(Region.of(buffer), claimed));
+              mail.finish(rank.messenger().receiveMatched(Region.of(buffer), claimed));
               mail.finish(send);
               assertThat(buffer).isEqualTo(first);
             });
@@ -133,14 +131,14 @@ class MatchingTest {
     Communicator world =
         new Communicator(0, 0, IntStream.range(0, 40).toArray(), new int[40], new int[40], null);
     long[][] frames = {
-      {Frames.head(0, 0, 0), 0, 0},
-      {Frames.head(200, 0, 0), 0, 0},
-      {Frames.head(Frames.EAGER, 0, 0), Frames.label(ANY, 0), 0},
-      {Frames.head(Frames.ENVELOPE, 0, 0), 0, -1},
-      {Frames.head(Frames.GRANT, 77, 0), 0, 1},
-      {Frames.head(Frames.DATA, Frames.MAX_ID, 0), 0, 0},
-      {Frames.head(Frames.PUSHED, 0, 0), 0, 0},
-      {Frames.head(Frames.PULLED, 0, 0), 0, 0},
+      {Frames.header(0, 0, 0), 0, 0},
+      {Frames.header(200, 0, 0), 0, 0},
+      {Frames.header(Frames.EAGER, 0, 0), Frames.label(ANY, 0), 0},
+      {Frames.header(Frames.RTS, 0, 0), 0, -1},
+      {Frames.header(Frames.CTS, 77, 0), 0, 1},
+      {Frames.header(Frames.DATA, Frames.MAX_ID, 0), 0, 0},
+      {Frames.header(Frames.WRITE_FIN, 0, 0), 0, 0},
+      {Frames.header(Frames.READ_FIN, 0, 0), 0, 0},
     };
     Receive bystander = messenger.receive(Region.of(new long[1]), world, 39, 0);
     try (Arena arena = Arena.ofConfined()) {

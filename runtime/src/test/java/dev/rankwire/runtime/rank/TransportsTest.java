@@ -51,6 +51,6 @@ class TransportsTest {
   void ranksSpinOnlyWhenEachHasACore() {
     assertThat(Oversubscription.forCores(2, 2)).isEqualTo(IdleStrategy.SPIN);
     assertThat(Oversubscription.forCores(3, 2)).isEqualTo(IdleStrategy.YIELD);
-    assertThat(Oversubscription.forCores(1, 0)).isEqualTo(IdleStrategy.THRIFTY);
+    assertThat(Oversubscription.forCores(1, 0)).isEqualTo(IdleStrategy.SLEEP);
   }
 }

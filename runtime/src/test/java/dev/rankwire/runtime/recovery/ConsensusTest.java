@@ -91,7 +91,7 @@ class ConsensusTest {
           links.computeIfAbsent(from * size + to, _ -> new ArrayDeque<>()),
           () -> {
             if (!dead.get(from) || random.nextBoolean()) {
-              tell(to, () -> members.get(to).onNote(from, kind, ballot));
+              tell(to, () -> members.get(to).onMessage(from, kind, ballot));
             }
           });
     }

@@ -27,7 +27,8 @@ class InfoCommandTest {
   @Test
   void listsEveryVariable() {
     String listing = info(0, Map.of());
-    Control.all().forEach(control -> assertThat(listing).contains("  " + control.label() + " = "));
+    ToolSetting.all()
+        .forEach(control -> assertThat(listing).contains("  " + control.label() + " = "));
     for (Counter counter : Counter.values()) {
       assertThat(listing).contains("  " + counter.label() + "  (");
     }

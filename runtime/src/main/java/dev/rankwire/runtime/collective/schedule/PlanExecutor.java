@@ -9,11 +9,11 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
+import dev.rankwire.runtime.messaging.MatchQueries;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Send;
 import dev.rankwire.runtime.messaging.Transfer;
-import dev.rankwire.runtime.messaging.protocol.MatchQueries;
 import dev.rankwire.runtime.reduction.Combiner;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -131,7 +131,7 @@ final class PlanExecutor {
 
   private Send send(Step step) {
     if (hasLostProcess()) {
-      return messenger.withhold(step.communicator, step.peer, tag);
+      return messenger.sendError(step.communicator, step.peer, tag);
     }
     Region data = outgoing(step);
     int digest = failure == null ? step.digest : ArgumentDigest.FAILED;

@@ -13,9 +13,9 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
+import dev.rankwire.runtime.messaging.MatchQueries;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.progress.Progress;
-import dev.rankwire.runtime.messaging.protocol.MatchQueries;
 import dev.rankwire.runtime.reduction.Reduction;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +96,7 @@ public final class Schedule extends Operation implements Progress.Task {
         tag,
         runs,
         order,
-        refusal != null ? refusal : pool.messenger().refusalOf(pool.communicator()));
+        refusal != null ? refusal : pool.messenger().revocationOf(pool.communicator()));
     if (!advance(spins)) {
       pool.progress().add(this);
     }

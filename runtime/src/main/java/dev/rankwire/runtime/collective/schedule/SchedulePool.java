@@ -8,9 +8,9 @@ import dev.rankwire.runtime.collective.selection.Algorithm;
 import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.MatchQueries;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.progress.Progress;
-import dev.rankwire.runtime.messaging.protocol.MatchQueries;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.reduction.Combiner;
 import dev.rankwire.runtime.registry.MemoryBudget;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator's idle schedules, and what all its schedules share. */
 @SuppressWarnings("EnumOrdinal") // Plain tables, because every collective starts here.
-public final class SchedulePool implements MatchQueries.Respondent {
+public final class SchedulePool implements MatchQueries.Responder {
   private static final int IDLE_PER_KIND = 16;
 
   /**
@@ -156,7 +156,7 @@ public final class SchedulePool implements MatchQueries.Respondent {
   private void retireIfUnused() {
     if (freed && taken == 0 && scope != null) {
       for (int context : contexts()) {
-        messenger.inquiries().retire(context);
+        messenger.matchQueries().unregister(context);
       }
     }
   }
@@ -187,7 +187,7 @@ public final class SchedulePool implements MatchQueries.Respondent {
               : new IntercommPlanner(
                   Team.of(local.collective()), Team.remote(communicator.collective()));
       for (int context : contexts()) {
-        messenger.inquiries().enrol(context, this);
+        messenger.matchQueries().register(context, this);
       }
     }
     return scope;

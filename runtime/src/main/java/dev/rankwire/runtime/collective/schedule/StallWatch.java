@@ -1,10 +1,10 @@
 package dev.rankwire.runtime.collective.schedule;
 
 import dev.rankwire.runtime.collective.plan.Step;
+import dev.rankwire.runtime.messaging.MatchQueries;
+import dev.rankwire.runtime.messaging.MatchQueries.Query;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Transfer;
-import dev.rankwire.runtime.messaging.protocol.MatchQueries;
-import dev.rankwire.runtime.messaging.protocol.MatchQueries.Inquiry;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ final class StallWatch {
   private long delay;
 
   private long askAt;
-  private @Nullable Inquiry inquiry;
+  private @Nullable Query inquiry;
 
   StallWatch(Messenger messenger) {
     this.messenger = messenger;
@@ -69,12 +69,12 @@ final class StallWatch {
   private void ask(Step step, int tag, int run) {
     boolean sends = step.action == Step.Action.SEND;
     var subject = new MatchQueries.Subject(step.communicator.rank(), tag, run, step.digest, sends);
-    inquiry = messenger.inquiries().ask(step.communicator, step.peer, subject);
+    inquiry = messenger.matchQueries().ask(step.communicator, step.peer, subject);
   }
 
   private void withdraw() {
     if (inquiry != null) {
-      messenger.inquiries().withdraw(inquiry);
+      messenger.matchQueries().release(inquiry);
       inquiry = null;
     }
   }

@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.messaging.matching;
 
+import dev.rankwire.runtime.messaging.Frames;
 import dev.rankwire.runtime.messaging.Receive;
-import dev.rankwire.runtime.messaging.protocol.Frames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

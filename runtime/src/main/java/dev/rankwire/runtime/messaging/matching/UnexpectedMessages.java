@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.messaging.matching;
 
+import dev.rankwire.runtime.messaging.UnexpectedMessage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

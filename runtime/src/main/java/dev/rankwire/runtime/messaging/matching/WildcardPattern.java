@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.messaging.matching;
 
+import dev.rankwire.runtime.messaging.Frames;
 import dev.rankwire.runtime.messaging.Messenger;
-import dev.rankwire.runtime.messaging.protocol.Frames;
 
 /** The four ways in which a receive's label can match a message's: which halves are wildcards. */
 final class WildcardPattern {

@@ -12,7 +12,7 @@ public record IdleStrategy(int spins, int yields) {
   public static final IdleStrategy YIELD = new IdleStrategy(0, 2_000);
 
   /** Ranks outnumber a CPU quota, which a yield on an idle core uses up as a spin does. */
-  public static final IdleStrategy THRIFTY = new IdleStrategy(0, 20);
+  public static final IdleStrategy SLEEP = new IdleStrategy(0, 20);
 
   private static final int MAX_COUNTED_SLEEPS = 1_000;
 

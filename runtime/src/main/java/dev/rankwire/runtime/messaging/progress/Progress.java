@@ -3,7 +3,7 @@ package dev.rankwire.runtime.messaging.progress;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Network;
 import dev.rankwire.runtime.messaging.Operation;
-import dev.rankwire.runtime.messaging.protocol.SendProtocol;
+import dev.rankwire.runtime.messaging.SendProtocol;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Timing;
@@ -50,7 +50,7 @@ public final class Progress {
   private final Messenger messenger;
   private final Network network;
   private final SendProtocol outbox;
-  private final WaitSampler lookout;
+  private final WaitSampler waitSampler;
   private final IdleStrategy patience;
   private final Registry registry;
   private final Timing timing;
@@ -77,8 +77,8 @@ public final class Progress {
       boolean shared) {
     this.messenger = messenger;
     this.network = network;
-    this.outbox = messenger.outbox();
-    this.lookout = new WaitSampler(messenger);
+    this.outbox = messenger.sendProtocol();
+    this.waitSampler = new WaitSampler(messenger);
     this.patience = patience;
     this.registry = registry;
     this.timing = registry.timing();
@@ -97,7 +97,7 @@ public final class Progress {
    * Runs code of the program's with the lock given up, if the caller has it. An error handler may
    * wait for another thread's call, as {@link System#exit} does for a shutdown hook.
    */
-  public void outside(Runnable code) {
+  public void runUnlocked(Runnable code) {
     int holds = lock.release();
     try {
       code.run();
@@ -207,8 +207,8 @@ public final class Progress {
     return free ? Math.min(patience.spins(), SPINS_FOR_ONE_MESSAGE) : 0;
   }
 
-  public WaitSampler lookout() {
-    return lookout;
+  public WaitSampler waitSampler() {
+    return waitSampler;
   }
 
   /** Changes whenever a poll does something. Any thread may ask, and may get an old value. */
@@ -282,7 +282,7 @@ public final class Progress {
   }
 
   private void idleAlone(int idlePolls) {
-    lookout.answerIfAsked();
+    waitSampler.answerIfAsked();
     if (patience.yieldsAt(idlePolls)) {
       Thread.yield();
     } else if (Thread.currentThread().isVirtual()) {
@@ -295,7 +295,7 @@ public final class Progress {
   }
 
   private int idleShared(int idlePolls) {
-    lookout.answerIfAsked();
+    waitSampler.answerIfAsked();
     int seen = activity;
     int holds = lock.release();
     if (patience.yieldsAt(idlePolls)) {

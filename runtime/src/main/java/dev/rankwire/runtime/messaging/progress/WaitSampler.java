@@ -3,11 +3,11 @@ package dev.rankwire.runtime.messaging.progress;
 import dev.rankwire.pmi.protocol.RankDump;
 import dev.rankwire.pmi.protocol.RankDump.Kind;
 import dev.rankwire.pmi.protocol.RankDump.Wait;
+import dev.rankwire.runtime.messaging.Frames;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Send;
 import dev.rankwire.runtime.messaging.Transfer;
-import dev.rankwire.runtime.messaging.protocol.Frames;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class WaitSampler {
   }
 
   /** Null if no thread was idle in MPI for so long. One thread may ask at a time. */
-  public @Nullable Sample ask(Duration patience) {
+  public @Nullable Sample sample(Duration patience) {
     CompletableFuture<Sample> answer = new CompletableFuture<>();
     question = answer;
     try {
@@ -68,7 +68,7 @@ public final class WaitSampler {
     return transfer instanceof Receive receive
         && receive.awaitsAnySource()
         && receive.wildcardIn != null
-        && receive.wildcardIn.served;
+        && receive.wildcardIn.internal;
   }
 
   private static long seniority(Transfer transfer) {

@@ -1,10 +1,7 @@
-package dev.rankwire.runtime.messaging.protocol;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.Send;
-import dev.rankwire.runtime.messaging.Transfer;
-import dev.rankwire.runtime.messaging.peer.Peer;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.BulkTransfer;
@@ -44,7 +41,7 @@ public final class SendProtocol {
     long size = data.size();
     if (!mayGoEagerly(peer, size)
         || !peer.link.trySend(
-            Frames.head(Frames.EAGER, digest, context, data), label, 0, data, 0, (int) size)) {
+            Frames.header(Frames.EAGER, digest, context, data), label, 0, data, 0, (int) size)) {
       return false;
     }
     peer.credit -= creditFor(size);
@@ -81,7 +78,7 @@ public final class SendProtocol {
   }
 
   void control(Peer peer, int kind, int id, long word1, long word2, byte[] payload) {
-    control(peer, Frames.head(kind, id, 0), word1, word2, payload);
+    control(peer, Frames.header(kind, id, 0), word1, word2, payload);
   }
 
   void control(Peer peer, long word0, long word1, long word2, byte[] payload) {
@@ -148,7 +145,7 @@ public final class SendProtocol {
 
   private boolean tryStart(Peer peer, Send send) {
     if (send.withheld) {
-      long head = Frames.head(Frames.WITHHELD, 0, send.context);
+      long head = Frames.header(Frames.ERROR, 0, send.context);
       if (!trySend(peer, head, send.label, 0, Rendezvous.NO_DESCRIPTOR)) {
         return false;
       }
@@ -177,7 +174,7 @@ public final class SendProtocol {
       BulkTransfer bulk = peer.link.bulk();
       send.exposure = bulk != null && size > peer.eagerLimit ? bulk.offer(send.data) : null;
     }
-    long head = Frames.head(Frames.ENVELOPE, send.id, send.context, send.data);
+    long head = Frames.header(Frames.RTS, send.id, send.context, send.data);
     if (!trySend(
         peer, head, send.label, Frames.sized(size, send.digest), Rendezvous.descriptorOf(send))) {
       return false;
@@ -224,7 +221,7 @@ public final class SendProtocol {
         send != null && frames < BURST;
         send = peer.streaming.peek()) {
       int length = (int) Math.min(peer.link.maxPayload(), send.wanted - send.moved);
-      long head = Frames.head(Frames.DATA, send.remoteId, 0);
+      long head = Frames.header(Frames.DATA, send.remoteId, 0);
       if (!peer.link.trySend(head, 0, send.moved, send.data, send.moved, length)) {
         break;
       }

@@ -3,7 +3,7 @@ package dev.rankwire.runtime.rank;
 import dev.rankwire.runtime.transport.Transport;
 
 /** Polls a fabric beside shared memory: rarely while it is quiet, as that may be a system call. */
-final class PolledSparingly {
+final class PollBackoff {
   private static final int QUIET_PERIOD = 16;
   private static final int POLLS_UNTIL_QUIET = 256;
 

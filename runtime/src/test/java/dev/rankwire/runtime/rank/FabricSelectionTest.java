@@ -17,7 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-class FabricChoiceTest {
+class FabricSelectionTest {
   private static final Map<String, String> NO_DEVICE = Map.of("RANKWIRE_VERBS_DEVICES", "absent");
   private static final Map<String, String> DEFAULTS = Map.of();
 
@@ -91,7 +91,7 @@ class FabricChoiceTest {
     environment.put("RANKWIRE_ADDRESS", "127.0.0.1");
     Registry registry = new Registry(environment);
     // Nobody polls, so no sink is needed.
-    return new FabricChoice(
+    return new FabricSelection(
             new TransportContext(bootstrap, registry, JobSecret.agree(bootstrap), null))
         .open();
   }

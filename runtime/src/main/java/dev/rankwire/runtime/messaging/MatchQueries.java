@@ -1,10 +1,6 @@
-package dev.rankwire.runtime.messaging.protocol;
+package dev.rankwire.runtime.messaging;
 
-import dev.rankwire.runtime.messaging.Communicator;
-import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.matching.RevokedContexts;
-import dev.rankwire.runtime.messaging.peer.Peer;
-import dev.rankwire.runtime.messaging.peer.Peers;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
@@ -29,19 +25,19 @@ public final class MatchQueries {
   public record Subject(int member, int tag, int run, int digest, boolean sends) {}
 
   /** Answers for the collectives of one communicator, from inside a poll. */
-  public interface Respondent {
+  public interface Responder {
     /** False only if this rank will start no match for the transfer, and has none unfinished. */
     boolean mayMatch(int context, Subject subject);
   }
 
   /** A question on its way, and then its answer. */
-  public static final class Inquiry {
+  public static final class Query {
     private final int id;
     private final Peer peer;
     private boolean answered;
     private boolean never;
 
-    private Inquiry(int id, Peer peer) {
+    private Query(int id, Peer peer) {
       this.id = id;
       this.peer = peer;
     }
@@ -56,10 +52,10 @@ public final class MatchQueries {
   }
 
   /** Weak, because a program need not free its communicators. */
-  private static final class Enrolled extends WeakReference<Respondent> {
+  private static final class Registration extends WeakReference<Responder> {
     final int context;
 
-    Enrolled(int context, Respondent respondent, ReferenceQueue<Respondent> collected) {
+    Registration(int context, Responder respondent, ReferenceQueue<Responder> collected) {
       super(respondent, collected);
       this.context = context;
     }
@@ -70,12 +66,12 @@ public final class MatchQueries {
   private final Peers peers;
   private final SendProtocol outbox;
   private final RevokedContexts revoked;
-  private final Map<Integer, Enrolled> respondents = new HashMap<>();
-  private final ReferenceQueue<Respondent> collected = new ReferenceQueue<>();
-  private final Map<Integer, Inquiry> open = new HashMap<>();
+  private final Map<Integer, Registration> responders = new HashMap<>();
+  private final ReferenceQueue<Responder> collected = new ReferenceQueue<>();
+  private final Map<Integer, Query> open = new HashMap<>();
 
   /** A bit for each communicator that has had collectives and will have no more. */
-  private final BitSet retired = new BitSet(0);
+  private final BitSet unregistered = new BitSet(0);
 
   private int lastId;
 
@@ -86,27 +82,27 @@ public final class MatchQueries {
   }
 
   /** Until then, this rank answers for the context that its collectives have yet to start. */
-  public void enrol(int context, Respondent respondent) {
+  public void register(int context, Responder respondent) {
     for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
-      retire(((Enrolled) gone).context);
+      unregister(((Registration) gone).context);
     }
-    respondents.put(context, new Enrolled(context, respondent, collected));
+    responders.put(context, new Registration(context, respondent, collected));
   }
 
   /** From now on, this rank answers for the context that all its collectives have ended. */
-  public void retire(int context) {
-    respondents.remove(context);
-    retired.set(context >>> 1);
+  public void unregister(int context) {
+    responders.remove(context);
+    unregistered.set(context >>> 1);
   }
 
-  /** The caller must {@link #withdraw} it, answered or not. */
-  public Inquiry ask(Communicator communicator, int member, Subject subject) {
+  /** The caller must {@link #release} it, answered or not. */
+  public Query ask(Communicator communicator, int member, Subject subject) {
     lastId = (lastId + 1) & Frames.MAX_ID;
-    Inquiry inquiry = new Inquiry(lastId, peers.get(communicator.peerOf(member)));
+    Query inquiry = new Query(lastId, peers.get(communicator.peerOf(member)));
     open.put(inquiry.id, inquiry);
     outbox.control(
         inquiry.peer,
-        Frames.head(Frames.INQUIRY, inquiry.id, communicator.contextOf(member)),
+        Frames.header(Frames.MATCH_QUERY, inquiry.id, communicator.contextOf(member)),
         Frames.label(subject.member(), subject.tag()),
         (long) subject.run() << RUN_SHIFT
             | (long) subject.digest() << 1
@@ -115,12 +111,12 @@ public final class MatchQueries {
     return inquiry;
   }
 
-  public void withdraw(Inquiry inquiry) {
+  public void release(Query inquiry) {
     open.remove(inquiry.id, inquiry);
   }
 
   /** Returns false for a frame that no correct peer sends. */
-  boolean onInquiry(Peer peer, int id, int context, long label, long word2) {
+  boolean onQuery(Peer peer, int id, int context, long label, long word2) {
     Subject subject =
         new Subject(
             Frames.source(label),
@@ -133,13 +129,13 @@ public final class MatchQueries {
     }
     // The asker will hear of a revocation too, and must fail with that.
     boolean never = !revoked.has(context) && !mayMatch(context, subject);
-    outbox.control(peer, Frames.ANSWER, id, never ? 1 : 0);
+    outbox.control(peer, Frames.MATCH_REPLY, id, never ? 1 : 0);
     return true;
   }
 
   /** Returns false for a frame that no correct peer sends. */
-  boolean onAnswer(Peer peer, int id, long never) {
-    Inquiry inquiry = open.get(id);
+  boolean onReply(Peer peer, int id, long never) {
+    Query inquiry = open.get(id);
     if (inquiry != null && inquiry.peer == peer) {
       inquiry.answered = true;
       inquiry.never = never == 1;
@@ -148,11 +144,11 @@ public final class MatchQueries {
   }
 
   private boolean mayMatch(int context, Subject subject) {
-    Enrolled enrolled = respondents.get(context);
+    Registration enrolled = responders.get(context);
     if (enrolled == null) {
-      return !retired.get(context >>> 1);
+      return !unregistered.get(context >>> 1);
     }
-    Respondent respondent = enrolled.get();
+    Responder respondent = enrolled.get();
     return respondent != null && respondent.mayMatch(context, subject);
   }
 }

@@ -1,8 +1,7 @@
-package dev.rankwire.runtime.messaging.protocol;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.messaging.Transfer;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -4,15 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A setting as a tool sees it: the rank's value, or that of one communicator. */
-public record Control(
+public record ToolSetting(
     String name, Setting setting, Category category, Setting.Change change, String description)
     implements Variable {
   /** In one order for all processes of a release. */
-  public static List<Control> all() {
-    List<Control> all = new ArrayList<>();
+  public static List<ToolSetting> all() {
+    List<ToolSetting> all = new ArrayList<>();
     for (Setting setting : Setting.values()) {
       all.add(
-          new Control(
+          new ToolSetting(
               setting.name(),
               setting,
               setting.category(),
@@ -20,7 +20,7 @@ public record Control(
               setting.description()));
     }
     all.add(
-        new Control(
+        new ToolSetting(
             "COMM_COLLECTIVE_ALGORITHMS",
             Setting.COLLECTIVE_ALGORITHMS,
             Category.COMMUNICATOR,

@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.messaging.protocol;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
@@ -36,22 +36,22 @@ import dev.rankwire.runtime.memory.ValueOrder;
  */
 public final class Frames {
   public static final int EAGER = 1;
-  public static final int ENVELOPE = 2;
-  public static final int GRANT = 3;
+  public static final int RTS = 2;
+  public static final int CTS = 3;
   public static final int DATA = 4;
-  public static final int PUSHED = 5;
-  public static final int PULLED = 6;
+  public static final int WRITE_FIN = 5;
+  public static final int READ_FIN = 6;
   static final int CREDIT = 7;
-  public static final int RECALL = 8;
-  static final int RECALLED = 9;
-  static final int NOTICE = 10;
-  static final int REFUSED = 11;
-  static final int WITHHELD = 12;
-  public static final int RETRACT = 13;
-  static final int RETRACTED = 14;
-  public static final int WINDOW = 20;
-  static final int INQUIRY = 21;
-  static final int ANSWER = 22;
+  public static final int CANCEL = 8;
+  static final int CANCEL_ACK = 9;
+  static final int CONTROL_MESSAGE = 10;
+  static final int REVOKED = 11;
+  static final int ERROR = 12;
+  public static final int WITHDRAW = 13;
+  static final int WITHDRAW_ACK = 14;
+  public static final int CREDIT_WINDOW = 20;
+  static final int MATCH_QUERY = 21;
+  static final int MATCH_REPLY = 22;
 
   /** Every link takes this much in one frame. */
   public static final int SHORT_BYTES = 1024;
@@ -77,13 +77,13 @@ public final class Frames {
     return (context & 1) == 0 ? 0 : (int) (word2 >>> SIZE_BITS);
   }
 
-  public static long head(int kind, int id, int context) {
+  public static long header(int kind, int id, int context) {
     return (long) kind << 56 | (long) id << 32 | Integer.toUnsignedLong(context);
   }
 
   /** The head of a message, whose bytes are those of {@code data}. */
-  static long head(int kind, int id, int context, Region data) {
-    return (long) data.order().code() << ORDER_SHIFT | head(kind, id, context);
+  static long header(int kind, int id, int context, Region data) {
+    return (long) data.order().code() << ORDER_SHIFT | header(kind, id, context);
   }
 
   static ValueOrder order(long word0) {

@@ -4,11 +4,11 @@ package dev.rankwire.runtime.bootstrap;
  * Ends the rank, and as a rule the job, when an exception leaves {@code main}. Left alone, the JVM
  * would live on for as long as any other thread does, while the other ranks wait for it.
  */
-final class MainThreadWatch implements Thread.UncaughtExceptionHandler {
+final class MainExceptionHandler implements Thread.UncaughtExceptionHandler {
   private final Bootstrap bootstrap;
   private final Thread.UncaughtExceptionHandler previous;
 
-  private MainThreadWatch(Bootstrap bootstrap, Thread.UncaughtExceptionHandler previous) {
+  private MainExceptionHandler(Bootstrap bootstrap, Thread.UncaughtExceptionHandler previous) {
     this.bootstrap = bootstrap;
     this.previous = previous;
   }
@@ -17,7 +17,7 @@ final class MainThreadWatch implements Thread.UncaughtExceptionHandler {
     Thread main = mainThread();
     Thread.UncaughtExceptionHandler previous = main.getUncaughtExceptionHandler();
     if (previous != null) {
-      main.setUncaughtExceptionHandler(new MainThreadWatch(bootstrap, previous));
+      main.setUncaughtExceptionHandler(new MainExceptionHandler(bootstrap, previous));
     }
   }
 

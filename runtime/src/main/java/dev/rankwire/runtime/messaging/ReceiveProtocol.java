@@ -1,20 +1,13 @@
-package dev.rankwire.runtime.messaging.protocol;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.Messenger;
-import dev.rankwire.runtime.messaging.Network;
-import dev.rankwire.runtime.messaging.Pool;
-import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.matching.PostedReceives;
 import dev.rankwire.runtime.messaging.matching.RevokedContexts;
-import dev.rankwire.runtime.messaging.matching.UnexpectedMessage;
 import dev.rankwire.runtime.messaging.matching.UnexpectedMessages;
-import dev.rankwire.runtime.messaging.peer.Peer;
-import dev.rankwire.runtime.messaging.peer.Peers;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import java.util.Collection;
@@ -86,7 +79,7 @@ public final class ReceiveProtocol {
       return -1;
     }
     int length =
-        network.take(Frames.head(Frames.EAGER, digest, context, buffer), label, buffer, spins);
+        network.take(Frames.header(Frames.EAGER, digest, context, buffer), label, buffer, spins);
     if (length >= 0) {
       peer.traffic.countArrival(registry, length);
       returnCredit(peer, length);
@@ -190,7 +183,7 @@ public final class ReceiveProtocol {
     if (arrival != null) {
       unexpected.remove(arrival);
       arrivals.give(arrival);
-      outbox.control(peer, Frames.RECALLED, sendId, 0);
+      outbox.control(peer, Frames.CANCEL_ACK, sendId, 0);
     }
   }
 
@@ -200,7 +193,7 @@ public final class ReceiveProtocol {
     arrival = arrival != null ? arrival : envelopeAmong(unexpected.all(), peer, sendId);
     if (arrival != null) {
       arrival.keepOffer(Rendezvous.NO_DESCRIPTOR);
-      outbox.control(peer, Frames.RETRACTED, sendId, 0);
+      outbox.control(peer, Frames.WITHDRAW_ACK, sendId, 0);
     }
   }
 
@@ -285,7 +278,7 @@ public final class ReceiveProtocol {
     if (sendId == UnexpectedMessage.EAGER) {
       returnCredit(peer, size);
     } else if (sendId != Rendezvous.WITHHELD) {
-      outbox.control(peer, Frames.REFUSED, sendId, 0);
+      outbox.control(peer, Frames.REVOKED, sendId, 0);
     }
   }
 

@@ -1,9 +1,7 @@
-package dev.rankwire.runtime.messaging.peer;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.messaging.Communicator;
-import dev.rankwire.runtime.messaging.Receive;
 import java.util.BitSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +22,7 @@ public final class PeerFailures {
     this.abandon = abandon;
   }
 
-  public void whenOneDies(Runnable listener) {
+  public void setDeathListener(Runnable listener) {
     onDeath = listener;
   }
 
@@ -87,7 +85,7 @@ public final class PeerFailures {
 
   /** Whether a member is dead and not acknowledged. A good answer is kept until the next death. */
   public boolean stalls(Communicator communicator) {
-    if (communicator.harmlessDeaths == deaths) {
+    if (communicator.deathsChecked == deaths) {
       return false;
     }
     for (int member = 0; member < communicator.size(); member++) {
@@ -96,7 +94,7 @@ public final class PeerFailures {
         return true;
       }
     }
-    communicator.harmlessDeaths = deaths;
+    communicator.deathsChecked = deaths;
     return false;
   }
 

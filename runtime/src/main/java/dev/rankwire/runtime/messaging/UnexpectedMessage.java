@@ -1,9 +1,8 @@
-package dev.rankwire.runtime.messaging.matching;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.ValueOrder;
-import dev.rankwire.runtime.messaging.protocol.Frames;
-import dev.rankwire.runtime.messaging.protocol.Rendezvous;
+import dev.rankwire.runtime.messaging.matching.MatchTable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,7 @@ public final class UnexpectedMessage {
   public static final int EAGER = -1;
 
   /** One for each pattern. */
-  final List<MatchTable.Entry<UnexpectedMessage>> entries =
+  public final List<MatchTable.Entry<UnexpectedMessage>> entries =
       List.of(
           new MatchTable.Entry<>(this),
           new MatchTable.Entry<>(this),
@@ -24,7 +23,7 @@ public final class UnexpectedMessage {
   public long label;
   public long size;
   public int digest;
-  long order;
+  public long order;
   public ValueOrder valueOrder = ValueOrder.NATIVE;
 
   /** The sender's id for a rendezvous, or {@link #EAGER}. */

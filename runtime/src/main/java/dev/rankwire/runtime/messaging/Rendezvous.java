@@ -1,13 +1,8 @@
-package dev.rankwire.runtime.messaging.protocol;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.messaging.Messenger;
-import dev.rankwire.runtime.messaging.Receive;
-import dev.rankwire.runtime.messaging.Send;
-import dev.rankwire.runtime.messaging.Transfer;
 import dev.rankwire.runtime.messaging.matching.RevokedContexts;
-import dev.rankwire.runtime.messaging.peer.Peer;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import java.util.Objects;
 
@@ -25,7 +20,7 @@ import java.util.Objects;
 public final class Rendezvous {
   public static final byte[] NO_DESCRIPTOR = {};
 
-  /** The send id of an envelope that no data will follow: see {@link Messenger#withhold}. */
+  /** The send id of an envelope that no data will follow: see {@link Messenger#sendError}. */
   static final int WITHHELD = -2;
 
   private final RendezvousTable transfers;
@@ -70,7 +65,7 @@ public final class Rendezvous {
       }
       receive.exposure = bulk.invite(receive.data);
     }
-    outbox.control(peer, Frames.GRANT, sendId, receive.id, receive.wanted, descriptorOf(receive));
+    outbox.control(peer, Frames.CTS, sendId, receive.id, receive.wanted, descriptorOf(receive));
   }
 
   boolean onGrant(Peer peer, int sendId, long receiveId, long wanted, byte[] invitation) {
@@ -131,8 +126,8 @@ public final class Rendezvous {
     }
     transfers.close(send);
     switch (kind) {
-      case Frames.RECALLED -> send.finishCancelled();
-      case Frames.REFUSED -> send.finish(RevokedContexts.failure());
+      case Frames.CANCEL_ACK -> send.finishCancelled();
+      case Frames.REVOKED -> send.finish(RevokedContexts.failure());
       default -> send.succeed();
     }
     return true;
@@ -168,12 +163,12 @@ public final class Rendezvous {
   }
 
   private void pulled(Peer peer, Receive receive) {
-    outbox.control(peer, Frames.PULLED, receive.remoteId, 0);
+    outbox.control(peer, Frames.READ_FIN, receive.remoteId, 0);
     finishAfterBulk(peer, receive);
   }
 
   private void pushed(Peer peer, Send send) {
-    outbox.control(peer, Frames.PUSHED, send.remoteId, 0);
+    outbox.control(peer, Frames.WRITE_FIN, send.remoteId, 0);
     finishAfterBulk(peer, send);
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Brings all ranks to the same transport between pods: verbs if it works for every one of them, and
  * otherwise TCP, where that is allowed.
  */
-final class FabricChoice {
+final class FabricSelection {
   private static final String WORKS_PREFIX = "rankwire-verbs-works-";
   private static final String VERDICT = "rankwire-verbs-verdict-";
   private static final String YES = "yes";
@@ -23,7 +23,7 @@ final class FabricChoice {
   private final TransportContext context;
   private final Bootstrap bootstrap;
 
-  FabricChoice(TransportContext context) {
+  FabricSelection(TransportContext context) {
     this.context = context;
     this.bootstrap = context.bootstrap();
   }

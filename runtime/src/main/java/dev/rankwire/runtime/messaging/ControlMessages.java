@@ -1,7 +1,5 @@
-package dev.rankwire.runtime.messaging.protocol;
+package dev.rankwire.runtime.messaging;
 
-import dev.rankwire.runtime.messaging.peer.Peer;
-import dev.rankwire.runtime.messaging.peer.Peers;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -19,22 +17,22 @@ import org.jspecify.annotations.Nullable;
 public final class ControlMessages {
   /** Hears each notice, from inside a poll. It may send notices. */
   public interface Listener {
-    void onNotice(int peer, int context, byte[] bytes);
+    void onMessage(int peer, int context, byte[] bytes);
   }
 
   /** Enough to shrink a communicator of three million ranks. */
   private static final int MAX_BYTES = 64 << 20;
 
-  private record Unheard(int peer, int context, ByteArrayOutputStream bytes) {}
+  private record Undelivered(int peer, int context, ByteArrayOutputStream bytes) {}
 
   private final Peers peers;
   private final SendProtocol outbox;
   private final Map<Integer, ByteArrayOutputStream> partlyArrived = new HashMap<>();
 
   /** What a progress thread has taken in before the rank's start was over. */
-  private final List<Unheard> unheard = new ArrayList<>();
+  private final List<Undelivered> undelivered = new ArrayList<>();
 
-  private final BitSet toldGuests = new BitSet();
+  private final BitSet remoteReceivers = new BitSet();
   private @Nullable Listener listener;
 
   public ControlMessages(Peers peers, SendProtocol outbox) {
@@ -44,17 +42,18 @@ public final class ControlMessages {
 
   public void listen(Listener only) {
     listener = only;
-    unheard.forEach(each -> only.onNotice(each.peer(), each.context(), each.bytes().toByteArray()));
-    unheard.clear();
+    undelivered.forEach(
+        each -> only.onMessage(each.peer(), each.context(), each.bytes().toByteArray()));
+    undelivered.clear();
   }
 
   /** Sends at least one byte, after all earlier notices. To a failed peer it sends nothing. */
   public void send(int peer, int context, byte[] bytes) {
-    toldGuests.set(peer, peers.isGuest(peer));
+    remoteReceivers.set(peer, peers.isRemote(peer));
     for (int from = 0; from < bytes.length; from += BulkTransfer.MAX_DESCRIPTOR_BYTES) {
       int to = Math.min(bytes.length, from + BulkTransfer.MAX_DESCRIPTOR_BYTES);
       byte[] piece = Arrays.copyOfRange(bytes, from, to);
-      outbox.control(peers.get(peer), Frames.NOTICE, 0, context, bytes.length, piece);
+      outbox.control(peers.get(peer), Frames.CONTROL_MESSAGE, 0, context, bytes.length, piece);
     }
   }
 
@@ -65,12 +64,12 @@ public final class ControlMessages {
   }
 
   /** Whether every process of another group that was sent a notice {@link #isFlushed}. */
-  public boolean areGuestsFlushed() {
-    return toldGuests.stream().allMatch(this::isFlushed);
+  public boolean areRemoteGroupsFlushed() {
+    return remoteReceivers.stream().allMatch(this::isFlushed);
   }
 
   /** Returns false for a frame that no correct peer sends. */
-  boolean onPiece(Peer peer, int context, long size, byte[] piece) {
+  boolean onFragment(Peer peer, int context, long size, byte[] piece) {
     ByteArrayOutputStream bytes =
         partlyArrived.computeIfAbsent(peer.number, _ -> new ByteArrayOutputStream());
     if (piece.length == 0 || size > MAX_BYTES || bytes.size() + piece.length > size) {
@@ -80,9 +79,9 @@ public final class ControlMessages {
     if (bytes.size() == size) {
       partlyArrived.remove(peer.number);
       if (listener == null) {
-        unheard.add(new Unheard(peer.number, context, bytes));
+        undelivered.add(new Undelivered(peer.number, context, bytes));
       } else {
-        listener.onNotice(peer.number, context, bytes.toByteArray());
+        listener.onMessage(peer.number, context, bytes.toByteArray());
       }
     }
     return true;

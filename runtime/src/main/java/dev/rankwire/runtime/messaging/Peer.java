@@ -1,9 +1,6 @@
-package dev.rankwire.runtime.messaging.peer;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.messaging.Network;
-import dev.rankwire.runtime.messaging.Send;
-import dev.rankwire.runtime.messaging.Transfer;
 import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.transport.Link;
 import java.util.ArrayDeque;

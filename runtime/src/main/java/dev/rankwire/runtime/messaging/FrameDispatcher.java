@@ -1,11 +1,8 @@
-package dev.rankwire.runtime.messaging.protocol;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.ValueOrder;
-import dev.rankwire.runtime.messaging.Transfer;
-import dev.rankwire.runtime.messaging.peer.Peer;
-import dev.rankwire.runtime.messaging.peer.Peers;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.FrameSink;
 import java.lang.foreign.MemorySegment;
@@ -65,7 +62,7 @@ public final class FrameDispatcher implements FrameSink {
   private boolean steer(Peer peer, long word0, long word1, long word2, long payload, int length) {
     int kind = Frames.kind(word0);
     int id = Frames.id(word0);
-    if (Frames.order(word0) != ValueOrder.NATIVE && kind != Frames.ENVELOPE) {
+    if (Frames.order(word0) != ValueOrder.NATIVE && kind != Frames.RTS) {
       return false;
     } else if (kind == Frames.DATA) {
       return rendezvous.onData(peer, id, word2, payload, length);
@@ -75,9 +72,9 @@ public final class FrameDispatcher implements FrameSink {
     }
     byte[] descriptor = length == 0 ? Rendezvous.NO_DESCRIPTOR : borrow(payload, length);
     return switch (kind) {
-      case Frames.ENVELOPE, Frames.WITHHELD -> {
+      case Frames.RTS, Frames.ERROR -> {
         if (isLabel(word1)) {
-          int sendId = kind == Frames.WITHHELD ? Rendezvous.WITHHELD : id;
+          int sendId = kind == Frames.ERROR ? Rendezvous.WITHHELD : id;
           int context = Frames.context(word0);
           int digest = Frames.digest(context, word2);
           inbox.onEnvelope(
@@ -85,29 +82,30 @@ public final class FrameDispatcher implements FrameSink {
         }
         yield isLabel(word1);
       }
-      case Frames.GRANT -> rendezvous.onGrant(peer, id, word1, word2, descriptor);
-      case Frames.PUSHED -> rendezvous.onPushed(peer, id);
-      case Frames.PULLED, Frames.RECALLED, Frames.REFUSED -> rendezvous.onAnswer(peer, id, kind);
-      case Frames.NOTICE -> notices.onPiece(peer, (int) word1, word2, descriptor);
+      case Frames.CTS -> rendezvous.onGrant(peer, id, word1, word2, descriptor);
+      case Frames.WRITE_FIN -> rendezvous.onPushed(peer, id);
+      case Frames.READ_FIN, Frames.CANCEL_ACK, Frames.REVOKED ->
+          rendezvous.onAnswer(peer, id, kind);
+      case Frames.CONTROL_MESSAGE -> notices.onFragment(peer, (int) word1, word2, descriptor);
       case Frames.CREDIT -> {
         peer.credit += word2;
         yield true;
       }
-      case Frames.WINDOW -> {
+      case Frames.CREDIT_WINDOW -> {
         peer.narrowCreditWindow(word2);
         yield true;
       }
-      case Frames.INQUIRY -> inquiries.onInquiry(peer, id, Frames.context(word0), word1, word2);
-      case Frames.ANSWER -> inquiries.onAnswer(peer, id, word2);
-      case Frames.RECALL -> {
+      case Frames.MATCH_QUERY -> inquiries.onQuery(peer, id, Frames.context(word0), word1, word2);
+      case Frames.MATCH_REPLY -> inquiries.onReply(peer, id, word2);
+      case Frames.CANCEL -> {
         inbox.onRecall(peer, id);
         yield true;
       }
-      case Frames.RETRACT -> {
+      case Frames.WITHDRAW -> {
         inbox.onRetract(peer, id);
         yield true;
       }
-      case Frames.RETRACTED -> rendezvous.onRetracted(peer, id);
+      case Frames.WITHDRAW_ACK -> rendezvous.onRetracted(peer, id);
       default -> false;
     };
   }

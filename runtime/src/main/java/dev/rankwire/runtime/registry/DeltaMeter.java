@@ -4,7 +4,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** How much a total has grown while the meter was started. */
-final class Increase implements Meter {
+final class DeltaMeter implements Meter {
   private final LongSupplier total;
   private final @Nullable Timing timing;
   private boolean started;
@@ -14,7 +14,7 @@ final class Increase implements Meter {
   private long seen;
 
   /** {@code timing} is given for a total that grows only while it is wanted. */
-  Increase(LongSupplier total, @Nullable Timing timing) {
+  DeltaMeter(LongSupplier total, @Nullable Timing timing) {
     this.total = total;
     this.timing = timing;
   }

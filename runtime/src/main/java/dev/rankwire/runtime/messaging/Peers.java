@@ -1,11 +1,8 @@
-package dev.rankwire.runtime.messaging.peer;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.Network;
-import dev.rankwire.runtime.messaging.protocol.Frames;
-import dev.rankwire.runtime.messaging.protocol.SendProtocol;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.registry.Registry;
@@ -20,7 +17,7 @@ public final class Peers {
   private static final long MAX_CREDIT = 8L << 20;
 
   /** Groups differ in size, and both ends of a link must count with the same window. */
-  private static final long GUEST_CREDIT = 1L << 20;
+  private static final long REMOTE_CREDIT = 1L << 20;
 
   private final int self;
   private final int groupSize;
@@ -44,27 +41,27 @@ public final class Peers {
     long widest = Math.min(MAX_CREDIT, registry.number(Setting.UNEXPECTED_LIMIT) / size);
     this.creditWindow = Math.min(widest, MemoryBudget.of(registry).unexpectedBytes() / size);
     this.narrowed = creditWindow < widest;
-    registry.follow(Setting.EAGER_LIMIT, this::limitEager);
+    registry.onChange(Setting.EAGER_LIMIT, this::limitEager);
     registry.gauge(Counter.SEND_QUEUE, this::queuedSends);
   }
 
   /** The bytes that one sender may have waiting at one receiver. */
   private long creditWindow(int number) {
-    return isGuest(number) ? GUEST_CREDIT : creditWindow;
+    return isRemote(number) ? REMOTE_CREDIT : creditWindow;
   }
 
   /** Whether a peer belongs to another process group. */
-  public boolean isGuest(int number) {
+  public boolean isRemote(int number) {
     return number >= groupSize;
   }
 
-  public int podOfGuest(int number) {
-    return network.podOfGuest(number);
+  public int podOfRemote(int number) {
+    return network.podOfRemote(number);
   }
 
   /** A guest may be of another job, and then nothing but a link to it tells of its end. */
   public void watch(int number) {
-    if (isGuest(number)) {
+    if (isRemote(number)) {
       get(number);
     }
   }
@@ -83,7 +80,7 @@ public final class Peers {
   public Peer fail(int number, String cause) {
     Peer peer = find(number);
     if (peer == null) {
-      peer = enter(number, new Broken());
+      peer = enter(number, new FailedLink());
     }
     if (peer.failure == null) {
       peer.failure =
@@ -97,8 +94,8 @@ public final class Peers {
   private Peer open(int number) {
     try {
       Peer peer = enter(number, network.link(number));
-      if (narrowed && !isGuest(number)) {
-        outbox.control(peer, Frames.WINDOW, 0, creditWindow);
+      if (narrowed && !isRemote(number)) {
+        outbox.control(peer, Frames.CREDIT_WINDOW, 0, creditWindow);
       }
       return peer;
     } catch (TransportException e) {
@@ -128,12 +125,12 @@ public final class Peers {
       table = Arrays.copyOf(table, Math.max(number + 1, table.length * 2));
     }
     long eagerLimit = registry.number(Setting.EAGER_LIMIT);
-    Peer peer = new Peer(number, isGuest(number), link, eagerLimit, creditWindow(number));
+    Peer peer = new Peer(number, isRemote(number), link, eagerLimit, creditWindow(number));
     table[number] = peer;
     return peer;
   }
 
-  private static final class Broken implements Link {
+  private static final class FailedLink implements Link {
     @Override
     public int maxPayload() {
       return 1024;
