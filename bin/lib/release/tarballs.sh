@@ -17,7 +17,7 @@ write_archive() {
   folder=$WORK/archives/$name
   mkdir -p "$WORK/archives"
   cp -al "$SOURCE/cli/target/distribution" "$folder"
-  cp -r "$SOURCE"/{LICENSE,README.md,CONTRIBUTING.md,docs,charts,examples,examples/target/examples.jar} \
+  cp -r "$SOURCE"/{LICENSE,README.md,CHANGELOG.md,CONTRIBUTING.md,docs,charts,examples,examples/target/examples.jar} \
     "$OUT"/{THIRD-PARTY-NOTICES.txt,install.yaml,maven} "$folder"
   # This POM needs the rest of the checkout.
   rm -r "$folder"/examples/{target,pom.xml,.flattened-pom.xml}
