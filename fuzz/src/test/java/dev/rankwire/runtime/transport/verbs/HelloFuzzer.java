@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.connection.Hello;
-import dev.rankwire.runtime.transport.verbs.fabric.Pairing;
+import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
 import java.nio.ByteBuffer;
 
 /** A peer's account of its RDMA ports. What is accepted can be paired, and can carry messages. */
@@ -19,7 +19,7 @@ public final class HelloFuzzer {
       return;
     }
     assertTrue(hello.window() > 0, "with no window, a sender would wait for ever");
-    for (Pairing pairing : Pairing.choose(hello.ports(), hello.ports(), true)) {
+    for (GidPair pairing : GidPair.choose(hello.ports(), hello.ports(), true)) {
       Hello.RailCard rail = hello.rails().get(pairing.peerPort());
       assertTrue(rail.mtu() > 0 && rail.maxMessage() > 0, "pieces of no bytes would never end");
     }

@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.transport.shm;
 
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
+import dev.rankwire.runtime.memory.MemoryFile;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.TransportException;

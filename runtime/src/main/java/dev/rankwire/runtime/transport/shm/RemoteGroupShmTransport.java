@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.transport.shm;
 
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
+import dev.rankwire.runtime.memory.MemoryFile;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Setting;

@@ -2,6 +2,7 @@ package dev.rankwire.runtime.transport.shm;
 
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
+import dev.rankwire.runtime.memory.MemoryFile;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Setting;

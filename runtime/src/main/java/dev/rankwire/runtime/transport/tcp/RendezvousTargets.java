@@ -53,7 +53,7 @@ final class RendezvousTargets {
   }
 
   private final SocketBuffer incoming;
-  private final AddressWindow window;
+  private final NativeBufferViews window;
 
   /** By number: as many as there have been open transfers at once. */
   private final List<Landing> all = new ArrayList<>(0);
@@ -65,7 +65,7 @@ final class RendezvousTargets {
 
   private int pieceLeft;
 
-  RendezvousTargets(SocketBuffer incoming, AddressWindow window) {
+  RendezvousTargets(SocketBuffer incoming, NativeBufferViews window) {
     this.incoming = incoming;
     this.window = window;
   }

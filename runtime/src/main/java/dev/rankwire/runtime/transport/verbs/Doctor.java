@@ -7,15 +7,15 @@ import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.connection.Hello;
 import dev.rankwire.runtime.transport.verbs.connection.PathProbe;
-import dev.rankwire.runtime.transport.verbs.fabric.Pairing;
+import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
+import dev.rankwire.runtime.transport.verbs.rail.BufferPool;
+import dev.rankwire.runtime.transport.verbs.rail.LockedMemoryBudget;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.RailPath;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
 import dev.rankwire.runtime.transport.verbs.rail.ReceiveHandler;
-import dev.rankwire.runtime.transport.verbs.registration.BufferPool;
-import dev.rankwire.runtime.transport.verbs.registration.MemoryPlan;
 import java.io.PrintStream;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -58,7 +58,7 @@ public final class Doctor {
   private boolean examine(Rails rails) {
     long lockLimit = rails.plan().lockLimit();
     line("Library", "libibverbs from " + rails.library().origin());
-    line("Locked memory", MemoryPlan.describe(lockLimit));
+    line("Locked memory", LockedMemoryBudget.describe(lockLimit));
     if (lockLimit < AMPLE_LOCK_LIMIT) {
       line(
           "Note",
@@ -81,7 +81,7 @@ public final class Doctor {
 
   private boolean examine(Rail rail) {
     Hello.RailCard card = Hello.RailCard.of(rail);
-    Pairing pairing = Pairing.choose(List.of(card.port()), List.of(card.port()), true).getFirst();
+    GidPair pairing = GidPair.choose(List.of(card.port()), List.of(card.port()), true).getFirst();
     line("  Chosen", pairing.ownGid());
     rail.port.gids().stream()
         .filter(gid -> !gid.equals(pairing.ownGid()))
@@ -93,7 +93,7 @@ public final class Doctor {
                 rail.mtu(),
                 inlineBytes(rail),
                 rail.readsIssued(),
-                MemoryPlan.describe(rail.limits.maxMessage()),
+                LockedMemoryBudget.describe(rail.limits.maxMessage()),
                 rail.limits.sharedReceives() > 0
                     ? "shared receive queue"
                     : "no shared receive queue"));
@@ -122,7 +122,7 @@ public final class Doctor {
         probe.fail("the data arrived changed");
       }
       if (probe.failure() == null) {
-        line("  Loopback", "ok, " + MemoryPlan.describe(bytes) + " read and compared");
+        line("  Loopback", "ok, " + LockedMemoryBudget.describe(bytes) + " read and compared");
         return true;
       }
       line(

@@ -5,11 +5,11 @@ import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.TransportContext;
-import dev.rankwire.runtime.transport.verbs.eager.Frame;
-import dev.rankwire.runtime.transport.verbs.eager.FrameRing;
+import dev.rankwire.runtime.transport.verbs.eager.FastPathRing;
 import dev.rankwire.runtime.transport.verbs.eager.PacketStore;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
 import dev.rankwire.runtime.transport.verbs.registration.RegistrationCache;
@@ -46,11 +46,12 @@ public final class SharedLinkState {
     this.registry = context.registry();
     this.sink = context.sink();
     this.cache = new RegistrationCache(rails, registry);
-    this.partialFrames = new PacketStore(Integer.MAX_VALUE, Frame.WORDS_BYTES + Frame.MAX_PAYLOAD);
+    this.partialFrames =
+        new PacketStore(Integer.MAX_VALUE, FrameLayout.WORDS_BYTES + FrameLayout.MAX_PAYLOAD);
     this.ringsLeft =
         Math.min(
             registry.number(Setting.VERBS_FAST_PATH_PEERS),
-            rails.plan().lockLimit() / 16 / FrameRing.BYTES);
+            rails.plan().lockLimit() / 16 / FastPathRing.BYTES);
   }
 
   /** Gives the sink three words and the payload that follows them. */
@@ -58,10 +59,10 @@ public final class SharedLinkState {
     if (!closing) {
       sink.onFrame(
           peer,
-          Frame.word(words, 0),
-          Frame.word(words, 1),
-          Frame.word(words, 2),
-          words + Frame.WORDS_BYTES,
+          FrameLayout.word(words, 0),
+          FrameLayout.word(words, 1),
+          FrameLayout.word(words, 2),
+          words + FrameLayout.WORDS_BYTES,
           length);
     }
   }
@@ -85,7 +86,8 @@ public final class SharedLinkState {
     }
     try {
       ringsLeft--;
-      return MemoryRegion.allocate(rail.device, FrameRing.BYTES, MemoryRegion.Access.PEERS_WRITE);
+      return MemoryRegion.allocate(
+          rail.device, FastPathRing.BYTES, MemoryRegion.Access.PEERS_WRITE);
     } catch (VerbsException cannotPin) {
       return null;
     }

@@ -10,10 +10,10 @@ import dev.rankwire.runtime.transport.verbs.connection.ConnectionSetup;
 import dev.rankwire.runtime.transport.verbs.connection.ConnectionSetups;
 import dev.rankwire.runtime.transport.verbs.connection.LinkEvent;
 import dev.rankwire.runtime.transport.verbs.connection.PathCheck;
-import dev.rankwire.runtime.transport.verbs.eager.Channel;
 import dev.rankwire.runtime.transport.verbs.eager.DatagramChannel;
-import dev.rankwire.runtime.transport.verbs.eager.Frame;
+import dev.rankwire.runtime.transport.verbs.eager.EagerChannel;
 import dev.rankwire.runtime.transport.verbs.eager.ReliableChannel;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rendezvous.VerbsRendezvous;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ public final class VerbsLink implements Link {
   private final SharedLinkState board;
   private final ConnectionSetups sessions;
   private @Nullable ConnectionSetup session;
-  private @Nullable Channel channel;
+  private @Nullable EagerChannel channel;
   private @Nullable VerbsRendezvous bulk;
   private @Nullable String failure;
   private boolean peerCanReceive;
@@ -47,7 +47,7 @@ public final class VerbsLink implements Link {
 
   @Override
   public int maxPayload() {
-    return Frame.MAX_PAYLOAD;
+    return FrameLayout.MAX_PAYLOAD;
   }
 
   @Override

@@ -8,12 +8,12 @@ import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.verbs.connection.ConnectionSetups;
 import dev.rankwire.runtime.transport.verbs.connection.LinkEvent;
 import dev.rankwire.runtime.transport.verbs.eager.DatagramChannel;
-import dev.rankwire.runtime.transport.verbs.eager.Frame;
 import dev.rankwire.runtime.transport.verbs.ibv.CompletionWait;
+import dev.rankwire.runtime.transport.verbs.rail.CloseStack;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
 import dev.rankwire.runtime.transport.verbs.rail.ReceiveHandler;
-import dev.rankwire.runtime.transport.verbs.rail.Resources;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class VerbsTransport implements Transport {
   private static final long LINGER_NANOS = Duration.ofSeconds(5).toNanos();
 
   private final Bootstrap bootstrap;
-  private final Resources resources = new Resources();
+  private final CloseStack resources = new CloseStack();
   private @Nullable VerbsLink[] links;
   private final Rail[] rails;
   private final SharedLinkState board;
@@ -228,7 +228,7 @@ public final class VerbsTransport implements Transport {
   private final class Sorter implements ReceiveHandler {
     @Override
     public void onFrame(long address, int bytes) {
-      VerbsLink link = bytes < Frame.PAYLOAD ? null : sender(address + Frame.SOURCE);
+      VerbsLink link = bytes < FrameLayout.PAYLOAD ? null : sender(address + FrameLayout.SOURCE);
       if (link != null) {
         link.onFrame(address, bytes);
       }

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RendezvousTargetsTest {
-  private final AddressWindow window = new AddressWindow();
+  private final NativeBufferViews window = new NativeBufferViews();
   private final SocketBuffer incoming = new SocketBuffer(new SocketMemory(0));
   private final RendezvousTargets landings = new RendezvousTargets(incoming, window);
   private final byte[] target = new byte[200];

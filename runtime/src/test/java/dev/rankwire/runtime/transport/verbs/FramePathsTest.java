@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
-import dev.rankwire.runtime.transport.verbs.eager.Frame;
-import dev.rankwire.runtime.transport.verbs.eager.FrameRing;
+import dev.rankwire.runtime.transport.verbs.eager.FastPathRing;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import java.lang.foreign.Arena;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,12 +33,12 @@ class FramePathsTest {
       ranks.exchange(1, 0, 1, 8);
       long notReady = Guest.counter("rxe1", "send_rnr_err");
       ranks.get(1).polls = false;
-      for (int number = 0; number < FrameRing.SLOTS + 16; number++) {
+      for (int number = 0; number < FastPathRing.SLOTS + 16; number++) {
         ranks.send(0, 1, Ranks.pattern(number, 500));
       }
       ranks.get(1).polls = true;
-      ranks.expect(1, FrameRing.SLOTS + 16, 500);
-      assertThat(ranks.get(0).count(Counter.VERBS_FAST_PATH_FRAMES)).isEqualTo(FrameRing.SLOTS);
+      ranks.expect(1, FastPathRing.SLOTS + 16, 500);
+      assertThat(ranks.get(0).count(Counter.VERBS_FAST_PATH_FRAMES)).isEqualTo(FastPathRing.SLOTS);
       assertThat(Guest.counter("rxe1", "send_rnr_err")).isEqualTo(notReady);
     }
   }
@@ -70,7 +70,7 @@ class FramePathsTest {
   void closingDeliversWhatWasAccepted() {
     try (Ranks ranks = Ranks.acrossTheBridge("")) {
       for (int number = 0; number < 10; number++) {
-        ranks.send(0, 1, Ranks.pattern(number, Frame.MAX_PAYLOAD));
+        ranks.send(0, 1, Ranks.pattern(number, FrameLayout.MAX_PAYLOAD));
       }
       ranks.get(0).transport.close();
       Ranks.End receiver = ranks.get(1);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
-import dev.rankwire.runtime.transport.verbs.eager.Frame;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import java.lang.foreign.Arena;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -17,7 +17,7 @@ class LockLimitTest {
     public static void main(String[] arguments) {
       try (Ranks ranks = new Ranks("", "").connected();
           Arena arena = Arena.ofConfined()) {
-        ranks.exchange(0, 1, 40, Frame.MAX_PAYLOAD);
+        ranks.exchange(0, 1, 40, FrameLayout.MAX_PAYLOAD);
         for (int size : new int[] {128 << 10, 20 << 20}) {
           System.out.println(ranks.transferPattern(1, arena.allocate(size), arena.allocate(size)));
         }

@@ -1,11 +1,11 @@
 package dev.rankwire.runtime.transport.verbs.connection;
 
 import dev.rankwire.runtime.transport.TransportException;
-import dev.rankwire.runtime.transport.verbs.eager.DatagramPort;
-import dev.rankwire.runtime.transport.verbs.fabric.Pairing;
+import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
 import dev.rankwire.runtime.transport.verbs.ibv.DatagramAddress;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
+import dev.rankwire.runtime.transport.verbs.rail.DatagramEndpoint;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.RailPath;
@@ -154,7 +154,7 @@ public final class ConnectionSetup {
 
   private List<RailPath> pair(Hello own, Hello theirs) {
     List<RailPath> paths = new ArrayList<>();
-    for (Pairing pairing : Pairing.choose(own.ports(), theirs.ports(), sessions.isBefore(peer))) {
+    for (GidPair pairing : GidPair.choose(own.ports(), theirs.ports(), sessions.isBefore(peer))) {
       Rail rail = sessions.rails.all().get(pairing.ownPort());
       paths.add(new RailPath(rail, pairing, theirs.rails().get(pairing.peerPort())));
     }
@@ -173,7 +173,7 @@ public final class ConnectionSetup {
       for (RailPath path : paths.working()) {
         lanes.add(new Lane(lanes.size(), path));
       }
-      List<QueuePair.Identity> peers =
+      List<QueuePair.Address> peers =
           PathCheck.swapIdentities(
               lanes.stream().map(lane -> lane.queue.queuePair.identity()).toList(), side);
       for (Lane lane : lanes) {
@@ -187,7 +187,7 @@ public final class ConnectionSetup {
   }
 
   private void introduce(RailPath path) throws IOException {
-    DatagramPort port = path.rail().datagramPort();
+    DatagramEndpoint port = path.rail().datagramPort();
     ByteBuffer own = ByteBuffer.allocate(2 * Integer.BYTES + Long.BYTES);
     own.putInt(port.queue.queuePair.identity().number()).putInt(port.queueKey);
     ByteBuffer theirs = side.swap(own.putLong(port.password));

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectionSetups implements AutoCloseable {
   final int rank;
   final Rails rails;
-  final SocketWatch watch = new SocketWatch();
+  final IdleSocketSelector watch = new IdleSocketSelector();
 
   private final List<Hello.RailCard> cards;
   private final TransportContext context;

@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.transport.verbs.connection;
 
-import dev.rankwire.runtime.transport.verbs.eager.DatagramPort;
 import dev.rankwire.runtime.transport.verbs.ibv.DatagramAddress;
+import dev.rankwire.runtime.transport.verbs.rail.DatagramEndpoint;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
 import java.util.List;
 
@@ -20,7 +20,11 @@ public sealed interface LinkEvent {
 
   /** Datagrams may arrive from now on. */
   record Introduced(
-      ConnectionSetup session, DatagramPort port, DatagramAddress address, long password, int mtu)
+      ConnectionSetup session,
+      DatagramEndpoint port,
+      DatagramAddress address,
+      long password,
+      int mtu)
       implements LinkEvent {
     @Override
     public int peer() {

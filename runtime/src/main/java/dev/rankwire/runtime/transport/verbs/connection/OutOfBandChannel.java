@@ -39,7 +39,7 @@ final class OutOfBandChannel implements AutoCloseable {
   }
 
   /** Hands the socket to the watch, until the peer sends something or goes away. */
-  void whenReadable(SocketWatch watch, Runnable action) throws IOException {
+  void whenReadable(IdleSocketSelector watch, Runnable action) throws IOException {
     watch.whenReadable(socket, action);
   }
 

@@ -2,9 +2,9 @@ package dev.rankwire.runtime.transport.verbs.connection;
 
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
+import dev.rankwire.runtime.transport.verbs.rail.CloseStack;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.RailPath;
-import dev.rankwire.runtime.transport.verbs.rail.Resources;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -27,12 +27,12 @@ public record PathCheck(List<RailPath> working, List<String> failures) {
    * @throws TransportException if none works
    */
   static PathCheck run(List<RailPath> paths, OutOfBandChannel side) throws IOException {
-    try (Resources resources = new Resources()) {
+    try (CloseStack resources = new CloseStack()) {
       List<PathProbe> probes = new ArrayList<>();
       for (RailPath path : paths) {
         probes.add(resources.add(new PathProbe(path)));
       }
-      List<QueuePair.Identity> peers =
+      List<QueuePair.Address> peers =
           swapIdentities(probes.stream().map(PathProbe::identity).toList(), side);
       for (int i = 0; i < probes.size(); i++) {
         probes.get(i).connect(peers.get(i));
@@ -48,14 +48,14 @@ public record PathCheck(List<RailPath> working, List<String> failures) {
     }
   }
 
-  static List<QueuePair.Identity> swapIdentities(
-      List<QueuePair.Identity> own, OutOfBandChannel side) throws IOException {
+  static List<QueuePair.Address> swapIdentities(List<QueuePair.Address> own, OutOfBandChannel side)
+      throws IOException {
     ByteBuffer out = ByteBuffer.allocate(own.size() * 2 * Integer.BYTES);
-    own.forEach(identity -> out.putInt(identity.number()).putInt(identity.firstPacket()));
+    own.forEach(identity -> out.putInt(identity.number()).putInt(identity.firstPsn()));
     ByteBuffer in = side.swap(out);
-    List<QueuePair.Identity> peers = new ArrayList<>();
+    List<QueuePair.Address> peers = new ArrayList<>();
     while (peers.size() < own.size()) {
-      peers.add(new QueuePair.Identity(in.getInt(), in.getInt()));
+      peers.add(new QueuePair.Address(in.getInt(), in.getInt()));
     }
     return peers;
   }

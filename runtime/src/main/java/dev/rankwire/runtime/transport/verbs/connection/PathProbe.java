@@ -42,7 +42,7 @@ public final class PathProbe implements AutoCloseable {
     }
   }
 
-  public QueuePair.Identity identity() {
+  public QueuePair.Address identity() {
     return queuePair.identity();
   }
 
@@ -57,7 +57,7 @@ public final class PathProbe implements AutoCloseable {
     }
   }
 
-  public void connect(QueuePair.Identity peer) {
+  public void connect(QueuePair.Address peer) {
     try {
       queuePair.connect(peer, path.terms());
     } catch (VerbsException e) {

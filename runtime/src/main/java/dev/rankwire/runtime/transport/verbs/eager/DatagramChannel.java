@@ -7,6 +7,7 @@ import dev.rankwire.runtime.transport.verbs.SharedLinkState;
 import dev.rankwire.runtime.transport.verbs.VerbsLink;
 import dev.rankwire.runtime.transport.verbs.connection.LinkEvent;
 import dev.rankwire.runtime.transport.verbs.eager.PacketStore.Packet;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.SendComposer;
 import java.time.Duration;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * 0 the receiver's password   8 source rank   12 sequence   16 packets taken   20 flags   24 bytes
  * </pre>
  */
-public final class DatagramChannel implements Channel {
+public final class DatagramChannel implements EagerChannel {
   public static final int SOURCE = 8;
   public static final int HEADER_BYTES = 24;
 
@@ -80,7 +81,7 @@ public final class DatagramChannel implements Channel {
   @Override
   public boolean trySend(
       long word0, long word1, long word2, Region payload, long offset, int length) {
-    int packets = Math.ceilDiv(Frame.WORDS_BYTES + length, packetBytes);
+    int packets = Math.ceilDiv(FrameLayout.WORDS_BYTES + length, packetBytes);
     if (queued - acknowledged + packets > MAX_QUEUED || !board.packets.has(packets)) {
       return false;
     }
@@ -89,10 +90,10 @@ public final class DatagramChannel implements Channel {
     }
     for (int done = 0, index = 0; index < packets; index++) {
       Packet packet = board.packets.take();
-      int start = index == 0 ? Frame.WORDS_BYTES : 0;
+      int start = index == 0 ? FrameLayout.WORDS_BYTES : 0;
       int bytes = Math.min(packetBytes - start, length - done);
       if (index == 0) {
-        Frame.putWords(packet.memory.address(), word0, word1, word2);
+        FrameLayout.putWords(packet.memory.address(), word0, word1, word2);
       }
       if (bytes > 0) {
         payload.read(offset + done, packet.memory.address() + start, bytes);
@@ -282,10 +283,10 @@ public final class DatagramChannel implements Channel {
   }
 
   private void deliver(long words, int bytes) {
-    if (bytes < Frame.WORDS_BYTES) {
+    if (bytes < FrameLayout.WORDS_BYTES) {
       link.fail("a frame is too short");
     } else {
-      board.deliver(link.peer, words, bytes - Frame.WORDS_BYTES);
+      board.deliver(link.peer, words, bytes - FrameLayout.WORDS_BYTES);
     }
   }
 

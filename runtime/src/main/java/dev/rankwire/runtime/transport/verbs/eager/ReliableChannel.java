@@ -7,6 +7,7 @@ import dev.rankwire.runtime.transport.verbs.SharedLinkState;
 import dev.rankwire.runtime.transport.verbs.VerbsLink;
 import dev.rankwire.runtime.transport.verbs.connection.PathCheck;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.SendComposer;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Frames over a reliable connection: by send, or by RDMA write once the peer has granted a ring.
  * Both go through one queue pair and share one sequence, which the receiver follows.
  */
-public final class ReliableChannel implements Channel {
+public final class ReliableChannel implements EagerChannel {
   /** A peer that has sent this many short frames counts as busy, and is offered a ring. */
   private static final int FRAMES_BEFORE_RING = 16;
 
@@ -36,7 +37,7 @@ public final class ReliableChannel implements Channel {
   private final SendQueue frameQueue;
   private final SendComposer outbox;
   private final Credits sends;
-  private final Credits slots = new Credits(FrameRing.SLOTS, FrameRing.SLOTS);
+  private final Credits slots = new Credits(FastPathRing.SLOTS, FastPathRing.SLOTS);
 
   /** Holds at most one frame for each staging buffer of either end, and one for the ring. */
   private final ArrayDeque<Control> controls = new ArrayDeque<>();
@@ -44,9 +45,9 @@ public final class ReliableChannel implements Channel {
   private int nextSequence;
   private int expectedSequence;
   private int shortFrames;
-  private @Nullable FrameRing outboundRing;
+  private @Nullable FastPathRing outboundRing;
   private int outboundRingKey;
-  private @Nullable FrameRing inboundRing;
+  private @Nullable FastPathRing inboundRing;
   private @Nullable MemoryRegion inboundRingMemory;
 
   public ReliableChannel(VerbsLink link, SharedLinkState board, List<Lane> lanes, int peerWindow) {
@@ -66,21 +67,22 @@ public final class ReliableChannel implements Channel {
   @Override
   public boolean trySend(
       long word0, long word1, long word2, Region payload, long offset, int length) {
-    FrameRing ring = length <= FrameRing.MAX_PAYLOAD && slots.isAvailable() ? outboundRing : null;
+    FastPathRing ring =
+        length <= FastPathRing.MAX_PAYLOAD && slots.isAvailable() ? outboundRing : null;
     if (ring == null && !sends.isAvailable()) {
       return false;
     }
-    int bytes = ring == null ? Frame.PAYLOAD + length : FrameRing.slotBytes(length);
+    int bytes = ring == null ? FrameLayout.PAYLOAD + length : FastPathRing.slotBytes(length);
     long message = outbox.begin(bytes);
     if (message == 0) {
       return false;
     }
-    long frame = ring == null ? message : message + FrameRing.FRAME;
-    putHeader(frame, Frame.DATA, length);
-    NativeMemory.putInt(frame + Frame.SEQUENCE, nextSequence++);
-    Frame.putWords(frame + Frame.WORDS, word0, word1, word2);
+    long frame = ring == null ? message : message + FastPathRing.FRAME;
+    putHeader(frame, FrameLayout.DATA, length);
+    NativeMemory.putInt(frame + FrameLayout.SEQUENCE, nextSequence++);
+    FrameLayout.putWords(frame + FrameLayout.WORDS, word0, word1, word2);
     if (length > 0) {
-      payload.read(offset, frame + Frame.PAYLOAD, length);
+      payload.read(offset, frame + FrameLayout.PAYLOAD, length);
       board.registry.add(Counter.VERBS_COPIED_BYTES, length);
     }
     if (ring == null) {
@@ -106,21 +108,21 @@ public final class ReliableChannel implements Channel {
 
   /** Takes a frame that came by send. */
   public void onFrame(long frame, int bytes) {
-    if (bytes != Frame.PAYLOAD + Frame.length(frame)) {
+    if (bytes != FrameLayout.PAYLOAD + FrameLayout.length(frame)) {
       link.fail("a frame has the wrong length");
       return;
     }
     takeCredits(frame);
-    long words = frame + Frame.WORDS;
-    switch (Frame.kind(frame)) {
-      case Frame.DATA -> onData(frame);
-      case Frame.CREDIT -> {}
-      case Frame.RING -> {
-        outboundRing = new FrameRing(Frame.word(words, 0));
-        outboundRingKey = (int) Frame.word(words, 1);
+    long words = frame + FrameLayout.WORDS;
+    switch (FrameLayout.kind(frame)) {
+      case FrameLayout.DATA -> onData(frame);
+      case FrameLayout.CREDIT -> {}
+      case FrameLayout.RING -> {
+        outboundRing = new FastPathRing(FrameLayout.word(words, 0));
+        outboundRingKey = (int) FrameLayout.word(words, 1);
       }
-      case Frame.PIECE -> pushes.onPiece(words);
-      case Frame.PIECE_TAKEN -> pushes.onPieceTaken(words);
+      case FrameLayout.PIECE -> pushes.onPiece(words);
+      case FrameLayout.PIECE_TAKEN -> pushes.onPieceTaken(words);
       default -> link.fail("a frame is of an unknown kind");
     }
   }
@@ -142,7 +144,7 @@ public final class ReliableChannel implements Channel {
     worked |= transfers.progress();
     worked |= pushes.progress();
     if (owesCredit()) {
-      worked |= trySendControl(Frame.CREDIT, 0, 0, 0);
+      worked |= trySendControl(FrameLayout.CREDIT, 0, 0, 0);
     }
     return worked;
   }
@@ -165,7 +167,7 @@ public final class ReliableChannel implements Channel {
   public boolean settle() {
     if (frameQueue.endsUnsignalled()) {
       outbox.signalAll();
-      trySendControl(Frame.CREDIT, 0, 0, 0);
+      trySendControl(FrameLayout.CREDIT, 0, 0, 0);
     }
     return frameQueue.isEmpty();
   }
@@ -192,7 +194,7 @@ public final class ReliableChannel implements Channel {
 
   private void onData(long frame) {
     // A send completes only after the writes before it on its queue pair have been placed.
-    int sequence = NativeMemory.getInt(frame + Frame.SEQUENCE);
+    int sequence = NativeMemory.getInt(frame + FrameLayout.SEQUENCE);
     if (sequence != expectedSequence) {
       pollRing();
     }
@@ -205,7 +207,7 @@ public final class ReliableChannel implements Channel {
       link.activate();
     }
     if (shortFrames < FRAMES_BEFORE_RING
-        && Frame.length(frame) <= FrameRing.MAX_PAYLOAD
+        && FrameLayout.length(frame) <= FastPathRing.MAX_PAYLOAD
         && ++shortFrames == FRAMES_BEFORE_RING) {
       offerRing();
     }
@@ -214,11 +216,11 @@ public final class ReliableChannel implements Channel {
 
   /** Takes at most one lap, which is all that the peer can have written before a send. */
   private boolean pollRing() {
-    FrameRing ring = inboundRing;
+    FastPathRing ring = inboundRing;
     if (ring == null) {
       return false;
     }
-    for (int taken = 0; taken < FrameRing.SLOTS; taken++) {
+    for (int taken = 0; taken < FastPathRing.SLOTS; taken++) {
       long frame = ring.peek(expectedSequence);
       if (frame == 0) {
         return taken > 0;
@@ -237,38 +239,38 @@ public final class ReliableChannel implements Channel {
 
   private void deliver(long frame) {
     expectedSequence++;
-    board.deliver(link.peer, frame + Frame.WORDS, Frame.length(frame));
+    board.deliver(link.peer, frame + FrameLayout.WORDS, FrameLayout.length(frame));
   }
 
   private void offerRing() {
     MemoryRegion memory = board.tryAllocateRing(frameQueue.rail);
     if (memory != null) {
       inboundRingMemory = memory;
-      inboundRing = new FrameRing(memory.address());
+      inboundRing = new FastPathRing(memory.address());
       link.activate();
-      sendControl(Frame.RING, memory.address(), memory.remoteKey(), 0);
+      sendControl(FrameLayout.RING, memory.address(), memory.remoteKey(), 0);
     }
   }
 
   private boolean trySendControl(int kind, long word0, long word1, long word2) {
-    long frame = outbox.begin(Frame.PAYLOAD);
+    long frame = outbox.begin(FrameLayout.PAYLOAD);
     if (frame == 0) {
       return false;
     }
     putHeader(frame, kind, 0);
-    Frame.putWords(frame + Frame.WORDS, word0, word1, word2);
+    FrameLayout.putWords(frame + FrameLayout.WORDS, word0, word1, word2);
     outbox.send();
     return true;
   }
 
   private void putHeader(long frame, int kind, int length) {
-    NativeMemory.putInt(frame + Frame.SOURCE, link.source);
-    NativeMemory.putInt(frame + Frame.KIND_AND_LENGTH, kind << 16 | length);
-    NativeMemory.putInt(frame + Frame.CREDITS, sends.announce() << 16 | slots.announce());
+    NativeMemory.putInt(frame + FrameLayout.SOURCE, link.source);
+    NativeMemory.putInt(frame + FrameLayout.KIND_AND_LENGTH, kind << 16 | length);
+    NativeMemory.putInt(frame + FrameLayout.CREDITS, sends.announce() << 16 | slots.announce());
   }
 
   private void takeCredits(long frame) {
-    int credits = NativeMemory.getInt(frame + Frame.CREDITS);
+    int credits = NativeMemory.getInt(frame + FrameLayout.CREDITS);
     sends.onAnnounced(credits >>> 16);
     slots.onAnnounced(credits & 0xffff);
   }

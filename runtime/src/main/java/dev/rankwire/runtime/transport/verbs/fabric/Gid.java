@@ -8,11 +8,11 @@ import java.util.HexFormat;
 /**
  * One entry of a port's GID table. On RoCE it is an IP address of the port's network interface.
  *
- * @param prefixBits the length of the subnet's prefix within all 128 bits, or {@link #FOREIGN}
+ * @param prefixBits the length of the subnet's prefix within all 128 bits, or {@link #NOT_LOCAL}
  */
 public record Gid(int index, Kind kind, long high, long low, int prefixBits) {
   /** The prefix of an address that no interface of this network namespace has. */
-  public static final int FOREIGN = -1;
+  public static final int NOT_LOCAL = -1;
 
   /** The protocols, of which both ends must use the same. */
   public enum Kind {
@@ -30,7 +30,7 @@ public record Gid(int index, Kind kind, long high, long low, int prefixBits) {
   /** From the eight groups of four hexadecimal digits that sysfs prints. */
   static Gid parse(int index, Kind kind, String text) {
     ByteBuffer bytes = ByteBuffer.wrap(HexFormat.of().parseHex(text.replace(":", "")));
-    return new Gid(index, kind, bytes.getLong(), bytes.getLong(), FOREIGN);
+    return new Gid(index, kind, bytes.getLong(), bytes.getLong(), NOT_LOCAL);
   }
 
   Gid withPrefix(int bits) {

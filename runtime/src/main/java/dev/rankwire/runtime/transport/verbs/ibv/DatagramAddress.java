@@ -11,7 +11,7 @@ public final class DatagramAddress implements AutoCloseable {
 
   private final Library library;
 
-  public DatagramAddress(Device device, Route route, int queuePair, int queueKey) {
+  public DatagramAddress(Device device, AddressVector route, int queuePair, int queueKey) {
     this.library = device.library;
     this.queuePair = queuePair;
     this.queueKey = queueKey;

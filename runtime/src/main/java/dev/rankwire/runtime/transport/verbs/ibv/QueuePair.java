@@ -16,17 +16,19 @@ import org.jspecify.annotations.Nullable;
 /** A queue pair. Each change of state sets exactly the attributes that ibv_modify_qp(3) lists. */
 public final class QueuePair implements AutoCloseable {
   /** What a queue pair is made with. {@code receives} is ignored beside a shared queue. */
-  public record Shape(int sends, int receives, int inlineBytes, int port, int partitionIndex) {}
+  public record InitAttributes(
+      int sends, int receives, int inlineBytes, int port, int partitionIndex) {}
 
   /** What the other end of a reliable connection must know. */
-  public record Identity(int number, int firstPacket) {}
+  public record Address(int number, int firstPsn) {}
 
   /**
    * What the two ends of a reliable connection have agreed.
    *
    * @param ackTimeout a packet is sent again after 4.096 microseconds times two to this power
    */
-  public record Terms(Route route, int readsIssued, int readsServed, int ackTimeout) {}
+  public record ConnectionAttributes(
+      AddressVector route, int readsIssued, int readsServed, int ackTimeout) {}
 
   /** The field allows 7, but Soft-RoCE reads that as for ever, and a lost link would hang. */
   private static final byte MOST_RETRIES = 6;
@@ -43,10 +45,14 @@ public final class QueuePair implements AutoCloseable {
 
   private final Device device;
   private final int inlineBytes;
-  private final Identity identity;
+  private final Address identity;
 
   private QueuePair(
-      Device device, CompletionQueue completions, long sharedQueue, int type, Shape shape) {
+      Device device,
+      CompletionQueue completions,
+      long sharedQueue,
+      int type,
+      InitAttributes shape) {
     this.device = device;
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attributes = arena.allocate(QpInitAttr.BYTES, Long.BYTES);
@@ -67,7 +73,7 @@ public final class QueuePair implements AutoCloseable {
     }
     // A random start keeps late packets of an earlier queue pair with this number out.
     identity =
-        new Identity(
+        new Address(
             NativeMemory.getInt(handle + Structs.Qp.QP_NUM),
             ThreadLocalRandom.current().nextInt(PACKET_NUMBERS));
   }
@@ -77,7 +83,7 @@ public final class QueuePair implements AutoCloseable {
       Device device,
       CompletionQueue completions,
       @Nullable SharedReceiveQueue shared,
-      Shape shape) {
+      InitAttributes shape) {
     long sharedQueue = shared == null ? 0 : shared.handle;
     QueuePair pair = create(device, completions, sharedQueue, Constants.IBV_QPT_RC, shape);
     try (Arena arena = Arena.ofConfined()) {
@@ -96,7 +102,7 @@ public final class QueuePair implements AutoCloseable {
 
   /** A queue pair that is ready for datagrams which carry {@code queueKey}. */
   public static QueuePair datagram(
-      Device device, CompletionQueue completions, Shape shape, int queueKey) {
+      Device device, CompletionQueue completions, InitAttributes shape, int queueKey) {
     QueuePair pair = create(device, completions, 0, Constants.IBV_QPT_UD, shape);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attributes = initialAttributes(arena, shape);
@@ -112,7 +118,7 @@ public final class QueuePair implements AutoCloseable {
   }
 
   /** Fails if the kernel finds no route to a RoCE peer, or no neighbour answers for it. */
-  public void connect(Identity peer, Terms terms) {
+  public void connect(Address peer, ConnectionAttributes terms) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attributes = arena.allocate(QpAttr.BYTES, Long.BYTES);
       terms.route().writeTo(attributes.asSlice(QpAttr.AH_ATTR));
@@ -120,7 +126,7 @@ public final class QueuePair implements AutoCloseable {
           Constants.IBV_MTU_256 + Integer.numberOfTrailingZeros(terms.route().mtu() / 256);
       attributes.set(JAVA_INT, QpAttr.PATH_MTU, mtuCode);
       attributes.set(JAVA_INT, QpAttr.DEST_QP_NUM, peer.number());
-      attributes.set(JAVA_INT, QpAttr.RQ_PSN, peer.firstPacket());
+      attributes.set(JAVA_INT, QpAttr.RQ_PSN, peer.firstPsn());
       attributes.set(JAVA_BYTE, QpAttr.MAX_DEST_RD_ATOMIC, (byte) terms.readsServed());
       attributes.set(JAVA_BYTE, QpAttr.MIN_RNR_TIMER, NOT_READY_PAUSE);
       enter(
@@ -132,7 +138,7 @@ public final class QueuePair implements AutoCloseable {
               | Constants.IBV_QP_RQ_PSN
               | Constants.IBV_QP_MAX_DEST_RD_ATOMIC
               | Constants.IBV_QP_MIN_RNR_TIMER);
-      attributes.set(JAVA_INT, QpAttr.SQ_PSN, identity.firstPacket());
+      attributes.set(JAVA_INT, QpAttr.SQ_PSN, identity.firstPsn());
       attributes.set(JAVA_BYTE, QpAttr.MAX_RD_ATOMIC, (byte) terms.readsIssued());
       attributes.set(JAVA_BYTE, QpAttr.TIMEOUT, (byte) terms.ackTimeout());
       attributes.set(JAVA_BYTE, QpAttr.RETRY_CNT, MOST_RETRIES);
@@ -149,7 +155,7 @@ public final class QueuePair implements AutoCloseable {
   }
 
   /** Stops all work, which then completes with an error. */
-  public void halt() {
+  public void enterErrorState() {
     try (Arena arena = Arena.ofConfined()) {
       enter(Constants.IBV_QPS_ERR, arena.allocate(QpAttr.BYTES, Long.BYTES), 0);
     } catch (VerbsException deviceIsGone) {
@@ -157,7 +163,7 @@ public final class QueuePair implements AutoCloseable {
     }
   }
 
-  public Identity identity() {
+  public Address identity() {
     return identity;
   }
 
@@ -177,7 +183,11 @@ public final class QueuePair implements AutoCloseable {
 
   /** No query gives the inline limit: a device refuses a queue pair that asks for more. */
   private static QueuePair create(
-      Device device, CompletionQueue completions, long sharedQueue, int type, Shape shape) {
+      Device device,
+      CompletionQueue completions,
+      long sharedQueue,
+      int type,
+      InitAttributes shape) {
     try {
       return new QueuePair(device, completions, sharedQueue, type, shape);
     } catch (VerbsException e) {
@@ -185,13 +195,14 @@ public final class QueuePair implements AutoCloseable {
         throw e;
       }
       int fewer = shape.inlineBytes() > 48 ? shape.inlineBytes() * 3 / 4 : 0;
-      Shape smaller =
-          new Shape(shape.sends(), shape.receives(), fewer, shape.port(), shape.partitionIndex());
+      InitAttributes smaller =
+          new InitAttributes(
+              shape.sends(), shape.receives(), fewer, shape.port(), shape.partitionIndex());
       return create(device, completions, sharedQueue, type, smaller);
     }
   }
 
-  private static MemorySegment initialAttributes(Arena arena, Shape shape) {
+  private static MemorySegment initialAttributes(Arena arena, InitAttributes shape) {
     MemorySegment attributes = arena.allocate(QpAttr.BYTES, Long.BYTES);
     attributes.set(JAVA_SHORT, QpAttr.PKEY_INDEX, (short) shape.partitionIndex());
     attributes.set(JAVA_BYTE, QpAttr.PORT_NUM, (byte) shape.port());

@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.transport.verbs.rail;
 
-import dev.rankwire.runtime.transport.verbs.eager.Frame;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.SharedReceiveQueue;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,7 @@ public final class Lane implements AutoCloseable {
       shared = rail.sharedQueue();
     }
     int receives = carriesFrames ? rail.plan.window() + SPARE_RECEIVES : 1;
-    QueuePair.Shape shape = rail.shape(rail.sendDepth(), receives, carriesFrames);
+    QueuePair.InitAttributes shape = rail.shape(rail.sendDepth(), receives, carriesFrames);
     queue =
         new SendQueue(rail, QueuePair.reliable(rail.device, rail.completions.queue, shared, shape));
     try {
@@ -48,7 +47,7 @@ public final class Lane implements AutoCloseable {
     return new ReceivePool(
         rail,
         queue.queuePair.newReceiveRequest(),
-        new ReceivePool.Shape(buffers, Frame.BUFFER_BYTES, false),
+        new ReceivePool.Shape(buffers, FrameLayout.BUFFER_BYTES, false),
         rail.inbox::onFrame);
   }
 

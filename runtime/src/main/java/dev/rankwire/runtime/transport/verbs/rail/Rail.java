@@ -2,8 +2,6 @@ package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
-import dev.rankwire.runtime.transport.verbs.eager.DatagramPort;
-import dev.rankwire.runtime.transport.verbs.eager.Frame;
 import dev.rankwire.runtime.transport.verbs.fabric.Port;
 import dev.rankwire.runtime.transport.verbs.ibv.Device;
 import dev.rankwire.runtime.transport.verbs.ibv.Library;
@@ -11,8 +9,6 @@ import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.SendRequest;
 import dev.rankwire.runtime.transport.verbs.ibv.SharedReceiveQueue;
-import dev.rankwire.runtime.transport.verbs.registration.BufferPool;
-import dev.rankwire.runtime.transport.verbs.registration.MemoryPlan;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +28,7 @@ public final class Rail implements AutoCloseable {
 
   public final int index;
   public final Port port;
-  public final MemoryPlan plan;
+  public final LockedMemoryBudget plan;
   final Registry registry;
   public final ReceiveHandler inbox;
   public final Device device;
@@ -46,20 +42,20 @@ public final class Rail implements AutoCloseable {
   /** Takes reads whose data nobody wants. */
   public final MemoryRegion drain;
 
-  private final Resources resources = new Resources();
+  private final CloseStack resources = new CloseStack();
   private final MemorySegment inlineScratch;
   private final boolean sharesReceives;
   private @Nullable BufferPool sendBuffers;
   private @Nullable SharedReceiveQueue sharedQueue;
   private @Nullable ReceivePool sharedPool;
-  private @Nullable DatagramPort datagramPort;
+  private @Nullable DatagramEndpoint datagramPort;
   private volatile @Nullable String failure;
 
   Rail(
       int index,
       Port port,
       Library library,
-      MemoryPlan plan,
+      LockedMemoryBudget plan,
       Registry registry,
       ReceiveHandler inbox) {
     this.index = index;
@@ -83,7 +79,7 @@ public final class Rail implements AutoCloseable {
           resources.add(
               new BufferPool(
                   device,
-                  MemoryPlan.STAGING_BUFFERS,
+                  LockedMemoryBudget.STAGING_BUFFERS,
                   plan.stagingBytes(),
                   MemoryRegion.Access.PEERS_READ));
     } catch (RuntimeException e) {
@@ -113,8 +109,8 @@ public final class Rail implements AutoCloseable {
     return inlineScratch.address();
   }
 
-  public QueuePair.Shape shape(int sends, int receives, boolean inline) {
-    return new QueuePair.Shape(
+  public QueuePair.InitAttributes shape(int sends, int receives, boolean inline) {
+    return new QueuePair.InitAttributes(
         sends,
         receives,
         inline ? (int) registry.number(Setting.VERBS_INLINE_LIMIT) : 0,
@@ -127,7 +123,7 @@ public final class Rail implements AutoCloseable {
       sendBuffers =
           resources.add(
               new BufferPool(
-                  device, plan.sendBuffers(), Frame.BUFFER_BYTES, MemoryRegion.Access.LOCAL));
+                  device, plan.sendBuffers(), FrameLayout.BUFFER_BYTES, MemoryRegion.Access.LOCAL));
     }
     return sendBuffers;
   }
@@ -139,7 +135,7 @@ public final class Rail implements AutoCloseable {
         sharedQueue = new SharedReceiveQueue(device, plan.receiveBuffers());
       }
       ReceivePool.Shape shape =
-          new ReceivePool.Shape(plan.receiveBuffers(), Frame.BUFFER_BYTES, true);
+          new ReceivePool.Shape(plan.receiveBuffers(), FrameLayout.BUFFER_BYTES, true);
       sharedPool =
           resources.add(
               new ReceivePool(this, sharedQueue.newReceiveRequest(), shape, inbox::onFrame));
@@ -147,9 +143,9 @@ public final class Rail implements AutoCloseable {
     return sharedQueue;
   }
 
-  public synchronized DatagramPort datagramPort() {
+  public synchronized DatagramEndpoint datagramPort() {
     if (datagramPort == null) {
-      datagramPort = new DatagramPort(this);
+      datagramPort = new DatagramEndpoint(this);
     }
     return datagramPort;
   }

@@ -2,14 +2,14 @@ package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.verbs.connection.Hello;
-import dev.rankwire.runtime.transport.verbs.fabric.Pairing;
+import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
+import dev.rankwire.runtime.transport.verbs.ibv.AddressVector;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
-import dev.rankwire.runtime.transport.verbs.ibv.Route;
 
 /** One of this rank's rails and one of a peer's, on terms that both can keep. */
-public record RailPath(Rail rail, Pairing pairing, Hello.RailCard peer) {
-  public Route route() {
-    return new Route(
+public record RailPath(Rail rail, GidPair pairing, Hello.RailCard peer) {
+  public AddressVector route() {
+    return new AddressVector(
         rail.port.number(),
         pairing.ownGid().index(),
         pairing.peerGid().high(),
@@ -21,8 +21,8 @@ public record RailPath(Rail rail, Pairing pairing, Hello.RailCard peer) {
   }
 
   /** A requester must not have more reads outstanding than its responder has room for. */
-  public QueuePair.Terms terms() {
-    return new QueuePair.Terms(
+  public QueuePair.ConnectionAttributes terms() {
+    return new QueuePair.ConnectionAttributes(
         route(),
         Math.min(rail.readsIssued(), peer.readsServed()),
         Math.min(rail.readsServed(), peer.readsIssued()),

@@ -5,11 +5,10 @@ import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.fabric.Host;
 import dev.rankwire.runtime.transport.verbs.fabric.Port;
-import dev.rankwire.runtime.transport.verbs.fabric.PortSurvey;
+import dev.rankwire.runtime.transport.verbs.fabric.PortDiscovery;
 import dev.rankwire.runtime.transport.verbs.ibv.Libc;
 import dev.rankwire.runtime.transport.verbs.ibv.Library;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
-import dev.rankwire.runtime.transport.verbs.registration.MemoryPlan;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +18,7 @@ import java.util.List;
  *
  * @param problems why each of the others is left out
  */
-public record Rails(List<Rail> all, MemoryPlan plan, Library library, List<String> problems)
+public record Rails(List<Rail> all, LockedMemoryBudget plan, Library library, List<String> problems)
     implements AutoCloseable {
   private static final String RAISE_THE_LIMIT =
       "Raise LimitMEMLOCK for the container runtime (ulimit -l on a host), or set spec.rdma.mode"
@@ -32,14 +31,14 @@ public record Rails(List<Rail> all, MemoryPlan plan, Library library, List<Strin
    */
   public static Rails open(Registry registry, ReceiveHandler inbox) {
     Host host = Host.current();
-    PortSurvey survey =
-        PortSurvey.of(
+    PortDiscovery survey =
+        PortDiscovery.of(
             host,
             registry.text(Setting.VERBS_DEVICES),
             (int) registry.number(Setting.VERBS_GID_INDEX));
     List<Port> ports = survey.requirePorts();
     Library library = Library.load(Path.of(System.getProperty("java.home"), "lib", "verbs"));
-    MemoryPlan plan = MemoryPlan.within(lockLimit(host), ports.size());
+    LockedMemoryBudget plan = LockedMemoryBudget.within(lockLimit(host), ports.size());
     List<Rail> rails = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     for (Port port : ports) {
@@ -59,11 +58,11 @@ public record Rails(List<Rail> all, MemoryPlan plan, Library library, List<Strin
   }
 
   /** The cause and remedy of a failed call. */
-  public static String explain(VerbsException e, MemoryPlan plan) {
+  public static String explain(VerbsException e, LockedMemoryBudget plan) {
     if (e.isOutOfMemory() && plan.lockLimit() != Long.MAX_VALUE) {
       return e
           + ". The locked-memory limit is "
-          + MemoryPlan.describe(plan.lockLimit())
+          + LockedMemoryBudget.describe(plan.lockLimit())
           + ". "
           + RAISE_THE_LIMIT
           + " A large job can also bound its connections with RANKWIRE_VERBS_CONNECTED_PEERS.";
@@ -86,12 +85,12 @@ public record Rails(List<Rail> all, MemoryPlan plan, Library library, List<Strin
 
   private static long lockLimit(Host host) {
     long limit = host.mayLockAnyAmount() ? Long.MAX_VALUE : Libc.raiseLockLimit();
-    if (limit < MemoryPlan.MIN_LOCK_LIMIT) {
+    if (limit < LockedMemoryBudget.MIN_LOCK_LIMIT) {
       throw new TransportException(
           "cannot register memory for RDMA: the locked-memory limit is "
-              + MemoryPlan.describe(limit)
+              + LockedMemoryBudget.describe(limit)
               + ", and a rank needs "
-              + MemoryPlan.describe(MemoryPlan.MIN_LOCK_LIMIT)
+              + LockedMemoryBudget.describe(LockedMemoryBudget.MIN_LOCK_LIMIT)
               + ". "
               + RAISE_THE_LIMIT);
     }

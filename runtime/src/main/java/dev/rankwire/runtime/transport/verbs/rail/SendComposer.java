@@ -2,7 +2,6 @@ package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.transport.verbs.ibv.DatagramAddress;
-import dev.rankwire.runtime.transport.verbs.registration.BufferPool;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -88,7 +88,7 @@ public final class SendQueue implements CompletionDispatcher.Handler, AutoClosea
 
   public void halt() {
     broken = true;
-    queuePair.halt();
+    queuePair.enterErrorState();
   }
 
   /** Once the queue pair is destroyed, the device uses none of what its requests held. */

@@ -5,10 +5,10 @@ import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.verbs.VerbsLink;
-import dev.rankwire.runtime.transport.verbs.eager.Frame;
 import dev.rankwire.runtime.transport.verbs.eager.ReliableChannel;
+import dev.rankwire.runtime.transport.verbs.rail.BufferPool;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
-import dev.rankwire.runtime.transport.verbs.registration.BufferPool;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,11 +87,12 @@ public final class StagedTransfers implements AutoCloseable {
   }
 
   public void onPiece(long words) {
-    int bytes = (int) Frame.word(words, 0);
-    long offset = Frame.word(words, 1);
-    long place = Frame.word(words, 2);
+    int bytes = (int) FrameLayout.word(words, 0);
+    long offset = FrameLayout.word(words, 1);
+    long place = FrameLayout.word(words, 2);
     long laneIndex = place >>> Integer.SIZE;
-    Region target = link.bulkTransfer().invited((int) (Frame.word(words, 0) >>> Integer.SIZE));
+    Region target =
+        link.bulkTransfer().invited((int) (FrameLayout.word(words, 0) >>> Integer.SIZE));
     if (target == null
         || laneIndex >= loansByLane.length
         || bytes <= 0
@@ -107,12 +108,12 @@ public final class StagedTransfers implements AutoCloseable {
             channel,
             new RdmaTransfer.Remote(address, stagingKeys, lane),
             new Region().set(target).slice(offset, bytes),
-            () -> channel.sendControl(Frame.PIECE_TAKEN, 0, 0, place));
+            () -> channel.sendControl(FrameLayout.PIECE_TAKEN, 0, 0, place));
   }
 
   public void onPieceTaken(long words) {
     for (int i = 0; i < loans.size(); i++) {
-      if (loans.get(i).place == Frame.word(words, 2)) {
+      if (loans.get(i).place == FrameLayout.word(words, 2)) {
         Loan loan = loans.remove(i);
         loan.buffer.release();
         loansByLane[loan.lane.index]--;
@@ -153,7 +154,8 @@ public final class StagedTransfers implements AutoCloseable {
     long place = (long) lane.index << Integer.SIZE | (buffer.address - pool.memory.address());
     loans.add(new Loan(push, lane, buffer, place));
     loansByLane[lane.index]++;
-    channel.sendControl(Frame.PIECE, (long) push.invitation << Integer.SIZE | bytes, offset, place);
+    channel.sendControl(
+        FrameLayout.PIECE, (long) push.invitation << Integer.SIZE | bytes, offset, place);
     return true;
   }
 }

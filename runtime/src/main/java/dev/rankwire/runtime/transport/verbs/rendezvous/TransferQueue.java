@@ -2,10 +2,10 @@ package dev.rankwire.runtime.transport.verbs.rendezvous;
 
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.transport.verbs.rail.BufferPool;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
 import dev.rankwire.runtime.transport.verbs.rail.PendingWork;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
-import dev.rankwire.runtime.transport.verbs.registration.BufferPool;
 import java.util.ArrayDeque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

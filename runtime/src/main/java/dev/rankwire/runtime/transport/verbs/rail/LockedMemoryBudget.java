@@ -1,6 +1,4 @@
-package dev.rankwire.runtime.transport.verbs.registration;
-
-import dev.rankwire.runtime.transport.verbs.eager.Frame;
+package dev.rankwire.runtime.transport.verbs.rail;
 
 /**
  * How a rank shares out its locked-memory limit: a quarter for frames, an eighth for staging and a
@@ -11,7 +9,7 @@ import dev.rankwire.runtime.transport.verbs.eager.Frame;
  * @param stagingBytes the size of each of a rail's staging buffers
  * @param cacheBytes the most of the program's memory that is registered at once
  */
-public record MemoryPlan(
+public record LockedMemoryBudget(
     long lockLimit, int receiveBuffers, int sendBuffers, int stagingBytes, long cacheBytes) {
   public static final long MIN_LOCK_LIMIT = 2 << 20;
   public static final int STAGING_BUFFERS = 8;
@@ -23,12 +21,12 @@ public record MemoryPlan(
   private static final long MAX_TOTAL_STAGING = 8 << 20;
   private static final int MAX_WINDOW = 32;
 
-  public static MemoryPlan within(long lockLimit, int rails) {
+  public static LockedMemoryBudget within(long lockLimit, int rails) {
     int frameBuffers =
         Math.clamp(
-            lockLimit / 4 / rails / Frame.BUFFER_BYTES, MIN_FRAME_BUFFERS, MAX_FRAME_BUFFERS);
+            lockLimit / 4 / rails / FrameLayout.BUFFER_BYTES, MIN_FRAME_BUFFERS, MAX_FRAME_BUFFERS);
     long staging = Math.min(lockLimit / 8, MAX_TOTAL_STAGING) / rails / STAGING_BUFFERS;
-    return new MemoryPlan(
+    return new LockedMemoryBudget(
         lockLimit,
         frameBuffers - frameBuffers / 3,
         frameBuffers / 3,

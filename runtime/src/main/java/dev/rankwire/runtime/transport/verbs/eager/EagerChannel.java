@@ -4,7 +4,8 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 
 /** How an established link carries frames. */
-public sealed interface Channel extends AutoCloseable permits ReliableChannel, DatagramChannel {
+public sealed interface EagerChannel extends AutoCloseable
+    permits ReliableChannel, DatagramChannel {
   boolean trySend(long word0, long word1, long word2, Region payload, long offset, int length);
 
   boolean isFlushed();

@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.transport.verbs.eager;
 
 import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -15,7 +16,7 @@ import java.lang.invoke.VarHandle;
  * complete. A checksum over the frame and the slot's lap can: it fits only once every byte that
  * differs from the slot's old content has arrived.
  */
-public final class FrameRing {
+public final class FastPathRing {
   public static final int SLOTS = 32;
   static final int MAX_PAYLOAD = 1024;
   static final int FRAME = Long.BYTES;
@@ -29,12 +30,12 @@ public final class FrameRing {
   private long position;
 
   /** Either end's view of a ring at {@code address} in the receiver's memory. */
-  FrameRing(long address) {
+  FastPathRing(long address) {
     this.address = address;
   }
 
   static int slotBytes(int payloadLength) {
-    return (FRAME + Frame.PAYLOAD + payloadLength + 7) & ~7;
+    return (FRAME + FrameLayout.PAYLOAD + payloadLength + 7) & ~7;
   }
 
   /** The slot that is next to be written or read. */
@@ -56,10 +57,10 @@ public final class FrameRing {
     long slot = slot();
     long frame = slot + FRAME;
     // Acquire, so that each poll reads memory again.
-    if (NativeMemory.getIntAcquire(frame + Frame.SEQUENCE) != sequence) {
+    if (NativeMemory.getIntAcquire(frame + FrameLayout.SEQUENCE) != sequence) {
       return 0;
     }
-    int length = Frame.length(frame);
+    int length = FrameLayout.length(frame);
     if (length > MAX_PAYLOAD || NativeMemory.getLong(slot) != checksum(slot, slotBytes(length))) {
       return 0;
     }

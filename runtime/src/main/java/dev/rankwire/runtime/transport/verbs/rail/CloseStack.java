@@ -3,7 +3,7 @@ package dev.rankwire.runtime.transport.verbs.rail;
 import java.util.ArrayDeque;
 
 /** Native objects, closed in the reverse order of their making, as the verbs require. */
-public final class Resources implements AutoCloseable {
+public final class CloseStack implements AutoCloseable {
   private final ArrayDeque<AutoCloseable> open = new ArrayDeque<>();
 
   public <T extends AutoCloseable> T add(T resource) {

@@ -14,10 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One thread that watches every quiet socket, so that a peer costs no thread of its own. */
-final class SocketWatch implements AutoCloseable {
+final class IdleSocketSelector implements AutoCloseable {
   private final Selector selector;
 
-  SocketWatch() {
+  IdleSocketSelector() {
     try {
       selector = Selector.open();
     } catch (IOException e) {

@@ -1,8 +1,7 @@
-package dev.rankwire.runtime.transport.verbs.registration;
+package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.transport.verbs.ibv.Device;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
-import dev.rankwire.runtime.transport.verbs.rail.PendingWork;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 

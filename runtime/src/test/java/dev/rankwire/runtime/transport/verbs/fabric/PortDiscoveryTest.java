@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Trees like those of hardware, which Soft-RoCE cannot show. */
-class PortSurveyTest {
+class PortDiscoveryTest {
   private static final String LINK_LOCAL = "fe80:0000:0000:0000:0a00:27ff:fe00:0001";
   private static final String NODE = "0000:0000:0000:0000:0000:ffff:c000:0201";
   private static final String POD = "0000:0000:0000:0000:0000:ffff:c000:0209";
@@ -38,7 +38,7 @@ class PortSurveyTest {
     roce("mlx5_1");
     addresses.put(InetAddress.ofLiteral("192.0.2.9"), 120);
 
-    PortSurvey survey = survey("");
+    PortDiscovery survey = survey("");
 
     assertThat(survey.ports())
         .singleElement()
@@ -84,10 +84,10 @@ class PortSurveyTest {
   void devicesAndGidCanBeChosen() throws IOException {
     roce("mlx5_0");
     roce("mlx5_1");
-    assertThat(PortSurvey.of(host(), " mlx5_1:1 ,", 3).ports())
+    assertThat(PortDiscovery.of(host(), " mlx5_1:1 ,", 3).ports())
         .singleElement()
         .hasToString("mlx5_1:1 [GID 3 (RoCE v2, 192.0.2.1)]");
-    assertThat(PortSurvey.of(host(), "mlx5_1", 7).problems())
+    assertThat(PortDiscovery.of(host(), "mlx5_1", 7).problems())
         .containsExactly("mlx5_1:1 has no GID at index 7. Unset RANKWIRE_VERBS_GID_INDEX.");
     assertRefused("mlx5_9", "names mlx5_9, but this machine has mlx5_0, mlx5_1");
   }
@@ -125,8 +125,8 @@ class PortSurveyTest {
         .hasMessageContaining(message);
   }
 
-  private PortSurvey survey(String wanted) {
-    return PortSurvey.of(host(), wanted, PortSurvey.ANY_GID);
+  private PortDiscovery survey(String wanted) {
+    return PortDiscovery.of(host(), wanted, PortDiscovery.ANY_GID);
   }
 
   private Host host() {

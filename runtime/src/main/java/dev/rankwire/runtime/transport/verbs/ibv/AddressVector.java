@@ -10,7 +10,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
 /** The way from a local port and GID to a peer's, and the largest packet on it. */
-public record Route(
+public record AddressVector(
     int port,
     int gidIndex,
     long peerGidHigh,

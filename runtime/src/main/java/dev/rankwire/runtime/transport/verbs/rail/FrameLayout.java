@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.transport.verbs.eager;
+package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.verbs.rendezvous.StagedTransfers;
@@ -13,14 +13,14 @@ import dev.rankwire.runtime.transport.verbs.rendezvous.StagedTransfers;
  *
  * Only data has a sequence number and needs credit. Every frame returns credit.
  */
-public final class Frame {
+public final class FrameLayout {
   public static final int MAX_PAYLOAD = 16 * 1024;
 
-  static final int SEQUENCE = 0;
+  public static final int SEQUENCE = 0;
   public static final int SOURCE = 4;
-  static final int KIND_AND_LENGTH = 8;
-  static final int CREDITS = 12;
-  static final int WORDS = 16;
+  public static final int KIND_AND_LENGTH = 8;
+  public static final int CREDITS = 12;
+  public static final int WORDS = 16;
   public static final int WORDS_BYTES = 3 * Long.BYTES;
   public static final int PAYLOAD = WORDS + WORDS_BYTES;
 
@@ -28,13 +28,13 @@ public final class Frame {
   public static final int BUFFER_BYTES = MAX_PAYLOAD + 64;
 
   /** For the sink. */
-  static final int DATA = 0;
+  public static final int DATA = 0;
 
   /** Nothing but its credit. */
-  static final int CREDIT = 1;
+  public static final int CREDIT = 1;
 
   /** The sender has a ring for the receiver's frames: its address and key. */
-  static final int RING = 2;
+  public static final int RING = 2;
 
   /** A piece of a push lies in the sender's staging buffer: see {@link StagedTransfers}. */
   public static final int PIECE = 3;
@@ -42,17 +42,17 @@ public final class Frame {
   /** That piece has been read. */
   public static final int PIECE_TAKEN = 4;
 
-  private Frame() {}
+  private FrameLayout() {}
 
-  static int kind(long frame) {
+  public static int kind(long frame) {
     return NativeMemory.getInt(frame + KIND_AND_LENGTH) >>> 16;
   }
 
-  static int length(long frame) {
+  public static int length(long frame) {
     return NativeMemory.getInt(frame + KIND_AND_LENGTH) & 0xffff;
   }
 
-  static void putWords(long address, long word0, long word1, long word2) {
+  public static void putWords(long address, long word0, long word1, long word2) {
     NativeMemory.putLong(address, word0);
     NativeMemory.putLong(address + Long.BYTES, word1);
     NativeMemory.putLong(address + 2 * Long.BYTES, word2);

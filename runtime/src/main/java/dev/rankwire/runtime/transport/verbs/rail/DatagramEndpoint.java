@@ -1,18 +1,13 @@
-package dev.rankwire.runtime.transport.verbs.eager;
+package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.verbs.ibv.AddressVector;
 import dev.rankwire.runtime.transport.verbs.ibv.DatagramAddress;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
-import dev.rankwire.runtime.transport.verbs.ibv.Route;
-import dev.rankwire.runtime.transport.verbs.rail.Rail;
-import dev.rankwire.runtime.transport.verbs.rail.ReceivePool;
-import dev.rankwire.runtime.transport.verbs.rail.Resources;
-import dev.rankwire.runtime.transport.verbs.rail.SendComposer;
-import dev.rankwire.runtime.transport.verbs.rail.SendQueue;
 import java.nio.ByteBuffer;
 
 /** The one queue pair on which a rail exchanges datagrams with any number of peers. */
-public final class DatagramPort implements AutoCloseable {
+public final class DatagramEndpoint implements AutoCloseable {
   /** A device leaves room for the global header before every datagram. */
   private static final int GLOBAL_HEADER_BYTES = 40;
 
@@ -22,21 +17,21 @@ public final class DatagramPort implements AutoCloseable {
   public final long password;
 
   public final int queueKey;
-  final Rail rail;
+  public final Rail rail;
   public final SendQueue queue;
-  final SendComposer outbox;
+  public final SendComposer outbox;
 
   private final ReceivePool receives;
-  private final Resources addresses = new Resources();
+  private final CloseStack addresses = new CloseStack();
 
-  public DatagramPort(Rail rail) {
+  public DatagramEndpoint(Rail rail) {
     this.rail = rail;
     ByteBuffer random = ByteBuffer.wrap(JobSecret.randomBytes(Long.BYTES + Integer.BYTES));
     password = random.getLong();
     // Keys with the top bit set are reserved for privileged users.
     queueKey = random.getInt() >>> 1;
     int buffers = Math.min(2 * rail.plan.receiveBuffers(), rail.limits.queueDepth());
-    QueuePair.Shape shape = rail.shape(rail.sendDepth(), buffers, true);
+    QueuePair.InitAttributes shape = rail.shape(rail.sendDepth(), buffers, true);
     queue =
         new SendQueue(
             rail, QueuePair.datagram(rail.device, rail.completions.queue, shape, queueKey));
@@ -58,7 +53,8 @@ public final class DatagramPort implements AutoCloseable {
   }
 
   /** An address that lasts as long as the port, since a failed peer may still have sends queued. */
-  public synchronized DatagramAddress addressOf(Route route, int queuePair, int peerQueueKey) {
+  public synchronized DatagramAddress addressOf(
+      AddressVector route, int queuePair, int peerQueueKey) {
     return addresses.add(new DatagramAddress(rail.device, route, queuePair, peerQueueKey));
   }
 

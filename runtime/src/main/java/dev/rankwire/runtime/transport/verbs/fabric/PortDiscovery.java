@@ -14,7 +14,7 @@ import java.util.Map;
  *
  * @param problems one sentence of cause and one of remedy for each port that is left out
  */
-public record PortSurvey(List<Port> ports, List<String> problems) {
+public record PortDiscovery(List<Port> ports, List<String> problems) {
   /** The value of {@code gidIndex} that leaves the choice open. */
   public static final int ANY_GID = -1;
 
@@ -28,10 +28,10 @@ public record PortSurvey(List<Port> ports, List<String> problems) {
    * @param wanted a comma-separated list of {@code device} and {@code device:port}, or empty for
    *     all
    */
-  public static PortSurvey of(Host host, String wanted, int gidIndex) {
+  public static PortDiscovery of(Host host, String wanted, int gidIndex) {
     List<String> devices = host.list(DEVICES);
     if (devices.isEmpty()) {
-      return new PortSurvey(
+      return new PortDiscovery(
           List.of(),
           List.of(
               "this machine has no RDMA device: /sys/class/infiniband is empty. Run on a node that"
@@ -70,7 +70,7 @@ public record PortSurvey(List<Port> ports, List<String> problems) {
       }
     }
 
-    PortSurvey run(List<String> devices) {
+    PortDiscovery run(List<String> devices) {
       List<Port> near = new ArrayList<>();
       List<Port> far = new ArrayList<>();
       List<String> unmatched = new ArrayList<>(wanted);
@@ -95,7 +95,7 @@ public record PortSurvey(List<Port> ports, List<String> problems) {
       }
       near.addAll(far);
       List<Port> usable = withoutManagementPorts(withoutForeignGids(near));
-      return new PortSurvey(
+      return new PortDiscovery(
           List.copyOf(usable.subList(0, Math.min(usable.size(), Port.MAX_PORTS))),
           List.copyOf(problems));
     }
@@ -152,7 +152,7 @@ public record PortSurvey(List<Port> ports, List<String> problems) {
         if (!gid.isEmpty()) {
           gids.add(
               gid.withPrefix(
-                  infiniband ? Long.SIZE : prefixes.getOrDefault(gid.address(), Gid.FOREIGN)));
+                  infiniband ? Long.SIZE : prefixes.getOrDefault(gid.address(), Gid.NOT_LOCAL)));
         }
       }
       return List.copyOf(gids);
@@ -172,7 +172,7 @@ public record PortSurvey(List<Port> ports, List<String> problems) {
       List<String> foreign = new ArrayList<>();
       boolean hasRoceAddress = false;
       for (Port port : ports) {
-        List<Gid> gids = port.gids().stream().filter(g -> g.prefixBits() != Gid.FOREIGN).toList();
+        List<Gid> gids = port.gids().stream().filter(g -> g.prefixBits() != Gid.NOT_LOCAL).toList();
         if (gids.isEmpty()) {
           foreign.add(port.name() + " has no GID of this network namespace. " + addressRemedy());
         } else {

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Shows native memory to a channel, through a few wide buffers, so that nothing is allocated. */
-final class AddressWindow {
+final class NativeBufferViews {
   private static final long STEP = 1L << 30;
 
   /** A program's buffers lie in a few neighbouring gibibytes, if not in one. */

@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.transport.shm;
+package dev.rankwire.runtime.memory;
 
 import dev.rankwire.runtime.bootstrap.CFunction;
 import java.io.IOException;

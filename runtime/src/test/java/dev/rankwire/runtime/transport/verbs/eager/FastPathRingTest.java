@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.verbs.eager;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -14,21 +15,22 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Soft-RoCE places a write's bytes in order. A device need not. */
-class FrameRingTest {
+class FastPathRingTest {
   @Test
   void aFrameIsSeenOnlyWhenWholeInWhateverOrderItsBytesArrive() {
     Random random = new Random(1);
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment memory = arena.allocate(FrameRing.BYTES, 64);
-      MemorySegment image = arena.allocate(FrameRing.SLOT_BYTES, 64);
-      FrameRing ring = new FrameRing(memory.address());
-      for (int sequence = 0; sequence < 4 * FrameRing.SLOTS; sequence++) {
-        int length = sequence % 5 == 0 ? FrameRing.MAX_PAYLOAD : random.nextInt(100);
-        int bytes = FrameRing.slotBytes(length);
+      MemorySegment memory = arena.allocate(FastPathRing.BYTES, 64);
+      MemorySegment image = arena.allocate(FastPathRing.SLOT_BYTES, 64);
+      FastPathRing ring = new FastPathRing(memory.address());
+      for (int sequence = 0; sequence < 4 * FastPathRing.SLOTS; sequence++) {
+        int length = sequence % 5 == 0 ? FastPathRing.MAX_PAYLOAD : random.nextInt(100);
+        int bytes = FastPathRing.slotBytes(length);
         // Mostly zeros, so that old and new content often agree.
         image.fill((byte) 0).set(ValueLayout.JAVA_BYTE, bytes - 1, (byte) random.nextInt(3));
-        NativeMemory.putInt(image.address() + FrameRing.FRAME + Frame.SEQUENCE, sequence);
-        NativeMemory.putInt(image.address() + FrameRing.FRAME + Frame.KIND_AND_LENGTH, length);
+        NativeMemory.putInt(image.address() + FastPathRing.FRAME + FrameLayout.SEQUENCE, sequence);
+        NativeMemory.putInt(
+            image.address() + FastPathRing.FRAME + FrameLayout.KIND_AND_LENGTH, length);
         ring.seal(image.address(), bytes);
 
         MemorySegment slot = memory.asSlice(ring.slot() - memory.address(), bytes);
@@ -47,10 +49,10 @@ class FrameRingTest {
   @Test
   void aFrameOfAnEarlierLapIsNotSeenAgainWhenTheSequenceWraps() {
     try (Arena arena = Arena.ofConfined()) {
-      FrameRing ring = new FrameRing(arena.allocate(FrameRing.BYTES, 64).address());
-      ring.seal(ring.slot(), FrameRing.slotBytes(0));
+      FastPathRing ring = new FastPathRing(arena.allocate(FastPathRing.BYTES, 64).address());
+      ring.seal(ring.slot(), FastPathRing.slotBytes(0));
       assertThat(ring.peek(0)).isNotZero();
-      IntStream.range(0, FrameRing.SLOTS).forEach(_ -> ring.advance());
+      IntStream.range(0, FastPathRing.SLOTS).forEach(_ -> ring.advance());
       assertThat(ring.peek(0)).isZero();
     }
   }
