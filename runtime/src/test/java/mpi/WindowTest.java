@@ -210,18 +210,18 @@ class WindowTest {
         world -> {
           Progress progress = world.session().progress;
           Win mapped = Win.allocate(8, 1, MPI.INFO_NULL, world);
-          assertThat(progress.hasThread()).isFalse();
+          assertThat(progress.async().hasThread()).isFalse();
           // Made and freed inside another call, as an error handler or a callback might.
           Win first = world.call(() -> new Win(MPI.INFO_NULL, world));
           Win second = new Win(MPI.INFO_NULL, world);
           first.free();
-          assertThat(progress.hasThread()).isTrue();
+          assertThat(progress.async().hasThread()).isTrue();
           world.run(second::free);
-          assertThat(progress.hasThread()).isFalse();
+          assertThat(progress.async().hasThread()).isFalse();
           mapped.free();
           new Win(new int[1], 1, 1, MPI.INFO_NULL, world);
           world.session().finish();
-          assertThat(progress.hasThread()).isFalse();
+          assertThat(progress.async().hasThread()).isFalse();
         });
   }
 

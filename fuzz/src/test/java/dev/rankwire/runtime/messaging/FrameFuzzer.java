@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rankwire.fuzz.Inputs;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.matching.MatchBits;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.Link;
 import java.lang.foreign.Arena;
@@ -75,7 +76,7 @@ public final class FrameFuzzer implements Link {
     } else if (choice == 7) {
       messenger.revoke(script.get() & 2);
     } else {
-      long head = Frames.header(script.get() & 0xff, script.get() & 0xff, (int) number(script));
+      long header = Frames.header(script.get() & 0xff, script.get() & 0xff, (int) number(script));
       long word1 = number(script);
       long word2 = number(script);
       int length = Math.floorMod(number(script), MAX_PAYLOAD + 1);
@@ -83,7 +84,7 @@ public final class FrameFuzzer implements Link {
       int given = Math.min(Math.min(length, script.get() & 0xff), script.remaining());
       PAYLOAD.asByteBuffer().put(script.slice(script.position(), given));
       script.position(script.position() + given);
-      messenger.sink().onFrame(PEER, head, word1, word2, PAYLOAD.address(), length);
+      messenger.sink().onFrame(PEER, header, word1, word2, PAYLOAD.address(), length);
     }
     messenger.sendProtocol().poll();
   }
@@ -95,7 +96,7 @@ public final class FrameFuzzer implements Link {
       return script.getLong();
     }
     if (first >= 0xf0) {
-      return Frames.label(PEER, first & 3);
+      return MatchBits.of(PEER, first & 3);
     }
     return first < 0x10 ? first : (first - 0x10) * 16L;
   }

@@ -23,13 +23,15 @@ public final class Communicator {
   private final Communicator collective;
 
   /** For {@link PeerFailures}: the peers whose failure the program has acknowledged here. */
-  public @Nullable BitSet acknowledged;
+  @Nullable BitSet acknowledged;
 
-  /** For {@link PeerFailures}: a count of deaths among which no member's is unacknowledged. */
-  public int deathsChecked;
+  /**
+   * For {@link PeerFailures}: the number of deaths when no member's was last found unacknowledged.
+   */
+  int deathsChecked;
 
-  /** Whether its wildcard receives are a server's, for which the program does not wait. */
-  public boolean internal;
+  /** Whether its wildcard receives are the runtime's own, which a message-queue dump leaves out. */
+  boolean internal;
 
   private @Nullable Object attachment;
   private long sends;
@@ -39,7 +41,7 @@ public final class Communicator {
    * The arrays, indexed by member, are kept and must not change.
    *
    * @param context the context that this process chose
-   * @param peers each member's number as a peer, which only this process can make sense of
+   * @param peers each member's number as a peer, which is valid only in this process
    * @param contexts the context that each member chose
    * @param pods each member's pod, from {@link Messenger#podsOf}
    * @param local null for an intracommunicator

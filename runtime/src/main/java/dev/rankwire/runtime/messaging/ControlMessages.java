@@ -11,11 +11,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rare words between ranks that no receive waits for. They travel as control frames, so they need
- * no credit, pass a revoked context, and cost nothing while none is sent.
+ * Messages between the runtimes of two ranks that match no receive, such as those of revoke and
+ * agree. They travel as control frames, so they need no credit, pass a revoked context, and cost
+ * nothing while none is sent.
  */
 public final class ControlMessages {
-  /** Hears each notice, from inside a poll. It may send notices. */
+  /** Gets each control message, from inside a poll. It may send others. */
   public interface Listener {
     void onMessage(int peer, int context, byte[] bytes);
   }
@@ -26,34 +27,37 @@ public final class ControlMessages {
   private record Undelivered(int peer, int context, ByteArrayOutputStream bytes) {}
 
   private final Peers peers;
-  private final SendProtocol outbox;
-  private final Map<Integer, ByteArrayOutputStream> partlyArrived = new HashMap<>();
+  private final SendProtocol sendProtocol;
+  private final Map<Integer, ByteArrayOutputStream> incomplete = new HashMap<>();
 
-  /** What a progress thread has taken in before the rank's start was over. */
+  /** What the progress thread received before there was a listener. */
   private final List<Undelivered> undelivered = new ArrayList<>();
 
   private final BitSet remoteReceivers = new BitSet();
   private @Nullable Listener listener;
 
-  public ControlMessages(Peers peers, SendProtocol outbox) {
+  ControlMessages(Peers peers, SendProtocol sendProtocol) {
     this.peers = peers;
-    this.outbox = outbox;
+    this.sendProtocol = sendProtocol;
   }
 
-  public void listen(Listener only) {
-    listener = only;
+  public void listen(Listener newListener) {
+    listener = newListener;
     undelivered.forEach(
-        each -> only.onMessage(each.peer(), each.context(), each.bytes().toByteArray()));
+        each -> newListener.onMessage(each.peer(), each.context(), each.bytes().toByteArray()));
     undelivered.clear();
   }
 
-  /** Sends at least one byte, after all earlier notices. To a failed peer it sends nothing. */
+  /**
+   * Sends at least one byte, after all earlier control messages. To a failed peer it sends nothing.
+   */
   public void send(int peer, int context, byte[] bytes) {
     remoteReceivers.set(peer, peers.isRemote(peer));
     for (int from = 0; from < bytes.length; from += BulkTransfer.MAX_DESCRIPTOR_BYTES) {
       int to = Math.min(bytes.length, from + BulkTransfer.MAX_DESCRIPTOR_BYTES);
-      byte[] piece = Arrays.copyOfRange(bytes, from, to);
-      outbox.control(peers.get(peer), Frames.CONTROL_MESSAGE, 0, context, bytes.length, piece);
+      byte[] fragment = Arrays.copyOfRange(bytes, from, to);
+      sendProtocol.control(
+          peers.get(peer), Frames.CONTROL_MESSAGE, 0, context, bytes.length, fragment);
     }
   }
 
@@ -63,21 +67,21 @@ public final class ControlMessages {
     return peer.failure != null || SendProtocol.isFlushed(peer);
   }
 
-  /** Whether every process of another group that was sent a notice {@link #isFlushed}. */
+  /** Whether every process of another group that was sent a control message {@link #isFlushed}. */
   public boolean areRemoteGroupsFlushed() {
     return remoteReceivers.stream().allMatch(this::isFlushed);
   }
 
   /** Returns false for a frame that no correct peer sends. */
-  boolean onFragment(Peer peer, int context, long size, byte[] piece) {
+  boolean onFragment(Peer peer, int context, long size, byte[] fragment) {
     ByteArrayOutputStream bytes =
-        partlyArrived.computeIfAbsent(peer.number, _ -> new ByteArrayOutputStream());
-    if (piece.length == 0 || size > MAX_BYTES || bytes.size() + piece.length > size) {
+        incomplete.computeIfAbsent(peer.number, _ -> new ByteArrayOutputStream());
+    if (fragment.length == 0 || size > MAX_BYTES || bytes.size() + fragment.length > size) {
       return false;
     }
-    bytes.writeBytes(piece);
+    bytes.writeBytes(fragment);
     if (bytes.size() == size) {
-      partlyArrived.remove(peer.number);
+      incomplete.remove(peer.number);
       if (listener == null) {
         undelivered.add(new Undelivered(peer.number, context, bytes));
       } else {

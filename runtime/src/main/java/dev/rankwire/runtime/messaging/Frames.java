@@ -9,67 +9,92 @@ import dev.rankwire.runtime.memory.ValueOrder;
  * <pre>
  * word 0:  byte order (2 bits) | kind (6) | transfer id (24) | context (32)
  *
- * kind       id of     word 1         word 2        payload
- * EAGER      (digest)  source | tag   -             the message
- * ENVELOPE   send      source | tag   message size  the sender's offer, if any
- * GRANT      send      receive's id   bytes wanted  the receiver's invitation, if any
- * DATA       receive   -              offset        a piece of the message
- * PUSHED     receive   -              -             -
- * PULLED     send      -              -             -
- * CREDIT     -         -              bytes freed   -
- * RECALL     send      -              -             -
- * RECALLED   send      -              -             -
- * NOTICE     -         context        notice's size a piece of the notice
- * REFUSED    send      -              -             -
- * WITHHELD   -         source | tag   -             -
- * RETRACT    send      -              -             -
- * RETRACTED  send      -              -             -
- * WINDOW     -         -              credit in all -
- * INQUIRY    inquiry   source | tag   see Inquiries -
- * ANSWER     inquiry   -              1 if never    -
+ * kind             id of     word 1        word 2             payload
+ * EAGER            (digest)  match bits    -                  the message
+ * RTS              send      match bits    message size       the send buffer's descriptor, if any
+ * CTS              send      receive's id  bytes wanted       the receive buffer's, if any
+ * DATA             receive   -             offset             a fragment of the message
+ * WRITE_FIN        receive   -             -                  -
+ * READ_FIN         send      -             -                  -
+ * CREDIT           -         -             bytes freed        -
+ * CANCEL           send      -             -                  -
+ * CANCEL_ACK       send      -             -                  -
+ * CONTROL_MESSAGE  -         context       its whole size     a fragment of it
+ * REVOKED          send      -             -                  -
+ * ERROR            -         match bits    -                  -
+ * WITHDRAW         send      -             -                  -
+ * WITHDRAW_ACK     send      -             -                  -
+ * CREDIT_WINDOW    -         -             credit in all      -
+ * MATCH_QUERY      query     match bits    see MatchQueries   -
+ * MATCH_REPLY      query     -             1 if never         -
  * </pre>
  *
- * The byte order is that of the values in an EAGER or ENVELOPE, and 0 in any other frame.
+ * The byte order is that of the values in an EAGER or RTS, and 0 in any other frame.
  *
  * <p>A collective's message carries a digest of its call: in place of an id if it is eager, and
  * otherwise above the 42 bits of its size.
  */
-public final class Frames {
-  public static final int EAGER = 1;
-  public static final int RTS = 2;
-  public static final int CTS = 3;
-  public static final int DATA = 4;
-  public static final int WRITE_FIN = 5;
-  public static final int READ_FIN = 6;
+final class Frames {
+  static final int EAGER = 1;
+
+  /** Request to send: begins a {@link Rendezvous}. */
+  static final int RTS = 2;
+
+  /** Clear to send: a receive has matched the RTS, and the sender is to move the data. */
+  static final int CTS = 3;
+
+  static final int DATA = 4;
+
+  /** The sender has written all the data into the receiver's buffer. */
+  static final int WRITE_FIN = 5;
+
+  /** The receiver has read all that it wants of the sender's buffer. */
+  static final int READ_FIN = 6;
+
   static final int CREDIT = 7;
-  public static final int CANCEL = 8;
+
+  /** Asks the receiver to drop an RTS that no receive has matched. */
+  static final int CANCEL = 8;
+
   static final int CANCEL_ACK = 9;
   static final int CONTROL_MESSAGE = 10;
+
+  /** The receiver has dropped an RTS because its context is revoked. */
   static final int REVOKED = 11;
+
+  /** Matches a receive and fails it: see {@link Messenger#sendError}. */
   static final int ERROR = 12;
-  public static final int WITHDRAW = 13;
+
+  /**
+   * Asks the receiver not to use the descriptor of an RTS: see {@link Messenger#withdrawBuffer}.
+   */
+  static final int WITHDRAW = 13;
+
   static final int WITHDRAW_ACK = 14;
-  public static final int CREDIT_WINDOW = 20;
+
+  /** The rank that sends it has less room for unexpected messages than the default. */
+  static final int CREDIT_WINDOW = 20;
+
   static final int MATCH_QUERY = 21;
   static final int MATCH_REPLY = 22;
 
   /** Every link takes this much in one frame. */
-  public static final int SHORT_BYTES = 1024;
+  static final int SHORT_BYTES = 1024;
 
-  public static final int MAX_ID = (1 << 24) - 1;
+  static final int MAX_ID = (1 << 24) - 1;
 
   private static final int SIZE_BITS = 42;
   private static final int ORDER_SHIFT = Long.SIZE - ValueOrder.BITS;
 
   private Frames() {}
 
-  /** An envelope's word 2. */
-  static long sized(long size, int digest) {
+  /** Word 2 of an RTS. */
+  static long sizeAndDigest(long size, int digest) {
     return (long) digest << SIZE_BITS | size;
   }
 
   static long size(int context, long word2) {
-    return word2 - sized(0, digest(context, word2));
+    return word2 - sizeAndDigest(0, digest(context, word2));
   }
 
   /** Only collectives have odd contexts. The program's own messages may be of any size. */
@@ -77,11 +102,11 @@ public final class Frames {
     return (context & 1) == 0 ? 0 : (int) (word2 >>> SIZE_BITS);
   }
 
-  public static long header(int kind, int id, int context) {
+  static long header(int kind, int id, int context) {
     return (long) kind << 56 | (long) id << 32 | Integer.toUnsignedLong(context);
   }
 
-  /** The head of a message, whose bytes are those of {@code data}. */
+  /** Word 0 of a message, whose bytes are those of {@code data}. */
   static long header(int kind, int id, int context, Region data) {
     return (long) data.order().code() << ORDER_SHIFT | header(kind, id, context);
   }
@@ -100,17 +125,5 @@ public final class Frames {
 
   static int context(long word0) {
     return (int) word0;
-  }
-
-  public static long label(int source, int tag) {
-    return (long) source << 32 | Integer.toUnsignedLong(tag);
-  }
-
-  public static int source(long label) {
-    return (int) (label >> 32);
-  }
-
-  public static int tag(long label) {
-    return (int) label;
   }
 }

@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.messaging;
 
-import dev.rankwire.runtime.messaging.matching.RevokedContexts;
+import dev.rankwire.runtime.messaging.matching.MatchBits;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
@@ -10,10 +10,10 @@ import java.util.Map;
 
 /**
  * Asks a peer whether it will ever match a transfer of a collective. Ranks whose arguments differ
- * may run different algorithms, and would wait for each other for ever. An answer follows all that
+ * may run different algorithms, and would wait for each other for ever. A reply follows all that
  * its sender has sent before, so a transfer that is unmatched when "never" comes will stay so.
  *
- * <pre>word 2 of an inquiry:  run (31 bits) | digest (21) | whether the asker sends (1)</pre>
+ * <pre>word 2 of a query:  run (31 bits) | digest (21) | whether the asker sends (1)</pre>
  */
 public final class MatchQueries {
   /**
@@ -30,7 +30,7 @@ public final class MatchQueries {
     boolean mayMatch(int context, Subject subject);
   }
 
-  /** A question on its way, and then its answer. */
+  /** A query that has been sent, and then its reply. */
   public static final class Query {
     private final int id;
     private final Peer peer;
@@ -55,8 +55,8 @@ public final class MatchQueries {
   private static final class Registration extends WeakReference<Responder> {
     final int context;
 
-    Registration(int context, Responder respondent, ReferenceQueue<Responder> collected) {
-      super(respondent, collected);
+    Registration(int context, Responder responder, ReferenceQueue<Responder> collected) {
+      super(responder, collected);
       this.context = context;
     }
   }
@@ -64,7 +64,7 @@ public final class MatchQueries {
   private static final int RUN_SHIFT = 22;
 
   private final Peers peers;
-  private final SendProtocol outbox;
+  private final SendProtocol sendProtocol;
   private final RevokedContexts revoked;
   private final Map<Integer, Registration> responders = new HashMap<>();
   private final ReferenceQueue<Responder> collected = new ReferenceQueue<>();
@@ -75,21 +75,21 @@ public final class MatchQueries {
 
   private int lastId;
 
-  public MatchQueries(Peers peers, SendProtocol outbox, RevokedContexts revoked) {
+  MatchQueries(Peers peers, SendProtocol sendProtocol, RevokedContexts revoked) {
     this.peers = peers;
-    this.outbox = outbox;
+    this.sendProtocol = sendProtocol;
     this.revoked = revoked;
   }
 
-  /** Until then, this rank answers for the context that its collectives have yet to start. */
-  public void register(int context, Responder respondent) {
+  /** Before this call, the reply for a context is that its collectives may yet match. */
+  public void register(int context, Responder responder) {
     for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
       unregister(((Registration) gone).context);
     }
-    responders.put(context, new Registration(context, respondent, collected));
+    responders.put(context, new Registration(context, responder, collected));
   }
 
-  /** From now on, this rank answers for the context that all its collectives have ended. */
+  /** After this call, the reply for a context is that nothing will match. */
   public void unregister(int context) {
     responders.remove(context);
     unregistered.set(context >>> 1);
@@ -98,29 +98,29 @@ public final class MatchQueries {
   /** The caller must {@link #release} it, answered or not. */
   public Query ask(Communicator communicator, int member, Subject subject) {
     lastId = (lastId + 1) & Frames.MAX_ID;
-    Query inquiry = new Query(lastId, peers.get(communicator.peerOf(member)));
-    open.put(inquiry.id, inquiry);
-    outbox.control(
-        inquiry.peer,
-        Frames.header(Frames.MATCH_QUERY, inquiry.id, communicator.contextOf(member)),
-        Frames.label(subject.member(), subject.tag()),
+    Query query = new Query(lastId, peers.get(communicator.peerOf(member)));
+    open.put(query.id, query);
+    sendProtocol.control(
+        query.peer,
+        Frames.header(Frames.MATCH_QUERY, query.id, communicator.contextOf(member)),
+        MatchBits.of(subject.member(), subject.tag()),
         (long) subject.run() << RUN_SHIFT
             | (long) subject.digest() << 1
             | (subject.sends() ? 1 : 0),
         Rendezvous.NO_DESCRIPTOR);
-    return inquiry;
+    return query;
   }
 
-  public void release(Query inquiry) {
-    open.remove(inquiry.id, inquiry);
+  public void release(Query query) {
+    open.remove(query.id, query);
   }
 
   /** Returns false for a frame that no correct peer sends. */
-  boolean onQuery(Peer peer, int id, int context, long label, long word2) {
+  boolean onQuery(Peer peer, int id, int context, long matchBits, long word2) {
     Subject subject =
         new Subject(
-            Frames.source(label),
-            Frames.tag(label),
+            MatchBits.source(matchBits),
+            MatchBits.tag(matchBits),
             (int) (word2 >>> RUN_SHIFT),
             (int) (word2 >>> 1) & Messenger.MAX_DIGEST,
             (word2 & 1) != 0);
@@ -129,26 +129,26 @@ public final class MatchQueries {
     }
     // The asker will hear of a revocation too, and must fail with that.
     boolean never = !revoked.has(context) && !mayMatch(context, subject);
-    outbox.control(peer, Frames.MATCH_REPLY, id, never ? 1 : 0);
+    sendProtocol.control(peer, Frames.MATCH_REPLY, id, never ? 1 : 0);
     return true;
   }
 
   /** Returns false for a frame that no correct peer sends. */
   boolean onReply(Peer peer, int id, long never) {
-    Query inquiry = open.get(id);
-    if (inquiry != null && inquiry.peer == peer) {
-      inquiry.answered = true;
-      inquiry.never = never == 1;
+    Query query = open.get(id);
+    if (query != null && query.peer == peer) {
+      query.answered = true;
+      query.never = never == 1;
     }
     return never <= 1;
   }
 
   private boolean mayMatch(int context, Subject subject) {
-    Registration enrolled = responders.get(context);
-    if (enrolled == null) {
+    Registration registration = responders.get(context);
+    if (registration == null) {
       return !unregistered.get(context >>> 1);
     }
-    Responder respondent = enrolled.get();
-    return respondent != null && respondent.mayMatch(context, subject);
+    Responder responder = registration.get();
+    return responder != null && responder.mayMatch(context, subject);
   }
 }

@@ -1,13 +1,13 @@
 package dev.rankwire.runtime.messaging;
 
+import dev.rankwire.pmi.protocol.RankDump.Wait;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
-import dev.rankwire.runtime.messaging.matching.RevokedContexts;
-import dev.rankwire.runtime.messaging.progress.Progress;
+import dev.rankwire.runtime.messaging.matching.MatchBits;
 import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.FrameSink;
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Starts sends and receives. Nothing here blocks or checks its arguments, and all of it needs the
- * {@link Progress} lock. A region is copied, so the caller may reuse it at once; the caller
+ * {@code Progress} lock. A region is copied, so the caller may reuse it at once; the caller
  * releases each operation exactly once.
  */
 public final class Messenger {
   /** As a source or tag of a receive or probe, matches any. Real ones are never negative. */
-  public static final int ANY = -1;
+  public static final int ANY = MatchBits.ANY;
 
   public static final int WORLD_CONTEXT = 0;
   public static final int SELF_CONTEXT = 2;
@@ -97,7 +97,7 @@ public final class Messenger {
 
   /**
    * Fails every transfer that has not matched in one of this rank's contexts, now or later. A send
-   * whose envelope is out fails once its receiver has revoked too.
+   * that has sent its RTS fails once its receiver has revoked too.
    */
   public void revoke(int context) {
     if (!revoked.has(context)) {
@@ -150,12 +150,12 @@ public final class Messenger {
     Peer peer = peers.get(communicator.peerOf(destination));
     communicator.countSend(data.size());
     int context = communicator.contextOf(destination);
-    long label = Frames.label(communicator.rank(), tag);
+    long matchBits = MatchBits.of(communicator.rank(), tag);
     if (peer.failure != null
         || isRevoked(communicator)
         || !peer.queued.isEmpty()
-        || !sendProtocol.trySendEagerly(peer, context, label, digest, data)) {
-      return enqueue(newSend(peer, data, context, label, digest), communicator);
+        || !sendProtocol.trySendEagerly(peer, context, matchBits, digest, data)) {
+      return enqueue(newSend(peer, data, context, matchBits, digest), communicator);
     }
     return peer.link.isFlushed() ? finishedSend : awaitFlush(peer);
   }
@@ -173,22 +173,22 @@ public final class Messenger {
   /** A send that is done only once a receive has matched it. */
   public Send sendSynchronously(Region data, Communicator communicator, int destination, int tag) {
     Peer peer = peers.get(communicator.peerOf(destination));
-    long label = Frames.label(communicator.rank(), tag);
+    long matchBits = MatchBits.of(communicator.rank(), tag);
     communicator.countSend(data.size());
-    Send send = newSend(peer, data, communicator.contextOf(destination), label, 0);
+    Send send = newSend(peer, data, communicator.contextOf(destination), matchBits, 0);
     send.synchronous = true;
     return enqueue(send, communicator);
   }
 
   /**
-   * Stands in for a message that this rank cannot give because a process has failed. The receive
-   * that it matches fails with that error class.
+   * Sent in place of a message that this rank cannot produce because a process has failed. The
+   * receive that it matches fails with that error class.
    */
   public Send sendError(Communicator communicator, int destination, int tag) {
     Peer peer = peers.get(communicator.peerOf(destination));
-    long label = Frames.label(communicator.rank(), tag);
-    Send send = newSend(peer, new Region(), communicator.contextOf(destination), label, 0);
-    send.withheld = true;
+    long matchBits = MatchBits.of(communicator.rank(), tag);
+    Send send = newSend(peer, new Region(), communicator.contextOf(destination), matchBits, 0);
+    send.error = true;
     return enqueue(send, communicator);
   }
 
@@ -202,15 +202,15 @@ public final class Messenger {
       receive.peer = communicator.peerOf(source);
     }
     peers.watch(receive.peer);
-    receiveProtocol.post(receive, communicator.context(), Frames.label(source, tag));
+    receiveProtocol.post(receive, communicator.context(), MatchBits.of(source, tag));
     return receive;
   }
 
   /**
-   * Receives a message that is the very next from this pod, which needs no entry in any table. It
-   * takes no wildcard, and looks {@code spins} more times while nothing at all has come.
+   * Receives a message that is the very next from this pod, without posting a receive. It takes no
+   * wildcard, and retries {@code spins} times while no frame has come.
    *
-   * @return the message's length, or -1 if it takes a {@link #receive}
+   * @return the message's length, or -1 if the caller must post a {@link #receive}
    */
   public int receiveAtOnce(
       Region buffer, Communicator communicator, int source, int tag, int spins) {
@@ -223,8 +223,8 @@ public final class Messenger {
     Peer peer = peers.find(communicator.peerOf(source));
     return peer == null || !peer.inPod
         ? -1
-        : receiveProtocol.takeNext(
-            peer, buffer, communicator.context(), Frames.label(source, tag), digest, spins);
+        : receiveProtocol.receiveAtOnce(
+            peer, buffer, communicator.context(), MatchBits.of(source, tag), digest, spins);
   }
 
   /**
@@ -233,33 +233,33 @@ public final class Messenger {
    * @throws MpiFailure if there is none and the source has failed, or the context is revoked
    */
   public @Nullable UnexpectedMessage probe(Communicator communicator, int source, int tag) {
-    UnexpectedMessage arrival =
-        receiveProtocol.find(communicator.context(), Frames.label(source, tag));
-    MpiFailure obstacle = arrival == null ? probeFailure(communicator, source) : null;
-    if (obstacle != null) {
-      throw obstacle;
+    UnexpectedMessage message =
+        receiveProtocol.find(communicator.context(), MatchBits.of(source, tag));
+    MpiFailure failure = message == null ? probeFailure(communicator, source) : null;
+    if (failure != null) {
+      throw failure;
     }
-    return arrival;
+    return message;
   }
 
   /** Like {@link #probe}, but keeps the message for one call of {@link #receiveMatched}. */
   public @Nullable UnexpectedMessage matchedProbe(Communicator communicator, int source, int tag) {
-    UnexpectedMessage arrival = probe(communicator, source, tag);
-    if (arrival != null) {
-      receiveProtocol.claim(arrival);
+    UnexpectedMessage message = probe(communicator, source, tag);
+    if (message != null) {
+      receiveProtocol.takeForMatchedProbe(message);
     }
-    return arrival;
+    return message;
   }
 
-  public Receive receiveMatched(Region buffer, UnexpectedMessage claimed) {
+  public Receive receiveMatched(Region buffer, UnexpectedMessage matched) {
     Receive receive = newReceive(buffer);
-    receiveProtocol.deliverClaimed(claimed, receive);
+    receiveProtocol.deliverMatched(matched, receive);
     return receive;
   }
 
   /**
    * Cancels a transfer if it has not matched. It finishes in either case, and then says which. A
-   * send whose envelope is out finishes when its receiver has answered.
+   * send that has sent its RTS finishes when its receiver has replied.
    */
   public void cancel(Transfer transfer) {
     if (!transfer.isDone()) {
@@ -270,22 +270,26 @@ public final class Messenger {
     }
   }
 
-  /** Takes back a send's offer of its buffer. It stays exposed until its receiver has answered. */
+  /**
+   * Asks the receiver not to read a send's buffer. It {@link Send#isExposed} until the reply comes.
+   */
   public void withdrawBuffer(Send send) {
     if (send.stage == Send.Stage.QUEUED) {
       RendezvousTable.withdraw(send);
-    } else if (send.stage == Send.Stage.ANNOUNCED && send.exposure != null) {
+    } else if (send.stage == Send.Stage.RTS_SENT && send.exposure != null) {
       sendProtocol.control(peers.get(send.peer), Frames.WITHDRAW, send.id, 0);
     }
   }
 
-  /** Why a member is known to be out of reach, or null. It is not connected to for that. */
+  /** Why a member is known to be out of reach, or null. Asking opens no connection. */
   public @Nullable MpiFailure failureOf(Communicator communicator, int member) {
     Peer peer = peers.find(communicator.peerOf(member));
     return peer == null ? null : peer.failure;
   }
 
-  /** The link to a member. Once it has been asked for, its transport watches for that one's end. */
+  /**
+   * The link to a member. Once it has been asked for, its transport reports that member's failure.
+   */
   public Link linkTo(Communicator communicator, int member) {
     return peers.get(communicator.peerOf(member)).link;
   }
@@ -306,8 +310,13 @@ public final class Messenger {
     blocks.close();
   }
 
+  /** What the unfinished transfers wait for: receives first, the newest of them first. */
+  public List<Wait> pendingWaits() {
+    return PendingWaits.of(unfinished());
+  }
+
   /** The receives that are posted, and the transfers that are in a rendezvous or a queue. */
-  public List<Transfer> unfinished() {
+  private List<Transfer> unfinished() {
     List<Transfer> all = new ArrayList<>(receiveProtocol.posted());
     all.addAll(transfers.all());
     all.addAll(sendProtocol.waiting());
@@ -316,12 +325,12 @@ public final class Messenger {
 
   /** Whether any send or receive is outstanding. */
   public boolean isBusy() {
-    return receiveProtocol.hasPosted() || !transfers.isEmpty() || !sendProtocol.isEmpty();
+    return receiveProtocol.hasPosted() || !transfers.isEmpty() || sendProtocol.hasBacklog();
   }
 
   /** As {@link #isBusy}, but for receives of short messages, on which senders rarely wait. */
   public boolean isAwaited() {
-    return receiveProtocol.hasLongPosted() || !transfers.isEmpty() || !sendProtocol.isEmpty();
+    return receiveProtocol.hasLongPosted() || !transfers.isEmpty() || sendProtocol.hasBacklog();
   }
 
   public SendProtocol sendProtocol() {
@@ -334,8 +343,8 @@ public final class Messenger {
       peer.queued.remove(send);
       transfers.close(send);
       send.finishCancelled();
-    } else if (send.stage == Send.Stage.ANNOUNCED) {
-      send.stage = Send.Stage.RECALLING;
+    } else if (send.stage == Send.Stage.RTS_SENT) {
+      send.stage = Send.Stage.CANCELLING;
       sendProtocol.control(peer, Frames.CANCEL, send.id, 0);
     }
   }
@@ -350,14 +359,14 @@ public final class Messenger {
     return peerFailures.stalls(communicator) ? PeerFailures.stall(ErrorClass.PROC_FAILED) : null;
   }
 
-  private Send newSend(Peer peer, Region data, int context, long label, int digest) {
+  private Send newSend(Peer peer, Region data, int context, long matchBits, int digest) {
     Send send = newSend(peer);
     send.digest = digest;
     send.data.set(data);
     send.context = context;
-    send.label = label;
+    send.matchBits = matchBits;
     send.synchronous = false;
-    send.withheld = false;
+    send.error = false;
     return send;
   }
 
@@ -375,7 +384,7 @@ public final class Messenger {
 
   private Send awaitFlush(Peer peer) {
     Send send = newSend(peer);
-    send.stage = Send.Stage.MOVING;
+    send.stage = Send.Stage.TRANSFERRING;
     sendProtocol.finishWhenFlushed(peer, send);
     return send;
   }
@@ -395,7 +404,7 @@ public final class Messenger {
       receive = new Receive(receives);
     }
     receive.data.set(buffer);
-    receive.matched(Frames.label(ANY, ANY), 0, 0, ValueOrder.NATIVE);
+    receive.matched(MatchBits.of(ANY, ANY), 0, 0, ValueOrder.NATIVE);
     return receive;
   }
 }

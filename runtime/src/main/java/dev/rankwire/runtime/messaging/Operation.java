@@ -2,11 +2,10 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ArenaHolds;
-import dev.rankwire.runtime.messaging.progress.Progress;
 import java.lang.foreign.MemorySegment.Scope;
 import org.jspecify.annotations.Nullable;
 
-/** Something that {@link Progress} finishes. It is read and written under the progress lock. */
+/** Something that {@code Progress} finishes. It is read and written under the progress lock. */
 public abstract class Operation {
   private boolean done;
   private @Nullable MpiFailure failure;

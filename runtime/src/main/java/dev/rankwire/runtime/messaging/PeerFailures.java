@@ -7,32 +7,32 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rank knows of its peers' ends. A peer has <em>failed</em> once it cannot be reached, for
- * any reason. It is <em>dead</em> only on the word of an agent that has seen its process end.
+ * Which peers have failed. A peer has <em>failed</em> once it cannot be reached, for any reason. It
+ * is <em>dead</em> only when an agent reports that its process has ended.
  */
 public final class PeerFailures {
   private final Peers peers;
   private final Consumer<Peer> abandon;
   private final BitSet dead = new BitSet();
-  private Runnable onDeath = () -> {};
+  private Runnable deathListener = () -> {};
   private int deaths;
 
-  public PeerFailures(Peers peers, Consumer<Peer> abandon) {
+  PeerFailures(Peers peers, Consumer<Peer> abandon) {
     this.peers = peers;
     this.abandon = abandon;
   }
 
   public void setDeathListener(Runnable listener) {
-    onDeath = listener;
+    deathListener = listener;
   }
 
-  /** Fails all that depends on a dead peer. Nothing more of it is heard. */
+  /** Fails all that depends on a dead peer. Its further frames are ignored. */
   public void recordDeath(int peer, String cause) {
     if (!dead.get(peer)) {
       dead.set(peer);
       deaths++;
       abandon.accept(peers.fail(peer, cause));
-      onDeath.run();
+      deathListener.run();
     }
   }
 
@@ -83,8 +83,8 @@ public final class PeerFailures {
             + " call failureAck to wait for the others");
   }
 
-  /** Whether a member is dead and not acknowledged. A good answer is kept until the next death. */
-  public boolean stalls(Communicator communicator) {
+  /** Whether a member is dead and not acknowledged. A "no" is cached until the next death. */
+  boolean stalls(Communicator communicator) {
     if (communicator.deathsChecked == deaths) {
       return false;
     }

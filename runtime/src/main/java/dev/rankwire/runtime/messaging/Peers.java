@@ -13,17 +13,17 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The table of peers. An entry, and so a connection, is made on first use. */
-public final class Peers {
+final class Peers {
   private static final long MAX_CREDIT = 8L << 20;
 
-  /** Groups differ in size, and both ends of a link must count with the same window. */
+  /** Groups differ in size, and both ends of a link must use the same window. */
   private static final long REMOTE_CREDIT = 1L << 20;
 
   private final int self;
   private final int groupSize;
   private final Network network;
   private final Registry registry;
-  private final SendProtocol outbox;
+  private final SendProtocol sendProtocol;
   private final long creditWindow;
 
   /** Whether this rank's memory narrows its window. Other pods may have more. */
@@ -31,13 +31,13 @@ public final class Peers {
 
   private @Nullable Peer[] table;
 
-  public Peers(int self, int size, Network network, SendProtocol outbox, Registry registry) {
+  Peers(int self, int size, Network network, SendProtocol sendProtocol, Registry registry) {
     this.self = self;
     this.groupSize = size;
     this.network = network;
     this.table = new Peer[size];
     this.registry = registry;
-    this.outbox = outbox;
+    this.sendProtocol = sendProtocol;
     long widest = Math.min(MAX_CREDIT, registry.number(Setting.UNEXPECTED_LIMIT) / size);
     this.creditWindow = Math.min(widest, MemoryBudget.of(registry).unexpectedBytes() / size);
     this.narrowed = creditWindow < widest;
@@ -51,36 +51,39 @@ public final class Peers {
   }
 
   /** Whether a peer belongs to another process group. */
-  public boolean isRemote(int number) {
+  boolean isRemote(int number) {
     return number >= groupSize;
   }
 
-  public int podOfRemote(int number) {
+  int podOfRemote(int number) {
     return network.podOfRemote(number);
   }
 
-  /** A guest may be of another job, and then nothing but a link to it tells of its end. */
-  public void watch(int number) {
+  /**
+   * Connects to a peer of another group. It may be of another job, and then only a link shows its
+   * exit.
+   */
+  void watch(int number) {
     if (isRemote(number)) {
       get(number);
     }
   }
 
-  public Peer get(int number) {
+  Peer get(int number) {
     Peer peer = find(number);
     return peer != null ? peer : open(number);
   }
 
   /** The peer if it has been used, or else null. */
-  public @Nullable Peer find(int number) {
+  @Nullable Peer find(int number) {
     return number < table.length ? table[number] : null;
   }
 
-  /** The peer, marked as failed. It is not connected to for that. */
-  public Peer fail(int number, String cause) {
+  /** The peer, marked as failed. This opens no connection. */
+  Peer fail(int number, String cause) {
     Peer peer = find(number);
     if (peer == null) {
-      peer = enter(number, new FailedLink());
+      peer = add(number, new FailedLink());
     }
     if (peer.failure == null) {
       peer.failure =
@@ -93,9 +96,9 @@ public final class Peers {
 
   private Peer open(int number) {
     try {
-      Peer peer = enter(number, network.link(number));
+      Peer peer = add(number, network.link(number));
       if (narrowed && !isRemote(number)) {
-        outbox.control(peer, Frames.CREDIT_WINDOW, 0, creditWindow);
+        sendProtocol.control(peer, Frames.CREDIT_WINDOW, 0, creditWindow);
       }
       return peer;
     } catch (TransportException e) {
@@ -120,7 +123,7 @@ public final class Peers {
   }
 
   /** Synchronized against a tool's thread, which walks the table without the progress lock. */
-  private synchronized Peer enter(int number, Link link) {
+  private synchronized Peer add(int number, Link link) {
     if (number >= table.length) {
       table = Arrays.copyOf(table, Math.max(number + 1, table.length * 2));
     }

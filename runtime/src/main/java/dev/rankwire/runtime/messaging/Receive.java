@@ -3,26 +3,26 @@ package dev.rankwire.runtime.messaging;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ValueOrder;
-import dev.rankwire.runtime.messaging.matching.MatchTable;
+import dev.rankwire.runtime.messaging.matching.MatchBits;
+import dev.rankwire.runtime.messaging.matching.MatchEntry;
 import org.jspecify.annotations.Nullable;
 
 /** A buffer that waits for a message, and then what is known of that message. */
 public final class Receive extends Transfer {
-  public final MatchTable.Entry<Receive> entry = new MatchTable.Entry<>(this);
-  public long postingOrder;
+  final MatchEntry<Receive> entry = new MatchEntry<>(this);
 
   /** The communicator, while {@link #awaitsAnySource}. */
-  public @Nullable Communicator wildcardIn;
+  @Nullable Communicator wildcardIn;
 
   private final Pool<Receive> pool;
-  private long label;
+  private long matchBits;
   private long messageSize;
   private int digest;
 
   /** A {@link ValueOrder#code}: storing a reference would cost a write barrier. */
   private int orderCode;
 
-  private boolean misordered;
+  private boolean wrongByteOrder;
 
   Receive(Pool<Receive> pool) {
     this.pool = pool;
@@ -30,11 +30,11 @@ public final class Receive extends Transfer {
 
   /** The sender's index in the communicator. */
   public int source() {
-    return Frames.source(label);
+    return MatchBits.source(matchBits);
   }
 
   public int tag() {
-    return Frames.tag(label);
+    return MatchBits.tag(matchBits);
   }
 
   /** What the sender gave as the digest of its collective. */
@@ -54,25 +54,28 @@ public final class Receive extends Transfer {
 
   /** Whether it takes any source, and has not matched. */
   public boolean awaitsAnySource() {
-    return peer == Messenger.ANY && entry.isListed();
+    return peer == Messenger.ANY && entry.isQueued();
   }
 
-  /** Records the message, of which the buffer takes as much as fits, or none in another order. */
-  public void matched(long messageLabel, long size, int messageDigest, ValueOrder order) {
+  /**
+   * Records the message, of which the buffer takes as much as fits, or nothing if their byte orders
+   * conflict.
+   */
+  void matched(long messageBits, long size, int messageDigest, ValueOrder order) {
     digest = messageDigest;
-    label = messageLabel;
+    matchBits = messageBits;
     messageSize = size;
     orderCode = order.code();
     long fitting = Math.min(size, data.size());
-    misordered = order.conflictsWith(data.order()) && fitting > 0;
-    wanted = misordered ? 0 : fitting;
+    wrongByteOrder = order.conflictsWith(data.order()) && fitting > 0;
+    wanted = wrongByteOrder ? 0 : fitting;
   }
 
   @Override
-  public void succeed() {
+  void succeed() {
     if (messageSize == wanted) {
       finish();
-    } else if (misordered) {
+    } else if (wrongByteOrder) {
       finish(ValueOrder.conflict("the message from rank " + source() + " and the receive buffer"));
     } else {
       finish(truncation());

@@ -6,7 +6,6 @@ import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.matching.PostedReceives;
-import dev.rankwire.runtime.messaging.matching.RevokedContexts;
 import dev.rankwire.runtime.messaging.matching.UnexpectedMessages;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
@@ -17,27 +16,30 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Brings messages and receives together, whichever comes first, and returns senders' credit. */
-public final class ReceiveProtocol {
-  private final PostedReceives posted = new PostedReceives();
-  private final UnexpectedMessages unexpected = new UnexpectedMessages();
-  private final Pool<UnexpectedMessage> arrivals = new Pool<>();
+/**
+ * The receiver's side of messaging. It matches messages with receives, keeps unexpected ones,
+ * returns credit to their senders, and hands each matched RTS to {@link Rendezvous}.
+ */
+final class ReceiveProtocol {
+  private final PostedReceives<Receive> posted = new PostedReceives<>();
+  private final UnexpectedMessages<UnexpectedMessage> unexpected = new UnexpectedMessages<>();
+  private final Pool<UnexpectedMessage> spareMessages = new Pool<>();
 
-  /** The arrivals with an offer that a probe has matched, and no receive has taken yet. */
-  private final Set<UnexpectedMessage> claimedOffers = new HashSet<>();
+  /** Each RTS with a descriptor that a matched probe has taken, until its receive is posted. */
+  private final Set<UnexpectedMessage> probedWithDescriptor = new HashSet<>();
 
   private final BlockAllocator blocks;
   private final RevokedContexts revoked;
   private final Network network;
   private final Peers peers;
-  private final SendProtocol outbox;
+  private final SendProtocol sendProtocol;
   private final Rendezvous rendezvous;
   private final Registry registry;
 
-  public ReceiveProtocol(
+  ReceiveProtocol(
       Network network,
       Peers peers,
-      SendProtocol outbox,
+      SendProtocol sendProtocol,
       Rendezvous rendezvous,
       RevokedContexts revoked,
       BlockAllocator blocks,
@@ -46,18 +48,18 @@ public final class ReceiveProtocol {
     this.blocks = blocks;
     this.network = network;
     this.peers = peers;
-    this.outbox = outbox;
+    this.sendProtocol = sendProtocol;
     this.rendezvous = rendezvous;
     this.registry = registry;
     registry.gauge(Counter.POSTED_QUEUE, posted::size);
     registry.gauge(Counter.UNEXPECTED_QUEUE, unexpected::size);
   }
 
-  public void post(Receive receive, int context, long label) {
-    UnexpectedMessage arrival = unexpected.find(context, label);
-    if (arrival != null) {
-      unexpected.remove(arrival);
-      deliver(arrival, receive);
+  void post(Receive receive, int context, long matchBits) {
+    UnexpectedMessage message = unexpected.find(context, matchBits);
+    if (message != null) {
+      unexpected.remove(message.entry);
+      deliver(message, receive);
       return;
     }
     Peer peer = receive.peer == Messenger.ANY ? null : peers.find(receive.peer);
@@ -66,20 +68,21 @@ public final class ReceiveProtocol {
     } else if (revoked.has(context)) {
       receive.finish(RevokedContexts.failure());
     } else {
-      posted.add(receive, context, label);
+      posted.add(receive.entry, context, matchBits, receive.data.size() > Frames.SHORT_BYTES);
     }
   }
 
   /** See {@link Messenger#receiveAtOnce}. */
-  public int takeNext(Peer peer, Region buffer, int context, long label, int digest, int spins) {
+  int receiveAtOnce(Peer peer, Region buffer, int context, long matchBits, int digest, int spins) {
     if (peer.failure != null
         || revoked.has(context)
-        || unexpected.find(context, label) != null
-        || posted.find(context, label) != null) {
+        || unexpected.find(context, matchBits) != null
+        || posted.hasMatch(context, matchBits)) {
       return -1;
     }
     int length =
-        network.take(Frames.header(Frames.EAGER, digest, context, buffer), label, buffer, spins);
+        network.take(
+            Frames.header(Frames.EAGER, digest, context, buffer), matchBits, buffer, spins);
     if (length >= 0) {
       peer.traffic.countArrival(registry, length);
       returnCredit(peer, length);
@@ -87,121 +90,129 @@ public final class ReceiveProtocol {
     return length;
   }
 
-  public @Nullable UnexpectedMessage find(int context, long label) {
-    return unexpected.find(context, label);
+  @Nullable UnexpectedMessage find(int context, long matchBits) {
+    return unexpected.find(context, matchBits);
   }
 
-  public List<Receive> posted() {
+  List<Receive> posted() {
     return posted.all();
   }
 
-  public boolean hasPosted() {
+  boolean hasPosted() {
     return !posted.isEmpty();
   }
 
-  /** Whether receives wait, and no message has found none. */
+  /**
+   * Whether receives are posted and no message is unexpected, so more frames are likely to match.
+   */
   boolean isMatching() {
     return !posted.isEmpty() && unexpected.size() == 0;
   }
 
-  public boolean hasLongPosted() {
+  boolean hasLongPosted() {
     return posted.hasLong();
   }
 
-  public long postedIn(int context) {
+  long postedIn(int context) {
     return posted.sizeIn(context);
   }
 
-  public long unexpectedIn(int context) {
+  long unexpectedIn(int context) {
     return unexpected.sizeIn(context);
   }
 
-  public void claim(UnexpectedMessage arrival) {
-    unexpected.remove(arrival);
-    if (arrival.sendId != UnexpectedMessage.EAGER && arrival.offer.length > 0) {
-      claimedOffers.add(arrival);
+  void takeForMatchedProbe(UnexpectedMessage message) {
+    unexpected.remove(message.entry);
+    if (message.sendId != UnexpectedMessage.EAGER && message.descriptor.length > 0) {
+      probedWithDescriptor.add(message);
     }
   }
 
-  public void deliverClaimed(UnexpectedMessage arrival, Receive receive) {
-    claimedOffers.remove(arrival);
-    deliver(arrival, receive);
+  void deliverMatched(UnexpectedMessage message, Receive receive) {
+    probedWithDescriptor.remove(message);
+    deliver(message, receive);
   }
 
-  public void cancel(Receive receive) {
-    if (receive.entry.isListed()) {
-      posted.remove(receive);
+  void cancel(Receive receive) {
+    if (receive.entry.isQueued()) {
+      posted.remove(receive.entry);
       receive.finishCancelled();
     }
   }
 
-  void deliver(UnexpectedMessage arrival, Receive receive) {
-    Peer peer = peers.get(arrival.peer);
-    receive.matched(arrival.label, arrival.size, arrival.digest, arrival.valueOrder);
-    if (arrival.sendId == UnexpectedMessage.EAGER) {
-      receive.data.write(0, Objects.requireNonNull(arrival.payload).address(), receive.wanted);
-      free(arrival);
+  void deliver(UnexpectedMessage message, Receive receive) {
+    Peer peer = peers.get(message.peer);
+    receive.matched(message.entry.matchBits(), message.size, message.digest, message.valueOrder);
+    if (message.sendId == UnexpectedMessage.EAGER) {
+      receive.data.write(0, Objects.requireNonNull(message.payload).address(), receive.wanted);
+      free(message);
       receive.succeed();
-      returnCredit(peer, arrival.size);
+      returnCredit(peer, message.size);
     } else {
-      rendezvous.accept(peer, receive, arrival.sendId, arrival.offer);
+      rendezvous.onMatch(peer, receive, message.sendId, message.descriptor);
     }
-    arrivals.give(arrival);
+    spareMessages.give(message);
   }
 
-  void onEager(Peer peer, long head, long label, long payload, int length) {
+  void onEager(Peer peer, long header, long matchBits, long payload, int length) {
     peer.traffic.countArrival(registry, length);
-    Receive receive = posted.take(Frames.context(head), label);
+    Receive receive = posted.take(Frames.context(header), matchBits);
     if (receive == null) {
-      keep(peer, head, label, payload, length);
+      keepEager(peer, header, matchBits, payload, length);
       return;
     }
-    receive.matched(label, length, Frames.id(head), Frames.order(head));
+    receive.matched(matchBits, length, Frames.id(header), Frames.order(header));
     receive.data.write(0, payload, receive.wanted);
     receive.succeed();
     returnCredit(peer, length);
   }
 
-  void onEnvelope(
-      Peer peer, long head, long label, int digest, int sendId, long size, byte[] offer) {
-    int context = Frames.context(head);
+  void onRts(
+      Peer peer,
+      long header,
+      long matchBits,
+      int digest,
+      int sendId,
+      long size,
+      byte[] descriptor) {
+    int context = Frames.context(header);
     peer.traffic.countArrival(registry, size);
-    Receive receive = posted.take(context, label);
+    Receive receive = posted.take(context, matchBits);
     if (receive == null && revoked.has(context)) {
-      refuse(peer, sendId, size);
+      reject(peer, sendId, size);
     } else if (receive == null) {
-      arrive(peer, head, label, digest, size, sendId).keepOffer(offer);
+      addUnexpected(peer, header, matchBits, digest, size, sendId).keepDescriptor(descriptor);
     } else {
-      receive.matched(label, size, digest, Frames.order(head));
-      rendezvous.accept(peer, receive, sendId, offer);
+      receive.matched(matchBits, size, digest, Frames.order(header));
+      rendezvous.onMatch(peer, receive, sendId, descriptor);
     }
   }
 
-  /** Drops an envelope that its sender has cancelled, unless a receive has taken it. */
-  void onRecall(Peer peer, int sendId) {
-    UnexpectedMessage arrival = envelopeAmong(unexpected.all(), peer, sendId);
-    if (arrival != null) {
-      unexpected.remove(arrival);
-      arrivals.give(arrival);
-      outbox.control(peer, Frames.CANCEL_ACK, sendId, 0);
+  /** Drops an RTS that its sender has cancelled, unless it has been matched. */
+  void onCancel(Peer peer, int sendId) {
+    UnexpectedMessage message = findRts(unexpected.all(), peer, sendId);
+    if (message != null) {
+      unexpected.remove(message.entry);
+      spareMessages.give(message);
+      sendProtocol.control(peer, Frames.CANCEL_ACK, sendId, 0);
     }
   }
 
-  /** Forgets an envelope's offer. If a receive has taken it, that one's answer serves instead. */
-  void onRetract(Peer peer, int sendId) {
-    UnexpectedMessage arrival = envelopeAmong(claimedOffers, peer, sendId);
-    arrival = arrival != null ? arrival : envelopeAmong(unexpected.all(), peer, sendId);
-    if (arrival != null) {
-      arrival.keepOffer(Rendezvous.NO_DESCRIPTOR);
-      outbox.control(peer, Frames.WITHDRAW_ACK, sendId, 0);
+  /** Forgets the descriptor of an RTS. If a receive has matched it, its CTS or FIN is the reply. */
+  void onWithdraw(Peer peer, int sendId) {
+    UnexpectedMessage message = findRts(probedWithDescriptor, peer, sendId);
+    message = message != null ? message : findRts(unexpected.all(), peer, sendId);
+    if (message != null) {
+      message.keepDescriptor(Rendezvous.NO_DESCRIPTOR);
+      sendProtocol.control(peer, Frames.WITHDRAW_ACK, sendId, 0);
     }
   }
 
-  private static @Nullable UnexpectedMessage envelopeAmong(
+  private static @Nullable UnexpectedMessage findRts(
       Collection<UnexpectedMessage> all, Peer peer, int sendId) {
-    for (UnexpectedMessage arrival : all) {
-      if (arrival.peer == peer.number && arrival.sendId == sendId) {
-        return arrival;
+    for (UnexpectedMessage message : all) {
+      if (message.peer == peer.number && message.sendId == sendId) {
+        return message;
       }
     }
     return null;
@@ -211,60 +222,60 @@ public final class ReceiveProtocol {
   void abandon(Peer peer, MpiFailure failure) {
     for (Receive receive : posted.all()) {
       if (receive.peer == peer.number) {
-        posted.remove(receive);
+        posted.remove(receive.entry);
         receive.finish(failure);
       }
     }
   }
 
-  /** Fails the receives and turns away the messages that wait in revoked contexts. */
-  public void sweepRevoked() {
+  /** Fails the receives and rejects the messages that wait in revoked contexts. */
+  void sweepRevoked() {
     for (Receive receive : posted.all()) {
       if (revoked.has(receive.entry.context())) {
-        posted.remove(receive);
+        posted.remove(receive.entry);
         receive.finish(RevokedContexts.failure());
       }
     }
-    for (UnexpectedMessage arrival : unexpected.all()) {
-      if (revoked.has(arrival.context)) {
-        unexpected.remove(arrival);
-        if (arrival.sendId == UnexpectedMessage.EAGER) {
-          free(arrival);
+    for (UnexpectedMessage message : unexpected.all()) {
+      if (revoked.has(message.entry.context())) {
+        unexpected.remove(message.entry);
+        if (message.sendId == UnexpectedMessage.EAGER) {
+          free(message);
         }
-        refuse(peers.get(arrival.peer), arrival.sendId, arrival.size);
-        arrivals.give(arrival);
+        reject(peers.get(message.peer), message.sendId, message.size);
+        spareMessages.give(message);
       }
     }
   }
 
-  private void keep(Peer peer, long head, long label, long payload, int length) {
-    if (revoked.has(Frames.context(head))) {
-      refuse(peer, UnexpectedMessage.EAGER, length);
+  private void keepEager(Peer peer, long header, long matchBits, long payload, int length) {
+    if (revoked.has(Frames.context(header))) {
+      reject(peer, UnexpectedMessage.EAGER, length);
       return;
     }
     Block block = blocks.allocate(length);
     NativeMemory.copy(payload, block.address(), length);
-    arrive(peer, head, label, Frames.id(head), length, UnexpectedMessage.EAGER).payload = block;
+    addUnexpected(peer, header, matchBits, Frames.id(header), length, UnexpectedMessage.EAGER)
+            .payload =
+        block;
     registry.add(Counter.UNEXPECTED_BYTES, length);
   }
 
-  private UnexpectedMessage arrive(
-      Peer peer, long head, long label, int digest, long size, int sendId) {
-    UnexpectedMessage arrival = arrivals.take();
-    if (arrival == null) {
-      arrival = new UnexpectedMessage();
+  private UnexpectedMessage addUnexpected(
+      Peer peer, long header, long matchBits, int digest, long size, int sendId) {
+    UnexpectedMessage message = spareMessages.take();
+    if (message == null) {
+      message = new UnexpectedMessage();
     }
-    arrival.peer = peer.number;
-    arrival.context = Frames.context(head);
-    arrival.valueOrder = Frames.order(head);
-    arrival.label = label;
-    arrival.size = size;
-    arrival.digest = digest;
-    arrival.sendId = sendId;
-    unexpected.add(arrival);
+    message.peer = peer.number;
+    message.valueOrder = Frames.order(header);
+    message.size = size;
+    message.digest = digest;
+    message.sendId = sendId;
+    unexpected.add(message.entry, Frames.context(header), matchBits);
     registry.add(Counter.UNEXPECTED_MESSAGES, 1);
     registry.raise(Counter.UNEXPECTED_QUEUE_PEAK, unexpected.size());
-    return arrival;
+    return message;
   }
 
   private void free(UnexpectedMessage eager) {
@@ -273,20 +284,20 @@ public final class ReceiveProtocol {
     registry.add(Counter.UNEXPECTED_BYTES, -eager.size);
   }
 
-  /** A sender that has offered its buffer must hear that it will not be read. */
-  private void refuse(Peer peer, int sendId, long size) {
+  /** For a message in a revoked context. The sender of an RTS waits for a reply. */
+  private void reject(Peer peer, int sendId, long size) {
     if (sendId == UnexpectedMessage.EAGER) {
       returnCredit(peer, size);
-    } else if (sendId != Rendezvous.WITHHELD) {
-      outbox.control(peer, Frames.REVOKED, sendId, 0);
+    } else if (sendId != Rendezvous.ERROR_ID) {
+      sendProtocol.control(peer, Frames.REVOKED, sendId, 0);
     }
   }
 
   private void returnCredit(Peer peer, long bytes) {
-    peer.owed += SendProtocol.creditFor(bytes);
-    if (peer.owed >= peer.creditBatch()) {
-      outbox.control(peer, Frames.CREDIT, 0, peer.owed);
-      peer.owed = 0;
+    peer.creditToReturn += SendProtocol.creditFor(bytes);
+    if (peer.creditToReturn >= peer.creditBatch()) {
+      sendProtocol.control(peer, Frames.CREDIT, 0, peer.creditToReturn);
+      peer.creditToReturn = 0;
     }
   }
 }

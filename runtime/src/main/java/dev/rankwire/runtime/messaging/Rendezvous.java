@@ -2,33 +2,37 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.messaging.matching.RevokedContexts;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import java.util.Objects;
 
 /**
- * Moves a message whose envelope has met its receive, in the first way that both ends agree to.
+ * The rendezvous protocol, from the moment that a receive matches an RTS (request to send). The
+ * data moves in the first of these ways that both ends support. A descriptor tells the other end
+ * how to reach a buffer, as an address and a remote key do.
  *
  * <pre>
- * by read     ENVELOPE(offer) ->   the receiver pulls           &lt;- PULLED
- * by write    ENVELOPE ->   &lt;- GRANT(invitation)   the sender pushes   PUSHED ->
- * in frames   ENVELOPE ->   &lt;- GRANT               DATA, DATA, ... ->
+ * read        RTS(descriptor) ->   the receiver reads   &lt;- READ_FIN
+ * write       RTS ->   &lt;- CTS(descriptor)   the sender writes   WRITE_FIN ->
+ * in frames   RTS ->   &lt;- CTS               DATA, DATA, ... ->
  * </pre>
  *
  * Each handler returns false for a frame that no correct peer sends.
  */
-public final class Rendezvous {
-  public static final byte[] NO_DESCRIPTOR = {};
+final class Rendezvous {
+  static final byte[] NO_DESCRIPTOR = {};
 
-  /** The send id of an envelope that no data will follow: see {@link Messenger#sendError}. */
-  static final int WITHHELD = -2;
+  /**
+   * Stands for the send id of an ERROR frame, which no data follows: see {@link
+   * Messenger#sendError}.
+   */
+  static final int ERROR_ID = -2;
 
   private final RendezvousTable transfers;
-  private final SendProtocol outbox;
+  private final SendProtocol sendProtocol;
 
-  public Rendezvous(RendezvousTable transfers, SendProtocol outbox) {
+  Rendezvous(RendezvousTable transfers, SendProtocol sendProtocol) {
     this.transfers = transfers;
-    this.outbox = outbox;
+    this.sendProtocol = sendProtocol;
   }
 
   static byte[] descriptorOf(Transfer transfer) {
@@ -36,12 +40,12 @@ public final class Rendezvous {
   }
 
   /** Starts on the receiver's side, once the receive knows its message. */
-  void accept(Peer peer, Receive receive, int sendId, byte[] offer) {
+  void onMatch(Peer peer, Receive receive, int sendId, byte[] descriptor) {
     if (peer.failure != null) {
       receive.finish(peer.failure);
       return;
     }
-    if (sendId == WITHHELD) {
+    if (sendId == ERROR_ID) {
       String cause = "a process has failed, so rank " + receive.source() + " could not do its part";
       receive.finish(new MpiFailure(ErrorClass.PROC_FAILED, cause));
       return;
@@ -51,7 +55,7 @@ public final class Rendezvous {
     receive.moved = 0;
     receive.data.slice(0, receive.wanted);
     if (receive.wanted == 0) {
-      pulled(peer, receive);
+      finishRead(peer, receive);
       return;
     }
     if (!transfers.open(receive)) {
@@ -59,18 +63,20 @@ public final class Rendezvous {
     }
     BulkTransfer bulk = receive.wanted > peer.eagerLimit ? peer.link.bulk() : null;
     if (bulk != null) {
-      if (offer.length > 0 && bulk.pull(offer, receive.data, onPulled(peer, receive))) {
+      if (descriptor.length > 0
+          && bulk.pull(descriptor, receive.data, readCompletion(peer, receive))) {
         receive.inBulk = true;
         return;
       }
       receive.exposure = bulk.invite(receive.data);
     }
-    outbox.control(peer, Frames.CTS, sendId, receive.id, receive.wanted, descriptorOf(receive));
+    sendProtocol.control(
+        peer, Frames.CTS, sendId, receive.id, receive.wanted, descriptorOf(receive));
   }
 
-  boolean onGrant(Peer peer, int sendId, long receiveId, long wanted, byte[] invitation) {
+  boolean onCts(Peer peer, int sendId, long receiveId, long wanted, byte[] descriptor) {
     if (!(transfers.find(sendId, peer.number) instanceof Send send)
-        || !awaitsAnswer(send)
+        || !awaitsReply(send)
         || receiveId < 0
         || receiveId > Frames.MAX_ID
         || wanted <= 0
@@ -78,16 +84,16 @@ public final class Rendezvous {
       return false;
     }
     RendezvousTable.withdraw(send);
-    send.stage = Send.Stage.MOVING;
+    send.stage = Send.Stage.TRANSFERRING;
     send.remoteId = (int) receiveId;
     send.wanted = wanted;
     send.moved = 0;
     send.data.slice(0, wanted);
-    BulkTransfer bulk = invitation.length > 0 ? peer.link.bulk() : null;
-    if (bulk != null && bulk.push(invitation, send.data, onPushed(peer, send))) {
+    BulkTransfer bulk = descriptor.length > 0 ? peer.link.bulk() : null;
+    if (bulk != null && bulk.push(descriptor, send.data, writeCompletion(peer, send))) {
       send.inBulk = true;
     } else {
-      outbox.stream(peer, send);
+      sendProtocol.stream(peer, send);
     }
     return true;
   }
@@ -108,7 +114,7 @@ public final class Rendezvous {
     return true;
   }
 
-  boolean onPushed(Peer peer, int receiveId) {
+  boolean onWriteFin(Peer peer, int receiveId) {
     if (!(transfers.find(receiveId, peer.number) instanceof Receive receive)
         || receive.exposure == null
         || !receive.exposure.isFilled()) {
@@ -119,9 +125,9 @@ public final class Rendezvous {
     return true;
   }
 
-  /** The receiver has all that it wants of a send, or has dropped it. */
-  boolean onAnswer(Peer peer, int sendId, int kind) {
-    if (!(transfers.find(sendId, peer.number) instanceof Send send) || !awaitsAnswer(send)) {
+  /** For READ_FIN, CANCEL_ACK and REVOKED, after which the receiver needs no more of a send. */
+  boolean onSendFinished(Peer peer, int sendId, int kind) {
+    if (!(transfers.find(sendId, peer.number) instanceof Send send) || !awaitsReply(send)) {
       return false;
     }
     transfers.close(send);
@@ -133,48 +139,48 @@ public final class Rendezvous {
     return true;
   }
 
-  /** The receiver will not read the send's buffer, and grants once it has a receive. */
-  boolean onRetracted(Peer peer, int sendId) {
-    if (!(transfers.find(sendId, peer.number) instanceof Send send) || !awaitsAnswer(send)) {
+  /** The receiver will not read the send's buffer, and sends a CTS once a receive matches. */
+  boolean onWithdrawAck(Peer peer, int sendId) {
+    if (!(transfers.find(sendId, peer.number) instanceof Send send) || !awaitsReply(send)) {
       return false;
     }
     RendezvousTable.withdraw(send);
     return true;
   }
 
-  private static boolean awaitsAnswer(Send send) {
-    return send.stage == Send.Stage.ANNOUNCED || send.stage == Send.Stage.RECALLING;
+  private static boolean awaitsReply(Send send) {
+    return send.stage == Send.Stage.RTS_SENT || send.stage == Send.Stage.CANCELLING;
   }
 
-  private BulkTransfer.Completion onPulled(Peer peer, Receive receive) {
-    receive.otherEnd = peer;
-    if (receive.onMoved == null) {
-      receive.onMoved = () -> pulled(Objects.requireNonNull(receive.otherEnd), receive);
+  private BulkTransfer.Completion readCompletion(Peer peer, Receive receive) {
+    receive.bulkPeer = peer;
+    if (receive.onBulkDone == null) {
+      receive.onBulkDone = () -> finishRead(Objects.requireNonNull(receive.bulkPeer), receive);
     }
-    return receive.onMoved;
+    return receive.onBulkDone;
   }
 
-  private BulkTransfer.Completion onPushed(Peer peer, Send send) {
-    send.otherEnd = peer;
-    if (send.onMoved == null) {
-      send.onMoved = () -> pushed(Objects.requireNonNull(send.otherEnd), send);
+  private BulkTransfer.Completion writeCompletion(Peer peer, Send send) {
+    send.bulkPeer = peer;
+    if (send.onBulkDone == null) {
+      send.onBulkDone = () -> finishWrite(Objects.requireNonNull(send.bulkPeer), send);
     }
-    return send.onMoved;
+    return send.onBulkDone;
   }
 
-  private void pulled(Peer peer, Receive receive) {
-    outbox.control(peer, Frames.READ_FIN, receive.remoteId, 0);
+  private void finishRead(Peer peer, Receive receive) {
+    sendProtocol.control(peer, Frames.READ_FIN, receive.remoteId, 0);
     finishAfterBulk(peer, receive);
   }
 
-  private void pushed(Peer peer, Send send) {
-    outbox.control(peer, Frames.WRITE_FIN, send.remoteId, 0);
+  private void finishWrite(Peer peer, Send send) {
+    sendProtocol.control(peer, Frames.WRITE_FIN, send.remoteId, 0);
     finishAfterBulk(peer, send);
   }
 
   private void finishAfterBulk(Peer peer, Transfer transfer) {
     if (peer.failure == null) {
-      outbox.finishWhenFlushed(peer, transfer);
+      sendProtocol.finishWhenFlushed(peer, transfer);
     } else {
       transfers.close(transfer);
       transfer.finish(peer.failure);

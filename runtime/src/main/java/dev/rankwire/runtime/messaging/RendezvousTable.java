@@ -10,13 +10,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The transfers that are in a rendezvous, by the id that frames carry. */
-public final class RendezvousTable {
+final class RendezvousTable {
   private @Nullable Transfer[] byId = new Transfer[16];
   private int[] freeIds = new int[16];
   private int freeCount;
   private int nextId;
 
-  public boolean isEmpty() {
+  boolean isEmpty() {
     return freeCount == nextId;
   }
 
@@ -44,8 +44,8 @@ public final class RendezvousTable {
     return transfer != null && transfer.peer == peer ? transfer : null;
   }
 
-  /** Frees the transfer's id and withdraws its memory from the peer, if it has either. */
-  public void close(Transfer transfer) {
+  /** Frees the transfer's id and ends the peer's access to its buffer, if it has either. */
+  void close(Transfer transfer) {
     withdraw(transfer);
     transfer.inBulk = false;
     if (transfer.id != Transfer.NO_ID) {
@@ -55,7 +55,7 @@ public final class RendezvousTable {
     }
   }
 
-  public static void withdraw(Transfer transfer) {
+  static void withdraw(Transfer transfer) {
     BulkTransfer.Exposure exposure = transfer.exposure;
     if (exposure != null) {
       transfer.exposure = null;
@@ -63,7 +63,7 @@ public final class RendezvousTable {
     }
   }
 
-  public List<Transfer> all() {
+  List<Transfer> all() {
     return Arrays.stream(byId, 0, nextId).filter(Objects::nonNull).toList();
   }
 

@@ -5,28 +5,28 @@ import org.jspecify.annotations.Nullable;
 /** A message on its way out. */
 public final class Send extends Transfer {
   /** What the send does or waits for next. */
-  public enum Stage {
-    /** Not yet sent or announced. It waits its turn in the peer's queue. */
+  enum Stage {
+    /** Nothing of it has been sent. It waits its turn in the peer's queue. */
     QUEUED,
-    /** Its envelope is out, and no receive has answered. */
-    ANNOUNCED,
-    /** Its envelope is out, and the receiver has been asked to drop it. */
-    RECALLING,
+    /** The receiver has not replied to its RTS. */
+    RTS_SENT,
+    /** A CANCEL has followed its RTS, and the receiver has replied to neither. */
+    CANCELLING,
     /** The data is on its way, so it is too late to cancel. */
-    MOVING
+    TRANSFERRING
   }
 
   /** Null for the one send that stands for all that finished at once. */
   private final @Nullable Pool<Send> pool;
 
-  public Stage stage = Stage.QUEUED;
-  public int context;
-  public long label;
-  public int digest;
-  public boolean synchronous;
+  Stage stage = Stage.QUEUED;
+  int context;
+  long matchBits;
+  int digest;
+  boolean synchronous;
 
   /** It has no data, and fails its receive: see {@link Messenger#sendError}. */
-  public boolean withheld;
+  boolean error;
 
   Send(@Nullable Pool<Send> pool) {
     this.pool = pool;
@@ -53,7 +53,7 @@ public final class Send extends Transfer {
   }
 
   @Override
-  public void succeed() {
+  void succeed() {
     finish();
   }
 

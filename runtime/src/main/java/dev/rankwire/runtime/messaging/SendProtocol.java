@@ -9,14 +9,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Puts frames on links, and keeps what a link refuses until it has room.
+ * The sender's side of messaging. It chooses between the eager protocol and {@link Rendezvous}, and
+ * keeps a backlog of the frames for which a link has no room.
  *
- * <p>A message goes eagerly only while its sender has credit. Otherwise its envelope goes, which
- * like every control frame needs none, so a legal program never waits for credit.
+ * <p>A message goes eagerly only while its sender has credit. Otherwise an RTS goes, which like
+ * every control frame needs none, so a legal program never waits for credit.
  */
 public final class SendProtocol {
-  /** What a waiting message costs its receiver besides its payload, in bytes. */
-  private static final int ARRIVAL_OVERHEAD = 384;
+  /** What an unexpected message costs its receiver besides its payload, in bytes. */
+  private static final int UNEXPECTED_OVERHEAD = 384;
 
   /** Data frames for one peer in one poll, so that receiving keeps pace with sending. */
   private static final int BURST = 4;
@@ -27,21 +28,26 @@ public final class SendProtocol {
   private final Region empty = new Region();
   private final Region descriptor = new Region();
 
-  public SendProtocol(RendezvousTable transfers, Registry registry) {
+  SendProtocol(RendezvousTable transfers, Registry registry) {
     this.transfers = transfers;
     this.registry = registry;
   }
 
   static long creditFor(long bytes) {
-    return bytes + ARRIVAL_OVERHEAD;
+    return bytes + UNEXPECTED_OVERHEAD;
   }
 
   /** Sends a whole message at once, if it is short and there is credit and room for it. */
-  public boolean trySendEagerly(Peer peer, int context, long label, int digest, Region data) {
+  boolean trySendEagerly(Peer peer, int context, long matchBits, int digest, Region data) {
     long size = data.size();
-    if (!mayGoEagerly(peer, size)
+    if (!canSendEagerly(peer, size)
         || !peer.link.trySend(
-            Frames.header(Frames.EAGER, digest, context, data), label, 0, data, 0, (int) size)) {
+            Frames.header(Frames.EAGER, digest, context, data),
+            matchBits,
+            0,
+            data,
+            0,
+            (int) size)) {
       return false;
     }
     peer.credit -= creditFor(size);
@@ -49,31 +55,31 @@ public final class SendProtocol {
     return true;
   }
 
-  public void enqueue(Peer peer, Send send) {
+  void enqueue(Peer peer, Send send) {
     send.stage = Send.Stage.QUEUED;
     if (!peer.queued.isEmpty() || !tryStart(peer, send)) {
       peer.queued.add(send);
-      watch(peer);
+      markBacklogged(peer);
     }
   }
 
   /** Sends the data of a matched send in frames. */
   void stream(Peer peer, Send send) {
     peer.streaming.add(send);
-    watch(peer);
+    markBacklogged(peer);
   }
 
   /**
    * Finishes a transfer as soon as its other end no longer depends on this rank's polls, since the
    * program may not make another for hours.
    */
-  public void finishWhenFlushed(Peer peer, Transfer transfer) {
+  void finishWhenFlushed(Peer peer, Transfer transfer) {
     transfers.close(transfer);
     if (isFlushed(peer)) {
       transfer.succeed();
     } else {
       peer.flushing.add(transfer);
-      watch(peer);
+      markBacklogged(peer);
     }
   }
 
@@ -84,17 +90,17 @@ public final class SendProtocol {
   void control(Peer peer, long word0, long word1, long word2, byte[] payload) {
     if (peer.failure == null
         && !(peer.controls.isEmpty() && trySend(peer, word0, word1, word2, payload))) {
-      peer.controls.add(new Peer.Control(word0, word1, word2, payload));
-      watch(peer);
+      peer.controls.add(new Peer.ControlFrame(word0, word1, word2, payload));
+      markBacklogged(peer);
     }
   }
 
-  public void control(Peer peer, int kind, int id, long word2) {
+  void control(Peer peer, int kind, int id, long word2) {
     control(peer, kind, id, 0, word2, Rendezvous.NO_DESCRIPTOR);
   }
 
   /** The transfers that wait for room on a link. */
-  public List<Transfer> waiting() {
+  List<Transfer> waiting() {
     List<Transfer> waiting = new ArrayList<>();
     for (Peer peer : backlogged) {
       waiting.addAll(peer.queued);
@@ -103,11 +109,12 @@ public final class SendProtocol {
     return waiting;
   }
 
-  public boolean isEmpty() {
-    return backlogged.isEmpty();
+  /** Whether anything waits for room on a link, or for a link to be flushed. */
+  public boolean hasBacklog() {
+    return !backlogged.isEmpty();
   }
 
-  /** Sends what was refused before, and returns whether any of it went. */
+  /** Sends what it can of the backlog, and returns whether any of it went. */
   public boolean poll() {
     boolean progressed = false;
     for (int i = backlogged.size() - 1; i >= 0; i--) {
@@ -125,7 +132,9 @@ public final class SendProtocol {
     return progressed;
   }
 
-  /** Fails what waits here for a peer, other than sends that stream, which are open transfers. */
+  /**
+   * Fails a peer's backlog, other than sends that stream, which the {@link RendezvousTable} has.
+   */
   void abandon(Peer peer, MpiFailure failure) {
     List<Transfer> waiting = new ArrayList<>(peer.queued);
     waiting.addAll(peer.flushing);
@@ -139,31 +148,31 @@ public final class SendProtocol {
     }
   }
 
-  private static boolean mayGoEagerly(Peer peer, long size) {
+  private static boolean canSendEagerly(Peer peer, long size) {
     return size <= peer.eagerLimit && creditFor(size) <= peer.credit;
   }
 
   private boolean tryStart(Peer peer, Send send) {
-    if (send.withheld) {
-      long head = Frames.header(Frames.ERROR, 0, send.context);
-      if (!trySend(peer, head, send.label, 0, Rendezvous.NO_DESCRIPTOR)) {
+    if (send.error) {
+      long header = Frames.header(Frames.ERROR, 0, send.context);
+      if (!trySend(peer, header, send.matchBits, 0, Rendezvous.NO_DESCRIPTOR)) {
         return false;
       }
     } else if (send.id != Transfer.NO_ID
         || send.synchronous
-        || !mayGoEagerly(peer, send.data.size())) {
-      return tryAnnounce(peer, send);
-    } else if (!trySendEagerly(peer, send.context, send.label, send.digest, send.data)) {
+        || !canSendEagerly(peer, send.data.size())) {
+      return trySendRts(peer, send);
+    } else if (!trySendEagerly(peer, send.context, send.matchBits, send.digest, send.data)) {
       return false;
     }
-    send.stage = Send.Stage.MOVING;
+    send.stage = Send.Stage.TRANSFERRING;
     finishWhenFlushed(peer, send);
     return true;
   }
 
-  private boolean tryAnnounce(Peer peer, Send send) {
+  private boolean trySendRts(Peer peer, Send send) {
     if (!peer.controls.isEmpty()) {
-      // An envelope must not overtake the recall of an earlier send that had its id.
+      // An RTS must not overtake the CANCEL or WITHDRAW of an earlier send that had its id.
       return false;
     }
     long size = send.data.size();
@@ -174,12 +183,16 @@ public final class SendProtocol {
       BulkTransfer bulk = peer.link.bulk();
       send.exposure = bulk != null && size > peer.eagerLimit ? bulk.offer(send.data) : null;
     }
-    long head = Frames.header(Frames.RTS, send.id, send.context, send.data);
+    long header = Frames.header(Frames.RTS, send.id, send.context, send.data);
     if (!trySend(
-        peer, head, send.label, Frames.sized(size, send.digest), Rendezvous.descriptorOf(send))) {
+        peer,
+        header,
+        send.matchBits,
+        Frames.sizeAndDigest(size, send.digest),
+        Rendezvous.descriptorOf(send))) {
       return false;
     }
-    send.stage = Send.Stage.ANNOUNCED;
+    send.stage = Send.Stage.RTS_SENT;
     peer.traffic.countRendezvous(registry, size);
     if (!send.synchronous && size <= peer.eagerLimit) {
       registry.add(Counter.SENDS_OUT_OF_CREDIT, 1);
@@ -194,7 +207,7 @@ public final class SendProtocol {
 
   private boolean sendControls(Peer peer) {
     boolean progressed = false;
-    for (Peer.Control frame = peer.controls.peek();
+    for (Peer.ControlFrame frame = peer.controls.peek();
         frame != null
             && trySend(peer, frame.word0(), frame.word1(), frame.word2(), frame.payload());
         frame = peer.controls.peek()) {
@@ -221,8 +234,8 @@ public final class SendProtocol {
         send != null && frames < BURST;
         send = peer.streaming.peek()) {
       int length = (int) Math.min(peer.link.maxPayload(), send.wanted - send.moved);
-      long head = Frames.header(Frames.DATA, send.remoteId, 0);
-      if (!peer.link.trySend(head, 0, send.moved, send.data, send.moved, length)) {
+      long header = Frames.header(Frames.DATA, send.remoteId, 0);
+      if (!peer.link.trySend(header, 0, send.moved, send.data, send.moved, length)) {
         break;
       }
       frames++;
@@ -248,7 +261,7 @@ public final class SendProtocol {
     return peer.controls.isEmpty() && peer.link.isFlushed();
   }
 
-  private void watch(Peer peer) {
+  private void markBacklogged(Peer peer) {
     if (!peer.backlogged) {
       peer.backlogged = true;
       backlogged.add(peer);

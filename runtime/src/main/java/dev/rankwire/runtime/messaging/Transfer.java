@@ -5,35 +5,35 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import org.jspecify.annotations.Nullable;
 
-/** One end of one message. */
+/** A send or a receive. */
 public abstract sealed class Transfer extends Operation permits Send, Receive {
-  public static final int NO_ID = -1;
+  static final int NO_ID = -1;
 
-  public final Region data = new Region();
+  final Region data = new Region();
 
   /** The other end; {@link Messenger#ANY} while a receive may match any source. */
-  public int peer;
+  int peer;
 
-  /** How the other end names this one during a rendezvous. */
-  public int id = NO_ID;
+  /** Its id in this rank's {@link RendezvousTable}, during a rendezvous. */
+  int id = NO_ID;
 
-  /** How this end names the other during a rendezvous. */
-  public int remoteId;
+  /** The other end's id, during a rendezvous. */
+  int remoteId;
 
   /** The bytes that a rendezvous has to move, and has moved. */
-  public long wanted;
+  long wanted;
 
-  public long moved;
+  long moved;
 
-  public BulkTransfer.@Nullable Exposure exposure;
+  BulkTransfer.@Nullable Exposure exposure;
 
   /** Set while the transport works on {@link #data}. */
-  public boolean inBulk;
+  boolean inBulk;
 
-  public @Nullable Peer otherEnd;
+  @Nullable Peer bulkPeer;
 
-  /** Ends a bulk transfer with {@link #otherEnd}. It is made once, and kept through the pool. */
-  public BulkTransfer.@Nullable Completion onMoved;
+  /** Ends a bulk transfer with {@link #bulkPeer}. It is made once, and kept through the pool. */
+  BulkTransfer.@Nullable Completion onBulkDone;
 
   private boolean cancelled;
   private boolean released;
@@ -57,19 +57,19 @@ public abstract sealed class Transfer extends Operation permits Send, Receive {
     recycleIfReleased();
   }
 
-  public final void finish(MpiFailure failure) {
+  final void finish(MpiFailure failure) {
     fail(failure);
     recycleIfReleased();
   }
 
-  public final void finishCancelled() {
+  final void finishCancelled() {
     cancelled = true;
     complete();
     recycleIfReleased();
   }
 
   /** All bytes that were wanted have moved. */
-  public abstract void succeed();
+  abstract void succeed();
 
   abstract void returnToPool();
 

@@ -2,55 +2,48 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.ValueOrder;
-import dev.rankwire.runtime.messaging.matching.MatchTable;
-import java.util.List;
+import dev.rankwire.runtime.messaging.matching.MatchBits;
+import dev.rankwire.runtime.messaging.matching.MatchEntry;
 import org.jspecify.annotations.Nullable;
 
-/** A message, or only its envelope, that came before any receive for it. */
+/** An eager message or an RTS that came before any receive for it. */
 public final class UnexpectedMessage {
-  public static final int EAGER = -1;
+  static final int EAGER = -1;
 
-  /** One for each pattern. */
-  public final List<MatchTable.Entry<UnexpectedMessage>> entries =
-      List.of(
-          new MatchTable.Entry<>(this),
-          new MatchTable.Entry<>(this),
-          new MatchTable.Entry<>(this),
-          new MatchTable.Entry<>(this));
+  final MatchEntry<UnexpectedMessage> entry = new MatchEntry<>(this);
 
-  public int peer;
-  public int context;
-  public long label;
-  public long size;
-  public int digest;
-  public long order;
-  public ValueOrder valueOrder = ValueOrder.NATIVE;
+  int peer;
+
+  long size;
+  int digest;
+
+  ValueOrder valueOrder = ValueOrder.NATIVE;
 
   /** The sender's id for a rendezvous, or {@link #EAGER}. */
-  public int sendId;
+  int sendId;
 
-  /** The sender's offer, for a rendezvous. */
-  public byte[] offer = Rendezvous.NO_DESCRIPTOR;
+  /** The descriptor of the sender's buffer, if its RTS had one. */
+  byte[] descriptor = Rendezvous.NO_DESCRIPTOR;
 
   /** An eager message's bytes. */
-  public @Nullable Block payload;
+  @Nullable Block payload;
 
-  public UnexpectedMessage() {}
+  UnexpectedMessage() {}
 
-  public void keepOffer(byte[] borrowed) {
-    if (offer.length == borrowed.length) {
-      System.arraycopy(borrowed, 0, offer, 0, borrowed.length);
+  void keepDescriptor(byte[] reused) {
+    if (descriptor.length == reused.length) {
+      System.arraycopy(reused, 0, descriptor, 0, reused.length);
     } else {
-      offer = borrowed.length == 0 ? Rendezvous.NO_DESCRIPTOR : borrowed.clone();
+      descriptor = reused.length == 0 ? Rendezvous.NO_DESCRIPTOR : reused.clone();
     }
   }
 
   public int source() {
-    return Frames.source(label);
+    return MatchBits.source(entry.matchBits());
   }
 
   public int tag() {
-    return Frames.tag(label);
+    return MatchBits.tag(entry.matchBits());
   }
 
   /** The length of the message in bytes. */

@@ -74,7 +74,7 @@ public final class Rank {
       watch.start(bootstrap, messenger.peerFailures());
     }
     if (background) {
-      progress.startThread();
+      progress.async().startThread();
     }
   }
 
@@ -127,7 +127,7 @@ public final class Rank {
    * may still need this rank, for a send whose request was freed, say. It takes the lock itself.
    */
   public void finish() {
-    progress.stopThread();
+    progress.async().stopThread();
     progress.enter();
     try {
       transports.stopReporting();
@@ -151,7 +151,7 @@ public final class Rank {
 
   /** Drops out of the job at once, as if the process had died. */
   public void abandon() {
-    progress.stopThread();
+    progress.async().stopThread();
     release();
   }
 

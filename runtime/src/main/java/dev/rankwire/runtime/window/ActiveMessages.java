@@ -1,13 +1,13 @@
 package dev.rankwire.runtime.window;
 
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.messaging.progress.Progress;
+import dev.rankwire.runtime.messaging.progress.AsyncProgress;
 import java.lang.invoke.VarHandle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** All that a window has under way with ranks that it cannot touch, as origin and as target. */
-final class ActiveMessages implements Progress.Service {
+final class ActiveMessages implements AsyncProgress.Service {
   final ActiveMessageOrigin courier;
   final RdmaOperations device;
 
@@ -25,7 +25,7 @@ final class ActiveMessages implements Progress.Service {
 
   void open() {
     if (server != null) {
-      members.progress.addService(this);
+      members.progress.async().addService(this);
     }
   }
 
@@ -66,7 +66,7 @@ final class ActiveMessages implements Progress.Service {
   void close() {
     if (server != null) {
       server.close();
-      members.progress.removeService(this);
+      members.progress.async().removeService(this);
     }
   }
 }

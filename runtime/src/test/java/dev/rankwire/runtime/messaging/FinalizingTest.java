@@ -17,7 +17,7 @@ class FinalizingTest {
               // Rank 1 makes its first poll in Finalize.
               Mail mail = new Mail(rank);
               if (mail.me() == 0) {
-                // The signal opens the link, so that the send is announced rather than queued.
+                // The signal opens the link, so that the RTS is sent rather than queued.
                 mail.signal(1);
                 Send send = mail.start(new byte[1 << 20], 1, 0);
                 rank.messenger().cancel(send);

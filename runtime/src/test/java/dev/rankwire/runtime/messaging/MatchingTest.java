@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.matching.MatchBits;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.testing.ThreadBootstrap;
 import dev.rankwire.runtime.testing.ThreadJob;
@@ -105,7 +106,7 @@ class MatchingTest {
   }
 
   @Test
-  void aClaimedMessageGoesOnlyToItsClaimant() {
+  void aMatchedProbeKeepsItsMessageFromOtherReceives() {
     ThreadJob.of(1)
         .run(
             rank -> {
@@ -114,18 +115,18 @@ class MatchingTest {
               Send send = mail.start(first, 0, 3);
               mail.send(new byte[] {2}, 0, 3);
               rank.progress().poll();
-              UnexpectedMessage claimed = rank.messenger().matchedProbe(rank.world(), ANY, 3);
-              assertThat(claimed.size()).isEqualTo(first.length);
+              UnexpectedMessage matched = rank.messenger().matchedProbe(rank.world(), ANY, 3);
+              assertThat(matched.size()).isEqualTo(first.length);
               assertThat(mail.receive(new byte[1], 0, 3)).containsExactly(2);
               byte[] buffer = new byte[first.length];
-              mail.finish(rank.messenger().receiveMatched(Region.of(buffer), claimed));
+              mail.finish(rank.messenger().receiveMatched(Region.of(buffer), matched));
               mail.finish(send);
               assertThat(buffer).isEqualTo(first);
             });
   }
 
   @Test
-  void aNonsenseFrameFailsItsSenderAlone() {
+  void aMalformedFrameFailsItsSenderAlone() {
     ThreadBootstrap bootstrap = ThreadBootstrap.job(new int[40]).getFirst();
     Messenger messenger = new Messenger(bootstrap, new Unplugged(), ThreadJob.of(1).newRegistry());
     Communicator world =
@@ -133,7 +134,7 @@ class MatchingTest {
     long[][] frames = {
       {Frames.header(0, 0, 0), 0, 0},
       {Frames.header(200, 0, 0), 0, 0},
-      {Frames.header(Frames.EAGER, 0, 0), Frames.label(ANY, 0), 0},
+      {Frames.header(Frames.EAGER, 0, 0), MatchBits.of(ANY, 0), 0},
       {Frames.header(Frames.RTS, 0, 0), 0, -1},
       {Frames.header(Frames.CTS, 77, 0), 0, 1},
       {Frames.header(Frames.DATA, Frames.MAX_ID, 0), 0, 0},

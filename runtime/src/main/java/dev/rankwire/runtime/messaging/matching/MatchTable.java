@@ -4,41 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A hash table from (context, label) to the entries that have it, oldest first. Items bring their
- * own entries, so adding and removing allocate nothing.
- */
-public final class MatchTable<T> {
-  /** An item's place in a table. Each bucket is a ring, so its head's previous is its newest. */
-  public static final class Entry<T> {
-    final T item;
-    private int context;
-    private long label;
-    private boolean listed;
-    private Entry<T> previous = this;
-    private Entry<T> next = this;
-
-    public Entry(T item) {
-      this.item = item;
-    }
-
-    public boolean isListed() {
-      return listed;
-    }
-
-    public int context() {
-      return context;
-    }
-
-    public long label() {
-      return label;
-    }
-  }
-
+/** A hash table from a context and match bits to the entries that have them, oldest first. */
+final class MatchTable<T> {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-  private @Nullable Entry<T>[] buckets = newBuckets(64);
+  private @Nullable MatchEntry<T>[] buckets = newBuckets(64);
   private int count;
+  private long added;
 
   boolean isEmpty() {
     return count == 0;
@@ -53,24 +25,25 @@ public final class MatchTable<T> {
     return entries().stream().filter(entry -> entry.context == context).count();
   }
 
-  void add(Entry<T> entry, int context, long label) {
+  void add(MatchEntry<T> entry, int context, long matchBits) {
     entry.context = context;
-    entry.label = label;
-    entry.listed = true;
+    entry.matchBits = matchBits;
+    entry.sequence = added++;
+    entry.queued = true;
     if (++count > buckets.length) {
       grow();
     }
     append(entry);
   }
 
-  @Nullable Entry<T> oldest(int context, long label) {
-    Entry<T> head = buckets[bucketOf(context, label)];
+  @Nullable MatchEntry<T> oldest(int context, long matchBits) {
+    MatchEntry<T> head = buckets[bucketOf(context, matchBits)];
     if (head == null) {
       return null;
     }
-    Entry<T> entry = head;
+    MatchEntry<T> entry = head;
     do {
-      if (entry.label == label && entry.context == context) {
+      if (entry.matchBits == matchBits && entry.context == context) {
         return entry;
       }
       entry = entry.next;
@@ -78,8 +51,8 @@ public final class MatchTable<T> {
     return null;
   }
 
-  void remove(Entry<T> entry) {
-    int bucket = bucketOf(entry.context, entry.label);
+  void remove(MatchEntry<T> entry) {
+    int bucket = bucketOf(entry.context, entry.matchBits);
     if (entry.next == entry) {
       buckets[bucket] = null;
     } else {
@@ -91,16 +64,16 @@ public final class MatchTable<T> {
       entry.next = entry;
       entry.previous = entry;
     }
-    entry.listed = false;
+    entry.queued = false;
     count--;
   }
 
   /** A copy of all entries, in which those with one key are oldest first. */
-  List<Entry<T>> entries() {
-    List<Entry<T>> all = new ArrayList<>(count);
-    for (Entry<T> head : buckets) {
+  List<MatchEntry<T>> entries() {
+    List<MatchEntry<T>> all = new ArrayList<>(count);
+    for (MatchEntry<T> head : buckets) {
       if (head != null) {
-        Entry<T> entry = head;
+        MatchEntry<T> entry = head;
         do {
           all.add(entry);
           entry = entry.next;
@@ -111,9 +84,9 @@ public final class MatchTable<T> {
   }
 
   /** Links in an entry that is a ring of one. */
-  private void append(Entry<T> entry) {
-    int bucket = bucketOf(entry.context, entry.label);
-    Entry<T> head = buckets[bucket];
+  private void append(MatchEntry<T> entry) {
+    int bucket = bucketOf(entry.context, entry.matchBits);
+    MatchEntry<T> head = buckets[bucket];
     if (head == null) {
       buckets[bucket] = entry;
     } else {
@@ -125,22 +98,22 @@ public final class MatchTable<T> {
   }
 
   private void grow() {
-    List<Entry<T>> all = entries();
+    List<MatchEntry<T>> all = entries();
     buckets = newBuckets(buckets.length * 4);
-    for (Entry<T> entry : all) {
+    for (MatchEntry<T> entry : all) {
       entry.next = entry;
       entry.previous = entry;
       append(entry);
     }
   }
 
-  private int bucketOf(int context, long label) {
-    long mixed = (label + ((long) context << 21)) * GOLDEN_RATIO;
+  private int bucketOf(int context, long matchBits) {
+    long mixed = (matchBits + ((long) context << 21)) * GOLDEN_RATIO;
     return (int) (mixed >>> 40) & (buckets.length - 1);
   }
 
   @SuppressWarnings("unchecked")
-  private static <T> @Nullable Entry<T>[] newBuckets(int length) {
-    return (Entry<T>[]) new Entry<?>[length];
+  private static <T> @Nullable MatchEntry<T>[] newBuckets(int length) {
+    return (MatchEntry<T>[]) new MatchEntry<?>[length];
   }
 }

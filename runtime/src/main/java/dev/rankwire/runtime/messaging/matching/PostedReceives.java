@@ -1,16 +1,15 @@
 package dev.rankwire.runtime.messaging.matching;
 
-import dev.rankwire.runtime.messaging.Frames;
-import dev.rankwire.runtime.messaging.Receive;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Receives that wait for a message. A match costs one look-up for each pattern in use. */
-public final class PostedReceives {
-  private final MatchTable<Receive> table = new MatchTable<>();
+/**
+ * Receives that wait for a message. A match costs one look-up, or four while any has a wildcard.
+ */
+public final class PostedReceives<T> {
+  private final MatchTable<T> table = new MatchTable<>();
   private int wildcards;
-  private int longOnes;
-  private long posted;
+  private int longReceives;
 
   public boolean isEmpty() {
     return table.isEmpty();
@@ -24,64 +23,60 @@ public final class PostedReceives {
     return table.sizeIn(context);
   }
 
-  public void add(Receive receive, int context, long label) {
-    receive.postingOrder = posted++;
-    if (WildcardPattern.of(label) != WildcardPattern.EXACT) {
+  public void add(MatchEntry<T> receive, int context, long matchBits, boolean isLong) {
+    if (WildcardPattern.of(matchBits) != WildcardPattern.EXACT) {
       wildcards++;
     }
-    longOnes += countAsLong(receive);
-    table.add(receive.entry, context, label);
+    receive.isLong = isLong;
+    longReceives += isLong ? 1 : 0;
+    table.add(receive, context, matchBits);
   }
 
-  /** Whether any receive is for a message so long that its sender may be waiting for an answer. */
+  /** Whether any receive is for a message so long that its sender may be waiting for a reply. */
   public boolean hasLong() {
-    return longOnes > 0;
+    return longReceives > 0;
   }
 
-  /** The oldest receive that matches a message, if there is one. */
-  public @Nullable Receive find(int context, long label) {
-    if (table.isEmpty()) {
+  public boolean hasMatch(int context, long matchBits) {
+    return oldestMatch(context, matchBits) != null;
+  }
+
+  /** Removes and returns the oldest receive that matches a message, if there is one. */
+  public @Nullable T take(int context, long matchBits) {
+    MatchEntry<T> match = oldestMatch(context, matchBits);
+    if (match == null) {
       return null;
     }
-    MatchTable.Entry<Receive> match = table.oldest(context, label);
-    if (wildcards > 0) {
-      match = olderWildcard(match, context, label);
-    }
-    return match == null ? null : match.item;
+    remove(match);
+    return match.item;
   }
 
-  /** As {@link #find}, and removes it. */
-  public @Nullable Receive take(int context, long label) {
-    Receive match = find(context, label);
-    if (match != null) {
-      remove(match);
-    }
-    return match;
-  }
-
-  public void remove(Receive receive) {
-    if (wildcards > 0 && WildcardPattern.of(receive.entry.label()) != WildcardPattern.EXACT) {
+  public void remove(MatchEntry<T> receive) {
+    if (wildcards > 0 && WildcardPattern.of(receive.matchBits) != WildcardPattern.EXACT) {
       wildcards--;
     }
-    longOnes -= countAsLong(receive);
-    table.remove(receive.entry);
+    longReceives -= receive.isLong ? 1 : 0;
+    table.remove(receive);
   }
 
-  public List<Receive> all() {
+  public List<T> all() {
     return table.entries().stream().map(entry -> entry.item).toList();
   }
 
-  private static int countAsLong(Receive receive) {
-    return receive.data.size() > Frames.SHORT_BYTES ? 1 : 0;
+  private @Nullable MatchEntry<T> oldestMatch(int context, long matchBits) {
+    if (table.isEmpty()) {
+      return null;
+    }
+    MatchEntry<T> exact = table.oldest(context, matchBits);
+    return wildcards > 0 ? olderWildcard(exact, context, matchBits) : exact;
   }
 
-  private MatchTable.@Nullable Entry<Receive> olderWildcard(
-      MatchTable.@Nullable Entry<Receive> exact, int context, long label) {
-    MatchTable.Entry<Receive> best = exact;
+  private @Nullable MatchEntry<T> olderWildcard(
+      @Nullable MatchEntry<T> exact, int context, long matchBits) {
+    MatchEntry<T> best = exact;
     for (int pattern = WildcardPattern.EXACT + 1; pattern < WildcardPattern.COUNT; pattern++) {
-      MatchTable.Entry<Receive> other =
-          table.oldest(context, WildcardPattern.widen(label, pattern));
-      if (other != null && (best == null || other.item.postingOrder < best.item.postingOrder)) {
+      MatchEntry<T> other = table.oldest(context, WildcardPattern.widen(matchBits, pattern));
+      if (other != null && (best == null || other.sequence < best.sequence)) {
         best = other;
       }
     }

@@ -1,23 +1,19 @@
 package dev.rankwire.runtime.messaging.matching;
 
-import dev.rankwire.runtime.messaging.UnexpectedMessage;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages that wait for a receive. Each is listed once for every pattern that the program has used
- * so far, so any receive costs one look-up, and a program with no wildcards pays for none.
+ * Messages that wait for a receive. Each is queued once for every wildcard pattern that the program
+ * has used so far, so any receive costs one look-up, and a program with no wildcards pays for none.
  */
-public final class UnexpectedMessages {
-  private final MatchTable<UnexpectedMessage> exact = new MatchTable<>();
-  private final MatchTable<UnexpectedMessage> widened = new MatchTable<>();
+public final class UnexpectedMessages<T> {
+  private final MatchTable<T> exact = new MatchTable<>();
+  private final MatchTable<T> widened = new MatchTable<>();
 
-  /** Bit n is set once pattern n is listed. */
+  /** Bit n is set once a receive has used pattern n. */
   private int wildcardPatterns;
-
-  private long arrived;
 
   public int size() {
     return exact.size();
@@ -27,46 +23,58 @@ public final class UnexpectedMessages {
     return exact.sizeIn(context);
   }
 
-  public void add(UnexpectedMessage arrival) {
-    arrival.order = arrived++;
-    exact.add(arrival.entries.getFirst(), arrival.context, arrival.label);
+  public void add(MatchEntry<T> message, int context, long matchBits) {
+    exact.add(message, context, matchBits);
     for (int rest = wildcardPatterns; rest != 0; rest &= rest - 1) {
-      list(arrival, Integer.numberOfTrailingZeros(rest));
+      addWidened(message, Integer.numberOfTrailingZeros(rest));
     }
   }
 
-  /** The oldest message that a receive with this label matches, if there is one. */
-  public @Nullable UnexpectedMessage find(int context, long label) {
+  /** The oldest message that a receive with these match bits matches, if there is one. */
+  public @Nullable T find(int context, long matchBits) {
     if (exact.isEmpty()) {
       return null;
     }
-    int pattern = WildcardPattern.of(label);
+    int pattern = WildcardPattern.of(matchBits);
     if (pattern != WildcardPattern.EXACT && (wildcardPatterns & 1 << pattern) == 0) {
       wildcardPatterns |= 1 << pattern;
-      all().forEach(arrival -> list(arrival, pattern));
+      oldestFirst().forEach(message -> addWidened(message, pattern));
     }
-    MatchTable.Entry<UnexpectedMessage> match =
-        (pattern == WildcardPattern.EXACT ? exact : widened).oldest(context, label);
+    MatchEntry<T> match =
+        (pattern == WildcardPattern.EXACT ? exact : widened).oldest(context, matchBits);
     return match == null ? null : match.item;
   }
 
-  public void remove(UnexpectedMessage arrival) {
-    exact.remove(arrival.entries.getFirst());
-    for (int rest = wildcardPatterns; rest != 0; rest &= rest - 1) {
-      widened.remove(arrival.entries.get(Integer.numberOfTrailingZeros(rest)));
+  public void remove(MatchEntry<T> message) {
+    exact.remove(message);
+    for (MatchEntry<T> each = message.sibling; each != null; each = each.sibling) {
+      widened.remove(each);
     }
   }
 
   /** A copy, oldest first. */
-  public List<UnexpectedMessage> all() {
-    List<UnexpectedMessage> all = new ArrayList<>();
-    exact.entries().forEach(entry -> all.add(entry.item));
-    all.sort(Comparator.comparingLong(arrival -> arrival.order));
-    return all;
+  public List<T> all() {
+    return oldestFirst().stream().map(entry -> entry.item).toList();
   }
 
-  private void list(UnexpectedMessage arrival, int pattern) {
-    long label = WildcardPattern.widen(arrival.label, pattern);
-    widened.add(arrival.entries.get(pattern), arrival.context, label);
+  private List<MatchEntry<T>> oldestFirst() {
+    List<MatchEntry<T>> entries = exact.entries();
+    entries.sort(Comparator.comparingLong(MatchEntry::sequence));
+    return entries;
+  }
+
+  /**
+   * Queues a message's first spare sibling, which is made on first need and kept for reuse.
+   * Patterns are never dropped, so a queued message has no spare one left.
+   */
+  private void addWidened(MatchEntry<T> message, int pattern) {
+    MatchEntry<T> entry = message;
+    while (entry.queued) {
+      if (entry.sibling == null) {
+        entry.sibling = new MatchEntry<>(message.item);
+      }
+      entry = entry.sibling;
+    }
+    widened.add(entry, message.context, WildcardPattern.widen(message.matchBits, pattern));
   }
 }

@@ -1,9 +1,6 @@
 package dev.rankwire.runtime.messaging.matching;
 
-import dev.rankwire.runtime.messaging.Frames;
-import dev.rankwire.runtime.messaging.Messenger;
-
-/** The four ways in which a receive's label can match a message's: which halves are wildcards. */
+/** Which of a receive's source and tag are wildcards, as a number from 0 to 3. */
 final class WildcardPattern {
   static final int EXACT = 0;
   static final int COUNT = 4;
@@ -13,15 +10,17 @@ final class WildcardPattern {
 
   private WildcardPattern() {}
 
-  static int of(long label) {
-    return (Frames.source(label) == Messenger.ANY ? ANY_SOURCE : 0)
-        | (Frames.tag(label) == Messenger.ANY ? ANY_TAG : 0);
+  static int of(long matchBits) {
+    return (MatchBits.source(matchBits) == MatchBits.ANY ? ANY_SOURCE : 0)
+        | (MatchBits.tag(matchBits) == MatchBits.ANY ? ANY_TAG : 0);
   }
 
-  /** The label of a receive that has this pattern and matches a message's label. */
-  static long widen(long label, int pattern) {
-    return Frames.label(
-        (pattern & ANY_SOURCE) != 0 ? Messenger.ANY : Frames.source(label),
-        (pattern & ANY_TAG) != 0 ? Messenger.ANY : Frames.tag(label));
+  /**
+   * The match bits of a receive that has this pattern and matches a message with the given ones.
+   */
+  static long widen(long matchBits, int pattern) {
+    return MatchBits.of(
+        (pattern & ANY_SOURCE) != 0 ? MatchBits.ANY : MatchBits.source(matchBits),
+        (pattern & ANY_TAG) != 0 ? MatchBits.ANY : MatchBits.tag(matchBits));
   }
 }

@@ -1,2 +1,5 @@
-/** Matches messages with receives: the posted and the unexpected queue. */
+/**
+ * Tag matching: the queues of posted receives and of unexpected messages. It knows nothing of
+ * protocols or transports.
+ */
 package dev.rankwire.runtime.messaging.matching;

@@ -76,7 +76,7 @@ final class Bias {
   boolean revoke() {
     if (!revoked && owner != null) {
       revoked = true;
-      // To read a thread's stack, the JVM stops it at a safepoint, which is a full fence for it.
+      // To read a thread's stack, the JVM stops it in a handshake, which is a full fence for it.
       StackTraceElement[] _ = owner.getStackTrace();
     }
     return (int) DEPTH.getAcquire(this) == 0;

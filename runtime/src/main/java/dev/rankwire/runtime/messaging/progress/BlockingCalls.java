@@ -12,9 +12,9 @@ import java.util.concurrent.FutureTask;
  */
 public record BlockingCalls(Progress progress) {
   /** {@code what} begins the message of the failure that any exception becomes. */
-  public <T> T run(ErrorClass errorClass, String what, Callable<T> errand) {
-    FutureTask<T> task = new FutureTask<>(errand);
-    Thread.ofPlatform().daemon().name("rankwire-errand").start(task);
+  public <T> T run(ErrorClass errorClass, String what, Callable<T> call) {
+    FutureTask<T> task = new FutureTask<>(call);
+    Thread.ofPlatform().daemon().name("rankwire-blocking-call").start(task);
     for (int idle = 0; !task.isDone(); ) {
       idle = progress.step(idle);
     }

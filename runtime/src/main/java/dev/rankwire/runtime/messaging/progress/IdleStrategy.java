@@ -1,8 +1,9 @@
 package dev.rankwire.runtime.messaging.progress;
 
 /**
- * How a wait goes on while nothing happens: so many spins, then so many yields, then sleep.
- * Spinning answers soonest, but costs a whole time slice when the awaited rank needs the core.
+ * What a waiting call does between polls that find nothing: so many spins, then so many yields,
+ * then sleep. Spinning answers soonest, but costs a whole time slice when the awaited rank needs
+ * the core.
  */
 public record IdleStrategy(int spins, int yields) {
   /** Every rank has a core. The yields last for milliseconds, and let the JIT compiler run. */

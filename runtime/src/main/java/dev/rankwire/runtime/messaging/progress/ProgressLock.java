@@ -7,10 +7,10 @@ import java.util.concurrent.locks.ReentrantLock;
 /**
  * A reentrant lock that costs next to nothing for as long as one thread has the rank to itself. It
  * is biased towards that thread, and the bias follows the calls when the program hands them to
- * another. Threads that keep taking turns, or that wait side by side, use a mutex.
+ * another. Threads that keep taking turns, or that wait at the same time, use a mutex.
  */
 final class ProgressLock {
-  /** Each stops the JVM's threads for a moment, which costs as much as thousands of locks. */
+  /** Each stops the owner for a moment, which costs as much as thousands of locks. */
   private static final int MAX_HANDOVERS = 8;
 
   /** The owner of a bias wakes nobody when it leaves. */
@@ -30,7 +30,7 @@ final class ProgressLock {
   private int handovers;
   private volatile boolean severalThreads;
 
-  /** {@code shared} says that threads are known to wait side by side. */
+  /** {@code shared} says that threads are known to wait at the same time. */
   ProgressLock(boolean shared) {
     this.shared = shared;
     bias = shared ? Bias.NONE : new Bias(creator, 0);
@@ -64,8 +64,11 @@ final class ProgressLock {
     return severalThreads;
   }
 
-  /** Gives the mutex to a thread that only ever tries it. Needs the lock, unless it is shared. */
-  Lock lend() {
+  /**
+   * Drops the bias, and returns the mutex for the progress thread, which only uses {@code tryLock}.
+   * Needs the lock, unless it is shared.
+   */
+  Lock lendMutex() {
     for (int holds = bias.holds(); holds > 0; holds--) {
       mutex.lock();
     }
@@ -75,13 +78,13 @@ final class ProgressLock {
   }
 
   /** For a holder, once the thread that the mutex was lent to has stopped. */
-  void takeBack() {
+  void takeMutexBack() {
     lent = false;
     biasToHolder();
   }
 
-  /** Lets other threads in, and returns the number to {@link #retake} it with. */
-  int release() {
+  /** Lets other threads in, and returns the number to {@link #reacquire} it with. */
+  int releaseAll() {
     int holds = bias.holds() + mutex.getHoldCount();
     for (int i = 0; i < holds; i++) {
       exit();
@@ -89,7 +92,7 @@ final class ProgressLock {
     return holds;
   }
 
-  void retake(int holds) {
+  void reacquire(int holds) {
     for (int i = 0; i < holds; i++) {
       enter();
     }
@@ -107,7 +110,7 @@ final class ProgressLock {
         biasToHolder();
         return;
       }
-      // The owner may need the mutex before it can leave: see lend.
+      // The owner may need the mutex before it can leave: see lendMutex.
       mutex.unlock();
       LockSupport.parkNanos(NAP_NANOS);
       mutex.lock();

@@ -10,7 +10,7 @@ final class ProgressThread {
   private static final long MAX_NAP_NANOS = 1_000_000;
 
   /** Beside shared memory, only one poll in so many looks at a quiet fabric. */
-  private static final int POLLS_PER_TURN = 16;
+  private static final int POLLS_PER_WAKEUP = 16;
 
   private final Lock lock;
   private final BooleanSupplier poll;
@@ -35,7 +35,7 @@ final class ProgressThread {
   private void run() {
     long nap = MIN_NAP_NANOS;
     while (!stopped) {
-      if (takeTurn()) {
+      if (tryPoll()) {
         nap = MIN_NAP_NANOS;
       } else {
         LockSupport.parkNanos(nap);
@@ -45,12 +45,12 @@ final class ProgressThread {
   }
 
   /** Never queues for the lock, which would cost its holder a system call to give back. */
-  private boolean takeTurn() {
+  private boolean tryPoll() {
     if (!lock.tryLock()) {
       return false;
     }
     try {
-      for (int polls = 0; polls < POLLS_PER_TURN && !stopped; polls++) {
+      for (int polls = 0; polls < POLLS_PER_WAKEUP && !stopped; polls++) {
         if (poll.getAsBoolean()) {
           return true;
         }

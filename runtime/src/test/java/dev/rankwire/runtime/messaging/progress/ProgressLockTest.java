@@ -72,9 +72,9 @@ class ProgressLockTest {
     while (!lock.isShared()) {
       Thread.onSpinWait();
     }
-    Lock mutex = lock.lend();
+    Lock mutex = lock.lendMutex();
     assertThat(onAnotherThread(() -> mutex.tryLock())).isFalse();
-    lock.takeBack();
+    lock.takeMutexBack();
     assertThat(count).isZero();
     lock.exit();
     other.join();
