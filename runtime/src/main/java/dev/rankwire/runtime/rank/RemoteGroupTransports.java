@@ -51,7 +51,7 @@ public final class RemoteGroupTransports {
   RemoteGroupTransports(TransportContext context, @Nullable Transport fabric) {
     this.context = context;
     this.bootstrap = context.bootstrap();
-    this.guests = context.guests();
+    this.guests = context.remoteGroups();
     this.fabric = fabric;
     if (fabric != null) {
       offered.put(fabric.name(), fabric);
@@ -128,11 +128,11 @@ public final class RemoteGroupTransports {
   }
 
   int podOf(int guest) {
-    return Objects.requireNonNull(pods.get(guests.contactOf(guest).pod()));
+    return Objects.requireNonNull(pods.get(guests.addressOf(guest).pod()));
   }
 
   Transport transportTo(int guest) {
-    return transportTo(guests.contactOf(guest));
+    return transportTo(guests.addressOf(guest));
   }
 
   /** The transports that the rank must wait on, beside its own group's. */

@@ -94,7 +94,7 @@ final class Transports implements Network {
 
   @Override
   public String nameOf(int peer) {
-    return guests.includes(peer) ? guests.contactOf(peer).toString() : "rank " + peer;
+    return guests.includes(peer) ? guests.addressOf(peer).toString() : "rank " + peer;
   }
 
   @Override

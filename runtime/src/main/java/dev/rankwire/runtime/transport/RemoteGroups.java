@@ -51,7 +51,7 @@ public final class RemoteGroups {
     return numbers.getOrDefault(new Name(group, rank), UNKNOWN);
   }
 
-  public synchronized EndpointAddress contactOf(int peer) {
+  public synchronized EndpointAddress addressOf(int peer) {
     return contacts.get(peer - first);
   }
 
@@ -66,7 +66,7 @@ public final class RemoteGroups {
   /** What this rank and a guest prove to each other. Neither group learns the other's secret. */
   public JobSecret secretWith(int peer) {
     String ours = ownKey();
-    String theirs = contactOf(peer).key();
+    String theirs = addressOf(peer).key();
     return JobSecret.parse(ours.compareTo(theirs) < 0 ? ours + theirs : theirs + ours);
   }
 }

@@ -5,7 +5,11 @@ import dev.rankwire.runtime.registry.Registry;
 
 /** What a transport is built from. A peer is a rank of this process group, or one of its guests. */
 public record TransportContext(
-    Bootstrap bootstrap, Registry registry, JobSecret secret, FrameSink sink, RemoteGroups guests) {
+    Bootstrap bootstrap,
+    Registry registry,
+    JobSecret secret,
+    FrameSink sink,
+    RemoteGroups remoteGroups) {
   public TransportContext(
       Bootstrap bootstrap, Registry registry, JobSecret secret, FrameSink sink) {
     this(bootstrap, registry, secret, sink, new RemoteGroups(bootstrap.size()));
@@ -19,10 +23,10 @@ public record TransportContext(
   }
 
   private long groupOf(int peer) {
-    return guests.includes(peer) ? guests.contactOf(peer).group() : secret.group();
+    return remoteGroups.includes(peer) ? remoteGroups.addressOf(peer).group() : secret.group();
   }
 
   private int rankOf(int peer) {
-    return guests.includes(peer) ? guests.contactOf(peer).rank() : peer;
+    return remoteGroups.includes(peer) ? remoteGroups.addressOf(peer).rank() : peer;
   }
 }

@@ -89,7 +89,7 @@ public final class Connector implements AutoCloseable {
     this.keyPrefix = "rankwire-" + transport + "-socket-";
     this.bootstrap = context.bootstrap();
     this.registry = context.registry();
-    this.handshake = new Handshake(context.secret(), bootstrap.rank(), context.guests());
+    this.handshake = new Handshake(context.secret(), bootstrap.rank(), context.remoteGroups());
     this.onOutcome = onOutcome;
     calls.allowCoreThreadTimeOut(true);
     try {
@@ -119,8 +119,8 @@ public final class Connector implements AutoCloseable {
       }
     }
     String published =
-        context.guests().includes(peer)
-            ? context.guests().contactOf(peer).addresses().get(transport)
+        context.remoteGroups().includes(peer)
+            ? context.remoteGroups().addressOf(peer).addresses().get(transport)
             : bootstrap.get(keyPrefix + peer);
     if (published == null) {
       giveUp(peer, "it published no address. Give every rank the same RANKWIRE_TRANSPORTS.");

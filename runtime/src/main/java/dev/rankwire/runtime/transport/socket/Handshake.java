@@ -81,7 +81,7 @@ final class Handshake {
         .putInt(MAGIC)
         .putInt(VERSION)
         .putInt(rank)
-        .putInt(guests.includes(peer) ? guests.contactOf(peer).rank() : peer)
+        .putInt(guests.includes(peer) ? guests.addressOf(peer).rank() : peer)
         .putLong(secret.group())
         .put(JobSecret.randomBytes(NONCE_BYTES))
         .array();
