@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.dynamic;
 
+import dev.rankwire.runtime.transport.socket.Sockets;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -150,7 +151,7 @@ public final class Ports {
     @Override
     public void close() {
       if (line != null) {
-        Connector.discard(line.socket());
+        Sockets.closeQuietly(line.socket());
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.rank;
 
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Network;
@@ -46,7 +47,7 @@ final class Transports implements Network {
   /** Collective: opens the transports that the job needs, and publishes their addresses. */
   void open(Registry registry, FrameSink frames) {
     sink = frames;
-    JobSecret secret = bootstrap.size() == 1 ? JobSecret.draw() : JobSecret.agree(bootstrap);
+    JobSecret secret = bootstrap.size() == 1 ? JobSecret.generate() : JobSecretExchange.run(bootstrap);
     context = new TransportContext(bootstrap, registry, secret, frames, guests);
     if (bootstrap.size() == 1) {
       return;

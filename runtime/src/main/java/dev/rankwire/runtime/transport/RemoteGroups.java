@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport;
 
+import dev.rankwire.runtime.bootstrap.KernelRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -8,23 +9,22 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The peers that a rank has met in other process groups. The ranks of its own group are peers 0 to
- * size - 1, and guests are numbered on from there as they come, so a guest's number means nothing
- * to any other process. Any thread may ask.
+ * The processes of other process groups that a rank is connected to: its remote peers. The ranks of its own group are peers 0 to
+ * size - 1, and remote peers get the following numbers in the order in which they are added. So such a number means nothing to any other process. Thread-safe.
  */
 public final class RemoteGroups {
   public static final int UNKNOWN = -1;
 
   /** An entry outlives its process, at about 1 KiB. */
-  private static final int MAX_GUESTS = 1 << 20;
+  private static final int MAX_PEERS = 1 << 20;
 
   private static final int KEY_BYTES = 16;
 
-  private record Name(long group, int rank) {}
+  private record ProcessId(long group, int rank) {}
 
   private final int first;
-  private final List<EndpointAddress> contacts = new ArrayList<>();
-  private final Map<Name, Integer> numbers = new HashMap<>();
+  private final List<EndpointAddress> addresses = new ArrayList<>();
+  private final Map<ProcessId, Integer> numbers = new HashMap<>();
   private @Nullable String ownKey;
 
   public RemoteGroups(int groupSize) {
@@ -35,38 +35,38 @@ public final class RemoteGroups {
     return peer >= first;
   }
 
-  /** Gives a process that is not here yet its number. */
-  public synchronized int add(EndpointAddress contact) {
-    if (contacts.size() == MAX_GUESTS) {
-      throw new TransportException("a rank can meet " + MAX_GUESTS + " processes of other groups");
+  /** Adds a process that {@link #find} does not know, and returns its peer number. */
+  public synchronized int add(EndpointAddress address) {
+    if (addresses.size() == MAX_PEERS) {
+      throw new TransportException("a rank can meet " + MAX_PEERS + " processes of other groups");
     }
-    int peer = first + contacts.size();
-    contacts.add(contact);
-    numbers.put(new Name(contact.group(), contact.rank()), peer);
+    int peer = first + addresses.size();
+    addresses.add(address);
+    numbers.put(new ProcessId(address.group(), address.rank()), peer);
     return peer;
   }
 
   /** A process's number, or {@link #UNKNOWN}. */
   public synchronized int find(long group, int rank) {
-    return numbers.getOrDefault(new Name(group, rank), UNKNOWN);
+    return numbers.getOrDefault(new ProcessId(group, rank), UNKNOWN);
   }
 
   public synchronized EndpointAddress addressOf(int peer) {
-    return contacts.get(peer - first);
+    return addresses.get(peer - first);
   }
 
   /** This rank's {@link EndpointAddress#key}. */
   public synchronized String ownKey() {
     if (ownKey == null) {
-      ownKey = HexFormat.of().formatHex(JobSecret.randomBytes(KEY_BYTES));
+      ownKey = HexFormat.of().formatHex(KernelRandom.bytes(KEY_BYTES));
     }
     return ownKey;
   }
 
-  /** What this rank and a guest prove to each other. Neither group learns the other's secret. */
-  public JobSecret secretWith(int peer) {
+  /** The key for the handshake with a remote peer. Neither group learns the other's job secret. */
+  public HmacKey keySharedWith(int peer) {
     String ours = ownKey();
     String theirs = addressOf(peer).key();
-    return JobSecret.parse(ours.compareTo(theirs) < 0 ? ours + theirs : theirs + ours);
+    return HmacKey.parse(ours.compareTo(theirs) < 0 ? ours + theirs : theirs + ours);
   }
 }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.rank;
 
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -92,7 +93,7 @@ class FabricSelectionTest {
     Registry registry = new Registry(environment);
     // Nobody polls, so no sink is needed.
     return new FabricSelection(
-            new TransportContext(bootstrap, registry, JobSecret.agree(bootstrap), null))
+            new TransportContext(bootstrap, registry, JobSecretExchange.run(bootstrap), null))
         .open();
   }
 }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.socket;
 
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -15,15 +16,15 @@ import java.net.Socket;
 public final class HandshakeFuzzer {
   private static final int MAX_READ_BYTES = 72;
   private static final Handshake HANDSHAKE =
-      new Handshake(JobSecret.agree(Inputs.firstRankOf(4)), 0, 4);
+      new Handshake(JobSecretExchange.run(Inputs.firstRankOf(4)), 0, 4);
 
   private HandshakeFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] data) throws IOException {
     try (Stranger caller = new Stranger(data);
         Stranger callee = new Stranger(data)) {
-      assertThrows(IOException.class, () -> HANDSHAKE.answer(caller));
-      assertThrows(IOException.class, () -> HANDSHAKE.call(callee, 1));
+      assertThrows(IOException.class, () -> HANDSHAKE.asServer(caller));
+      assertThrows(IOException.class, () -> HANDSHAKE.asClient(callee, 1));
       assertTrue(data.length - caller.words.available() <= MAX_READ_BYTES);
     }
   }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.shm;
 
+import dev.rankwire.runtime.bootstrap.KernelRandom;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.memory.MemoryFile;
 import dev.rankwire.runtime.memory.NativeMemory;
@@ -17,7 +18,7 @@ record OwnInbox(MemoryFile file, long memory, InboxAddress address) {
     try {
       MemoryFile file = new MemoryFile();
       long memory = MemoryFile.map(pid, file.descriptor(), InboxLayout.BYTES, true, mappings);
-      long token = ByteBuffer.wrap(JobSecret.randomBytes(Long.BYTES)).getLong() | 1;
+      long token = KernelRandom.nextLong() | 1;
       NativeMemory.putLongRelease(memory + InboxLayout.IDENTITY, token);
       return new OwnInbox(file, memory, new InboxAddress(pid, file.descriptor(), token));
     } catch (IOException e) {

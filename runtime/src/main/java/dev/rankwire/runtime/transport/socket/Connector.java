@@ -27,37 +27,46 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens at most one proven socket to each peer. Its own threads call and answer, so a peer that is
- * busy computing still answers, and a stranger never delays the rank. They are not virtual, because
- * the program's own virtual threads may keep every carrier.
+ * Opens at most one authenticated socket to each peer. It connects and accepts on threads of its
+ * own, so a rank that is busy computing still accepts, and no client can delay the rank.
  *
- * <p>A caller that is paused in the handshake looks like a stranger, and is dropped. It calls
- * again.
+ * <p>If a client is paused during the handshake, the server times out and closes the socket. The
+ * client then connects again.
  *
- * <p>When two ranks call each other at once, the lower rank's call is kept: after the handshake the
- * callee sends one byte that says whether it keeps this socket.
+ * <p>When two ranks connect to each other at once, the lower rank's connection is kept. So after
+ * the handshake the server sends one byte: {@link #ACCEPTED}, {@link #CROSSED} or {@link
+ * #DUPLICATE}.
  */
 public final class Connector implements AutoCloseable {
-  /** What became of a call, by this rank or by the peer. Each peer has at most one. */
+  /** The result of connecting, whichever end began. Each peer has at most one. */
   public sealed interface Outcome {}
 
   /** A non-blocking socket, which now belongs to whoever took this outcome. */
   public record Connected(int peer, SocketChannel channel) implements Outcome {}
 
-  /** This rank's call failed for good. */
+  /** This rank has given up connecting to the peer. */
   public record Unreachable(int peer, String cause) implements Outcome {}
 
   private enum State {
-    CALLING,
-    SETTLED
+    CONNECTING,
+    /** The peer has its outcome. */
+    FINISHED
   }
 
-  /** Calls made at once. Further ones, at most one for each peer, wait their turn. */
-  private static final int MAX_CALLS = 64;
+  /** The server keeps this socket. */
+  static final int ACCEPTED = 1;
 
-  private static final int STRANGER_TIMEOUT_MILLIS = 10_000;
-  private static final int KEPT = 1;
-  private static final int CROSSED = 0;
+  /** The server is connecting to the client too, and that connection is the one to keep. */
+  static final int CROSSED = 0;
+
+  /** The server already has its outcome for this client, and will not connect to it. */
+  static final int DUPLICATE = 2;
+
+  /** Connections being opened at once. Further ones, at most one for each peer, are queued. */
+  private static final int MAX_CONNECTING = 64;
+
+  /** How long to wait for a crossing connection, before asking the peer whether it still comes. */
+  private static final long CROSSED_WAIT_MILLIS = 1000;
 
   private final String transport;
   private final String keyPrefix;
@@ -71,12 +80,17 @@ public final class Connector implements AutoCloseable {
   private final Map<Integer, State> states = new HashMap<>();
   private final Set<SocketChannel> inHandshake = ConcurrentHashMap.newKeySet();
   private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
-  private final ThreadFactory handshakers =
-      Thread.ofPlatform().daemon().name("rankwire-handshake").factory();
-  private final ThreadPoolExecutor calls =
+  private final ThreadPoolExecutor clients =
       new ThreadPoolExecutor(
-          MAX_CALLS, MAX_CALLS, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), handshakers);
-  private volatile boolean closed;
+          MAX_CONNECTING,
+          MAX_CONNECTING,
+          1,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
+          Thread.ofPlatform().daemon().name("rankwire-handshake").factory());
+  
+/** Guarded by {@code states}. */
+private boolean closed;
 
   /**
    * Listens on an ephemeral port, and publishes it under the transport's name.
@@ -91,7 +105,7 @@ public final class Connector implements AutoCloseable {
     this.registry = context.registry();
     this.handshake = new Handshake(context.secret(), bootstrap.rank(), context.remoteGroups());
     this.onOutcome = onOutcome;
-    calls.allowCoreThreadTimeOut(true);
+    clients.allowCoreThreadTimeOut(true);
     try {
       listener = new Listener(LocalAddress.choose(bootstrap, registry));
       ownAddress = listener.address();
@@ -104,17 +118,17 @@ public final class Connector implements AutoCloseable {
               + OpenFileLimit.adviceOr("Set RANKWIRE_ADDRESS to an address of this pod."),
           e);
     }
-    Thread.ofPlatform().daemon().name("rankwire-" + transport + "-listener").start(this::listen);
+    listener.start("rankwire-" + transport + "-listener", new Server());
   }
 
   public String address() {
     return ownAddress;
   }
 
-  /** Starts to call a peer, unless a call in either direction has been made already. */
+  /** Starts to connect to a peer, unless either end has done so already. */
   public void connect(int peer) {
     synchronized (states) {
-      if (states.putIfAbsent(peer, State.CALLING) != null) {
+      if (states.putIfAbsent(peer, State.CONNECTING) != null) {
         return;
       }
     }
@@ -127,7 +141,7 @@ public final class Connector implements AutoCloseable {
       return;
     }
     InetSocketAddress address = LocalAddress.parse(published);
-    calls.execute(() -> callUntilSettled(peer, address));
+    clients.execute(() -> connectUntilFinished(peer, address));
   }
 
   /** The next outcome, or null. It makes no system call. */
@@ -139,124 +153,167 @@ public final class Connector implements AutoCloseable {
   public void close() {
     synchronized (states) {
       closed = true;
+ states.notifyAll();
     }
-    discard(listener);
-    inHandshake.forEach(Connector::discard);
+    listener.close();
+    inHandshake.forEach(Sockets::closeQuietly);
     for (Outcome outcome = poll(); outcome != null; outcome = poll()) {
       if (outcome instanceof Connected connected) {
-        discard(connected.channel());
+        Sockets.closeQuietly(connected.channel());
       }
     }
   }
 
-  /** Closes something whose failure to close changes nothing for the rank. */
-  public static void discard(Closeable resource) {
-    try {
-      resource.close();
-    } catch (IOException ignored) {
-      // The descriptor is released even then.
-    }
-  }
-
-  private void listen() {
-    try {
-      listener.serve(handshakers, this::answer, this::patience);
-    } catch (IOException e) {
-      bootstrap.abort(1, "cannot accept another rank's connection: " + e.getMessage());
-    }
-  }
-
-  private Duration patience() {
+  private Duration timeout() {
     return Duration.ofSeconds(registry.number(Setting.CONNECT_TIMEOUT_SECONDS));
   }
 
-  private void answer(SocketChannel channel) {
-    inHandshake.add(channel);
+  private void connectUntilFinished(int peer, InetSocketAddress address) {
     try {
-      channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-      channel.socket().setSoTimeout(STRANGER_TIMEOUT_MILLIS);
-      int peer = handshake.answer(channel.socket());
-      synchronized (states) {
-        if (closed) {
-          return; // The kernel lets an accept that was under way take one more caller.
-        }
-        State state = states.get(peer);
-        boolean keep =
-            state == null || (state == State.CALLING && context.isBefore(peer, bootstrap.rank()));
-        channel.socket().getOutputStream().write(keep ? KEPT : CROSSED);
-        if (keep) {
-          handOver(peer, channel);
-        }
+      // The peer may die before its crossing connection arrives. Only connecting again shows that.
+      while (isConnecting(peer) && connectWithRetries(peer, address) == CROSSED) {
+        awaitOutcome(peer);
       }
+      giveUp(peer, "its own connection to this rank has failed");
     } catch (IOException e) {
-      synchronized (states) {
-        registry.add(Counter.REFUSED_CONNECTIONS, 1);
-      }
-    } finally {
-      discardUnlessHandedOver(channel);
+      String advice =
+          OpenFileLimit.adviceOr(
+              "Check that network policies let the job's pods reach each other.");
+      giveUp(peer, cannotConnect(address, e.getMessage(), advice));
+    } catch (InterruptedException | RuntimeException | Error e) {
+      // The first handshake reads the JDK's security files, which takes a descriptor too.
+      giveUp(peer, cannotConnect(address, e.toString(), OpenFileLimit.adviceOr("")));
     }
   }
 
-  private void callUntilSettled(int peer, InetSocketAddress address) {
-    RetryBudget tries = new RetryBudget(patience());
-    while (!closed) {
+  private static String cannotConnect(
+      InetSocketAddress address, @Nullable String cause, String advice) {
+    return "cannot connect to %s port %d: %s. %s"
+        .formatted(address.getHostString(), address.getPort(), cause, advice)
+        .strip();
+  }
+
+  /** Returns the server's reply. */
+  private int connectWithRetries(int peer, InetSocketAddress address) throws IOException {
+    RetryBudget tries = new RetryBudget(timeout());
+    while (true) {
       try {
-        call(peer, address, tries.shareMillis());
-        return;
+        return connectOnce(peer, address, tries.millisPerTry());
       } catch (IOException e) {
-        if (e instanceof ProtocolException || !tries.awaitNext()) {
-          String advice =
-              OpenFileLimit.adviceOr(
-                  "Check that network policies let the job's pods reach each other.");
-          giveUp(
-              peer,
-              "cannot connect to %s port %d: %s. %s"
-                  .formatted(address.getHostString(), address.getPort(), e.getMessage(), advice));
-          return;
+        if (e instanceof ProtocolException || !tries.awaitNext() || !isConnecting(peer)) {
+          throw e;
         }
       }
     }
   }
 
-  private void call(int peer, InetSocketAddress address, int timeoutMillis) throws IOException {
+  private int connectOnce(int peer, InetSocketAddress address, int timeoutMillis)
+      throws IOException {
     SocketChannel channel = SocketChannel.open();
     inHandshake.add(channel);
     try {
       channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
       channel.socket().connect(address, timeoutMillis);
       // No time-out from here on: the peer's kernel has answered, and its JVM may be paused.
-      handshake.call(channel.socket(), peer);
-      if (Handshake.read(channel.socket(), 1)[0] == KEPT) {
+      handshake.asClient(channel.socket(), peer);
+      int reply = Handshake.read(channel.socket(), 1)[0];
+      if (reply == ACCEPTED) {
         handOver(peer, channel);
       }
+      return reply;
     } finally {
-      discardUnlessHandedOver(channel);
+      closeUnlessHandedOver(channel);
+    }
+  }
+
+  private boolean isConnecting(int peer) {
+    synchronized (states) {
+      return !closed && states.get(peer) == State.CONNECTING;
+    }
+  }
+
+  private void awaitOutcome(int peer) throws InterruptedException {
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(CROSSED_WAIT_MILLIS);
+    synchronized (states) {
+      while (isConnecting(peer) && deadline - System.nanoTime() > 0) {
+        TimeUnit.NANOSECONDS.timedWait(states, deadline - System.nanoTime());
+      }
     }
   }
 
   private void handOver(int peer, SocketChannel channel) throws IOException {
     channel.configureBlocking(false);
     synchronized (states) {
-      if (!closed && states.put(peer, State.SETTLED) != State.SETTLED) {
+      if (finish(peer, new Connected(peer, channel))) {
         inHandshake.remove(channel);
-        outcomes.add(new Connected(peer, channel));
-        onOutcome.run();
       }
     }
   }
 
+  /** Does nothing if the peer already has its outcome. */
   private void giveUp(int peer, String cause) {
+    finish(peer, new Unreachable(peer, cause));
+  }
+
+  private boolean finish(int peer, Outcome outcome) {
     synchronized (states) {
-      if (!closed && states.put(peer, State.SETTLED) != State.SETTLED) {
-        outcomes.add(new Unreachable(peer, cause));
-        onOutcome.run();
+      if (closed || states.put(peer, State.FINISHED) == State.FINISHED) {
+        return false;
       }
+      outcomes.add(outcome);
+      onOutcome.run();
+      states.notifyAll();
+      return true;
     }
   }
 
-  private void discardUnlessHandedOver(SocketChannel channel) {
+  private void closeUnlessHandedOver(SocketChannel channel) {
     if (inHandshake.remove(channel)) {
-      discard(channel);
+      Sockets.closeQuietly(channel);
+    }
+  }
+
+  private final class Server implements Listener.Handler {
+    @Override
+    public void onConnection(SocketChannel channel) {
+      inHandshake.add(channel);
+      try {
+        int peer = handshake.asServer(channel.socket());
+        synchronized (states) {
+          if (closed) {
+            return; // The kernel lets an accept that was under way take one more client.
+          }
+          int reply = replyTo(peer);
+          channel.socket().getOutputStream().write(reply);
+          if (reply == ACCEPTED) {
+            handOver(peer, channel);
+          }
+        }
+      } catch (IOException e) {
+        synchronized (states) {
+          registry.add(Counter.REFUSED_CONNECTIONS, 1);
+        }
+      } finally {
+        closeUnlessHandedOver(channel);
+      }
+    }
+
+    @Override
+    public Duration acceptTimeout() {
+      return timeout();
+    }
+
+    @Override
+    public void onAcceptFailure(String cause) {
+      bootstrap.abort(1, "cannot accept another rank's connection: " + cause);
+    }
+
+    private int replyTo(int peer) {
+      return switch (states.get(peer)) {
+        case null -> ACCEPTED;
+        case CONNECTING -> context.isBefore(peer, bootstrap.rank()) ? ACCEPTED : CROSSED;
+        case FINISHED -> DUPLICATE;
+      };
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.rankwire.runtime.transport.socket;
 
+import java.security.SecureRandom;
+import dev.rankwire.runtime.transport.HmacKey;
 import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.RemoteGroups;
 import java.io.EOFException;
@@ -10,17 +12,16 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 
 /**
- * How two ranks prove to each other that they hold the job's secret, without sending it.
+ * Mutual authentication of two ranks: each proves that it holds the job's secret, without sending it.
  *
  * <pre>
- * caller -> callee   greeting: magic, version, own rank, other's rank (4 bytes each),
+ * client -> server   greeting: magic, version, own rank, other's rank (4 bytes each),
  *                    own process group (8), 16 random bytes
- * callee -> caller   greeting, proof over both greetings
- * caller -> callee   proof over both greetings
+ * server -> client   greeting, HMAC over both greetings
+ * client -> server   HMAC over both greetings
  * </pre>
  *
- * Every part has a fixed length, so a stranger can make a rank read 72 bytes and no more. Ranks of
- * different process groups prove the secret that they got when they met.
+ * Every part has a fixed length, so an unauthenticated client can make a rank read 72 bytes and no more. Ranks of different process groups use {@link RemoteGroups#keySharedWith}.
  */
 final class Handshake {
   /** Covers this handshake and all that ranks send after it. */
@@ -29,42 +30,42 @@ final class Handshake {
   private static final int MAGIC = 0x52574952; // "RWIR"
   private static final int NONCE_BYTES = 16;
   private static final int GREETING_BYTES = 4 * Integer.BYTES + Long.BYTES + NONCE_BYTES;
-  private static final byte[] BY_CALLER = {1};
-  private static final byte[] BY_CALLEE = {2};
+  private static final byte[] BY_CLIENT = {1};
+  private static final byte[] BY_SERVER = {2};
 
   private final JobSecret secret;
   private final int rank;
-  private final RemoteGroups guests;
+  private final RemoteGroups remoteGroups;
 
   Handshake(JobSecret secret, int rank, int size) {
     this(secret, rank, new RemoteGroups(size));
   }
 
-  Handshake(JobSecret secret, int rank, RemoteGroups guests) {
+  Handshake(JobSecret secret, int rank, RemoteGroups remoteGroups) {
     this.secret = secret;
     this.rank = rank;
-    this.guests = guests;
+    this.remoteGroups = remoteGroups;
   }
 
-  void call(Socket socket, int peer) throws IOException {
+  void asClient(Socket socket, int peer) throws IOException {
     byte[] ours = greeting(peer);
     socket.getOutputStream().write(ours);
     byte[] theirs = read(socket, GREETING_BYTES);
     if (senderOf(theirs) != peer) {
       throw new ProtocolException("another rank answered");
     }
-    expect(socket, secretWith(peer).prove(BY_CALLEE, ours, theirs));
-    socket.getOutputStream().write(secretWith(peer).prove(BY_CALLER, ours, theirs));
+    expect(socket, keyFor(peer).mac(BY_SERVER, ours, theirs));
+    socket.getOutputStream().write(keyFor(peer).mac(BY_CLIENT, ours, theirs));
   }
 
-  /** Returns the caller's number as a peer. */
-  int answer(Socket socket) throws IOException {
+  /** Returns the client's peer number. */
+  int asServer(Socket socket) throws IOException {
     byte[] theirs = read(socket, GREETING_BYTES);
     int peer = senderOf(theirs);
     byte[] ours = greeting(peer);
     socket.getOutputStream().write(ours);
-    socket.getOutputStream().write(secretWith(peer).prove(BY_CALLEE, theirs, ours));
-    expect(socket, secretWith(peer).prove(BY_CALLER, theirs, ours));
+    socket.getOutputStream().write(keyFor(peer).mac(BY_SERVER, theirs, ours));
+    expect(socket, keyFor(peer).mac(BY_CLIENT, theirs, ours));
     return peer;
   }
 
@@ -77,13 +78,16 @@ final class Handshake {
   }
 
   private byte[] greeting(int peer) {
+    // Unlike KernelRandom, this needs no free descriptor, and the HMAC loads the providers anyway.
+    byte[] nonce = new byte[NONCE_BYTES];
+    new SecureRandom().nextBytes(nonce);
     return ByteBuffer.allocate(GREETING_BYTES)
         .putInt(MAGIC)
         .putInt(VERSION)
         .putInt(rank)
-        .putInt(guests.includes(peer) ? guests.addressOf(peer).rank() : peer)
+        .putInt(remoteGroups.includes(peer) ? remoteGroups.addressOf(peer).rank() : peer)
         .putLong(secret.group())
-        .put(JobSecret.randomBytes(NONCE_BYTES))
+        .put(nonce)
         .array();
   }
 
@@ -98,9 +102,9 @@ final class Handshake {
     }
     int sender = fields.getInt();
     int receiver = fields.getInt();
-    int peer = guests.find(fields.getLong(), sender);
-    if (peer == RemoteGroups.UNKNOWN && sender >= 0 && sender != rank && !guests.includes(sender)) {
-      peer = sender; // The proof will tell whether it is of this group.
+    int peer = remoteGroups.find(fields.getLong(), sender);
+    if (peer == RemoteGroups.UNKNOWN && sender >= 0 && sender != rank && !remoteGroups.includes(sender)) {
+      peer = sender; // The HMAC will tell whether it is of this group.
     }
     if (peer == RemoteGroups.UNKNOWN || receiver != rank) {
       throw new ProtocolException("the other end belongs to another job");
@@ -108,12 +112,12 @@ final class Handshake {
     return peer;
   }
 
-  private JobSecret secretWith(int peer) {
-    return guests.includes(peer) ? guests.secretWith(peer) : secret;
+  private HmacKey keyFor(int peer) {
+    return remoteGroups.includes(peer) ? remoteGroups.keySharedWith(peer) : secret.key();
   }
 
-  private static void expect(Socket socket, byte[] proof) throws IOException {
-    if (!MessageDigest.isEqual(proof, read(socket, proof.length))) {
+  private static void expect(Socket socket, byte[] mac) throws IOException {
+    if (!MessageDigest.isEqual(mac, read(socket, mac.length))) {
       throw new ProtocolException("the other end belongs to another job or attempt");
     }
   }

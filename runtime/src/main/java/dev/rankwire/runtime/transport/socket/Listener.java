@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
 import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -12,69 +13,90 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadFactory;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the calls to an ephemeral port, and answers each on a thread of its own. */
+/**
+ * The accept loop of an ephemeral port. Each connection is handled on a thread of its own, so a
+ * silent client delays no other. The threads are not virtual, because the program's own virtual
+ * threads may occupy every carrier.
+ */
 final class Listener implements Closeable {
-  /** Calls being answered at once. Further callers wait in the kernel's backlog. */
-  private static final int MAX_ANSWERS = 256;
+  /** The owner of a port. Its methods are called on the listener's threads. */
+  interface Handler {
+    /** Gets a blocking socket whose reads time out, and must close it or pass it on. */
+    void onConnection(SocketChannel channel);
+
+    /** For how long accepting a waiting client may fail before that is reported. */
+    Duration acceptTimeout();
+
+    /**
+     * A client has waited that long, usually because this process has no descriptor left. The
+     * client cannot tell that from a pause, and goes on waiting. The listener goes on trying.
+     */
+    void onAcceptFailure(String cause);
+  }
+
+  /** Connections being handled at once. Further clients wait in the kernel's backlog. */
+  private static final int MAX_CONNECTIONS = 256;
 
   private static final int BACKLOG = 4096;
+  private static final int HANDSHAKE_TIMEOUT_MILLIS = 10_000;
 
   private final ServerSocketChannel socket = ServerSocketChannel.open();
-  private final Semaphore room = new Semaphore(MAX_ANSWERS);
+  private final Semaphore permits = new Semaphore(MAX_CONNECTIONS);
 
-  /** With no descriptor left, an accept fails whether or not anybody calls. This tells which. */
-  private final Selector callers;
+  /** With no descriptor left, accept fails even if no client waits. This tells whether one does. */
+  private final Selector selector;
 
   Listener(InetAddress address) throws IOException {
     try {
       socket.bind(new InetSocketAddress(address, 0), BACKLOG).configureBlocking(false);
-      callers = Selector.open();
+      selector = Selector.open();
     } catch (IOException e) {
-      Connector.discard(socket);
+      Sockets.closeQuietly(socket);
       throw e;
     }
-    socket.register(callers, SelectionKey.OP_ACCEPT);
+    socket.register(selector, SelectionKey.OP_ACCEPT);
   }
 
+  /** Still valid once closed. */
   String address() {
     return LocalAddress.format(socket.socket());
   }
 
-  /**
-   * Returns once closed.
-   *
-   * @param answer gets a blocking socket, which it must close or hand on
-   * @param patience how long a caller may be impossible to accept
-   * @throws IOException after that time, since the caller would take this rank for paused, and wait
-   */
-  void serve(ThreadFactory threads, Consumer<SocketChannel> answer, Supplier<Duration> patience)
-      throws IOException {
-    try {
-      while (socket.isOpen()) {
-        room.acquireUninterruptibly();
-        callers.select(_ -> {});
-        SocketChannel channel = accept(new RetryBudget(patience.get()));
-        if (channel == null) {
-          room.release();
-        } else {
-          threads.newThread(() -> answerInRoom(answer, channel)).start();
-        }
-      }
-    } catch (ClosedSelectorException closed) {
-      // There will be no more callers.
-    }
+  void start(String threadName, Handler handler) {
+    Thread.ofPlatform().daemon().name(threadName).start(() -> acceptUntilClosed(handler));
   }
 
   @Override
   public void close() {
-    Connector.discard(socket);
+    Sockets.closeQuietly(socket);
     // A socket stays open for as long as a selector has it.
-    Connector.discard(callers);
+    Sockets.closeQuietly(selector);
+  }
+
+  private void acceptUntilClosed(Handler handler) {
+    while (socket.isOpen()) {
+      permits.acquireUninterruptibly();
+      SocketChannel channel = next(handler);
+      if (channel == null) {
+        permits.release();
+      } else {
+        Thread.ofPlatform().daemon().name("rankwire-handshake").start(() -> handle(channel, handler));
+      }
+    }
+  }
+
+  private @Nullable SocketChannel next(Handler handler) {
+    try {
+      selector.select(_ -> {});
+      return accept(new RetryBudget(handler.acceptTimeout()));
+    } catch (ClosedSelectorException closed) {
+      return null;
+    } catch (IOException e) {
+      handler.onAcceptFailure(OpenFileLimit.explain(e));
+      return null;
+    }
   }
 
   private @Nullable SocketChannel accept(RetryBudget tries) throws IOException {
@@ -83,18 +105,25 @@ final class Listener implements Closeable {
         return socket.accept();
       } catch (IOException e) {
         if (socket.isOpen() && !tries.awaitNext()) {
-          throw new IOException(OpenFileLimit.explain(e), e);
+          throw e;
         }
       }
     }
     return null;
   }
 
-  private void answerInRoom(Consumer<SocketChannel> answer, SocketChannel channel) {
+  private void handle(SocketChannel channel, Handler handler) {
     try {
-      answer.accept(channel);
+      channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+      channel.socket().setSoTimeout(HANDSHAKE_TIMEOUT_MILLIS);
+      handler.onConnection(channel);
+    } catch (IOException reset) {
+      Sockets.closeQuietly(channel);
+    } catch (RuntimeException | Error e) {
+      // The first handshake reads the JDK's security files, which takes a descriptor too.
+      handler.onAcceptFailure((e + ". " + OpenFileLimit.adviceOr("")).strip());
     } finally {
-      room.release();
+      permits.release();
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.socket;
 
+import java.nio.channels.SocketChannel;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.transport.JobSecret;
 import java.io.EOFException;
@@ -23,8 +24,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the leader of one group waits for that of another. Its name holds an address and a secret
- * of its own, which both ends prove by the {@link Handshake}: to know the name is to be invited.
+ * The port of {@code MPI_Open_port}, where the leaders of two groups connect. Its name holds an
+ * address and a secret of its own, which both ends prove in the {@link Handshake}. So only a process
+ * that was given the name can connect.
  *
  * <pre>rankwire:ADDRESS/PORT/SECRET</pre>
  */
@@ -32,40 +34,36 @@ public final class ListeningPort implements AutoCloseable {
   private static final Pattern NAME =
       Pattern.compile("rankwire:([0-9A-Za-z.:%_-]{1,80}/[0-9]{1,5})/([0-9a-f]{80})");
 
-  /** Callers that are unproven or wait for an accept. Further ones wait in the kernel's backlog. */
-  private static final int MAX_CALLERS = 256;
+  /** How long a lack of descriptors must last before it fails an {@link #accept}. */
+  private static final Duration ACCEPT_FAILURE_TIMEOUT = Duration.ofMillis(400);
 
-  private static final int BACKLOG = 4096;
-  private static final int STRANGER_TIMEOUT_MILLIS = 10_000;
-  private static final long RETRY_NANOS = Duration.ofMillis(100).toNanos();
+  // What the other end gets for each step, even if it connects just as the time-out expires.
+  private static final Duration MIN_REPLY_TIMEOUT = Duration.ofSeconds(1);
+  private static final Duration MIN_EXCHANGE_TIMEOUT = Duration.ofSeconds(10);
 
-  /** What the other end has for each step when it comes as the time runs out. */
-  private static final Duration LEAST_FOR_ANSWER = Duration.ofSeconds(1);
+  // In the handshake, the two ends act as ranks 0 and 1 of a job of two.
+  private static final int SERVER = 0;
+  private static final int CLIENT = 1;
 
-  private static final Duration LEAST_FOR_MEETING = Duration.ofSeconds(10);
+  private final JobSecret secret = JobSecret.generate();
+  private final Listener listener;
 
-  /** The two ends take the parts of ranks 0 and 1 of a job of two. */
-  private static final int OWNER = 0;
+  /** Connections that are in the handshake or in {@link #authenticated}. */
+  private final Set<Socket> pending = new HashSet<>();
 
-  private static final int CALLER = 1;
+  private final Queue<Socket> authenticated = new ArrayDeque<>();
+  private @Nullable String closedBecause;
 
-  private final JobSecret secret = JobSecret.draw();
-  private final ServerSocket listener;
-  private final Semaphore room = new Semaphore(MAX_CALLERS);
-  private final Set<Socket> held = new HashSet<>();
-  private final Queue<Socket> proven = new ArrayDeque<>();
-  private String whyClosed = "it was closed";
-
-  /** Why no caller can be taken at present, or null. */
-  private @Nullable String obstacle;
+  /** Why the listener cannot take its next client, or null. */
+  private @Nullable String acceptFailure;
 
   public ListeningPort(InetAddress address) throws IOException {
-    listener = new ServerSocket(0, BACKLOG, address);
-    Thread.ofPlatform().daemon().name("rankwire-port").start(this::listen);
+    listener = new Listener(address);
+    listener.start("rankwire-port", new Server());
   }
 
   public String name() {
-    return "rankwire:" + LocalAddress.format(listener) + "/" + secret.format();
+    return "rankwire:" + listener.address() + "/" + secret.format();
   }
 
   /** The name without its secret, for a message. */
@@ -75,149 +73,123 @@ public final class ListeningPort implements AutoCloseable {
   }
 
   /**
-   * Waits for a caller that is still there. Reads from its socket time out too.
+   * Waits for a client that is still connected. Reads from its socket time out too.
    *
-   * @throws IOException if the port is closed, or nobody calls in time
+   * @throws IOException if the port is closed, or nobody connects in time
    */
-  public Socket accept(Duration patience) throws IOException, InterruptedException {
-    long deadline = System.nanoTime() + patience.toNanos();
+  public Socket accept(Duration timeout) throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + timeout.toNanos();
     while (true) {
-      Socket socket = nextProven(deadline);
+      Socket socket = nextAuthenticated(deadline);
       try {
-        socket.setSoTimeout(millisUntil(deadline, LEAST_FOR_ANSWER));
-        socket.getOutputStream().write(OWNER);
+        socket.setSoTimeout(millisUntil(deadline, MIN_REPLY_TIMEOUT));
+        socket.getOutputStream().write(SERVER);
         Handshake.read(socket, 1);
-        socket.setSoTimeout(millisUntil(deadline, LEAST_FOR_MEETING));
+        socket.setSoTimeout(millisUntil(deadline, MIN_EXCHANGE_TIMEOUT));
         return socket;
       } catch (SocketTimeoutException silent) {
-        Connector.discard(socket);
+        Sockets.closeQuietly(socket);
         throw new SocketTimeoutException("a caller went silent, and the time ran out");
       } catch (IOException gaveUp) {
-        Connector.discard(socket);
+        Sockets.closeQuietly(socket);
       }
     }
   }
 
   /**
-   * Calls a port, and waits until its owner accepts.
+   * Connects to a port, and waits until its owner accepts.
    *
-   * @param reach how long the network may take to answer at all
+   * @param connectTimeout how long the network may take to answer at all
    */
-  public static Socket call(String name, Duration reach, Duration patience) throws IOException {
+  public static Socket call(String name, Duration connectTimeout, Duration timeout) throws IOException {
     Matcher parts = NAME.matcher(name.strip());
     if (!parts.matches()) {
       throw new IOException("its name is not one that openPort gives");
     }
-    long deadline = System.nanoTime() + patience.toNanos();
+    long deadline = System.nanoTime() + timeout.toNanos();
     for (int tries = 1; ; tries++) {
       Socket socket = new Socket();
       try {
         InetSocketAddress address = LocalAddress.parse(parts.group(1));
-        socket.connect(address, Math.min(millisOf(reach), millisOf(patience)));
+        socket.connect(address, Math.min(millisOf(connectTimeout), millisOf(timeout)));
         socket.setTcpNoDelay(true);
         socket.setSoTimeout(millisUntil(deadline, Duration.ZERO));
-        new Handshake(JobSecret.parse(parts.group(2)), CALLER, 2).call(socket, OWNER);
+        new Handshake(JobSecret.parse(parts.group(2)), CLIENT, 2).asClient(socket, SERVER);
         Handshake.read(socket, 1);
-        socket.getOutputStream().write(CALLER);
-        socket.setSoTimeout(millisUntil(deadline, LEAST_FOR_MEETING));
+        socket.getOutputStream().write(CLIENT);
+        socket.setSoTimeout(millisUntil(deadline, MIN_EXCHANGE_TIMEOUT));
         return socket;
       } catch (IOException | IllegalArgumentException e) {
-        // A caller that was paused in the handshake has been dropped as a stranger.
+        // The server drops a client that was paused in the handshake.
         boolean dropped =
             socket.isConnected() && (e instanceof EOFException || e instanceof SocketException);
         String cause = OpenFileLimit.explain(e);
-        Connector.discard(socket);
-        if (!dropped || tries == RetryBudget.FEWEST) {
+        Sockets.closeQuietly(socket);
+        if (!dropped || tries == RetryBudget.MIN_TRIES) {
           throw new IOException(cause, e);
         }
       }
     }
   }
 
-  /** Turns away those who wait. Sockets that have been accepted stay open. */
+  /** Disconnects the clients that wait. Sockets that have been accepted stay open. */
   @Override
-  public synchronized void close() {
-    Connector.discard(listener);
-    held.forEach(Connector::discard);
-    room.release();
+  public void close() {
+    giveUp("it was closed");
+  }
+
+  /** Closes the port, and has an accept that still waits fail with this reason. */
+  public synchronized void giveUp(String reason) {
+    if (closedBecause == null) {
+      closedBecause = reason;
+    }
+    listener.close();
+    pending.forEach(Sockets::closeQuietly);
     notifyAll();
   }
 
-  /** Closes it, and has an accept that still waits fail with this reason. */
-  public synchronized void giveUp(String reason) {
-    whyClosed = reason;
-    close();
-  }
-
-  private synchronized Socket nextProven(long deadline) throws IOException, InterruptedException {
-    while (listener.isClosed() || proven.isEmpty()) {
+  private synchronized Socket nextAuthenticated(long deadline)
+      throws IOException, InterruptedException {
+    while (closedBecause != null || authenticated.isEmpty()) {
       long left = deadline - System.nanoTime();
-      if (listener.isClosed()) {
-        throw new SocketException(whyClosed);
-      } else if (obstacle != null && held.isEmpty()) {
-        throw new SocketException(obstacle);
+      if (closedBecause != null) {
+        throw new SocketException(closedBecause);
+      } else if (acceptFailure != null && pending.isEmpty()) {
+        throw new SocketException(acceptFailure);
       } else if (left <= 0) {
         throw new SocketTimeoutException("nobody connected in time");
       }
       TimeUnit.NANOSECONDS.timedWait(this, left);
     }
-    Socket socket = proven.remove();
-    letGo(socket);
+    Socket socket = authenticated.remove();
+    forget(socket);
     return socket;
   }
 
-  private void listen() {
-    while (!listener.isClosed()) {
-      room.acquireUninterruptibly();
-      try {
-        setObstacle(null);
-        hold(listener.accept());
-      } catch (IOException e) {
-        // Closed, or out of descriptors for now: callers wait in the backlog meanwhile.
-        setObstacle(listener.isClosed() ? null : OpenFileLimit.explain(e));
-        room.release();
-        LockSupport.parkNanos(RETRY_NANOS);
-      }
+  private synchronized void track(Socket socket) {
+    acceptFailure = null;
+    pending.add(socket);
+    if (closedBecause != null) {
+      Sockets.closeQuietly(socket);
     }
   }
 
-  private synchronized void setObstacle(@Nullable String cause) {
-    obstacle = cause;
+  /** Waits until the socket is accepted, so that it counts against the listener's limit. */
+  private synchronized void enqueue(Socket socket) throws InterruptedException {
+    authenticated.add(socket);
     notifyAll();
-  }
-
-  private synchronized void hold(Socket socket) {
-    if (listener.isClosed()) {
-      Connector.discard(socket);
-    } else {
-      held.add(socket);
-      Thread.ofPlatform().daemon().name("rankwire-handshake").start(() -> examine(socket));
+    while (closedBecause == null && pending.contains(socket)) {
+      wait();
     }
   }
 
-  private void examine(Socket socket) {
-    try {
-      socket.setTcpNoDelay(true);
-      socket.setSoTimeout(STRANGER_TIMEOUT_MILLIS);
-      new Handshake(secret, OWNER, 2).answer(socket);
-      admit(socket);
-    } catch (IOException stranger) {
-      Connector.discard(socket);
-      letGo(socket);
-    }
-  }
-
-  private synchronized void admit(Socket socket) {
-    proven.add(socket);
+  /** Returns false if it had been accepted. */
+  private synchronized boolean forget(Socket socket) {
     notifyAll();
+    return pending.remove(socket);
   }
 
-  private synchronized void letGo(Socket socket) {
-    held.remove(socket);
-    room.release();
-  }
-
-  /** As a socket's time-out, where zero stands for a time too long to count. */
+  /** The time left, as a socket's time-out: zero means no limit. */
   private static int millisUntil(long deadline, Duration least) {
     int left = millisOf(Duration.ofNanos(Math.max(deadline - System.nanoTime(), least.toNanos())));
     return left == Integer.MAX_VALUE ? 0 : left;
@@ -225,5 +197,36 @@ public final class ListeningPort implements AutoCloseable {
 
   private static int millisOf(Duration time) {
     return Math.clamp(time.toMillis(), 1, Integer.MAX_VALUE);
+  }
+
+  private final class Server implements Listener.Handler {
+    @Override
+    public void onConnection(SocketChannel channel) {
+      Socket socket = channel.socket();
+      track(socket);
+      try {
+        new Handshake(secret, SERVER, 2).asServer(socket);
+        enqueue(socket);
+      } catch (IOException | InterruptedException rejected) {
+        // The client sees its socket close.
+      } finally {
+        if (forget(socket)) {
+          Sockets.closeQuietly(socket);
+        }
+      }
+    }
+
+    @Override
+    public Duration acceptTimeout() {
+      return ACCEPT_FAILURE_TIMEOUT;
+    }
+
+    @Override
+    public void onAcceptFailure(String cause) {
+      synchronized (ListeningPort.this) {
+        acceptFailure = cause;
+        ListeningPort.this.notifyAll();
+      }
+    }
   }
 }

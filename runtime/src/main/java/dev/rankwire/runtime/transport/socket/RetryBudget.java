@@ -4,34 +4,34 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The time that is allowed for something that is tried again and again. One try never counts for
- * more than a share of it, since this process or the other may have been paused meanwhile. So the
- * time runs out only after several tries have really failed.
+ * A time-out for an operation that is retried. One try uses up at most a quarter of it, however
+ * long it took, because this process or its peer may have been paused meanwhile. So the time-out
+ * expires only after several tries have really failed.
  */
 final class RetryBudget {
-  static final int FEWEST = 4;
+  static final int MIN_TRIES = 4;
 
   private static final long PAUSE_NANOS = Duration.ofMillis(100).toNanos();
 
-  private final long shareNanos;
+  private final long nanosPerTry;
   private long leftNanos;
   private long startedAt = System.nanoTime();
 
-  RetryBudget(Duration allowed) {
-    shareNanos = allowed.toNanos() / FEWEST;
-    leftNanos = FEWEST * shareNanos;
+  RetryBudget(Duration timeout) {
+    nanosPerTry = timeout.toNanos() / MIN_TRIES;
+    leftNanos = MIN_TRIES * nanosPerTry;
   }
 
   /** How long one try may wait for the network. */
-  int shareMillis() {
-    return Math.clamp(Duration.ofNanos(shareNanos).toMillis(), 1, Integer.MAX_VALUE);
+  int millisPerTry() {
+    return Math.clamp(Duration.ofNanos(nanosPerTry).toMillis(), 1, Integer.MAX_VALUE);
   }
 
   /** After a try has failed: pauses, and returns whether there is time for another. */
   boolean awaitNext() {
     LockSupport.parkNanos(PAUSE_NANOS);
     long now = System.nanoTime();
-    leftNanos -= Math.min(now - startedAt, shareNanos);
+    leftNanos -= Math.min(now - startedAt, nanosPerTry);
     startedAt = now;
     return leftNanos > 0;
   }

@@ -1,5 +1,5 @@
 /**
- * Sockets between ranks that open on first use and prove that both ends belong to the job. TCP
- * carries frames on them, and verbs its set-up.
+ * Sockets between ranks, which open on first use and authenticate both ends as members of the job.
+ * The TCP transport carries frames on them, and the verbs transport its connection set-up.
  */
 package dev.rankwire.runtime.transport.socket;

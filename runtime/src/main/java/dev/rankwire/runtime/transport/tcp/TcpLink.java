@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.tcp;
 
+import dev.rankwire.runtime.transport.socket.Sockets;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.transport.BulkTransfer;
@@ -183,7 +184,7 @@ final class TcpLink implements Link, BulkTransfer {
 
   void close() {
     if (channel != null) {
-      Connector.discard(channel);
+      Sockets.closeQuietly(channel);
       channel = null;
       pushes.clear();
     }

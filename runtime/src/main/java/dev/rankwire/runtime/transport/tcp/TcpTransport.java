@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.tcp;
 
+import dev.rankwire.runtime.transport.socket.Sockets;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.transport.FrameSink;
@@ -112,7 +113,7 @@ public final class TcpTransport implements Transport {
   public void close() {
     connector.close();
     connected.forEach(TcpLink::close);
-    Connector.discard(selector);
+    Sockets.closeQuietly(selector);
     memory.close();
   }
 

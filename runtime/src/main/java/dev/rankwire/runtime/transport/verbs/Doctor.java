@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs;
 
+import dev.rankwire.runtime.bootstrap.KernelRandom;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.registry.Registry;
@@ -112,7 +113,7 @@ public final class Doctor {
     BufferPool staging = path.rail().staging;
     int bytes = staging.bufferBytes;
     long source = staging.memory.address();
-    byte[] pattern = JobSecret.randomBytes(bytes);
+    byte[] pattern = KernelRandom.bytes(bytes);
     MemorySegment.copy(MemorySegment.ofArray(pattern), 0, NativeMemory.ALL, source, bytes);
     try (PathProbe probe = new PathProbe(path)) {
       probe.connect(probe.identity());

@@ -1,5 +1,7 @@
 package dev.rankwire.runtime.transport.socket;
 
+import dev.rankwire.runtime.transport.HmacKey;
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -34,7 +36,7 @@ class ConnectorTest {
           new Connector(
               "test",
               new TransportContext(
-                  bootstrap, settings.newRegistry(), JobSecret.agree(bootstrap), null),
+                  bootstrap, settings.newRegistry(), JobSecretExchange.run(bootstrap), null),
               outcomes::release);
       bootstrap.fence();
     }
@@ -44,13 +46,13 @@ class ConnectorTest {
       return connector.poll();
     }
 
-    Socket dialSelf() throws IOException {
+    Socket connectToSelf() throws IOException {
       String published = bootstrap.get("rankwire-test-socket-" + bootstrap.rank());
       return new Socket(
           InetAddress.getLoopbackAddress(), Integer.parseInt(published.replaceAll(".*/", "")));
     }
 
-    /** Both ranks call, and prove that they hold the two ends of one socket. */
+    /** Both ranks connect, and prove that they hold the two ends of one socket. */
     void assertConnects() throws Exception {
       int other = 1 - bootstrap.rank();
       connector.connect(other);
@@ -71,35 +73,35 @@ class ConnectorTest {
   }
 
   @RepeatedTest(30)
-  void twoRanksThatCallAtOnceKeepOneSocket() {
-    ThreadJob patient = ThreadJob.of(2);
-    patient.launch(
+  void twoRanksThatConnectAtOnceKeepOneSocket() {
+    ThreadJob defaultTimeout = ThreadJob.of(2);
+    defaultTimeout.launch(
         bootstrap -> {
-          try (End end = new End(patient, bootstrap)) {
+          try (End end = new End(defaultTimeout, bootstrap)) {
             end.assertConnects();
           }
         });
   }
 
   @Test
-  void strangersAreTurnedAwayAndTheJobStillConnects() {
-    ThreadJob patient = ThreadJob.of(2);
-    patient.launch(
+  void unauthenticatedClientsAreRejectedAndTheJobStillConnects() {
+    ThreadJob defaultTimeout = ThreadJob.of(2);
+    defaultTimeout.launch(
         bootstrap -> {
-          try (End end = new End(patient, bootstrap);
-              Socket silent = end.dialSelf();
-              Socket noisy = end.dialSelf();
-              Socket otherJob = end.dialSelf()) {
+          try (End end = new End(defaultTimeout, bootstrap);
+              Socket silent = end.connectToSelf();
+              Socket noisy = end.connectToSelf();
+              Socket otherJob = end.connectToSelf()) {
             byte[] noise = new byte[4096];
             new SplittableRandom(1).nextBytes(noise);
             noisy.getOutputStream().write(noise);
             assertClosed(noisy);
 
-            JobSecret wrong = JobSecret.agree(ThreadBootstrap.job(0).getFirst());
+            JobSecret wrong = JobSecretExchange.run(ThreadBootstrap.job(0).getFirst());
             Handshake impostor = new Handshake(wrong, 1 - bootstrap.rank(), 2);
-            assertThatThrownBy(() -> impostor.call(otherJob, bootstrap.rank()))
+            assertThatThrownBy(() -> impostor.asClient(otherJob, bootstrap.rank()))
                 .hasMessageContaining("another job or attempt");
-            otherJob.getOutputStream().write(new byte[JobSecret.PROOF_BYTES]);
+            otherJob.getOutputStream().write(new byte[HmacKey.MAC_BYTES]);
             assertClosed(otherJob);
 
             assertThat(silent.isConnected()).isTrue();
@@ -126,20 +128,78 @@ class ConnectorTest {
         });
   }
 
-  /** To the caller, its own pause looks the same: a long handshake, and then a closed socket. */
+  /** To the client, its own pause looks the same: a long handshake, and then a closed socket. */
   @Test
-  void aCallThatIsDroppedAfterAPauseLongerThanTheTimeOutIsMadeAgain() {
-    assertThat(callAPeerThatDrops(1, Duration.ofMillis(1200)))
+  void aConnectionThatIsDroppedAfterAPauseLongerThanTheTimeOutIsRetried() {
+    assertThat(connectToAPeerThatDrops(1, Duration.ofMillis(1200)))
         .isInstanceOf(Connector.Connected.class);
   }
 
   @Test
-  void aPeerThatDropsEveryCallIsReported() {
-    assertThat(callAPeerThatDrops(Integer.MAX_VALUE, Duration.ZERO))
+  void aPeerThatDropsEveryConnectionIsReported() {
+    assertThat(connectToAPeerThatDrops(Integer.MAX_VALUE, Duration.ZERO))
         .isInstanceOf(Connector.Unreachable.class);
   }
 
-  private Connector.Outcome callAPeerThatDrops(int calls, Duration after) {
+  @Test
+  void aPeerThatDiesWhileItsConnectionCrossesIsReported() {
+    assertThat(
+            connectTo(
+                (server, handshake) -> {
+                  reply(server, handshake, Connector.CROSSED);
+                  server.close();
+                }))
+        .isInstanceOf(Connector.Unreachable.class);
+  }
+
+  @Test
+  void aPeerWhoseCrossingConnectionHasFailedIsReported() {
+    assertThat(
+            connectTo(
+                (server, handshake) -> {
+                  reply(server, handshake, Connector.CROSSED);
+                  reply(server, handshake, Connector.DUPLICATE);
+                }))
+        .isEqualTo(new Connector.Unreachable(1, "its own connection to this rank has failed"));
+  }
+
+  @Test
+  void aPeerThatIsSlowToCrossIsWaitedForBeyondTheTimeOut() {
+    assertThat(
+            connectTo(
+                (server, handshake) -> {
+                  reply(server, handshake, Connector.CROSSED);
+                  reply(server, handshake, Connector.CROSSED);
+                  reply(server, handshake, Connector.ACCEPTED);
+                }))
+        .isInstanceOf(Connector.Connected.class);
+  }
+
+  private interface ScriptedPeer {
+    void serve(ServerSocket server, Handshake handshake) throws Exception;
+  }
+
+  private static void reply(ServerSocket server, Handshake handshake, int reply)
+      throws IOException {
+    try (Socket client = server.accept()) {
+      handshake.asServer(client);
+      client.getOutputStream().write(reply);
+    }
+  }
+
+  private Connector.Outcome connectToAPeerThatDrops(int connections, Duration after) {
+    return connectTo(
+        (server, handshake) -> {
+          for (int dropped = 0; dropped < connections; dropped++) {
+            try (Socket _ = server.accept()) {
+              Thread.sleep(after);
+            }
+          }
+          reply(server, handshake, Connector.ACCEPTED);
+        });
+  }
+
+  private Connector.Outcome connectTo(ScriptedPeer script) {
     CompletableFuture<Connector.Outcome> outcome = new CompletableFuture<>();
     job.launch(
         bootstrap -> {
@@ -151,26 +211,18 @@ class ConnectorTest {
             return;
           }
           try (ServerSocket peer = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Handshake handshake = new Handshake(JobSecret.agree(bootstrap), 1, 2);
+            Handshake handshake = new Handshake(JobSecretExchange.run(bootstrap), 1, 2);
             bootstrap.put("rankwire-test-socket-1", LocalAddress.format(peer));
             bootstrap.fence();
-            var _ = outcome.thenRun(() -> Connector.discard(peer));
-            for (int dropped = 0; dropped < calls; dropped++) {
-              try (Socket _ = peer.accept()) {
-                Thread.sleep(after);
-              }
-            }
-            try (Socket kept = peer.accept()) {
-              handshake.answer(kept);
-              kept.getOutputStream().write(1);
-            }
+            var _ = outcome.thenRun(() -> Sockets.closeQuietly(peer));
+            script.serve(peer, handshake);
           } catch (SocketException closed) {
             assertThat(outcome).isDone();
           }
         });
     Connector.Outcome result = outcome.join();
     if (result instanceof Connector.Connected connected) {
-      Connector.discard(connected.channel());
+      Sockets.closeQuietly(connected.channel());
     }
     return result;
   }

@@ -19,13 +19,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ListeningPortTest {
   @Test
-  void acceptTimesOutThoughAProvenCallerGoesSilent() throws IOException {
+  void acceptTimesOutThoughAnAuthenticatedClientGoesSilent() throws IOException {
     try (ListeningPort port = new ListeningPort(InetAddress.getLoopbackAddress());
-        Socket caller = new Socket()) {
-      String name = port.name();
-      int slash = name.lastIndexOf('/');
-      caller.connect(LocalAddress.parse(name.substring("rankwire:".length(), slash)));
-      new Handshake(JobSecret.parse(name.substring(slash + 1)), 1, 2).call(caller, 0);
+        Socket _ = authenticatedClientOf(port)) {
 
       assertThatThrownBy(() -> port.accept(Duration.ofMillis(300)))
           .isInstanceOf(SocketTimeoutException.class);
@@ -33,38 +29,59 @@ class ListeningPortTest {
   }
 
   @Test
-  void aCallerThatIsDroppedAsAStrangerCallsAgain() throws Exception {
-    JobSecret secret = JobSecret.draw();
-    try (ServerSocket owner = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      String name = "rankwire:" + LocalAddress.format(owner) + "/" + secret.format();
-      Duration patience = Duration.ofSeconds(20);
+  void aClientThatIsDroppedInTheHandshakeConnectsAgain() throws Exception {
+    JobSecret secret = JobSecret.generate();
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String name = "rankwire:" + LocalAddress.format(server) + "/" + secret.format();
+      Duration timeout = Duration.ofSeconds(20);
       FutureTask<Socket> call =
-          new FutureTask<>(() -> ListeningPort.call(name, patience, patience));
+          new FutureTask<>(() -> ListeningPort.call(name, timeout, timeout));
       Thread.ofPlatform().daemon().start(call);
-      owner.accept().close();
-      try (Socket second = owner.accept()) {
-        new Handshake(secret, 0, 2).answer(second);
+      server.accept().close();
+      try (Socket second = server.accept()) {
+        new Handshake(secret, 0, 2).asServer(second);
         second.getOutputStream().write(0);
-        try (Socket caller = call.get()) {
-          assertThat(caller.getLocalPort()).isEqualTo(second.getPort());
+        try (Socket client = call.get()) {
+          assertThat(client.getLocalPort()).isEqualTo(second.getPort());
         }
       }
     }
   }
 
-  /** Zero is a socket's word for no limit. */
+  @Test
+  void closingDisconnectsAWaitingClientAndFailsTheAccept() throws IOException {
+    ListeningPort port = new ListeningPort(InetAddress.getLoopbackAddress());
+    try (Socket client = authenticatedClientOf(port)) {
+      port.giveUp("the children have ended");
+
+      assertThatThrownBy(() -> Handshake.read(client, 1)).isInstanceOf(IOException.class);
+      assertThatThrownBy(() -> port.accept(Duration.ofSeconds(20)))
+          .hasMessage("the children have ended");
+    }
+  }
+
+  private static Socket authenticatedClientOf(ListeningPort port) throws IOException {
+    String name = port.name();
+    int slash = name.lastIndexOf('/');
+    Socket client = new Socket();
+    client.connect(LocalAddress.parse(name.substring("rankwire:".length(), slash)));
+    new Handshake(JobSecret.parse(name.substring(slash + 1)), 1, 2).asClient(client, 0);
+    return client;
+  }
+
+  /** For a socket, a time-out of zero means no limit. */
   @ParameterizedTest
   @CsvSource({"PT20S, 10000, 20000", "P36500D, 0, 0"})
-  void theMeetingThatFollowsKeepsTheTimeOut(Duration patience, int leastMillis, int mostMillis)
+  void theAcceptedSocketKeepsTheTimeOut(Duration timeout, int leastMillis, int mostMillis)
       throws Exception {
     try (ListeningPort port = new ListeningPort(InetAddress.getLoopbackAddress())) {
       FutureTask<Socket> call =
-          new FutureTask<>(() -> ListeningPort.call(port.name(), patience, patience));
+          new FutureTask<>(() -> ListeningPort.call(port.name(), timeout, timeout));
       Thread.ofPlatform().daemon().start(call);
-      try (Socket owner = port.accept(patience);
-          Socket caller = call.get()) {
-        assertThat(owner.getSoTimeout()).isBetween(leastMillis, mostMillis);
-        assertThat(caller.getSoTimeout()).isBetween(leastMillis, mostMillis);
+      try (Socket server = port.accept(timeout);
+          Socket client = call.get()) {
+        assertThat(server.getSoTimeout()).isBetween(leastMillis, mostMillis);
+        assertThat(client.getSoTimeout()).isBetween(leastMillis, mostMillis);
       }
     }
   }

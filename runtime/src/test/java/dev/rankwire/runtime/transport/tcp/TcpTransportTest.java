@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.tcp;
 
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.testing.ThreadJob;
@@ -30,7 +31,7 @@ class TcpTransportTest extends TransportContract {
             Semaphore connected = new Semaphore(0);
             TransportContext context =
                 new TransportContext(
-                    bootstrap, job.newRegistry(), JobSecret.agree(bootstrap), null);
+                    bootstrap, job.newRegistry(), JobSecretExchange.run(bootstrap), null);
             try (Connector connector = new Connector("tcp", context, connected::release)) {
               bootstrap.fence();
               connector.connect(0);

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs;
 
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.NativeMemory;
@@ -51,7 +52,7 @@ final class Ranks implements AutoCloseable {
       this.registry = new Registry(environment);
       this.transport =
           new VerbsTransport(
-              new TransportContext(bootstrap, registry, JobSecret.agree(bootstrap), this));
+              new TransportContext(bootstrap, registry, JobSecretExchange.run(bootstrap), this));
       bootstrap.fence();
     }
 

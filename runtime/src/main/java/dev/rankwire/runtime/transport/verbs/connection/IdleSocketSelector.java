@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.connection;
 
+import dev.rankwire.runtime.transport.socket.Sockets;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.socket.Connector;
@@ -56,6 +57,6 @@ final class IdleSocketSelector implements AutoCloseable {
 
   @Override
   public void close() {
-    Connector.discard(selector);
+    Sockets.closeQuietly(selector);
   }
 }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.connection;
 
+import dev.rankwire.runtime.transport.socket.Sockets;
 import dev.rankwire.runtime.transport.socket.Connector;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -93,6 +94,6 @@ final class OutOfBandChannel implements AutoCloseable {
 
   @Override
   public void close() {
-    Connector.discard(socket);
+    Sockets.closeQuietly(socket);
   }
 }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.rail;
 
+import dev.rankwire.runtime.bootstrap.KernelRandom;
 import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.verbs.ibv.AddressVector;
 import dev.rankwire.runtime.transport.verbs.ibv.DatagramAddress;
@@ -26,7 +27,7 @@ public final class DatagramEndpoint implements AutoCloseable {
 
   public DatagramEndpoint(Rail rail) {
     this.rail = rail;
-    ByteBuffer random = ByteBuffer.wrap(JobSecret.randomBytes(Long.BYTES + Integer.BYTES));
+    ByteBuffer random = ByteBuffer.wrap(KernelRandom.bytes(Long.BYTES + Integer.BYTES));
     password = random.getLong();
     // Keys with the top bit set are reserved for privileged users.
     queueKey = random.getInt() >>> 1;
