@@ -1,5 +1,7 @@
 package dev.rankwire.runtime.bootstrap;
 
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +15,8 @@ public final class KernelRandom {
     try (InputStream random = new FileInputStream("/dev/urandom")) {
       return random.readNBytes(count);
     } catch (IOException e) {
-      throw new BootstrapException("cannot read /dev/urandom: " + OpenFileLimit.explain(e), e);
+      throw new MpiFailure(
+          ErrorClass.OTHER, "cannot read /dev/urandom: " + OpenFileLimit.explain(e), e);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.dynamic;
 
-import dev.rankwire.runtime.transport.socket.Sockets;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -9,9 +8,9 @@ import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.messaging.progress.BlockingCalls;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.registry.Setting;
-import dev.rankwire.runtime.transport.socket.Connector;
 import dev.rankwire.runtime.transport.socket.ListeningPort;
 import dev.rankwire.runtime.transport.socket.LocalAddress;
+import dev.rankwire.runtime.transport.socket.Sockets;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;

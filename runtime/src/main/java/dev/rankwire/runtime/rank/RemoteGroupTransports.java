@@ -9,7 +9,7 @@ import dev.rankwire.runtime.transport.RemoteGroups;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
-import dev.rankwire.runtime.transport.shm.RemoteGroupShmTransport;
+import dev.rankwire.runtime.transport.shm.ShmTransport;
 import dev.rankwire.runtime.transport.tcp.TcpTransport;
 import dev.rankwire.runtime.transport.verbs.VerbsTransport;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ public final class RemoteGroupTransports {
       offered.put(fabric.name(), fabric);
     }
     boolean tcp = FabricSelection.allowsTcp(context.registry());
-    offer(SHM, context.registry().lists(Setting.TRANSPORTS, SHM), RemoteGroupShmTransport::new);
+    offer(SHM, context.registry().lists(Setting.TRANSPORTS, SHM), ShmTransport::forRemoteGroups);
     offer(TCP, tcp, TcpTransport::new);
     // A group that has no fabric yet tries verbs only where it must, or its parents may use it.
     boolean wanted = fabric == null && (!tcp || bootstrap.parentPort() != null);
@@ -103,9 +103,7 @@ public final class RemoteGroupTransports {
     }
     Transport transport = transportTo(other);
     int peer = guests.add(other);
-    if (transport instanceof RemoteGroupShmTransport shm) {
-      shm.welcome(peer, Objects.requireNonNull(other.addresses().get(SHM)));
-    }
+    transport.addPeer(peer);
     if (!transport.equals(fabric) && !inUse.contains(transport)) {
       inUse.add(transport);
       pollers.add(new PollBackoff());
@@ -145,9 +143,7 @@ public final class RemoteGroupTransports {
     for (int i = 0; i < inUse.size(); i++) {
       Transport transport = inUse.get(i);
       progressed |=
-          transport instanceof RemoteGroupShmTransport
-              ? transport.poll()
-              : pollers.get(i).poll(transport);
+          transport instanceof ShmTransport ? transport.poll() : pollers.get(i).poll(transport);
     }
     return progressed;
   }

@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.rank;
 
-import dev.rankwire.runtime.transport.JobSecretExchange;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Network;
@@ -8,6 +7,7 @@ import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.RemoteGroups;
 import dev.rankwire.runtime.transport.Transport;
@@ -47,7 +47,8 @@ final class Transports implements Network {
   /** Collective: opens the transports that the job needs, and publishes their addresses. */
   void open(Registry registry, FrameSink frames) {
     sink = frames;
-    JobSecret secret = bootstrap.size() == 1 ? JobSecret.generate() : JobSecretExchange.run(bootstrap);
+    JobSecret secret =
+        bootstrap.size() == 1 ? JobSecret.generate() : JobSecretExchange.run(bootstrap);
     context = new TransportContext(bootstrap, registry, secret, frames, guests);
     if (bootstrap.size() == 1) {
       return;
@@ -55,7 +56,7 @@ final class Transports implements Network {
     int podSize = bootstrap.ranksInPod().length;
     boolean shmAllowed = registry.lists(Setting.TRANSPORTS, "shm");
     if (shmAllowed && podSize > 1) {
-      shm = new ShmTransport(context);
+      shm = ShmTransport.forOwnGroup(context);
     }
     if (shmAllowed && podSize == bootstrap.size()) {
       bootstrap.fence();

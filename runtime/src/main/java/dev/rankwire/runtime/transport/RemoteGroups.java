@@ -9,8 +9,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The processes of other process groups that a rank is connected to: its remote peers. The ranks of its own group are peers 0 to
- * size - 1, and remote peers get the following numbers in the order in which they are added. So such a number means nothing to any other process. Thread-safe.
+ * The processes of other process groups that a rank is connected to: its remote peers. The ranks of
+ * its own group are peers 0 to size - 1, and remote peers get the following numbers in the order in
+ * which they are added. So such a number means nothing to any other process. Thread-safe.
  */
 public final class RemoteGroups {
   public static final int UNKNOWN = -1;

@@ -21,6 +21,12 @@ public interface Transport extends AutoCloseable {
   default void verify() {}
 
   /**
+   * Prepares for a peer that has just been added to the {@link RemoteGroups}. That peer must not
+   * ask for its link to this rank until this has returned.
+   */
+  default void addPeer(int peer) {}
+
+  /**
    * The link to a peer, which starts to connect if it has not. It does not wait for the peer, and
    * may be called from inside the sink. Frames may arrive from a peer before its link is asked for.
    *

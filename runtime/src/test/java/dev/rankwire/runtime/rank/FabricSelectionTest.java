@@ -1,13 +1,12 @@
 package dev.rankwire.runtime.rank;
 
-import dev.rankwire.runtime.transport.JobSecretExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.testing.ThreadBootstrap;
 import dev.rankwire.runtime.testing.ThreadJob;
-import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;

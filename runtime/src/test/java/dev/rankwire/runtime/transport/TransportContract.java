@@ -50,7 +50,8 @@ public abstract class TransportContract {
       rank = bootstrap.rank();
       transport =
           open(
-              new TransportContext(bootstrap, job.newRegistry(), JobSecretExchange.run(bootstrap), this));
+              new TransportContext(
+                  bootstrap, job.newRegistry(), JobSecretExchange.run(bootstrap), this));
       bootstrap.fence();
       transport.verify();
     }

@@ -1,11 +1,10 @@
 package dev.rankwire.runtime.transport.socket;
 
-import dev.rankwire.runtime.transport.JobSecretExchange;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rankwire.fuzz.Inputs;
-import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -65,7 +65,7 @@ final class CmaLink implements BulkTransfer {
   }
 
   /** Gives the peer's desk, or null once that is unmapped or the kernel has refused a write. */
-  void helpAt(@Nullable CooperativeCopy theirs) {
+  void cooperateAt(@Nullable CooperativeCopy theirs) {
     desk = theirs;
   }
 

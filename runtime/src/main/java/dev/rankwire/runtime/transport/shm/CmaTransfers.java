@@ -50,7 +50,7 @@ final class CmaTransfers {
     boolean copied = memory.write(offering.pid(), theirs.from(), theirs.to(), theirs.bytes());
     theirs.finish(copied);
     if (!copied) {
-      offering.helpAt(null);
+      offering.cooperateAt(null);
     }
     return true;
   }

@@ -4,23 +4,35 @@ import dev.rankwire.runtime.bootstrap.KernelRandom;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.memory.MemoryFile;
 import dev.rankwire.runtime.memory.NativeMemory;
-import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
 
-/** An inbox that this rank has made, at {@code memory} in its own address space. */
-record OwnInbox(MemoryFile file, long memory, InboxAddress address) {
-  /** It is mapped for as long as {@code mappings} is open. */
-  static OwnInbox create(Arena mappings) {
+/** An inbox that this rank has created, and the objects that receive through it. */
+final class OwnInbox implements AutoCloseable {
+  /** Holds the mappings that last as long as this inbox. */
+  final Arena mappings = Arena.ofShared();
+
+  /** Where it is mapped in this process. */
+  final long memory;
+
+  final InboxAddress address;
+  final InboxReader reader;
+  final CmaTransfers cma;
+
+  private final MemoryFile file;
+
+  /**
+   * @param peerBySlot the peer that has each sender slot, which the caller may fill in later
+   */
+  OwnInbox(TransportContext context, int[] peerBySlot) {
+    long singleCopyBytes = context.registry().number(Setting.SHM_SINGLE_COPY_MIN);
     long pid = ProcessHandle.current().pid();
     try {
-      MemoryFile file = new MemoryFile();
-      long memory = MemoryFile.map(pid, file.descriptor(), InboxLayout.BYTES, true, mappings);
-      long token = KernelRandom.nextLong() | 1;
-      NativeMemory.putLongRelease(memory + InboxLayout.IDENTITY, token);
-      return new OwnInbox(file, memory, new InboxAddress(pid, file.descriptor(), token));
+      file = new MemoryFile();
+      memory = MemoryFile.map(pid, file.descriptor(), InboxLayout.BYTES, true, mappings);
     } catch (IOException e) {
       throw new TransportException(
           "cannot create shared memory: "
@@ -29,11 +41,17 @@ record OwnInbox(MemoryFile file, long memory, InboxAddress address) {
               + OpenFileLimit.adviceOr("Leave shm out of RANKWIRE_TRANSPORTS."),
           e);
     }
+    address = new InboxAddress(pid, file.descriptor(), KernelRandom.nextLong() | 1);
+    NativeMemory.putLongRelease(memory + InboxLayout.IDENTITY, address.token());
+    reader = new InboxReader(memory, peerBySlot, context.sink());
+    cma = new CmaTransfers(memory, singleCopyBytes, mappings);
   }
 
-  /** Tells those who have it mapped that it is read no more. */
-  void close() {
+  /** Also tells the peers that have it mapped that nobody reads it. */
+  @Override
+  public void close() {
     NativeMemory.putLongRelease(memory + InboxLayout.IDENTITY, 0);
     file.close();
+    mappings.close();
   }
 }

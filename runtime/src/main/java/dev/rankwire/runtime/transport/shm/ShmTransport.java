@@ -1,130 +1,95 @@
 package dev.rankwire.runtime.transport.shm;
 
-import dev.rankwire.runtime.bootstrap.Bootstrap;
-import dev.rankwire.runtime.bootstrap.OpenFileLimit;
-import dev.rankwire.runtime.memory.MemoryFile;
-import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
-import java.io.File;
-import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Queue;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Frames between the ranks of one pod. A peer's inbox is mapped when it is first sent to. */
+/**
+ * Frames between the ranks of one pod. A peer's inbox is mapped when it is first sent to.
+ *
+ * <p>A rank has one of these for its own process group, and opens a second when it first connects
+ * to another group. They cannot share an inbox, because in a pod of two ranks the first relies on
+ * having only one sender.
+ */
 public final class ShmTransport implements Transport {
-  private static final String KEY_PREFIX = "rankwire-shm-1-";
-  private static final long LIVENESS_PERIOD_NANOS = Duration.ofMillis(100).toNanos();
+  public static final String NAME = "shm";
 
-  /** A rank that only tests, or shares its waits among threads, never sleeps here. */
-  private static final int IDLE_POLLS_PER_CLOCK_READING = 1024;
-
-  private static final class Neighbour {
-    /** No {@code Path}, since asking whether one exists allocates. */
-    final File process;
-
-    final long inbox;
-    final InboxWriter writer;
-    boolean gone;
-
-    Neighbour(long pid, long inbox, InboxWriter writer) {
-      this.process = new File("/proc", Long.toString(pid));
-      this.inbox = inbox;
-      this.writer = writer;
-    }
-  }
-
-  private final Bootstrap bootstrap;
   private final FrameSink sink;
-  private final int[] ranksInPod;
-  private final Arena mappings = Arena.ofShared();
-  private final Map<Integer, Neighbour> neighbours = new HashMap<>();
-  private final Queue<Integer> newlyGone = new ArrayDeque<>();
-  private final CmaTransfers copies;
-  private final OwnInbox own;
-  private final long inbox;
-  private final InboxAddress ownAddress;
+  private final OwnInbox inbox;
   private final InboxReader reader;
-
-  /** Made once, so that a long wait allocates nothing. */
-  private final BiConsumer<Integer, Neighbour> livenessCheck = this::checkLiveness;
-
-  private long livenessCheckedAt = System.nanoTime();
-  private int idlePolls;
+  private final CmaTransfers cma;
+  private final PeerTable peers;
   private @Nullable InboxWriter newestWriter;
 
-  public ShmTransport(TransportContext context) {
-    bootstrap = context.bootstrap();
-    sink = context.sink();
-    long singleCopyBytes = context.registry().number(Setting.SHM_SINGLE_COPY_MIN);
-    ranksInPod = bootstrap.ranksInPod();
+  private ShmTransport(FrameSink sink, OwnInbox inbox, PeerTable peers) {
+    this.sink = sink;
+    this.inbox = inbox;
+    this.reader = inbox.reader;
+    this.cma = inbox.cma;
+    this.peers = peers;
+  }
+
+  public static ShmTransport forOwnGroup(TransportContext context) {
+    int[] ranksInPod = context.bootstrap().ranksInPod();
     if (ranksInPod.length > InboxLayout.MAX_SENDERS) {
       throw new TransportException(
           "shared memory serves at most " + InboxLayout.MAX_SENDERS + " ranks in a pod");
     }
-    own = OwnInbox.create(mappings);
-    inbox = own.memory();
-    copies = new CmaTransfers(inbox, singleCopyBytes, mappings);
-    reader = new InboxReader(inbox, ranksInPod, sink);
-    ownAddress = own.address();
-    bootstrap.put(KEY_PREFIX + bootstrap.rank(), ownAddress.format());
+    OwnInbox inbox = new OwnInbox(context, ranksInPod);
+    return new ShmTransport(context.sink(), inbox, new OwnGroupPeers(context.bootstrap(), inbox));
+  }
+
+  public static ShmTransport forRemoteGroups(TransportContext context) {
+    int[] peerBySlot = new int[InboxLayout.MAX_SENDERS];
+    OwnInbox inbox = new OwnInbox(context, peerBySlot);
+    return new ShmTransport(
+        context.sink(), inbox, new RemoteGroupPeers(context.remoteGroups(), inbox, peerBySlot));
   }
 
   @Override
   public String name() {
-    return "shm";
+    return NAME;
   }
 
   @Override
   public String address() {
-    return ownAddress.format();
+    return inbox.address.format();
+  }
+
+  @Override
+  public void addPeer(int peer) {
+    peers.add(peer);
   }
 
   @Override
   public Link link(int peer) {
-    Neighbour neighbour = neighbours.get(peer);
-    if (neighbour == null) {
-      neighbour = attach(peer);
-      neighbours.put(peer, neighbour);
-      newestWriter = neighbour.writer;
+    Link link = peers.link(peer);
+    if (link instanceof InboxWriter writer) {
+      newestWriter = writer;
     }
-    return neighbour.writer;
+    return link;
   }
 
   @Override
   public boolean poll() {
-    if (copies.completeOne() || reader.poll() || copies.help()) {
+    if (cma.completeOne() || reader.poll() || cma.help()) {
       return true;
     }
     if (newestWriter != null) {
       newestWriter.onIdle();
     }
-    if (!newlyGone.isEmpty()) {
-      return reportGone();
-    }
-    if (++idlePolls % IDLE_POLLS_PER_CLOCK_READING == 0) {
-      watchNeighbours();
-    }
-    return false;
+    return peers.onIdlePoll(sink);
   }
 
   /**
-   * Takes the next frame past the sink, if it starts with these two words and its payload fits. It
-   * looks {@code spins} more times while the inbox is empty.
+   * Receives the next frame without the sink, if it starts with these two words and its payload
+   * fits. While the inbox is empty, it looks up to {@code spins} more times.
    *
-   * @return the payload's length, or -1 if the frame, if any, is left to a poll
+   * @return the payload's length, or -1 if the frame, if any, is left for a poll
    */
   public int take(long word0, long word1, Region payload, int spins) {
     for (int spin = 0; !reader.hasFrame(); spin++) {
@@ -141,7 +106,7 @@ public final class ShmTransport implements Transport {
     return reader.take(word0, word1, payload);
   }
 
-  /** Watches the inbox alone for a few nanoseconds, and returns whether it has a frame. */
+  /** Spins on the inbox alone for a few nanoseconds, and returns whether it has a frame. */
   public boolean expectFrame() {
     return reader.expectFrame();
   }
@@ -149,87 +114,17 @@ public final class ShmTransport implements Transport {
   @Override
   public void await(long nanos) {
     reader.await(nanos);
-    watchNeighbours();
+    peers.checkLiveness();
   }
 
-  /** A rank's process is known to have ended, so what it was writing will never be finished. */
+  /** A rank's process is known to have ended, so a frame that it was writing will never come. */
   public void onDeath(int peer) {
-    int sender = Arrays.binarySearch(ranksInPod, peer);
-    if (sender >= 0) {
-      reader.onDeath(sender);
-    }
+    peers.onDeath(peer);
   }
 
   @Override
   public void close() {
-    own.close();
-    mappings.close();
-  }
-
-  /** A peer that has sent a frame left its address, so an answer needs nothing of the bootstrap. */
-  private InboxAddress addressOf(int peer) {
-    InboxAddress left =
-        InboxAddress.readFrom(
-            inbox + InboxLayout.senderOffset(Arrays.binarySearch(ranksInPod, peer)));
-    if (left != null) {
-      return left;
-    }
-    String published = bootstrap.get(KEY_PREFIX + peer);
-    if (published == null) {
-      throw new TransportException(
-          "it offers no shared memory. Give every rank the same RANKWIRE_TRANSPORTS and version.");
-    }
-    return InboxAddress.parse(published);
-  }
-
-  private Neighbour attach(int peer) {
-    InboxAddress address = addressOf(peer);
-    long pid = address.pid();
-    long theirs;
-    try {
-      theirs = MemoryFile.map(pid, address.descriptor(), InboxLayout.BYTES, false, mappings);
-    } catch (IOException e) {
-      throw new TransportException(
-          "cannot open its shared memory: "
-              + e
-              + ". "
-              + OpenFileLimit.adviceOr(
-                  "It has ended, or it runs as another user or in another PID namespace."),
-          e);
-    }
-    if (NativeMemory.getLongAcquire(theirs + InboxLayout.IDENTITY) != address.token()) {
-      throw new TransportException("process " + pid + " is not that rank of this job any more");
-    }
-    int sender = Arrays.binarySearch(ranksInPod, bootstrap.rank());
-    ownAddress.writeTo(theirs + InboxLayout.senderOffset(sender));
-    CmaLink bulk = new CmaLink(pid, copies);
-    bulk.helpAt(CooperativeCopy.of(theirs));
-    return new Neighbour(
-        pid, theirs, new InboxWriter(theirs, sender, ranksInPod.length == 2, bulk));
-  }
-
-  private void watchNeighbours() {
-    long now = System.nanoTime();
-    if (now - livenessCheckedAt >= LIVENESS_PERIOD_NANOS) {
-      livenessCheckedAt = now;
-      neighbours.forEach(livenessCheck);
-    }
-  }
-
-  private void checkLiveness(int peer, Neighbour neighbour) {
-    if (!neighbour.gone
-        && (NativeMemory.getLongAcquire(neighbour.inbox + InboxLayout.IDENTITY) == 0
-            || !neighbour.process.exists())) {
-      neighbour.gone = true;
-      newlyGone.add(peer);
-    }
-  }
-
-  /** Runs only when the inbox is empty, so after each such peer's last frame. */
-  private boolean reportGone() {
-    while (!newlyGone.isEmpty()) {
-      sink.onPeerFailed(newlyGone.remove(), "it has ended");
-    }
-    return true;
+    peers.close();
+    inbox.close();
   }
 }

@@ -7,7 +7,6 @@ import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
-import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
@@ -21,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -88,9 +86,9 @@ public final class Connector implements AutoCloseable {
           TimeUnit.SECONDS,
           new LinkedBlockingQueue<>(),
           Thread.ofPlatform().daemon().name("rankwire-handshake").factory());
-  
-/** Guarded by {@code states}. */
-private boolean closed;
+
+  /** Guarded by {@code states}. */
+  private boolean closed;
 
   /**
    * Listens on an ephemeral port, and publishes it under the transport's name.
@@ -153,7 +151,7 @@ private boolean closed;
   public void close() {
     synchronized (states) {
       closed = true;
- states.notifyAll();
+      states.notifyAll();
     }
     listener.close();
     inHandshake.forEach(Sockets::closeQuietly);

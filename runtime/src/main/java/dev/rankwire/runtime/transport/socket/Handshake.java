@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.transport.socket;
 
-import java.security.SecureRandom;
 import dev.rankwire.runtime.transport.HmacKey;
 import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.RemoteGroups;
@@ -10,9 +9,11 @@ import java.net.ProtocolException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
+import java.security.SecureRandom;
 
 /**
- * Mutual authentication of two ranks: each proves that it holds the job's secret, without sending it.
+ * Mutual authentication of two ranks: each proves that it holds the job's secret, without sending
+ * it.
  *
  * <pre>
  * client -> server   greeting: magic, version, own rank, other's rank (4 bytes each),
@@ -21,7 +22,8 @@ import java.security.MessageDigest;
  * client -> server   HMAC over both greetings
  * </pre>
  *
- * Every part has a fixed length, so an unauthenticated client can make a rank read 72 bytes and no more. Ranks of different process groups use {@link RemoteGroups#keySharedWith}.
+ * Every part has a fixed length, so an unauthenticated client can make a rank read 72 bytes and no
+ * more. Ranks of different process groups use {@link RemoteGroups#keySharedWith}.
  */
 final class Handshake {
   /** Covers this handshake and all that ranks send after it. */
@@ -103,7 +105,10 @@ final class Handshake {
     int sender = fields.getInt();
     int receiver = fields.getInt();
     int peer = remoteGroups.find(fields.getLong(), sender);
-    if (peer == RemoteGroups.UNKNOWN && sender >= 0 && sender != rank && !remoteGroups.includes(sender)) {
+    if (peer == RemoteGroups.UNKNOWN
+        && sender >= 0
+        && sender != rank
+        && !remoteGroups.includes(sender)) {
       peer = sender; // The HMAC will tell whether it is of this group.
     }
     if (peer == RemoteGroups.UNKNOWN || receiver != rank) {

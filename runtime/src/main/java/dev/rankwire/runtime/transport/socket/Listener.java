@@ -82,7 +82,10 @@ final class Listener implements Closeable {
       if (channel == null) {
         permits.release();
       } else {
-        Thread.ofPlatform().daemon().name("rankwire-handshake").start(() -> handle(channel, handler));
+        Thread.ofPlatform()
+            .daemon()
+            .name("rankwire-handshake")
+            .start(() -> handle(channel, handler));
       }
     }
   }

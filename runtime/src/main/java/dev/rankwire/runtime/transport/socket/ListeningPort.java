@@ -1,32 +1,29 @@
 package dev.rankwire.runtime.transport.socket;
 
-import java.nio.channels.SocketChannel;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.transport.JobSecret;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The port of {@code MPI_Open_port}, where the leaders of two groups connect. Its name holds an
- * address and a secret of its own, which both ends prove in the {@link Handshake}. So only a process
- * that was given the name can connect.
+ * address and a secret of its own, which both ends prove in the {@link Handshake}. So only a
+ * process that was given the name can connect.
  *
  * <pre>rankwire:ADDRESS/PORT/SECRET</pre>
  */
@@ -101,7 +98,8 @@ public final class ListeningPort implements AutoCloseable {
    *
    * @param connectTimeout how long the network may take to answer at all
    */
-  public static Socket call(String name, Duration connectTimeout, Duration timeout) throws IOException {
+  public static Socket call(String name, Duration connectTimeout, Duration timeout)
+      throws IOException {
     Matcher parts = NAME.matcher(name.strip());
     if (!parts.matches()) {
       throw new IOException("its name is not one that openPort gives");

@@ -1,12 +1,11 @@
 package dev.rankwire.runtime.transport.tcp;
 
-import dev.rankwire.runtime.transport.socket.Sockets;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
-import dev.rankwire.runtime.transport.socket.Connector;
+import dev.rankwire.runtime.transport.socket.Sockets;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.util.function.Consumer;

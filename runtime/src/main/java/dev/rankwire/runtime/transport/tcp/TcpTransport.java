@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.transport.tcp;
 
-import dev.rankwire.runtime.transport.socket.Sockets;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.registry.MemoryBudget;
 import dev.rankwire.runtime.transport.FrameSink;
@@ -9,6 +8,7 @@ import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.socket.Connector;
+import dev.rankwire.runtime.transport.socket.Sockets;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;

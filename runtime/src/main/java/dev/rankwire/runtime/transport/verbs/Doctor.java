@@ -4,7 +4,6 @@ import dev.rankwire.runtime.bootstrap.KernelRandom;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.registry.Registry;
-import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.connection.Hello;
 import dev.rankwire.runtime.transport.verbs.connection.PathProbe;

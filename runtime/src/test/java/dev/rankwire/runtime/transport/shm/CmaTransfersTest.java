@@ -40,7 +40,7 @@ class CmaTransfersTest {
   }
 
   private Exposure offer() {
-    toReceiver.helpAt(desk);
+    toReceiver.cooperateAt(desk);
     return toReceiver.offer(Region.of(source));
   }
 

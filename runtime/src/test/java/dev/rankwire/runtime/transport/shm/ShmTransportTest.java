@@ -7,6 +7,6 @@ import dev.rankwire.runtime.transport.TransportContract;
 class ShmTransportTest extends TransportContract {
   @Override
   protected Transport open(TransportContext context) {
-    return new ShmTransport(context);
+    return ShmTransport.forOwnGroup(context);
   }
 }

@@ -1,13 +1,13 @@
 package dev.rankwire.runtime.transport.socket;
 
-import dev.rankwire.runtime.transport.HmacKey;
-import dev.rankwire.runtime.transport.JobSecretExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rankwire.runtime.testing.ThreadBootstrap;
 import dev.rankwire.runtime.testing.ThreadJob;
+import dev.rankwire.runtime.transport.HmacKey;
 import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import dev.rankwire.runtime.transport.TransportContext;
 import java.io.IOException;
 import java.net.InetAddress;

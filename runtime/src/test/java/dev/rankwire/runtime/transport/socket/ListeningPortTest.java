@@ -34,8 +34,7 @@ class ListeningPortTest {
     try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String name = "rankwire:" + LocalAddress.format(server) + "/" + secret.format();
       Duration timeout = Duration.ofSeconds(20);
-      FutureTask<Socket> call =
-          new FutureTask<>(() -> ListeningPort.call(name, timeout, timeout));
+      FutureTask<Socket> call = new FutureTask<>(() -> ListeningPort.call(name, timeout, timeout));
       Thread.ofPlatform().daemon().start(call);
       server.accept().close();
       try (Socket second = server.accept()) {

@@ -1,10 +1,9 @@
 package dev.rankwire.runtime.transport.tcp;
 
-import dev.rankwire.runtime.transport.JobSecretExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.testing.ThreadJob;
-import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportContract;

@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.transport.verbs;
 
-import dev.rankwire.runtime.transport.JobSecretExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.NativeMemory;
@@ -11,7 +10,7 @@ import dev.rankwire.runtime.testing.ThreadBootstrap;
 import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.FrameSink;
-import dev.rankwire.runtime.transport.JobSecret;
+import dev.rankwire.runtime.transport.JobSecretExchange;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.TransportContext;
 import java.lang.foreign.MemorySegment;

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.connection;
 
+import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
 import dev.rankwire.runtime.transport.verbs.ibv.DatagramAddress;
@@ -128,7 +129,7 @@ public final class ConnectionSetup {
       end(sessions.describe(peer, "rank " + peer + " has ended or closed its connection"));
     } catch (VerbsException e) {
       abandon(Rails.explain(e, sessions.rails.plan()));
-    } catch (TransportException e) {
+    } catch (TransportException | MpiFailure e) {
       abandon(String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
       abandon("the set-up is malformed: " + e);

@@ -1,9 +1,8 @@
 package dev.rankwire.runtime.transport.verbs.connection;
 
-import dev.rankwire.runtime.transport.socket.Sockets;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.transport.TransportException;
-import dev.rankwire.runtime.transport.socket.Connector;
+import dev.rankwire.runtime.transport.socket.Sockets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedChannelException;

@@ -1,7 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.connection;
 
 import dev.rankwire.runtime.transport.socket.Sockets;
-import dev.rankwire.runtime.transport.socket.Connector;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.ProtocolException;

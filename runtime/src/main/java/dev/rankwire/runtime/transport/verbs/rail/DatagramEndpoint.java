@@ -1,7 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.bootstrap.KernelRandom;
-import dev.rankwire.runtime.transport.JobSecret;
 import dev.rankwire.runtime.transport.verbs.ibv.AddressVector;
 import dev.rankwire.runtime.transport.verbs.ibv.DatagramAddress;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
