@@ -4,11 +4,9 @@ import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
-import java.lang.foreign.MemorySegment.Scope;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -56,7 +54,8 @@ final class Buffers {
       if (buffer instanceof Buffer nio && orderOf(nio) != ByteOrder.nativeOrder()) {
         throw ValueOrder.needsNative("a typed view");
       }
-    } else if (isForeign(buffer)) {
+    } else if (isForeign(buffer) && map != Datatype.committed(MPI.PACKED)) {
+      // Packed values are in native order, whatever the order of the buffer that holds them.
       view.inOrder(map.dependsOnByteOrder() ? ValueOrder.FOREIGN : ValueOrder.ANY);
     }
     return view;
@@ -73,27 +72,9 @@ final class Buffers {
     return buffer instanceof ByteBuffer bytes && bytes.order() != ByteOrder.nativeOrder();
   }
 
-  /** For a {@code use} that keeps no record of the order, so that no reader could check it. */
-  static Region inNativeOrder(Region items, String use) {
-    if (items.order() == ValueOrder.FOREIGN && items.size() > 0) {
-      throw ValueOrder.needsNative(use);
-    }
-    return items;
-  }
-
   /** Whether two arguments are one buffer. NIO buffers are equal when only their contents are. */
   static boolean isSame(@Nullable Object first, @Nullable Object second) {
     return first == second && first != null;
-  }
-
-  /** The packed bytes in memory of their own. */
-  static Region copyOf(Region data) {
-    Scope held = ArenaHolds.acquire(data.scope());
-    try {
-      return data.copy();
-    } finally {
-      ArenaHolds.release(held);
-    }
   }
 
   /** As in Open MPI, any array or buffer can be sent as plain bytes. */
@@ -130,8 +111,15 @@ final class Buffers {
     return ((CharBuffer) buffer).order();
   }
 
-  /** All of the buffer in its own byte order, leaving the original's position alone. */
-  static ByteBuffer wholeView(ByteBuffer buffer) {
-    return buffer.duplicate().clear().order(buffer.order());
+  /**
+   * All of a buffer for an accessor of {@code type}, leaving the original's position alone. One in
+   * foreign order is refused: it may be a view of native values, as {@code slice()} and {@code
+   * wrap} return, or hold values in its own order.
+   */
+  static ByteBuffer nativeView(ByteBuffer buffer, Datatype type) {
+    if (isForeign(buffer) && Datatype.mapOf(type).dependsOnByteOrder()) {
+      throw Errhandler.raise(ValueOrder.needsNative("a view of a record or a complex number"));
+    }
+    return buffer.duplicate().clear().order(ByteOrder.nativeOrder());
   }
 }

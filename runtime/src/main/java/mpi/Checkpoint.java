@@ -4,8 +4,11 @@ import dev.rankwire.runtime.checkpoint.Checkpoints;
 import dev.rankwire.runtime.checkpoint.RegisteredBuffers;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import java.nio.file.Path;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Saves a program's state to a folder, and restores it in the job's next attempt.
@@ -61,7 +64,7 @@ public final class Checkpoint {
    * @return this checkpoint
    */
   public Checkpoint register(String name, Object buffer) throws MPIException {
-    comm.run(() -> contents.put(name, buffer == null ? null : Buffers.untyped(buffer)));
+    comm.run(() -> contents.put(name, regionOf(buffer)));
     return this;
   }
 
@@ -83,13 +86,21 @@ public final class Checkpoint {
   /**
    * Fills the registered buffers from the newest complete checkpoint. One that is torn or corrupt
    * is skipped with a warning. One of another number of ranks, or that lacks a registered buffer or
-   * has it at another length, is refused. It may hold buffers that are not registered.
+   * has it at another length or in another byte order, is refused. It may hold buffers that are not
+   * registered.
    *
    * @return false, with the buffers untouched, if none was ever completed
    * @throws MPIException of class {@link MPI#ERR_IO} if there are checkpoints and all are damaged
    */
   public boolean restore() throws MPIException {
     return guard(comm, () -> checkpoints.restore(contents));
+  }
+
+  private static @Nullable Region regionOf(@Nullable Object buffer) {
+    if (buffer instanceof byte[] || buffer instanceof boolean[]) {
+      return Region.of(buffer).inOrder(ValueOrder.ANY);
+    }
+    return buffer == null ? null : Buffers.untyped(buffer);
   }
 
   /** Not {@link Comm#call}, whose lock would stop the rank's other threads for the whole write. */

@@ -5,6 +5,7 @@ import dev.rankwire.runtime.collective.schedule.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.progress.Progress;
@@ -122,7 +123,7 @@ final class CollectiveCalls {
       Region mine =
           isMember(root) ? sourceOrInPlace(sendbuf, sendcount, sendtype, all != null) : null;
       if (all != null && mine != null && mustCopy(form, sendbuf, recvbuf)) {
-        mine = Buffers.copyOf(mine);
+        mine = ArenaHolds.copyOf(mine);
       }
       return launch(form, collectives.gatherv(mine, all, root));
     } catch (MpiFailure e) {
@@ -218,7 +219,7 @@ final class CollectiveCalls {
       Region[] all = targets.varying(size, recvbuf, recvcounts, rdispls, recvtype);
       Region mine = sourceOrInPlace(sendbuf, sendcount, sendtype, true);
       if (mine != null && mustCopy(form, sendbuf, recvbuf)) {
-        mine = Buffers.copyOf(mine);
+        mine = ArenaHolds.copyOf(mine);
       }
       return launch(form, collectives.allgatherv(mine, all));
     } catch (MpiFailure e) {
@@ -672,13 +673,13 @@ final class CollectiveCalls {
     } else if (form == Form.PERSISTENT) {
       throw new MpiFailure(ErrorClass.BUFFER, "both buffers are the same; call the in-place form");
     }
-    return Buffers.copyOf(send);
+    return ArenaHolds.copyOf(send);
   }
 
   private static Region[] unaliased(
       Form form, Region[] send, @Nullable Object sendbuf, @Nullable Object recvbuf) {
     return mustCopy(form, sendbuf, recvbuf)
-        ? Arrays.stream(send).map(Buffers::copyOf).toArray(Region[]::new)
+        ? Arrays.stream(send).map(ArenaHolds::copyOf).toArray(Region[]::new)
         : send;
   }
 

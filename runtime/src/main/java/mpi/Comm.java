@@ -2,6 +2,7 @@ package mpi;
 
 import static mpi.CollectiveCalls.IN_PLACE;
 
+import dev.rankwire.runtime.attribute.Attributes;
 import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -40,7 +41,7 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Asks {@link Intracomm#splitType} for the ranks that can share memory: those of one pod. */
   public static final int TYPE_SHARED = 0;
 
-  private static final Attributes.Keys<Comm> KEYS = new Attributes.Keys<>();
+  private static final KeyvalCalls<Comm> KEYS = new KeyvalCalls<>();
 
   /** What only a usable communicator has. */
   private record Live(
@@ -59,7 +60,7 @@ public abstract class Comm implements Freeable, Cloneable {
     }
   }
 
-  private final Attributes<Comm> attributes = new Attributes<>(KEYS);
+  private final Attributes<Comm> attributes = KEYS.newAttributes();
   private @Nullable Live live;
 
   /** Outlasts {@link #free}, for the requests that are still active. */
@@ -245,7 +246,7 @@ public abstract class Comm implements Freeable, Cloneable {
    * Finalize.
    */
   public static int createKeyval(AttributeCallbacks<Comm> callbacks) throws MPIException {
-    return KEYS.create(Errhandler.given(callbacks, "the callbacks"));
+    return KEYS.create(callbacks);
   }
 
   /** Frees a key. Attributes that already have it stay. */
@@ -272,7 +273,7 @@ public abstract class Comm implements Freeable, Cloneable {
         case MPI.IO -> MPI.ANY_SOURCE;
         case MPI.WTIME_IS_GLOBAL -> 0;
         case MPI.APPNUM -> current.rank().bootstrap().appNumber();
-        case MPI.LASTUSEDCODE -> ErrorCodes.lastUsed();
+        case MPI.LASTUSEDCODE -> MPIException.CODES.lastUsed();
         case MPI.UNIVERSE_SIZE -> current.rank().bootstrap().universeSize();
         default -> attributes.get(keyval);
       };
@@ -668,7 +669,7 @@ public abstract class Comm implements Freeable, Cloneable {
   public final long pack(Object inbuf, long incount, Datatype type, Object outbuf, long position)
       throws MPIException {
     live();
-    return call(() -> Packing.pack(inbuf, incount, type, outbuf, position));
+    return call(() -> PackCalls.pack(inbuf, incount, type, outbuf, position));
   }
 
   /** Unpacks items from {@code position}, and returns the position after them. */
@@ -681,7 +682,7 @@ public abstract class Comm implements Freeable, Cloneable {
   public final long unpack(Object inbuf, long position, Object outbuf, long outcount, Datatype type)
       throws MPIException {
     live();
-    return call(() -> Packing.unpack(inbuf, position, outbuf, outcount, type));
+    return call(() -> PackCalls.unpack(inbuf, position, outbuf, outcount, type));
   }
 
   /** The bytes that {@link #pack} writes, or {@link MPI#UNDEFINED} beyond an int. */

@@ -6,11 +6,16 @@ import static mpi.TypeArguments.filled;
 import static mpi.TypeArguments.leading;
 import static mpi.TypeArguments.lengthOf;
 import static mpi.TypeArguments.listOf;
+import static mpi.TypeArguments.slowestFirst;
 import static mpi.TypeArguments.widened;
 
+import dev.rankwire.runtime.attribute.Attributes;
+import dev.rankwire.runtime.datatype.ArrayTypes;
+import dev.rankwire.runtime.datatype.Axis;
 import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.datatype.TypeConstructors;
 import dev.rankwire.runtime.datatype.TypeMap;
+import dev.rankwire.runtime.datatype.TypeTree;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Element;
@@ -18,6 +23,7 @@ import dev.rankwire.runtime.reduction.Operand;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,17 +57,21 @@ public final class Datatype implements Freeable, Cloneable {
 
   /** What stays the same for the life of a datatype, and outlives its handle. */
   private record Recipe(
-      TypeMap map,
+      TypeTree tree,
       Element base,
       Combiner combiner,
       List<Long> integers,
       List<Long> addresses,
       List<Recipe> parts,
-      @Nullable Datatype predefined) {}
+      @Nullable Datatype predefined) {
+    TypeMap map() {
+      return tree.map();
+    }
+  }
 
-  private static final Attributes.Keys<Datatype> KEYS = new Attributes.Keys<>();
+  private static final KeyvalCalls<Datatype> KEYS = new KeyvalCalls<>();
 
-  private final Attributes<Datatype> attributes = new Attributes<>(KEYS);
+  private final Attributes<Datatype> attributes = KEYS.newAttributes();
   private final @Nullable Operand operand;
 
   /** Null in {@link MPI#DATATYPE_NULL}, and once freed. */
@@ -83,7 +93,15 @@ public final class Datatype implements Freeable, Cloneable {
     TypeMap map = TypeMap.of(basic);
     this.name = name;
     operand = Operand.valueOf(basic.name());
-    recipe = new Recipe(map, base, Combiner.NAMED, List.of(), List.of(), List.of(), this);
+    recipe =
+        new Recipe(
+            new TypeTree.Predefined(map),
+            base,
+            Combiner.NAMED,
+            List.of(),
+            List.of(),
+            List.of(),
+            this);
     committed = map;
   }
 
@@ -171,7 +189,7 @@ public final class Datatype implements Freeable, Cloneable {
 
   /** A copy with the same attributes, committed if this one is. */
   public Datatype dup() throws MPIException {
-    Datatype copy = derive(Combiner.DUP, this, () -> mapOf(this), List.of(), List.of());
+    Datatype copy = derive(Combiner.DUP, this, old -> old, List.of(), List.of());
     copy.committed = committed;
     Errhandler.guard(() -> attributes.copyTo(this, copy.attributes));
     return copy;
@@ -187,7 +205,7 @@ public final class Datatype implements Freeable, Cloneable {
     return derive(
         Combiner.CONTIGUOUS,
         oldType,
-        () -> TypeConstructors.contiguous(count, mapOf(oldType)),
+        old -> TypeConstructors.contiguous(count, old),
         List.of(count),
         List.of());
   }
@@ -204,7 +222,7 @@ public final class Datatype implements Freeable, Cloneable {
     return derive(
         Combiner.VECTOR,
         oldType,
-        () -> TypeConstructors.vector(count, blockLength, inBytes(stride, oldType), mapOf(oldType)),
+        old -> TypeConstructors.vector(count, blockLength, inBytes(stride, old), old),
         List.of(count, blockLength, stride),
         List.of());
   }
@@ -221,7 +239,7 @@ public final class Datatype implements Freeable, Cloneable {
     return derive(
         Combiner.HVECTOR,
         oldType,
-        () -> TypeConstructors.vector(count, blockLength, stride, mapOf(oldType)),
+        old -> TypeConstructors.vector(count, blockLength, stride, old),
         List.of(count, blockLength),
         List.of(stride));
   }
@@ -230,11 +248,12 @@ public final class Datatype implements Freeable, Cloneable {
   public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
       throws MPIException {
     int count = lengthOf(blockLengths);
+    int[] lengths = blockLengths.clone();
     int[] starts = leading(displacements, count);
     return derive(
         Combiner.INDEXED,
         oldType,
-        () -> blocks(blockLengths, inBytes(starts, oldType), oldType),
+        old -> blocks(lengths, inBytes(starts, old), old),
         listOf(new int[] {count}, blockLengths, starts),
         List.of());
   }
@@ -249,22 +268,25 @@ public final class Datatype implements Freeable, Cloneable {
   public static Datatype createHIndexed(int[] blockLengths, long[] displacements, Datatype oldType)
       throws MPIException {
     int count = lengthOf(blockLengths);
+    int[] lengths = blockLengths.clone();
+    long[] starts = leading(displacements, count);
     return derive(
         Combiner.HINDEXED,
         oldType,
-        () -> blocks(blockLengths, displacements, oldType),
+        old -> blocks(lengths, starts, old),
         listOf(new int[] {count}, blockLengths),
-        addresses(displacements, count));
+        addresses(starts));
   }
 
   /** Blocks of one length, each at a displacement in items. */
   public static Datatype createIndexedBlock(int blockLength, int[] displacements, Datatype oldType)
       throws MPIException {
     int count = lengthOf(displacements);
+    int[] starts = displacements.clone();
     return derive(
         Combiner.INDEXED_BLOCK,
         oldType,
-        () -> blocks(filled(count, blockLength), inBytes(displacements, oldType), oldType),
+        old -> blocks(filled(count, blockLength), inBytes(starts, old), old),
         listOf(new int[] {count, blockLength}, displacements),
         List.of());
   }
@@ -279,12 +301,13 @@ public final class Datatype implements Freeable, Cloneable {
   public static Datatype createHIndexedBlock(
       int blockLength, long[] displacements, Datatype oldType) throws MPIException {
     int count = Errhandler.given(displacements, "the array of displacements").length;
+    long[] starts = displacements.clone();
     return derive(
         Combiner.HINDEXED_BLOCK,
         oldType,
-        () -> blocks(filled(count, blockLength), displacements, oldType),
+        old -> blocks(filled(count, blockLength), starts, old),
         listOf(new int[] {count, blockLength}),
-        addresses(displacements, count));
+        addresses(starts));
   }
 
   /** Blocks that each have their own datatype and a displacement in bytes. */
@@ -298,17 +321,22 @@ public final class Datatype implements Freeable, Cloneable {
       throws MPIException {
     int count = lengthOf(blockLengths);
     checkLength(Errhandler.given(types, "the array of datatypes").length, count);
-    List<Long> starts = addresses(displacements, count);
-    TypeMap map =
-        build(() -> TypeConstructors.struct(blockLengths, displacements, i -> mapOf(types[i])));
+    long[] starts = leading(displacements, count);
+    TypeTree tree =
+        build(
+            () ->
+                new TypeTree.Struct(
+                    blockLengths,
+                    starts,
+                    Arrays.stream(types, 0, count).map(Datatype::treeOf).toList()));
     List<Recipe> parts = Arrays.stream(types, 0, count).map(Datatype::live).toList();
     return new Datatype(
         new Recipe(
-            map,
+            tree,
             Element.BYTE,
             Combiner.STRUCT,
             listOf(new int[] {count}, blockLengths),
-            starts,
+            addresses(starts),
             parts,
             null));
   }
@@ -323,7 +351,7 @@ public final class Datatype implements Freeable, Cloneable {
     return derive(
         Combiner.RESIZED,
         oldType,
-        () -> TypeConstructors.resized(mapOf(oldType), lb, extent),
+        old -> TypeConstructors.resized(old, lb, extent),
         List.of(),
         List.of(lb, extent));
   }
@@ -343,9 +371,12 @@ public final class Datatype implements Freeable, Cloneable {
             leading(subsizes, dims),
             leading(starts, dims),
             new int[] {order});
-    Supplier<TypeMap> map =
-        () -> ArrayTypes.of(ArrayTypes.box(sizes, subsizes, starts), order, oldType);
-    return derive(Combiner.SUBARRAY, oldType, map, integers, List.of());
+    return deriveArray(
+        Combiner.SUBARRAY,
+        oldType,
+        () -> ArrayTypes.subarray(sizes, subsizes, starts),
+        order,
+        integers);
   }
 
   /**
@@ -375,13 +406,12 @@ public final class Datatype implements Freeable, Cloneable {
             leading(blockLengths, dims),
             ranks,
             new int[] {order});
-    Supplier<TypeMap> map =
-        () ->
-            ArrayTypes.of(
-                ArrayTypes.share(size, rank, sizes, distributions, blockLengths, ranks),
-                order,
-                oldType);
-    return derive(Combiner.DARRAY, oldType, map, integers, List.of());
+    return deriveArray(
+        Combiner.DARRAY,
+        oldType,
+        () -> ArrayTypes.darray(size, rank, sizes, distributions, blockLengths, ranks),
+        order,
+        integers);
   }
 
   /** The predefined datatype of {@code bytes} in one of the {@code MPI.TYPECLASS_} classes. */
@@ -425,7 +455,7 @@ public final class Datatype implements Freeable, Cloneable {
 
   /** The bytes that {@link #packExternal} writes for {@code count} items. */
   public long packExternalSize(String representation, long count) throws MPIException {
-    return Errhandler.guard(() -> Packing.externalSize(representation, count, this));
+    return Errhandler.guard(() -> PackCalls.externalSize(representation, count, this));
   }
 
   /**
@@ -437,7 +467,7 @@ public final class Datatype implements Freeable, Cloneable {
       String representation, Object inbuf, long count, Object outbuf, long position)
       throws MPIException {
     return Errhandler.guard(
-        () -> Packing.packExternal(representation, inbuf, count, this, outbuf, position));
+        () -> PackCalls.packExternal(representation, inbuf, count, this, outbuf, position));
   }
 
   /** The reverse of {@link #packExternal}. */
@@ -445,7 +475,7 @@ public final class Datatype implements Freeable, Cloneable {
       String representation, Object inbuf, long position, Object outbuf, long count)
       throws MPIException {
     return Errhandler.guard(
-        () -> Packing.unpackExternal(representation, inbuf, position, outbuf, count, this));
+        () -> PackCalls.unpackExternal(representation, inbuf, position, outbuf, count, this));
   }
 
   /** Names the datatype. A name is cut to fewer than {@link MPI#MAX_OBJECT_NAME} characters. */
@@ -467,7 +497,7 @@ public final class Datatype implements Freeable, Cloneable {
 
   /** A key for attributes with callbacks. */
   public static int createKeyval(AttributeCallbacks<Datatype> callbacks) throws MPIException {
-    return KEYS.create(Errhandler.given(callbacks, "the callbacks"));
+    return KEYS.create(callbacks);
   }
 
   /** Frees a key. Attributes that already have it stay. */
@@ -508,10 +538,14 @@ public final class Datatype implements Freeable, Cloneable {
 
   /** The map of an argument that need not be committed. */
   static TypeMap mapOf(@Nullable Datatype type) {
+    return treeOf(type).map();
+  }
+
+  static TypeTree treeOf(@Nullable Datatype type) {
     if (type == null || type.recipe == null) {
       throw unusable(type);
     }
-    return type.recipe.map();
+    return type.recipe.tree();
   }
 
   private static MpiFailure unusable(@Nullable Datatype type) {
@@ -552,16 +586,26 @@ public final class Datatype implements Freeable, Cloneable {
   private static Datatype derive(
       Combiner combiner,
       Datatype oldType,
-      Supplier<TypeMap> constructor,
+      UnaryOperator<TypeMap> constructor,
       List<Long> integers,
       List<Long> addresses) {
-    TypeMap map = build(constructor);
+    TypeTree tree = build(() -> new TypeTree.Derived(treeOf(oldType), constructor));
     Recipe old = oldType.live();
     return new Datatype(
-        new Recipe(map, old.base(), combiner, integers, addresses, List.of(old), null));
+        new Recipe(tree, old.base(), combiner, integers, addresses, List.of(old), null));
   }
 
-  private static TypeMap build(Supplier<TypeMap> constructor) {
+  private static Datatype deriveArray(
+      Combiner combiner,
+      Datatype oldType,
+      Supplier<List<Axis>> selection,
+      int order,
+      List<Long> integers) {
+    List<Axis> axes = build(() -> slowestFirst(selection.get(), order));
+    return derive(combiner, oldType, old -> TypeConstructors.array(axes, old), integers, List.of());
+  }
+
+  private static <T> T build(Supplier<T> constructor) {
     try {
       return Errhandler.guard(constructor);
     } catch (ArithmeticException e) {
@@ -569,16 +613,15 @@ public final class Datatype implements Freeable, Cloneable {
     }
   }
 
-  private static TypeMap blocks(int[] blockLengths, long[] displacements, Datatype oldType) {
-    TypeMap old = mapOf(oldType);
+  private static TypeMap blocks(int[] blockLengths, long[] displacements, TypeMap old) {
     return TypeConstructors.struct(blockLengths, displacements, i -> old);
   }
 
-  private static long inBytes(long items, Datatype type) {
-    return Math.multiplyExact(items, mapOf(type).extent());
+  private static long inBytes(long items, TypeMap type) {
+    return Math.multiplyExact(items, type.extent());
   }
 
-  private static long[] inBytes(int[] items, Datatype type) {
+  private static long[] inBytes(int[] items, TypeMap type) {
     return Arrays.stream(items).mapToLong(item -> inBytes(item, type)).toArray();
   }
 }

@@ -3,7 +3,10 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 
-/** A view of one {@link MPI#DOUBLE_COMPLEX} in a buffer. An index counts complex numbers. */
+/**
+ * A view of one {@link MPI#DOUBLE_COMPLEX} in a buffer. An index counts complex numbers. A {@code
+ * ByteBuffer} must be in native byte order.
+ */
 public final class DoubleComplex {
   private final DoubleBuffer parts;
 
@@ -32,7 +35,7 @@ public final class DoubleComplex {
   }
 
   public static DoubleComplex get(ByteBuffer buffer, int index) {
-    return get(Buffers.wholeView(buffer).asDoubleBuffer(), index);
+    return get(Buffers.nativeView(buffer, MPI.DOUBLE_COMPLEX).asDoubleBuffer(), index);
   }
 
   public double getReal() {

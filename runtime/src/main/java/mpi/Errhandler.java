@@ -139,8 +139,4 @@ public final class Errhandler {
     }
     return argument;
   }
-
-  static MpiFailure callbackFailed(String callback, Throwable thrown) {
-    return new MpiFailure(ErrorClass.OTHER, callback + " threw " + thrown, thrown);
-  }
 }

@@ -7,6 +7,7 @@ import dev.rankwire.runtime.io.FileCall;
 import dev.rankwire.runtime.io.FilePosition;
 import dev.rankwire.runtime.io.MemoryItems;
 import dev.rankwire.runtime.io.OpenFile;
+import dev.rankwire.runtime.io.StoredTypes;
 import dev.rankwire.runtime.io.ViewMap;
 import dev.rankwire.runtime.io.Whence;
 import dev.rankwire.runtime.memory.Region;
@@ -99,7 +100,7 @@ public final class File {
   /** Makes a representation known to {@link #setView} in this process, for good. */
   public static void registerDatarep(String datarep, DataRepresentation representation)
       throws MPIException {
-    withoutFile(() -> StoredTypes.register(datarep, representation));
+    withoutFile(() -> DataRepresentations.register(datarep, representation));
   }
 
   /** Collective: cuts or extends the file. The pointers stay where they are. */
@@ -155,13 +156,17 @@ public final class File {
               () -> {
                 Datatype.committed(etype);
                 Datatype.committed(filetype);
-                StoredTypes types = StoredTypes.named(datarep);
-                return new ViewMap(start, types.mapOf(etype), types.mapOf(filetype), datarep);
+                StoredTypes types = DataRepresentations.named(datarep);
+                return new ViewMap(
+                    start,
+                    types.mapOf(Datatype.treeOf(etype)),
+                    types.mapOf(Datatype.treeOf(filetype)),
+                    datarep);
               },
               () -> Info.hints(info));
           Supplier<Datatype> unit = etype.retained();
           Supplier<Datatype> tile = filetype.retained();
-          stored = StoredTypes.named(datarep);
+          stored = DataRepresentations.named(datarep);
           view = () -> new FileView(start, handleOf(unit.get()), handleOf(tile.get()), datarep);
         });
   }
@@ -536,7 +541,7 @@ public final class File {
 
   /** A datatype's extent in the file, in bytes. */
   public long getTypeExtentBytes(Datatype type) throws MPIException {
-    return call(_ -> stored.mapOf(type).extent());
+    return call(_ -> stored.mapOf(Datatype.treeOf(type)).extent());
   }
 
   /** Collective: whether each read and write happens as a whole, before or after any other. */
@@ -580,11 +585,15 @@ public final class File {
   }
 
   private Supplier<MemoryItems> reading(@Nullable Object buf, long count, Datatype type) {
-    return () -> stored.items(false, Buffers.target(new Region(), buf, count, type), count, type);
+    return () ->
+        stored.items(
+            false, Buffers.target(new Region(), buf, count, type), count, Datatype.treeOf(type));
   }
 
   private Supplier<MemoryItems> writing(@Nullable Object buf, long count, Datatype type) {
-    return () -> stored.items(true, Buffers.source(new Region(), buf, count, type), count, type);
+    return () ->
+        stored.items(
+            true, Buffers.source(new Region(), buf, count, type), count, Datatype.treeOf(type));
   }
 
   private static Function<OpenFile, FilePosition> at(long offset) {

@@ -3,7 +3,10 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 
-/** A view of one {@link MPI#FLOAT_COMPLEX} in a buffer. An index counts complex numbers. */
+/**
+ * A view of one {@link MPI#FLOAT_COMPLEX} in a buffer. An index counts complex numbers. A {@code
+ * ByteBuffer} must be in native byte order.
+ */
 public final class FloatComplex {
   private final FloatBuffer parts;
 
@@ -32,7 +35,7 @@ public final class FloatComplex {
   }
 
   public static FloatComplex get(ByteBuffer buffer, int index) {
-    return get(Buffers.wholeView(buffer).asFloatBuffer(), index);
+    return get(Buffers.nativeView(buffer, MPI.FLOAT_COMPLEX).asFloatBuffer(), index);
   }
 
   public float getReal() {

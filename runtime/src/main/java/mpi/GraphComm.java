@@ -61,7 +61,7 @@ public final class GraphComm extends Intracomm {
   /** The rank that the caller would have in such a graph, or {@link MPI#UNDEFINED}. */
   public int map(int[] index, int[] edges) throws MPIException {
     return placeAmong(
-        call(() -> Graphs.checked(index, edges)).getIndexCount(), ErrorClass.TOPOLOGY);
+        call(() -> GraphArguments.checked(index, edges)).getIndexCount(), ErrorClass.TOPOLOGY);
   }
 
   @Override

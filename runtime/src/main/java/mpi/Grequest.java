@@ -110,7 +110,7 @@ public final class Grequest extends Request {
     try {
       callback.run();
     } catch (RuntimeException e) {
-      throw Errhandler.callbackFailed("a generalized request's callback", e);
+      throw MpiFailure.fromCallback("a generalized request's callback", e);
     }
   }
 }

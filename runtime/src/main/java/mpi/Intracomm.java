@@ -99,7 +99,7 @@ public class Intracomm extends Comm {
   /** The first ranks as a graph. Node i's neighbours end at {@code index[i]} in {@code edges}. */
   public final GraphComm createGraph(int[] index, int[] edges, boolean reorder)
       throws MPIException {
-    GraphParms graph = call(() -> Graphs.checked(index, edges));
+    GraphParms graph = call(() -> GraphArguments.checked(index, edges));
     int place = placeAmong(graph.getIndexCount(), ErrorClass.TOPOLOGY);
     return split(new GraphComm(graph, null), place == MPI.UNDEFINED ? place : 0, place);
   }
@@ -117,7 +117,7 @@ public class Intracomm extends Comm {
       boolean reorder)
       throws MPIException {
     return withNeighbors(
-        info, () -> Graphs.distribute(this, sources, degrees, destinations, weights));
+        info, () -> GraphArguments.distribute(this, sources, degrees, destinations, weights));
   }
 
   /** The same without weights. */
@@ -137,7 +137,9 @@ public class Intracomm extends Comm {
       boolean reorder)
       throws MPIException {
     return withNeighbors(
-        info, () -> Graphs.adjacent(getSize(), sources, sourceWeights, destinations, destWeights));
+        info,
+        () ->
+            GraphArguments.adjacent(getSize(), sources, sourceWeights, destinations, destWeights));
   }
 
   /** The same without weights. */

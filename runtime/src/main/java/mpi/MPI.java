@@ -3,11 +3,14 @@ package mpi;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.bootstrap.BootstrapException;
 import dev.rankwire.runtime.bootstrap.LauncherDetection;
+import dev.rankwire.runtime.datatype.ArrayTypes;
 import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.ErrorCodes;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.DirectBuffers;
 import dev.rankwire.runtime.memory.Element;
+import dev.rankwire.runtime.messaging.BufferedSends;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.registry.Registry;
@@ -130,10 +133,10 @@ public final class MPI {
   // Arguments of datatype constructors.
   public static final int ORDER_C = 0;
   public static final int ORDER_FORTRAN = 1;
-  public static final int DISTRIBUTE_BLOCK = 0;
-  public static final int DISTRIBUTE_CYCLIC = 1;
-  public static final int DISTRIBUTE_NONE = 2;
-  public static final int DISTRIBUTE_DFLT_DARG = -1;
+  public static final int DISTRIBUTE_BLOCK = ArrayTypes.DISTRIBUTE_BLOCK;
+  public static final int DISTRIBUTE_CYCLIC = ArrayTypes.DISTRIBUTE_CYCLIC;
+  public static final int DISTRIBUTE_NONE = ArrayTypes.DISTRIBUTE_NONE;
+  public static final int DISTRIBUTE_DFLT_DARG = ArrayTypes.DISTRIBUTE_DFLT_DARG;
   public static final int TYPECLASS_INTEGER = 1;
   public static final int TYPECLASS_REAL = 2;
   public static final int TYPECLASS_COMPLEX = 3;
@@ -172,7 +175,7 @@ public final class MPI {
   public static final int WIN_SEPARATE = 1;
 
   /** The bytes of the attached buffer that a buffered send takes besides its data. */
-  public static final int BSEND_OVERHEAD = 64;
+  public static final int BSEND_OVERHEAD = BufferedSends.OVERHEAD_BYTES;
 
   // Limits on strings.
   public static final int MAX_OBJECT_NAME = 128;
@@ -421,27 +424,28 @@ public final class MPI {
 
   /** A new error class, for this rank alone. */
   public static int addErrorClass() throws MPIException {
-    return ErrorCodes.addClass();
+    return MPIException.CODES.addClass();
   }
 
   /** A new error code in a class, for this rank alone. */
   public static int addErrorCode(int errorClass) throws MPIException {
-    return ErrorCodes.addCode(errorClass);
+    return Errhandler.guard(() -> MPIException.CODES.addCode(errorClass));
   }
 
   /** Sets the text of an added class or code. */
   public static void addErrorString(int errorCode, String text) throws MPIException {
-    ErrorCodes.describe(errorCode, Errhandler.given(text, "the text"));
+    Errhandler.guard(
+        () -> MPIException.CODES.describe(errorCode, Errhandler.present(text, "the text")));
   }
 
   /** The class of an error code. */
   public static int getErrorClass(int errorCode) throws MPIException {
-    return ErrorCodes.classOf(errorCode);
+    return Errhandler.guard(() -> MPIException.CODES.classOf(errorCode));
   }
 
   /** The text of an error code. */
   public static String getErrorString(int errorCode) throws MPIException {
-    return ErrorCodes.textOf(errorCode);
+    return Errhandler.guard(() -> MPIException.CODES.textOf(errorCode));
   }
 
   /** A direct buffer in native byte order. */

@@ -1,12 +1,16 @@
 package mpi;
 
 import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.ErrorCodes;
 import dev.rankwire.runtime.error.MpiFailure;
 import org.jspecify.annotations.Nullable;
 
 /** An MPI error, thrown unless the error handler in force ends the job. It is unchecked. */
 public final class MPIException extends RuntimeException {
   private static final long serialVersionUID = 1L;
+
+  /** The error classes and codes of this process. */
+  static final ErrorCodes CODES = new ErrorCodes();
 
   private final int errorCode;
   private final int errorClass;
@@ -27,8 +31,7 @@ public final class MPIException extends RuntimeException {
   public MPIException(int errorCode, String message) {
     super(message);
     this.errorCode = errorCode;
-    this.errorClass =
-        ErrorCodes.exists(errorCode) ? ErrorCodes.classOf(errorCode) : MPI.ERR_UNKNOWN;
+    this.errorClass = CODES.exists(errorCode) ? CODES.classOf(errorCode) : MPI.ERR_UNKNOWN;
   }
 
   static MPIException of(MpiFailure failure) {

@@ -7,7 +7,9 @@ import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.reduction.Reduction;
+import dev.rankwire.runtime.reduction.UserReduction;
 import java.nio.ByteBuffer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An associative operation for reductions: predefined, like {@link MPI#SUM}, or the program's. */
@@ -103,11 +105,24 @@ public final class Op implements Freeable {
     if (last == null || last.type() != type) {
       last =
           new Binding(
-              type,
-              Reduction.user(new UserReduction(op.function, type), itemBytes, op.commutative));
+              type, Reduction.user(operationOf(op.function, type), itemBytes, op.commutative));
       op.lastBinding = last;
     }
     return last.reduction();
+  }
+
+  private static UserReduction operationOf(UserFunction function, Datatype type) {
+    Supplier<Datatype> handle = type.retained();
+    return new UserReduction(
+        (in, inOut, count) -> {
+          if (in instanceof ByteBuffer inBytes && inOut instanceof ByteBuffer inOutBytes) {
+            function.call(inBytes, inOutBytes, count, handle.get());
+          } else {
+            function.call(in, inOut, count, handle.get());
+          }
+        },
+        Datatype.committed(type),
+        function.takesArrays() ? type.base() : null);
   }
 
   private static UserFunction adapt(Function lambda) {

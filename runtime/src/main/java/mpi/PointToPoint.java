@@ -119,7 +119,8 @@ final class PointToPoint {
           ArenaHolds.acquire(incoming(view, recvbuf, recvcount, recvtype, source, recvtag).scope());
       Region data = outgoing(view, sendbuf, sendcount, sendtype, dest, sendtag);
       boolean replaces = Buffers.isSame(sendbuf, recvbuf) && sendtype == recvtype;
-      Operation send = post(Mode.STANDARD, replaces ? Buffers.copyOf(data) : data, dest, sendtag);
+      Operation send =
+          post(Mode.STANDARD, replaces ? ArenaHolds.copyOf(data) : data, dest, sendtag);
       Operation receive = post(Buffers.target(view, recvbuf, recvcount, recvtype), source, recvtag);
       completeOrWithdraw(send, receive);
       finish(receive);

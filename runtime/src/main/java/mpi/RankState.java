@@ -4,6 +4,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.CommunicatorCreation;
 import dev.rankwire.runtime.membership.Membership;
+import dev.rankwire.runtime.messaging.BufferedSends;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.progress.Progress;

@@ -52,9 +52,14 @@ public abstract class Struct {
     return getData(buffer, 0);
   }
 
-  /** A view of record {@code index}. Values are in the buffer's byte order. */
+  /**
+   * A view of record {@code index}.
+   *
+   * @throws MPIException of class {@link MPI#ERR_BUFFER} unless the buffer is in native byte order,
+   *     or all fields are bytes
+   */
   public final <T extends Data> T getData(ByteBuffer buffer, int index) throws MPIException {
-    return dataAt(Buffers.wholeView(buffer), Math.multiplyExact(index, getExtent()));
+    return dataAt(Buffers.nativeView(buffer, getType()), Math.multiplyExact(index, getExtent()));
   }
 
   /** A view of the first record in {@code array}. */

@@ -1,6 +1,8 @@
 package mpi;
 
+import dev.rankwire.runtime.datatype.Axis;
 import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
 import java.util.Arrays;
 import java.util.List;
 
@@ -36,9 +38,22 @@ final class TypeArguments {
         .toArray();
   }
 
-  static List<Long> addresses(long[] displacements, int count) {
+  static long[] leading(long[] displacements, int count) {
     checkLength(Errhandler.given(displacements, "the array of displacements").length, count);
-    return Arrays.stream(displacements, 0, count).boxed().toList();
+    return Arrays.copyOf(displacements, count);
+  }
+
+  static List<Long> addresses(long[] displacements) {
+    return Arrays.stream(displacements).boxed().toList();
+  }
+
+  /** The axes of a subarray or darray, with the one that varies fastest last. */
+  static List<Axis> slowestFirst(List<Axis> axes, int order) {
+    if (axes.isEmpty() || (order != MPI.ORDER_C && order != MPI.ORDER_FORTRAN)) {
+      throw new MpiFailure(
+          ErrorClass.ARG, "an array needs a dimension, and ORDER_C or ORDER_FORTRAN");
+    }
+    return order == MPI.ORDER_C ? axes : axes.reversed();
   }
 
   static List<Long> listOf(int[]... arrays) {

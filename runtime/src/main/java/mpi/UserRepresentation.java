@@ -17,7 +17,7 @@ record UserRepresentation(String name, DataRepresentation functions) implements 
   public int bytesOf(BasicType basic) {
     int extent;
     try {
-      extent = functions.extent(StoredTypes.predefined(basic));
+      extent = functions.extent(predefined(basic));
     } catch (RuntimeException | AssertionError e) {
       throw failure("threw " + e, e);
     }
@@ -31,7 +31,7 @@ record UserRepresentation(String name, DataRepresentation functions) implements 
   @Override
   public void convert(
       BasicType basic, int count, MemorySegment memory, MemorySegment stored, boolean writing) {
-    Datatype type = StoredTypes.predefined(basic);
+    Datatype type = predefined(basic);
     ByteBuffer values = memory.asByteBuffer().order(ByteOrder.nativeOrder());
     try {
       if (writing) {
@@ -43,6 +43,22 @@ record UserRepresentation(String name, DataRepresentation functions) implements 
     } catch (RuntimeException | AssertionError e) {
       throw failure("threw " + e, e);
     }
+  }
+
+  private static Datatype predefined(BasicType basic) {
+    return switch (basic) {
+      case BYTE -> MPI.BYTE;
+      case BOOLEAN -> MPI.BOOLEAN;
+      case CHAR -> MPI.CHAR;
+      case SHORT, SHORT_INT -> MPI.SHORT;
+      case INT, INT2 -> MPI.INT;
+      case LONG, LONG_INT -> MPI.LONG;
+      case FLOAT, FLOAT_INT -> MPI.FLOAT;
+      case DOUBLE, DOUBLE_INT -> MPI.DOUBLE;
+      case FLOAT_COMPLEX -> MPI.FLOAT_COMPLEX;
+      case DOUBLE_COMPLEX -> MPI.DOUBLE_COMPLEX;
+      case FLOAT128 -> MPI.FLOAT128;
+    };
   }
 
   private MpiFailure failure(String what, @Nullable Throwable cause) {

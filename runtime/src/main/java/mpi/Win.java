@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.rankwire.runtime.attribute.Attributes;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Element;
@@ -37,7 +38,7 @@ public final class Win implements Freeable {
   /** Makes the constructor do as {@link #allocateShared}. */
   public static final int FLAVOR_SHARED = 1;
 
-  private static final Attributes.Keys<Win> KEYS = new Attributes.Keys<>();
+  private static final KeyvalCalls<Win> KEYS = new KeyvalCalls<>();
 
   /**
    * One rank's part of a shared window.
@@ -54,7 +55,7 @@ public final class Win implements Freeable {
   /** The window's own communicator, whose error handler defers to the window's. */
   private final Intracomm comm = new Intracomm();
 
-  private final Attributes<Win> attributes = new Attributes<>(KEYS);
+  private final Attributes<Win> attributes = KEYS.newAttributes();
   private final Map<String, String> hints = new LinkedHashMap<>();
   private volatile Errhandler errhandler = Errhandler.FATAL;
   private volatile String name = "";
@@ -706,7 +707,7 @@ public final class Win implements Freeable {
 
   /** A key for attributes with a callback for their deletion. Windows are never copied. */
   public static int createKeyval(AttributeCallbacks<Win> callbacks) throws MPIException {
-    return KEYS.create(Errhandler.given(callbacks, "the callbacks"));
+    return KEYS.create(callbacks);
   }
 
   /** Frees a key. Attributes that already have it stay. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.rankwire.runtime.testing.ThreadJob;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -170,25 +171,98 @@ class ByteOrderTest {
         1,
         world -> {
           ByteBuffer value = ints(1).putInt(0, 258);
-          byte[] packed = new byte[4];
+
           assertRefused(() -> world.allReduce(value, 1, MPI.INT, own));
           assertRefused(() -> world.allReduce(value, 1, MPI.INT, MPI.MAX));
           assertRefused(() -> Comm.reduceLocal(value, new int[1], 1, MPI.INT, MPI.BOR));
-          assertRefused(() -> world.pack(value, 1, MPI.INT, packed, 0));
-          assertRefused(() -> world.unpack(packed, 0, value, 1, MPI.INT));
-          assertRefused(() -> MPI.INT.packExternal("external32", value, 1, packed, 0));
+          assertRefused(() -> world.pack(ints(4), 1, MPI.FLOAT128, new byte[16], 0));
           assertRefused(() -> world.send(value.asIntBuffer(), 1, MPI.INT, 0, 0));
           File file = new File(world, folder + "/data", MPI.MODE_CREATE | MPI.MODE_RDWR);
+          assertRefused(() -> file.writeAt(0, value, 1, MPI.INT));
+          assertRefused(() -> file.readAtAll(0, value, 1, MPI.INT));
           for (String representation : List.of("native", "external32")) {
             file.setView(0, MPI.BYTE, MPI.BYTE, representation);
-            assertRefused(() -> file.writeAt(0, value, 1, MPI.INT));
-            assertRefused(() -> file.readAtAll(0, value, 1, MPI.INT));
+
             ByteBuffer back = ints(1);
             file.writeAt(0, value, 4, MPI.BYTE);
             file.readAt(0, back, 4, MPI.BYTE);
             assertThat(back.getInt(0)).isEqualTo(258);
           }
           file.close();
+        });
+  }
+
+  @Test
+  void packingConvertsValuesWhateverBufferHoldsThePackedBytes() {
+    ApiJob.run(
+        1,
+        world -> {
+          for (Object packed : List.of(new byte[4], ints(1), MPI.newByteBuffer(4))) {
+            ByteBuffer back = ints(1);
+            int[] array = {0};
+            world.pack(ints(1).putInt(0, 258), 1, MPI.INT, packed, 0);
+            world.unpack(packed, 0, back, 1, MPI.INT);
+            world.unpack(packed, 0, array, 1, MPI.INT);
+            assertThat(List.of(back.getInt(0), array[0])).containsOnly(258);
+            world.pack(new int[] {259}, 1, MPI.INT, packed, 0);
+            world.sendRecv(packed, 4, MPI.PACKED, 0, 0, array, 1, MPI.INT, 0, 0);
+            assertThat(array).containsExactly(259);
+            assertRefused(
+                () -> world.sendRecv(packed, 4, MPI.PACKED, 0, 0, back, 1, MPI.INT, 0, 0));
+            assertRefused(
+                () -> world.sendRecv(back, 1, MPI.INT, 0, 0, packed, 4, MPI.PACKED, 0, 0));
+          }
+          byte[] external = new byte[4];
+          ByteBuffer back = ints(1);
+          MPI.INT.packExternal("external32", ints(1).putInt(0, 258), 1, external, 0);
+          MPI.INT.unpackExternal("external32", external, 0, back, 1);
+          assertThat(external).containsExactly(0, 0, 1, 2);
+          assertThat(back.getInt(0)).isEqualTo(258);
+        });
+  }
+
+  @Test
+  void anExternal32FileConvertsValues() {
+    ApiJob.run(
+        1,
+        world -> {
+          File file = new File(world, folder + "/data", MPI.MODE_CREATE | MPI.MODE_RDWR);
+          file.setView(0, MPI.INT, MPI.INT, "external32");
+          ByteBuffer back = ints(1);
+          int[] array = {0};
+          file.writeAt(0, ints(1).putInt(0, 258), 1, MPI.INT);
+          file.readAtAll(0, back, 1, MPI.INT);
+          file.readAt(0, array, 1, MPI.INT);
+          file.close();
+          assertThat(Files.readAllBytes(folder.resolve("data"))).containsExactly(0, 0, 1, 2);
+          assertThat(List.of(back.getInt(0), array[0])).containsOnly(258);
+        });
+  }
+
+  @Test
+  void aCheckpointRecordsTheOrderOfAByteBuffer() {
+    ApiJob.run(
+        1,
+        world -> {
+          Checkpoint checkpoint = Checkpoint.open(world, folder);
+          checkpoint.register("data", ints(1).putInt(0, 258)).save();
+          assertRefused(checkpoint.register("data", new int[1])::restore);
+          assertRefused(checkpoint.register("data", MPI.newByteBuffer(4))::restore);
+          byte[] bytes = new byte[4];
+          checkpoint.register("data", bytes).restore();
+          assertThat(ByteBuffer.wrap(bytes).order(FOREIGN).getInt()).isEqualTo(258);
+
+          checkpoint.register("data", MPI.newByteBuffer(4).putInt(0, 259)).save();
+          assertRefused(checkpoint.register("data", ints(1))::restore);
+          int[] array = {0};
+          checkpoint.register("data", array).restore();
+          assertThat(array).containsExactly(259);
+
+          // Bytes of no recorded order, which is also how earlier files hold any ByteBuffer.
+          checkpoint.register("data", bytes).save();
+          ByteBuffer back = ints(1);
+          checkpoint.register("data", back).restore();
+          assertThat(back.getInt(0)).isEqualTo(258);
         });
   }
 
@@ -269,10 +343,14 @@ class ByteOrderTest {
   }
 
   @Test
-  void anAccessorReadsABufferInItsOwnOrder() {
-    ByteBuffer buffer = ints(4).putDouble(0, 1.5);
+  void anAccessorRefusesAViewThatHasLostItsOrder() {
+    ByteBuffer buffer = MPI.newByteBuffer(16).putDouble(0, 1.5);
     assertThat(DoubleComplex.get(buffer).getReal()).isEqualTo(1.5);
     assertThat(MPI.doubleInt.<DoubleInt.Data>getData(buffer).getValue()).isEqualTo(1.5);
+    ByteBuffer view = buffer.duplicate().order(FOREIGN);
+    assertRefused(() -> DoubleComplex.get(view));
+    assertRefused(() -> FloatComplex.get(view));
+    assertRefused(() -> MPI.doubleInt.getData(view));
   }
 
   private static ByteBuffer ints(int count) {

@@ -55,7 +55,7 @@ final class CheckpointFile implements AutoCloseable {
     long position = CheckpointHeader.bytesFor(buffers.keySet());
     for (Map.Entry<String, Region> buffer : buffers.entrySet()) {
       Region data = buffer.getValue();
-      char element = CheckpointHeader.letterOf(data.element());
+      char element = CheckpointHeader.letterOf(data);
       entries.add(
           new CheckpointHeader.Entry(buffer.getKey(), element, data.size(), put(position, data)));
       position += data.size();

@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Element;
+import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -30,7 +32,19 @@ import java.util.zip.CRC32C;
  */
 record CheckpointHeader(long id, int ranks, int rank, List<Entry> entries) {
   /** One buffer. {@code element} is the letter of {@link #letterOf}. */
-  record Entry(String name, char element, long bytes, int checksum) {}
+  record Entry(String name, char element, long bytes, int checksum) {
+    ValueOrder order() {
+      return switch (element) {
+        case 'B', 'Z' -> ValueOrder.ANY;
+        case FOREIGN_BYTES -> ValueOrder.FOREIGN;
+        default -> ValueOrder.NATIVE;
+      };
+    }
+  }
+
+  // Untyped memory that may hold values of several bytes. The JVM's 'B' says nothing of an order.
+  private static final char NATIVE_BYTES = 'n';
+  private static final char FOREIGN_BYTES = 'x';
 
   static final int VERSION = 1;
   static final int PREFIX_BYTES = 20;
@@ -44,9 +58,18 @@ record CheckpointHeader(long id, int ranks, int rank, List<Entry> entries) {
   private static final int MAX_TABLE_BYTES =
       BARE_TABLE_BYTES + MAX_ENTRIES * (BARE_ENTRY_BYTES + MAX_NAME_BYTES);
 
-  /** The letters that the JVM has for the primitive types. */
-  static char letterOf(Element element) {
+  /** The JVM's letter for the primitive type, or one of the two for untyped memory. */
+  static char letterOf(Region buffer) {
+    Element element = buffer.element();
+    if (element == Element.BYTE && buffer.order() != ValueOrder.ANY) {
+      return buffer.order() == ValueOrder.FOREIGN ? FOREIGN_BYTES : NATIVE_BYTES;
+    }
     return element.newArray(0).getClass().componentType().descriptorString().charAt(0);
+  }
+
+  /** Whether a buffer with this letter may stand for one of any type. */
+  static boolean isUntyped(char letter) {
+    return letter == 'B' || letter == NATIVE_BYTES || letter == FOREIGN_BYTES;
   }
 
   /** The length of a header with these names, whatever else it holds. */

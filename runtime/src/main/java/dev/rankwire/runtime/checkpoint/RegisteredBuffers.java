@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ArenaHolds;
-import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import java.nio.file.Path;
@@ -17,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The buffers that one rank has registered, by name. */
 public final class RegisteredBuffers {
-  private static final char UNTYPED = CheckpointHeader.letterOf(Element.BYTE);
-
   private final Map<String, Region> buffers = new LinkedHashMap<>();
 
   /** Replaces any buffer of that name. */
@@ -75,7 +72,7 @@ public final class RegisteredBuffers {
 
   private static void checkFits(
       String name, Region region, CheckpointHeader.@Nullable Entry entry, Path file) {
-    char element = CheckpointHeader.letterOf(region.element());
+    char element = CheckpointHeader.letterOf(region);
     if (entry == null) {
       throw refusal(ErrorClass.ARG, file, "has no buffer named \"" + name + "\"");
     } else if (entry.bytes() != region.size()) {
@@ -84,12 +81,17 @@ public final class RegisteredBuffers {
           file,
           "has %d bytes for \"%s\", but the registered buffer has %d"
               .formatted(entry.bytes(), name, region.size()));
-    } else if (entry.element() != element && entry.element() != UNTYPED && element != UNTYPED) {
+    } else if (entry.element() != element
+        && !CheckpointHeader.isUntyped(entry.element())
+        && !CheckpointHeader.isUntyped(element)) {
       throw refusal(ErrorClass.TYPE, file, "has values of another type for \"" + name + "\"");
-    } else if (region.order() == ValueOrder.FOREIGN
-        && entry.element() != UNTYPED
-        && entry.element() != CheckpointHeader.letterOf(Element.BOOLEAN)) {
-      throw ValueOrder.needsNative("restoring the values of \"" + name + "\"");
+    } else if (entry.bytes() > 0 && entry.order().conflictsWith(region.order())) {
+      throw entry.order() == ValueOrder.FOREIGN
+          ? refusal(
+              ErrorClass.BUFFER,
+              file,
+              "has \"" + name + "\" from a ByteBuffer that was not in ByteOrder.nativeOrder()")
+          : ValueOrder.needsNative("restoring the values of \"" + name + "\"");
     }
   }
 

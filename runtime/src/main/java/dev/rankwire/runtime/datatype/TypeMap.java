@@ -182,6 +182,11 @@ public final class TypeMap implements Layout {
     return alignment > 1;
   }
 
+  /** Whether it has a value of quadruple precision, the only kind that is aligned to 16 bytes. */
+  public boolean holdsFloat128() {
+    return alignment == 16;
+  }
+
   /** The basic values in so many packed bytes, or -1 if the bytes end inside a value. */
   public long elementsIn(long bytes) {
     return new TypeSignature.Repeat(1, signature).elementsIn(bytes);

@@ -16,6 +16,11 @@ public final class MpiFailure extends RuntimeException {
     this.errorClass = errorClass;
   }
 
+  /** The error for an exception that one of the program's callbacks threw. */
+  public static MpiFailure fromCallback(String callback, Throwable thrown) {
+    return new MpiFailure(ErrorClass.OTHER, callback + " threw " + thrown, thrown);
+  }
+
   public ErrorClass errorClass() {
     return errorClass;
   }

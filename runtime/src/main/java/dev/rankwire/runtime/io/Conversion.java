@@ -1,8 +1,10 @@
 package dev.rankwire.runtime.io;
 
+import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.ValueOrder;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -70,6 +72,13 @@ public final class Conversion {
       }
     }
 
+    /** A representation takes and gives values in native order. */
+    private void swapIfForeign(ValueLayout.Run run, MemorySegment values, int count) {
+      if (memory.order() == ValueOrder.FOREIGN) {
+        TypeMap.of(run.basic()).swap(values.address(), count);
+      }
+    }
+
     private void convertRun(ValueLayout.Run run) {
       long present = exhausted ? 0 : (stored.byteSize() - storedDone) / run.storedSize();
       exhausted |= present < run.count();
@@ -79,9 +88,11 @@ public final class Conversion {
         MemorySegment coded = stored.asSlice(storedDone, (long) count * run.storedSize());
         if (writing) {
           memory.read(memoryDone, plain.address(), plain.byteSize());
+          swapIfForeign(run, plain, count);
         }
         representation.convert(run.basic(), count, plain, coded, writing);
         if (!writing) {
+          swapIfForeign(run, plain, count);
           memory.write(memoryDone, plain.address(), plain.byteSize());
         }
         memoryDone += plain.byteSize();

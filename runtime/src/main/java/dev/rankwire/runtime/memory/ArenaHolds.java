@@ -49,6 +49,16 @@ public final class ArenaHolds {
     }
   }
 
+  /** The packed bytes of a program's buffer, in memory of their own. */
+  public static Region copyOf(Region data) {
+    Scope held = acquire(data.scope());
+    try {
+      return data.copy();
+    } finally {
+      release(held);
+    }
+  }
+
   static MpiFailure closed() {
     return new MpiFailure(
         ErrorClass.BUFFER,

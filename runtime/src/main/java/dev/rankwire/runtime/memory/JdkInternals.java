@@ -2,6 +2,8 @@ package dev.rankwire.runtime.memory;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -12,30 +14,34 @@ import sun.reflect.ReflectionFactory;
 
 /**
  * What the JDK's own channels do with a buffer, and no public API offers. It needs no flag and no
- * {@link Unchecked}. Only a program that gives a segment, or reaches back from a slice, loads it.
+ * {@link Unchecked}. On a JDK that lacks any of it, every method throws an {@link MpiFailure}, so a
+ * buffer that cannot be held open is never used. Arrays need none of it.
  */
 @SuppressWarnings("SunApi")
 final class JdkInternals {
-  private static final MethodHandle IS_CLOSEABLE;
-  private static final MethodHandle ACQUIRE;
-  private static final MethodHandle RELEASE;
-  private static final MethodHandle ATTACHMENT;
-  private static final MethodHandle SEGMENT;
+  /** A record, so that the JIT takes its fields for constants. */
+  private record Handles(
+      MethodHandle isCloseable,
+      MethodHandle acquire,
+      MethodHandle release,
+      MethodHandle attachment,
+      MethodHandle segment) {}
+
+  /** Null on a JDK that lacks any of them. Then {@link #ABSENCE} says what is missing. */
+  private static final @Nullable Handles HANDLES;
+
+  private static final @Nullable Throwable ABSENCE;
 
   static {
+    Handles found = null;
+    Throwable absence = null;
     try {
-      Lookup jdk = fullLookup();
-      Class<?> session = Class.forName("jdk.internal.foreign.MemorySessionImpl");
-      IS_CLOSEABLE = method(jdk, session, "isCloseable", boolean.class);
-      ACQUIRE = method(jdk, session, "acquire0", void.class);
-      RELEASE = method(jdk, session, "release0", void.class);
-      ATTACHMENT =
-          method(jdk, Class.forName("sun.nio.ch.DirectBuffer"), "attachment", Object.class);
-      SEGMENT = jdk.findGetter(Buffer.class, "segment", MemorySegment.class);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(
-          "this JDK keeps arenas in an unknown way; use the JDK of Rankwire's distribution", e);
+      found = findHandles();
+    } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
+      absence = e;
     }
+    HANDLES = found;
+    ABSENCE = absence;
   }
 
   private JdkInternals() {}
@@ -43,7 +49,7 @@ final class JdkInternals {
   /** False for the scope of an automatic arena, of the global one, and of a direct buffer. */
   static boolean isCloseable(MemorySegment.Scope scope) {
     try {
-      return (boolean) IS_CLOSEABLE.invokeExact((Object) scope);
+      return (boolean) handles().isCloseable().invokeExact((Object) scope);
     } catch (Throwable e) {
       throw rethrown(e);
     }
@@ -57,7 +63,7 @@ final class JdkInternals {
    */
   static void acquire(MemorySegment.Scope scope) {
     try {
-      ACQUIRE.invokeExact((Object) scope);
+      handles().acquire().invokeExact((Object) scope);
     } catch (Throwable e) {
       throw rethrown(e);
     }
@@ -66,7 +72,7 @@ final class JdkInternals {
   /** Any thread may call it, also for a confined arena. */
   static void release(MemorySegment.Scope scope) {
     try {
-      RELEASE.invokeExact((Object) scope);
+      handles().release().invokeExact((Object) scope);
     } catch (Throwable e) {
       throw rethrown(e);
     }
@@ -75,7 +81,7 @@ final class JdkInternals {
   /** The buffer that a direct slice or view was first made from, if there is one. */
   static @Nullable Object attachmentOf(Buffer direct) {
     try {
-      return (Object) ATTACHMENT.invokeExact((Object) direct);
+      return (Object) handles().attachment().invokeExact((Object) direct);
     } catch (Throwable e) {
       throw rethrown(e);
     }
@@ -84,10 +90,33 @@ final class JdkInternals {
   /** The segment that a buffer was made from, or null. */
   static @Nullable MemorySegment segmentOf(Buffer buffer) {
     try {
-      return (MemorySegment) SEGMENT.invokeExact(buffer);
+      return (MemorySegment) handles().segment().invokeExact(buffer);
     } catch (Throwable e) {
       throw rethrown(e);
     }
+  }
+
+  private static Handles handles() {
+    if (HANDLES == null) {
+      throw new MpiFailure(
+          ErrorClass.UNSUPPORTED_OPERATION,
+          "this JVM offers no way to keep a buffer's memory alive during a call ("
+              + ABSENCE
+              + "); use the JDK of Rankwire's distribution, or a JDK 25 with the module"
+              + " jdk.unsupported");
+    }
+    return HANDLES;
+  }
+
+  private static Handles findHandles() throws ReflectiveOperationException {
+    Lookup jdk = fullLookup();
+    Class<?> session = Class.forName("jdk.internal.foreign.MemorySessionImpl");
+    return new Handles(
+        method(jdk, session, "isCloseable", boolean.class),
+        method(jdk, session, "acquire0", void.class),
+        method(jdk, session, "release0", void.class),
+        method(jdk, Class.forName("sun.nio.ch.DirectBuffer"), "attachment", Object.class),
+        jdk.findGetter(Buffer.class, "segment", MemorySegment.class));
   }
 
   private static Lookup fullLookup() throws ReflectiveOperationException {

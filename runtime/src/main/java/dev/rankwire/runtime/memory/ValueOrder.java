@@ -4,8 +4,8 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 
 /**
- * The byte order of the values in a buffer or a message. Bytes always move as they are, so values
- * may move only between buffers of one order.
+ * The byte order of the values in a buffer or a message. Messages and windows move bytes as they
+ * are, so there values may move only between buffers of one order.
  */
 @SuppressWarnings("EnumOrdinal") // Regions and frames keep it in two bits.
 public enum ValueOrder {
@@ -51,6 +51,16 @@ public enum ValueOrder {
   /** The error for a {@code use} that has to read or make values. */
   public static MpiFailure needsNative(String use) {
     return refusal(use + " needs a buffer in native byte order");
+  }
+
+  /**
+   * Throws unless the order of the items is certain enough to convert them. That of a quadruple is
+   * not, because {@code Float128.put} writes native order into any buffer.
+   */
+  public static void checkConvertible(Region items, boolean holdsFloat128) {
+    if (holdsFloat128 && items.order() == FOREIGN && items.size() > 0) {
+      throw needsNative("converting FLOAT128 values");
+    }
   }
 
   private static MpiFailure refusal(String what) {

@@ -1,28 +1,32 @@
-package mpi;
+package dev.rankwire.runtime.reduction;
 
 import dev.rankwire.runtime.datatype.TypeMap;
+import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.reduction.UserOperation;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Lays packed items out as their datatype says, which is how a program's function expects them. */
-final class UserReduction implements UserOperation {
+public final class UserReduction implements UserOperation {
   /** The most that one call of the function is given, unless a single item is larger. */
   private static final long BATCH_BYTES = 16 << 20;
 
-  private final UserFunction function;
-  private final Supplier<Datatype> type;
-  private final TypeMap map;
-  private final Element base;
+  /** The program's function, which sets each item of {@code inOut} to {@code in op inOut}. */
+  public interface Function {
+    void call(Object in, Object inOut, int count);
+  }
 
-  UserReduction(UserFunction function, Datatype type) {
+  private final Function function;
+  private final TypeMap map;
+  private final @Nullable Element arrayElement;
+
+  /** The function gets arrays of {@code arrayElement}, or byte buffers if that is null. */
+  public UserReduction(Function function, TypeMap map, @Nullable Element arrayElement) {
     this.function = function;
-    this.map = Datatype.committed(type);
-    this.base = type.base();
-    this.type = type.retained();
+    this.map = map;
+    this.arrayElement = arrayElement;
   }
 
   @Override
@@ -33,29 +37,25 @@ final class UserReduction implements UserOperation {
       try {
         combine(in, inOut, done * map.size(), (int) Math.min(batch, count - done));
       } catch (RuntimeException | AssertionError e) {
-        throw Errhandler.callbackFailed("the operation's function", e);
+        throw MpiFailure.fromCallback("the operation's function", e);
       }
     }
   }
 
   private void combine(Region in, Region inOut, long offset, int count) {
-    Object left = spread(in, offset, count);
-    Object right = spread(inOut, offset, count);
-    if (left instanceof ByteBuffer leftBytes && right instanceof ByteBuffer rightBytes) {
-      function.call(leftBytes, rightBytes, count, type.get());
-    } else {
-      function.call(left, right, count, type.get());
-    }
+    Object left = unpack(in, offset, count);
+    Object right = unpack(inOut, offset, count);
+    function.call(left, right, count);
     Region result = map.select(Region.of(right), 0, count);
     result.copyTo(0, inOut, offset, result.size());
   }
 
-  private Object spread(Region packed, long offset, int count) {
+  private Object unpack(Region packed, long offset, int count) {
     long last = Math.max(map.extent(), map.trueLowerBound() + map.trueExtent());
     long bytes = (count - 1) * map.extent() + last;
     Object buffer =
-        function.takesArrays()
-            ? base.newArray(Math.toIntExact(Math.ceilDiv(bytes, base.bytes())))
+        arrayElement != null
+            ? arrayElement.newArray(Math.toIntExact(Math.ceilDiv(bytes, arrayElement.bytes())))
             : ByteBuffer.allocate(Math.toIntExact(bytes)).order(ByteOrder.nativeOrder());
     Region items = map.select(Region.of(buffer), 0, count);
     packed.copyTo(offset, items, 0, items.size());

@@ -1,11 +1,9 @@
-package mpi;
+package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.Communicator;
-import dev.rankwire.runtime.messaging.Messenger;
-import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,52 +13,55 @@ import org.jspecify.annotations.Nullable;
  * Sends in buffered mode. The attached buffer sets the limit, but each message has a copy of its
  * own, so that fragmentation never refuses one. Every method needs the progress lock.
  */
-final class BufferedSends {
-  /** Open MPI sends a message of up to this size at once, and asks for no room in the buffer. */
+public final class BufferedSends {
+  /** What each message takes of the attached buffer, beyond its own bytes. */
+  public static final int OVERHEAD_BYTES = 64;
+
+  /** Open MPI sends a message of up to this size at once, and asks for no space in the buffer. */
   private static final int SHORT_BYTES = 256;
 
-  /** The room for short messages that do not fit the attached buffer, or have none. */
+  /** The space for short messages that do not fit the attached buffer, or have none. */
   private static final int RESERVE_BYTES = 1 << 20;
 
-  private static final class Room {
+  private static final class Space {
     long free;
 
-    Room(long bytes) {
+    Space(long bytes) {
       free = bytes;
     }
   }
 
-  private record Pending(Operation send, Room room, long charge) {}
+  private record Pending(Operation send, Space space, long charge) {}
 
   private final Messenger messenger;
   private final Progress progress;
   private final Deque<Pending> pending = new ArrayDeque<>();
   private byte @Nullable [] attached;
-  private Room inAttached = new Room(0);
-  private final Room reserve = new Room(RESERVE_BYTES);
+  private Space inAttached = new Space(0);
+  private final Space reserve = new Space(RESERVE_BYTES);
 
   /** The first failure of a send whose call has already returned. */
   private @Nullable MpiFailure failure;
 
-  BufferedSends(Messenger messenger, Progress progress) {
+  public BufferedSends(Messenger messenger, Progress progress) {
     this.messenger = messenger;
     this.progress = progress;
   }
 
-  void attach(byte @Nullable [] buffer) {
+  public void attach(byte @Nullable [] buffer) {
     if (buffer == null || attached != null) {
       throw new MpiFailure(
           ErrorClass.BUFFER,
           buffer == null ? "the buffer is null" : "a buffer is already attached");
     }
     attached = buffer;
-    inAttached = new Room(buffer.length);
+    inAttached = new Space(buffer.length);
   }
 
-  byte @Nullable [] detach() {
+  public byte @Nullable [] detach() {
     byte[] buffer = attached;
     attached = null;
-    inAttached = new Room(0);
+    inAttached = new Space(0);
     drain();
     MpiFailure first = failure;
     failure = null;
@@ -70,28 +71,28 @@ final class BufferedSends {
     return buffer;
   }
 
-  void send(Region data, Communicator communicator, int destination, int tag) {
-    long charge = data.size() + MPI.BSEND_OVERHEAD;
-    Room room = roomFor(data.size(), charge);
-    Operation send = messenger.send(Buffers.copyOf(data), communicator, destination, tag);
+  public void send(Region data, Communicator communicator, int destination, int tag) {
+    long charge = data.size() + OVERHEAD_BYTES;
+    Space space = spaceFor(data.size(), charge);
+    Operation send = messenger.send(ArenaHolds.copyOf(data), communicator, destination, tag);
     MpiFailure refusal = send.failure();
     if (refusal != null) {
       send.release();
       throw refusal;
     }
-    pending.add(new Pending(send, room, charge));
-    room.free -= charge;
+    pending.add(new Pending(send, space, charge));
+    space.free -= charge;
     retireOldest();
   }
 
   /** Finalize calls this, and a send that was lost with its receiver must not stop that. */
-  void drain() {
+  public void drain() {
     for (int idle = 0; retireOldest(); ) {
       idle = progress.step(idle);
     }
   }
 
-  private Room roomFor(long bytes, long charge) {
+  private Space spaceFor(long bytes, long charge) {
     boolean isShort = bytes <= SHORT_BYTES;
     if (charge > inAttached.free && (attached != null || !isShort || charge > reserve.free)) {
       progress.poll();
@@ -122,7 +123,7 @@ final class BufferedSends {
     }
     failure = failure == null ? entry.send().failure() : failure;
     entry.send().release();
-    entry.room().free += entry.charge();
+    entry.space().free += entry.charge();
     return true;
   }
 }

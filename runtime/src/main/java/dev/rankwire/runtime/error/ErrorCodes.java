@@ -1,59 +1,56 @@
-package mpi;
+package dev.rankwire.runtime.error;
 
-import dev.rankwire.runtime.error.ErrorClass;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The predefined error classes, and the classes and codes that the program added. */
-final class ErrorCodes {
+public final class ErrorCodes {
   /** Leaves room for more predefined classes, without renumbering those of programs. */
-  static final int LAST_PREDEFINED = 255;
+  public static final int LAST_PREDEFINED = 255;
 
   private record Added(int errorClass, String text) {}
 
   private static final ErrorClass[] PREDEFINED = ErrorClass.values();
-  private static final List<Added> added = new ArrayList<>();
+  private final List<Added> added = new ArrayList<>();
 
-  private ErrorCodes() {}
-
-  static synchronized int lastUsed() {
+  public synchronized int lastUsed() {
     return LAST_PREDEFINED + added.size();
   }
 
-  static synchronized boolean exists(int code) {
+  public synchronized boolean exists(int code) {
     return (code >= 0 && code < PREDEFINED.length)
         || (code >= LAST_PREDEFINED && code <= lastUsed());
   }
 
-  static synchronized int addClass() {
+  public synchronized int addClass() {
     added.add(new Added(lastUsed() + 1, ""));
     return lastUsed();
   }
 
-  static synchronized int addCode(int errorClass) {
+  public synchronized int addCode(int errorClass) {
     if (classOf(errorClass) != errorClass) {
-      throw Errhandler.raise(ErrorClass.ARG, errorClass + " is an error code, not a class");
+      throw new MpiFailure(ErrorClass.ARG, errorClass + " is an error code, not a class");
     }
     added.add(new Added(errorClass, ""));
     return lastUsed();
   }
 
-  static synchronized void describe(int code, String text) {
+  public synchronized void describe(int code, String text) {
     int errorClass = classOf(code);
     if (code <= LAST_PREDEFINED) {
-      throw Errhandler.raise(ErrorClass.ARG, "the text of predefined error " + code + " is fixed");
+      throw new MpiFailure(ErrorClass.ARG, "the text of predefined error " + code + " is fixed");
     }
     added.set(code - LAST_PREDEFINED - 1, new Added(errorClass, text));
   }
 
-  static synchronized int classOf(int code) {
+  public synchronized int classOf(int code) {
     if (!exists(code)) {
-      throw Errhandler.raise(ErrorClass.ARG, code + " is not an error code");
+      throw new MpiFailure(ErrorClass.ARG, code + " is not an error code");
     }
     return code <= LAST_PREDEFINED ? code : added.get(code - LAST_PREDEFINED - 1).errorClass();
   }
 
-  static synchronized String textOf(int code) {
+  public synchronized String textOf(int code) {
     if (classOf(code) == LAST_PREDEFINED) {
       return "MPI_ERR_LASTCODE: the last predefined error code";
     } else if (code > LAST_PREDEFINED) {

@@ -1,8 +1,5 @@
-package mpi;
+package dev.rankwire.runtime.datatype;
 
-import dev.rankwire.runtime.datatype.Axis;
-import dev.rankwire.runtime.datatype.TypeConstructors;
-import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.topology.Grid;
@@ -11,10 +8,16 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The parts of an array of several dimensions that subarray and darray datatypes select. */
-final class ArrayTypes {
+public final class ArrayTypes {
+  // The standard's distributions, with the values that the public API gives them.
+  public static final int DISTRIBUTE_BLOCK = 0;
+  public static final int DISTRIBUTE_CYCLIC = 1;
+  public static final int DISTRIBUTE_NONE = 2;
+  public static final int DISTRIBUTE_DFLT_DARG = -1;
+
   private ArrayTypes() {}
 
-  static List<Axis> box(int[] sizes, int[] subsizes, int[] starts) {
+  public static List<Axis> subarray(int[] sizes, int[] subsizes, int[] starts) {
     List<Axis> axes = new ArrayList<>();
     for (int i = 0; i < sizes.length; i++) {
       axes.add(Axis.range(sizes[i], starts[i], subsizes[i]));
@@ -23,7 +26,7 @@ final class ArrayTypes {
   }
 
   /** What {@code rank} gets, in a row-major {@code grid} of {@code size} ranks. */
-  static List<Axis> share(
+  public static List<Axis> darray(
       int size, int rank, int[] sizes, int[] distributions, int[] blockLengths, int[] grid) {
     Grid processes = new Grid(grid, new boolean[grid.length]);
     if (processes.size() != size) {
@@ -40,23 +43,13 @@ final class ArrayTypes {
     return axes;
   }
 
-  static TypeMap of(List<Axis> axes, int order, Datatype oldType) {
-    if (axes.isEmpty() || (order != MPI.ORDER_C && order != MPI.ORDER_FORTRAN)) {
-      throw new MpiFailure(
-          ErrorClass.ARG, "an array needs a dimension, and ORDER_C or ORDER_FORTRAN");
-    }
-    return TypeConstructors.array(
-        order == MPI.ORDER_C ? axes : axes.reversed(), Datatype.mapOf(oldType));
-  }
-
   private static int blockLength(int length, int distribution, int given, int ranks) {
-    boolean byDefault = given == MPI.DISTRIBUTE_DFLT_DARG;
-    if (distribution == MPI.DISTRIBUTE_CYCLIC) {
+    boolean byDefault = given == DISTRIBUTE_DFLT_DARG;
+    if (distribution == DISTRIBUTE_CYCLIC) {
       return byDefault ? 1 : given;
-    } else if (distribution == MPI.DISTRIBUTE_NONE && ranks == 1) {
+    } else if (distribution == DISTRIBUTE_NONE && ranks == 1) {
       return length;
-    } else if (distribution == MPI.DISTRIBUTE_BLOCK
-        && (byDefault || (long) given * ranks >= length)) {
+    } else if (distribution == DISTRIBUTE_BLOCK && (byDefault || (long) given * ranks >= length)) {
       return byDefault ? Math.ceilDiv(length, ranks) : given;
     }
     throw new MpiFailure(
