@@ -14,6 +14,8 @@
   </licenses>
 
   <modules>
+    <!-- The product. -->
+    <module>os</module>
     <module>pmi-protocol</module>
     <!-- The longest to build, so a parallel build starts it first. -->
     <module>runtime</module>
@@ -23,9 +25,13 @@
     <module>crds</module>
     <module>operator</module>
     <module>rdma-device-plugin</module>
+    <module>cli</module>
+
+    <!-- Programs that run on it. -->
     <module>examples</module>
     <module>benchmarks</module>
-    <module>cli</module>
+
+    <!-- These only test it. -->
     <module>fuzz</module>
     <module>compatibility</module>
     <module>e2e</module>
@@ -68,6 +74,11 @@
         <version>7.6.1</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.rankwire</groupId>
+        <artifactId>rankwire-os</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.rankwire</groupId>

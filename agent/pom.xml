@@ -12,6 +12,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-os</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rankwire</groupId>
       <artifactId>rankwire-pmi-protocol</artifactId>
     </dependency>
   </dependencies>

@@ -4,7 +4,7 @@
 write_maven_repository() {
   local module file
   say "writing the Maven repository"
-  for module in pmi-protocol runtime agent junit; do
+  for module in os pmi-protocol runtime agent junit; do
     file=$(artifact_path $module)
     mkdir -p "${file%/*}"
     cp "$SOURCE/$module/target/${file##*/}.jar" "$file.jar"

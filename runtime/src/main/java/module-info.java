@@ -3,6 +3,7 @@ module dev.rankwire.runtime {
   requires static java.instrument;
   requires static jdk.management;
   requires static org.jspecify;
+  requires dev.rankwire.os;
   requires dev.rankwire.pmi.protocol;
   requires jdk.net;
   requires jdk.unsupported;

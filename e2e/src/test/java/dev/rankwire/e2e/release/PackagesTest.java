@@ -82,7 +82,7 @@ class PackagesTest {
     assertThat(entriesOf(RUNTIME + "-javadoc.jar")).contains("index.html", "mpi/Comm.html");
     assertThat(Release.FOLDER.resolve(RUNTIME + ".pom"))
         .content(UTF_8)
-        .contains("Apache-2.0", "rankwire-pmi-protocol")
+        .contains("Apache-2.0", "rankwire-os", "rankwire-pmi-protocol")
         .doesNotContain("<parent>", "SNAPSHOT", "${");
   }
 
