@@ -276,7 +276,7 @@ public final class Messenger {
   public void withdrawBuffer(Send send) {
     if (send.stage == Send.Stage.QUEUED) {
       RendezvousTable.withdraw(send);
-    } else if (send.stage == Send.Stage.RTS_SENT && send.exposure != null) {
+    } else if (send.awaitsReply() && send.exposure != null) {
       sendProtocol.control(peers.get(send.peer), Frames.WITHDRAW, send.id, 0);
     }
   }

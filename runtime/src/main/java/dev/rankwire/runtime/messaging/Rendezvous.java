@@ -76,7 +76,7 @@ final class Rendezvous {
 
   boolean onCts(Peer peer, int sendId, long receiveId, long wanted, byte[] descriptor) {
     if (!(transfers.find(sendId, peer.number) instanceof Send send)
-        || !awaitsReply(send)
+        || !send.awaitsReply()
         || receiveId < 0
         || receiveId > Frames.MAX_ID
         || wanted <= 0
@@ -127,7 +127,7 @@ final class Rendezvous {
 
   /** For READ_FIN, CANCEL_ACK and REVOKED, after which the receiver needs no more of a send. */
   boolean onSendFinished(Peer peer, int sendId, int kind) {
-    if (!(transfers.find(sendId, peer.number) instanceof Send send) || !awaitsReply(send)) {
+    if (!(transfers.find(sendId, peer.number) instanceof Send send) || !send.awaitsReply()) {
       return false;
     }
     transfers.close(send);
@@ -141,15 +141,11 @@ final class Rendezvous {
 
   /** The receiver will not read the send's buffer, and sends a CTS once a receive matches. */
   boolean onWithdrawAck(Peer peer, int sendId) {
-    if (!(transfers.find(sendId, peer.number) instanceof Send send) || !awaitsReply(send)) {
+    if (!(transfers.find(sendId, peer.number) instanceof Send send) || !send.awaitsReply()) {
       return false;
     }
     RendezvousTable.withdraw(send);
     return true;
-  }
-
-  private static boolean awaitsReply(Send send) {
-    return send.stage == Send.Stage.RTS_SENT || send.stage == Send.Stage.CANCELLING;
   }
 
   private BulkTransfer.Completion readCompletion(Peer peer, Receive receive) {

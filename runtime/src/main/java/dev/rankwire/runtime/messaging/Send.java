@@ -52,6 +52,11 @@ public final class Send extends Transfer {
     }
   }
 
+  /** Whether its RTS is out, and the receiver has neither matched nor dropped it. */
+  boolean awaitsReply() {
+    return stage == Stage.RTS_SENT || stage == Stage.CANCELLING;
+  }
+
   @Override
   void succeed() {
     finish();
