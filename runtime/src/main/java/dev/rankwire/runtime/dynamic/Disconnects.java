@@ -14,8 +14,8 @@ import java.util.Set;
 /**
  * Keeps a rank from ending while a process of another group may still need it. A communicator that
  * spans groups ends with one barrier, which each member enters when it frees, disconnects or
- * finalizes, whichever comes first. So members need not agree on how they part, and a free does not
- * wait. Where the barrier cannot work, {@link FailedDisconnects} take its place. The caller holds
+ * finalizes, whichever comes first. So members need not make the same call, and a free does not
+ * wait. Where the barrier cannot work, {@link FailedDisconnects} takes its place. The caller holds
  * the progress lock.
  */
 public final class Disconnects {
@@ -23,7 +23,7 @@ public final class Disconnects {
     final Membership membership;
 
     /** Whether this rank sent nothing on the communicator before the barrier. */
-    final boolean silent;
+    final boolean sentNothing;
 
     final Schedule barrier;
     boolean announced;
@@ -34,26 +34,26 @@ public final class Disconnects {
     Disconnect(Membership membership) {
       this.membership = membership;
       Communicator communicator = membership.communicator();
-      silent = communicator.sends() + communicator.collective().sends() == 0;
+      sentNothing = communicator.sends() + communicator.collective().sends() == 0;
       barrier = membership.collectives().barrier();
     }
   }
 
   private final Progress progress;
   private final Messenger messenger;
-  private final FailedDisconnects partings;
+  private final FailedDisconnects failedDisconnects;
   private final Set<Membership> connected = new LinkedHashSet<>();
   private final List<Disconnect> underWay = new ArrayList<>();
 
-  public Disconnects(Progress progress, Messenger messenger, FailedDisconnects partings) {
+  public Disconnects(Progress progress, Messenger messenger, FailedDisconnects failedDisconnects) {
     this.progress = progress;
     this.messenger = messenger;
-    this.partings = partings;
+    this.failedDisconnects = failedDisconnects;
   }
 
   public void add(Membership made) {
     if (made.spansGroups()) {
-      partings.onDisconnect(this::answerPartings);
+      failedDisconnects.onDisconnect(this::replyToAnnouncements);
       connected.add(made);
     }
   }
@@ -65,81 +65,81 @@ public final class Disconnects {
         .toList()
         .forEach(this::finish);
     if (connected.contains(membership)) {
-      enter(membership);
+      enterBarrier(membership);
     }
   }
 
   /** For a disconnect. */
   public void complete(Membership membership) {
-    finish(enter(membership));
+    finish(enterBarrier(membership));
   }
 
   /** For Finalize. */
   public void completeAll() {
     List.copyOf(connected).forEach(this::start);
     List.copyOf(underWay).forEach(this::finish);
-    // A revoked communicator has no barrier, and the word of that must not end with this rank.
-    // A guest that is busy or paused takes it later. The link to one that has ended fails.
+    // A revoked communicator has no barrier, so this rank must not exit before the revoke is sent.
+    // A peer that is busy or paused receives it later. The link to one that has exited fails.
     for (int idle = 0; !messenger.controlMessages().areRemoteGroupsFlushed(); ) {
       idle = progress.step(idle);
     }
   }
 
-  private Disconnect enter(Membership membership) {
+  private Disconnect enterBarrier(Membership membership) {
     connected.remove(membership);
-    Disconnect farewell = new Disconnect(membership);
-    farewell.barrier.start();
-    underWay.add(farewell);
-    answer(farewell);
-    return farewell;
+    Disconnect disconnect = new Disconnect(membership);
+    disconnect.barrier.start();
+    underWay.add(disconnect);
+    announceIfAnotherHas(disconnect);
+    return disconnect;
   }
 
   /** A member that has gone needs this rank no more, so a failure is as good as a success. */
-  private void finish(Disconnect farewell) {
-    farewell.awaited = true;
+  private void finish(Disconnect disconnect) {
+    disconnect.awaited = true;
     int deathsSeen = 0;
-    for (int idle = 0; !farewell.barrier.isDone(); idle = progress.step(idle)) {
-      if (farewell.announced && partings.haveAllDisconnected(farewell.membership)) {
+    for (int idle = 0; !disconnect.barrier.isDone(); idle = progress.step(idle)) {
+      if (disconnect.announced && failedDisconnects.haveAllDisconnected(disconnect.membership)) {
         break;
       }
       if (deathsSeen != messenger.peerFailures().deaths()) {
         deathsSeen = messenger.peerFailures().deaths();
-        if (mayBeHalfMade(farewell)) {
+        if (mayBePartlyCreated(disconnect)) {
           break;
         }
       }
     }
-    if (!farewell.barrier.isDone() || farewell.barrier.failure() != null) {
-      announce(farewell);
+    if (!disconnect.barrier.isDone() || disconnect.barrier.failure() != null) {
+      announce(disconnect);
     }
-    underWay.remove(farewell);
-    farewell.barrier.release();
+    underWay.remove(disconnect);
+    disconnect.barrier.release();
   }
 
-  private void answerPartings() {
-    underWay.forEach(this::answer);
+  private void replyToAnnouncements() {
+    underWay.forEach(this::announceIfAnotherHas);
   }
 
-  private void answer(Disconnect farewell) {
-    if (partings.hasAnyDisconnected(farewell.membership)) {
-      announce(farewell);
+  private void announceIfAnotherHas(Disconnect disconnect) {
+    if (failedDisconnects.hasAnyDisconnected(disconnect.membership)) {
+      announce(disconnect);
     }
   }
 
   /** A revoke ends every member's barrier by itself. */
-  private void announce(Disconnect farewell) {
-    if (!farewell.announced && !messenger.isRevoked(farewell.membership.communicator())) {
-      farewell.announced = true;
-      partings.announce(farewell.membership);
+  private void announce(Disconnect disconnect) {
+    if (!disconnect.announced && !messenger.isRevoked(disconnect.membership.communicator())) {
+      disconnect.announced = true;
+      failedDisconnects.announce(disconnect.membership);
     }
   }
 
   /**
-   * A death can fail the making of a communicator on some members only, which then never enter its
-   * barrier. Nobody needs a rank to stay for a communicator on which it has sent nothing.
+   * A death can fail the creation of a communicator on some members only, which then never enter
+   * its barrier. Nobody needs a rank to stay for a communicator on which it has sent nothing.
    */
-  private boolean mayBeHalfMade(Disconnect farewell) {
-    return farewell.silent
-        && farewell.membership.peers().anyMatch(messenger.peerFailures()::isDead);
+  private boolean mayBePartlyCreated(Disconnect disconnect) {
+    return disconnect.sentNothing
+        && disconnect.membership.peers().anyMatch(messenger.peerFailures()::isDead);
   }
 }

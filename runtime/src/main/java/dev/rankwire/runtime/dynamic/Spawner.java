@@ -73,9 +73,9 @@ public final class Spawner {
         : ports.connect(world, 0, () -> new Ports.PortRequest(port, Map.of()));
   }
 
-  /** A group that has lost a rank will not call, if it has not yet. On any thread. */
-  private void onChildLost(ControlMessage notice) {
-    String[] portAndCause = notice.text().split(" ", 2);
+  /** A group that has lost a rank will not connect, if it has not yet. Runs on any thread. */
+  private void onChildLost(ControlMessage report) {
+    String[] portAndCause = report.text().split(" ", 2);
     ListeningPort port = awaiting.get(portAndCause[0]);
     if (port != null) {
       port.giveUp("a new process died in MPI_Init: " + portAndCause[portAndCause.length - 1]);
@@ -83,14 +83,14 @@ public final class Spawner {
   }
 
   private void launch(SpawnRequest request) {
-    String obstacle = request.obstacle();
-    if (obstacle.isEmpty()) {
-      obstacle =
+    String failure = request.obstacle();
+    if (failure.isEmpty()) {
+      failure =
           new BlockingCalls(rank.progress())
               .run(ErrorClass.SPAWN, "cannot spawn", () -> rank.bootstrap().spawn(request));
     }
-    if (!obstacle.isEmpty()) {
-      throw new MpiFailure(ErrorClass.SPAWN, "cannot spawn: " + obstacle);
+    if (!failure.isEmpty()) {
+      throw new MpiFailure(ErrorClass.SPAWN, "cannot spawn: " + failure);
     }
   }
 

@@ -1,2 +1,2 @@
-/** Dynamic processes: spawning, ports and service names, and parting from other process groups. */
+/** Dynamic processes: spawn, ports, service names, and disconnecting from other process groups. */
 package dev.rankwire.runtime.dynamic;

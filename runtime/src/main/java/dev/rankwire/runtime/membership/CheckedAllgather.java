@@ -57,7 +57,7 @@ public final class CheckedAllgather {
     return byRank;
   }
 
-  /** Has the culprit tell the others what {@link #failure} is to say. */
+  /** Broadcasts the message of {@link #failure} from the rank that failed. */
   public Schedule broadcastFailure() {
     String text = own == null ? "" : String.valueOf(own.getMessage());
     message = Arrays.copyOf(text.getBytes(UTF_8), MESSAGE_BYTES);
@@ -66,10 +66,10 @@ public final class CheckedAllgather {
 
   @SuppressWarnings("EnumOrdinal") // The order is the numbering.
   public MpiFailure failure() {
-    int culprit = failedRank();
+    int failed = failedRank();
     return new MpiFailure(
-        ErrorClass.values()[codeOf(culprit)],
-        "on rank " + culprit + ", " + new String(message, UTF_8).trim());
+        ErrorClass.values()[codeOf(failed)],
+        "on rank " + failed + ", " + new String(message, UTF_8).trim());
   }
 
   private int codeOf(int member) {

@@ -30,10 +30,10 @@ public final class CommunicatorCreation {
   private final Rank rank;
   private final Messenger messenger;
   private final Progress progress;
-  private final CreationAbort withdrawals;
+  private final CreationAbort creationAbort;
 
-  public CommunicatorCreation(Rank rank, CreationAbort withdrawals) {
-    this.withdrawals = withdrawals;
+  public CommunicatorCreation(Rank rank, CreationAbort creationAbort) {
+    this.creationAbort = creationAbort;
     this.rank = rank;
     this.messenger = rank.messenger();
     this.progress = rank.progress();
@@ -54,11 +54,11 @@ public final class CommunicatorCreation {
    */
   public @Nullable Membership split(Membership parent, int color, int key) {
     ContextIdExchange all = exchange(parent, color, key);
-    List<ContextIds> remote = chosen(all.remote(), color);
+    List<ContextIds> remote = withColor(all.remote(), color);
     if (color < 0 || (parent.isInter() && remote.isEmpty())) {
       return null;
     }
-    return Membership.of(rank, all.mine, chosen(all.local(), color), remote);
+    return Membership.of(rank, all.mine, withColor(all.local(), color), remote);
   }
 
   /** Both groups of an intercommunicator as one, the group that is not {@code high} first. */
@@ -76,24 +76,24 @@ public final class CommunicatorCreation {
   /** The parent's {@code ranks}, which include this one. Only they take part. */
   public Membership subset(Membership parent, int[] ranks, int tag) {
     Communicator setup = parent.setup();
-    ContextIds mine = ContextIds.issue(messenger, parent.self(), 0, 0);
+    ContextIds mine = ContextIds.allocate(messenger, parent.self(), 0, 0);
     int me = 0;
     while (ranks[me] != setup.rank()) {
       me++;
     }
-    // Bruck's allgather: each round doubles the cards held, which start at this rank's own.
+    // Bruck's allgather: each round doubles the context ids held, which start at this rank's own.
     int size = ranks.length;
     int[] held = new int[size * ContextIds.INTS];
     System.arraycopy(mine.encode(), 0, held, 0, ContextIds.INTS);
     MpiFailure failure = null;
     for (int count = 1; count < size; count *= 2) {
-      long cardBytes = (long) ContextIds.INTS * Integer.BYTES;
-      long bytes = Math.min(count, size - count) * cardBytes;
+      long memberBytes = (long) ContextIds.INTS * Integer.BYTES;
+      long bytes = Math.min(count, size - count) * memberBytes;
       Region out = Region.of(held).slice(0, bytes);
-      Region in = Region.of(held).slice(count * cardBytes, bytes);
+      Region in = Region.of(held).slice(count * memberBytes, bytes);
       int to = ranks[Math.floorMod(me - count, size)];
       try {
-        trade(setup, failure == null ? out : null, to, in, ranks[(me + count) % size], tag);
+        sendReceive(setup, failure == null ? out : null, to, in, ranks[(me + count) % size], tag);
       } catch (MpiFailure e) {
         // The later rounds still run, so that no member waits for this one.
         failure = failure == null ? e : failure;
@@ -101,7 +101,7 @@ public final class CommunicatorCreation {
     }
     if (failure != null) {
       if (parent.spansGroups()) {
-        withdrawals.abort(
+        creationAbort.abort(
             mine.main(),
             IntStream.of(ranks).map(setup::peerOf).filter(peer -> peer != parent.self()).toArray());
       }
@@ -111,9 +111,9 @@ public final class CommunicatorCreation {
     for (int i = 0; i < size; i++) {
       peers[i] = setup.peerOf(ranks[(me + i) % size]);
     }
-    List<ContextIds> cards = ContextIds.decode(held, peers);
-    Collections.rotate(cards, me);
-    return Membership.of(rank, mine, cards, List.of());
+    List<ContextIds> members = ContextIds.decode(held, peers);
+    Collections.rotate(members, me);
+    return Membership.of(rank, mine, members, List.of());
   }
 
   /** An intercommunicator between two groups. Only the leader has a {@code bridge}. */
@@ -127,45 +127,50 @@ public final class CommunicatorCreation {
     } catch (MpiFailure e) {
       // The other leader, and so its group, would wait for this one for ever.
       int other = bridge.remoteLeader();
-      trade(bridge.communicator(), null, other, Region.of(new int[1]), other, bridge.tag());
+      sendReceive(bridge.communicator(), null, other, Region.of(new int[1]), other, bridge.tag());
       throw e;
     }
-    return connectThrough(group, leader, ours -> swap(bridge, ours), all);
+    return connectThrough(group, leader, ours -> exchangeOver(bridge, ours), all);
   }
 
   /**
-   * The same for leaders that have some other {@code line} on which to trade bytes. An {@link
-   * MpiFailure} that it throws is thrown on every rank of the group.
+   * The same for leaders that exchange bytes by other means, such as a socket. An {@link
+   * MpiFailure} that {@code leaderExchange} throws is thrown on every rank of the group.
    */
   public Membership connectThrough(
-      Membership group, int leader, @Nullable UnaryOperator<byte[]> line) {
-    return connectThrough(group, leader, line, exchange(group, 0, 0));
+      Membership group, int leader, @Nullable UnaryOperator<byte[]> leaderExchange) {
+    return connectThrough(group, leader, leaderExchange, exchange(group, 0, 0));
   }
 
   private Membership connectThrough(
-      Membership group, int leader, @Nullable UnaryOperator<byte[]> line, ContextIdExchange all) {
+      Membership group,
+      int leader,
+      @Nullable UnaryOperator<byte[]> leaderExchange,
+      ContextIdExchange all) {
     List<ContextIds> local = all.local();
     List<ContextIds> remote =
-        new IntercommCreation(rank, group, leader, line, this::finish).trade(all.encodedLocal());
+        new IntercommCreation(rank, group, leader, leaderExchange, this::finish)
+            .exchangeContextIds(all.encodedLocal());
     Set<Integer> here = local.stream().map(ContextIds::peer).collect(Collectors.toSet());
-    if (remote.stream().anyMatch(card -> here.contains(card.peer()))) {
+    if (remote.stream().anyMatch(ids -> here.contains(ids.peer()))) {
       throw new MpiFailure(ErrorClass.COMM, "the groups of an intercommunicator must not overlap");
     }
     return Membership.of(rank, all.mine, local, remote);
   }
 
-  private byte[] swap(Bridge bridge, byte[] ours) {
+  private byte[] exchangeOver(Bridge bridge, byte[] ours) {
     Communicator over = bridge.communicator();
     int other = bridge.remoteLeader();
     int[] length = {0};
-    trade(over, Region.of(new int[] {ours.length}), other, Region.of(length), other, bridge.tag());
+    sendReceive(
+        over, Region.of(new int[] {ours.length}), other, Region.of(length), other, bridge.tag());
     byte[] theirs = new byte[length[0]];
-    trade(over, Region.of(ours), other, Region.of(theirs), other, bridge.tag());
+    sendReceive(over, Region.of(ours), other, Region.of(theirs), other, bridge.tag());
     return theirs;
   }
 
   /** With no {@code out}, the other side learns that a process has failed. */
-  private void trade(
+  private void sendReceive(
       Communicator over, @Nullable Region out, int to, Region in, int from, int tag) {
     Operation receive = messenger.receive(in, over, from, tag);
     try {
@@ -184,7 +189,7 @@ public final class CommunicatorCreation {
   private ContextIdExchange start(
       Membership parent, int color, int key, Consumer<ContextIdExchange> whenGathered) {
     ContextIdExchange exchange =
-        new ContextIdExchange(messenger, withdrawals, parent, color, key, whenGathered);
+        new ContextIdExchange(messenger, creationAbort, parent, color, key, whenGathered);
     progress.add(exchange);
     return exchange;
   }
@@ -200,9 +205,9 @@ public final class CommunicatorCreation {
   }
 
   /** The sort is stable, so equal keys keep the parent's order. */
-  private static List<ContextIds> chosen(List<ContextIds> cards, int color) {
-    return cards.stream()
-        .filter(card -> card.color() == color)
+  private static List<ContextIds> withColor(List<ContextIds> members, int color) {
+    return members.stream()
+        .filter(ids -> ids.color() == color)
         .sorted(Comparator.comparingInt(ContextIds::key))
         .toList();
   }

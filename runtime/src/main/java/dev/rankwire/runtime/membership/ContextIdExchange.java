@@ -11,13 +11,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Gathers the card of every member of a communicator, of both groups if it has two. */
+/**
+ * Gathers the {@link ContextIds} of every member of a communicator, of both groups if it has two.
+ */
 final class ContextIdExchange extends Operation implements Progress.Task {
   final ContextIds mine;
 
   private final List<Schedule> running = new ArrayList<>();
   private final Consumer<ContextIdExchange> whenGathered;
-  private final CreationAbort withdrawals;
+  private final CreationAbort creationAbort;
   private final Membership parent;
   private final int[] local;
   private final int[] remote;
@@ -25,26 +27,26 @@ final class ContextIdExchange extends Operation implements Progress.Task {
   /** Starts the exchange, which ends once it has been added to the rank's progress. */
   ContextIdExchange(
       Messenger messenger,
-      CreationAbort withdrawals,
+      CreationAbort creationAbort,
       Membership parent,
       int color,
       int key,
       Consumer<ContextIdExchange> whenGathered) {
-    this.withdrawals = withdrawals;
+    this.creationAbort = creationAbort;
     this.parent = parent;
     this.whenGathered = whenGathered;
-    mine = ContextIds.issue(messenger, parent.self(), color, key);
+    mine = ContextIds.allocate(messenger, parent.self(), color, key);
     local = gather(parent.localCollectives(), parent.localSize());
     remote =
         parent.isInter() ? gather(parent.collectives(), parent.communicator().size()) : new int[0];
   }
 
   private int[] gather(Collectives collectives, int members) {
-    int[] cards = new int[members * ContextIds.INTS];
-    Schedule schedule = collectives.allgather(Region.of(mine.encode()), Region.of(cards));
+    int[] ids = new int[members * ContextIds.INTS];
+    Schedule schedule = collectives.allgather(Region.of(mine.encode()), Region.of(ids));
     schedule.start();
     running.add(schedule);
-    return cards;
+    return ids;
   }
 
   List<ContextIds> local() {
@@ -74,7 +76,7 @@ final class ContextIdExchange extends Operation implements Progress.Task {
       complete();
     } else {
       if (parent.spansGroups()) {
-        withdrawals.abort(
+        creationAbort.abort(
             mine.main(), parent.peers().filter(peer -> peer != parent.self()).toArray());
       }
       fail(cause);

@@ -5,13 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What a rank tells the others when they make a communicator: where it wants to be, and the three
+ * What a rank tells the others when they make a communicator: its colour and key, and the three
  * contexts in which it will receive. Only an intercommunicator uses {@code local}.
  */
 record ContextIds(int peer, int color, int key, int main, int setup, int local) {
   static final int INTS = 6;
 
-  static ContextIds issue(Messenger messenger, int peer, int color, int key) {
+  static ContextIds allocate(Messenger messenger, int peer, int color, int key) {
     return new ContextIds(
         peer, color, key, messenger.newContext(), messenger.newContext(), messenger.newContext());
   }
@@ -21,15 +21,15 @@ record ContextIds(int peer, int color, int key, int main, int setup, int local) 
   }
 
   static List<ContextIds> decode(int[] ints) {
-    List<ContextIds> cards = new ArrayList<>();
+    List<ContextIds> members = new ArrayList<>();
     for (int i = 0; i < ints.length; i += INTS) {
-      cards.add(
+      members.add(
           new ContextIds(ints[i], ints[i + 1], ints[i + 2], ints[i + 3], ints[i + 4], ints[i + 5]));
     }
-    return cards;
+    return members;
   }
 
-  /** For cards from processes whose own numbers for themselves may not be this rank's. */
+  /** For processes of other groups, whose peer numbers this rank must replace with its own. */
   static List<ContextIds> decode(int[] ints, int[] peers) {
     int[] renumbered = ints.clone();
     for (int i = 0; i < peers.length; i++) {

@@ -20,9 +20,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Two groups learn each other's cards through their leaders. Only here do processes of different
- * process groups come together, and every member meets every other, so any communicator that is
- * derived later needs no further introduction. What fails on one rank fails on all.
+ * Creates an intercommunicator: two groups exchange their context ids through their leaders. If
+ * they are of different process groups, every member also gets every other's endpoint address, so a
+ * communicator that is derived later needs no addresses. What fails on one rank fails on all.
  */
 final class IntercommCreation {
   /** In place of a process group's name, for members that come from several. */
@@ -33,95 +33,102 @@ final class IntercommCreation {
   private final Rank rank;
   private final Membership group;
   private final int leader;
-  private final @Nullable UnaryOperator<byte[]> line;
+  private final @Nullable UnaryOperator<byte[]> leaderExchange;
   private final Consumer<Operation> finish;
 
   /**
-   * @param line the leader's way to trade bytes with the other leader; null on other ranks
+   * @param leaderExchange exchanges bytes with the other leader; null on other ranks
    * @param finish waits for an operation and releases it
    */
   IntercommCreation(
       Rank rank,
       Membership group,
       int leader,
-      @Nullable UnaryOperator<byte[]> line,
+      @Nullable UnaryOperator<byte[]> leaderExchange,
       Consumer<Operation> finish) {
     this.rank = rank;
     this.group = group;
     this.leader = leader;
-    this.line = line;
+    this.leaderExchange = leaderExchange;
     this.finish = finish;
   }
 
-  /** The other group's cards, with this rank's numbers for its members. */
-  List<ContextIds> trade(int[] localCards) {
-    long home = group.spansGroups() ? MIXED : rank.groupName();
-    ByteBuffer ours = ByteBuffer.allocate(Long.BYTES + localCards.length * Integer.BYTES);
-    ours.putLong(home).asIntBuffer().put(localCards);
-    ByteBuffer theirs = ByteBuffer.wrap(relay(ours.array()));
+  /** The other group's context ids, with this rank's peer numbers for its members. */
+  List<ContextIds> exchangeContextIds(int[] localIds) {
+    long processGroup = group.spansGroups() ? MIXED : rank.groupName();
+    ByteBuffer ours = ByteBuffer.allocate(Long.BYTES + localIds.length * Integer.BYTES);
+    ours.putLong(processGroup).asIntBuffer().put(localIds);
+    ByteBuffer theirs = ByteBuffer.wrap(exchangeThroughLeaders(ours.array()));
     int members = (theirs.capacity() - Long.BYTES) / Integer.BYTES / ContextIds.INTS;
     if (members < 1) {
       throw malformed();
     }
-    boolean atHome = theirs.getLong() == home && home != MIXED;
-    int[] cards = new int[members * ContextIds.INTS];
-    theirs.asIntBuffer().get(cards);
-    return atHome ? ContextIds.decode(cards) : ContextIds.decode(cards, introduce(members));
+    boolean sameProcessGroup = theirs.getLong() == processGroup && processGroup != MIXED;
+    int[] ids = new int[members * ContextIds.INTS];
+    theirs.asIntBuffer().get(ids);
+    return sameProcessGroup
+        ? ContextIds.decode(ids)
+        : ContextIds.decode(ids, exchangeAddresses(members));
   }
 
-  private int[] introduce(int members) {
+  private int[] exchangeAddresses(int members) {
     RemoteGroupTransports transports = rank.remoteGroupTransports();
     byte[] ours = new byte[group.localSize() * EndpointAddress.BYTES];
     run(
         group
             .collectives()
             .allgather(Region.of(transports.ownAddress().encode()), Region.of(ours)));
-    byte[] theirs = relay(ours);
+    byte[] theirs = exchangeThroughLeaders(ours);
     if (theirs.length != (long) members * EndpointAddress.BYTES) {
       throw malformed();
     }
     int[] peers = new int[members];
-    MpiFailure obstacle = null;
+    MpiFailure failure = null;
     try {
       for (int member = 0; member < group.localSize(); member++) {
         transports.addPeer(EndpointAddress.decode(ours, member));
       }
       Arrays.setAll(peers, member -> transports.addPeer(EndpointAddress.decode(theirs, member)));
     } catch (TransportException e) {
-      obstacle = new MpiFailure(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);
+      failure = new MpiFailure(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);
     } catch (MpiFailure e) {
-      obstacle = e;
+      failure = e;
     }
-    agree(obstacle);
+    failTogether(failure);
     return peers;
   }
 
-  /** Also a barrier of both groups, so that no rank is called by one that it has yet to meet. */
-  private void agree(@Nullable MpiFailure obstacle) {
-    byte[] objections = new byte[group.localSize()];
-    byte[] own = {(byte) (obstacle == null ? 0 : 1)};
-    run(group.collectives().allgather(Region.of(own), Region.of(objections)));
-    int objector = 0;
-    while (objector < objections.length && objections[objector] == 0) {
-      objector++;
+  /**
+   * Also a barrier of both groups, so that no rank is connected to by a peer that it has yet to
+   * add.
+   */
+  private void failTogether(@Nullable MpiFailure failure) {
+    byte[] failed = new byte[group.localSize()];
+    byte[] own = {(byte) (failure == null ? 0 : 1)};
+    run(group.collectives().allgather(Region.of(own), Region.of(failed)));
+    int firstFailed = 0;
+    while (firstFailed < failed.length && failed[firstFailed] == 0) {
+      firstFailed++;
     }
     byte[] ours = encode(null, new byte[0]);
-    if (objector < objections.length) {
-      ours = broadcast(encode(obstacle, new byte[0]), objector);
+    if (firstFailed < failed.length) {
+      ours = broadcast(encode(failure, new byte[0]), firstFailed);
     }
-    byte[] theirs = relay(ours);
+    byte[] theirs = exchangeThroughLeaders(ours);
     decode(ours);
     decode(theirs);
   }
 
-  /** The leaders trade, and each tells its group what it got or why it got nothing. */
-  private byte[] relay(byte[] ours) {
-    return decode(broadcast(line == null ? ours : outcomeOf(() -> line.apply(ours)), leader));
+  /** The leaders exchange bytes, and each tells its group what it got or why it got nothing. */
+  private byte[] exchangeThroughLeaders(byte[] ours) {
+    return decode(
+        broadcast(
+            leaderExchange == null ? ours : outcomeOf(() -> leaderExchange.apply(ours)), leader));
   }
 
-  private static byte[] outcomeOf(Supplier<byte[]> trade) {
+  private static byte[] outcomeOf(Supplier<byte[]> step) {
     try {
-      return encode(null, trade.get());
+      return encode(null, step.get());
     } catch (MpiFailure e) {
       return encode(e, new byte[0]);
     }

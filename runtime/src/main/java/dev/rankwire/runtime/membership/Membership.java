@@ -11,11 +11,11 @@ import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's part in one communicator. */
+/** A communicator as one of its ranks holds it: its groups, its contexts and its collectives. */
 public final class Membership {
   private final Communicator communicator;
 
-  /** The local group once more, for exchanges that must not meet the program's own messages. */
+  /** The local group once more, for exchanges that must not match the program's own messages. */
   private final Communicator setup;
 
   private final Communicator ownGroup;
@@ -66,7 +66,7 @@ public final class Membership {
 
   /** All contexts of a communicator that was or will be made, given that of its messages. */
   public static int[] contextsAround(int main) {
-    // A card's three are issued one after another.
+    // ContextIds allocates the three one after another.
     return new int[] {main, main + Messenger.CONTEXT_STRIDE, main + 2 * Messenger.CONTEXT_STRIDE};
   }
 

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A communicator of some of another's members, who trade their contexts by their own means. */
+/**
+ * A communicator of some of another's members, whose context ids the caller exchanges, as shrink
+ * does.
+ */
 public final class SubsetCreation {
   private final Rank rank;
   private final boolean inter;
@@ -16,7 +19,7 @@ public final class SubsetCreation {
   public SubsetCreation(Rank rank, Membership parent) {
     this.rank = rank;
     inter = parent.isInter();
-    mine = ContextIds.issue(rank.messenger(), parent.self(), 0, 0);
+    mine = ContextIds.allocate(rank.messenger(), parent.self(), 0, 0);
   }
 
   /** What the other members must learn of this one. */
@@ -25,8 +28,9 @@ public final class SubsetCreation {
   }
 
   /** Appends a member, which may be this rank, to the local or the remote group. */
-  public void addMember(boolean isLocal, int peer, int[] offer) {
-    (isLocal ? local : remote).add(new ContextIds(peer, 0, 0, offer[0], offer[1], offer[2]));
+  public void addMember(boolean isLocal, int peer, int[] contexts) {
+    (isLocal ? local : remote)
+        .add(new ContextIds(peer, 0, 0, contexts[0], contexts[1], contexts[2]));
   }
 
   /** Empty if an intercommunicator has no remote member left. */

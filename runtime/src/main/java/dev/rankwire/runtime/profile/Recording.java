@@ -25,7 +25,7 @@ final class Recording {
 
   private static final class Total {
     long count;
-    long total;
+    long amount;
   }
 
   private final ThreadLocal<OpenCall> open = ThreadLocal.withInitial(OpenCall::new);
@@ -111,15 +111,15 @@ final class Recording {
     }
   }
 
-  private static <K> void add(Map<K, Total> tallies, K key, long amount) {
-    Total tally = tallies.computeIfAbsent(key, _ -> new Total());
-    tally.count++;
-    tally.total += amount;
+  private static <K> void add(Map<K, Total> totals, K key, long amount) {
+    Total total = totals.computeIfAbsent(key, _ -> new Total());
+    total.count++;
+    total.amount += amount;
   }
 
-  private static <K> Map<K, Sum> sums(Map<K, Total> tallies) {
+  private static <K> Map<K, Sum> sums(Map<K, Total> totals) {
     Map<K, Sum> sums = new HashMap<>();
-    tallies.forEach((key, tally) -> sums.put(key, new Sum(tally.count, tally.total)));
+    totals.forEach((key, total) -> sums.put(key, new Sum(total.count, total.amount)));
     return sums;
   }
 }

@@ -12,25 +12,27 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One agreement as an operation. It believes only the agent's word that a rank is dead. A broken
- * link is no such evidence, and two ranks that each wrote the other off would both go on, apart.
+ * One agreement as an operation. Only the agent's report makes a rank dead. A broken link does not:
+ * two ranks that each took the other for dead would decide differently.
  */
 final class AgreementOperation extends Operation implements Progress.Task {
   private static final long LINK_CHECK_NANOS = Duration.ofMillis(100).toNanos();
 
-  /** In a longer gap this rank was paused or busy, and word of a death may be waiting unread. */
+  /**
+   * In a longer gap this rank was paused or busy, and the report of a death may be waiting unread.
+   */
   private static final long LONGEST_COUNTED_GAP_NANOS = 5 * LINK_CHECK_NANOS;
 
   private final Rank rank;
-  private final PeerFailures losses;
-  private final MemberList roster;
-  private final Agreements series;
+  private final PeerFailures peerFailures;
+  private final MemberList memberList;
+  private final Agreements agreements;
   private final int number;
   private final Ballot own;
   private final Consumer<Ballot> whenDecided;
 
-  /** The members that this rank has sent a note to. */
-  private final BitSet told = new BitSet();
+  /** The members that this rank has sent a message to. */
+  private final BitSet receivers = new BitSet();
 
   private @Nullable Consensus consensus;
   private @Nullable Ballot decision;
@@ -38,42 +40,47 @@ final class AgreementOperation extends Operation implements Progress.Task {
   private int deathsSeen;
 
   /** A member that cannot be reached and is not known to be dead, or -1. */
-  private int doubtful = -1;
+  private int suspect = -1;
 
-  /** How long this rank has watched for word of that member's death. */
-  private long doubtedNanos;
+  /** How long this rank has polled for the report of that member's death. */
+  private long suspectedNanos;
 
   private long checkedAt;
 
   /** What {@code whenDecided} throws is the operation's failure. */
   AgreementOperation(
-      Rank rank, MemberList roster, Agreements series, Ballot own, Consumer<Ballot> whenDecided) {
+      Rank rank,
+      MemberList memberList,
+      Agreements agreements,
+      Ballot own,
+      Consumer<Ballot> whenDecided) {
     this.rank = rank;
-    this.losses = rank.messenger().peerFailures();
-    this.roster = roster;
-    this.series = series;
-    this.number = series.request();
+    this.peerFailures = rank.messenger().peerFailures();
+    this.memberList = memberList;
+    this.agreements = agreements;
+    this.number = agreements.request();
     this.own = own;
     this.whenDecided = whenDecided;
-    survey();
+    checkFailures();
   }
 
   @Override
   public boolean advance() {
-    if (deathsSeen != losses.deaths() || System.nanoTime() - checkedAt >= LINK_CHECK_NANOS) {
-      survey();
+    if (deathsSeen != peerFailures.deaths() || System.nanoTime() - checkedAt >= LINK_CHECK_NANOS) {
+      checkFailures();
     }
-    // The wait for evidence puts every failure that the program has met into the ballot.
-    if (consensus == null && doubtful < 0 && series.isTurnOf(number)) {
-      consensus = new Consensus(roster.self(), roster.size(), own, this::send);
+    // Waiting for the report on a suspect puts every failure that the program has seen in the
+    // ballot.
+    if (consensus == null && suspect < 0 && agreements.isTurnOf(number)) {
+      consensus = new Consensus(memberList.self(), memberList.size(), own, this::send);
       consensus.onDeaths(dead);
-      series.join(consensus);
+      agreements.join(consensus);
     }
     byte[] encoded = consensus == null ? null : consensus.decision();
     if (decision == null && encoded != null) {
       decision = Ballot.decode(encoded);
     }
-    if (decision == null || !mayLeave(decision)) {
+    if (decision == null || !mayComplete(decision)) {
       return false;
     }
     try {
@@ -89,40 +96,42 @@ final class AgreementOperation extends Operation implements Progress.Task {
   public void release() {}
 
   /** The program must be able to acknowledge each death, and may not poll again for hours. */
-  private boolean mayLeave(Ballot decided) {
+  private boolean mayComplete(Ballot decided) {
     return decided.dead().stream().allMatch(dead::get)
-        && told.stream()
-            .map(roster::peerOf)
+        && receivers.stream()
+            .map(memberList::peerOf)
             .allMatch(rank.messenger().controlMessages()::isFlushed);
   }
 
   private void send(int member, RecoveryMessage.Kind kind, byte[] ballot) {
-    told.set(member);
-    roster.send(member, kind, number, ballot);
+    receivers.set(member);
+    memberList.send(member, kind, number, ballot);
   }
 
-  private void survey() {
-    if (deathsSeen != losses.deaths()) {
-      deathsSeen = losses.deaths();
-      dead = roster.select(losses::isDead);
+  private void checkFailures() {
+    if (deathsSeen != peerFailures.deaths()) {
+      deathsSeen = peerFailures.deaths();
+      dead = memberList.select(peerFailures::isDead);
       if (consensus != null) {
         consensus.onDeaths(dead);
-        series.settle();
+        agreements.advance();
       }
     }
     long now = System.nanoTime();
-    doubtedNanos += Math.min(now - checkedAt, LONGEST_COUNTED_GAP_NANOS);
+    suspectedNanos += Math.min(now - checkedAt, LONGEST_COUNTED_GAP_NANOS);
     checkedAt = now;
-    if (doubtful < 0 || dead.get(doubtful)) {
-      doubtful =
-          roster.select(peer -> losses.hasFailed(peer) && !losses.isDead(peer)).nextSetBit(0);
-      doubtedNanos = 0;
+    if (suspect < 0 || dead.get(suspect)) {
+      suspect =
+          memberList
+              .select(peer -> peerFailures.hasFailed(peer) && !peerFailures.isDead(peer))
+              .nextSetBit(0);
+      suspectedNanos = 0;
     }
-    long patience = rank.registry().number(Setting.CONNECT_TIMEOUT_SECONDS);
-    if (doubtful >= 0 && Duration.ofNanos(doubtedNanos).toSeconds() >= patience) {
+    long timeout = rank.registry().number(Setting.CONNECT_TIMEOUT_SECONDS);
+    if (suspect >= 0 && Duration.ofNanos(suspectedNanos).toSeconds() >= timeout) {
       String cause =
           "cannot agree, for a rank has been out of reach for %d s and is not known to be dead: %s"
-              .formatted(patience, losses.causeOf(roster.peerOf(doubtful)));
+              .formatted(timeout, peerFailures.causeOf(memberList.peerOf(suspect)));
       rank.bootstrap().abort(1, cause);
     }
   }

@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
  * Retirements}.
  */
 final class Agreements {
-  private record Early(int peer, RecoveryMessage note) {}
+  private record Early(int peer, RecoveryMessage message) {}
 
-  private final ControlMessages notices;
+  private final ControlMessages controlMessages;
   private final int context;
 
-  /** Notes of the round that this rank has yet to join, or of the next: a few for each member. */
+  /**
+   * Messages of the round that this rank has yet to join, or of the next: a few for each member.
+   */
   private final List<Early> early = new ArrayList<>();
 
   private @Nullable Consensus running;
@@ -27,8 +29,8 @@ final class Agreements {
   private int decided;
   private @Nullable Runnable whenAllDecided;
 
-  Agreements(ControlMessages notices, int context) {
-    this.notices = notices;
+  Agreements(ControlMessages controlMessages, int context) {
+    this.controlMessages = controlMessages;
     this.context = context;
   }
 
@@ -40,7 +42,7 @@ final class Agreements {
   /** Runs the action once, as soon as every round that was requested has been decided. */
   void whenAllDecided(Runnable action) {
     whenAllDecided = action;
-    settle();
+    advance();
   }
 
   boolean isTurnOf(int round) {
@@ -50,27 +52,27 @@ final class Agreements {
   /** Runs the round whose turn it is. */
   void join(Consensus consensus) {
     running = consensus;
-    settle();
+    advance();
     List<Early> waiting = List.copyOf(early);
     early.clear();
-    waiting.forEach(each -> onNote(each.peer(), each.note()));
+    waiting.forEach(each -> onMessage(each.peer(), each.message()));
   }
 
-  void onNote(int peer, RecoveryMessage note) {
-    int ahead = note.round() - decided;
+  void onMessage(int peer, RecoveryMessage message) {
+    int ahead = message.round() - decided;
     if (ahead == 0 && running != null) {
-      running.onMessage(note.from(), note.kind(), note.ballot());
-      settle();
+      running.onMessage(message.from(), message.kind(), message.ballot());
+      advance();
     } else if (ahead >= 0) {
-      early.add(new Early(peer, note));
-    } else if (ahead == -1 && note.kind() != Kind.DECISION) {
-      RecoveryMessage answer = note.reply(Kind.DECISION, context, lastDecision);
-      notices.send(peer, note.replyContext(), answer.encode());
+      early.add(new Early(peer, message));
+    } else if (ahead == -1 && message.kind() != Kind.DECISION) {
+      RecoveryMessage reply = message.reply(Kind.DECISION, context, lastDecision);
+      controlMessages.send(peer, message.replyContext(), reply.encode());
     }
   }
 
   /** Closes the running round, if it has been decided. */
-  void settle() {
+  void advance() {
     byte[] decision = running == null ? null : running.decision();
     if (decision != null) {
       lastDecision = decision;

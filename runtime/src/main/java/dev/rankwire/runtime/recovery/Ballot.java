@@ -8,11 +8,12 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some members bring to an agreement, merged. Merging twice changes nothing, so a member may
- * send its ballot again when the one that it first told has died. Members are a roster's indexes.
+ * The contributions of some members to an agreement, merged. Merging twice changes nothing, so a
+ * member may send its ballot again when its parent has died. Members are indexes in a {@link
+ * MemberList}.
  */
 final class Ballot {
-  /** For each of a roster's two groups, the bitwise AND of its members' flags. */
+  /** For each of the two groups, the bitwise AND of its members' flags. */
   private final int[] flags = {-1, -1};
 
   /** Those that any member knows to be dead. */
@@ -21,8 +22,8 @@ final class Ballot {
   /** Those whose death every member has acknowledged. */
   private final BitSet acknowledged = new BitSet();
 
-  /** The contexts that each member offers, when the agreement is to make a communicator. */
-  private final SortedMap<Integer, int[]> offers = new TreeMap<>();
+  /** Each member's new context ids, when the agreement is to make a communicator. */
+  private final SortedMap<Integer, int[]> contextIds = new TreeMap<>();
 
   private Ballot() {}
 
@@ -32,8 +33,8 @@ final class Ballot {
     this.acknowledged.or(acknowledged);
   }
 
-  void offer(int member, int[] contexts) {
-    offers.put(member, contexts);
+  void addContextIds(int member, int[] contexts) {
+    contextIds.put(member, contexts);
   }
 
   void addDead(BitSet members) {
@@ -45,7 +46,7 @@ final class Ballot {
     flags[1] &= other.flags[1];
     dead.or(other.dead);
     acknowledged.and(other.acknowledged);
-    offers.putAll(other.offers);
+    contextIds.putAll(other.contextIds);
   }
 
   int flagOf(int group) {
@@ -62,23 +63,23 @@ final class Ballot {
     return rest;
   }
 
-  int @Nullable [] offerOf(int member) {
-    return offers.get(member);
+  int @Nullable [] contextIdsOf(int member) {
+    return contextIds.get(member);
   }
 
   byte[] encode() {
     int[] deadMembers = dead.stream().toArray();
     int[] acknowledgedMembers = acknowledged.stream().toArray();
     int ints = 5 + deadMembers.length + acknowledgedMembers.length;
-    for (int[] offer : offers.values()) {
-      ints += 2 + offer.length;
+    for (int[] ids : contextIds.values()) {
+      ints += 2 + ids.length;
     }
     ByteBuffer out = ByteBuffer.allocate(ints * Integer.BYTES).putInt(flags[0]).putInt(flags[1]);
     putList(out, deadMembers);
     putList(out, acknowledgedMembers);
-    out.putInt(offers.size());
-    for (Map.Entry<Integer, int[]> offer : offers.entrySet()) {
-      putList(out.putInt(offer.getKey()), offer.getValue());
+    out.putInt(contextIds.size());
+    for (Map.Entry<Integer, int[]> ids : contextIds.entrySet()) {
+      putList(out.putInt(ids.getKey()), ids.getValue());
     }
     return out.array();
   }
@@ -95,7 +96,7 @@ final class Ballot {
       ballot.acknowledged.set(member);
     }
     for (int left = in.getInt(); left > 0; left--) {
-      ballot.offers.put(in.getInt(), getList(in));
+      ballot.contextIds.put(in.getInt(), getList(in));
     }
     return ballot;
   }

@@ -6,17 +6,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One member's part in one agreement, with no I/O. All members that survive decide alike, however
- * many die and whenever. It relies on every death being told to all in the end, and never falsely.
+ * many die and whenever. It needs a perfect failure detector: every death is reported to all in the
+ * end, and no living member is.
  *
- * <p>Ballots merge up a binary tree and the decision comes down it: 2(n - 1) notes in 2 log n
+ * <p>Ballots merge up a binary tree and the decision comes down it: 2(n - 1) messages in 2 log n
  * steps. A member's parent is its nearest living ancestor or, failing that, the lowest living
- * member, which is the root. A member proposes again to each new parent, and hears nothing more of
- * a dead one. So a proposal promises that its sender's subtree will take no older decision, and a
+ * member, which is the root. A member proposes again to each new parent, and ignores a dead one's
+ * messages. So a proposal promises that its sender's subtree will take no older decision, and a
  * root that holds a proposal from every child knows that no survivor has decided. A member that has
  * decided is asked by its new parent, and must answer even after it has returned to the program.
  */
 final class Consensus {
-  /** The way to the other members. What a member sends just before it dies may be lost. */
+  /** Sends to the other members. What a member sends just before it dies may be lost. */
   interface Sender {
     void send(int member, Kind kind, byte[] ballot);
   }
@@ -26,7 +27,7 @@ final class Consensus {
   private final int self;
   private final int size;
   private final Ballot merged;
-  private final Sender post;
+  private final Sender sender;
   private final BitSet dead = new BitSet();
   private final BitSet children = new BitSet();
   private final BitSet proposers = new BitSet();
@@ -39,14 +40,14 @@ final class Consensus {
   private byte @Nullable [] decision;
 
   /** Nothing happens until the first {@link #onDeaths}, which may name none. */
-  Consensus(int self, int size, Ballot own, Sender post) {
+  Consensus(int self, int size, Ballot own, Sender sender) {
     this.self = self;
     this.size = size;
     this.merged = own;
-    this.post = post;
+    this.sender = sender;
   }
 
-  /** The encoded ballot that stands, or null while there is none. */
+  /** The encoded ballot that was decided, or null while there is none. */
   byte @Nullable [] decision() {
     return decision;
   }
@@ -63,7 +64,7 @@ final class Consensus {
       if (!dead.get(other) && !children.get(other) && parentOf(other, root) == self) {
         children.set(other);
         if ((other - 1) / 2 != self) {
-          post.send(other, Kind.DECISION_REQUEST, RecoveryMessage.NO_BALLOT);
+          sender.send(other, Kind.DECISION_REQUEST, RecoveryMessage.NO_BALLOT);
         }
       }
     }
@@ -78,7 +79,7 @@ final class Consensus {
       waiting.clear(from);
       decide(ballot);
     } else if (decision != null) {
-      post.send(from, Kind.DECISION, decision);
+      sender.send(from, Kind.DECISION, decision);
     } else {
       waiting.set(from);
       if (kind == Kind.PROPOSAL) {
@@ -108,7 +109,7 @@ final class Consensus {
       decide(merged.encode());
     } else if (parent != proposedTo) {
       proposedTo = parent;
-      post.send(parent, Kind.PROPOSAL, merged.encode());
+      sender.send(parent, Kind.PROPOSAL, merged.encode());
     }
   }
 
@@ -116,7 +117,7 @@ final class Consensus {
     if (decision == null) {
       decision = ballot;
       waiting.andNot(dead);
-      waiting.stream().forEach(member -> post.send(member, Kind.DECISION, ballot));
+      waiting.stream().forEach(member -> sender.send(member, Kind.DECISION, ballot));
     }
   }
 }

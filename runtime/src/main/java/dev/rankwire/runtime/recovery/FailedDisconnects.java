@@ -8,15 +8,16 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Who is through with a communicator whose last barrier cannot work, as when its making failed on
- * some members only. Each then tells every other, so this is for failures alone.
+ * Disconnects from a communicator whose final barrier cannot complete, as when its creation failed
+ * on some members only. Each member then tells every other, which is too costly for the normal
+ * case.
  */
 public final class FailedDisconnects implements CreationAbort {
   /** A member, and the context by which it knows the communicator or would have. */
   private record Disconnected(int peer, int context) {}
 
   private final Messenger messenger;
-  private final Set<Disconnected> heard = new HashSet<>();
+  private final Set<Disconnected> disconnected = new HashSet<>();
   private Runnable listener = () -> {};
 
   FailedDisconnects(Messenger messenger) {
@@ -24,52 +25,54 @@ public final class FailedDisconnects implements CreationAbort {
   }
 
   /** The listener runs inside a poll. */
-  public void onDisconnect(Runnable only) {
-    listener = only;
+  public void onDisconnect(Runnable newListener) {
+    listener = newListener;
   }
 
   /** Tells the other members that this rank needs the communicator no more. */
   public void announce(Membership membership) {
-    MemberList roster = new MemberList(membership, messenger.controlMessages());
-    abort(roster.context(), othersIn(roster).map(roster::peerOf).toArray());
+    MemberList memberList = new MemberList(membership, messenger.controlMessages());
+    abort(memberList.context(), othersIn(memberList).map(memberList::peerOf).toArray());
   }
 
   @Override
   public void abort(int context, int[] peers) {
-    byte[] note =
+    byte[] message =
         new RecoveryMessage(
                 RecoveryMessage.Kind.DISCONNECTED, 0, 0, context, 0, RecoveryMessage.NO_BALLOT)
             .encode();
     for (int peer : peers) {
-      messenger.controlMessages().send(peer, context, note);
+      messenger.controlMessages().send(peer, context, message);
     }
   }
 
   public boolean hasAnyDisconnected(Membership membership) {
-    MemberList roster = new MemberList(membership, messenger.controlMessages());
-    return !heard.isEmpty() && othersIn(roster).anyMatch(member -> hasDisconnected(roster, member));
+    MemberList memberList = new MemberList(membership, messenger.controlMessages());
+    return !disconnected.isEmpty()
+        && othersIn(memberList).anyMatch(member -> hasDisconnected(memberList, member));
   }
 
-  /** Whether every other member has parted or failed. */
+  /** Whether every other member has disconnected or failed. */
   public boolean haveAllDisconnected(Membership membership) {
-    MemberList roster = new MemberList(membership, messenger.controlMessages());
-    return othersIn(roster)
+    MemberList memberList = new MemberList(membership, messenger.controlMessages());
+    return othersIn(memberList)
         .allMatch(
             member ->
-                hasDisconnected(roster, member)
-                    || messenger.peerFailures().hasFailed(roster.peerOf(member)));
+                hasDisconnected(memberList, member)
+                    || messenger.peerFailures().hasFailed(memberList.peerOf(member)));
   }
 
-  void onNote(int peer, RecoveryMessage note) {
-    heard.add(new Disconnected(peer, note.replyContext()));
+  void onMessage(int peer, RecoveryMessage message) {
+    disconnected.add(new Disconnected(peer, message.replyContext()));
     listener.run();
   }
 
-  private boolean hasDisconnected(MemberList roster, int member) {
-    return heard.contains(new Disconnected(roster.peerOf(member), roster.contextOf(member)));
+  private boolean hasDisconnected(MemberList memberList, int member) {
+    return disconnected.contains(
+        new Disconnected(memberList.peerOf(member), memberList.contextOf(member)));
   }
 
-  private static IntStream othersIn(MemberList roster) {
-    return IntStream.range(0, roster.size()).filter(member -> member != roster.self());
+  private static IntStream othersIn(MemberList memberList) {
+    return IntStream.range(0, memberList.size()).filter(member -> member != memberList.self());
   }
 }

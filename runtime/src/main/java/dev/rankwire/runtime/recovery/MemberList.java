@@ -9,7 +9,7 @@ import java.util.function.IntPredicate;
 
 /** All members of a communicator, of both groups if it has two, in an order that they all share. */
 final class MemberList {
-  private final ControlMessages notices;
+  private final ControlMessages controlMessages;
 
   /** One or two, whose members' contexts are the ones by which they know the communicator. */
   private final List<Communicator> groups;
@@ -18,8 +18,8 @@ final class MemberList {
   private final int self;
   private final int context;
 
-  MemberList(Membership membership, ControlMessages notices) {
-    this.notices = notices;
+  MemberList(Membership membership, ControlMessages controlMessages) {
+    this.controlMessages = controlMessages;
     Communicator remote = membership.communicator();
     Communicator local = membership.ownGroup();
     ownGroup = membership.isFirstGroup() ? 0 : 1;
@@ -84,7 +84,7 @@ final class MemberList {
   }
 
   void send(int member, RecoveryMessage.Kind kind, int round, byte[] ballot) {
-    notices.send(
+    controlMessages.send(
         peerOf(member),
         contextOf(member),
         new RecoveryMessage(kind, self, member, context, round, ballot).encode());

@@ -15,11 +15,14 @@ import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's means to go on after others have died. Every method needs the progress lock. */
+/**
+ * Revoke, agree, shrink and the acknowledgement of failures, as in ULFM. Every method needs the
+ * progress lock.
+ */
 public final class Recovery {
   private final Rank rank;
   private final Messenger messenger;
-  private final PeerFailures losses;
+  private final PeerFailures peerFailures;
   private final Revocations revocations;
   private final FailedDisconnects failedDisconnects;
   private final Retirements retirements;
@@ -28,7 +31,7 @@ public final class Recovery {
   public Recovery(Rank rank) {
     this.rank = rank;
     messenger = rank.messenger();
-    losses = messenger.peerFailures();
+    peerFailures = messenger.peerFailures();
     revocations = new Revocations(messenger);
     failedDisconnects = new FailedDisconnects(messenger);
     retirements = new Retirements(messenger, this::retire);
@@ -38,13 +41,15 @@ public final class Recovery {
     return failedDisconnects;
   }
 
-  /** Starts to hear the other ranks. The predefined communicators must have been enrolled. */
+  /**
+   * Starts to handle other ranks' messages. The predefined communicators must have been registered.
+   */
   public void start() {
-    losses.setDeathListener(this::onDeath);
+    peerFailures.setDeathListener(this::onDeath);
     messenger.controlMessages().listen(this::onControlMessage);
   }
 
-  /** Every communicator is enrolled when it is made, so that it can be revoked from afar. */
+  /** Every communicator is registered when it is made, so that another rank can revoke it. */
   public void register(Membership membership) {
     revocations.register(membership);
   }
@@ -53,12 +58,12 @@ public final class Recovery {
   public void free(Membership membership) {
     revocations.unregister(membership);
     int context = membership.communicator().context();
-    Agreements series = agreements.get(context);
-    if (series == null) {
+    Agreements sequence = agreements.get(context);
+    if (sequence == null) {
       revocations.limitRetention(context);
     } else {
-      MemberList roster = new MemberList(membership, messenger.controlMessages());
-      series.whenAllDecided(() -> retirements.join(roster));
+      MemberList memberList = new MemberList(membership, messenger.controlMessages());
+      sequence.whenAllDecided(() -> retirements.join(memberList));
     }
   }
 
@@ -73,19 +78,19 @@ public final class Recovery {
 
   /** The peers, of both groups, that this rank knows to have failed. */
   public int[] failed(Membership membership) {
-    return membership.peers().filter(losses::hasFailed).toArray();
+    return membership.peers().filter(peerFailures::hasFailed).toArray();
   }
 
   public void acknowledge(Membership membership) {
     for (int peer : failed(membership)) {
-      losses.acknowledge(membership.communicator(), peer);
+      peerFailures.acknowledge(membership.communicator(), peer);
     }
   }
 
   public int[] acknowledged(Membership membership) {
     return membership
         .peers()
-        .filter(peer -> losses.isAcknowledged(membership.communicator(), peer))
+        .filter(peer -> peerFailures.isAcknowledged(membership.communicator(), peer))
         .toArray();
   }
 
@@ -94,21 +99,24 @@ public final class Recovery {
    * {@code result} gets it even if the operation then fails for a death that is not acknowledged.
    */
   public Operation agree(Membership membership, int flag, IntConsumer result) {
-    MemberList roster = new MemberList(membership, messenger.controlMessages());
-    BitSet known = roster.select(peer -> losses.isAcknowledged(membership.communicator(), peer));
+    MemberList memberList = new MemberList(membership, messenger.controlMessages());
+    BitSet known =
+        memberList.select(peer -> peerFailures.isAcknowledged(membership.communicator(), peer));
     return run(
-        roster,
-        new Ballot(roster.ownGroup(), flag, known),
+        memberList,
+        new Ballot(memberList.ownGroup(), flag, known),
         decision -> {
-          result.accept(decision.flagOf(roster.remoteGroup()));
+          result.accept(decision.flagOf(memberList.remoteGroup()));
           int member = decision.unacknowledged().nextSetBit(0);
           if (member >= 0) {
             throw new MpiFailure(
                 ErrorClass.PROC_FAILED,
                 "%s %d has died, and not every rank has acknowledged that with failureAck"
                     .formatted(
-                        roster.groupOf(member) == roster.ownGroup() ? "rank" : "remote rank",
-                        roster.rankOf(member)));
+                        memberList.groupOf(member) == memberList.ownGroup()
+                            ? "rank"
+                            : "remote rank",
+                        memberList.rankOf(member)));
           }
         });
   }
@@ -118,35 +126,39 @@ public final class Recovery {
    * their new contexts, so no death can make it fail. It makes none if a whole group has died.
    */
   public Operation shrink(Membership parent, Consumer<Membership> whenMade) {
-    MemberList roster = new MemberList(parent, messenger.controlMessages());
-    SubsetCreation successor = new SubsetCreation(rank, parent);
-    Ballot own = new Ballot(roster.ownGroup(), 0, new BitSet());
-    own.offer(roster.self(), successor.ownContexts());
+    MemberList memberList = new MemberList(parent, messenger.controlMessages());
+    SubsetCreation subset = new SubsetCreation(rank, parent);
+    Ballot own = new Ballot(memberList.ownGroup(), 0, new BitSet());
+    own.addContextIds(memberList.self(), subset.ownContexts());
     return run(
-        roster,
+        memberList,
         own,
         decision -> {
           BitSet dead = decision.dead();
-          for (int member = 0; member < roster.size(); member++) {
+          for (int member = 0; member < memberList.size(); member++) {
             if (!dead.get(member)) {
-              boolean local = roster.groupOf(member) == roster.ownGroup();
-              successor.addMember(local, roster.peerOf(member), given(decision.offerOf(member)));
+              boolean local = memberList.groupOf(member) == memberList.ownGroup();
+              subset.addMember(
+                  local,
+                  memberList.peerOf(member),
+                  requireContextIds(decision.contextIdsOf(member)));
             }
           }
-          successor.make().ifPresent(whenMade);
+          subset.make().ifPresent(whenMade);
         });
   }
 
-  private static int[] given(int @Nullable [] offer) {
-    if (offer == null) {
+  private static int[] requireContextIds(int @Nullable [] contextIds) {
+    if (contextIds == null) {
       throw new MpiFailure(ErrorClass.NOT_SAME, "this rank called shrink, and another agree");
     }
-    return offer;
+    return contextIds;
   }
 
-  private Operation run(MemberList roster, Ballot own, Consumer<Ballot> whenDecided) {
+  private Operation run(MemberList memberList, Ballot own, Consumer<Ballot> whenDecided) {
     AgreementOperation round =
-        new AgreementOperation(rank, roster, agreementsOf(roster.context()), own, whenDecided);
+        new AgreementOperation(
+            rank, memberList, agreementsOf(memberList.context()), own, whenDecided);
     if (!round.advance()) {
       rank.progress().add(round);
     }
@@ -154,17 +166,17 @@ public final class Recovery {
   }
 
   private void onControlMessage(int peer, int context, byte[] bytes) {
-    RecoveryMessage note = RecoveryMessage.decode(bytes);
-    switch (note.kind()) {
-      case REVOKED, ABSENT -> revocations.onNote(peer, context, note);
+    RecoveryMessage message = RecoveryMessage.decode(bytes);
+    switch (message.kind()) {
+      case REVOKED, ABSENT -> revocations.onMessage(peer, context, message);
       case PROPOSAL, DECISION_REQUEST, DECISION -> {
-        if (note.round() == Retirements.ROUND) {
-          retirements.onNote(peer, context, note);
+        if (message.round() == Retirements.ROUND) {
+          retirements.onMessage(peer, context, message);
         } else if (!retirements.isRetired(context)) {
-          agreementsOf(context).onNote(peer, note);
+          agreementsOf(context).onMessage(peer, message);
         }
       }
-      case DISCONNECTED -> failedDisconnects.onNote(peer, note);
+      case DISCONNECTED -> failedDisconnects.onMessage(peer, message);
     }
   }
 

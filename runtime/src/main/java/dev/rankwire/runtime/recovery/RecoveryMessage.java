@@ -3,10 +3,10 @@ package dev.rankwire.runtime.recovery;
 import java.nio.ByteBuffer;
 
 /**
- * What one member of a communicator tells another about revoking, agreeing or parting. It holds all
- * that an answer needs, because the receiver may have freed the communicator.
+ * A control message of revoke, agree or disconnect. It holds all that a reply needs, because the
+ * receiver may have freed the communicator.
  *
- * @param from the sender's index in the roster
+ * @param from the sender's index in the {@link MemberList}
  * @param to the receiver's
  * @param replyContext the context by which the sender knows the communicator
  * @param round how many agreements the communicator has had before this one
@@ -17,7 +17,7 @@ record RecoveryMessage(Kind kind, int from, int to, int replyContext, int round,
 
   private static final int HEADER_BYTES = 5 * Integer.BYTES;
 
-  /** What the note says. */
+  /** What the message says. */
   enum Kind {
     /** The communicator is revoked; pass it on. */
     REVOKED,
@@ -27,14 +27,14 @@ record RecoveryMessage(Kind kind, int from, int to, int replyContext, int round,
     PROPOSAL,
     /** The sender has become the receiver's parent, and wants the decision if there is one. */
     DECISION_REQUEST,
-    /** The ballot that stands. */
+    /** The ballot that was decided. */
     DECISION,
-    /** The sender is through with the communicator, or has failed to make it. */
+    /** The sender has disconnected from the communicator, or has failed to make it. */
     DISCONNECTED
   }
 
-  RecoveryMessage reply(Kind answer, int ownContext, byte[] content) {
-    return new RecoveryMessage(answer, to, from, ownContext, round, content);
+  RecoveryMessage reply(Kind replyKind, int ownContext, byte[] content) {
+    return new RecoveryMessage(replyKind, to, from, ownContext, round, content);
   }
 
   @SuppressWarnings("EnumOrdinal") // A job's ranks prove that they run one version.

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  * the communicator was revoked, so a bit is enough to answer those who ask afterwards.
  */
 final class Retirements {
-  /** The round of these agreements' notes, which none of the program's has. */
+  /** The round of these agreements' messages, which none of the program's has. */
   static final int ROUND = -1;
 
-  private record Joined(MemberList roster, Consensus consensus) {}
+  private record Joined(MemberList memberList, Consensus consensus) {}
 
   private final Messenger messenger;
   private final IntConsumer whenRetired;
@@ -46,41 +46,42 @@ final class Retirements {
   }
 
   /** For a communicator that this rank has freed, and whose agreements it has all decided. */
-  void join(MemberList roster) {
-    int context = roster.context();
+  void join(MemberList memberList) {
+    int context = memberList.context();
     Consensus consensus =
         new Consensus(
-            roster.self(),
-            roster.size(),
+            memberList.self(),
+            memberList.size(),
             ballot(context),
-            (member, kind, ballot) -> roster.send(member, kind, ROUND, ballot));
-    Joined round = new Joined(roster, consensus);
+            (member, kind, ballot) -> memberList.send(member, kind, ROUND, ballot));
+    Joined round = new Joined(memberList, consensus);
     joined.put(context, round);
-    consensus.onDeaths(roster.select(messenger.peerFailures()::isDead));
+    consensus.onDeaths(memberList.select(messenger.peerFailures()::isDead));
     @Nullable List<RecoveryMessage> waiting = early.remove(context);
     if (waiting != null) {
-      waiting.forEach(note -> consensus.onMessage(note.from(), note.kind(), note.ballot()));
+      waiting.forEach(
+          message -> consensus.onMessage(message.from(), message.kind(), message.ballot()));
     }
-    settle(round);
+    retireIfDecided(round);
   }
 
-  void onNote(int peer, int context, RecoveryMessage note) {
+  void onMessage(int peer, int context, RecoveryMessage message) {
     Joined round = joined.get(context);
     if (round != null) {
-      round.consensus().onMessage(note.from(), note.kind(), note.ballot());
-      settle(round);
+      round.consensus().onMessage(message.from(), message.kind(), message.ballot());
+      retireIfDecided(round);
     } else if (!isRetired(context)) {
-      early.computeIfAbsent(context, _ -> new ArrayList<>()).add(note);
-    } else if (note.kind() != Kind.DECISION) {
-      RecoveryMessage answer = note.reply(Kind.DECISION, context, ballot(context).encode());
-      messenger.controlMessages().send(peer, note.replyContext(), answer.encode());
+      early.computeIfAbsent(context, _ -> new ArrayList<>()).add(message);
+    } else if (message.kind() != Kind.DECISION) {
+      RecoveryMessage reply = message.reply(Kind.DECISION, context, ballot(context).encode());
+      messenger.controlMessages().send(peer, message.replyContext(), reply.encode());
     }
   }
 
   void onDeath() {
     for (Joined round : List.copyOf(joined.values())) {
-      round.consensus().onDeaths(round.roster().select(messenger.peerFailures()::isDead));
-      settle(round);
+      round.consensus().onDeaths(round.memberList().select(messenger.peerFailures()::isDead));
+      retireIfDecided(round);
     }
   }
 
@@ -88,9 +89,9 @@ final class Retirements {
     return new Ballot(0, messenger.isRevoked(context) ? 0 : 1, new BitSet());
   }
 
-  private void settle(Joined round) {
+  private void retireIfDecided(Joined round) {
     byte[] decision = round.consensus().decision();
-    int context = round.roster().context();
+    int context = round.memberList().context();
     if (decision != null && joined.remove(context) != null) {
       retired.set(context >>> 1);
       // Nobody will pass a revocation on any more, and requests outlive their communicator.

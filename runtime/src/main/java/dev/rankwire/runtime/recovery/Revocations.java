@@ -13,31 +13,32 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Spreads the news that a communicator is revoked. Each member that hears it tells those at the
- * distances 1, 2, 4 and so on, which is fast. It also tells the next one in the ring that is alive
- * and can pass it on, and does so again whenever that changes, which reaches every survivor.
+ * The reliable broadcast that revokes a communicator. Each member that receives it forwards it to
+ * those at the distances 1, 2, 4 and so on, which is fast. It also forwards it to the next one in
+ * the ring that is alive and can forward it too, and does so again whenever that changes, which
+ * reaches every survivor.
  */
 final class Revocations {
   /** Weak, because a program need not free its communicators. */
-  private static final class Known extends WeakReference<Membership> {
+  private static final class Registration extends WeakReference<Membership> {
     final int context;
 
-    Known(Membership membership, ReferenceQueue<Membership> collected) {
+    Registration(Membership membership, ReferenceQueue<Membership> collected) {
       super(membership, collected);
       context = membership.communicator().context();
     }
   }
 
-  /** A revoked communicator's members that know it, and those that will not pass it on. */
-  private record Spread(MemberList roster, BitSet told, BitSet absent) {}
+  /** A revoked communicator's members that know it, and those that will not forward it. */
+  private record Broadcast(MemberList memberList, BitSet informed, BitSet absent) {}
 
-  /** Freed communicators that had no agreement, for which this rank still passes the news on. */
+  /** Freed communicators that had no agreement, for which this rank still forwards a revoke. */
   private static final int MAX_RETAINED = 256;
 
   private final Messenger messenger;
-  private final Map<Integer, Known> known = new HashMap<>();
+  private final Map<Integer, Registration> registered = new HashMap<>();
   private final ReferenceQueue<Membership> collected = new ReferenceQueue<>();
-  private final Map<Integer, Spread> spreads = new HashMap<>();
+  private final Map<Integer, Broadcast> broadcasts = new HashMap<>();
   private final ArrayDeque<Integer> retained = new ArrayDeque<>();
 
   Revocations(Messenger messenger) {
@@ -46,76 +47,77 @@ final class Revocations {
 
   void register(Membership membership) {
     for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
-      known.remove(((Known) gone).context);
+      registered.remove(((Registration) gone).context);
     }
-    Known entry = new Known(membership, collected);
-    known.put(entry.context, entry);
+    Registration entry = new Registration(membership, collected);
+    registered.put(entry.context, entry);
     if (messenger.isRevoked(membership.communicator())) {
       revoke(membership);
     }
   }
 
   void unregister(Membership membership) {
-    known.remove(membership.communicator().context());
+    registered.remove(membership.communicator().context());
   }
 
   /** For a communicator whose members all know whether it is revoked. */
   void retire(int context) {
-    spreads.remove(context);
+    broadcasts.remove(context);
   }
 
   /**
-   * For a freed communicator of which that will never be known. Past the limit, this rank tells
-   * every member of the oldest itself, and so has nothing left to pass on.
+   * For a freed communicator that is never retired. Past the limit, this rank sends the revoke of
+   * the oldest to all its members, and so has nothing left to forward.
    */
   void limitRetention(int context) {
-    if (spreads.containsKey(context)) {
+    if (broadcasts.containsKey(context)) {
       retained.add(context);
     }
     if (retained.size() > MAX_RETAINED) {
-      Spread oldest = Objects.requireNonNull(spreads.remove(retained.remove()));
-      for (int distance = 1; distance < oldest.roster().size(); distance++) {
-        tell(oldest, distance);
+      Broadcast oldest = Objects.requireNonNull(broadcasts.remove(retained.remove()));
+      for (int distance = 1; distance < oldest.memberList().size(); distance++) {
+        sendTo(oldest, distance);
       }
     }
   }
 
   int size() {
-    return spreads.size();
+    return broadcasts.size();
   }
 
   void revoke(Membership membership) {
-    passOn(spreadOf(membership));
+    forward(broadcastOf(membership));
   }
 
-  void onNote(int peer, int context, RecoveryMessage note) {
-    Spread spread = spreads.get(context);
-    Known entry = known.get(context);
+  void onMessage(int peer, int context, RecoveryMessage message) {
+    Broadcast broadcast = broadcasts.get(context);
+    Registration entry = registered.get(context);
     Membership membership = entry == null ? null : entry.get();
-    if (spread == null && membership != null) {
-      spread = spreadOf(membership);
+    if (broadcast == null && membership != null) {
+      broadcast = broadcastOf(membership);
     }
-    if (spread == null && note.kind() == Kind.REVOKED) {
+    if (broadcast == null && message.kind() == Kind.REVOKED) {
       revokeAll(Membership.contextsAround(context));
-      RecoveryMessage absent = note.reply(Kind.ABSENT, context, RecoveryMessage.NO_BALLOT);
-      messenger.controlMessages().send(peer, note.replyContext(), absent.encode());
-    } else if (spread != null) {
-      (note.kind() == Kind.ABSENT ? spread.absent() : spread.told()).set(note.from());
-      passOn(spread);
+      RecoveryMessage absent = message.reply(Kind.ABSENT, context, RecoveryMessage.NO_BALLOT);
+      messenger.controlMessages().send(peer, message.replyContext(), absent.encode());
+    } else if (broadcast != null) {
+      (message.kind() == Kind.ABSENT ? broadcast.absent() : broadcast.informed())
+          .set(message.from());
+      forward(broadcast);
     }
   }
 
   void onDeath() {
-    spreads.values().forEach(this::passOn);
+    broadcasts.values().forEach(this::forward);
   }
 
-  private Spread spreadOf(Membership membership) {
-    return spreads.computeIfAbsent(
+  private Broadcast broadcastOf(Membership membership) {
+    return broadcasts.computeIfAbsent(
         membership.communicator().context(),
         _ -> {
           revokeAll(membership.contexts());
-          MemberList roster = new MemberList(membership, messenger.controlMessages());
-          return new Spread(roster, new BitSet(), new BitSet());
+          MemberList memberList = new MemberList(membership, messenger.controlMessages());
+          return new Broadcast(memberList, new BitSet(), new BitSet());
         });
   }
 
@@ -125,27 +127,28 @@ final class Revocations {
     }
   }
 
-  private void passOn(Spread spread) {
-    int size = spread.roster().size();
+  private void forward(Broadcast broadcast) {
+    int size = broadcast.memberList().size();
     int next = 1;
-    while (next < size && !tell(spread, next)) {
+    while (next < size && !sendTo(broadcast, next)) {
       next++;
     }
     for (long distance = 2; distance < size; distance *= 2) {
-      tell(spread, (int) distance);
+      sendTo(broadcast, (int) distance);
     }
   }
 
-  /** Returns whether the member at that distance is expected to pass it on. */
-  private boolean tell(Spread spread, int distance) {
-    MemberList roster = spread.roster();
-    int member = (roster.self() + distance) % roster.size();
-    if (spread.absent().get(member) || messenger.peerFailures().isDead(roster.peerOf(member))) {
+  /** Returns whether the member at that distance is expected to forward it. */
+  private boolean sendTo(Broadcast broadcast, int distance) {
+    MemberList memberList = broadcast.memberList();
+    int member = (memberList.self() + distance) % memberList.size();
+    if (broadcast.absent().get(member)
+        || messenger.peerFailures().isDead(memberList.peerOf(member))) {
       return false;
     }
-    if (!spread.told().get(member)) {
-      spread.told().set(member);
-      roster.send(member, Kind.REVOKED, 0, RecoveryMessage.NO_BALLOT);
+    if (!broadcast.informed().get(member)) {
+      broadcast.informed().set(member);
+      memberList.send(member, Kind.REVOKED, 0, RecoveryMessage.NO_BALLOT);
     }
     return true;
   }

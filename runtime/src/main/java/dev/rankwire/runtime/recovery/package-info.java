@@ -1,2 +1,4 @@
-/** What survivors do about dead ranks: revoke a communicator, agree on a value, and shrink. */
+/**
+ * Fault tolerance as in ULFM: the survivors of a failure revoke a communicator, agree and shrink.
+ */
 package dev.rankwire.runtime.recovery;

@@ -18,14 +18,20 @@ public enum Counter implements Variable {
   SELF_EAGER_BYTES(
       Category.SELF, USER_DETAIL, Kind.AGGREGATE, "Bytes that the rank sent eagerly to itself."),
   SELF_RENDEZVOUS_SENDS(
-      Category.SELF, USER_DETAIL, Kind.COUNTER, "Messages that the rank announced to itself."),
+      Category.SELF,
+      USER_DETAIL,
+      Kind.COUNTER,
+      "Messages that the rank sent by rendezvous to itself."),
   SELF_RENDEZVOUS_BYTES(
-      Category.SELF, USER_DETAIL, Kind.AGGREGATE, "Bytes that the rank announced to itself."),
+      Category.SELF,
+      USER_DETAIL,
+      Kind.AGGREGATE,
+      "Bytes that the rank sent by rendezvous to itself."),
   SELF_ARRIVALS(
       Category.SELF,
       USER_DETAIL,
       Kind.COUNTER,
-      "Messages that reached the rank from itself, whole or announced."),
+      "Messages that reached the rank from itself, eagerly or by rendezvous."),
   SELF_ARRIVED_BYTES(
       Category.SELF,
       USER_DETAIL,
@@ -45,17 +51,17 @@ public enum Counter implements Variable {
       Category.SHM,
       USER_DETAIL,
       Kind.COUNTER,
-      "Messages that the rank announced through shared memory."),
+      "Messages that the rank sent by rendezvous through shared memory."),
   SHM_RENDEZVOUS_BYTES(
       Category.SHM,
       USER_DETAIL,
       Kind.AGGREGATE,
-      "Bytes that the rank announced through shared memory."),
+      "Bytes that the rank sent by rendezvous through shared memory."),
   SHM_ARRIVALS(
       Category.SHM,
       USER_DETAIL,
       Kind.COUNTER,
-      "Messages that reached the rank through shared memory, whole or announced."),
+      "Messages that reached the rank through shared memory, eagerly or by rendezvous."),
   SHM_ARRIVED_BYTES(
       Category.SHM,
       USER_DETAIL,
@@ -66,14 +72,20 @@ public enum Counter implements Variable {
   TCP_EAGER_BYTES(
       Category.TCP, USER_DETAIL, Kind.AGGREGATE, "Bytes that the rank sent eagerly over TCP."),
   TCP_RENDEZVOUS_SENDS(
-      Category.TCP, USER_DETAIL, Kind.COUNTER, "Messages that the rank announced over TCP."),
+      Category.TCP,
+      USER_DETAIL,
+      Kind.COUNTER,
+      "Messages that the rank sent by rendezvous over TCP."),
   TCP_RENDEZVOUS_BYTES(
-      Category.TCP, USER_DETAIL, Kind.AGGREGATE, "Bytes that the rank announced over TCP."),
+      Category.TCP,
+      USER_DETAIL,
+      Kind.AGGREGATE,
+      "Bytes that the rank sent by rendezvous over TCP."),
   TCP_ARRIVALS(
       Category.TCP,
       USER_DETAIL,
       Kind.COUNTER,
-      "Messages that reached the rank over TCP, whole or announced."),
+      "Messages that reached the rank over TCP, eagerly or by rendezvous."),
   TCP_ARRIVED_BYTES(
       Category.TCP,
       USER_DETAIL,
@@ -84,14 +96,20 @@ public enum Counter implements Variable {
   VERBS_EAGER_BYTES(
       Category.VERBS, USER_DETAIL, Kind.AGGREGATE, "Bytes that the rank sent eagerly over verbs."),
   VERBS_RENDEZVOUS_SENDS(
-      Category.VERBS, USER_DETAIL, Kind.COUNTER, "Messages that the rank announced over verbs."),
+      Category.VERBS,
+      USER_DETAIL,
+      Kind.COUNTER,
+      "Messages that the rank sent by rendezvous over verbs."),
   VERBS_RENDEZVOUS_BYTES(
-      Category.VERBS, USER_DETAIL, Kind.AGGREGATE, "Bytes that the rank announced over verbs."),
+      Category.VERBS,
+      USER_DETAIL,
+      Kind.AGGREGATE,
+      "Bytes that the rank sent by rendezvous over verbs."),
   VERBS_ARRIVALS(
       Category.VERBS,
       USER_DETAIL,
       Kind.COUNTER,
-      "Messages that reached the rank over verbs, whole or announced."),
+      "Messages that reached the rank over verbs, eagerly or by rendezvous."),
   VERBS_ARRIVED_BYTES(
       Category.VERBS,
       USER_DETAIL,
@@ -119,7 +137,7 @@ public enum Counter implements Variable {
       Category.MESSAGING,
       USER_BASIC,
       Kind.COUNTER,
-      "Messages announced by an envelope, and sent once their receive matched.",
+      "Messages sent by rendezvous, whose data moves once their receive has matched.",
       SELF_RENDEZVOUS_SENDS,
       SHM_RENDEZVOUS_SENDS,
       TCP_RENDEZVOUS_SENDS,
@@ -128,7 +146,7 @@ public enum Counter implements Variable {
       Category.MESSAGING,
       USER_BASIC,
       Kind.AGGREGATE,
-      "Bytes of the messages announced by an envelope.",
+      "Bytes of the messages sent by rendezvous.",
       SELF_RENDEZVOUS_BYTES,
       SHM_RENDEZVOUS_BYTES,
       TCP_RENDEZVOUS_BYTES,
@@ -137,7 +155,7 @@ public enum Counter implements Variable {
       Category.MESSAGING,
       USER_BASIC,
       Kind.COUNTER,
-      "Messages that reached the rank, whole or announced.",
+      "Messages that reached the rank, eagerly or by rendezvous.",
       SELF_ARRIVALS,
       SHM_ARRIVALS,
       TCP_ARRIVALS,

@@ -5,8 +5,7 @@ import java.util.Set;
 
 /**
  * Gives any number of tools a high-water mark each, while the rank keeps just one: the highest
- * level since any tool last looked. Each look hands that to all started marks, and begins it
- * afresh.
+ * level since any tool last read one. Each read passes that on to all started marks, and resets it.
  */
 public final class HighWatermarks {
   /** The highest level while it was started. It begins stopped, at the level of the moment. */

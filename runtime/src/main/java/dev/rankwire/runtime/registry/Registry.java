@@ -84,16 +84,19 @@ public final class Registry {
     }
     values[setting.ordinal()] = parse(setting, setting.label(), text.strip());
     written.put(setting.variable(), text);
-    Runnable follower = listeners.get(setting);
-    if (follower != null) {
-      follower.run();
+    Runnable listener = listeners.get(setting);
+    if (listener != null) {
+      listener.run();
     }
     return true;
   }
 
-  /** Names the one piece of code that copies the setting. It runs on the thread that writes. */
-  public synchronized void onChange(Setting setting, Runnable follower) {
-    listeners.put(setting, follower);
+  /**
+   * Sets the setting's one listener, for code that keeps a copy of it. It runs on the thread that
+   * writes.
+   */
+  public synchronized void onChange(Setting setting, Runnable listener) {
+    listeners.put(setting, listener);
   }
 
   /** Marks the rank's start, from which on most settings cannot be written. */

@@ -176,7 +176,7 @@ public enum Setting implements Variable {
 
   /** When a tool may write a setting. */
   public enum Change {
-    /** The rank reads it at each use, or follows it. Ranks may differ. */
+    /** The rank reads it at each use, or listens for changes. Ranks may differ. */
     ANY_TIME,
     /** The rank reads it once, as it starts. */
     BEFORE_INIT,

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** The protocol under a seeded scheduler, which also kills members between any two of its steps. */
 class ConsensusTest {
-  /** Each queue keeps its order: a link's notes, or one member's start or news of one death. */
+  /** Each queue keeps its order: a link's messages, or one member's start or news of one death. */
   private static final class Simulation {
     final List<Queue<Runnable>> ready = new ArrayList<>();
     final Map<Integer, Queue<Runnable>> links = new HashMap<>();
@@ -26,7 +26,7 @@ class ConsensusTest {
     final List<List<Runnable>> early = new ArrayList<>();
     final int size;
     final Random random;
-    int notes;
+    int messages;
 
     Simulation(int size, long seed) {
       this.size = size;
@@ -34,7 +34,7 @@ class ConsensusTest {
       for (int i = 0; i < size; i++) {
         int self = i;
         Ballot own = new Ballot(0, ~(1 << self), new BitSet());
-        own.offer(self, new int[] {self});
+        own.addContextIds(self, new int[] {self});
         members.add(
             new Consensus(self, size, own, (to, kind, ballot) -> send(self, to, kind, ballot)));
         early.add(new ArrayList<>());
@@ -70,7 +70,8 @@ class ConsensusTest {
       }
       for (int member = 0; first != null && member < size; member++) {
         Ballot ballot = Ballot.decode(first);
-        boolean counted = (ballot.flagOf(0) & 1 << member) == 0 && ballot.offerOf(member) != null;
+        boolean counted =
+            (ballot.flagOf(0) & 1 << member) == 0 && ballot.contextIdsOf(member) != null;
         assertThat(ballot.dead().get(member) ? dead.get(member) : counted)
             .as("%s: %d is truly dead, or else counted", name, member)
             .isTrue();
@@ -86,12 +87,12 @@ class ConsensusTest {
     }
 
     private void send(int from, int to, Kind kind, byte[] ballot) {
-      notes++;
+      messages++;
       schedule(
           links.computeIfAbsent(from * size + to, _ -> new ArrayDeque<>()),
           () -> {
             if (!dead.get(from) || random.nextBoolean()) {
-              tell(to, () -> members.get(to).onMessage(from, kind, ballot));
+              deliver(to, () -> members.get(to).onMessage(from, kind, ballot));
             }
           });
     }
@@ -102,11 +103,11 @@ class ConsensusTest {
       news.set(victim);
       for (int i = 0; i < size; i++) {
         int other = i;
-        schedule(new ArrayDeque<>(), () -> tell(other, () -> members.get(other).onDeaths(news)));
+        schedule(new ArrayDeque<>(), () -> deliver(other, () -> members.get(other).onDeaths(news)));
       }
     }
 
-    private void tell(int member, Runnable event) {
+    private void deliver(int member, Runnable event) {
       if (!started.get(member)) {
         early.get(member).add(event);
       } else if (!dead.get(member)) {
@@ -123,12 +124,12 @@ class ConsensusTest {
   }
 
   @Test
-  void withNoDeathItTakesTwoNotesForEachMemberButOne() {
+  void withNoDeathItTakesTwoMessagesForEachMemberButOne() {
     for (int size = 1; size <= 20; size++) {
       Simulation simulation = new Simulation(size, size);
       simulation.run(Map.of());
       simulation.check("size " + size);
-      assertThat(simulation.notes).isEqualTo(2 * (size - 1));
+      assertThat(simulation.messages).isEqualTo(2 * (size - 1));
     }
   }
 
