@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.agent.cpu.Cpu;
 import dev.rankwire.agent.cpu.Topology;
-import dev.rankwire.agent.process.Affinity;
+import dev.rankwire.os.Affinity;
 import java.io.File;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,6 @@ public final class MissingFunctionException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   MissingFunctionException(String function) {
-    super("this system's C library lacks " + function);
+    super("this system's libraries lack the function " + function);
   }
 }

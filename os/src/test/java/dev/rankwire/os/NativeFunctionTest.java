@@ -26,7 +26,7 @@ class NativeFunctionTest {
     NativeFunction missing = NativeFunction.inLibc("no_such_function");
     assertThatExceptionOfType(MissingFunctionException.class)
         .isThrownBy(missing::callOnce)
-        .withMessage("this system's C library lacks no_such_function");
+        .withMessage("this system's libraries lack the function no_such_function");
   }
 
   @Test

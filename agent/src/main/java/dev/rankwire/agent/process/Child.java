@@ -1,5 +1,7 @@
 package dev.rankwire.agent.process;
 
+import dev.rankwire.os.Processes;
+
 /**
  * A started process, which leads a process group of its own.
  *
@@ -9,11 +11,11 @@ package dev.rankwire.agent.process;
 public record Child(int pid, Descriptor output, Descriptor errors) {
   /** Signals the process and everything that it started, unless that has left its group. */
   public void signal(Signal signal) {
-    Libc.call("kill", -pid, signal.number());
+    Processes.kill(-pid, signal.number());
   }
 
   /** Signals the process alone. */
   public void signalLeader(Signal signal) {
-    Libc.call("kill", pid, signal.number());
+    Processes.kill(pid, signal.number());
   }
 }

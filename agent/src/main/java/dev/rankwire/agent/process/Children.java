@@ -1,9 +1,8 @@
 package dev.rankwire.agent.process;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import dev.rankwire.os.Descriptors;
+import dev.rankwire.os.Errno;
+import dev.rankwire.os.Processes;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -16,12 +15,6 @@ import org.jspecify.annotations.Nullable;
  * may have one of these, and must not use {@link ProcessBuilder} beside it: both would reap.
  */
 public final class Children {
-  private static final int PR_SET_CHILD_SUBREAPER = 36;
-  private static final int ESRCH = 3;
-  private static final int F_SETFL = 4;
-  private static final int F_SETOWN = 8;
-  private static final int F_SETSIG = 10;
-  private static final int O_ASYNC = 0x2000;
   private static final int KILL_ROUNDS = 50;
   private static final Duration KILL_ROUND = Duration.ofMillis(10);
 
@@ -43,7 +36,7 @@ public final class Children {
     spawned++;
     if (sessions == null) {
       sessions = new Sessions();
-      Libc.call("prctl", PR_SET_CHILD_SUBREAPER, 1);
+      Processes.becomeSubreaper();
       Thread.ofPlatform().daemon().name("reaper").start(this::reap);
     }
     boolean ownSession = !sessions.areShared();
@@ -93,19 +86,19 @@ public final class Children {
    * owner, the child's process group, with the signal chosen here.
    */
   private static void tie(Descriptor lifeline, int group) {
-    Libc.call("fcntl", lifeline.number(), F_SETOWN, -group);
-    Libc.call("fcntl", lifeline.number(), F_SETSIG, Signal.KILL.number());
-    Libc.call("fcntl", lifeline.number(), F_SETFL, O_ASYNC);
+    Descriptors.fcntl(lifeline.number(), Descriptors.F_SETOWN, -group);
+    Descriptors.fcntl(lifeline.number(), Descriptors.F_SETSIG, Signal.KILL.number());
+    Descriptors.fcntl(lifeline.number(), Descriptors.F_SETFL, Descriptors.O_ASYNC);
   }
 
   private void reap() {
-    MemorySegment status = Arena.global().allocate(JAVA_INT);
+    int[] status = new int[1];
     try {
       while (true) {
         long spawnedBefore = spawnedSoFar();
-        int pid = Libc.call("waitpid", -1, status.address(), 0);
+        int pid = Processes.waitpid(-1, status, 0);
         if (pid > 0) {
-          reaped(pid, new Exit(status.get(JAVA_INT, 0)));
+          reaped(pid, new Exit(status[0]));
         } else {
           awaitSpawnAfter(spawnedBefore);
         }
@@ -122,7 +115,7 @@ public final class Children {
   private synchronized void reaped(int pid, Exit exit) {
     Watch watch = watchers.remove(pid);
     if (watch != null) {
-      if (Libc.call("kill", -pid, 0) == -ESRCH) {
+      if (Processes.kill(-pid, 0) == -Errno.ESRCH) {
         watch.lifeline().close(); // Its group is empty, and a job may start any number of them.
       }
       watch.onExit().accept(exit);

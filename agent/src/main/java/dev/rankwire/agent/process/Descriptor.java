@@ -1,10 +1,12 @@
 package dev.rankwire.agent.process;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import dev.rankwire.os.Descriptors;
+import dev.rankwire.os.Errno;
+import dev.rankwire.os.Memory;
+import dev.rankwire.os.MissingFunctionException;
+import dev.rankwire.os.PollSet;
+import dev.rankwire.os.ResourceLimit;
+import dev.rankwire.os.Sockets;
 import org.jspecify.annotations.Nullable;
 
 /** An open file descriptor. Its owner closes it once, when no other thread can be using it. */
@@ -12,20 +14,6 @@ public record Descriptor(int number) {
   public static final Descriptor STANDARD_INPUT = new Descriptor(0);
   public static final Descriptor STANDARD_OUTPUT = new Descriptor(1);
   public static final Descriptor STANDARD_ERROR = new Descriptor(2);
-
-  private static final int AF_UNIX = 1;
-  private static final int SOCK_STREAM = 1;
-  private static final int SOL_SOCKET = 1;
-  private static final int SO_DOMAIN = 39;
-  private static final int SHUT_RDWR = 2;
-  private static final int MSG_DONTWAIT = 0x40;
-  private static final int MSG_NOSIGNAL = 0x4000;
-  private static final int MFD_CLOEXEC = 1;
-  private static final int F_DUPFD = 0;
-  private static final int F_SETFD = 2;
-  private static final int FD_CLOEXEC = 1;
-  private static final int POLLIN = 1;
-  private static final int POLLOUT = 4;
 
   /** Above the numbers that shell scripts redirect, so that a wrapper cannot close it by chance. */
   private static final int FIRST_INHERITED = 100;
@@ -37,50 +25,46 @@ public record Descriptor(int number) {
   public record Pair(Descriptor first, Descriptor second) {}
 
   public static Pair pipe() {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment ends = arena.allocate(JAVA_INT, 2);
-      Libc.require("pipe2", ends.address(), Libc.O_CLOEXEC);
-      return pairOf(ends);
-    }
+    int[] ends = new int[2];
+    SpawnException.unlessFailed("pipe2", Descriptors.pipe2(ends, Descriptors.O_CLOEXEC));
+    return pairOf(ends);
   }
 
   public static Pair socketPair() {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment ends = arena.allocate(JAVA_INT, 2);
-      Libc.require("socketpair", AF_UNIX, SOCK_STREAM | Libc.O_CLOEXEC, 0, ends.address());
-      return pairOf(ends);
-    }
+    int[] ends = new int[2];
+    int type = Sockets.SOCK_STREAM | Sockets.SOCK_CLOEXEC;
+    SpawnException.unlessFailed("socketpair", Sockets.socketpair(Sockets.AF_UNIX, type, ends));
+    return pairOf(ends);
   }
 
   /** Returns the path of a file that lives in memory, and vanishes with this process. */
   public static String memoryFile(String name, byte[] content) {
-    try (Arena arena = Arena.ofConfined()) {
-      int number = Libc.require("memfd_create", Libc.string(arena, name), MFD_CLOEXEC);
+    try {
+      int number = SpawnException.unlessFailed("memfd_create", Memory.memfdCreate(name));
       new Descriptor(number).write(content, content.length);
       return "/proc/" + ProcessHandle.current().pid() + "/fd/" + number;
+    } catch (MissingFunctionException e) {
+      throw SpawnException.of(e);
     }
   }
 
   /** Closes this, and returns a copy that the next child will inherit. */
   public Descriptor intoInheritable() {
-    int first = OpenFileLimit.get() >= 2 * FIRST_INHERITED ? FIRST_INHERITED : LOWEST_INHERITED;
-    Descriptor copy = new Descriptor(Libc.require("fcntl", number, F_DUPFD, first));
+    int first =
+        ResourceLimit.OPEN_FILES.soft() >= 2 * FIRST_INHERITED ? FIRST_INHERITED : LOWEST_INHERITED;
+    int copy =
+        SpawnException.unlessFailed("fcntl", Descriptors.fcntl(number, Descriptors.F_DUPFD, first));
     close();
-    return copy;
+    return new Descriptor(copy);
   }
 
   void keepFromChildren() {
-    Libc.call("fcntl", number, F_SETFD, FD_CLOEXEC);
+    Descriptors.fcntl(number, Descriptors.F_SETFD, Descriptors.FD_CLOEXEC);
   }
 
   /** Waits for bytes and returns their count, or 0 at the end. */
   public int read(byte[] into, int offset, int length) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment buffer = arena.allocate(length);
-      int count = Math.max(0, Libc.call("read", number, buffer.address(), length));
-      MemorySegment.copy(buffer, JAVA_BYTE, 0, into, offset, count);
-      return count;
-    }
+    return Math.max(0, Descriptors.read(number, into, offset, length));
   }
 
   /** Waits until all is written. Returns false if it cannot be, as when the reader has gone. */
@@ -90,78 +74,50 @@ public record Descriptor(int number) {
 
   /** As {@link #write}, but returns why it failed, or null. */
   public @Nullable WriteError tryWrite(byte[] bytes, int length) {
-    try (Arena arena = Arena.ofConfined()) {
-      long address = copyOf(arena, bytes, length);
-      for (int written = 0; written < length; ) {
-        int count = Libc.call("write", number, address + written, (long) length - written);
-        if (count == -Libc.EAGAIN) {
-          poll(POLLOUT, -1); // Another program has made the shared stream non-blocking.
-        } else if (count < 0) {
-          return new WriteError(-count);
-        } else {
-          written += count;
-        }
+    for (int written = 0; written < length; ) {
+      int count = Descriptors.write(number, bytes, written, length - written);
+      if (count == -Errno.EAGAIN) {
+        // Another program has made the shared stream non-blocking.
+        PollSet.poll(number, PollSet.POLLOUT, -1);
+      } else if (count < 0) {
+        return new WriteError(-count);
+      } else {
+        written += count;
       }
-      return null;
     }
+    return null;
   }
 
   /** Writes to a socket without waiting, and returns whether it took everything. */
   public boolean offer(byte[] bytes) {
-    try (Arena arena = Arena.ofConfined()) {
-      long address = copyOf(arena, bytes, bytes.length);
-      return Libc.call("send", number, address, bytes.length, MSG_DONTWAIT | MSG_NOSIGNAL)
-          == bytes.length;
-    }
+    int flags = Sockets.MSG_DONTWAIT | Sockets.MSG_NOSIGNAL;
+    return Sockets.send(number, bytes, 0, bytes.length, flags) == bytes.length;
   }
 
   /** Whether a read would return within so many milliseconds. */
   public boolean awaitInput(int millis) {
-    return poll(POLLIN, millis);
+    return PollSet.poll(number, PollSet.POLLIN, millis) != 0;
   }
 
   public boolean isTerminal() {
-    return Libc.call("isatty", number) == 1;
+    return Descriptors.isatty(number);
   }
 
   boolean isNetworkSocket() {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment domain = arena.allocate(JAVA_INT);
-      MemorySegment length = arena.allocateFrom(JAVA_INT, Integer.BYTES);
-      return Libc.call(
-                  "getsockopt", number, SOL_SOCKET, SO_DOMAIN, domain.address(), length.address())
-              == 0
-          && domain.get(JAVA_INT, 0) != AF_UNIX;
-    }
+    int domain = Sockets.getsockopt(number, Sockets.SOL_SOCKET, Sockets.SO_DOMAIN);
+    return domain >= 0 && domain != Sockets.AF_UNIX;
   }
 
   /** Ends a socket in both directions. What has already arrived can still be read. */
   public void shutDown() {
-    Libc.call("shutdown", number, SHUT_RDWR);
+    Sockets.shutdown(number, Sockets.SHUT_RDWR);
   }
 
   public void close() {
-    Libc.call("close", number);
+    Descriptors.close(number);
   }
 
-  private boolean poll(int events, int millis) {
-    try (Arena arena = Arena.ofConfined()) {
-      // struct pollfd: the descriptor, then two shorts, here as one little-endian int.
-      MemorySegment request = arena.allocate(JAVA_INT, 2);
-      request.set(JAVA_INT, 0, number);
-      request.set(JAVA_INT, Integer.BYTES, events);
-      return Libc.call("poll", request.address(), 1, millis) != 0;
-    }
-  }
-
-  private static long copyOf(Arena arena, byte[] bytes, int length) {
-    MemorySegment buffer = arena.allocate(length);
-    MemorySegment.copy(bytes, 0, buffer, JAVA_BYTE, 0, length);
-    return buffer.address();
-  }
-
-  private static Pair pairOf(MemorySegment ends) {
-    return new Pair(
-        new Descriptor(ends.get(JAVA_INT, 0)), new Descriptor(ends.get(JAVA_INT, Integer.BYTES)));
+  private static Pair pairOf(int[] ends) {
+    return new Pair(new Descriptor(ends[0]), new Descriptor(ends[1]));
   }
 }

@@ -1,21 +1,15 @@
 package dev.rankwire.agent.process;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static dev.rankwire.os.ResourceLimit.HOW_TO_RAISE_OPEN_FILES;
+import static dev.rankwire.os.ResourceLimit.OPEN_FILES;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/**
- * How many descriptors this process may have. The JVM has raised the soft limit to the hard one as
- * it started, and children inherit that.
- */
+/** What the launcher says when it has too few descriptors. */
 public final class OpenFileLimit {
-  private static final int RLIMIT_NOFILE = 7;
-
   /** Two sockets, two streams and the pipe that ties the rank's life to this process. */
   private static final int FOR_EACH_RANK = 5;
 
@@ -25,31 +19,21 @@ public final class OpenFileLimit {
   /** The fewest that starting one process takes. */
   private static final int FOR_A_START = 8;
 
-  private static final String REMEDY =
-      "Raise `ulimit -n`, or in a pod LimitNOFILE for the container runtime.";
-
   private OpenFileLimit() {}
-
-  static long get() {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment softAndHard = arena.allocate(JAVA_LONG, 2);
-      Libc.require("getrlimit", RLIMIT_NOFILE, softAndHard.address());
-      return softAndHard.get(JAVA_LONG, 0);
-    }
-  }
 
   static String describeReached() {
     return "the launcher has reached its limit of %d open files. It needs %d for each rank that it starts, and up to %d more. %s"
-        .formatted(get(), FOR_EACH_RANK, FOR_ITSELF, REMEDY);
+        .formatted(OPEN_FILES.soft(), FOR_EACH_RANK, FOR_ITSELF, HOW_TO_RAISE_OPEN_FILES);
   }
 
   /** For pod 0, which would otherwise wait for ever for the pods that it cannot accept. */
   public static void requireRoomForLinks(long pods) throws IOException {
     try (Stream<Path> open = Files.list(Path.of("/proc/self/fd"))) {
-      if (open.count() + pods + FOR_A_START > get()) {
+      if (open.count() + pods + FOR_A_START > OPEN_FILES.soft()) {
         throw new IOException(
             "its limit of %d open files is too low. It needs one for each of %d other pods, %d for each of its ranks, and up to %d more. %s"
-                .formatted(get(), pods, FOR_EACH_RANK, FOR_ITSELF, REMEDY));
+                .formatted(
+                    OPEN_FILES.soft(), pods, FOR_EACH_RANK, FOR_ITSELF, HOW_TO_RAISE_OPEN_FILES));
       }
     }
   }

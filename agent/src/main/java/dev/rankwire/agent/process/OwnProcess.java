@@ -1,5 +1,7 @@
 package dev.rankwire.agent.process;
 
+import dev.rankwire.os.Processes;
+
 /** The agent's own process. */
 public final class OwnProcess {
   private OwnProcess() {}
@@ -11,6 +13,6 @@ public final class OwnProcess {
   public static void exit(int status) {
     System.out.flush();
     System.err.flush();
-    Libc.call("_exit", status);
+    Processes.exit(status);
   }
 }

@@ -1,5 +1,6 @@
 package dev.rankwire.agent.process;
 
+import dev.rankwire.os.Processes;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.util.HashSet;
@@ -12,20 +13,18 @@ import java.util.Set;
  * it, so under one each child leads a session.
  */
 final class Sessions {
-  private static final int WNOHANG = 1;
-
   private final boolean shared = !hasTerminal();
-  private final int ownSession = Libc.call("getsid", 0);
+  private final int ownSession = Processes.getsid(0);
 
   /** This process's group, and those of what was started by the shell that became it. */
   private final Set<Integer> earlierGroups = new HashSet<>();
 
   /** Make it before the first child. */
   Sessions() {
-    earlierGroups.add(Libc.call("getpgid", 0));
-    if (Libc.call("waitpid", -1, 0, WNOHANG) >= 0) {
+    earlierGroups.add(Processes.getpgid(0));
+    if (Processes.waitpid(-1, new int[1], Processes.WNOHANG) >= 0) {
       for (ProcessHandle process : ProcessHandle.current().descendants().toList()) {
-        earlierGroups.add(Libc.call("getpgid", process.pid()));
+        earlierGroups.add(Processes.getpgid(process.pid()));
       }
     }
   }
@@ -36,8 +35,8 @@ final class Sessions {
 
   /** Whether a descendant came from a child, and not from what ran here before. */
   boolean isFromChild(long pid) {
-    return Libc.call("getsid", pid) != ownSession
-        || (shared && !earlierGroups.contains(Libc.call("getpgid", pid)));
+    return Processes.getsid(pid) != ownSession
+        || (shared && !earlierGroups.contains(Processes.getpgid(pid)));
   }
 
   private static boolean hasTerminal() {

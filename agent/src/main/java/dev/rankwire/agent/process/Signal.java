@@ -1,5 +1,6 @@
 package dev.rankwire.agent.process;
 
+import dev.rankwire.os.Processes;
 import java.lang.reflect.InvocationTargetException;
 
 /** The signals that Rankwire sends, handles or names, with their numbers on Linux. */
@@ -56,7 +57,7 @@ public enum Signal {
 
   /** Sends this signal to this process. */
   public void raise() {
-    Libc.call("kill", ProcessHandle.current().pid(), number);
+    Processes.kill(ProcessHandle.current().pid(), number);
   }
 
   /**

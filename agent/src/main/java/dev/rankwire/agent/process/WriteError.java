@@ -1,15 +1,15 @@
 package dev.rankwire.agent.process;
 
+import dev.rankwire.os.Errno;
+
 /** Why a write to a {@link Descriptor} failed. */
 public record WriteError(int errno) {
-  private static final int EPIPE = 32;
-
   public boolean isBrokenPipe() {
-    return errno == EPIPE;
+    return errno == Errno.EPIPE;
   }
 
   /** The C library's words, such as "No space left on device". */
   public String describe() {
-    return Libc.describe(errno);
+    return Errno.describe(errno);
   }
 }

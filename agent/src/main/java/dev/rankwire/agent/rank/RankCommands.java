@@ -3,9 +3,9 @@ package dev.rankwire.agent.rank;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.agent.cpu.Quota;
-import dev.rankwire.agent.process.Affinity;
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.Descriptor;
+import dev.rankwire.os.Affinity;
 import dev.rankwire.pmi.protocol.RankEnvironment;
 import dev.rankwire.pmi.protocol.SpawnRequest;
 import java.io.File;
