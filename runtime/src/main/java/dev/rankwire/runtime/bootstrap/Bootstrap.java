@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's line to its launcher. Only {@link #abort} and {@link #crash} may be called from a second
- * thread, and {@link #get} while another waits in {@link #fence}.
+ * A rank's connection to its launcher. Only {@link #abort} and {@link #crash} may be called from a
+ * second thread, and {@link #get} while another waits in {@link #fence}.
  */
 public interface Bootstrap {
   int rank();
@@ -83,16 +83,18 @@ public interface Bootstrap {
   void reportWarning(String message);
 
   /**
-   * Names the one listener for what the launcher says with a verb, from the rank's start until
-   * {@link #finish}. It runs on any thread, and must not block. Only Rankwire's agent says
-   * anything.
+   * Sets the one listener for the launcher's messages with that verb, from the rank's start until
+   * {@link #finish}. It runs on any thread, and must not block. Only Rankwire's agent sends any.
    */
   default void listen(ControlMessage.Verb verb, Consumer<ControlMessage> listener) {}
 
-  /** Replies to something that a listener has heard, from any thread. */
+  /** Replies to a message that a listener got, from any thread. */
   default void reply(ControlMessage reply) {}
 
-  /** In a job that survives its ranks' deaths, says that this rank's death would now be one. */
+  /**
+   * In a job that survives its ranks' deaths, says that the job can survive this rank's from now
+   * on.
+   */
   default void reportJoined() {}
 
   /** Ends this rank as a failure, and with it a job that does not survive that. */

@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what the agent says on the control socket, on a thread that the first listener starts. */
+/** Reads the agent's messages on the control socket, on a thread that the first listener starts. */
 final class ControlSocketReader {
   private final InheritedSocket control;
   private final Map<Verb, Consumer<ControlMessage>> listeners = new EnumMap<>(Verb.class);
 
-  /** What came before its listener did. The agent says a thing once, so at most one a rank. */
-  private final List<ControlMessage> unheard = new ArrayList<>();
+  /** Messages that came before their listener. There is at most one for each rank of the job. */
+  private final List<ControlMessage> undelivered = new ArrayList<>();
 
   private @Nullable Thread reader;
 
@@ -25,8 +25,8 @@ final class ControlSocketReader {
 
   synchronized void listen(Verb verb, Consumer<ControlMessage> listener) {
     listeners.put(verb, listener);
-    List<ControlMessage> earlier = List.copyOf(unheard);
-    unheard.clear();
+    List<ControlMessage> earlier = List.copyOf(undelivered);
+    undelivered.clear();
     earlier.forEach(this::deliver);
     if (reader == null) {
       reader = Thread.ofPlatform().daemon().name("rankwire-control").start(this::read);
@@ -51,14 +51,16 @@ final class ControlSocketReader {
     while (control.next() >= 0) {}
   }
 
-  /** For a rank that exits without Finalize. A shutdown hook may still need to hear of deaths. */
+  /**
+   * For a rank that exits without Finalize. A shutdown hook may still need the reports of deaths.
+   */
   private void stopAtExit() {
     try {
       Runtime.getRuntime()
           .addShutdownHook(
               new Thread(
                   () -> {
-                    if (!hears(Verb.LOST)) {
+                    if (!hasListener(Verb.LOST)) {
                       stop();
                     }
                   }));
@@ -67,7 +69,7 @@ final class ControlSocketReader {
     }
   }
 
-  private synchronized boolean hears(Verb verb) {
+  private synchronized boolean hasListener(Verb verb) {
     return listeners.containsKey(verb);
   }
 
@@ -86,7 +88,7 @@ final class ControlSocketReader {
   }
 
   private synchronized void deliver(ControlMessage message) {
-    listeners.getOrDefault(message.verb(), unheard::add).accept(message);
+    listeners.getOrDefault(message.verb(), undelivered::add).accept(message);
   }
 
   private static void join(Thread thread) {

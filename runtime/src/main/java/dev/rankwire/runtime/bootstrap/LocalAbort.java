@@ -3,7 +3,7 @@ package dev.rankwire.runtime.bootstrap;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Text;
 
-/** How a rank speaks and stops for itself when there is no agent to do it. */
+/** How a rank prints its warnings and ends itself when no agent does that for it. */
 final class LocalAbort {
   private LocalAbort() {}
 
@@ -11,7 +11,7 @@ final class LocalAbort {
     System.err.println("rankwire: warning: rank " + rank + ": " + message);
   }
 
-  static void announce(int rank, String cause) {
+  static void printCause(int rank, String cause) {
     System.err.println(
         "rankwire: rank " + rank + ": " + Text.oneLine(cause, Failure.MAX_CAUSE_LENGTH));
   }

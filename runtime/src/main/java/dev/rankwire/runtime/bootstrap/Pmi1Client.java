@@ -15,31 +15,32 @@ import org.jspecify.annotations.Nullable;
 
 /** PMI-1, which Rankwire's agent and MPICH's launcher speak. */
 final class Pmi1Client implements PmiClient {
-  private final PmiConnection line;
+  private final PmiConnection connection;
   private final boolean ownAgent;
   private final String keySpace;
 
   Pmi1Client(InheritedSocket socket, boolean ownAgent) {
     this.ownAgent = ownAgent;
-    line = new PmiConnection(socket, PmiWire.V1, "barrier_out");
+    connection = new PmiConnection(socket, PmiWire.V1, "barrier_out");
     PmiMessage init = PmiMessage.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
-    line.require(ownAgent ? init.with(PmiMessage.RUNTIME_FIELD, 1) : init, "response_to_init");
-    keySpace = line.require(PmiMessage.of("get_my_kvsname"), "my_kvsname").text("kvsname");
+    connection.require(
+        ownAgent ? init.with(PmiMessage.RUNTIME_FIELD, 1) : init, "response_to_init");
+    keySpace = connection.require(PmiMessage.of("get_my_kvsname"), "my_kvsname").text("kvsname");
   }
 
   @Override
   public void put(String key, String value) {
-    line.require(keyRequest("put", key).with("value", value), "put_result");
+    connection.require(keyRequest("put", key).with("value", value), "put_result");
   }
 
   @Override
   public void fence() {
-    line.require(PmiMessage.of("barrier_in"), "barrier_out");
+    connection.require(PmiMessage.of("barrier_in"), "barrier_out");
   }
 
   @Override
   public @Nullable String get(String key) {
-    PmiMessage reply = line.exchange(keyRequest("get", key), "get_result");
+    PmiMessage reply = connection.exchange(keyRequest("get", key), "get_result");
     return reply.succeeded() ? reply.text("value") : null;
   }
 
@@ -50,12 +51,12 @@ final class Pmi1Client implements PmiClient {
 
   @Override
   public int appNumber() {
-    return line.require(PmiMessage.of("get_appnum"), "appnum").number("appnum");
+    return connection.require(PmiMessage.of("get_appnum"), "appnum").number("appnum");
   }
 
   @Override
   public int universeSize() {
-    return line.require(PmiMessage.of("get_universe_size"), "universe_size").number("size");
+    return connection.require(PmiMessage.of("get_universe_size"), "universe_size").number("size");
   }
 
   @Override
@@ -63,7 +64,7 @@ final class Pmi1Client implements PmiClient {
     String verb = operation.name().toLowerCase(Locale.ROOT);
     PmiMessage request = PmiMessage.of(verb + "_name").with("service", service);
     PmiMessage reply =
-        line.exchange(
+        connection.exchange(
             operation == NameOperation.PUBLISH ? request.with("port", port) : request,
             verb + "_result");
     return reply.succeeded() ? reply.fields().getOrDefault("port", port) : null;
@@ -74,7 +75,7 @@ final class Pmi1Client implements PmiClient {
     if (!ownAgent && textsOf(request).anyMatch(text -> text.contains("\n"))) {
       return "this launcher cannot pass on a line break in an argument or an info";
     }
-    PmiMessage reply = line.exchange(SpawnWire.encodeV1(request), "spawn_result");
+    PmiMessage reply = connection.exchange(SpawnWire.encodeV1(request), "spawn_result");
     if (reply.succeeded()) {
       return "";
     }
@@ -83,12 +84,12 @@ final class Pmi1Client implements PmiClient {
 
   @Override
   public void abort(int status) {
-    line.tell(PmiMessage.of("abort").with("exitcode", status));
+    connection.send(PmiMessage.of("abort").with("exitcode", status));
   }
 
   @Override
   public void finish() {
-    line.require(PmiMessage.of("finalize"), "finalize_ack");
+    connection.require(PmiMessage.of("finalize"), "finalize_ack");
   }
 
   private PmiMessage keyRequest(String command, String key) {

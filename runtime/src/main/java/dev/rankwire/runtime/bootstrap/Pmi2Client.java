@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** PMI-2, which {@code srun --mpi=pmi2} speaks. Each reply is named after its request. */
 final class Pmi2Client implements PmiClient {
-  private final PmiConnection line;
+  private final PmiConnection connection;
   private final String job;
   private final int appNumber;
 
@@ -21,7 +21,7 @@ final class Pmi2Client implements PmiClient {
         .require(
             PmiMessage.of("init").with("pmi_version", 2).with("pmi_subversion", 0),
             "response_to_init");
-    line = new PmiConnection(socket, PmiWire.V2, "kvs-fence-response");
+    connection = new PmiConnection(socket, PmiWire.V2, "kvs-fence-response");
     appNumber =
         require(
                 PmiMessage.of("fullinit")
@@ -80,7 +80,7 @@ final class Pmi2Client implements PmiClient {
 
   @Override
   public void abort(int status) {
-    line.tell(PmiMessage.of("abort").with("isworld", "TRUE").with("msg", "status " + status));
+    connection.send(PmiMessage.of("abort").with("isworld", "TRUE").with("msg", "status " + status));
   }
 
   @Override
@@ -98,10 +98,10 @@ final class Pmi2Client implements PmiClient {
   }
 
   private PmiMessage require(PmiMessage request) {
-    return line.require(request, request.command() + "-response");
+    return connection.require(request, request.command() + "-response");
   }
 
   private PmiMessage exchange(PmiMessage request) {
-    return line.exchange(request, request.command() + "-response");
+    return connection.exchange(request, request.command() + "-response");
   }
 }

@@ -16,8 +16,8 @@ final class PmiBootstrap implements Bootstrap {
   private final boolean spawned;
   private final PmiClient pmi;
   private final @Nullable InheritedSocket control;
-  private final @Nullable ControlSocketReader notices;
-  private volatile boolean dispensable;
+  private final @Nullable ControlSocketReader controlReader;
+  private volatile boolean jobSurvivesCrash;
   private final int @Nullable [] pods;
 
   PmiBootstrap(
@@ -27,7 +27,7 @@ final class PmiBootstrap implements Bootstrap {
     this.pmi = pmi;
     this.spawned = spawned;
     this.control = control;
-    notices = control == null ? null : new ControlSocketReader(control);
+    controlReader = control == null ? null : new ControlSocketReader(control);
     String mapping = pmi.mapping();
     pods = mapping == null || mapping.isEmpty() ? null : ProcessMapping.parse(mapping, size);
   }
@@ -118,20 +118,20 @@ final class PmiBootstrap implements Bootstrap {
 
   @Override
   public void listen(Verb verb, Consumer<ControlMessage> listener) {
-    if (notices != null) {
-      notices.listen(verb, listener);
+    if (controlReader != null) {
+      controlReader.listen(verb, listener);
     }
   }
 
   @Override
   public void reportJoined() {
-    dispensable = tellAgent(Verb.JOINED, 0, "");
+    jobSurvivesCrash = tellAgent(Verb.JOINED, 0, "");
   }
 
   @Override
   public void crash(String cause) {
     LocalAbort.flush();
-    if (dispensable && tellAgent(Verb.CRASH, 1, cause)) {
+    if (jobSurvivesCrash && tellAgent(Verb.CRASH, 1, cause)) {
       LocalAbort.halt(1);
     }
     abort(1, cause);
@@ -140,11 +140,11 @@ final class PmiBootstrap implements Bootstrap {
   @Override
   public void abort(int status, String cause) {
     LocalAbort.flush();
-    if (notices != null && tellAgent(Verb.ABORT, status, cause)) {
+    if (controlReader != null && tellAgent(Verb.ABORT, status, cause)) {
       // If this rank vanished now, its peers could fail and be blamed before its report arrived.
-      notices.awaitEnd();
+      controlReader.awaitEnd();
     } else {
-      LocalAbort.announce(rank, cause);
+      LocalAbort.printCause(rank, cause);
       pmi.abort(status);
     }
     LocalAbort.halt(status);
@@ -152,8 +152,8 @@ final class PmiBootstrap implements Bootstrap {
 
   @Override
   public void finish() {
-    if (notices != null) {
-      notices.stop();
+    if (controlReader != null) {
+      controlReader.stop();
     }
     pmi.finish();
   }

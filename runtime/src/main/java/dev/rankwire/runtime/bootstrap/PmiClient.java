@@ -25,7 +25,7 @@ sealed interface PmiClient permits Pmi1Client, Pmi2Client {
 
   String spawn(SpawnRequest request);
 
-  /** Gets no answer, and may be said while another request is open. */
+  /** Gets no reply, and may be sent while another request is open. */
   void abort(int status);
 
   void finish();

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PmiConnection {
   /** One request at a time, and its reply. */
-  private static final class Lane {
+  private static final class Slot {
     boolean open;
     @Nullable PmiMessage reply;
   }
@@ -20,8 +20,8 @@ final class PmiConnection {
   private final InheritedSocket socket;
   private final PmiWire wire;
   private final String barrierReply;
-  private final Lane barriers = new Lane();
-  private final Lane others = new Lane();
+  private final Slot barriers = new Slot();
+  private final Slot others = new Slot();
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
   private boolean reading;
@@ -34,7 +34,7 @@ final class PmiConnection {
   }
 
   /** For a request that gets no reply. */
-  void tell(PmiMessage request) {
+  void send(PmiMessage request) {
     socket.write(wire.encode(request));
   }
 
@@ -54,7 +54,7 @@ final class PmiConnection {
 
   /** The reply, whose command must be {@code expected}. */
   PmiMessage exchange(byte[] request, String expected) {
-    PmiMessage reply = exchange(request, laneOf(expected));
+    PmiMessage reply = exchange(request, slotOf(expected));
     if (reply == null) {
       throw new BootstrapException(
           "this rank cannot reach its launcher: PMI_FD names no open socket. A program that stands"
@@ -67,23 +67,23 @@ final class PmiConnection {
     return reply;
   }
 
-  private Lane laneOf(String reply) {
+  private Slot slotOf(String reply) {
     return reply.equals(barrierReply) ? barriers : others;
   }
 
   /** The reply, or null if the socket has ended. */
-  private @Nullable PmiMessage exchange(byte[] request, Lane lane) {
+  private @Nullable PmiMessage exchange(byte[] request, Slot slot) {
     lock.lock();
     try {
-      while (lane.open) {
+      while (slot.open) {
         changed.awaitUninterruptibly();
       }
-      lane.open = true;
+      slot.open = true;
       try {
-        return socket.write(request) ? awaitReply(lane) : null;
+        return socket.write(request) ? awaitReply(slot) : null;
       } finally {
-        lane.open = false;
-        lane.reply = null;
+        slot.open = false;
+        slot.reply = null;
         changed.signalAll();
       }
     } finally {
@@ -91,8 +91,8 @@ final class PmiConnection {
     }
   }
 
-  private @Nullable PmiMessage awaitReply(Lane lane) {
-    while (lane.reply == null) {
+  private @Nullable PmiMessage awaitReply(Slot slot) {
+    while (slot.reply == null) {
       if (reading) {
         changed.awaitUninterruptibly();
         continue;
@@ -101,10 +101,10 @@ final class PmiConnection {
       if (reply == null) {
         return null;
       }
-      Lane meant = laneOf(reply.command());
-      (meant.open ? meant : lane).reply = reply;
+      Slot addressee = slotOf(reply.command());
+      (addressee.open ? addressee : slot).reply = reply;
     }
-    return lane.reply;
+    return slot.reply;
   }
 
   private @Nullable PmiMessage readUnlocked() {

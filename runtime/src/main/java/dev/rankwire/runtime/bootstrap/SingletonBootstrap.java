@@ -58,7 +58,7 @@ final class SingletonBootstrap implements Bootstrap {
   @Override
   public void abort(int status, String cause) {
     LocalAbort.flush();
-    LocalAbort.announce(0, cause);
+    LocalAbort.printCause(0, cause);
     LocalAbort.halt(status);
   }
 

@@ -7,8 +7,8 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 
 /**
- * How two leaders trade bytes on a socket. It reads nothing beyond them, so a socket that the
- * program lent for a join is its own again afterwards.
+ * The socket on which the leaders of two groups exchange bytes. It reads nothing beyond them, so a
+ * socket that the program lent for a join is its own again afterwards.
  *
  * <pre>magic and version (4 bytes) | length (4) | bytes</pre>
  *
@@ -17,10 +17,10 @@ import java.nio.ByteBuffer;
 record LeaderConnection(Socket socket, boolean writesFirst) {
   private static final int MAGIC = 0x52574A31; // "RWJ1"
 
-  /** The contacts of half a million ranks. */
+  /** The endpoint addresses of half a million ranks. */
   private static final int MAX_BYTES = 256 << 20;
 
-  byte[] swap(byte[] ours) throws IOException {
+  byte[] exchange(byte[] ours) throws IOException {
     if (writesFirst) {
       write(ours);
       return read();

@@ -20,9 +20,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's open ports, and the meetings of groups through a port or a socket. The caller holds the
- * progress lock. Arguments that only the root has come as suppliers, so that a bad one fails the
- * call on every rank.
+ * A rank's open ports, and accept, connect and join. The caller holds the progress lock. Arguments
+ * that only the root has come as suppliers, so that a bad one fails the call on every rank.
  */
 public final class Ports {
   private static final int MAX_OPEN = 1024;
@@ -32,14 +31,14 @@ public final class Ports {
   public record PortRequest(String port, Map<String, String> hints) {}
 
   private final Rank rank;
-  private final CommunicatorCreation memberships;
-  private final BlockingCalls errands;
+  private final CommunicatorCreation creation;
+  private final BlockingCalls blockingCalls;
   private final Map<String, ListeningPort> open = new HashMap<>();
 
-  public Ports(Rank rank, CommunicatorCreation memberships) {
+  public Ports(Rank rank, CommunicatorCreation creation) {
     this.rank = rank;
-    this.memberships = memberships;
-    errands = new BlockingCalls(rank.progress());
+    this.creation = creation;
+    blockingCalls = new BlockingCalls(rank.progress());
   }
 
   public String open() {
@@ -73,44 +72,51 @@ public final class Ports {
   }
 
   public Membership accept(Membership group, int root, Supplier<PortRequest> atRoot) {
-    return meet(group, root, () -> new LeaderConnection(answer(atRoot.get()), false));
+    return createIntercomm(
+        group, root, () -> new LeaderConnection(acceptSocket(atRoot.get()), false));
   }
 
   public Membership connect(Membership group, int root, Supplier<PortRequest> atRoot) {
-    return meet(group, root, () -> new LeaderConnection(dial(atRoot.get()), true));
+    return createIntercomm(
+        group, root, () -> new LeaderConnection(connectSocket(atRoot.get()), true));
   }
 
   /** The process at the other end of a socket, which stays open. */
   public Membership join(Membership self, Socket socket) {
-    LeaderConnection line = new LeaderConnection(socket, true);
-    return memberships.connectThrough(
-        self, 0, ours -> errands.run(ErrorClass.OTHER, "cannot join", () -> line.swap(ours)));
+    LeaderConnection connection = new LeaderConnection(socket, true);
+    return creation.connectThrough(
+        self,
+        0,
+        ours ->
+            blockingCalls.run(ErrorClass.OTHER, "cannot join", () -> connection.exchange(ours)));
   }
 
-  private Socket answer(PortRequest call) {
-    ListeningPort port = named(call.port());
-    Duration patience = patienceOf(call);
-    return errands.run(
+  private Socket acceptSocket(PortRequest request) {
+    ListeningPort port = named(request.port());
+    Duration timeout = timeoutOf(request);
+    return blockingCalls.run(
         ErrorClass.PORT,
-        "cannot accept on " + ListeningPort.describe(call.port()),
-        () -> port.accept(patience));
+        "cannot accept on " + ListeningPort.describe(request.port()),
+        () -> port.accept(timeout));
   }
 
-  private Socket dial(PortRequest call) {
-    Duration reach = Duration.ofSeconds(rank.registry().number(Setting.CONNECT_TIMEOUT_SECONDS));
-    Duration patience = patienceOf(call);
-    return errands.run(
+  private Socket connectSocket(PortRequest request) {
+    Duration connectTimeout =
+        Duration.ofSeconds(rank.registry().number(Setting.CONNECT_TIMEOUT_SECONDS));
+    Duration timeout = timeoutOf(request);
+    return blockingCalls.run(
         ErrorClass.PORT,
-        "cannot connect to " + ListeningPort.describe(call.port()),
-        () -> ListeningPort.call(call.port(), reach, patience));
+        "cannot connect to " + ListeningPort.describe(request.port()),
+        () -> ListeningPort.call(request.port(), connectTimeout, timeout));
   }
 
-  private Membership meet(Membership group, int root, Supplier<LeaderConnection> opener) {
+  private Membership createIntercomm(
+      Membership group, int root, Supplier<LeaderConnection> opener) {
     if (group.communicator().rank() != root) {
-      return memberships.connectThrough(group, root, null);
+      return creation.connectThrough(group, root, null);
     }
-    try (LineOnDemand line = new LineOnDemand(opener)) {
-      return memberships.connectThrough(group, root, line::swap);
+    try (LazyConnection connection = new LazyConnection(opener)) {
+      return creation.connectThrough(group, root, connection::exchange);
     }
   }
 
@@ -123,8 +129,8 @@ public final class Ports {
     return port;
   }
 
-  private static Duration patienceOf(PortRequest call) {
-    String seconds = call.hints().get("timeout");
+  private static Duration timeoutOf(PortRequest request) {
+    String seconds = request.hints().get("timeout");
     if (seconds != null && !seconds.matches("[0-9]{1,9}")) {
       throw new MpiFailure(
           ErrorClass.INFO_VALUE, "the info key timeout must be a number of seconds");
@@ -132,25 +138,29 @@ public final class Ports {
     return seconds == null ? FOR_EVER : Duration.ofSeconds(Integer.parseInt(seconds));
   }
 
-  /** Opens inside the meeting, which tells the whole group if that fails. */
-  private final class LineOnDemand implements AutoCloseable {
+  /**
+   * Connects during the creation of the intercommunicator, which tells the whole group if that
+   * fails.
+   */
+  private final class LazyConnection implements AutoCloseable {
     private final Supplier<LeaderConnection> opener;
-    private @Nullable LeaderConnection line;
+    private @Nullable LeaderConnection connection;
 
-    LineOnDemand(Supplier<LeaderConnection> opener) {
+    LazyConnection(Supplier<LeaderConnection> opener) {
       this.opener = opener;
     }
 
-    byte[] swap(byte[] ours) {
-      LeaderConnection opened = line == null ? opener.get() : line;
-      line = opened;
-      return errands.run(ErrorClass.PORT, "lost the other group", () -> opened.swap(ours));
+    byte[] exchange(byte[] ours) {
+      LeaderConnection opened = connection == null ? opener.get() : connection;
+      connection = opened;
+      return blockingCalls.run(
+          ErrorClass.PORT, "lost the other group", () -> opened.exchange(ours));
     }
 
     @Override
     public void close() {
-      if (line != null) {
-        Sockets.closeQuietly(line.socket());
+      if (connection != null) {
+        Sockets.closeQuietly(connection.socket());
       }
     }
   }

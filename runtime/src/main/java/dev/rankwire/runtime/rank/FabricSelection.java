@@ -76,19 +76,19 @@ final class FabricSelection {
 
   private @Nullable Transport verbsIfAllAgree() {
     Transport verbs = null;
-    String obstacle = null;
+    String failure = null;
     try {
       verbs = new VerbsTransport(context);
     } catch (TransportException e) {
-      obstacle = String.valueOf(e.getMessage());
+      failure = String.valueOf(e.getMessage());
     }
-    if (allAgree("open", obstacle) && verbs != null) {
+    if (allAgree("open", failure) && verbs != null) {
       try {
         verbs.verify();
       } catch (TransportException e) {
-        obstacle = String.valueOf(e.getMessage());
+        failure = String.valueOf(e.getMessage());
       }
-      if (allAgree("route", obstacle)) {
+      if (allAgree("route", failure)) {
         return verbs;
       }
     }
@@ -99,26 +99,27 @@ final class FabricSelection {
   }
 
   /**
-   * Whether no rank has an obstacle. Rank 0 counts the votes, so the job makes a linear number of
-   * requests, and the first rank with an obstacle reports it.
+   * Whether the check has failed on no rank. Rank 0 counts the votes, so the job makes a linear
+   * number of requests, and the first rank that failed reports why.
    */
-  private boolean allAgree(String question, @Nullable String obstacle) {
-    String votePrefix = WORKS_PREFIX + question + "-";
-    bootstrap.put(votePrefix + bootstrap.rank(), obstacle == null ? YES : NO);
+  private boolean allAgree(String check, @Nullable String failure) {
+    String votePrefix = WORKS_PREFIX + check + "-";
+    bootstrap.put(votePrefix + bootstrap.rank(), failure == null ? YES : NO);
     bootstrap.fence();
     if (bootstrap.rank() == 0) {
-      int objector = 0;
-      while (objector < bootstrap.size() && YES.equals(bootstrap.get(votePrefix + objector))) {
-        objector++;
+      int firstFailed = 0;
+      while (firstFailed < bootstrap.size()
+          && YES.equals(bootstrap.get(votePrefix + firstFailed))) {
+        firstFailed++;
       }
-      bootstrap.put(VERDICT + question, objector == bootstrap.size() ? YES : "rank" + objector);
+      bootstrap.put(VERDICT + check, firstFailed == bootstrap.size() ? YES : "rank" + firstFailed);
     }
     bootstrap.fence();
-    String verdict = bootstrap.get(VERDICT + question);
+    String verdict = bootstrap.get(VERDICT + check);
     // Only a job that was told to expect RDMA is warned: most machines have none.
     if (("rank" + bootstrap.rank()).equals(verdict)
         && context.registry().isSet(Setting.RDMA_MODE)) {
-      bootstrap.reportWarning("the job uses TCP, because verbs does not work here: " + obstacle);
+      bootstrap.reportWarning("the job uses TCP, because verbs does not work here: " + failure);
     }
     return YES.equals(verdict);
   }

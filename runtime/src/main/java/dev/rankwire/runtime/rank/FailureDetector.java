@@ -15,11 +15,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The network of a rank that outlives others: its polls also take in the deaths that the agent
- * reports. Any other job polls its transports directly, and pays nothing for this.
+ * The network of a rank in a job that survives its ranks' deaths: each poll also handles the deaths
+ * that the agent reports. Any other job polls its transports directly, and pays nothing for this.
  */
 final class FailureDetector implements Network {
-  /** Several times the frames that an inbox holds, yet an end if the living keep sending. */
+  /**
+   * Several times the frames that an inbox holds, but finite, since other ranks may keep sending.
+   */
   private static final int MAX_DRAINING_POLLS = 4096;
 
   /** Enough to visit a fabric that is polled rarely because it is quiet. */
@@ -28,11 +30,13 @@ final class FailureDetector implements Network {
   private final Transports transports;
   private final Queue<ControlMessage> reports = new ConcurrentLinkedQueue<>();
 
-  /** Deaths of ranks that this one may be about to meet: at most one for each rank of the job. */
-  private final List<ControlMessage> ofStrangers = new ArrayList<>();
+  /**
+   * Deaths of ranks of other groups that are not peers yet: at most one for each rank of the job.
+   */
+  private final List<ControlMessage> ofUnknownPeers = new ArrayList<>();
 
-  private @Nullable PeerFailures losses;
-  private int guestsSeen;
+  private @Nullable PeerFailures peerFailures;
+  private int remotePeersSeen;
   private int firstRank;
   private int size;
 
@@ -41,8 +45,8 @@ final class FailureDetector implements Network {
   }
 
   /** For a rank that has joined its job. A death before that ends the job. */
-  void start(Bootstrap bootstrap, PeerFailures record) {
-    losses = record;
+  void start(Bootstrap bootstrap, PeerFailures failures) {
+    peerFailures = failures;
     firstRank = bootstrap.firstRankInJob();
     size = bootstrap.size();
     bootstrap.listen(ControlMessage.Verb.LOST, reports::add);
@@ -56,9 +60,9 @@ final class FailureDetector implements Network {
 
   @Override
   public boolean poll() {
-    if (!ofStrangers.isEmpty() && guestsSeen != transports.remotePeersOfJob()) {
-      reports.addAll(ofStrangers);
-      ofStrangers.clear();
+    if (!ofUnknownPeers.isEmpty() && remotePeersSeen != transports.remotePeersOfJob()) {
+      reports.addAll(ofUnknownPeers);
+      ofUnknownPeers.clear();
     }
     ControlMessage report = reports.poll();
     if (report == null) {
@@ -67,12 +71,12 @@ final class FailureDetector implements Network {
     int rank = report.status() - firstRank;
     int peer = rank >= 0 && rank < size ? rank : transports.remotePeerFor(report.status());
     if (peer == RemoteGroups.UNKNOWN) {
-      guestsSeen = transports.remotePeersOfJob();
-      ofStrangers.add(report);
+      remotePeersSeen = transports.remotePeersOfJob();
+      ofUnknownPeers.add(report);
     } else {
       transports.onDeath(peer);
       drain();
-      Objects.requireNonNull(losses).recordDeath(peer, "it " + report.text());
+      Objects.requireNonNull(peerFailures).recordDeath(peer, "it " + report.text());
     }
     return true;
   }

@@ -13,9 +13,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Tells the agent where this rank is, when {@code rankwire why} asks. */
+/**
+ * Tells the agent which call this rank is in and what it waits for, when {@code rankwire why} asks.
+ */
 final class MessageQueueDump implements Consumer<ControlMessage> {
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  private static final Duration SAMPLE_TIMEOUT = Duration.ofSeconds(1);
 
   private final Bootstrap bootstrap;
   private final Progress progress;
@@ -29,30 +31,29 @@ final class MessageQueueDump implements Consumer<ControlMessage> {
   }
 
   @Override
-  public void accept(ControlMessage question) {
+  public void accept(ControlMessage request) {
     Thread.ofPlatform()
         .daemon()
         .name("rankwire-why")
         .start(
             () ->
-                bootstrap.reply(
-                    new ControlMessage(Verb.WHERE, question.status(), look().encode())));
+                bootstrap.reply(new ControlMessage(Verb.WHERE, request.status(), dump().encode())));
   }
 
-  private synchronized RankDump look() {
-    WaitSampler.Sample seen = progress.waitSampler().sample(PATIENCE);
-    CallSite site = seen == null ? null : CallSite.of(seen.stack().getStackTrace());
+  private synchronized RankDump dump() {
+    WaitSampler.Sample sample = progress.waitSampler().sample(SAMPLE_TIMEOUT);
+    CallSite site = sample == null ? null : CallSite.of(sample.stack().getStackTrace());
     if (site == null || !site.inMpi()) {
       // No thread was idle, or only the one that makes progress in the background.
       site = busiestSite();
     }
-    boolean waiting = seen != null && site.inMpi();
+    boolean waiting = sample != null && site.inMpi();
     return new RankDump(
         waiting ? State.WAITING : site.inMpi() ? State.CALLING : State.OUTSIDE,
         progress.activity(),
         isThreaded(),
         site.call(),
-        seen != null && waiting ? relevantTo(site.call(), seen.waits()) : List.of(),
+        sample != null && waiting ? relevantTo(site.call(), sample.waits()) : List.of(),
         site.line());
   }
 

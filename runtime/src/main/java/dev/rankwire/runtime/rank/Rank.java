@@ -43,11 +43,11 @@ public final class Rank {
     transports = new Transports(bootstrap);
     messenger = new Messenger(bootstrap, transports, registry);
     boolean survives = registry.variable(Survival.VARIABLE).equals(Survival.CONTINUE);
-    FailureDetector watch = survives ? new FailureDetector(transports) : null;
+    FailureDetector detector = survives ? new FailureDetector(transports) : null;
     progress =
         new Progress(
             messenger,
-            watch == null ? transports : watch,
+            detector == null ? transports : detector,
             Oversubscription.idleStrategyFor(bootstrap, registry),
             registry,
             concurrent || background);
@@ -70,8 +70,8 @@ public final class Rank {
       transports.close();
       throw new MpiFailure(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);
     }
-    if (watch != null) {
-      watch.start(bootstrap, messenger.peerFailures());
+    if (detector != null) {
+      detector.start(bootstrap, messenger.peerFailures());
     }
     if (background) {
       progress.async().startThread();
@@ -82,7 +82,10 @@ public final class Rank {
     return bootstrap;
   }
 
-  /** The {@link System#nanoTime} at which it began to join, when no rank had yet finished that. */
+  /**
+   * The {@link System#nanoTime} at which it began to join the job. No rank had finished joining by
+   * then.
+   */
   public long initStartNanos() {
     return initStartNanos;
   }
@@ -109,7 +112,7 @@ public final class Rank {
     return transports.context().isBefore(peer, other);
   }
 
-  /** For meeting the processes of other groups. It needs the lock. */
+  /** For adding the processes of other groups as peers. It needs the lock. */
   public RemoteGroupTransports remoteGroupTransports() {
     return transports.remoteGroupTransports();
   }
@@ -123,8 +126,8 @@ public final class Rank {
   }
 
   /**
-   * Leaves the job once all ranks have come to leave. Until then it goes on polling, because they
-   * may still need this rank, for a send whose request was freed, say. It takes the lock itself.
+   * Leaves the job once all ranks have called this. Until then it goes on polling, because they may
+   * still need this rank, for a send whose request was freed, say. It takes the lock itself.
    */
   public void finish() {
     progress.async().stopThread();

@@ -21,9 +21,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a rank reaches the processes of other groups. It offers them its own group's fabric, and
- * opens what else they may need when it first meets any. Both ends of a pair choose the same
- * transport from their two contacts.
+ * How a rank reaches the processes of other groups. They can use its own group's fabric, and it
+ * opens the other transports when it creates its first communicator with any of them. Both ends of
+ * a pair choose the same transport from their two endpoint addresses.
  */
 public final class RemoteGroupTransports {
   private static final String SHM = "shm";
@@ -32,12 +32,12 @@ public final class RemoteGroupTransports {
 
   private final TransportContext context;
   private final Bootstrap bootstrap;
-  private final RemoteGroups guests;
+  private final RemoteGroups remoteGroups;
   private final @Nullable Transport fabric;
-  private final Map<String, Transport> offered = new HashMap<>();
-  private final List<String> obstacles = new ArrayList<>();
+  private final Map<String, Transport> available = new HashMap<>();
+  private final List<String> openFailures = new ArrayList<>();
 
-  /** Those that reach some guest, other than the group's own fabric. */
+  /** Those that reach a peer of another group, other than the group's own fabric. */
   private final List<Transport> inUse = new ArrayList<>();
 
   private final List<PollBackoff> pollers = new ArrayList<>();
@@ -51,26 +51,26 @@ public final class RemoteGroupTransports {
   RemoteGroupTransports(TransportContext context, @Nullable Transport fabric) {
     this.context = context;
     this.bootstrap = context.bootstrap();
-    this.guests = context.remoteGroups();
+    this.remoteGroups = context.remoteGroups();
     this.fabric = fabric;
     if (fabric != null) {
-      offered.put(fabric.name(), fabric);
+      available.put(fabric.name(), fabric);
     }
     boolean tcp = FabricSelection.allowsTcp(context.registry());
-    offer(SHM, context.registry().lists(Setting.TRANSPORTS, SHM), ShmTransport::forRemoteGroups);
-    offer(TCP, tcp, TcpTransport::new);
+    openIf(SHM, context.registry().lists(Setting.TRANSPORTS, SHM), ShmTransport::forRemoteGroups);
+    openIf(TCP, tcp, TcpTransport::new);
     // A group that has no fabric yet tries verbs only where it must, or its parents may use it.
     boolean wanted = fabric == null && (!tcp || bootstrap.parentPort() != null);
-    offer(VERBS, wanted && FabricSelection.allowsVerbs(context.registry()), VerbsTransport::new);
+    openIf(VERBS, wanted && FabricSelection.allowsVerbs(context.registry()), VerbsTransport::new);
     Map<String, String> addresses = new HashMap<>();
-    offered.forEach((name, transport) -> addresses.put(name, transport.address()));
+    available.forEach((name, transport) -> addresses.put(name, transport.address()));
     long group = context.secret().group();
     own =
         new EndpointAddress(
             group,
             bootstrap.rank(),
             bootstrap.firstRankInJob() + bootstrap.rank(),
-            guests.ownKey(),
+            remoteGroups.ownKey(),
             Objects.requireNonNullElse(
                 bootstrap.podName(), group + "/" + bootstrap.podOf(bootstrap.rank())),
             SettingsCheck.digestOfAll(context.registry()),
@@ -83,7 +83,7 @@ public final class RemoteGroupTransports {
   }
 
   /**
-   * The number of a process as a peer. It can be sent to once it has met this rank in turn.
+   * The number of a process as a peer. It can be sent to once it has added this rank in turn.
    *
    * @throws MpiFailure if the two cannot work together
    */
@@ -92,7 +92,7 @@ public final class RemoteGroupTransports {
       pods.put(other.pod(), bootstrap.podOf(other.rank()));
       return other.rank();
     }
-    int known = guests.find(other.group(), other.rank());
+    int known = remoteGroups.find(other.group(), other.rank());
     if (known != RemoteGroups.UNKNOWN) {
       return known;
     }
@@ -102,7 +102,7 @@ public final class RemoteGroupTransports {
           "the two groups differ in one of " + SettingsCheck.names() + ". Give both the same.");
     }
     Transport transport = transportTo(other);
-    int peer = guests.add(other);
+    int peer = remoteGroups.add(other);
     transport.addPeer(peer);
     if (!transport.equals(fabric) && !inUse.contains(transport)) {
       inUse.add(transport);
@@ -115,22 +115,22 @@ public final class RemoteGroupTransports {
     return peer;
   }
 
-  /** The guest of this job that the agents know by a number, or {@link RemoteGroups#UNKNOWN}. */
+  /** The peer that has this number in the agents' reports, or {@link RemoteGroups#UNKNOWN}. */
   int remotePeerFor(int rankInJob) {
     return peersByRankInJob.getOrDefault(rankInJob, RemoteGroups.UNKNOWN);
   }
 
-  /** How many guests of this job the rank has met. */
+  /** How many peers are of this job, but of another group. */
   int remotePeersOfJob() {
     return peersByRankInJob.size();
   }
 
-  int podOf(int guest) {
-    return Objects.requireNonNull(pods.get(guests.addressOf(guest).pod()));
+  int podOf(int peer) {
+    return Objects.requireNonNull(pods.get(remoteGroups.addressOf(peer).pod()));
   }
 
-  Transport transportTo(int guest) {
-    return transportTo(guests.addressOf(guest));
+  Transport transportTo(int peer) {
+    return transportTo(remoteGroups.addressOf(peer));
   }
 
   /** The transports that the rank must wait on, beside its own group's. */
@@ -155,37 +155,40 @@ public final class RemoteGroupTransports {
   }
 
   void close() {
-    offered.values().stream().filter(each -> !each.equals(fabric)).forEach(Transport::close);
+    available.values().stream().filter(each -> !each.equals(fabric)).forEach(Transport::close);
   }
 
-  private void offer(String name, boolean allowed, Function<TransportContext, Transport> opener) {
+  private void openIf(String name, boolean allowed, Function<TransportContext, Transport> opener) {
     try {
-      if (allowed && !offered.containsKey(name)) {
-        offered.put(name, opener.apply(context));
+      if (allowed && !available.containsKey(name)) {
+        available.put(name, opener.apply(context));
       }
     } catch (TransportException e) {
-      obstacles.add(name + " does not work here: " + e.getMessage());
+      openFailures.add(name + " does not work here: " + e.getMessage());
     }
   }
 
   private Transport transportTo(EndpointAddress other) {
-    boolean tcp = bothOffer(TCP, other);
+    boolean tcp = bothHave(TCP, other);
     String name = TCP;
-    if (bothOffer(SHM, other) && other.pod().equals(own.pod())) {
+    if (bothHave(SHM, other) && other.pod().equals(own.pod())) {
       name = SHM;
-    } else if (bothOffer(VERBS, other) && (own.verbsVerified() || other.verbsVerified() || !tcp)) {
+    } else if (bothHave(VERBS, other) && (own.verbsVerified() || other.verbsVerified() || !tcp)) {
       name = VERBS;
     } else if (!tcp) {
       throw new TransportException(
           "no transport reaches %s, which offers %s while this rank offers %s. Give both groups the same RANKWIRE_TRANSPORTS and RDMA mode. %s"
               .formatted(
-                  other, other.addresses().keySet(), offered.keySet(), String.join(" ", obstacles))
+                  other,
+                  other.addresses().keySet(),
+                  available.keySet(),
+                  String.join(" ", openFailures))
               .strip());
     }
-    return Objects.requireNonNull(offered.get(name));
+    return Objects.requireNonNull(available.get(name));
   }
 
-  private boolean bothOffer(String transport, EndpointAddress other) {
-    return offered.containsKey(transport) && other.addresses().containsKey(transport);
+  private boolean bothHave(String transport, EndpointAddress other) {
+    return available.containsKey(transport) && other.addresses().containsKey(transport);
   }
 }

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Holds every rank to rank 0's value of the settings that ranks must agree on. With different
- * algorithms, say, a collective would hang or mix up its data.
+ * Checks that every rank has rank 0's value of the settings that ranks must agree on. With
+ * different algorithms, say, a collective would hang or mix up its data.
  */
 final class SettingsCheck {
   private static final String KEY = "rankwire-settings";

@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank's transports: shared memory for its pod, and one fabric for everyone else. */
 final class Transports implements Network {
-  /** No wait covers both transports, so a rank that has both looks this often. */
+  /** No wait covers both transports, so a rank that has both polls this often. */
   private static final long TWO_TRANSPORT_NAP_NANOS = 200_000;
 
   private final Bootstrap bootstrap;
   private final Loopback loopback;
   private final Set<String> reported = new HashSet<>();
   private final PollBackoff fabricPoller = new PollBackoff();
-  private final RemoteGroups guests;
+  private final RemoteGroups remoteGroups;
   private @Nullable FrameSink sink;
   private @Nullable ShmTransport shm;
   private @Nullable Transport fabric;
@@ -40,7 +40,7 @@ final class Transports implements Network {
 
   Transports(Bootstrap bootstrap) {
     this.bootstrap = bootstrap;
-    this.guests = new RemoteGroups(bootstrap.size());
+    this.remoteGroups = new RemoteGroups(bootstrap.size());
     this.loopback = new Loopback(bootstrap.rank());
   }
 
@@ -49,7 +49,7 @@ final class Transports implements Network {
     sink = frames;
     JobSecret secret =
         bootstrap.size() == 1 ? JobSecret.generate() : JobSecretExchange.run(bootstrap);
-    context = new TransportContext(bootstrap, registry, secret, frames, guests);
+    context = new TransportContext(bootstrap, registry, secret, frames, remoteGroups);
     if (bootstrap.size() == 1) {
       return;
     }
@@ -78,7 +78,7 @@ final class Transports implements Network {
     return remoteGroupTransports;
   }
 
-  /** The guest that the job's agents know by a number, or {@link RemoteGroups#UNKNOWN}. */
+  /** The peer that has this number in the agents' reports, or {@link RemoteGroups#UNKNOWN}. */
   int remotePeerFor(int rankInJob) {
     return remoteGroupTransports == null
         ? RemoteGroups.UNKNOWN
@@ -96,7 +96,7 @@ final class Transports implements Network {
 
   @Override
   public String nameOf(int peer) {
-    return guests.includes(peer) ? guests.addressOf(peer).toString() : "rank " + peer;
+    return remoteGroups.includes(peer) ? remoteGroups.addressOf(peer).toString() : "rank " + peer;
   }
 
   @Override
@@ -157,15 +157,12 @@ final class Transports implements Network {
     }
   }
 
-  /**
-   * From here on the bootstrap is busy with the last fence. Links are then asked for only to answer
-   * a frame, which no transport needs the bootstrap for.
-   */
+  /** For Finalize: a transport that is first used during its fence is not reported. */
   void stopReporting() {
     finalizing = true;
   }
 
-  /** Only shared memory can be left in a state that keeps the living apart. */
+  /** Only in shared memory can a dead rank leave state that blocks the others. */
   void onDeath(int peer) {
     if (shm != null) {
       shm.onDeath(peer);
@@ -190,14 +187,14 @@ final class Transports implements Network {
   }
 
   private @Nullable Transport transportTo(int peer) {
-    if (guests.includes(peer)) {
+    if (remoteGroups.includes(peer)) {
       return remoteGroupTransports == null ? null : remoteGroupTransports.transportTo(peer);
     }
     boolean samePod = bootstrap.podOf(peer) == bootstrap.podOf(bootstrap.rank());
     return samePod && shm != null ? shm : fabric;
   }
 
-  /** Guests that use the group's own fabric need no wait of their own. */
+  /** Peers that use the group's own fabric need no wait of their own. */
   private void awaitWithRemoteGroups(RemoteGroupTransports others, long nanos) {
     List<Transport> theirs = others.inUse();
     Transport own = shm != null ? shm : fabric;
