@@ -43,8 +43,9 @@ record AgentLinksTest(Cluster cluster, Sandbox sandbox) {
     String last =
         """
         for host in $(cat $RANKWIRE_HOSTFILE); do echo %s >/dev/udp/$host/9; done
-        """;
-    TestJob job = start(launch, TestJob.WAIT + "; set -e\n" + script + last.formatted(CLEAR_TEXT));
+        """
+            .formatted(CLEAR_TEXT);
+    TestJob job = start(launch, TestJob.WAIT + "; set -e\n" + script + last);
     try (Capture capture = new Capture(job.pods().getFirst(), job.pods().getLast(), folder)) {
       job.release();
       job.until(Phase.Succeeded);
@@ -66,9 +67,9 @@ record AgentLinksTest(Cluster cluster, Sandbox sandbox) {
         mpirun sh -c 'grep -c -e --control-por[t] /proc/$PPID/cmdline'
         echo private-input | ssh $(tail -n 1 $RANKWIRE_HOSTFILE) 'cat; echo private-command'
         SETTING=private-variable rankwire mpiexec sh -c '%s'
-        """;
-    assertThat(packetsOf("Mpirun", script.formatted(EXCHANGE), folder))
-        .doesNotContain("private-", "--control-port");
+        """
+            .formatted(EXCHANGE);
+    assertThat(packetsOf("Mpirun", script, folder)).doesNotContain("private-", "--control-port");
   }
 
   /** Numbers go to pod 1 and back, so one that is lost, repeated or out of order would show. */

@@ -45,6 +45,9 @@ final class ResumingLink implements Link {
   /** Whether the other end has said, on this carrier, where to go on. */
   private boolean resumed;
 
+  /** Whether anything has followed that. */
+  private boolean flowing;
+
   private int received;
   private int acknowledged;
   private long heardNanos;
@@ -141,6 +144,7 @@ final class ResumingLink implements Link {
     }
     carrier = null;
     resumed = false;
+    flowing = false;
   }
 
   private void interrupt(Ending ending, String reason) {
@@ -156,6 +160,7 @@ final class ResumingLink implements Link {
   }
 
   private void accept(Carrier from, LinkMessage message) {
+    flowing = resumed;
     if (!resumed) {
       resume(from, message);
     } else if (message instanceof Ack(int count)) {
@@ -176,6 +181,7 @@ final class ResumingLink implements Link {
       resetNanos = null;
       interruption = null;
       backlog.replay(from);
+      acknowledge(from); // So that the other end hears something at once, even with no replay.
     } else {
       // A connection that a later one has overtaken is no fault of the link's.
       interrupt(Ending.RESET, "a connection did not go on where the last had stopped");
@@ -187,9 +193,9 @@ final class ResumingLink implements Link {
     to.send(new Ack(received));
   }
 
-  /** A connection that is proven and never resumed must not keep the link open. */
+  /** Connections that open and then carry nothing must not keep the link open. */
   private void noteHearing() {
-    if (resumed && carrier != null && carrier.lastHeardNanos() - heardNanos > 0) {
+    if (flowing && carrier != null && carrier.lastHeardNanos() - heardNanos > 0) {
       heardNanos = carrier.lastHeardNanos();
     }
   }

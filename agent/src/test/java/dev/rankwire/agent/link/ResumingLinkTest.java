@@ -292,6 +292,21 @@ class ResumingLinkTest {
     assertBothCloseIn(7, "nothing was heard for 40 seconds");
   }
 
+  /** As on a path that drops long packets. The message that is stuck may be the order to stop. */
+  @Test
+  void norDoConnectionsThatCarryNothingButTheirOpening() {
+    Pair pair = connect();
+    leader.send(1);
+    for (int call = 0; call < 2; call++) {
+      pass(15);
+      pair.end(Ending.SILENT);
+      pair = pair().open();
+      pair.atLeader().take(pair.atMember(), 1);
+      pair.atMember().take(pair.atLeader(), 1);
+    }
+    assertBothCloseIn(10, "nothing was heard for 40 seconds");
+  }
+
   @Test
   void aLinkResumesAfterAlmostFortySecondsOfSilenceAndHasFortyMore() {
     Pair first = connect();

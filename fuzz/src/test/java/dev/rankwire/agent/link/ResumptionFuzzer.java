@@ -12,6 +12,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.Waiting;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.PriorityQueue;
 
 /**
@@ -20,6 +21,8 @@ import java.util.PriorityQueue;
  * end said, and the link closes once, at most 40 seconds after the last byte.
  */
 public final class ResumptionFuzzer implements Link.Listener {
+  private static final List<Ending> ENDINGS = List.of(Ending.values());
+
   private record Timer(long dueNanos, Runnable action) {}
 
   private final PriorityQueue<Timer> timers =
@@ -90,7 +93,7 @@ public final class ResumptionFuzzer implements Link.Listener {
       int number = (step & 0xff) >> 3;
       switch (step & 7) {
         case 0 -> socket = connect();
-        case 1 -> socket.end(Ending.values()[number % Ending.values().length]);
+        case 1 -> socket.end(ENDINGS.get(number % ENDINGS.size()));
         case 2 -> socket.deliver(new Ack(Math.max(0, sent + 1 - number)));
         case 3 -> socket.deliver(new Done());
         case 4 -> pass(Duration.ofSeconds(number));
