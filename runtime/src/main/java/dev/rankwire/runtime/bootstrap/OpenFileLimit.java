@@ -1,18 +1,14 @@
 package dev.rankwire.runtime.bootstrap;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import dev.rankwire.os.Descriptors;
+import dev.rankwire.os.EventFd;
+import dev.rankwire.os.ResourceLimit;
 
 /**
  * Tells whether something failed for want of a file descriptor. Java's exceptions have no errno, so
- * this asks the kernel for descriptors itself. The JVM has already raised the soft limit.
+ * this asks the kernel for descriptors itself.
  */
 public final class OpenFileLimit {
-  private static final int RLIMIT_NOFILE = 7;
-  private static final int CLOSE_ON_EXEC = 0x80000;
-
   /** The most that one step takes at once: a selector has two. */
   private static final int HEADROOM = 2;
 
@@ -29,21 +25,17 @@ public final class OpenFileLimit {
   }
 
   public static String advice() {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment softAndHard = arena.allocate(JAVA_LONG, 2);
-      int _ = new CFunction("getrlimit").call(RLIMIT_NOFILE, softAndHard.address(), 0, 0);
-      return "This rank has reached its limit of %d open files. It needs about 20, one for each rank that it reaches over the network, and the program's own. Raise `ulimit -n`, or in a pod LimitNOFILE for the container runtime."
-          .formatted(softAndHard.get(JAVA_LONG, 0));
-    }
+    return "This rank has reached its limit of %d open files. It needs about 20, one for each rank that it reaches over the network, and the program's own. %s"
+        .formatted(ResourceLimit.OPEN_FILES.soft(), ResourceLimit.HOW_TO_RAISE_OPEN_FILES);
   }
 
   private static boolean canOpen(int count) {
-    int descriptor = new CFunction("eventfd").call(0, CLOSE_ON_EXEC, 0, 0);
+    int descriptor = EventFd.create();
     if (descriptor < 0) {
       return false;
     }
     boolean all = count == 1 || canOpen(count - 1);
-    int _ = new CFunction("close").call(descriptor, 0, 0, 0);
+    Descriptors.close(descriptor);
     return all;
   }
 }

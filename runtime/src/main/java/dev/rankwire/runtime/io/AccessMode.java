@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.io;
 
+import dev.rankwire.os.Descriptors;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 
@@ -35,10 +36,10 @@ public record AccessMode(int bits) {
   int flags(boolean first) {
     int flags =
         has(READ_ONLY)
-            ? FileHandle.O_RDONLY
-            : has(WRITE_ONLY) ? FileHandle.O_WRONLY : FileHandle.O_RDWR;
+            ? Descriptors.O_RDONLY
+            : has(WRITE_ONLY) ? Descriptors.O_WRONLY : Descriptors.O_RDWR;
     if (first && has(CREATE)) {
-      flags |= FileHandle.O_CREAT | (has(EXCLUSIVE) ? FileHandle.O_EXCL : 0);
+      flags |= Descriptors.O_CREAT | (has(EXCLUSIVE) ? Descriptors.O_EXCL : 0);
     }
     return flags;
   }

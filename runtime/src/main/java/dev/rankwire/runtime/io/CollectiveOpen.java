@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.io;
 
+import dev.rankwire.os.Errno;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import java.security.SecureRandom;
@@ -53,7 +54,7 @@ final class CollectiveOpen {
   private long openFirst() {
     file = new FileHandle(path, mode.flags(true));
     if (new java.io.File(path).isDirectory()) {
-      throw SystemCall.failure(SystemCall.EISDIR, "open", path);
+      throw FileErrors.failure(Errno.EISDIR, "open", path);
     }
     return file.size();
   }

@@ -1,47 +1,24 @@
 package dev.rankwire.runtime.io;
 
+import static dev.rankwire.os.Descriptors.O_CLOEXEC;
+import static dev.rankwire.os.Descriptors.O_CREAT;
+import static dev.rankwire.os.Descriptors.O_EXCL;
+import static dev.rankwire.os.Descriptors.O_RDONLY;
+import static dev.rankwire.os.Descriptors.O_WRONLY;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rankwire.os.Descriptors;
+import dev.rankwire.os.Errno;
+import dev.rankwire.os.FileIo;
+import dev.rankwire.os.FileSystem;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.NativeMemory;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.function.LongSupplier;
 
 /** A file that one rank has open. Positions are in bytes from its start. */
 public final class FileHandle implements AutoCloseable {
-  static final int O_RDONLY = 0;
-  static final int O_WRONLY = 1;
-  static final int O_RDWR = 2;
-  static final int O_CREAT = 0x40;
-  static final int O_EXCL = 0x80;
-
-  private static final int O_CLOEXEC = 0x80000;
   private static final int READ_WRITE_FOR_ALL = 0x1b6;
-  private static final int SEEK_END = 2;
-
-  /** Such a lock belongs to the descriptor, so it also excludes ranks of the same process. */
-  private static final int F_OFD_SETLKW = 38;
-
-  private static final short F_RDLCK = 0;
-  private static final short F_WRLCK = 1;
-  private static final short F_UNLCK = 2;
-
-  // struct flock
-  private static final int FLOCK_START = 8;
-  private static final int FLOCK_LENGTH = 16;
-  private static final int FLOCK_BYTES = 32;
-
-  private static final MemorySegment OPEN = SystemCall.find("open");
-  private static final MemorySegment CLOSE = SystemCall.find("close");
-  private static final MemorySegment UNLINK = SystemCall.find("unlink");
-  private static final MemorySegment PREAD = SystemCall.find("pread");
-  private static final MemorySegment PWRITE = SystemCall.find("pwrite");
-  private static final MemorySegment LSEEK = SystemCall.find("lseek");
-  private static final MemorySegment FTRUNCATE = SystemCall.find("ftruncate");
-  private static final MemorySegment FALLOCATE = SystemCall.find("posix_fallocate");
-  private static final MemorySegment FSYNC = SystemCall.find("fsync");
-  private static final MemorySegment FCNTL = SystemCall.find("fcntl");
 
   private final String path;
   private int number;
@@ -49,7 +26,8 @@ public final class FileHandle implements AutoCloseable {
 
   FileHandle(String path, int flags) {
     this.path = path;
-    number = (int) onPath(OPEN, path, flags | O_CLOEXEC).orThrow("open", path);
+    int opened = FileSystem.open(bytesOf(path), flags | O_CLOEXEC, READ_WRITE_FOR_ALL);
+    number = (int) FileErrors.check(opened, "open", path);
   }
 
   public static FileHandle toRead(String path) {
@@ -75,19 +53,19 @@ public final class FileHandle implements AutoCloseable {
   }
 
   static void delete(String path) {
-    onPath(UNLINK, path, 0).orThrow("delete", path);
+    FileErrors.check(FileSystem.unlink(bytesOf(path)), "delete", path);
   }
 
   static void deleteIfPresent(String path) {
-    SystemCall call = onPath(UNLINK, path, 0);
-    if (call.errno() != SystemCall.ENOENT) {
-      call.orThrow("delete", path);
+    int result = FileSystem.unlink(bytesOf(path));
+    if (result != -Errno.ENOENT) {
+      FileErrors.check(result, "delete", path);
     }
   }
 
   /** Returns the bytes read, which are fewer only at the end of the file. */
   public long read(long position, long address, long length) {
-    return transfer(PREAD, "read", position, address, length);
+    return transfer(false, position, address, length);
   }
 
   /** Reads zeros for what lies beyond the end of the file. */
@@ -98,38 +76,35 @@ public final class FileHandle implements AutoCloseable {
 
   public void write(long position, long address, long length) {
     unsynced = true;
-    if (transfer(PWRITE, "write", position, address, length) < length) {
-      throw SystemCall.failure(SystemCall.ENOSPC, "write", path);
+    if (transfer(true, position, address, length) < length) {
+      throw FileErrors.failure(Errno.ENOSPC, "write", path);
     }
   }
 
   public long size() {
-    return SystemCall.of(LSEEK, number, 0, SEEK_END, 0).orThrow("find the size of", path);
+    return FileErrors.check(FileIo.lseek(number, 0, FileIo.SEEK_END), "find the size of", path);
   }
 
   void resize(long bytes) {
     unsynced = true;
-    SystemCall.ofInt(FTRUNCATE, number, bytes, 0).orThrow("resize", path);
+    FileErrors.check(FileIo.ftruncate(number, bytes), "resize", path);
   }
 
   void preallocate(long bytes) {
     unsynced = true;
-    int errno = bytes == 0 ? 0 : SystemCall.EINTR;
-    while (errno == SystemCall.EINTR) {
-      errno = (int) SystemCall.of(FALLOCATE, number, 0, bytes, 0).value();
-    }
-    if (errno != 0) {
-      throw SystemCall.failure(errno, "reserve " + bytes + " bytes for", path);
+    if (bytes != 0) {
+      FileErrors.check(
+          FileIo.posixFallocate(number, 0, bytes), "reserve " + bytes + " bytes for", path);
     }
   }
 
   /** Puts this rank's changes on the storage device. */
   public void sync() {
     if (unsynced) {
-      SystemCall call = SystemCall.ofInt(FSYNC, number, 0, 0);
+      int result = FileIo.fsync(number);
       // A device such as /dev/null has nothing to flush.
-      if (call.errno() != SystemCall.EINVAL) {
-        call.orThrow("flush", path);
+      if (result != -Errno.EINVAL) {
+        FileErrors.check(result, "flush", path);
       }
       unsynced = false;
     }
@@ -140,11 +115,11 @@ public final class FileHandle implements AutoCloseable {
    * must not wait for another rank, which may itself be waiting for the lock.
    */
   long locked(boolean exclusive, long position, long length, LongSupplier body) {
-    lock(exclusive ? F_WRLCK : F_RDLCK, position, length);
+    lock(exclusive ? FileIo.F_WRLCK : FileIo.F_RDLCK, position, length);
     try {
       return body.getAsLong();
     } finally {
-      lock(F_UNLCK, position, length);
+      lock(FileIo.F_UNLCK, position, length);
     }
   }
 
@@ -152,46 +127,38 @@ public final class FileHandle implements AutoCloseable {
   public void close() {
     int closing = number;
     number = -1;
-    // The number is free whatever close returns, so it is never tried again.
-    SystemCall call = SystemCall.of(CLOSE, closing, 0, 0, 0);
-    if (closing >= 0 && (int) call.value() < 0 && call.errno() != SystemCall.EINTR) {
-      throw SystemCall.failure(call.errno(), "close", path);
+    if (closing >= 0) {
+      FileErrors.check(Descriptors.close(closing), "close", path);
     }
   }
 
-  private void lock(short kind, long position, long length) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment flock = arena.allocate(FLOCK_BYTES, Long.BYTES);
-      flock.set(ValueLayout.JAVA_SHORT, 0, kind);
-      flock.set(ValueLayout.JAVA_LONG, FLOCK_START, position);
-      flock.set(ValueLayout.JAVA_LONG, FLOCK_LENGTH, length);
-      SystemCall.ofInt(FCNTL, number, F_OFD_SETLKW, flock.address())
-          .orThrow("take the lock, which atomic mode and the shared pointer need, on", path);
-    }
+  private void lock(short type, long position, long length) {
+    FileErrors.check(
+        FileIo.lock(number, type, position, length),
+        "take the lock, which atomic mode and the shared pointer need, on",
+        path);
   }
 
-  private long transfer(
-      MemorySegment function, String verb, long position, long address, long length) {
+  private long transfer(boolean writes, long position, long address, long length) {
     long done = 0;
     while (done < length) {
-      SystemCall call =
-          SystemCall.of(function, number, address + done, length - done, position + done);
-      if (call.value() == 0) {
+      long count =
+          writes
+              ? FileIo.pwrite(number, address + done, length - done, position + done)
+              : FileIo.pread(number, address + done, length - done, position + done);
+      if (count == 0) {
         break;
-      } else if (call.value() > 0 || call.errno() != SystemCall.EINTR) {
-        done += call.orThrow(verb, path);
       }
+      done += FileErrors.check(count, writes ? "write" : "read", path);
     }
     return done;
   }
 
-  static SystemCall onPath(MemorySegment function, String path, int flags) {
+  /** A path as the C library takes it. */
+  static byte[] bytesOf(String path) {
     if (path.isEmpty() || path.indexOf(0) >= 0) {
       throw new MpiFailure(ErrorClass.BAD_FILE, "a file's name must not be empty or hold a NUL");
     }
-    try (Arena arena = Arena.ofConfined()) {
-      return SystemCall.ofInt(
-          function, arena.allocateFrom(path).address(), flags, READ_WRITE_FOR_ALL);
-    }
+    return path.getBytes(UTF_8);
   }
 }

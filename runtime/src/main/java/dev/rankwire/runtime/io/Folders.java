@@ -1,11 +1,11 @@
 package dev.rankwire.runtime.io;
 
+import dev.rankwire.os.Errno;
+import dev.rankwire.os.FileSystem;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -20,15 +20,12 @@ import org.jspecify.annotations.Nullable;
 /** Work on folders, whose failures have the error class of their cause. */
 public final class Folders {
   private static final int OPEN_TO_ALL = 0x1ff;
-  private static final MemorySegment MKDIR = SystemCall.find("mkdir");
-  private static final MemorySegment RMDIR = SystemCall.find("rmdir");
-  private static final MemorySegment RENAME = SystemCall.find("rename");
 
   private Folders() {}
 
   /** Fails if it exists, or if its parent does not. */
   public static void create(Path folder) {
-    mkdir(folder).orThrow("create", folder.toString());
+    FileErrors.check(mkdir(folder), "create", folder.toString());
   }
 
   /** Creates what is missing of an absolute path, durably. */
@@ -36,10 +33,10 @@ public final class Folders {
     Path parent = folder.getParent();
     if (parent != null && !Files.isDirectory(folder)) {
       createAll(parent);
-      SystemCall call = mkdir(folder);
-      if (call.value() < 0 && !Files.isDirectory(folder)) {
-        int errno = call.errno() == SystemCall.EEXIST ? SystemCall.ENOTDIR : call.errno();
-        throw SystemCall.failure(errno, "create the folder", folder.toString());
+      int result = mkdir(folder);
+      if (result < 0 && !Files.isDirectory(folder)) {
+        int errno = result == -Errno.EEXIST ? Errno.ENOTDIR : -result;
+        throw FileErrors.failure(errno, "create the folder", folder.toString());
       }
       sync(parent);
     }
@@ -47,22 +44,19 @@ public final class Folders {
 
   /** Atomic. */
   public static void rename(Path from, Path to) {
-    try (Arena arena = Arena.ofConfined()) {
-      long source = arena.allocateFrom(from.toString()).address();
-      SystemCall.ofInt(RENAME, source, arena.allocateFrom(to.toString()).address(), 0)
-          .orThrow("rename", from.toString());
-    }
+    int result = FileSystem.rename(bytesOf(from), bytesOf(to));
+    FileErrors.check(result, "rename", from.toString());
   }
 
   /** Removes the folder if it is empty, and returns whether it is gone. */
   public static boolean removeIfEmpty(Path folder) {
-    SystemCall call = FileHandle.onPath(RMDIR, folder.toString(), 0);
-    if (call.value() == 0 || call.errno() == SystemCall.ENOENT) {
+    int result = FileSystem.rmdir(bytesOf(folder));
+    if (result == 0 || result == -Errno.ENOENT) {
       return true;
-    } else if (call.errno() == SystemCall.ENOTEMPTY || call.errno() == SystemCall.EEXIST) {
+    } else if (result == -Errno.ENOTEMPTY || result == -Errno.EEXIST) {
       return false;
     }
-    throw SystemCall.failure(call.errno(), "remove", folder.toString());
+    throw FileErrors.failure(-result, "remove", folder.toString());
   }
 
   /** Removes a file, or a folder with all that it holds. It follows no link. */
@@ -75,7 +69,7 @@ public final class Folders {
       removeAll(path.resolve(name));
     }
     if (!removeIfEmpty(path)) {
-      throw SystemCall.failure(SystemCall.ENOTEMPTY, "remove", path.toString());
+      throw FileErrors.failure(Errno.ENOTEMPTY, "remove", path.toString());
     }
   }
 
@@ -103,16 +97,20 @@ public final class Folders {
     }
   }
 
-  private static SystemCall mkdir(Path folder) {
-    return FileHandle.onPath(MKDIR, folder.toString(), OPEN_TO_ALL);
+  private static byte[] bytesOf(Path path) {
+    return FileHandle.bytesOf(path.toString());
+  }
+
+  private static int mkdir(Path folder) {
+    return FileSystem.mkdir(bytesOf(folder), OPEN_TO_ALL);
   }
 
   private static MpiFailure failure(@Nullable IOException cause, String verb, Path path) {
     String name = path.toString();
     return switch (cause) {
-      case NoSuchFileException _ -> SystemCall.failure(SystemCall.ENOENT, verb, name);
-      case AccessDeniedException _ -> SystemCall.failure(SystemCall.EACCES, verb, name);
-      case NotDirectoryException _ -> SystemCall.failure(SystemCall.ENOTDIR, verb, name);
+      case NoSuchFileException _ -> FileErrors.failure(Errno.ENOENT, verb, name);
+      case AccessDeniedException _ -> FileErrors.failure(Errno.EACCES, verb, name);
+      case NotDirectoryException _ -> FileErrors.failure(Errno.ENOTDIR, verb, name);
       case null, default ->
           new MpiFailure(ErrorClass.IO, "cannot " + verb + " '" + name + "': " + cause);
     };

@@ -1,14 +1,11 @@
 package dev.rankwire.runtime.io;
 
+import dev.rankwire.os.Memory;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import java.lang.foreign.MemorySegment;
 
 /** Native memory that any thread may free at once, which no kind of arena offers cheaply. */
 final class Scratch implements AutoCloseable {
-  private static final MemorySegment MALLOC = SystemCall.find("malloc");
-  private static final MemorySegment FREE = SystemCall.find("free");
-
   private long address;
   private long capacity;
 
@@ -16,7 +13,7 @@ final class Scratch implements AutoCloseable {
   long reserve(long bytes) {
     if (bytes > capacity) {
       close();
-      address = SystemCall.of(MALLOC, bytes, 0, 0, 0).value();
+      address = Memory.malloc(bytes);
       if (address == 0) {
         throw new MpiFailure(
             ErrorClass.NO_MEM, "there is no memory for " + bytes + " bytes of a file's data");
@@ -29,7 +26,7 @@ final class Scratch implements AutoCloseable {
   @Override
   public void close() {
     if (address != 0) {
-      SystemCall.of(FREE, address, 0, 0, 0);
+      Memory.free(address);
     }
     address = 0;
     capacity = 0;

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.io;
 
+import dev.rankwire.os.Descriptors;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.NativeMemory;
 import java.lang.foreign.Arena;
@@ -78,7 +79,7 @@ final class SharedPointer {
   private FileHandle open() {
     if (sideFile == null) {
       try {
-        sideFile = new FileHandle(path, FileHandle.O_RDWR | FileHandle.O_CREAT);
+        sideFile = new FileHandle(path, Descriptors.O_RDWR | Descriptors.O_CREAT);
       } catch (MpiFailure e) {
         throw new MpiFailure(
             e.errorClass(),

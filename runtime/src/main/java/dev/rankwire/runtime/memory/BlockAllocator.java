@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.memory;
 
-import dev.rankwire.runtime.bootstrap.CFunction;
+import dev.rankwire.os.Memory;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import java.lang.foreign.MemorySegment;
@@ -19,12 +19,6 @@ public final class BlockAllocator implements AutoCloseable {
   private static final int SIZE_BITS = 3;
 
   private static final int SIZE_CLASSES = Long.SIZE << SIZE_BITS;
-
-  /** Apart, so that a rank looks for them only once it allocates. */
-  private static final class Libc {
-    static final CFunction MALLOC = new CFunction("malloc");
-    static final CFunction FREE = new CFunction("free");
-  }
 
   private final long idleLimit;
   private final @Nullable Block[] firstIdle = new Block[SIZE_CLASSES];
@@ -93,7 +87,7 @@ public final class BlockAllocator implements AutoCloseable {
   }
 
   private Block obtain(long capacity, int sizeClass) {
-    long start = Libc.MALLOC.callForAddress(capacity + Block.ALIGNMENT);
+    long start = Memory.malloc(capacity + Block.ALIGNMENT);
     if (start == 0) {
       throw new MpiFailure(
           ErrorClass.NO_MEM,
@@ -121,7 +115,7 @@ public final class BlockAllocator implements AutoCloseable {
     if (held.remove(block)) {
       heldBytes -= block.capacity();
       block.end();
-      long _ = Libc.FREE.callForAddress(block.start);
+      Memory.free(block.start);
     }
   }
 }

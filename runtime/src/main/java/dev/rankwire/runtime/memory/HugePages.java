@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.memory;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import dev.rankwire.runtime.bootstrap.CFunction;
+import dev.rankwire.os.Memory;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
@@ -20,8 +20,6 @@ final class HugePages {
   static final int PAGE_BYTES = 2 << 20;
 
   private static final Path SETTINGS = Path.of("/sys/kernel/mm/transparent_hugepage");
-  private static final int MADV_DONTNEED = 4;
-  private static final int MADV_HUGEPAGE = 14;
 
   /** Aligning a buffer wastes a page. Together they may waste one part in so many of the limit. */
   private static final int WASTE_DIVISOR = 32;
@@ -55,9 +53,8 @@ final class HugePages {
 
   /** The JDK has zeroed the memory, so it has small pages by now. A refusal only costs speed. */
   private static void moveToHugePages(MemorySegment pages) {
-    CFunction madvise = new CFunction("madvise");
-    if (madvise.call(pages.address(), pages.byteSize(), MADV_HUGEPAGE, 0) == 0) {
-      madvise.call(pages.address(), pages.byteSize(), MADV_DONTNEED, 0);
+    if (Memory.madvise(pages.address(), pages.byteSize(), Memory.MADV_HUGEPAGE) == 0) {
+      Memory.madvise(pages.address(), pages.byteSize(), Memory.MADV_DONTNEED);
       pages.fill((byte) 0);
     }
   }
@@ -76,7 +73,7 @@ final class HugePages {
     boolean limitIsTheHeaps =
         ModuleLayer.boot().findModule("jdk.management").isPresent()
             && !JvmFlags.limitDirectMemory();
-    boolean mayAdvise = HugePages.class.getModule().isNativeAccessEnabled();
+    boolean mayAdvise = Memory.class.getModule().isNativeAccessEnabled();
     long pages = Runtime.getRuntime().maxMemory() / WASTE_DIVISOR / PAGE_BYTES;
     return limitIsTheHeaps && mayAdvise ? Math.clamp(pages, 0, Integer.MAX_VALUE) : 0;
   }

@@ -1,6 +1,8 @@
 package dev.rankwire.runtime.memory;
 
-import dev.rankwire.runtime.bootstrap.CFunction;
+import dev.rankwire.os.Descriptors;
+import dev.rankwire.os.Errno;
+import dev.rankwire.os.Memory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel;
@@ -13,16 +15,12 @@ import java.nio.file.StandardOpenOption;
  * the kernel allows only to the same user.
  */
 public final class MemoryFile implements AutoCloseable {
-  private static final long CLOSE_ON_EXEC = 1;
-
   private final int descriptor;
 
   public MemoryFile() throws IOException {
-    try (Arena arena = Arena.ofConfined()) {
-      descriptor = call("memfd_create", arena.allocateFrom("rankwire").address(), CLOSE_ON_EXEC);
-    }
+    descriptor = Memory.memfdCreate("rankwire");
     if (descriptor < 0) {
-      throw new IOException("memfd_create failed");
+      throw new IOException("memfd_create failed: " + Errno.describe(-descriptor));
     }
   }
 
@@ -51,10 +49,6 @@ public final class MemoryFile implements AutoCloseable {
 
   @Override
   public void close() {
-    call("close", descriptor, 0);
-  }
-
-  private static int call(String function, long first, long second) {
-    return new CFunction(function).call(first, second, 0, 0);
+    Descriptors.close(descriptor);
   }
 }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.shm;
 
+import dev.rankwire.os.Futex;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.FrameSink;

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.shm;
 import static dev.rankwire.runtime.transport.shm.InboxLayout.CELL_COUNT;
 import static dev.rankwire.runtime.transport.shm.InboxLayout.DATA_LINES;
 
+import dev.rankwire.os.Futex;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.TransportCounters;

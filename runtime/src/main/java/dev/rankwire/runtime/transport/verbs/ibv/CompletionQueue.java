@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.ibv;
 
+import dev.rankwire.os.Descriptors;
 import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.Context;
@@ -39,7 +40,7 @@ public final class CompletionQueue implements AutoCloseable {
       library.release("ibv_destroy_comp_channel", channel);
       throw e;
     }
-    Libc.makeNonBlocking(descriptor());
+    Descriptors.fcntl(descriptor(), Descriptors.F_SETFL, Descriptors.O_NONBLOCK);
     batch = memory.allocateUntilClosed(Wc.BYTES * (long) BATCH);
     notice = memory.allocateUntilClosed(2L * Long.BYTES);
   }

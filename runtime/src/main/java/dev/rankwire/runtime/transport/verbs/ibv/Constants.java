@@ -45,17 +45,5 @@ final class Constants {
   static final int IBV_EVENT_DEVICE_FATAL = 8;
   static final int IBV_EVENT_SRQ_ERR = 14;
 
-  static final int EPERM = 1;
-  static final int ENOMEM = 12;
-  static final int POLLIN = 1;
-  static final int O_NONBLOCK = 0x800;
-  static final int O_CLOEXEC = 0x80000;
-  static final int F_SETFL = 4;
-  static final int PROT_READ = 1;
-  static final int PROT_WRITE = 2;
-  static final int MAP_PRIVATE = 2;
-  static final int MAP_ANONYMOUS = 0x20;
-  static final int RLIMIT_MEMLOCK = 8;
-
   private Constants() {}
 }

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.verbs.ibv;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.rankwire.os.Descriptors;
 import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.AsyncEvent;
@@ -50,7 +51,10 @@ public final class Device implements AutoCloseable {
       library.release("ibv_close_device", context);
       throw e;
     }
-    Libc.makeNonBlocking(NativeMemory.getInt(context + Context.ASYNC_FD));
+    Descriptors.fcntl(
+        NativeMemory.getInt(context + Context.ASYNC_FD),
+        Descriptors.F_SETFL,
+        Descriptors.O_NONBLOCK);
     event = allocate(AsyncEvent.BYTES);
   }
 

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.ibv;
 
+import dev.rankwire.os.NativeFunction;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.TransportException;
 import java.io.File;
@@ -77,7 +78,7 @@ public final class Library {
 
   /** Calls a function that returns a new object, or null and errno. */
   long create(String function, long... arguments) {
-    Downcall.Result result = Downcall.call(symbols, function, arguments);
+    NativeFunction.Result result = call(function, arguments);
     if (result.value() == 0) {
       throw new VerbsException(function, result.errno());
     }
@@ -86,7 +87,7 @@ public final class Library {
 
   /** Calls a function that returns zero or an error number. Some return -1 and errno instead. */
   void run(String function, long... arguments) {
-    Downcall.Result result = Downcall.call(symbols, function, arguments);
+    NativeFunction.Result result = call(function, arguments);
     int status = (int) result.value();
     if (status != 0) {
       throw new VerbsException(function, status > 0 ? status : result.errno());
@@ -95,7 +96,7 @@ public final class Library {
 
   /** Calls a function whose failure changes nothing, such as destroying an unplugged object. */
   void release(String function, long object) {
-    Downcall.call(symbols, function, object);
+    var _ = call(function, object);
   }
 
   MemorySegment function(String name) {
@@ -103,7 +104,11 @@ public final class Library {
   }
 
   String text(String function, long argument) {
-    return Downcall.text(symbols, function, argument);
+    return NativeMemory.ALL.getString(call(function, argument).value());
+  }
+
+  private NativeFunction.Result call(String function, long... arguments) {
+    return new NativeFunction(symbols, function).callOnce(arguments);
   }
 
   private long openContext(String name) {

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.ibv;
 
+import dev.rankwire.os.Memory;
 import dev.rankwire.runtime.memory.NativeMemory;
 
 /** Memory that is pinned and known to one device. */
@@ -45,11 +46,11 @@ public final class MemoryRegion implements AutoCloseable {
 
   /** Registers new zeroed memory, which lasts until {@link #close}. */
   public static MemoryRegion allocate(Device device, long bytes, Access access) {
-    long address = Libc.map(bytes);
+    long address = VerbsException.unlessFailed("mmap", Memory.mmapAnonymous(bytes));
     try {
       return new MemoryRegion(device, address, bytes, access, true);
     } catch (VerbsException e) {
-      Libc.unmap(address, bytes);
+      Memory.munmap(address, bytes);
       throw e;
     }
   }
@@ -70,7 +71,7 @@ public final class MemoryRegion implements AutoCloseable {
   public void close() {
     library.release("ibv_dereg_mr", handle);
     if (mappedBytes > 0) {
-      Libc.unmap(address, mappedBytes);
+      VerbsException.unlessFailed("munmap", Memory.munmap(address, mappedBytes));
     }
   }
 }

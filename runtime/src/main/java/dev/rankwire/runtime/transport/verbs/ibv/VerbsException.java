@@ -1,5 +1,7 @@
 package dev.rankwire.runtime.transport.verbs.ibv;
 
+import dev.rankwire.os.Errno;
+
 /** A native call failed. The message names the call and the system's reason. */
 @SuppressWarnings("OverrideThrowableToString")
 public final class VerbsException extends RuntimeException {
@@ -8,8 +10,16 @@ public final class VerbsException extends RuntimeException {
   private final int errno;
 
   VerbsException(String call, int errno) {
-    super(call + ": " + Libc.describe(errno));
+    super(call + ": " + Errno.describe(errno));
     this.errno = errno;
+  }
+
+  /** Returns the result of a call into the C library, unless that is minus errno. */
+  static long unlessFailed(String call, long result) {
+    if (result < 0) {
+      throw new VerbsException(call, (int) -result);
+    }
+    return result;
   }
 
   /** The message alone, which reads well inside another. */
@@ -20,6 +30,6 @@ public final class VerbsException extends RuntimeException {
 
   /** Whether the kernel refused to pin memory. It says EPERM when the limit is zero. */
   public boolean isOutOfMemory() {
-    return errno == Constants.ENOMEM || errno == Constants.EPERM;
+    return errno == Errno.ENOMEM || errno == Errno.EPERM;
   }
 }

@@ -18,13 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 class HeaderTest {
   private static final String INCLUDES =
       """
-      #include <errno.h>
-      #include <fcntl.h>
       #include <infiniband/verbs.h>
-      #include <poll.h>
       #include <stddef.h>
-      #include <sys/mman.h>
-      #include <sys/resource.h>
       """;
 
   @TempDir Path folder;
