@@ -4,10 +4,11 @@ import dev.rankwire.runtime.memory.Region;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves a long message straight between two ranks' memory. The sender offers its region and the
- * receiver pulls it; failing that, the receiver invites and the sender pushes; failing that too,
- * the message travels in frames. So each method may decline. A region passed in stays unchanged and
- * alive until its exposure is closed or its completion is called.
+ * The data phase of the rendezvous protocol: moves a long message straight between two ranks'
+ * memory. First the sender exposes its buffer, and the receiver gets from it. If either declines,
+ * the receiver exposes its buffer, and the sender puts into it. If either declines that too, the
+ * message travels in frames. A region passed in stays unchanged and alive until its exposure is
+ * closed or its completion is called.
  */
 public interface BulkTransfer {
   int MAX_DESCRIPTOR_BYTES = 512;
@@ -17,7 +18,7 @@ public interface BulkTransfer {
     /** What the peer needs to reach it, in at most {@link #MAX_DESCRIPTOR_BYTES}. */
     byte[] descriptor();
 
-    /** For an invitation: false if the transport knows that some of its bytes have not come. */
+    /** For a target: false if the transport knows that some of its bytes have not come. */
     default boolean isFilled() {
       return true;
     }
@@ -37,10 +38,10 @@ public interface BulkTransfer {
   }
 
   /**
-   * Starts to fill all of {@code target} from the start of an offer, or declines with false. The
-   * offer's array is the caller's again on return, as is an invitation's.
+   * Starts to fill all of {@code target} from the start of the peer's exposed source, or declines
+   * with false. The caller may reuse the descriptor's array on return, here and after a put.
    */
-  default boolean pull(byte[] offer, Region target, Completion completion) {
+  default boolean pull(byte[] descriptor, Region target, Completion completion) {
     return false;
   }
 
@@ -50,10 +51,10 @@ public interface BulkTransfer {
   }
 
   /**
-   * Starts to write all of {@code source} to an invitation, or declines with false. A frame sent
-   * after the completion arrives after the data.
+   * Starts to write all of {@code source} to the peer's exposed target, or declines with false. A
+   * frame sent after the completion arrives after the data.
    */
-  default boolean push(byte[] invitation, Region source, Completion completion) {
+  default boolean push(byte[] descriptor, Region source, Completion completion) {
     return false;
   }
 }

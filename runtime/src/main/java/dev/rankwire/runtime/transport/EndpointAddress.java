@@ -14,7 +14,7 @@ import java.util.Map;
  *
  * @param group the random number that names its process group
  * @param rankInJob the number by which the agents of its job know it
- * @param key its half of the secret that it shares with each process that it has met
+ * @param key its half of the key for the handshake with each remote peer
  * @param pod a name that is equal for processes that can share memory
  * @param settings a digest of the settings that communicating ranks must agree on
  * @param verbsVerified whether its own group has found a route by verbs
@@ -29,7 +29,7 @@ public record EndpointAddress(
     int settings,
     boolean verbsVerified,
     Map<String, String> addresses) {
-  /** Every contact is padded to this length, so that one collective gathers them. */
+  /** Every address is padded to this length, so that one collective gathers them. */
   public static final int BYTES = 512;
 
   public byte[] encode() {
@@ -56,10 +56,10 @@ public record EndpointAddress(
     return Arrays.copyOf(bytes.toByteArray(), BYTES);
   }
 
-  /** The contact at an index of several that follow each other. */
-  public static EndpointAddress decode(byte[] contacts, int index) {
+  /** The address at an index of an array of encoded ones. */
+  public static EndpointAddress decode(byte[] encoded, int index) {
     DataInputStream in =
-        new DataInputStream(new ByteArrayInputStream(contacts, index * BYTES, BYTES));
+        new DataInputStream(new ByteArrayInputStream(encoded, index * BYTES, BYTES));
     try {
       return new EndpointAddress(
           in.readLong(),

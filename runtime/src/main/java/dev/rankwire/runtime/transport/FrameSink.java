@@ -5,14 +5,17 @@ public interface FrameSink {
   /** A frame, whose payload lies at a native address until this returns. */
   void onFrame(int peer, long word0, long word1, long word2, long payload, int length);
 
-  /** Whether the next frame is likely to be awaited too, so that it need not wait for a poll. */
+  /**
+   * Whether a receive is likely to be waiting for the next frame too, so that this poll should go
+   * on.
+   */
   default boolean wantsMore() {
     return false;
   }
 
   /**
-   * The peer cannot be reached any more. It is said once, after the peer's last frame, and after
-   * the device has stopped using the regions of its bulk transfers.
+   * The peer cannot be reached any more. This is called once, after the peer's last frame, and
+   * after the device has stopped using the regions of its bulk transfers.
    */
   void onPeerFailed(int peer, String cause);
 }

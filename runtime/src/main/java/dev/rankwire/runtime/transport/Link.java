@@ -5,8 +5,8 @@ import dev.rankwire.runtime.registry.TransportCounters;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to one peer. A frame is three words, which mean nothing to the transport, and a payload.
- * Frames arrive whole, once, and in the order in which they were accepted.
+ * The connection to one peer. A frame is three words, which mean nothing to the transport, and a
+ * payload. Frames arrive whole, once, and in the order in which they were accepted.
  */
 public interface Link {
   /** Where its messages are counted. */
@@ -17,7 +17,9 @@ public interface Link {
   /** The largest payload of a frame: a constant, at least 1 KiB and a multiple of 64. */
   int maxPayload();
 
-  /** The largest message worth sending ahead of its receive, at most {@link #maxPayload}. */
+  /**
+   * The largest message to send eagerly, before its receive is posted: at most {@link #maxPayload}.
+   */
   default int eagerLimit() {
     return maxPayload();
   }
@@ -31,7 +33,7 @@ public interface Link {
 
   /**
    * Says that the next frame is short, and that nothing waits for it yet. The link may then hold it
-   * back for others to join it, until the next poll or for a bounded time.
+   * back to coalesce it with later ones, until the next poll or for a bounded time.
    *
    * @return whether it does, so that a poll should be put off
    */

@@ -6,8 +6,8 @@ import dev.rankwire.runtime.transport.BulkTransfer.Exposure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes a peer's memory without its processor. Each method may decline, and frames must
- * then do the work. Transfers may finish in any order.
+ * One-sided access: reads and writes a peer's memory without involving its CPU. Each method may
+ * decline, and frames must then do the work. Transfers may finish in any order.
  */
 public interface RemoteMemory {
   /** Lets every peer of this transport read and write {@code memory}, or declines with null. */

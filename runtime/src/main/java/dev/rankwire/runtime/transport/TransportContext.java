@@ -3,7 +3,7 @@ package dev.rankwire.runtime.transport;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.registry.Registry;
 
-/** What a transport is built from. A peer is a rank of this process group, or one of its guests. */
+/** What a transport is built from. A peer is a rank of this process group, or of a remote one. */
 public record TransportContext(
     Bootstrap bootstrap,
     Registry registry,

@@ -11,7 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
 
-/** A stranger at either end of a rank's socket, who is never believed and cannot say much. */
+/** Arbitrary bytes at either end of a handshake never authenticate, and few of them are read. */
 public final class HandshakeFuzzer {
   private static final int MAX_READ_BYTES = 72;
   private static final Handshake HANDSHAKE =
@@ -20,24 +20,24 @@ public final class HandshakeFuzzer {
   private HandshakeFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] data) throws IOException {
-    try (Stranger caller = new Stranger(data);
-        Stranger callee = new Stranger(data)) {
-      assertThrows(IOException.class, () -> HANDSHAKE.asServer(caller));
-      assertThrows(IOException.class, () -> HANDSHAKE.asClient(callee, 1));
-      assertTrue(data.length - caller.words.available() <= MAX_READ_BYTES);
+    try (ScriptedSocket client = new ScriptedSocket(data);
+        ScriptedSocket server = new ScriptedSocket(data)) {
+      assertThrows(IOException.class, () -> HANDSHAKE.asServer(client));
+      assertThrows(IOException.class, () -> HANDSHAKE.asClient(server, 1));
+      assertTrue(data.length - client.input.available() <= MAX_READ_BYTES);
     }
   }
 
-  private static final class Stranger extends Socket {
-    final ByteArrayInputStream words;
+  private static final class ScriptedSocket extends Socket {
+    final ByteArrayInputStream input;
 
-    Stranger(byte[] data) {
-      words = new ByteArrayInputStream(data);
+    ScriptedSocket(byte[] data) {
+      input = new ByteArrayInputStream(data);
     }
 
     @Override
     public InputStream getInputStream() {
-      return words;
+      return input;
     }
 
     @Override

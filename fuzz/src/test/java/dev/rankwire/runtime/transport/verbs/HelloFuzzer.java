@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.connection.Hello;
 import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
+import dev.rankwire.runtime.transport.verbs.fabric.GidSelection;
+import dev.rankwire.runtime.transport.verbs.rail.RailAddress;
 import java.nio.ByteBuffer;
 
 /** A peer's account of its RDMA ports. What is accepted can be paired, and can carry messages. */
@@ -19,8 +21,8 @@ public final class HelloFuzzer {
       return;
     }
     assertTrue(hello.window() > 0, "with no window, a sender would wait for ever");
-    for (GidPair pairing : GidPair.choose(hello.ports(), hello.ports(), true)) {
-      Hello.RailCard rail = hello.rails().get(pairing.peerPort());
+    for (GidPair pairing : GidSelection.choose(hello.ports(), hello.ports(), true)) {
+      RailAddress rail = hello.rails().get(pairing.peerPort());
       assertTrue(rail.mtu() > 0 && rail.maxMessage() > 0, "pieces of no bytes would never end");
     }
   }

@@ -4,9 +4,9 @@ import dev.rankwire.runtime.memory.NativeMemory;
 import java.util.BitSet;
 
 /**
- * Finds the cells of an inbox that a sender claimed and then died without publishing. Each would
- * keep the owner from all later frames. A sender notes which cell it wants before it claims one, so
- * a claimed cell that is unpublished, and that no living sender wants, is a dead one's.
+ * Finds the cells of an inbox that a sender claimed and then died without publishing. Such a cell
+ * would block all later frames. Before a sender claims a cell, it records that cell as its intent.
+ * So if a claimed cell is unpublished and is no living sender's intent, its sender is dead.
  */
 final class AbandonedCells {
   private final long inbox;
@@ -50,7 +50,7 @@ final class AbandonedCells {
         return false;
       }
     }
-    // Read last: a living sender publishes this cell before it comes to want another.
+    // Read last: a living sender publishes this cell before it records another intent.
     long flag = NativeMemory.getLongAcquire(inbox + InboxLayout.cellOffset(cell));
     return !InboxLayout.isFlagOf(flag, cell);
   }

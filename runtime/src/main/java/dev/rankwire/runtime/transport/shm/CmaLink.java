@@ -9,23 +9,24 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Long messages in a native buffer, which the receiver reads straight from the sender. An offer is
- * the buffer's address. Arrays can move, so a sender's go through the inbox, as does everything
- * once the kernel has refused a read.
+ * Long messages in a native buffer, which the receiver reads straight from the sender by
+ * cross-memory attach (CMA). A descriptor is the buffer's address. Arrays can move, so a sender's
+ * go through the inbox, as does everything once the kernel has refused a read.
  */
 final class CmaLink implements BulkTransfer {
-  private static final int MAX_SPARE_OFFERS = 1024;
+  private static final int MAX_SPARES = 1024;
 
   /**
-   * From here, reading in pieces that stay in the cache beats combining out of the inbox. It is
-   * also the longest message of a ring reduction among up to 16 ranks: raising it shuts those out.
+   * From this length, a reduction is faster reading its operand in cache-sized pieces than from the
+   * inbox. It is also the longest message of a ring reduction among up to 16 ranks: with a higher
+   * value, those would never use CMA.
    */
   private static final long MIN_COMBINED_BYTES = 512 * 1024;
 
   private static final VarHandle ADDRESS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
-  private final class Offer implements Exposure {
+  private final class ExposedSource implements Exposure {
     private final byte[] descriptor = new byte[Long.BYTES];
 
     @Override
@@ -35,58 +36,61 @@ final class CmaLink implements BulkTransfer {
 
     @Override
     public void close() {
-      if (spareOffers.size() < MAX_SPARE_OFFERS) {
-        spareOffers.add(this);
+      if (spares.size() < MAX_SPARES) {
+        spares.add(this);
       }
-      if (--openOffers == 0) {
-        copies.onNoOffers(CmaLink.this);
+      if (--openSources == 0) {
+        transfers.onAllClosed(CmaLink.this);
       }
     }
   }
 
   private final long pid;
-  private final CmaTransfers copies;
-  private final ArrayDeque<Offer> spareOffers = new ArrayDeque<>(2);
-  private @Nullable CooperativeCopy desk;
-  private int openOffers;
+  private final CmaTransfers transfers;
+  private final ArrayDeque<ExposedSource> spares = new ArrayDeque<>(2);
+  private @Nullable CooperativeCopy peerCopy;
+  private int openSources;
   private boolean refused;
 
-  CmaLink(long pid, CmaTransfers copies) {
+  CmaLink(long pid, CmaTransfers transfers) {
     this.pid = pid;
-    this.copies = copies;
+    this.transfers = transfers;
   }
 
   long pid() {
     return pid;
   }
 
-  @Nullable CooperativeCopy desk() {
-    return desk;
+  @Nullable CooperativeCopy peerCopy() {
+    return peerCopy;
   }
 
-  /** Gives the peer's desk, or null once that is unmapped or the kernel has refused a write. */
+  /**
+   * Sets where the peer asks for help with a copy, or null once that is unmapped or the kernel has
+   * refused a write.
+   */
   void cooperateAt(@Nullable CooperativeCopy theirs) {
-    desk = theirs;
+    peerCopy = theirs;
   }
 
   @Override
   public @Nullable Exposure offer(Region source) {
-    if (source.size() < copies.minBytes() || source.address() == 0) {
+    if (source.size() < transfers.minBytes() || source.address() == 0) {
       return null;
     }
-    Offer offer = spareOffers.isEmpty() ? new Offer() : spareOffers.removeLast();
-    ADDRESS.set(offer.descriptor, 0, source.address());
-    openOffers++;
-    copies.onOffered(this);
-    return offer;
+    ExposedSource exposed = spares.isEmpty() ? new ExposedSource() : spares.removeLast();
+    ADDRESS.set(exposed.descriptor, 0, source.address());
+    openSources++;
+    transfers.onExposed(this);
+    return exposed;
   }
 
   @Override
-  public boolean pull(byte[] offer, Region target, Completion completion) {
-    if (refused || offer.length != Long.BYTES || !isWorthReading(target)) {
+  public boolean pull(byte[] descriptor, Region target, Completion completion) {
+    if (refused || descriptor.length != Long.BYTES || !isWorthReading(target)) {
       return false;
     }
-    refused = !copies.read(pid, (long) ADDRESS.get(offer, 0), target, completion);
+    refused = !transfers.read(pid, (long) ADDRESS.get(descriptor, 0), target, completion);
     return !refused;
   }
 

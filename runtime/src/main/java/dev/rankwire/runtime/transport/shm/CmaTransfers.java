@@ -12,7 +12,7 @@ final class CmaTransfers {
   private static final long PAGE_BYTES = 4096;
 
   /** Below this, the second system call costs more than the second core gains. */
-  private static final long MIN_SHARED_BYTES = 32 * 1024;
+  private static final long MIN_COOPERATIVE_BYTES = 32 * 1024;
 
   /** The halves end at about the same time, unless the sender has lost its core or died. */
   private static final int SPINS_FOR_HELPER = 500;
@@ -20,15 +20,18 @@ final class CmaTransfers {
   private final long ownPid = ProcessHandle.current().pid();
   private final Queue<Completion> finished = new ArrayDeque<>();
   private final CrossMemoryAttach memory;
-  private final CooperativeCopy desk;
+  private final CooperativeCopy ownCopy;
   private final long minBytes;
 
-  /** The link with the newest open offer. Looking at one keeps an idle poll's cost constant. */
-  private @Nullable CmaLink offering;
+  /**
+   * The link with the most recently exposed source. Looking at one keeps an idle poll's cost
+   * constant.
+   */
+  private @Nullable CmaLink exposing;
 
   CmaTransfers(long inbox, long minBytes, Arena arena) {
     this.memory = new CrossMemoryAttach(arena);
-    this.desk = CooperativeCopy.of(inbox);
+    this.ownCopy = CooperativeCopy.of(inbox);
     this.minBytes = minBytes;
   }
 
@@ -43,14 +46,14 @@ final class CmaTransfers {
 
   /** For an idle poll: copies the half that a receiver has left, if there is one. */
   boolean help() {
-    CooperativeCopy theirs = offering == null ? null : offering.desk();
-    if (offering == null || theirs == null || !theirs.take(ownPid)) {
+    CooperativeCopy theirs = exposing == null ? null : exposing.peerCopy();
+    if (exposing == null || theirs == null || !theirs.take(ownPid)) {
       return false;
     }
-    boolean copied = memory.write(offering.pid(), theirs.from(), theirs.to(), theirs.bytes());
+    boolean copied = memory.write(exposing.pid(), theirs.from(), theirs.to(), theirs.bytes());
     theirs.finish(copied);
     if (!copied) {
-      offering.cooperateAt(null);
+      exposing.cooperateAt(null);
     }
     return true;
   }
@@ -59,23 +62,23 @@ final class CmaTransfers {
     return minBytes;
   }
 
-  void onOffered(CmaLink link) {
-    if (offering != link) {
-      offering = link;
+  void onExposed(CmaLink link) {
+    if (exposing != link) {
+      exposing = link;
     }
   }
 
-  void onNoOffers(CmaLink link) {
-    if (offering == link) {
-      offering = null;
+  void onAllClosed(CmaLink link) {
+    if (exposing == link) {
+      exposing = null;
     }
   }
 
   /** Fills the target, and queues the completion. Returns false if the kernel refuses. */
   boolean read(long pid, long from, Region target, Completion completion) {
     boolean copied =
-        (target.address() != 0 && target.size() >= MIN_SHARED_BYTES)
-            ? readTogether(pid, from, target.address(), target.size())
+        (target.address() != 0 && target.size() >= MIN_COOPERATIVE_BYTES)
+            ? readCooperatively(pid, from, target.address(), target.size())
             : memory.read(pid, from, target);
     if (copied) {
       finished.add(completion);
@@ -84,17 +87,17 @@ final class CmaTransfers {
   }
 
   /** Returns only when the sender has stopped writing, so the program may then free the target. */
-  private boolean readTogether(long pid, long from, long to, long bytes) {
+  private boolean readCooperatively(long pid, long from, long to, long bytes) {
     long first = bytes / 2 & -PAGE_BYTES;
-    desk.ask(pid, from + first, to + first, bytes - first);
+    ownCopy.ask(pid, from + first, to + first, bytes - first);
     boolean copied = memory.read(pid, from, to, first);
-    boolean helped = !desk.withdraw(pid) && awaitHelper(pid, from);
+    boolean helped = !ownCopy.withdraw(pid) && awaitHelper(pid, from);
     return copied && (helped || memory.read(pid, from + first, to + first, bytes - first));
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // The sender may need this core.
   private boolean awaitHelper(long pid, long from) {
-    for (int spins = 0; desk.state() == CooperativeCopy.TAKEN; ) {
+    for (int spins = 0; ownCopy.state() == CooperativeCopy.TAKEN; ) {
       if (spins++ < SPINS_FOR_HELPER) {
         Thread.onSpinWait();
       } else if (memory.isGone(pid, from)) {
@@ -104,6 +107,6 @@ final class CmaTransfers {
         spins = 0;
       }
     }
-    return desk.state() == CooperativeCopy.DONE;
+    return ownCopy.state() == CooperativeCopy.DONE;
   }
 }

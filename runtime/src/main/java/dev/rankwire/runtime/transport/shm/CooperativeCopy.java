@@ -3,9 +3,9 @@ package dev.rankwire.runtime.transport.shm;
 import dev.rankwire.runtime.memory.NativeMemory;
 
 /**
- * The line of an inbox on which its owner, while it copies one half of a long message, leaves the
- * other half for the sender. Whoever takes that half first copies it, so a sender that is away
- * delays nobody.
+ * Lets two cores copy one long message. While the owner of an inbox reads the first half, it
+ * describes the second half in this cache line of the inbox, for the sender to write. Whichever
+ * claims that half first copies it, so a sender that is not polling delays nobody.
  *
  * <pre>
  * STATE   NONE, the pid of the sender that may help, TAKEN, DONE or FAILED
@@ -25,7 +25,7 @@ record CooperativeCopy(long line) {
   private static final long BYTES = 24;
 
   static CooperativeCopy of(long inbox) {
-    return new CooperativeCopy(inbox + InboxLayout.DESK);
+    return new CooperativeCopy(inbox + InboxLayout.COPY);
   }
 
   void ask(long senderPid, long from, long to, long bytes) {

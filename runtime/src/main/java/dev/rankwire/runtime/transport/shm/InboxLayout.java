@@ -10,7 +10,7 @@ package dev.rankwire.runtime.transport.shm;
  * TIMEOUT    how long it waits at most, as a timespec              written by the owner
  * TAIL       cells claimed (32 bits) | data lines claimed (32)     written by senders
  * HEAD       cells freed (32 bits)   | data lines freed (32)       written by the owner
- * DESK       half of a long message, for its sender to copy        see CopyDesk
+ * COPY       half of a long message, for its sender to copy        see CooperativeCopy
  * CELLS      a ring of cache lines:  flag | word 0 | word 1 | word 2 | 32 bytes of payload
  * DATA       a ring of cache lines, for payloads that do not fit their cell
  * SENDERS    for each rank that has attached:  pid | descriptor | token    of its own inbox
@@ -20,9 +20,9 @@ package dev.rankwire.runtime.transport.shm;
  * </pre>
  *
  * <p>Counters wrap. A payload never wraps: its sender skips to the ring's start. One in DATA has
- * the number of its first line in the cell, so that the owner can pass over a cell that was never
- * published. A cell's first word is only ever a flag, so old bytes cannot pass for a new frame, and
- * nobody clears one.
+ * the number of its first line in the cell, so that the owner can skip a cell that was never
+ * published. A cell's first word is only ever a flag, so old bytes cannot be mistaken for a new
+ * frame, and no cell needs clearing.
  */
 final class InboxLayout {
   static final int LINE = 64;
@@ -33,7 +33,7 @@ final class InboxLayout {
   static final long TIMEOUT = 3 * LINE;
   static final long TAIL = 4 * LINE;
   static final long HEAD = 6 * LINE;
-  static final long DESK = 8 * LINE;
+  static final long COPY = 8 * LINE;
 
   static final int CELL_COUNT = 1024;
 

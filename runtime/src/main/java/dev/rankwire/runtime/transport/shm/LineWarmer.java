@@ -3,9 +3,10 @@ package dev.rankwire.runtime.transport.shm;
 import dev.rankwire.runtime.memory.NativeMemory;
 
 /**
- * Writes to the free lines ahead of an inbox's tail while the sender has nothing else to do. Taking
- * a line from the reader's cache costs about as much as handing it over, and this takes that half
- * out of the next message's time. Only an inbox's sole sender may write lines it has not claimed.
+ * Writes to the free lines ahead of an inbox's tail while the sender has nothing else to do. That
+ * prefetches them for writing: moving a line from the reader's cache to the sender's costs about as
+ * much as moving it back, so this halves what the next message pays for it. Only an inbox's sole
+ * sender may write lines it has not claimed.
  */
 final class LineWarmer {
   private static final int MAX_LINES_AHEAD = 128 * 1024 / InboxLayout.LINE;

@@ -7,8 +7,8 @@ import jdk.net.ExtendedSocketOptions;
 
 /**
  * Has the kernel pack a quick run of short frames into few packets, since a packet costs ten times
- * what a write does. Nagle's rule holds them, and not a buffer here: so if the program stops to
- * compute, they still leave with the peer's next acknowledgement.
+ * what a write does. Nagle's algorithm holds them back, not a buffer in this process. So if the
+ * program stops to compute, they still leave with the peer's next acknowledgement.
  */
 final class Coalescing {
   /** A halo exchange sends a few messages to each neighbour, and those should not wait at all. */
@@ -42,7 +42,7 @@ final class Coalescing {
     return holding;
   }
 
-  /** Lets go of what is held, and returns whether there was any. */
+  /** Flushes what is held, and returns whether there was any. */
   boolean release(SocketChannel channel) {
     if (!holding) {
       return false;
@@ -52,7 +52,7 @@ final class Coalescing {
     return true;
   }
 
-  /** The peer has spoken, so the next frame may be an answer that it waits for. */
+  /** The peer has sent something, so the next frame may be an answer that it waits for. */
   void interrupt() {
     frames = 0;
   }

@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the long messages of one link's peer go. A landing is a receive's buffer, which the peer
- * names by a number. Native memory is filled straight from the socket.
+ * The receive buffers that wait for long messages from one link's peer, which names each by a
+ * number. Native memory is filled straight from the socket.
  */
 final class RendezvousTargets {
   /** Other buffers are written in multiples of this, as they are by frames. */
@@ -19,13 +19,13 @@ final class RendezvousTargets {
 
   private static final int STAGING_BYTES = 128 * 1024;
 
-  private final class Landing implements Exposure {
-    final Region target = new Region();
+  private final class Target implements Exposure {
+    final Region region = new Region();
     final byte[] descriptor = new byte[Integer.BYTES];
     long filled;
     boolean open;
 
-    Landing(int number) {
+    Target(int number) {
       for (int i = 0; i < Integer.BYTES; i++) {
         descriptor[i] = (byte) (number >> (Byte.SIZE * i));
       }
@@ -38,13 +38,13 @@ final class RendezvousTargets {
 
     @Override
     public boolean isFilled() {
-      return filled == target.size();
+      return filled == region.size();
     }
 
     @Override
     public void close() {
       open = false;
-      target.clear();
+      region.clear();
       free.add(this);
       if (current == this) {
         current = null;
@@ -53,42 +53,42 @@ final class RendezvousTargets {
   }
 
   private final SocketBuffer incoming;
-  private final NativeBufferViews window;
+  private final NativeBufferViews views;
 
   /** By number: as many as there have been open transfers at once. */
-  private final List<Landing> all = new ArrayList<>(0);
+  private final List<Target> all = new ArrayList<>(0);
 
-  private final ArrayDeque<Landing> free = new ArrayDeque<>(2);
+  private final ArrayDeque<Target> free = new ArrayDeque<>(2);
 
   /** Null inside a piece if its receive has given up, and the rest is dropped. */
-  private @Nullable Landing current;
+  private @Nullable Target current;
 
   private int pieceLeft;
 
-  RendezvousTargets(SocketBuffer incoming, NativeBufferViews window) {
+  RendezvousTargets(SocketBuffer incoming, NativeBufferViews views) {
     this.incoming = incoming;
-    this.window = window;
+    this.views = views;
   }
 
-  /** The number in an invitation, or -1 if it is none. */
-  static int numberOf(byte[] invitation) {
-    int number = invitation.length == Integer.BYTES ? 0 : -1;
-    for (int i = 0; i < Math.min(invitation.length, Integer.BYTES); i++) {
-      number |= (invitation[i] & 0xff) << (Byte.SIZE * i);
+  /** The number in a descriptor, or -1 if that is malformed. */
+  static int numberOf(byte[] descriptor) {
+    int number = descriptor.length == Integer.BYTES ? 0 : -1;
+    for (int i = 0; i < Math.min(descriptor.length, Integer.BYTES); i++) {
+      number |= (descriptor[i] & 0xff) << (Byte.SIZE * i);
     }
     return number;
   }
 
-  Exposure open(Region target) {
+  Exposure open(Region buffer) {
     if (free.isEmpty()) {
-      all.add(new Landing(all.size()));
+      all.add(new Target(all.size()));
       free.add(all.getLast());
     }
-    Landing landing = free.removeLast();
-    landing.target.set(target);
-    landing.filled = 0;
-    landing.open = true;
-    return landing;
+    Target target = free.removeLast();
+    target.region.set(buffer);
+    target.filled = 0;
+    target.open = true;
+    return target;
   }
 
   /** Whether a piece may come next. */
@@ -100,28 +100,28 @@ final class RendezvousTargets {
     return pieceLeft > 0;
   }
 
-  /** Takes a piece's header, and returns false if it fits no landing. */
+  /** Takes a piece's header, and returns false if it fits no open target. */
   boolean startPiece(long number, long length) {
-    Landing landing = number >= 0 && number < all.size() ? all.get((int) number) : null;
-    if (landing == null
-        || !landing.open
+    Target target = number >= 0 && number < all.size() ? all.get((int) number) : null;
+    if (target == null
+        || !target.open
         || length <= 0
         || length > RendezvousWrites.MAX_PIECE_BYTES) {
       return false;
     }
-    long room = landing.target.size() - landing.filled;
+    long room = target.region.size() - target.filled;
     if (length > room || (length < room && length % GRAIN != 0)) {
       return false;
     }
-    current = landing;
+    current = target;
     pieceLeft = (int) length;
     return true;
   }
 
   /** Inside a piece: reads once, and returns what the channel does. */
   int readFrom(SocketChannel channel) throws IOException {
-    if (current != null && current.target.address() != 0) {
-      int count = channel.read(window.on(current.target.address() + current.filled, pieceLeft));
+    if (current != null && current.region.address() != 0) {
+      int count = channel.read(views.on(current.region.address() + current.filled, pieceLeft));
       advance(Math.max(count, 0));
       return count;
     }
@@ -129,14 +129,14 @@ final class RendezvousTargets {
     return incoming.readFrom(channel, Integer.MAX_VALUE);
   }
 
-  /** Inside a piece: takes its bytes from the buffer. A native landing leaves none there. */
+  /** Inside a piece: takes its bytes from the buffer. A native target leaves none there. */
   void takeBuffered() {
     int bytes = Math.min(pieceLeft, incoming.size());
     if (current != null) {
-      if (bytes < pieceLeft && current.target.address() == 0) {
+      if (bytes < pieceLeft && current.region.address() == 0) {
         bytes -= bytes % GRAIN;
       }
-      current.target.write(current.filled, incoming.address(), bytes);
+      current.region.write(current.filled, incoming.address(), bytes);
     }
     incoming.consume(bytes);
     advance(bytes);

@@ -18,9 +18,9 @@ final class RendezvousWrites {
 
   private static final int MAX_SPARES = 64;
 
-  private static final class Push {
+  private static final class Write {
     final Region source = new Region();
-    int landing;
+    int target;
     long written;
 
     @SuppressWarnings("NullAway.Init") // Set whenever it is queued.
@@ -30,9 +30,9 @@ final class RendezvousWrites {
   private final SocketBuffer outgoing;
 
   /** At most one for each open transfer. */
-  private final ArrayDeque<Push> queue = new ArrayDeque<>(2);
+  private final ArrayDeque<Write> queue = new ArrayDeque<>(2);
 
-  private final ArrayDeque<Push> spares = new ArrayDeque<>(2);
+  private final ArrayDeque<Write> spares = new ArrayDeque<>(2);
 
   /** What the current piece has left to write, beyond what is in the buffer. */
   private int pieceLeft;
@@ -41,13 +41,13 @@ final class RendezvousWrites {
     this.outgoing = outgoing;
   }
 
-  void add(int landing, Region source, Completion completion) {
-    Push push = spares.isEmpty() ? new Push() : spares.removeLast();
-    push.source.set(source);
-    push.landing = landing;
-    push.written = 0;
-    push.completion = completion;
-    queue.add(push);
+  void add(int target, Region source, Completion completion) {
+    Write write = spares.isEmpty() ? new Write() : spares.removeLast();
+    write.source.set(source);
+    write.target = target;
+    write.written = 0;
+    write.completion = completion;
+    queue.add(write);
   }
 
   boolean isEmpty() {
@@ -61,22 +61,22 @@ final class RendezvousWrites {
 
   /** Writes once, and never beyond the end of a piece. Returns whether anything happened. */
   boolean writeTo(SocketChannel channel) throws IOException {
-    Push push = queue.element();
-    if (pieceLeft == 0 && outgoing.isEmpty() && push.written < push.source.size()) {
-      startPiece(push);
+    Write write = queue.element();
+    if (pieceLeft == 0 && outgoing.isEmpty() && write.written < write.source.size()) {
+      startPiece(write);
     }
     int before = outgoing.size() + pieceLeft;
-    long address = push.source.address();
+    long address = write.source.address();
     if (address == 0 && pieceLeft > 0) {
-      push.source.read(push.written, outgoing.append(pieceLeft), pieceLeft);
-      advance(push, pieceLeft);
+      write.source.read(write.written, outgoing.append(pieceLeft), pieceLeft);
+      advance(write, pieceLeft);
     }
     if (pieceLeft > 0) {
-      advance(push, outgoing.writeTo(channel, address + push.written, pieceLeft));
+      advance(write, outgoing.writeTo(channel, address + write.written, pieceLeft));
     } else if (!outgoing.isEmpty()) {
       outgoing.writeTo(channel);
     }
-    if (push.written == push.source.size() && outgoing.isEmpty()) {
+    if (write.written == write.source.size() && outgoing.isEmpty()) {
       finish();
       return true;
     }
@@ -89,23 +89,23 @@ final class RendezvousWrites {
     pieceLeft = 0;
   }
 
-  private void startPiece(Push push) {
-    int most = push.source.address() == 0 ? STAGED_PIECE_BYTES : MAX_PIECE_BYTES;
-    pieceLeft = (int) Math.min(most, push.source.size() - push.written);
-    TcpHeader.write(outgoing.append(TcpHeader.BYTES), TcpHeader.PIECE, push.landing, pieceLeft, 0);
+  private void startPiece(Write write) {
+    int most = write.source.address() == 0 ? STAGED_PIECE_BYTES : MAX_PIECE_BYTES;
+    pieceLeft = (int) Math.min(most, write.source.size() - write.written);
+    TcpHeader.write(outgoing.append(TcpHeader.BYTES), TcpHeader.PIECE, write.target, pieceLeft, 0);
   }
 
-  private void advance(Push push, int bytes) {
-    push.written += bytes;
+  private void advance(Write write, int bytes) {
+    write.written += bytes;
     pieceLeft -= bytes;
   }
 
   private void finish() {
-    Push push = queue.remove();
-    push.source.clear();
+    Write write = queue.remove();
+    write.source.clear();
     if (spares.size() < MAX_SPARES) {
-      spares.add(push);
+      spares.add(write);
     }
-    push.completion.onTransferred();
+    write.completion.onTransferred();
   }
 }

@@ -9,7 +9,7 @@ import java.nio.channels.SocketChannel;
 /**
  * Bytes on their way to or from a socket. It starts small and grows to twice the largest frame that
  * it has held, so a peer that sends only short messages costs little. It stays that large unless
- * {@link SocketMemory} is short.
+ * {@link SocketMemory} is over its limit.
  */
 final class SocketBuffer {
   private static final int INITIAL_BYTES = 4096;
@@ -62,7 +62,7 @@ final class SocketBuffer {
       start = 0;
       end = 0;
       if (bytes <= INITIAL_BYTES) {
-        shrinkIfShort();
+        shrinkIfOverLimit();
       }
     }
     if (start + bytes > buffer.capacity()) {
@@ -81,22 +81,22 @@ final class SocketBuffer {
   int writeTo(SocketChannel channel) throws IOException {
     int count = channel.write(buffer.limit(end).position(start));
     start += count;
-    shrinkIfShort();
+    shrinkIfOverLimit();
     return count;
   }
 
   /** Writes the content and then native memory in one call, and returns the latter's share. */
   int writeTo(SocketChannel channel, long address, int length) throws IOException {
     gather[0] = buffer.limit(end).position(start);
-    gather[1] = memory.window().on(address, length);
+    gather[1] = memory.views().on(address, length);
     long unused = channel.write(gather);
     start = buffer.position();
-    shrinkIfShort();
+    shrinkIfOverLimit();
     return length - gather[1].remaining();
   }
 
-  private void shrinkIfShort() {
-    if (buffer.capacity() > INITIAL_BYTES && isEmpty() && memory.isShort()) {
+  private void shrinkIfOverLimit() {
+    if (buffer.capacity() > INITIAL_BYTES && isEmpty() && memory.isOverLimit()) {
       moveTo(memory.blocks().allocate(INITIAL_BYTES));
     }
   }

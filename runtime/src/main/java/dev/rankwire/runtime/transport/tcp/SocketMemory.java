@@ -7,7 +7,7 @@ import dev.rankwire.runtime.memory.BlockAllocator;
  *
  * @param limit beyond this many bytes in all, a buffer shrinks whenever it is empty
  */
-record SocketMemory(NativeBufferViews window, BlockAllocator blocks, long limit)
+record SocketMemory(NativeBufferViews views, BlockAllocator blocks, long limit)
     implements AutoCloseable {
   /** Enough for one link to grow both ways with no call of the C library. */
   private static final long IDLE_BYTES = 1 << 20;
@@ -16,7 +16,7 @@ record SocketMemory(NativeBufferViews window, BlockAllocator blocks, long limit)
     this(new NativeBufferViews(), new BlockAllocator(IDLE_BYTES), limit);
   }
 
-  boolean isShort() {
+  boolean isOverLimit() {
     return blocks.usedBytes() > limit;
   }
 

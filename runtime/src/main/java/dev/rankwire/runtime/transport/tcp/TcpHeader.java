@@ -7,7 +7,7 @@ import dev.rankwire.runtime.memory.NativeMemory;
  *
  * <pre>
  * a frame                      its length | word 0      | word 1     | word 2
- * a piece of a long message    PIECE      | its landing | its length | -
+ * a piece of a long message    PIECE      | its target  | its length | -
  * </pre>
  */
 final class TcpHeader {

@@ -22,12 +22,12 @@ final class TcpLink implements Link, BulkTransfer {
   private static final int READ_AHEAD_BYTES = 4096;
 
   private final int peer;
-  private final Consumer<TcpLink> onNeedsAttention;
+  private final Consumer<TcpLink> onPendingWork;
   private final SocketBuffer outgoing;
   private final SocketBuffer incoming;
-  private final RendezvousWrites pushes;
-  private final RendezvousTargets landings;
-  private final Coalescing burst = new Coalescing();
+  private final RendezvousWrites writes;
+  private final RendezvousTargets targets;
+  private final Coalescing coalescing = new Coalescing();
   private @Nullable SocketChannel channel;
   private @Nullable String failure;
 
@@ -35,15 +35,15 @@ final class TcpLink implements Link, BulkTransfer {
   private int partialFrameBytes;
 
   /**
-   * @param onNeedsAttention run when the link breaks, or is left with something to write
+   * @param onPendingWork run when the link breaks, or is left with something to write
    */
-  TcpLink(int peer, SocketMemory memory, Consumer<TcpLink> onNeedsAttention) {
+  TcpLink(int peer, SocketMemory memory, Consumer<TcpLink> onPendingWork) {
     this.peer = peer;
-    this.onNeedsAttention = onNeedsAttention;
+    this.onPendingWork = onPendingWork;
     outgoing = new SocketBuffer(memory);
     incoming = new SocketBuffer(memory);
-    pushes = new RendezvousWrites(outgoing);
-    landings = new RendezvousTargets(incoming, memory.window());
+    writes = new RendezvousWrites(outgoing);
+    targets = new RendezvousTargets(incoming, memory.views());
   }
 
   int peer() {
@@ -71,7 +71,7 @@ final class TcpLink implements Link, BulkTransfer {
   @Override
   public boolean trySend(
       long word0, long word1, long word2, Region payload, long offset, int length) {
-    if (channel == null || !outgoing.isEmpty() || pushes.isInsidePiece()) {
+    if (channel == null || !outgoing.isEmpty() || writes.isInsidePiece()) {
       return false;
     }
     long inPlace = length >= MIN_IN_PLACE_BYTES ? payload.address() : 0;
@@ -85,23 +85,23 @@ final class TcpLink implements Link, BulkTransfer {
       payload.read(offset + length - left, outgoing.append(left), left);
     }
     if (!outgoing.isEmpty()) {
-      onNeedsAttention.accept(this);
+      onPendingWork.accept(this);
     }
     return true;
   }
 
   @Override
   public boolean expectMore() {
-    if (channel == null || !burst.extend(channel, System.nanoTime())) {
+    if (channel == null || !coalescing.extend(channel, System.nanoTime())) {
       return false;
     }
-    onNeedsAttention.accept(this);
+    onPendingWork.accept(this);
     return true;
   }
 
   @Override
   public boolean isFlushed() {
-    return outgoing.isEmpty() && !burst.isHolding();
+    return outgoing.isEmpty() && !coalescing.isHolding();
   }
 
   @Override
@@ -111,21 +111,21 @@ final class TcpLink implements Link, BulkTransfer {
 
   @Override
   public Exposure invite(Region target) {
-    return landings.open(target);
+    return targets.open(target);
   }
 
   @Override
-  public boolean push(byte[] invitation, Region source, Completion completion) {
+  public boolean push(byte[] descriptor, Region source, Completion completion) {
     if (channel == null) {
       return false;
     }
-    pushes.add(RendezvousTargets.numberOf(invitation), source, completion);
-    onNeedsAttention.accept(this);
+    writes.add(RendezvousTargets.numberOf(descriptor), source, completion);
+    onPendingWork.accept(this);
     return true;
   }
 
   boolean hasMoreToWrite() {
-    return !isFlushed() || !pushes.isEmpty();
+    return !isFlushed() || !writes.isEmpty();
   }
 
   /** For a poll: writes what was held or refused before, and returns whether any went now. */
@@ -133,12 +133,12 @@ final class TcpLink implements Link, BulkTransfer {
     if (channel == null) {
       return false;
     }
-    boolean released = burst.release(channel);
+    boolean released = coalescing.release(channel);
     try {
       boolean wrote =
-          pushes.isEmpty()
+          writes.isEmpty()
               ? !outgoing.isEmpty() && outgoing.writeTo(channel) > 0
-              : pushes.writeTo(channel);
+              : writes.writeTo(channel);
       return wrote || released;
     } catch (IOException e) {
       // Frames that the peer sent first may still wait. Reading finds them, and then the break.
@@ -154,7 +154,7 @@ final class TcpLink implements Link, BulkTransfer {
     try {
       int count = read(channel);
       if (count > 0) {
-        burst.interrupt();
+        coalescing.interrupt();
         deliver(sink);
       } else if (count < 0) {
         fail("it closed its TCP connection");
@@ -169,7 +169,7 @@ final class TcpLink implements Link, BulkTransfer {
   /** See {@link Coalescing#acknowledge}. */
   void acknowledge() {
     if (channel != null) {
-      burst.acknowledge(channel);
+      coalescing.acknowledge(channel);
     }
   }
 
@@ -177,7 +177,7 @@ final class TcpLink implements Link, BulkTransfer {
     close();
     if (failure == null) {
       failure = cause;
-      onNeedsAttention.accept(this);
+      onPendingWork.accept(this);
     }
   }
 
@@ -185,7 +185,7 @@ final class TcpLink implements Link, BulkTransfer {
     if (channel != null) {
       Sockets.closeQuietly(channel);
       channel = null;
-      pushes.clear();
+      writes.clear();
     }
   }
 
@@ -203,20 +203,20 @@ final class TcpLink implements Link, BulkTransfer {
   }
 
   private int read(SocketChannel socket) throws IOException {
-    if (landings.isInsidePiece()) {
-      return landings.readFrom(socket);
+    if (targets.isInsidePiece()) {
+      return targets.readFrom(socket);
     }
-    int most = landings.areOpen() ? partialFrameBytes + READ_AHEAD_BYTES : Integer.MAX_VALUE;
+    int most = targets.areOpen() ? partialFrameBytes + READ_AHEAD_BYTES : Integer.MAX_VALUE;
     return incoming.readFrom(socket, most);
   }
 
   private void deliver(FrameSink sink) {
     partialFrameBytes = 0;
     while (failure == null && partialFrameBytes == 0) {
-      if (landings.isInsidePiece()) {
-        landings.takeBuffered();
+      if (targets.isInsidePiece()) {
+        targets.takeBuffered();
       }
-      if (landings.isInsidePiece() || incoming.size() < TcpHeader.BYTES) {
+      if (targets.isInsidePiece() || incoming.size() < TcpHeader.BYTES) {
         break;
       }
       takeHeader(sink, incoming.address());
@@ -230,7 +230,7 @@ final class TcpLink implements Link, BulkTransfer {
     long word1 = TcpHeader.word(header, 1);
     if (length == TcpHeader.PIECE) {
       incoming.consume(TcpHeader.BYTES);
-      if (!landings.startPiece(word0, word1)) {
+      if (!targets.startPiece(word0, word1)) {
         fail("it sent " + word1 + " bytes that no receive has asked for");
       }
     } else if (length < 0 || length > MAX_PAYLOAD) {
@@ -240,7 +240,7 @@ final class TcpLink implements Link, BulkTransfer {
     } else {
       incoming.consume(TcpHeader.BYTES + (int) length);
       long word2 = TcpHeader.word(header, 2);
-      burst.onFrame();
+      coalescing.onFrame();
       sink.onFrame(peer, word0, word1, word2, header + TcpHeader.BYTES, (int) length);
     }
   }

@@ -26,7 +26,7 @@ public final class TcpTransport implements Transport {
   private static final int DIRECT_READ_LIMIT = 2;
 
   /** The selector watches for reading only, so room in a socket wakes nobody. */
-  private static final long FULL_SOCKET_NAP_NANOS = 200_000;
+  private static final long FULL_SOCKET_SLEEP_NANOS = 200_000;
 
   /** Many round trips. */
   private static final int POLLS_UNTIL_IDLE = 256;
@@ -39,7 +39,7 @@ public final class TcpTransport implements Transport {
   private final List<TcpLink> connected = new ArrayList<>();
 
   /** Links that have bytes left to write, or a failure to report. */
-  private final List<TcpLink> needingAttention = new ArrayList<>();
+  private final List<TcpLink> pending = new ArrayList<>();
 
   private final Consumer<SelectionKey> receiveFromKey = this::receive;
 
@@ -76,7 +76,7 @@ public final class TcpTransport implements Transport {
   public boolean poll() {
     Connector.Outcome outcome = connector.poll();
     if (outcome != null) {
-      settle(outcome);
+      onConnectOutcome(outcome);
     }
     boolean progressed = outcome != null;
     if (connected.size() > DIRECT_READ_LIMIT) {
@@ -91,15 +91,15 @@ public final class TcpTransport implements Transport {
     } else if (idlePolls < POLLS_UNTIL_IDLE && ++idlePolls == POLLS_UNTIL_IDLE) {
       connected.forEach(TcpLink::acknowledge);
     }
-    return needingAttention.isEmpty() ? progressed : attend() || progressed;
+    return pending.isEmpty() ? progressed : progressPending() || progressed;
   }
 
   @Override
   public void await(long nanos) {
     idlePolls = Math.max(idlePolls, POLLS_UNTIL_IDLE - 1);
     long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
-    if (millis == 0 || !needingAttention.isEmpty()) {
-      LockSupport.parkNanos(Math.min(nanos, FULL_SOCKET_NAP_NANOS));
+    if (millis == 0 || !pending.isEmpty()) {
+      LockSupport.parkNanos(Math.min(nanos, FULL_SOCKET_SLEEP_NANOS));
       return;
     }
     try {
@@ -120,19 +120,19 @@ public final class TcpTransport implements Transport {
   private TcpLink linkTo(int peer) {
     TcpLink link = links.get(peer);
     if (link == null) {
-      link = new TcpLink(peer, memory, this::attendTo);
+      link = new TcpLink(peer, memory, this::markPending);
       links.put(peer, link);
     }
     return link;
   }
 
-  private void attendTo(TcpLink link) {
-    if (!needingAttention.contains(link)) {
-      needingAttention.add(link);
+  private void markPending(TcpLink link) {
+    if (!pending.contains(link)) {
+      pending.add(link);
     }
   }
 
-  private void settle(Connector.Outcome outcome) {
+  private void onConnectOutcome(Connector.Outcome outcome) {
     switch (outcome) {
       case Connector.Unreachable failed -> linkTo(failed.peer()).fail(failed.cause());
       case Connector.Connected success -> {
@@ -160,14 +160,14 @@ public final class TcpTransport implements Transport {
     ((TcpLink) key.attachment()).receive(sink);
   }
 
-  private boolean attend() {
+  private boolean progressPending() {
     boolean progressed = false;
-    for (int i = needingAttention.size() - 1; i >= 0; i--) {
-      TcpLink link = needingAttention.get(i);
+    for (int i = pending.size() - 1; i >= 0; i--) {
+      TcpLink link = pending.get(i);
       progressed |= link.writeMore();
       String failure = link.failure();
       if (failure != null || !link.hasMoreToWrite()) {
-        needingAttention.remove(i);
+        pending.remove(i);
       }
       if (failure != null) {
         connected.remove(link);

@@ -5,14 +5,15 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.TransportException;
-import dev.rankwire.runtime.transport.verbs.connection.Hello;
 import dev.rankwire.runtime.transport.verbs.connection.PathProbe;
 import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
+import dev.rankwire.runtime.transport.verbs.fabric.GidSelection;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
 import dev.rankwire.runtime.transport.verbs.rail.BufferPool;
 import dev.rankwire.runtime.transport.verbs.rail.LockedMemoryBudget;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
+import dev.rankwire.runtime.transport.verbs.rail.RailAddress;
 import dev.rankwire.runtime.transport.verbs.rail.RailPath;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
 import dev.rankwire.runtime.transport.verbs.rail.ReceiveHandler;
@@ -56,7 +57,7 @@ public final class Doctor {
   }
 
   private boolean examine(Rails rails) {
-    long lockLimit = rails.plan().lockLimit();
+    long lockLimit = rails.budget().lockLimit();
     line("Library", "libibverbs from " + rails.library().origin());
     line("Locked memory", LockedMemoryBudget.describe(lockLimit));
     if (lockLimit < AMPLE_LOCK_LIMIT) {
@@ -71,7 +72,7 @@ public final class Doctor {
       try {
         healthy &= examine(rail);
       } catch (VerbsException e) {
-        line("  Problem", Rails.explain(e, rails.plan()));
+        line("  Problem", Rails.explain(e, rails.budget()));
         healthy = false;
       }
     }
@@ -80,11 +81,12 @@ public final class Doctor {
   }
 
   private boolean examine(Rail rail) {
-    Hello.RailCard card = Hello.RailCard.of(rail);
-    GidPair pairing = GidPair.choose(List.of(card.port()), List.of(card.port()), true).getFirst();
-    line("  Chosen", pairing.ownGid());
+    RailAddress address = RailAddress.of(rail);
+    GidPair gids =
+        GidSelection.choose(List.of(address.port()), List.of(address.port()), true).getFirst();
+    line("  Chosen", gids.ownGid());
     rail.port.gids().stream()
-        .filter(gid -> !gid.equals(pairing.ownGid()))
+        .filter(gid -> !gid.equals(gids.ownGid()))
         .forEach(gid -> line("  Also has", gid));
     line(
         "  Limits",
@@ -97,12 +99,13 @@ public final class Doctor {
                 rail.limits.sharedReceives() > 0
                     ? "shared receive queue"
                     : "no shared receive queue"));
-    return loopBack(new RailPath(rail, pairing, card));
+    return loopBack(new RailPath(rail, gids, address));
   }
 
   private static int inlineBytes(Rail rail) {
     try (QueuePair pair =
-        QueuePair.reliable(rail.device, rail.completions.queue, null, rail.shape(1, 1, true))) {
+        QueuePair.reliable(
+            rail.device, rail.completions.queue, null, rail.initAttributes(1, 1, true))) {
       return pair.inlineBytes();
     }
   }

@@ -8,6 +8,7 @@ import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.RemoteMemory;
 import dev.rankwire.runtime.transport.verbs.connection.ConnectionSetup;
 import dev.rankwire.runtime.transport.verbs.connection.ConnectionSetups;
+import dev.rankwire.runtime.transport.verbs.connection.LinkControl;
 import dev.rankwire.runtime.transport.verbs.connection.LinkEvent;
 import dev.rankwire.runtime.transport.verbs.connection.PathCheck;
 import dev.rankwire.runtime.transport.verbs.eager.DatagramChannel;
@@ -18,26 +19,24 @@ import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rendezvous.VerbsRendezvous;
 import org.jspecify.annotations.Nullable;
 
-/** The life of the link to one peer: connecting, carrying frames, failing, closed. */
-public final class VerbsLink implements Link {
-  public final int peer;
+/** The link to one peer, through all its states: connecting, established, failed and closed. */
+final class VerbsLink implements Link, LinkControl {
+  private final int peer;
 
-  /** The peer's number for this rank, which differs from its rank if their groups differ. */
-  public int source;
-
-  private final SharedLinkState board;
-  private final ConnectionSetups sessions;
-  private @Nullable ConnectionSetup session;
+  private final SharedLinkState shared;
+  private final ConnectionSetups setups;
+  private @Nullable ConnectionSetup setup;
   private @Nullable EagerChannel channel;
-  private @Nullable VerbsRendezvous bulk;
+  private @Nullable VerbsRendezvous rendezvous;
   private @Nullable String failure;
+  private int source;
   private boolean peerCanReceive;
   private boolean active;
 
-  VerbsLink(int peer, SharedLinkState board, ConnectionSetups sessions) {
+  VerbsLink(int peer, SharedLinkState shared, ConnectionSetups setups) {
     this.peer = peer;
-    this.board = board;
-    this.sessions = sessions;
+    this.shared = shared;
+    this.setups = setups;
   }
 
   @Override
@@ -66,54 +65,75 @@ public final class VerbsLink implements Link {
 
   @Override
   public BulkTransfer bulk() {
-    return bulkTransfer();
+    return rendezvous();
   }
 
   @Override
   public RemoteMemory remoteMemory() {
-    return bulkTransfer();
+    return rendezvous();
   }
 
-  public VerbsRendezvous bulkTransfer() {
-    if (bulk == null) {
-      bulk = new VerbsRendezvous(this, board.cache);
+  private VerbsRendezvous rendezvous() {
+    if (rendezvous == null) {
+      rendezvous = new VerbsRendezvous(this, shared.cache, shared.registry);
     }
-    return bulk;
+    return rendezvous;
   }
 
-  public boolean mayHaveLanes() {
-    return failure == null && !board.isClosing() && !(channel instanceof DatagramChannel);
+  @Override
+  public int peer() {
+    return peer;
   }
 
-  /** Null unless the link has working lanes. */
-  public @Nullable ReliableChannel reliableChannel() {
-    return peerCanReceive && failure == null && channel instanceof ReliableChannel reliable
-        ? reliable
-        : null;
+  @Override
+  public int source() {
+    return source;
+  }
+
+  @Override
+  public boolean mayUseRdma() {
+    return failure == null && !shared.isClosing() && !(channel instanceof DatagramChannel);
+  }
+
+  @Override
+  public boolean isEstablished() {
+    return peerCanReceive && failure == null && channel != null;
+  }
+
+  @Override
+  public void sendControl(int kind, long word0, long word1, long word2) {
+    if (channel instanceof ReliableChannel reliable) {
+      reliable.sendControl(kind, word0, word1, word2);
+    }
   }
 
   void onEvent(LinkEvent event) {
     switch (event) {
       case LinkEvent.Connected connected -> {
-        session = connected.session();
-        source = session.source;
-        channel = new ReliableChannel(this, board, connected.lanes(), connected.peerWindow());
-        board.registry.add(Counter.VERBS_CONNECTIONS, 1);
-        for (String path : connected.leftOut()) {
-          board.warnOnce(
+        setup = connected.setup();
+        source = setup.source;
+        channel =
+            new ReliableChannel(
+                this,
+                shared.eager,
+                rendezvous().connect(connected.lanes()),
+                connected.peerWindow());
+        shared.registry.add(Counter.VERBS_CONNECTIONS, 1);
+        for (String path : connected.failedPaths()) {
+          shared.warnOnce(
               "a rail to rank " + peer + " is unused: " + path + ". " + PathCheck.REMEDY);
         }
       }
-      case LinkEvent.Introduced introduced -> {
-        session = introduced.session();
-        source = session.source;
-        channel = new DatagramChannel(this, board, introduced);
-        board.registry.add(Counter.VERBS_DATAGRAM_PEERS, 1);
+      case LinkEvent.DatagramsConnected connected -> {
+        setup = connected.setup();
+        source = setup.source;
+        channel = new DatagramChannel(this, shared.eager, connected);
+        shared.registry.add(Counter.VERBS_DATAGRAM_PEERS, 1);
       }
       case LinkEvent.Ready _ -> peerCanReceive = true;
-      case LinkEvent.Confirmed confirmed -> {
+      case LinkEvent.DatagramsAcknowledged acknowledged -> {
         if (channel instanceof DatagramChannel datagrams) {
-          datagrams.onAcknowledged(confirmed.datagrams());
+          datagrams.onAcknowledged(acknowledged.datagrams());
         }
       }
       case LinkEvent.Ended ended -> end(ended.cause());
@@ -122,7 +142,7 @@ public final class VerbsLink implements Link {
 
   void onFrame(long frame, int bytes) {
     if (channel instanceof ReliableChannel reliable) {
-      // The frame may have overtaken the peer's word on the socket that it is ready.
+      // The frame may have overtaken the peer's message on the socket that it is ready.
       peerCanReceive = true;
       reliable.onFrame(frame, bytes);
     }
@@ -134,17 +154,18 @@ public final class VerbsLink implements Link {
     }
   }
 
+  @Override
   public void complete(BulkTransfer.Completion completion) {
-    if (!board.isClosing()) {
+    if (!shared.isClosing()) {
       completion.onTransferred();
     }
   }
 
-  /** Has {@link #progress} called at every poll, until the link is idle again. */
+  @Override
   public void activate() {
     if (!active) {
       active = true;
-      board.active.add(this);
+      shared.active.add(this);
     }
   }
 
@@ -159,8 +180,8 @@ public final class VerbsLink implements Link {
   }
 
   /** Whether closing now would lose nothing that can still be delivered. */
-  boolean settle() {
-    return failure != null || channel == null || channel.settle();
+  boolean drain() {
+    return failure != null || channel == null || channel.drain();
   }
 
   void failIfOn(Rail rail, String cause) {
@@ -169,13 +190,13 @@ public final class VerbsLink implements Link {
     }
   }
 
-  /** Stops the link and tells the peer. The sink hears of it at the end of a poll. */
+  @Override
   public void fail(String cause) {
     if (failure == null) {
-      String described = sessions.describe(peer, cause);
+      String described = setups.describe(peer, cause);
       end(described);
-      if (session != null) {
-        session.giveUp(described);
+      if (setup != null) {
+        setup.abort(described);
       }
     }
   }
@@ -186,7 +207,7 @@ public final class VerbsLink implements Link {
       channel.deliverRemaining();
     }
     close();
-    board.reportFailure(peer, String.valueOf(failure));
+    shared.reportFailure(peer, String.valueOf(failure));
   }
 
   void close() {
@@ -199,7 +220,7 @@ public final class VerbsLink implements Link {
   private void end(String cause) {
     if (failure == null) {
       failure = cause;
-      board.failing.add(this);
+      shared.failing.add(this);
       if (channel != null) {
         channel.halt();
       }

@@ -25,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 public final class VerbsTransport implements Transport {
   public static final String NAME = "verbs";
 
-  /** Neither a ring nor a timer can wake a sleeper, so a rank that has any only naps. */
-  private static final long NAP_NANOS = 250_000;
+  /**
+   * Neither a fast-path ring nor a timer wakes a sleeping rank, so with either it sleeps briefly.
+   */
+  private static final long SHORT_SLEEP_NANOS = 250_000;
 
   private static final int POLLS_PER_CLOCK_READING = 256;
-  private static final long UPKEEP_NANOS = Duration.ofMillis(200).toNanos();
+  private static final long CHECK_PERIOD_NANOS = Duration.ofMillis(200).toNanos();
 
   /** How long closing waits for the devices to deliver what they have accepted. */
   private static final long LINGER_NANOS = Duration.ofSeconds(5).toNanos();
@@ -38,26 +40,25 @@ public final class VerbsTransport implements Transport {
   private final CloseStack resources = new CloseStack();
   private @Nullable VerbsLink[] links;
   private final Rail[] rails;
-  private final SharedLinkState board;
+  private final SharedLinkState shared;
   private final CompletionWait wait;
-  private final ConnectionSetups sessions;
+  private final ConnectionSetups setups;
   private int pollsUntilClock;
-  private long upkeepAt = System.nanoTime();
+  private long nextCheckAt = System.nanoTime();
 
   public VerbsTransport(TransportContext context) {
     bootstrap = context.bootstrap();
     links = new VerbsLink[bootstrap.size()];
-    Rails opened = resources.add(Rails.open(context.registry(), new Sorter()));
+    Rails opened = resources.add(Rails.open(context.registry(), new Demultiplexer()));
     try {
       rails = opened.all().toArray(new Rail[0]);
-      board = new SharedLinkState(context, opened);
-      resources.add(board.cache);
-      resources.add(board.packets);
-      resources.add(board.partialFrames);
+      shared = new SharedLinkState(context, opened);
+      resources.add(shared.cache);
+      resources.add(shared.eager);
       wait =
           resources.add(
               new CompletionWait(opened.all().stream().map(r -> r.completions.queue).toList()));
-      sessions = new ConnectionSetups(context, opened, wait::wake);
+      setups = new ConnectionSetups(NAME, context, opened, wait::wake);
     } catch (RuntimeException e) {
       resources.close();
       throw e;
@@ -69,7 +70,10 @@ public final class VerbsTransport implements Transport {
     return NAME;
   }
 
-  /** Each rank tries its counterpart in the next pod, so all of them together try a full circle. */
+  /**
+   * Each rank connects to its counterpart in the next pod, so together they test a ring of all
+   * pods.
+   */
   @Override
   public void verify() {
     int rank = bootstrap.rank();
@@ -79,19 +83,19 @@ public final class VerbsTransport implements Transport {
       ranksInPod += bootstrap.podOf(other) == bootstrap.podOf(rank) ? 1 : 0;
     }
     if (size > 1) {
-      sessions.connectAndWait((rank + (ranksInPod == size ? 1 : ranksInPod)) % size);
+      setups.connectAndWait((rank + (ranksInPod == size ? 1 : ranksInPod)) % size);
     }
   }
 
   @Override
   public String address() {
-    return sessions.address();
+    return setups.address();
   }
 
   @Override
   public Link link(int peer) {
     if (peer >= links.length || links[peer] == null) {
-      sessions.connect(peer);
+      setups.connect(peer);
     }
     return linkTo(peer);
   }
@@ -101,9 +105,9 @@ public final class VerbsTransport implements Transport {
     boolean worked = handleCompletions();
     worked |= progressActiveLinks();
     if (--pollsUntilClock < 0) {
-      keepUp();
+      runPeriodicChecks();
     }
-    if (!board.failing.isEmpty()) {
+    if (!shared.failing.isEmpty()) {
       finishFailures();
       return true;
     }
@@ -112,20 +116,20 @@ public final class VerbsTransport implements Transport {
 
   @Override
   public void await(long nanos) {
-    if (board.failing.isEmpty()) {
-      wait.await(board.active.isEmpty() ? nanos : Math.min(nanos, NAP_NANOS));
+    if (shared.failing.isEmpty()) {
+      wait.await(shared.active.isEmpty() ? nanos : Math.min(nanos, SHORT_SLEEP_NANOS));
     }
     pollsUntilClock = 0;
   }
 
   @Override
   public void close() {
-    if (board.isClosing()) {
+    if (shared.isClosing()) {
       return;
     }
-    board.beginClosing();
+    shared.beginClosing();
     linger();
-    sessions.close();
+    setups.close();
     takeEvents();
     allLinks().forEach(VerbsLink::close);
     resources.close();
@@ -137,7 +141,7 @@ public final class VerbsTransport implements Transport {
     }
     VerbsLink link = links[peer];
     if (link == null) {
-      link = new VerbsLink(peer, board, sessions);
+      link = new VerbsLink(peer, shared, setups);
       links[peer] = link;
     }
     return link;
@@ -148,8 +152,8 @@ public final class VerbsTransport implements Transport {
   }
 
   /**
-   * A session queues its lanes before it lets the peer send. So taking events between fetching and
-   * dispatching means that no frame finds its link unprepared.
+   * A connection's set-up queues its event before it lets the peer send. Events are taken between
+   * fetching completions and dispatching them, so a frame always finds its link connected.
    */
   private boolean handleCompletions() {
     for (Rail rail : rails) {
@@ -164,7 +168,7 @@ public final class VerbsTransport implements Transport {
 
   private boolean takeEvents() {
     boolean any = false;
-    for (LinkEvent event = sessions.poll(); event != null; event = sessions.poll()) {
+    for (LinkEvent event = setups.poll(); event != null; event = setups.poll()) {
       linkTo(event.peer()).onEvent(event);
       any = true;
     }
@@ -172,7 +176,7 @@ public final class VerbsTransport implements Transport {
   }
 
   private boolean progressActiveLinks() {
-    List<VerbsLink> active = board.active;
+    List<VerbsLink> active = shared.active;
     boolean worked = false;
     // Backwards, so that the last link can fill a gap, and links that the sink adds wait a turn.
     for (int i = active.size() - 1; i >= 0; i--) {
@@ -188,24 +192,24 @@ public final class VerbsTransport implements Transport {
 
   /** These links have stopped, so emptying the queues once delivers their last frames. */
   private void finishFailures() {
-    int stopped = board.failing.size();
+    int stopped = shared.failing.size();
     int batches = Arrays.stream(rails).mapToInt(r -> r.completions.batchesToEmpty()).sum();
     while (batches > 0 && handleCompletions()) {
       batches--;
     }
     for (; stopped > 0; stopped--) {
-      board.failing.remove().finishFailing();
+      shared.failing.remove().finishFailing();
     }
   }
 
-  private void keepUp() {
+  private void runPeriodicChecks() {
     pollsUntilClock = POLLS_PER_CLOCK_READING;
     long now = System.nanoTime();
-    if (now - upkeepAt < 0) {
+    if (now - nextCheckAt < 0) {
       return;
     }
-    upkeepAt = now + UPKEEP_NANOS;
-    board.cache.sweep();
+    nextCheckAt = now + CHECK_PERIOD_NANOS;
+    shared.cache.sweep();
     for (Rail rail : rails) {
       String cause = rail.checkFailure();
       if (cause != null) {
@@ -216,16 +220,16 @@ public final class VerbsTransport implements Transport {
 
   private void linger() {
     long deadline = System.nanoTime() + LINGER_NANOS;
-    while (allLinks().filter(link -> !link.settle()).count() > 0
+    while (allLinks().filter(link -> !link.drain()).count() > 0
         && System.nanoTime() - deadline < 0) {
       if (!handleCompletions()) {
-        wait.await(UPKEEP_NANOS);
+        wait.await(CHECK_PERIOD_NANOS);
       }
     }
   }
 
-  /** Finds the link that each arrival belongs to. */
-  private final class Sorter implements ReceiveHandler {
+  /** Passes each frame or datagram to the link of its sender. */
+  private final class Demultiplexer implements ReceiveHandler {
     @Override
     public void onFrame(long address, int bytes) {
       VerbsLink link = bytes < FrameLayout.PAYLOAD ? null : sender(address + FrameLayout.SOURCE);

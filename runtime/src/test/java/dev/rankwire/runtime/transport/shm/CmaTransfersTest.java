@@ -26,7 +26,7 @@ class CmaTransfersTest {
 
   @AutoClose private final Arena arena = Arena.ofShared();
   private final long receiversInbox = arena.allocate(4096, InboxLayout.LINE).address();
-  private final CooperativeCopy desk = CooperativeCopy.of(receiversInbox);
+  private final CooperativeCopy copy = CooperativeCopy.of(receiversInbox);
   private final CmaTransfers receiver = new CmaTransfers(receiversInbox, 0, arena);
   private final CmaTransfers sender = new CmaTransfers(arena.allocate(4096).address(), 0, arena);
   private final CmaLink toReceiver = new CmaLink(PID, sender);
@@ -40,7 +40,7 @@ class CmaTransfersTest {
   }
 
   private Exposure offer() {
-    toReceiver.cooperateAt(desk);
+    toReceiver.cooperateAt(copy);
     return toReceiver.offer(Region.of(source));
   }
 
@@ -77,7 +77,7 @@ class CmaTransfersTest {
   }
 
   @Test
-  void aReceiverCopiesBothHalvesIfTheSenderIsAway() {
+  void aReceiverCopiesBothHalvesIfTheSenderDoesNotPoll() {
     pullWhole(offer());
     assertThat(sender.help()).isFalse();
   }
@@ -92,20 +92,20 @@ class CmaTransfersTest {
     pullUntil(
         offer(),
         () -> {
-          boolean taken = desk.take(PID);
+          boolean taken = copy.take(PID);
           if (taken) {
-            desk.finish(false);
+            copy.finish(false);
           }
           return taken;
         });
   }
 
   @Test
-  void aSenderHelpsOnlyWithItsOwnOpenOffers() {
+  void aSenderHelpsOnlyWithItsOwnExposedSources() {
     Exposure offer = offer();
-    desk.ask(PID + 1, source.address(), target.address(), BYTES);
+    copy.ask(PID + 1, source.address(), target.address(), BYTES);
     assertThat(sender.help()).isFalse();
-    desk.ask(PID, source.address(), target.address(), BYTES);
+    copy.ask(PID, source.address(), target.address(), BYTES);
     offer.close();
     assertThat(sender.help()).isFalse();
     offer();

@@ -143,7 +143,7 @@ public final class InboxStress {
   @JCStressTest
   @Outcome(id = "12", expect = ACCEPTABLE, desc = "A living sender's cell is never passed over")
   @State
-  public static class PassingOverTheDead {
+  public static class SkippingAnAbandonedCell {
     private final Box box = new Box();
 
     @Actor
@@ -170,7 +170,7 @@ public final class InboxStress {
       expect = ACCEPTABLE,
       desc = "A sender's address is absent or whole")
   @State
-  public static class Introducing {
+  public static class PublishingAnAddress {
     private final long slot = INBOXES.next(InboxAddress.BYTES);
 
     @Actor
@@ -192,27 +192,27 @@ public final class InboxStress {
       expect = ACCEPTABLE,
       desc = "The sender copied it, and the owner saw that")
   @State
-  public static class SharingACopy {
+  public static class CopyingCooperatively {
     private static final long PID = 5;
 
     private final long inbox = INBOXES.next(InboxLayout.cellOffset(1));
     private final long target = inbox + InboxLayout.cellOffset(0);
-    private final CooperativeCopy desk = CooperativeCopy.of(inbox);
+    private final CooperativeCopy copy = CooperativeCopy.of(inbox);
 
     @Actor
     public void sender(JJ_Result result) {
-      if (desk.take(PID)) {
-        result.r1 = 100 * desk.from() + 10 * desk.to() + desk.bytes();
+      if (copy.take(PID)) {
+        result.r1 = 100 * copy.from() + 10 * copy.to() + copy.bytes();
         NativeMemory.putLong(target, 7);
-        desk.finish(true);
+        copy.finish(true);
       }
     }
 
     @Actor
     public void owner(JJ_Result result) {
-      desk.ask(PID, 1, 2, 3);
-      if (!desk.withdraw(PID)) {
-        while (desk.state() == CooperativeCopy.TAKEN) {
+      copy.ask(PID, 1, 2, 3);
+      if (!copy.withdraw(PID)) {
+        while (copy.state() == CooperativeCopy.TAKEN) {
           Thread.onSpinWait();
         }
         result.r2 = NativeMemory.getLong(target);

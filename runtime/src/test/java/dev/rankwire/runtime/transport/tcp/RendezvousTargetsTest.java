@@ -12,9 +12,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RendezvousTargetsTest {
   private final NativeBufferViews window = new NativeBufferViews();
   private final SocketBuffer incoming = new SocketBuffer(new SocketMemory(0));
-  private final RendezvousTargets landings = new RendezvousTargets(incoming, window);
+  private final RendezvousTargets targets = new RendezvousTargets(incoming, window);
   private final byte[] target = new byte[200];
-  private final Exposure landing = landings.open(Region.of(target));
+  private final Exposure exposure = targets.open(Region.of(target));
 
   private static byte[] ones(int count) {
     byte[] bytes = new byte[count];
@@ -24,39 +24,39 @@ class RendezvousTargetsTest {
 
   private void arrive(int bytes) {
     Region.of(ones(bytes)).read(0, incoming.append(bytes), bytes);
-    landings.takeBuffered();
+    targets.takeBuffered();
   }
 
   @ParameterizedTest
   @CsvSource({"-1, 64", "1, 64", "4294967296, 64", "0, 0", "0, -64", "0, 201", "0, 65"})
-  void aPieceMustFitAnOpenLanding(long number, long length) {
-    assertThat(landings.startPiece(number, length)).isFalse();
-    assertThat(landings.isInsidePiece()).isFalse();
+  void aPieceMustFitAnOpenTarget(long number, long length) {
+    assertThat(targets.startPiece(number, length)).isFalse();
+    assertThat(targets.isInsidePiece()).isFalse();
   }
 
   @Test
   void anArrayIsFilledInWholeLinesUntilTheEnd() {
-    assertThat(landings.startPiece(RendezvousTargets.numberOf(landing.descriptor()), 200)).isTrue();
+    assertThat(targets.startPiece(RendezvousTargets.numberOf(exposure.descriptor()), 200)).isTrue();
     arrive(100);
     assertThat(target).isEqualTo(Arrays.copyOf(ones(64), 200));
-    assertThat(landing.isFilled()).isFalse();
+    assertThat(exposure.isFilled()).isFalse();
 
     arrive(105);
-    assertThat(landing.isFilled()).isTrue();
+    assertThat(exposure.isFilled()).isTrue();
     assertThat(target).isEqualTo(ones(200));
     assertThat(incoming.size()).isEqualTo(5);
-    assertThat(landings.startPiece(0, 64)).isFalse();
+    assertThat(targets.startPiece(0, 64)).isFalse();
   }
 
   @Test
   void aReceiveThatHasGivenUpIsNeverWrittenAgain() {
-    assertThat(landings.startPiece(0, 128)).isTrue();
+    assertThat(targets.startPiece(0, 128)).isTrue();
     arrive(64);
-    landing.close();
+    exposure.close();
     arrive(64);
 
     assertThat(target).isEqualTo(Arrays.copyOf(ones(64), 200));
     assertThat(incoming.isEmpty()).isTrue();
-    assertThat(landings.startPiece(0, 64)).isFalse();
+    assertThat(targets.startPiece(0, 64)).isFalse();
   }
 }

@@ -63,7 +63,7 @@ class BulkTransferTest {
   }
 
   @Test
-  void manyPushesInBothDirectionsShareTheStagingBuffers() {
+  void manyPutsInBothDirectionsShareTheStagingBuffers() {
     AtomicInteger done = new AtomicInteger();
     List<byte[]> targets = new ArrayList<>();
     for (int number = 0; number < 24; number++) {

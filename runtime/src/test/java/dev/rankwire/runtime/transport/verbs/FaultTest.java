@@ -105,7 +105,7 @@ class FaultTest {
   }
 
   @Test
-  void unlikeAddressesAreNamedAtStartUp() {
+  void incompatibleAddressesAreNamedAtStartUp() {
     try (Ranks ranks = new Ranks("DEVICES=rxe0 GID_INDEX=0", "DEVICES=rxe1 GID_INDEX=1")) {
       assertThatThrownBy(ranks.get(1).transport::verify)
           .hasMessageContainingAll("fe80:", "192.0.2.2", "Put both pods on one RDMA network");

@@ -44,7 +44,7 @@ class FramePathsTest {
   }
 
   @Test
-  void unlikePeersAgreeOnTheSmallerLimits() {
+  void peersWithDifferentLimitsAgreeOnTheSmaller() {
     String plain = "MTU=512 READS=1 INLINE_LIMIT=0 SHARED_RECEIVES=false FAST_PATH_PEERS=0";
     try (Ranks ranks = new Ranks("DEVICES=rxe0", "DEVICES=rxe1 " + plain).connected();
         Arena arena = Arena.ofConfined()) {

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.verbs.connection;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
+import dev.rankwire.runtime.transport.verbs.fabric.GidSelection;
 import dev.rankwire.runtime.transport.verbs.ibv.DatagramAddress;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
@@ -27,14 +28,14 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectionSetup {
   final int peer;
 
-  /** The datagrams taken from the peer in order, which the thread that polls keeps up to date. */
-  public final AtomicInteger datagramsTaken = new AtomicInteger();
+  /** How many datagrams have arrived from the peer in order. The thread that polls updates it. */
+  public final AtomicInteger datagramsReceived = new AtomicInteger();
 
   /** The peer's number for this rank. It is set before the first event is published. */
   public int source;
 
-  private final ConnectionSetups sessions;
-  private final OutOfBandChannel side;
+  private final ConnectionSetups setups;
+  private final OutOfBandChannel outOfBand;
   private final AtomicBoolean checkWanted = new AtomicBoolean();
 
   /** Whether this end has opened the current check. Guarded by {@code this}. */
@@ -45,10 +46,10 @@ public final class ConnectionSetup {
 
   private boolean stopped;
 
-  ConnectionSetup(ConnectionSetups sessions, int peer, OutOfBandChannel side) {
-    this.sessions = sessions;
+  ConnectionSetup(ConnectionSetups setups, int peer, OutOfBandChannel outOfBand) {
+    this.setups = setups;
     this.peer = peer;
-    this.side = side;
+    this.outOfBand = outOfBand;
   }
 
   void start() {
@@ -56,8 +57,8 @@ public final class ConnectionSetup {
   }
 
   /**
-   * Datagrams go unanswered both when the peer is busy and when the network is down. This has the
-   * two sessions try the path, and end the link only in the second case.
+   * Datagrams go unanswered both when the peer is busy and when the network is down. This makes
+   * both ends probe the path, and end the link only in the second case.
    */
   public void requestCheck() {
     if (checkWanted.compareAndSet(false, true)) {
@@ -66,7 +67,7 @@ public final class ConnectionSetup {
             try {
               openCheck();
             } catch (IOException closed) {
-              // The session's own read reports it.
+              // The thread that reads the socket reports it.
             } finally {
               checkWanted.set(false);
             }
@@ -74,13 +75,13 @@ public final class ConnectionSetup {
     }
   }
 
-  public void giveUp(String reason) {
-    side.giveUp(reason);
+  public void abort(String reason) {
+    outOfBand.abort(reason);
   }
 
-  /** Returns once the session uses no device. */
+  /** Returns once no thread of this set-up uses a device. */
   void stop() {
-    side.close();
+    outOfBand.close();
     Thread thread;
     synchronized (this) {
       stopped = true;
@@ -116,54 +117,54 @@ public final class ConnectionSetup {
   /** Sets the link up if it has no path yet, and otherwise answers the peer. */
   private void read(@Nullable RailPath knownPath) {
     try {
-      side.makeBlocking();
+      outOfBand.makeBlocking();
       RailPath framePath = knownPath == null ? setUp() : knownPath;
       if (knownPath != null) {
-        side.receive();
+        outOfBand.receive();
         check(framePath);
       }
-      side.whenReadable(sessions.watch, () -> startReading(framePath));
-    } catch (OutOfBandChannel.AbandonedException e) {
+      outOfBand.whenReadable(setups.idleSockets, () -> startReading(framePath));
+    } catch (OutOfBandChannel.AbortedException e) {
       end(String.valueOf(e.getMessage()));
     } catch (IOException e) {
-      end(sessions.describe(peer, "rank " + peer + " has ended or closed its connection"));
+      end(setups.describe(peer, "rank " + peer + " has ended or closed its connection"));
     } catch (VerbsException e) {
-      abandon(Rails.explain(e, sessions.rails.plan()));
+      abortAndEnd(Rails.explain(e, setups.rails.budget()));
     } catch (TransportException | MpiFailure e) {
-      abandon(String.valueOf(e.getMessage()));
+      abortAndEnd(String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
-      abandon("the set-up is malformed: " + e);
+      abortAndEnd("the set-up is malformed: " + e);
     }
   }
 
   private RailPath setUp() throws IOException {
-    Hello own = sessions.newHello();
-    ByteBuffer heard = side.swap(own.encode().putInt(peer));
-    Hello theirs = Hello.decode(heard);
-    source = heard.getInt();
-    PathCheck paths = PathCheck.run(pair(own, theirs), side);
+    Hello own = setups.newHello();
+    ByteBuffer received = outOfBand.exchange(own.encode().putInt(peer));
+    Hello theirs = Hello.decode(received);
+    source = received.getInt();
+    PathCheck paths = PathCheck.run(pair(own, theirs), outOfBand);
     if (own.takesConnection() && theirs.takesConnection()) {
       connect(paths, theirs.window());
     } else {
-      sessions.cancelConnection(own);
-      introduce(paths.working().getFirst());
+      setups.cancelConnection(own);
+      connectDatagrams(paths.working().getFirst());
     }
-    side.meet();
-    sessions.publish(new LinkEvent.Ready(peer));
+    outOfBand.barrier();
+    setups.publish(new LinkEvent.Ready(peer));
     return paths.working().getFirst();
   }
 
   private List<RailPath> pair(Hello own, Hello theirs) {
     List<RailPath> paths = new ArrayList<>();
-    for (GidPair pairing : GidPair.choose(own.ports(), theirs.ports(), sessions.isBefore(peer))) {
-      Rail rail = sessions.rails.all().get(pairing.ownPort());
-      paths.add(new RailPath(rail, pairing, theirs.rails().get(pairing.peerPort())));
+    for (GidPair gids : GidSelection.choose(own.ports(), theirs.ports(), setups.isBefore(peer))) {
+      Rail rail = setups.rails.all().get(gids.ownPort());
+      paths.add(new RailPath(rail, gids, theirs.rails().get(gids.peerPort())));
     }
     if (paths.isEmpty()) {
       throw new TransportException(
           ("no route, since rank %d has %s and rank %d has %s. Put both pods on one RDMA network,"
                   + " with the same protocol and IP version.")
-              .formatted(sessions.rank, own.ports(), peer, theirs.ports()));
+              .formatted(setups.rank, own.ports(), peer, theirs.ports()));
     }
     return paths;
   }
@@ -175,54 +176,60 @@ public final class ConnectionSetup {
         lanes.add(new Lane(lanes.size(), path));
       }
       List<QueuePair.Address> peers =
-          PathCheck.swapIdentities(
-              lanes.stream().map(lane -> lane.queue.queuePair.identity()).toList(), side);
+          PathCheck.exchangeAddresses(
+              lanes.stream().map(lane -> lane.queue.queuePair.identity()).toList(), outOfBand);
       for (Lane lane : lanes) {
-        lane.queue.queuePair.connect(peers.get(lane.index), lane.path.terms());
+        lane.queue.queuePair.connect(peers.get(lane.index), lane.path.connectionAttributes());
       }
     } catch (IOException | RuntimeException e) {
       lanes.forEach(Lane::close);
       throw e;
     }
-    sessions.publish(new LinkEvent.Connected(this, lanes, peerWindow, paths.failures()));
+    setups.publish(new LinkEvent.Connected(this, lanes, peerWindow, paths.failures()));
   }
 
-  private void introduce(RailPath path) throws IOException {
-    DatagramEndpoint port = path.rail().datagramPort();
+  private void connectDatagrams(RailPath path) throws IOException {
+    DatagramEndpoint endpoint = path.rail().datagramEndpoint();
     ByteBuffer own = ByteBuffer.allocate(2 * Integer.BYTES + Long.BYTES);
-    own.putInt(port.queue.queuePair.identity().number()).putInt(port.queueKey);
-    ByteBuffer theirs = side.swap(own.putLong(port.password));
-    DatagramAddress address = port.addressOf(path.route(), theirs.getInt(), theirs.getInt());
-    sessions.publish(new LinkEvent.Introduced(this, port, address, theirs.getLong(), path.mtu()));
+    own.putInt(endpoint.queue.queuePair.identity().number()).putInt(endpoint.queueKey);
+    ByteBuffer theirs = outOfBand.exchange(own.putLong(endpoint.token));
+    DatagramAddress address =
+        endpoint.addressOf(path.addressVector(), theirs.getInt(), theirs.getInt());
+    setups.publish(
+        new LinkEvent.DatagramsConnected(this, endpoint, address, theirs.getLong(), path.mtu()));
   }
 
-  /** Each end sends one opening for each check, whichever of them wanted it. */
+  /** Each end sends one empty message to open a check, whichever end asked for it. */
   private synchronized void openCheck() throws IOException {
     if (!checking) {
       checking = true;
-      side.send(ByteBuffer.allocate(0));
+      outOfBand.send(ByteBuffer.allocate(0));
     }
   }
 
-  /** The count repairs a lost last acknowledgement, which a peer that polls no more never would. */
+  /**
+   * Also sends the count of datagrams received. If the last acknowledgement was lost, a rank that
+   * has stopped polling would never repeat it.
+   */
   private void check(RailPath path) throws IOException {
     openCheck();
-    ByteBuffer taken = side.swap(ByteBuffer.allocate(Integer.BYTES).putInt(datagramsTaken.get()));
-    sessions.publish(new LinkEvent.Confirmed(peer, taken.getInt()));
-    PathCheck.run(List.of(path), side);
+    ByteBuffer received =
+        outOfBand.exchange(ByteBuffer.allocate(Integer.BYTES).putInt(datagramsReceived.get()));
+    setups.publish(new LinkEvent.DatagramsAcknowledged(peer, received.getInt()));
+    PathCheck.run(List.of(path), outOfBand);
     synchronized (this) {
       checking = false;
     }
   }
 
-  private void abandon(String cause) {
-    String described = sessions.describe(peer, cause);
-    side.giveUp(described);
+  private void abortAndEnd(String cause) {
+    String described = setups.describe(peer, cause);
+    outOfBand.abort(described);
     end(described);
   }
 
   private void end(String cause) {
-    side.close();
-    sessions.publish(new LinkEvent.Ended(peer, cause));
+    outOfBand.close();
+    setups.publish(new LinkEvent.Ended(peer, cause));
   }
 }

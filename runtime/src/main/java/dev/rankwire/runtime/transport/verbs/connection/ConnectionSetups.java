@@ -4,7 +4,7 @@ import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.socket.Connector;
-import dev.rankwire.runtime.transport.verbs.VerbsTransport;
+import dev.rankwire.runtime.transport.verbs.rail.RailAddress;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
 import java.util.List;
 import java.util.Map;
@@ -15,13 +15,16 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a session on each proven socket, and queues their events for the thread that polls. */
+/**
+ * Starts a {@link ConnectionSetup} on each authenticated socket, and queues their events for the
+ * thread that polls.
+ */
 public final class ConnectionSetups implements AutoCloseable {
   final int rank;
   final Rails rails;
-  final IdleSocketSelector watch = new IdleSocketSelector();
+  final IdleSocketSelector idleSockets = new IdleSocketSelector();
 
-  private final List<Hello.RailCard> cards;
+  private final List<RailAddress> railAddresses;
   private final TransportContext context;
   private final Runnable wake;
   private final Semaphore connectionsLeft;
@@ -33,18 +36,18 @@ public final class ConnectionSetups implements AutoCloseable {
 
   private final Connector connector;
 
-  public ConnectionSetups(TransportContext context, Rails rails, Runnable wake) {
+  public ConnectionSetups(String transport, TransportContext context, Rails rails, Runnable wake) {
     this.rank = context.bootstrap().rank();
     this.context = context;
     this.rails = rails;
-    this.cards = rails.all().stream().map(Hello.RailCard::of).toList();
+    this.railAddresses = rails.all().stream().map(RailAddress::of).toList();
     this.wake = wake;
     this.connectionsLeft =
         new Semaphore((int) context.registry().number(Setting.VERBS_CONNECTED_PEERS));
     try {
-      this.connector = new Connector(VerbsTransport.NAME, context, this::takeSocket);
+      this.connector = new Connector(transport, context, this::takeSocket);
     } catch (TransportException e) {
-      watch.close();
+      idleSockets.close();
       throw e;
     }
   }
@@ -80,7 +83,7 @@ public final class ConnectionSetups implements AutoCloseable {
 
   /** Takes one of the rank's reliable connections, if any is left. */
   Hello newHello() {
-    return new Hello(connectionsLeft.tryAcquire(), rails.plan().window(), cards);
+    return new Hello(connectionsLeft.tryAcquire(), rails.budget().window(), railAddresses);
   }
 
   void cancelConnection(Hello own) {
@@ -97,7 +100,7 @@ public final class ConnectionSetups implements AutoCloseable {
     wake.run();
   }
 
-  /** A failure in words that suit both ends. */
+  /** A description of a failure that reads correctly at both ends. */
   public String describe(int peer, String cause) {
     return "the RDMA link between rank " + rank + " and rank " + peer + " failed: " + cause;
   }
@@ -106,7 +109,7 @@ public final class ConnectionSetups implements AutoCloseable {
   @Override
   public void close() {
     connector.close();
-    watch.close();
+    idleSockets.close();
     started.forEach(ConnectionSetup::stop);
   }
 
@@ -114,14 +117,16 @@ public final class ConnectionSetups implements AutoCloseable {
     return outcomes.computeIfAbsent(peer, _ -> new CompletableFuture<>());
   }
 
-  /** The connector calls this under the lock that its close takes, so no session starts late. */
+  /**
+   * The connector calls this under the lock that its close takes, so no set-up starts after that.
+   */
   private void takeSocket() {
     Connector.Outcome outcome = connector.poll();
     if (outcome instanceof Connector.Connected connected) {
-      ConnectionSetup session =
+      ConnectionSetup setup =
           new ConnectionSetup(this, connected.peer(), new OutOfBandChannel(connected.channel()));
-      started.add(session);
-      session.start();
+      started.add(setup);
+      setup.start();
     } else if (outcome instanceof Connector.Unreachable(int peer, String cause)) {
       publish(new LinkEvent.Ended(peer, describe(peer, cause)));
     }

@@ -3,7 +3,7 @@ package dev.rankwire.runtime.transport.verbs.connection;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.fabric.Gid;
 import dev.rankwire.runtime.transport.verbs.fabric.Port;
-import dev.rankwire.runtime.transport.verbs.rail.Rail;
+import dev.rankwire.runtime.transport.verbs.rail.RailAddress;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -16,54 +16,30 @@ import java.util.List;
  * @param takesConnection false once the rank has as many reliable connections as it may
  * @param window the frames that the peer may have under way
  */
-public record Hello(boolean takesConnection, int window, List<Hello.RailCard> rails) {
-  /** Keeps the message so short that both ends can write theirs before either reads. */
-  private static final int MAX_GIDS_PER_PORT = 16;
-
+public record Hello(boolean takesConnection, int window, List<RailAddress> rails) {
   private static final int MAX_BYTES_PER_RAIL = 512;
 
-  /** One rail, and where its staging buffers can be read. */
-  public record RailCard(
-      Port port,
-      int lid,
-      int mtu,
-      int readsIssued,
-      int readsServed,
-      long maxMessage,
-      long stagingAddress,
-      int stagingKey) {
-    public static RailCard of(Rail rail) {
-      List<Gid> gids = rail.port.gids().stream().limit(MAX_GIDS_PER_PORT).toList();
-      return new RailCard(
-          new Port(rail.port.device(), rail.port.number(), gids),
-          rail.limits.lid(),
-          rail.mtu(),
-          rail.readsIssued(),
-          rail.readsServed(),
-          rail.limits.maxMessage(),
-          rail.staging.memory.address(),
-          rail.staging.memory.remoteKey());
-    }
-  }
-
   public List<Port> ports() {
-    return rails.stream().map(RailCard::port).toList();
+    return rails.stream().map(RailAddress::port).toList();
   }
 
   @SuppressWarnings("EnumOrdinal") // The handshake has checked that both ends have one version.
   ByteBuffer encode() {
     ByteBuffer out = ByteBuffer.allocate((rails.size() + 1) * MAX_BYTES_PER_RAIL);
     out.put((byte) (takesConnection ? 1 : 0)).putInt(window).put((byte) rails.size());
-    for (RailCard rail : rails) {
-      byte[] device = rail.port.device().getBytes(StandardCharsets.UTF_8);
-      out.put((byte) device.length).put(device).putInt(rail.port.number());
-      out.put((byte) rail.port.gids().size());
-      for (Gid gid : rail.port.gids()) {
+    for (RailAddress rail : rails) {
+      byte[] device = rail.port().device().getBytes(StandardCharsets.UTF_8);
+      out.put((byte) device.length).put(device).putInt(rail.port().number());
+      out.put((byte) rail.port().gids().size());
+      for (Gid gid : rail.port().gids()) {
         out.put((byte) gid.index()).put((byte) gid.kind().ordinal());
         out.putLong(gid.high()).putLong(gid.low()).putShort((short) gid.prefixBits());
       }
-      out.putInt(rail.lid).putInt(rail.mtu).putInt(rail.readsIssued).putInt(rail.readsServed);
-      out.putLong(rail.maxMessage).putLong(rail.stagingAddress).putInt(rail.stagingKey);
+      out.putInt(rail.lid())
+          .putInt(rail.mtu())
+          .putInt(rail.readsIssued())
+          .putInt(rail.readsServed());
+      out.putLong(rail.maxMessage()).putLong(rail.stagingAddress()).putInt(rail.stagingKey());
     }
     return out;
   }
@@ -77,7 +53,7 @@ public record Hello(boolean takesConnection, int window, List<Hello.RailCard> ra
       throw new TransportException("the set-up is malformed: the hello is cut short or damaged", e);
     }
     if (hello.window < 1
-        || hello.rails.stream().anyMatch(rail -> rail.mtu < 1 || rail.maxMessage < 1)) {
+        || hello.rails.stream().anyMatch(rail -> rail.mtu() < 1 || rail.maxMessage() < 1)) {
       throw new TransportException("the set-up is malformed: the hello leaves room for no message");
     }
     return hello;
@@ -86,10 +62,10 @@ public record Hello(boolean takesConnection, int window, List<Hello.RailCard> ra
   private static Hello read(ByteBuffer in) {
     boolean takesConnection = in.get() != 0;
     int window = in.getInt();
-    List<RailCard> rails = new ArrayList<>();
+    List<RailAddress> rails = new ArrayList<>();
     for (int left = in.get(); left > 0; left--) {
       rails.add(
-          new RailCard(
+          new RailAddress(
               decodePort(in),
               in.getInt(),
               in.getInt(),

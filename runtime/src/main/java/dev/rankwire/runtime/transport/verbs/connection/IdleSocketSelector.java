@@ -13,7 +13,7 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One thread that watches every quiet socket, so that a peer costs no thread of its own. */
+/** One thread that watches every idle socket, so that a peer costs no thread of its own. */
 final class IdleSocketSelector implements AutoCloseable {
   private final Selector selector;
 

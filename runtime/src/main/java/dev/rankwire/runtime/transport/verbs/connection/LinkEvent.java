@@ -5,38 +5,41 @@ import dev.rankwire.runtime.transport.verbs.rail.DatagramEndpoint;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
 import java.util.List;
 
-/** What a peer's session tells the thread that polls. What an event holds passes to its link. */
+/**
+ * What a {@link ConnectionSetup} tells the thread that polls. The link owns what an event holds.
+ */
 public sealed interface LinkEvent {
   int peer();
 
-  /** Frames may arrive on these lanes from now on. {@code leftOut} names paths that failed. */
-  record Connected(ConnectionSetup session, List<Lane> lanes, int peerWindow, List<String> leftOut)
+  /** Frames may arrive on these lanes from now on. */
+  record Connected(
+      ConnectionSetup setup, List<Lane> lanes, int peerWindow, List<String> failedPaths)
       implements LinkEvent {
     @Override
     public int peer() {
-      return session.peer;
+      return setup.peer;
     }
   }
 
   /** Datagrams may arrive from now on. */
-  record Introduced(
-      ConnectionSetup session,
-      DatagramEndpoint port,
+  record DatagramsConnected(
+      ConnectionSetup setup,
+      DatagramEndpoint endpoint,
       DatagramAddress address,
-      long password,
+      long token,
       int mtu)
       implements LinkEvent {
     @Override
     public int peer() {
-      return session.peer;
+      return setup.peer;
     }
   }
 
   /** The peer can receive. */
   record Ready(int peer) implements LinkEvent {}
 
-  /** The peer has said over the socket how many datagrams it has taken. */
-  record Confirmed(int peer, int datagrams) implements LinkEvent {}
+  /** The peer has said over the socket how many datagrams it has received. */
+  record DatagramsAcknowledged(int peer, int datagrams) implements LinkEvent {}
 
   /** The last event: the peer has gone, or was never reached. */
   record Ended(int peer, String cause) implements LinkEvent {}

@@ -9,19 +9,20 @@ import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 
 /**
- * The proven socket beside a link. Both ends take the same steps, and at each they swap a message.
- * Either may give up at any point, and say why. A message is a tag byte, a length and a body.
+ * The authenticated TCP socket over which a link is set up and checked. Both ends take the same
+ * steps, and exchange one message at each. Either may abort at any point, and say why. A message is
+ * a tag byte, a length and a body.
  */
 final class OutOfBandChannel implements AutoCloseable {
   private static final int MAX_BODY_BYTES = 64 * 1024;
   private static final byte STEP = 1;
-  private static final byte GIVE_UP = 2;
+  private static final byte ABORT = 2;
 
-  /** The peer has given up the link. The message is its reason. */
-  static final class AbandonedException extends IOException {
+  /** The peer has aborted the link. The message is its reason. */
+  static final class AbortedException extends IOException {
     private static final long serialVersionUID = 1L;
 
-    AbandonedException(String reason) {
+    AbortedException(String reason) {
       super(reason);
     }
   }
@@ -38,20 +39,20 @@ final class OutOfBandChannel implements AutoCloseable {
     socket.socket().setSoTimeout(0);
   }
 
-  /** Hands the socket to the watch, until the peer sends something or goes away. */
-  void whenReadable(IdleSocketSelector watch, Runnable action) throws IOException {
-    watch.whenReadable(socket, action);
+  /** Hands the socket to the selector, until the peer sends something or goes away. */
+  void whenReadable(IdleSocketSelector selector, Runnable action) throws IOException {
+    selector.whenReadable(socket, action);
   }
 
   /** Sends what {@code own} holds before its position, and returns the peer's message. */
-  ByteBuffer swap(ByteBuffer own) throws IOException {
+  ByteBuffer exchange(ByteBuffer own) throws IOException {
     send(own);
     return receive();
   }
 
-  /** Returns once the peer has come as far. */
-  void meet() throws IOException {
-    swap(ByteBuffer.allocate(0));
+  /** Returns once the peer has called this too. */
+  void barrier() throws IOException {
+    exchange(ByteBuffer.allocate(0));
   }
 
   void send(ByteBuffer body) throws IOException {
@@ -62,21 +63,21 @@ final class OutOfBandChannel implements AutoCloseable {
     DataInputStream in = new DataInputStream(socket.socket().getInputStream());
     byte tag = in.readByte();
     int length = in.readInt();
-    if ((tag != STEP && tag != GIVE_UP) || length < 0 || length > MAX_BODY_BYTES) {
+    if ((tag != STEP && tag != ABORT) || length < 0 || length > MAX_BODY_BYTES) {
       throw new ProtocolException("its set-up message is malformed");
     }
     byte[] body = new byte[length];
     in.readFully(body);
-    if (tag == GIVE_UP) {
-      throw new AbandonedException(new String(body, StandardCharsets.UTF_8));
+    if (tag == ABORT) {
+      throw new AbortedException(new String(body, StandardCharsets.UTF_8));
     }
     return ByteBuffer.wrap(body);
   }
 
   /** Tells the peer why, if it still listens, and closes. */
-  void giveUp(String reason) {
+  void abort(String reason) {
     try {
-      write(GIVE_UP, StandardCharsets.UTF_8.encode(reason));
+      write(ABORT, StandardCharsets.UTF_8.encode(reason));
     } catch (IOException peerIsGone) {
       // It learns from the closed socket instead.
     }

@@ -26,33 +26,36 @@ public record PathCheck(List<RailPath> working, List<String> failures) {
    *
    * @throws TransportException if none works
    */
-  static PathCheck run(List<RailPath> paths, OutOfBandChannel side) throws IOException {
+  static PathCheck run(List<RailPath> paths, OutOfBandChannel outOfBand) throws IOException {
     try (CloseStack resources = new CloseStack()) {
       List<PathProbe> probes = new ArrayList<>();
       for (RailPath path : paths) {
         probes.add(resources.add(new PathProbe(path)));
       }
       List<QueuePair.Address> peers =
-          swapIdentities(probes.stream().map(PathProbe::identity).toList(), side);
+          exchangeAddresses(probes.stream().map(PathProbe::identity).toList(), outOfBand);
       for (int i = 0; i < probes.size(); i++) {
         probes.get(i).connect(peers.get(i));
       }
-      shareFailures(probes, side);
+      exchangeFailures(probes, outOfBand);
       for (int i = 0; i < probes.size(); i++) {
         Rail rail = paths.get(i).rail();
-        probes.get(i).startRead(rail.drain.address(), paths.get(i).mtu(), rail.drain.localKey());
+        probes
+            .get(i)
+            .startRead(
+                rail.discardBuffer.address(), paths.get(i).mtu(), rail.discardBuffer.localKey());
       }
       probes.forEach(PathProbe::awaitRead);
-      shareFailures(probes, side);
+      exchangeFailures(probes, outOfBand);
       return outcome(paths, probes);
     }
   }
 
-  static List<QueuePair.Address> swapIdentities(List<QueuePair.Address> own, OutOfBandChannel side)
-      throws IOException {
+  static List<QueuePair.Address> exchangeAddresses(
+      List<QueuePair.Address> own, OutOfBandChannel outOfBand) throws IOException {
     ByteBuffer out = ByteBuffer.allocate(own.size() * 2 * Integer.BYTES);
     own.forEach(identity -> out.putInt(identity.number()).putInt(identity.firstPsn()));
-    ByteBuffer in = side.swap(out);
+    ByteBuffer in = outOfBand.exchange(out);
     List<QueuePair.Address> peers = new ArrayList<>();
     while (peers.size() < own.size()) {
       peers.add(new QueuePair.Address(in.getInt(), in.getInt()));
@@ -60,11 +63,11 @@ public record PathCheck(List<RailPath> working, List<String> failures) {
     return peers;
   }
 
-  private static void shareFailures(List<PathProbe> probes, OutOfBandChannel side)
+  private static void exchangeFailures(List<PathProbe> probes, OutOfBandChannel outOfBand)
       throws IOException {
     ByteBuffer out = ByteBuffer.allocate(probes.size());
     probes.forEach(probe -> out.put((byte) (probe.failure() == null ? 0 : 1)));
-    ByteBuffer in = side.swap(out);
+    ByteBuffer in = outOfBand.exchange(out);
     for (PathProbe probe : probes) {
       if (in.get() != 0) {
         probe.fail("no way back");

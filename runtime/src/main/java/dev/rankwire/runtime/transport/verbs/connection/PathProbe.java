@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class PathProbe implements AutoCloseable {
   private static final long ACK_TIMEOUT_UNIT_NANOS = 4096;
 
-  /** Seven tries, by a timer that may run half as long again. */
+  /** A device tries seven times, and its timer may run 1.5 times as long as it was set to. */
   private static final int TIMEOUTS_TO_WAIT = 11;
 
   private static final long SLACK_NANOS = Duration.ofSeconds(5).toNanos();
@@ -35,7 +35,8 @@ public final class PathProbe implements AutoCloseable {
     this.path = path;
     this.completions = new CompletionQueue(rail.device, 2);
     try {
-      this.queuePair = QueuePair.reliable(rail.device, completions, null, rail.shape(1, 1, false));
+      this.queuePair =
+          QueuePair.reliable(rail.device, completions, null, rail.initAttributes(1, 1, false));
     } catch (VerbsException e) {
       completions.close();
       throw e;
@@ -59,7 +60,7 @@ public final class PathProbe implements AutoCloseable {
 
   public void connect(QueuePair.Address peer) {
     try {
-      queuePair.connect(peer, path.terms());
+      queuePair.connect(peer, path.connectionAttributes());
     } catch (VerbsException e) {
       fail(e.toString());
     }
@@ -69,7 +70,7 @@ public final class PathProbe implements AutoCloseable {
     if (failure != null) {
       return;
     }
-    long timeout = ACK_TIMEOUT_UNIT_NANOS << path.terms().ackTimeout();
+    long timeout = ACK_TIMEOUT_UNIT_NANOS << path.connectionAttributes().ackTimeout();
     deadline = System.nanoTime() + TIMEOUTS_TO_WAIT * timeout + SLACK_NANOS;
     SendRequest request = new SendRequest(path.rail().device);
     request.read(path.peer().stagingAddress(), path.peer().stagingKey());

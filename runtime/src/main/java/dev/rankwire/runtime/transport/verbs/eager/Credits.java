@@ -9,7 +9,7 @@ final class Credits {
   private final int ownWindow;
   private int spent;
   private int returned;
-  private int taken;
+  private int freed;
   private int announced;
 
   Credits(int peerWindow, int ownWindow) {
@@ -30,17 +30,17 @@ final class Credits {
   }
 
   /** One of this rank's buffers is free again. */
-  void onTaken() {
-    taken++;
+  void onBufferFreed() {
+    freed++;
   }
 
-  /** Whether the peer should hear of it now, without waiting for a frame to carry the news. */
+  /** Whether credit should be returned in a frame of its own, and not wait for a data frame. */
   boolean isOverdue() {
-    return taken - announced >= ownWindow / 2;
+    return freed - announced >= ownWindow / 2;
   }
 
   int announce() {
-    announced = taken;
-    return taken & 0xffff;
+    announced = freed;
+    return freed & 0xffff;
   }
 }

@@ -3,8 +3,7 @@ package dev.rankwire.runtime.transport.verbs.eager;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
-import dev.rankwire.runtime.transport.verbs.SharedLinkState;
-import dev.rankwire.runtime.transport.verbs.VerbsLink;
+import dev.rankwire.runtime.transport.verbs.connection.LinkControl;
 import dev.rankwire.runtime.transport.verbs.connection.LinkEvent;
 import dev.rankwire.runtime.transport.verbs.eager.PacketStore.Packet;
 import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
@@ -18,16 +17,16 @@ import org.jspecify.annotations.Nullable;
  * which the sender keeps until they are acknowledged.
  *
  * <pre>
- * 0 the receiver's password   8 source rank   12 sequence   16 packets taken   20 flags   24 bytes
+ * 0 the receiver's token   8 source rank   12 sequence   16 packets received   20 flags   24 bytes
  * </pre>
  */
 public final class DatagramChannel implements EagerChannel {
   public static final int SOURCE = 8;
   public static final int HEADER_BYTES = 24;
 
-  private static final int PASSWORD = 0;
+  private static final int TOKEN = 0;
   private static final int SEQUENCE = 12;
-  private static final int TAKEN = 16;
+  private static final int RECEIVED = 16;
   private static final int FLAGS = 20;
 
   private static final int ENDS_FRAME = 1;
@@ -45,10 +44,10 @@ public final class DatagramChannel implements EagerChannel {
   private static final long FIRST_CHECK = Duration.ofSeconds(1).toNanos();
   private static final long CHECK_INTERVAL = Duration.ofSeconds(10).toNanos();
 
-  private final VerbsLink link;
-  private final SharedLinkState board;
-  private final LinkEvent.Introduced peer;
-  private final SendComposer outbox;
+  private final LinkControl link;
+  private final EagerResources resources;
+  private final LinkEvent.DatagramsConnected peer;
+  private final SendComposer composer;
   private final int packetBytes;
 
   // The unacknowledged packets in order, and the next of them to put on the wire.
@@ -65,16 +64,17 @@ public final class DatagramChannel implements EagerChannel {
   private long resendAt;
   private long checkAt;
 
-  private int taken;
+  private int received;
   private boolean owesAcknowledgement;
   private boolean sawGap;
   private @Nullable Packet partialFrame;
 
-  public DatagramChannel(VerbsLink link, SharedLinkState board, LinkEvent.Introduced peer) {
+  public DatagramChannel(
+      LinkControl link, EagerResources resources, LinkEvent.DatagramsConnected peer) {
     this.link = link;
-    this.board = board;
+    this.resources = resources;
     this.peer = peer;
-    this.outbox = peer.port().outbox;
+    this.composer = peer.endpoint().composer;
     this.packetBytes = peer.mtu() - HEADER_BYTES;
   }
 
@@ -82,14 +82,14 @@ public final class DatagramChannel implements EagerChannel {
   public boolean trySend(
       long word0, long word1, long word2, Region payload, long offset, int length) {
     int packets = Math.ceilDiv(FrameLayout.WORDS_BYTES + length, packetBytes);
-    if (queued - acknowledged + packets > MAX_QUEUED || !board.packets.has(packets)) {
+    if (queued - acknowledged + packets > MAX_QUEUED || !resources.packets.has(packets)) {
       return false;
     }
     if (oldest == null) {
       restartTimers();
     }
     for (int done = 0, index = 0; index < packets; index++) {
-      Packet packet = board.packets.take();
+      Packet packet = resources.packets.take();
       int start = index == 0 ? FrameLayout.WORDS_BYTES : 0;
       int bytes = Math.min(packetBytes - start, length - done);
       if (index == 0) {
@@ -103,18 +103,18 @@ public final class DatagramChannel implements EagerChannel {
       packet.endsFrame = index == packets - 1;
       enqueue(packet);
     }
-    board.registry.add(Counter.VERBS_COPIED_BYTES, length);
+    resources.registry.add(Counter.VERBS_COPIED_BYTES, length);
     transmit();
     link.activate();
     return true;
   }
 
   public void onDatagram(long datagram, int bytes) {
-    if (NativeMemory.getLong(datagram + PASSWORD) != peer.port().password) {
+    if (NativeMemory.getLong(datagram + TOKEN) != peer.endpoint().token) {
       return;
     }
     int flags = NativeMemory.getInt(datagram + FLAGS);
-    int count = NativeMemory.getInt(datagram + TAKEN);
+    int count = NativeMemory.getInt(datagram + RECEIVED);
     onAcknowledged(count);
     // Every packet behind a lost one reports the same gap, and one repair answers them all.
     if ((flags & GAP) != 0 && count == acknowledged && !gapRepaired) {
@@ -125,16 +125,16 @@ public final class DatagramChannel implements EagerChannel {
     if (bytes == HEADER_BYTES) {
       return;
     }
-    int ahead = NativeMemory.getInt(datagram + SEQUENCE) - taken;
+    int ahead = NativeMemory.getInt(datagram + SEQUENCE) - received;
     owesAcknowledgement = true;
     sawGap = ahead > 0;
     if (ahead == 0) {
-      peer.session().datagramsTaken.setRelease(++taken);
+      peer.setup().datagramsReceived.setRelease(++received);
       take(datagram + HEADER_BYTES, bytes - HEADER_BYTES, (flags & ENDS_FRAME) != 0);
     }
   }
 
-  /** The peer has taken this many packets in all. */
+  /** The peer has received this many packets in all. */
   public void onAcknowledged(int count) {
     if (count - acknowledged <= 0 || count - transmitted > 0) {
       return;
@@ -160,7 +160,7 @@ public final class DatagramChannel implements EagerChannel {
     }
     boolean worked = transmit();
     if (owesAcknowledgement) {
-      long datagram = outbox.begin(HEADER_BYTES);
+      long datagram = composer.begin(HEADER_BYTES);
       if (datagram != 0) {
         send(datagram, 0, 0);
         worked = true;
@@ -176,11 +176,11 @@ public final class DatagramChannel implements EagerChannel {
 
   @Override
   public boolean uses(Rail rail) {
-    return peer.port().rail == rail;
+    return peer.endpoint().rail == rail;
   }
 
   @Override
-  public boolean settle() {
+  public boolean drain() {
     return true;
   }
 
@@ -200,7 +200,7 @@ public final class DatagramChannel implements EagerChannel {
       dropOldest(oldest);
     }
     if (partialFrame != null) {
-      board.partialFrames.give(partialFrame);
+      resources.partialFrames.release(partialFrame);
     }
   }
 
@@ -222,7 +222,7 @@ public final class DatagramChannel implements EagerChannel {
     if (cursor == packet) {
       cursor = oldest;
     }
-    board.packets.give(packet);
+    resources.packets.release(packet);
   }
 
   private boolean transmit() {
@@ -230,17 +230,17 @@ public final class DatagramChannel implements EagerChannel {
     for (Packet packet = cursor;
         packet != null && packet.sequence - acknowledged < window;
         packet = cursor) {
-      long datagram = outbox.begin(HEADER_BYTES + packet.bytes);
+      long datagram = composer.begin(HEADER_BYTES + packet.bytes);
       if (datagram == 0) {
         break;
       }
       NativeMemory.copy(packet.memory.address(), datagram + HEADER_BYTES, packet.bytes);
-      board.registry.add(Counter.VERBS_COPIED_BYTES, packet.bytes);
+      resources.registry.add(Counter.VERBS_COPIED_BYTES, packet.bytes);
       send(datagram, packet.sequence, packet.endsFrame ? ENDS_FRAME : 0);
       if (packet.sequence == transmitted) {
         transmitted++;
       } else {
-        board.registry.add(Counter.VERBS_RETRANSMISSIONS, 1);
+        resources.registry.add(Counter.VERBS_RETRANSMISSIONS, 1);
       }
       cursor = packet.next;
       any = true;
@@ -249,13 +249,13 @@ public final class DatagramChannel implements EagerChannel {
   }
 
   private void send(long datagram, int sequence, int flags) {
-    NativeMemory.putLong(datagram + PASSWORD, peer.password());
-    NativeMemory.putInt(datagram + SOURCE, link.source);
+    NativeMemory.putLong(datagram + TOKEN, peer.token());
+    NativeMemory.putInt(datagram + SOURCE, link.source());
     NativeMemory.putInt(datagram + SEQUENCE, sequence);
-    NativeMemory.putInt(datagram + TAKEN, taken);
+    NativeMemory.putInt(datagram + RECEIVED, received);
     NativeMemory.putInt(datagram + FLAGS, sawGap ? flags | GAP : flags);
     owesAcknowledgement = false;
-    outbox.sendTo(peer.address());
+    composer.sendTo(peer.address());
   }
 
   private void take(long address, int bytes, boolean endsFrame) {
@@ -263,21 +263,21 @@ public final class DatagramChannel implements EagerChannel {
       deliver(address, bytes);
       return;
     }
-    Packet frame = partialFrame == null ? board.partialFrames.take() : partialFrame;
+    Packet frame = partialFrame == null ? resources.partialFrames.take() : partialFrame;
     partialFrame = frame;
     if (frame.bytes + bytes > frame.memory.byteSize()) {
       link.fail("a frame is too long");
       return;
     }
     NativeMemory.copy(address, frame.memory.address() + frame.bytes, bytes);
-    board.registry.add(Counter.VERBS_COPIED_BYTES, bytes);
+    resources.registry.add(Counter.VERBS_COPIED_BYTES, bytes);
     frame.bytes += bytes;
     if (endsFrame) {
       partialFrame = null;
       try {
         deliver(frame.memory.address(), frame.bytes);
       } finally {
-        board.partialFrames.give(frame);
+        resources.partialFrames.release(frame);
       }
     }
   }
@@ -286,7 +286,7 @@ public final class DatagramChannel implements EagerChannel {
     if (bytes < FrameLayout.WORDS_BYTES) {
       link.fail("a frame is too short");
     } else {
-      board.deliver(link.peer, words, bytes - FrameLayout.WORDS_BYTES);
+      resources.deliver(link.peer(), words, bytes - FrameLayout.WORDS_BYTES);
     }
   }
 
@@ -308,7 +308,7 @@ public final class DatagramChannel implements EagerChannel {
     }
     if (now - checkAt >= 0) {
       checkAt = now + CHECK_INTERVAL;
-      peer.session().requestCheck();
+      peer.setup().requestCheck();
     }
   }
 }

@@ -13,15 +13,15 @@ import java.lang.invoke.VarHandle;
  * </pre>
  *
  * A device may place the bytes of one write in any order, so no flag can tell that a slot is
- * complete. A checksum over the frame and the slot's lap can: it fits only once every byte that
- * differs from the slot's old content has arrived.
+ * complete. A checksum over the frame and its position in the stream can: it matches only once
+ * every byte that differs from the slot's old content has arrived.
  */
 public final class FastPathRing {
   public static final int SLOTS = 32;
   static final int MAX_PAYLOAD = 1024;
   static final int FRAME = Long.BYTES;
   static final int SLOT_BYTES = MAX_PAYLOAD + 64;
-  public static final int BYTES = SLOTS * SLOT_BYTES;
+  static final int BYTES = SLOTS * SLOT_BYTES;
 
   private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
   private static final long MIXER = 0xd6e8feb86659fd93L;
@@ -47,7 +47,7 @@ public final class FastPathRing {
     position++;
   }
 
-  /** Finishes a local image of the next slot. */
+  /** Writes the checksum into the sender's local copy of the next slot. */
   void seal(long image, int bytes) {
     NativeMemory.putLong(image, checksum(image, bytes));
   }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Ordinary memory in equal blocks, made on demand up to a limit. All of a rank's datagram links
  * share it, so a peer with nothing under way costs none.
  */
-public final class PacketStore implements AutoCloseable {
+final class PacketStore implements AutoCloseable {
   /** A block, and its place in whichever list holds it. */
   static final class Packet {
     final MemorySegment memory;
@@ -27,7 +27,7 @@ public final class PacketStore implements AutoCloseable {
   private int available;
   private @Nullable Packet free;
 
-  public PacketStore(int blocks, int blockBytes) {
+  PacketStore(int blocks, int blockBytes) {
     this.available = blocks;
     this.blockBytes = blockBytes;
   }
@@ -45,7 +45,7 @@ public final class PacketStore implements AutoCloseable {
     return packet;
   }
 
-  void give(Packet packet) {
+  void release(Packet packet) {
     available++;
     packet.next = free;
     free = packet;

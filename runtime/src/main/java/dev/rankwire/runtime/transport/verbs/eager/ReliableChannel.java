@@ -3,8 +3,7 @@ package dev.rankwire.runtime.transport.verbs.eager;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
-import dev.rankwire.runtime.transport.verbs.SharedLinkState;
-import dev.rankwire.runtime.transport.verbs.VerbsLink;
+import dev.rankwire.runtime.transport.verbs.connection.LinkControl;
 import dev.rankwire.runtime.transport.verbs.connection.PathCheck;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
@@ -12,6 +11,7 @@ import dev.rankwire.runtime.transport.verbs.rail.Lane;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.SendComposer;
 import dev.rankwire.runtime.transport.verbs.rail.SendQueue;
+import dev.rankwire.runtime.transport.verbs.rendezvous.RendezvousQueues;
 import dev.rankwire.runtime.transport.verbs.rendezvous.StagedTransfers;
 import dev.rankwire.runtime.transport.verbs.rendezvous.TransferQueue;
 import java.util.ArrayDeque;
@@ -26,21 +26,21 @@ public final class ReliableChannel implements EagerChannel {
   /** A peer that has sent this many short frames counts as busy, and is offered a ring. */
   private static final int FRAMES_BEFORE_RING = 16;
 
-  private record Control(int kind, long word0, long word1, long word2) {}
+  private record ControlFrame(int kind, long word0, long word1, long word2) {}
 
-  public final List<Lane> lanes;
-  public final TransferQueue transfers;
-  public final StagedTransfers pushes;
+  private final List<Lane> lanes;
+  private final TransferQueue transfers;
+  private final StagedTransfers staged;
 
-  private final VerbsLink link;
-  private final SharedLinkState board;
+  private final LinkControl link;
+  private final EagerResources resources;
   private final SendQueue frameQueue;
-  private final SendComposer outbox;
-  private final Credits sends;
-  private final Credits slots = new Credits(FastPathRing.SLOTS, FastPathRing.SLOTS);
+  private final SendComposer composer;
+  private final Credits sendCredits;
+  private final Credits ringCredits = new Credits(FastPathRing.SLOTS, FastPathRing.SLOTS);
 
   /** Holds at most one frame for each staging buffer of either end, and one for the ring. */
-  private final ArrayDeque<Control> controls = new ArrayDeque<>();
+  private final ArrayDeque<ControlFrame> controls = new ArrayDeque<>();
 
   private int nextSequence;
   private int expectedSequence;
@@ -50,15 +50,16 @@ public final class ReliableChannel implements EagerChannel {
   private @Nullable FastPathRing inboundRing;
   private @Nullable MemoryRegion inboundRingMemory;
 
-  public ReliableChannel(VerbsLink link, SharedLinkState board, List<Lane> lanes, int peerWindow) {
+  public ReliableChannel(
+      LinkControl link, EagerResources resources, RendezvousQueues queues, int peerWindow) {
     this.link = link;
-    this.board = board;
-    this.lanes = lanes;
+    this.resources = resources;
+    this.lanes = queues.lanes();
     this.frameQueue = lanes.getFirst().queue;
-    this.outbox = new SendComposer(frameQueue);
-    this.sends = new Credits(peerWindow, frameQueue.rail.plan.window());
-    this.transfers = new TransferQueue(lanes, board.registry);
-    this.pushes = new StagedTransfers(link, this, board.registry);
+    this.composer = new SendComposer(frameQueue);
+    this.sendCredits = new Credits(peerWindow, frameQueue.rail.budget.window());
+    this.transfers = queues.transfers();
+    this.staged = queues.staged();
     for (Lane lane : lanes) {
       lane.queue.reportErrorsTo(cause -> link.fail(cause + ". " + PathCheck.REMEDY));
     }
@@ -68,12 +69,12 @@ public final class ReliableChannel implements EagerChannel {
   public boolean trySend(
       long word0, long word1, long word2, Region payload, long offset, int length) {
     FastPathRing ring =
-        length <= FastPathRing.MAX_PAYLOAD && slots.isAvailable() ? outboundRing : null;
-    if (ring == null && !sends.isAvailable()) {
+        length <= FastPathRing.MAX_PAYLOAD && ringCredits.isAvailable() ? outboundRing : null;
+    if (ring == null && !sendCredits.isAvailable()) {
       return false;
     }
     int bytes = ring == null ? FrameLayout.PAYLOAD + length : FastPathRing.slotBytes(length);
-    long message = outbox.begin(bytes);
+    long message = composer.begin(bytes);
     if (message == 0) {
       return false;
     }
@@ -83,17 +84,17 @@ public final class ReliableChannel implements EagerChannel {
     FrameLayout.putWords(frame + FrameLayout.WORDS, word0, word1, word2);
     if (length > 0) {
       payload.read(offset, frame + FrameLayout.PAYLOAD, length);
-      board.registry.add(Counter.VERBS_COPIED_BYTES, length);
+      resources.registry.add(Counter.VERBS_COPIED_BYTES, length);
     }
     if (ring == null) {
-      sends.spend();
-      outbox.send();
+      sendCredits.spend();
+      composer.send();
     } else {
-      slots.spend();
+      ringCredits.spend();
       ring.seal(message, bytes);
-      outbox.write(ring.slot(), outboundRingKey);
+      composer.write(ring.slot(), outboundRingKey);
       ring.advance();
-      board.registry.add(Counter.VERBS_FAST_PATH_FRAMES, 1);
+      resources.registry.add(Counter.VERBS_FAST_PATH_FRAMES, 1);
     }
     return true;
   }
@@ -101,7 +102,7 @@ public final class ReliableChannel implements EagerChannel {
   /** Sends a frame that needs no credit, now or as soon as there is room. */
   public void sendControl(int kind, long word0, long word1, long word2) {
     if (!controls.isEmpty() || !trySendControl(kind, word0, word1, word2)) {
-      controls.add(new Control(kind, word0, word1, word2));
+      controls.add(new ControlFrame(kind, word0, word1, word2));
       link.activate();
     }
   }
@@ -121,8 +122,8 @@ public final class ReliableChannel implements EagerChannel {
         outboundRing = new FastPathRing(FrameLayout.word(words, 0));
         outboundRingKey = (int) FrameLayout.word(words, 1);
       }
-      case FrameLayout.PIECE -> pushes.onPiece(words);
-      case FrameLayout.PIECE_TAKEN -> pushes.onPieceTaken(words);
+      case FrameLayout.PIECE_READY -> staged.onPieceReady(words);
+      case FrameLayout.PIECE_READ -> staged.onPieceRead(words);
       default -> link.fail("a frame is of an unknown kind");
     }
   }
@@ -135,14 +136,14 @@ public final class ReliableChannel implements EagerChannel {
   @Override
   public boolean progress() {
     boolean worked = pollRing();
-    for (Control next = controls.peek();
+    for (ControlFrame next = controls.peek();
         next != null && trySendControl(next.kind, next.word0, next.word1, next.word2);
         next = controls.peek()) {
       controls.remove();
       worked = true;
     }
     worked |= transfers.progress();
-    worked |= pushes.progress();
+    worked |= staged.progress();
     if (owesCredit()) {
       worked |= trySendControl(FrameLayout.CREDIT, 0, 0, 0);
     }
@@ -155,7 +156,7 @@ public final class ReliableChannel implements EagerChannel {
         && controls.isEmpty()
         && !owesCredit()
         && transfers.isIdle()
-        && pushes.isIdle();
+        && staged.isIdle();
   }
 
   @Override
@@ -164,9 +165,9 @@ public final class ReliableChannel implements EagerChannel {
   }
 
   @Override
-  public boolean settle() {
+  public boolean drain() {
     if (frameQueue.endsUnsignalled()) {
-      outbox.signalAll();
+      composer.signalAll();
       trySendControl(FrameLayout.CREDIT, 0, 0, 0);
     }
     return frameQueue.isEmpty();
@@ -186,7 +187,7 @@ public final class ReliableChannel implements EagerChannel {
   public void close() {
     lanes.forEach(Lane::close);
     transfers.close();
-    pushes.close();
+    staged.close();
     if (inboundRingMemory != null) {
       inboundRingMemory.close();
     }
@@ -202,8 +203,8 @@ public final class ReliableChannel implements EagerChannel {
       link.fail("frame " + sequence + " arrived in place of frame " + expectedSequence);
       return;
     }
-    sends.onTaken();
-    if (sends.isOverdue()) {
+    sendCredits.onBufferFreed();
+    if (sendCredits.isOverdue()) {
       link.activate();
     }
     if (shortFrames < FRAMES_BEFORE_RING
@@ -214,7 +215,7 @@ public final class ReliableChannel implements EagerChannel {
     deliver(frame);
   }
 
-  /** Takes at most one lap, which is all that the peer can have written before a send. */
+  /** Takes at most one whole ring, which is all that the peer can have written before a send. */
   private boolean pollRing() {
     FastPathRing ring = inboundRing;
     if (ring == null) {
@@ -231,7 +232,7 @@ public final class ReliableChannel implements EagerChannel {
         deliver(frame);
       } finally {
         // Not earlier: a reply from inside the sink would let the peer overwrite the slot.
-        slots.onTaken();
+        ringCredits.onBufferFreed();
       }
     }
     return true;
@@ -239,11 +240,11 @@ public final class ReliableChannel implements EagerChannel {
 
   private void deliver(long frame) {
     expectedSequence++;
-    board.deliver(link.peer, frame + FrameLayout.WORDS, FrameLayout.length(frame));
+    resources.deliver(link.peer(), frame + FrameLayout.WORDS, FrameLayout.length(frame));
   }
 
   private void offerRing() {
-    MemoryRegion memory = board.tryAllocateRing(frameQueue.rail);
+    MemoryRegion memory = resources.tryAllocateRing(frameQueue.rail);
     if (memory != null) {
       inboundRingMemory = memory;
       inboundRing = new FastPathRing(memory.address());
@@ -253,29 +254,30 @@ public final class ReliableChannel implements EagerChannel {
   }
 
   private boolean trySendControl(int kind, long word0, long word1, long word2) {
-    long frame = outbox.begin(FrameLayout.PAYLOAD);
+    long frame = composer.begin(FrameLayout.PAYLOAD);
     if (frame == 0) {
       return false;
     }
     putHeader(frame, kind, 0);
     FrameLayout.putWords(frame + FrameLayout.WORDS, word0, word1, word2);
-    outbox.send();
+    composer.send();
     return true;
   }
 
   private void putHeader(long frame, int kind, int length) {
-    NativeMemory.putInt(frame + FrameLayout.SOURCE, link.source);
+    NativeMemory.putInt(frame + FrameLayout.SOURCE, link.source());
     NativeMemory.putInt(frame + FrameLayout.KIND_AND_LENGTH, kind << 16 | length);
-    NativeMemory.putInt(frame + FrameLayout.CREDITS, sends.announce() << 16 | slots.announce());
+    NativeMemory.putInt(
+        frame + FrameLayout.CREDITS, sendCredits.announce() << 16 | ringCredits.announce());
   }
 
   private void takeCredits(long frame) {
     int credits = NativeMemory.getInt(frame + FrameLayout.CREDITS);
-    sends.onAnnounced(credits >>> 16);
-    slots.onAnnounced(credits & 0xffff);
+    sendCredits.onAnnounced(credits >>> 16);
+    ringCredits.onAnnounced(credits & 0xffff);
   }
 
   private boolean owesCredit() {
-    return sends.isOverdue() || slots.isOverdue();
+    return sendCredits.isOverdue() || ringCredits.isOverdue();
   }
 }

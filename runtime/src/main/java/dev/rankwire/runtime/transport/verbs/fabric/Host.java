@@ -99,7 +99,7 @@ public record Host(File root, Supplier<Map<InetAddress, Integer>> prefixes) {
         }
       }
     } catch (SocketException noInterfaces) {
-      // Every GID then counts as foreign, and all stay usable.
+      // Every GID then counts as not local, and all stay usable.
     }
     return prefixes;
   }

@@ -94,7 +94,7 @@ public record PortDiscovery(List<Port> ports, List<String> problems) {
                 + ". Correct it or unset it.");
       }
       near.addAll(far);
-      List<Port> usable = withoutManagementPorts(withoutForeignGids(near));
+      List<Port> usable = withoutManagementPorts(withLocalGidsOnly(near));
       return new PortDiscovery(
           List.copyOf(usable.subList(0, Math.min(usable.size(), Port.MAX_PORTS))),
           List.copyOf(problems));
@@ -167,14 +167,14 @@ public record PortDiscovery(List<Port> ports, List<String> problems) {
      * A pod on the RoCE network sees its node's and its neighbours' GIDs beside its own, and must
      * use its own. A pod with none of its own borrows the node's.
      */
-    private List<Port> withoutForeignGids(List<Port> ports) {
+    private List<Port> withLocalGidsOnly(List<Port> ports) {
       List<Port> own = new ArrayList<>();
-      List<String> foreign = new ArrayList<>();
+      List<String> leftOut = new ArrayList<>();
       boolean hasRoceAddress = false;
       for (Port port : ports) {
         List<Gid> gids = port.gids().stream().filter(g -> g.prefixBits() != Gid.NOT_LOCAL).toList();
         if (gids.isEmpty()) {
-          foreign.add(port.name() + " has no GID of this network namespace. " + addressRemedy());
+          leftOut.add(port.name() + " has no GID of this network namespace. " + addressRemedy());
         } else {
           own.add(new Port(port.device(), port.number(), gids));
           hasRoceAddress |= gids.getFirst().kind() != Gid.Kind.INFINIBAND;
@@ -183,13 +183,13 @@ public record PortDiscovery(List<Port> ports, List<String> problems) {
       if (!hasRoceAddress) {
         return ports;
       }
-      problems.addAll(foreign);
+      problems.addAll(leftOut);
       return own;
     }
 
     /**
      * A node's management port often speaks RoCE too, and on one subnet with every other node's, so
-     * it would win over routed rails. Only its speed gives it away.
+     * it would win over routed rails. Only its lower speed tells it apart.
      */
     private List<Port> withoutManagementPorts(List<Port> ports) {
       double fastest = 0;

@@ -2,7 +2,7 @@ package dev.rankwire.runtime.transport.verbs.rail;
 
 import java.util.ArrayDeque;
 
-/** Native objects, closed in the reverse order of their making, as the verbs require. */
+/** Native objects, closed in the reverse order of their creation, as libibverbs requires. */
 public final class CloseStack implements AutoCloseable {
   private final ArrayDeque<AutoCloseable> open = new ArrayDeque<>();
 

@@ -17,7 +17,7 @@ public final class CompletionDispatcher implements AutoCloseable {
     void onCompletion(int index, CompletionQueue completion);
   }
 
-  private static final Handler GONE = (_, _) -> {};
+  private static final Handler UNREGISTERED = (_, _) -> {};
 
   public final CompletionQueue queue;
 
@@ -40,13 +40,13 @@ public final class CompletionDispatcher implements AutoCloseable {
   }
 
   /** Any thread may call it. */
-  synchronized int enrol(Handler handler) {
+  synchronized int register(Handler handler) {
     handlers.add(handler);
     return handlers.size() - 1;
   }
 
-  void dismiss(int handler) {
-    handlers.set(handler, GONE);
+  void unregister(int handler) {
+    handlers.set(handler, UNREGISTERED);
   }
 
   /** Any thread may call it. */
@@ -66,7 +66,7 @@ public final class CompletionDispatcher implements AutoCloseable {
     return sends + count <= half;
   }
 
-  boolean isScarce() {
+  boolean isHalfFull() {
     return sends >= half / 2;
   }
 

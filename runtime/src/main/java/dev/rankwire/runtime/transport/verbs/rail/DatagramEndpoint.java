@@ -8,18 +8,21 @@ import java.nio.ByteBuffer;
 
 /** The one queue pair on which a rail exchanges datagrams with any number of peers. */
 public final class DatagramEndpoint implements AutoCloseable {
-  /** A device leaves room for the global header before every datagram. */
+  /** A device leaves room for the global routing header (GRH) before every datagram. */
   private static final int GLOBAL_HEADER_BYTES = 40;
 
   private static final int BUFFER_BYTES = Rail.MAX_MTU + 64;
 
-  /** Peers learn it over their proven socket. Datagrams that lack it are dropped. */
-  public final long password;
+  /**
+   * A random number that peers learn over their authenticated socket. Datagrams that lack it are
+   * dropped.
+   */
+  public final long token;
 
   public final int queueKey;
   public final Rail rail;
   public final SendQueue queue;
-  public final SendComposer outbox;
+  public final SendComposer composer;
 
   private final ReceivePool receives;
   private final CloseStack addresses = new CloseStack();
@@ -27,24 +30,24 @@ public final class DatagramEndpoint implements AutoCloseable {
   public DatagramEndpoint(Rail rail) {
     this.rail = rail;
     ByteBuffer random = ByteBuffer.wrap(KernelRandom.bytes(Long.BYTES + Integer.BYTES));
-    password = random.getLong();
+    token = random.getLong();
     // Keys with the top bit set are reserved for privileged users.
     queueKey = random.getInt() >>> 1;
-    int buffers = Math.min(2 * rail.plan.receiveBuffers(), rail.limits.queueDepth());
-    QueuePair.InitAttributes shape = rail.shape(rail.sendDepth(), buffers, true);
+    int buffers = Math.min(2 * rail.budget.receiveBuffers(), rail.limits.queueDepth());
+    QueuePair.InitAttributes attributes = rail.initAttributes(rail.sendDepth(), buffers, true);
     queue =
         new SendQueue(
-            rail, QueuePair.datagram(rail.device, rail.completions.queue, shape, queueKey));
+            rail, QueuePair.datagram(rail.device, rail.completions.queue, attributes, queueKey));
     queue.reportErrorsTo(rail::fail);
     try {
-      outbox = new SendComposer(queue);
+      composer = new SendComposer(queue);
       receives =
           new ReceivePool(
               rail,
               queue.queuePair.newReceiveRequest(),
-              new ReceivePool.Shape(buffers, BUFFER_BYTES, false),
+              new ReceivePool.Layout(buffers, BUFFER_BYTES, false),
               (address, bytes) ->
-                  rail.inbox.onDatagram(
+                  rail.receiveHandler.onDatagram(
                       address + GLOBAL_HEADER_BYTES, bytes - GLOBAL_HEADER_BYTES));
     } catch (RuntimeException e) {
       queue.close();
@@ -52,7 +55,10 @@ public final class DatagramEndpoint implements AutoCloseable {
     }
   }
 
-  /** An address that lasts as long as the port, since a failed peer may still have sends queued. */
+  /**
+   * An address that lasts as long as this endpoint, since a failed peer may still have sends
+   * queued.
+   */
   public synchronized DatagramAddress addressOf(
       AddressVector route, int queuePair, int peerQueueKey) {
     return addresses.add(new DatagramAddress(rail.device, route, queuePair, peerQueueKey));

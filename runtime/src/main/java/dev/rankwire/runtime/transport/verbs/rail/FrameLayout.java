@@ -1,13 +1,12 @@
 package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.memory.NativeMemory;
-import dev.rankwire.runtime.transport.verbs.rendezvous.StagedTransfers;
 
 /**
  * The layout of a frame on a reliable connection, in the byte order of the machine.
  *
  * <pre>
- *  0 sequence   4 source rank   8 kind | payload length   12 sends taken | slots taken
+ *  0 sequence   4 source rank   8 kind | payload length   12 send credits | ring credits
  * 16 word 0    24 word 1       32 word 2                  40 payload
  * </pre>
  *
@@ -27,20 +26,20 @@ public final class FrameLayout {
   /** Whole cache lines. */
   public static final int BUFFER_BYTES = MAX_PAYLOAD + 64;
 
-  /** For the sink. */
+  /** A frame for the sink. */
   public static final int DATA = 0;
 
-  /** Nothing but its credit. */
+  /** A frame that only returns credit. */
   public static final int CREDIT = 1;
 
   /** The sender has a ring for the receiver's frames: its address and key. */
   public static final int RING = 2;
 
-  /** A piece of a push lies in the sender's staging buffer: see {@link StagedTransfers}. */
-  public static final int PIECE = 3;
+  /** A piece of a long message is in the sender's staging buffer, for the receiver to read. */
+  public static final int PIECE_READY = 3;
 
   /** That piece has been read. */
-  public static final int PIECE_TAKEN = 4;
+  public static final int PIECE_READ = 4;
 
   private FrameLayout() {}
 

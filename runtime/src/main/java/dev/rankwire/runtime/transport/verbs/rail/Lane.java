@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A reliable connection to a peer along one path. A link's first lane carries its frames. */
 public final class Lane implements AutoCloseable {
-  /** Beside the window, for frames that need no credit. Beyond these, the sender's device waits. */
+  /** For frames that need no credit. When these run out too, the sender's device retries. */
   private static final int SPARE_RECEIVES = 4;
 
-  /** The place among its link's lanes, which is the same at both ends. */
+  /** The index among its link's lanes, which is the same at both ends. */
   public final int index;
 
   public final RailPath path;
@@ -31,10 +31,12 @@ public final class Lane implements AutoCloseable {
       rail.sendBuffers();
       shared = rail.sharedQueue();
     }
-    int receives = carriesFrames ? rail.plan.window() + SPARE_RECEIVES : 1;
-    QueuePair.InitAttributes shape = rail.shape(rail.sendDepth(), receives, carriesFrames);
+    int receives = carriesFrames ? rail.budget.window() + SPARE_RECEIVES : 1;
+    QueuePair.InitAttributes attributes =
+        rail.initAttributes(rail.sendDepth(), receives, carriesFrames);
     queue =
-        new SendQueue(rail, QueuePair.reliable(rail.device, rail.completions.queue, shared, shape));
+        new SendQueue(
+            rail, QueuePair.reliable(rail.device, rail.completions.queue, shared, attributes));
     try {
       ownReceives = carriesFrames && shared == null ? newReceivePool(receives) : null;
     } catch (RuntimeException e) {
@@ -47,8 +49,8 @@ public final class Lane implements AutoCloseable {
     return new ReceivePool(
         rail,
         queue.queuePair.newReceiveRequest(),
-        new ReceivePool.Shape(buffers, FrameLayout.BUFFER_BYTES, false),
-        rail.inbox::onFrame);
+        new ReceivePool.Layout(buffers, FrameLayout.BUFFER_BYTES, false),
+        rail.receiveHandler::onFrame);
   }
 
   @Override

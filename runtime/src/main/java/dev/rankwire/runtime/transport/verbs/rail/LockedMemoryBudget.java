@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.transport.verbs.rail;
 
 /**
- * How a rank shares out its locked-memory limit: a quarter for frames, an eighth for staging and a
+ * How a rank divides its locked-memory limit: a quarter for frames, an eighth for staging and a
  * quarter for the program's buffers. The rest is left to the device's own queues, which count too.
  *
  * @param receiveBuffers frame buffers in a rail's shared receive queue

@@ -28,19 +28,19 @@ public final class Rail implements AutoCloseable {
 
   public final int index;
   public final Port port;
-  public final LockedMemoryBudget plan;
+  public final LockedMemoryBudget budget;
   final Registry registry;
-  public final ReceiveHandler inbox;
+  public final ReceiveHandler receiveHandler;
   public final Device device;
   public final Device.Limits limits;
   public final CompletionDispatcher completions;
   public final SendRequest request;
 
-  /** Carries pieces of memory that cannot be registered. */
+  /** Bounce buffers, for memory that cannot be registered. */
   public final BufferPool staging;
 
-  /** Takes reads whose data nobody wants. */
-  public final MemoryRegion drain;
+  /** The target of RDMA reads whose data is not needed. */
+  public final MemoryRegion discardBuffer;
 
   private final CloseStack resources = new CloseStack();
   private final MemorySegment inlineScratch;
@@ -48,39 +48,40 @@ public final class Rail implements AutoCloseable {
   private @Nullable BufferPool sendBuffers;
   private @Nullable SharedReceiveQueue sharedQueue;
   private @Nullable ReceivePool sharedPool;
-  private @Nullable DatagramEndpoint datagramPort;
+  private @Nullable DatagramEndpoint datagramEndpoint;
   private volatile @Nullable String failure;
 
   Rail(
       int index,
       Port port,
       Library library,
-      LockedMemoryBudget plan,
+      LockedMemoryBudget budget,
       Registry registry,
-      ReceiveHandler inbox) {
+      ReceiveHandler receiveHandler) {
     this.index = index;
     this.port = port;
-    this.plan = plan;
+    this.budget = budget;
     this.registry = registry;
-    this.inbox = inbox;
+    this.receiveHandler = receiveHandler;
     try {
       device = resources.add(library.open(port.device()));
       limits = device.limits(port.number());
       sharesReceives =
           registry.flag(Setting.VERBS_SHARED_RECEIVES)
-              && limits.sharedReceives() >= plan.receiveBuffers();
+              && limits.sharedReceives() >= budget.receiveBuffers();
       int entries = sharesReceives ? COMPLETIONS : COMPLETIONS_WITHOUT_SHARED_QUEUE;
       completions =
           resources.add(new CompletionDispatcher(device, Math.min(entries, limits.completions())));
       request = new SendRequest(device);
       inlineScratch = device.allocate(MAX_INLINE_BYTES);
-      drain = resources.add(MemoryRegion.allocate(device, MAX_MTU, MemoryRegion.Access.LOCAL));
+      discardBuffer =
+          resources.add(MemoryRegion.allocate(device, MAX_MTU, MemoryRegion.Access.LOCAL));
       staging =
           resources.add(
               new BufferPool(
                   device,
                   LockedMemoryBudget.STAGING_BUFFERS,
-                  plan.stagingBytes(),
+                  budget.stagingBytes(),
                   MemoryRegion.Access.PEERS_READ));
     } catch (RuntimeException e) {
       resources.close();
@@ -109,7 +110,7 @@ public final class Rail implements AutoCloseable {
     return inlineScratch.address();
   }
 
-  public QueuePair.InitAttributes shape(int sends, int receives, boolean inline) {
+  public QueuePair.InitAttributes initAttributes(int sends, int receives, boolean inline) {
     return new QueuePair.InitAttributes(
         sends,
         receives,
@@ -123,7 +124,10 @@ public final class Rail implements AutoCloseable {
       sendBuffers =
           resources.add(
               new BufferPool(
-                  device, plan.sendBuffers(), FrameLayout.BUFFER_BYTES, MemoryRegion.Access.LOCAL));
+                  device,
+                  budget.sendBuffers(),
+                  FrameLayout.BUFFER_BYTES,
+                  MemoryRegion.Access.LOCAL));
     }
     return sendBuffers;
   }
@@ -132,22 +136,23 @@ public final class Rail implements AutoCloseable {
   synchronized @Nullable SharedReceiveQueue sharedQueue() {
     if (sharesReceives && sharedPool == null) {
       if (sharedQueue == null) {
-        sharedQueue = new SharedReceiveQueue(device, plan.receiveBuffers());
+        sharedQueue = new SharedReceiveQueue(device, budget.receiveBuffers());
       }
-      ReceivePool.Shape shape =
-          new ReceivePool.Shape(plan.receiveBuffers(), FrameLayout.BUFFER_BYTES, true);
+      ReceivePool.Layout layout =
+          new ReceivePool.Layout(budget.receiveBuffers(), FrameLayout.BUFFER_BYTES, true);
       sharedPool =
           resources.add(
-              new ReceivePool(this, sharedQueue.newReceiveRequest(), shape, inbox::onFrame));
+              new ReceivePool(
+                  this, sharedQueue.newReceiveRequest(), layout, receiveHandler::onFrame));
     }
     return sharedQueue;
   }
 
-  public synchronized DatagramEndpoint datagramPort() {
-    if (datagramPort == null) {
-      datagramPort = new DatagramEndpoint(this);
+  public synchronized DatagramEndpoint datagramEndpoint() {
+    if (datagramEndpoint == null) {
+      datagramEndpoint = new DatagramEndpoint(this);
     }
-    return datagramPort;
+    return datagramEndpoint;
   }
 
   /** Something that all links on the rail need has broken. */
@@ -168,8 +173,8 @@ public final class Rail implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    if (datagramPort != null) {
-      datagramPort.close();
+    if (datagramEndpoint != null) {
+      datagramEndpoint.close();
     }
     if (sharedQueue != null) {
       sharedQueue.close();

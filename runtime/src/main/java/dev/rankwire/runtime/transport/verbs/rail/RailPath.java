@@ -1,19 +1,18 @@
 package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.registry.Setting;
-import dev.rankwire.runtime.transport.verbs.connection.Hello;
 import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
 import dev.rankwire.runtime.transport.verbs.ibv.AddressVector;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 
-/** One of this rank's rails and one of a peer's, on terms that both can keep. */
-public record RailPath(Rail rail, GidPair pairing, Hello.RailCard peer) {
-  public AddressVector route() {
+/** One of this rank's rails and one of a peer's, with the limits that both can meet. */
+public record RailPath(Rail rail, GidPair gids, RailAddress peer) {
+  public AddressVector addressVector() {
     return new AddressVector(
         rail.port.number(),
-        pairing.ownGid().index(),
-        pairing.peerGid().high(),
-        pairing.peerGid().low(),
+        gids.ownGid().index(),
+        gids.peerGid().high(),
+        gids.peerGid().low(),
         peer.lid(),
         mtu(),
         (int) rail.registry.number(Setting.VERBS_TRAFFIC_CLASS),
@@ -21,9 +20,9 @@ public record RailPath(Rail rail, GidPair pairing, Hello.RailCard peer) {
   }
 
   /** A requester must not have more reads outstanding than its responder has room for. */
-  public QueuePair.ConnectionAttributes terms() {
+  public QueuePair.ConnectionAttributes connectionAttributes() {
     return new QueuePair.ConnectionAttributes(
-        route(),
+        addressVector(),
         Math.min(rail.readsIssued(), peer.readsServed()),
         Math.min(rail.readsServed(), peer.readsIssued()),
         (int) rail.registry.number(Setting.VERBS_ACK_TIMEOUT));
@@ -40,6 +39,6 @@ public record RailPath(Rail rail, GidPair pairing, Hello.RailCard peer) {
   @Override
   public String toString() {
     return "from %s %s to %s %s"
-        .formatted(rail.port.name(), pairing.ownGid(), peer.port().name(), pairing.peerGid());
+        .formatted(rail.port.name(), gids.ownGid(), peer.port().name(), gids.peerGid());
   }
 }

@@ -18,7 +18,8 @@ import java.util.List;
  *
  * @param problems why each of the others is left out
  */
-public record Rails(List<Rail> all, LockedMemoryBudget plan, Library library, List<String> problems)
+public record Rails(
+    List<Rail> all, LockedMemoryBudget budget, Library library, List<String> problems)
     implements AutoCloseable {
   private static final String RAISE_THE_LIMIT =
       "Raise LimitMEMLOCK for the container runtime (ulimit -l on a host), or set spec.rdma.mode"
@@ -29,23 +30,24 @@ public record Rails(List<Rail> all, LockedMemoryBudget plan, Library library, Li
    *
    * @throws TransportException naming what is missing, and the remedy
    */
-  public static Rails open(Registry registry, ReceiveHandler inbox) {
+  public static Rails open(Registry registry, ReceiveHandler receiveHandler) {
     Host host = Host.current();
-    PortDiscovery survey =
+    PortDiscovery discovery =
         PortDiscovery.of(
             host,
             registry.text(Setting.VERBS_DEVICES),
             (int) registry.number(Setting.VERBS_GID_INDEX));
-    List<Port> ports = survey.requirePorts();
+    List<Port> ports = discovery.requirePorts();
     Library library = Library.load(Path.of(System.getProperty("java.home"), "lib", "verbs"));
-    LockedMemoryBudget plan = LockedMemoryBudget.within(lockLimit(host), ports.size());
+    LockedMemoryBudget budget = LockedMemoryBudget.within(lockLimit(host), ports.size());
     List<Rail> rails = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     for (Port port : ports) {
       try {
-        rails.add(openRail(new Rail(rails.size(), port, library, plan, registry, inbox)));
+        rails.add(
+            openRail(new Rail(rails.size(), port, library, budget, registry, receiveHandler)));
       } catch (VerbsException e) {
-        problems.add("cannot open " + port.name() + ": " + explain(e, plan));
+        problems.add("cannot open " + port.name() + ": " + explain(e, budget));
       } catch (TransportException e) {
         problems.add(e.getMessage());
       }
@@ -53,16 +55,16 @@ public record Rails(List<Rail> all, LockedMemoryBudget plan, Library library, Li
     if (rails.isEmpty()) {
       throw new TransportException(String.join(" Also, ", problems));
     }
-    problems.addAll(survey.problems());
-    return new Rails(List.copyOf(rails), plan, library, List.copyOf(problems));
+    problems.addAll(discovery.problems());
+    return new Rails(List.copyOf(rails), budget, library, List.copyOf(problems));
   }
 
   /** The cause and remedy of a failed call. */
-  public static String explain(VerbsException e, LockedMemoryBudget plan) {
-    if (e.isOutOfMemory() && plan.lockLimit() != Long.MAX_VALUE) {
+  public static String explain(VerbsException e, LockedMemoryBudget budget) {
+    if (e.isOutOfMemory() && budget.lockLimit() != Long.MAX_VALUE) {
       return e
           + ". The locked-memory limit is "
-          + LockedMemoryBudget.describe(plan.lockLimit())
+          + LockedMemoryBudget.describe(budget.lockLimit())
           + ". "
           + RAISE_THE_LIMIT
           + " A large job can also bound its connections with RANKWIRE_VERBS_CONNECTED_PEERS.";

@@ -14,31 +14,31 @@ public final class ReceivePool implements CompletionDispatcher.Handler, AutoClos
   }
 
   /** {@code shared} says that the queue outlives the failure of a queue pair. */
-  public record Shape(int buffers, int bufferBytes, boolean shared) {}
+  public record Layout(int buffers, int bufferBytes, boolean shared) {}
 
   private final Rail rail;
   private final ReceiveRequest request;
-  private final Shape shape;
+  private final Layout layout;
   private final Reader reader;
   private final MemoryRegion memory;
   private final int number;
 
-  public ReceivePool(Rail rail, ReceiveRequest request, Shape shape, Reader reader) {
+  public ReceivePool(Rail rail, ReceiveRequest request, Layout layout, Reader reader) {
     this.rail = rail;
     this.request = request;
-    this.shape = shape;
+    this.layout = layout;
     this.reader = reader;
-    long bytes = (long) shape.buffers() * shape.bufferBytes();
+    long bytes = (long) layout.buffers() * layout.bufferBytes();
     this.memory = MemoryRegion.allocate(rail.device, bytes, MemoryRegion.Access.LOCAL);
-    if (!rail.completions.tryReserveReceives(shape.buffers())) {
+    if (!rail.completions.tryReserveReceives(layout.buffers())) {
       memory.close();
       throw new TransportException(
           rail.port.name()
               + " has no room for more receive queues. Set RANKWIRE_VERBS_CONNECTED_PEERS to reach"
               + " further peers by datagram.");
     }
-    this.number = rail.completions.enrol(this);
-    for (int index = 0; index < shape.buffers(); index++) {
+    this.number = rail.completions.register(this);
+    for (int index = 0; index < layout.buffers(); index++) {
       post(index);
     }
   }
@@ -51,7 +51,7 @@ public final class ReceivePool implements CompletionDispatcher.Handler, AutoClos
       } finally {
         post(index);
       }
-    } else if (shape.shared()) {
+    } else if (layout.shared()) {
       post(index);
     }
   }
@@ -59,24 +59,24 @@ public final class ReceivePool implements CompletionDispatcher.Handler, AutoClos
   private void post(int index) {
     long id = CompletionDispatcher.requestId(number, index);
     try {
-      request.post(id, address(index), shape.bufferBytes(), memory.localKey());
+      request.post(id, address(index), layout.bufferBytes(), memory.localKey());
     } catch (VerbsException e) {
       // A queue pair's own queue may refuse once it has failed, which its link reports.
-      if (shape.shared()) {
+      if (layout.shared()) {
         rail.fail(e.toString());
       }
     }
   }
 
   private long address(int index) {
-    return memory.address() + (long) index * shape.bufferBytes();
+    return memory.address() + (long) index * layout.bufferBytes();
   }
 
   /** After the queue has been destroyed. */
   @Override
   public void close() {
-    rail.completions.dismiss(number);
-    rail.completions.releaseReceives(shape.buffers());
+    rail.completions.unregister(number);
+    rail.completions.releaseReceives(layout.buffers());
     memory.close();
   }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where short messages are composed for one queue pair: {@link #begin}, write the bytes, then one
- * of the ways to post them. What fits in the work request itself takes no registered buffer.
+ * of the ways to post them. A message that can be sent inline takes no registered buffer.
  */
 public final class SendComposer {
   private final SendQueue queue;
@@ -61,7 +61,7 @@ public final class SendComposer {
     signalAll = true;
   }
 
-  /** As with a rail's room, idle queues may hold at most half of its buffers. */
+  /** Unsignalled requests on idle queues may hold at most half of the rail's send buffers. */
   private void post() {
     boolean inline = buffer == null;
     rail.registry.add(Counter.VERBS_INLINE_REQUESTS, inline ? 1 : 0);

@@ -33,7 +33,7 @@ public final class SendQueue implements CompletionDispatcher.Handler, AutoClosea
     this.rail = rail;
     this.queuePair = queuePair;
     this.depth = rail.sendDepth();
-    this.number = rail.completions.enrol(this);
+    this.number = rail.completions.register(this);
   }
 
   public void reportErrorsTo(Consumer<String> listener) {
@@ -56,14 +56,15 @@ public final class SendQueue implements CompletionDispatcher.Handler, AutoClosea
   }
 
   /**
-   * Posts the rail's request, for which there must be room. Requests without a completion linger on
-   * a queue that falls idle, so once they hold half of the rail's room, all are signalled.
+   * Posts the rail's request, for which there must be room. An unsignalled request stays
+   * outstanding if its queue falls idle. So once half of the completion queue's entries for sends
+   * are taken, every request is signalled.
    */
   public void post(@Nullable PendingWork held, boolean mustSignal, boolean inline) {
     boolean signalled =
         mustSignal
             || unsignalled + 1 >= Math.min(SIGNAL_INTERVAL, depth / 2)
-            || rail.completions.isScarce();
+            || rail.completions.isHalfFull();
     unsignalled = signalled ? 0 : unsignalled + 1;
     pending[posted & (MAX_DEPTH - 1)] = held;
     long id = CompletionDispatcher.requestId(number, ++posted);
@@ -96,7 +97,7 @@ public final class SendQueue implements CompletionDispatcher.Handler, AutoClosea
   public void close() {
     broken = true;
     queuePair.close();
-    rail.completions.dismiss(number);
+    rail.completions.unregister(number);
     retireUpTo(posted, false);
   }
 

@@ -11,9 +11,9 @@ import java.util.List;
  * A range of the program's memory, registered on every rail.
  *
  * <p>An address says nothing about pages: memory may be freed, and other pages mapped in its place.
- * So a registration serves again only the very buffer or segment object that it was made for, whose
- * memory cannot be freed without ending that object's use for ever. The global scope promises no
- * such thing, and its memory is registered anew each time.
+ * So a registration is reused only for the same buffer or segment object that it was made for. Once
+ * its memory is freed, that object can never be used again. A segment in the global scope gives no
+ * such guarantee, so it is registered anew each time.
  */
 public final class Registration {
   /** What the kernel charges for it, counted once on each rail. */
@@ -43,7 +43,7 @@ public final class Registration {
   }
 
   /** For a region that is alive. */
-  boolean serves(Region region, boolean forWriting) {
+  boolean covers(Region region, boolean forWriting) {
     return region.owner() != null
         && owner.refersTo(region.owner())
         && (writable || !forWriting)
@@ -51,8 +51,8 @@ public final class Registration {
         && region.address() + region.size() <= address + bytes;
   }
 
-  /** Whether it can never serve again. */
-  boolean isSpent() {
+  /** Whether it can never be reused. */
+  boolean isStale() {
     MemorySegment.Scope lifetime = scope.get();
     return owner.refersTo(null) || (lifetime != null && !lifetime.isAlive());
   }

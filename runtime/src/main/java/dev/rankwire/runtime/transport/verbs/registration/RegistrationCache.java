@@ -49,7 +49,7 @@ public final class RegistrationCache implements AutoCloseable {
   }
 
   public void release(Registration entry) {
-    if (--entry.users == 0 && entry.isSpent() && entries.remove(entry)) {
+    if (--entry.users == 0 && entry.isStale() && entries.remove(entry)) {
       deregister(entry);
     }
     shrinkTo(registry.number(Setting.VERBS_CACHE_LIMIT), MAX_ENTRIES);
@@ -58,7 +58,7 @@ public final class RegistrationCache implements AutoCloseable {
   /** Unpins memory that the program has freed, which the kernel could not reuse until then. */
   public void sweep() {
     for (int i = entries.size() - 1; i >= 0; i--) {
-      if (entries.get(i).users == 0 && entries.get(i).isSpent()) {
+      if (entries.get(i).users == 0 && entries.get(i).isStale()) {
         deregister(entries.remove(i));
       }
     }
@@ -72,7 +72,7 @@ public final class RegistrationCache implements AutoCloseable {
 
   private @Nullable Registration takeMatch(Region region, boolean forWriting) {
     for (int i = entries.size() - 1; i >= 0; i--) {
-      if (entries.get(i).serves(region, forWriting)) {
+      if (entries.get(i).covers(region, forWriting)) {
         registry.add(Counter.VERBS_REGISTRATION_HITS, 1);
         return entries.remove(i);
       }
@@ -83,7 +83,7 @@ public final class RegistrationCache implements AutoCloseable {
   private @Nullable Registration register(Region region, boolean forWriting) {
     long pages = Math.ceilDiv(region.address() % PAGE_BYTES + region.size(), PAGE_BYTES);
     long cost = pages * PAGE_BYTES * rails.all().size();
-    long room = rails.plan().cacheBytes() - cost;
+    long room = rails.budget().cacheBytes() - cost;
     sweep();
     if (room < 0 || !shrinkTo(room, MAX_ENTRIES - 1)) {
       return null;

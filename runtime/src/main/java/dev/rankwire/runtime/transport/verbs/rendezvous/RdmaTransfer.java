@@ -9,16 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One region to read from or write to a peer's registered memory, and how far that has come. */
 final class RdmaTransfer {
-  /** The peer's memory. Its keys are by lane. A {@code lane} is the only one that reaches it. */
+  /**
+   * The peer's memory. It has a key for each lane. If {@code lane} is given, only that lane reaches
+   * it.
+   */
   @SuppressWarnings("ArrayRecordComponent")
   record Remote(long address, int[] keys, @Nullable Lane lane) {}
 
-  /** A piece of a message, or an access to a window. */
+  /** The data of a message, or a one-sided access to a window. */
   enum Kind {
-    PULL,
-    PUSH,
-    GET,
-    PUT
+    MESSAGE_GET,
+    MESSAGE_PUT,
+    WINDOW_GET,
+    WINDOW_PUT
   }
 
   /** Programs access windows from many small buffers, which are cheaper copied than registered. */
@@ -28,8 +31,10 @@ final class RdmaTransfer {
   final Remote remote;
   final boolean writes;
 
-  /** Whether no frame follows it, so that it is done only once the peer's memory has the bytes. */
-  final boolean standsAlone;
+  /**
+   * No frame follows a one-sided access, so it completes only once the peer's memory has the bytes.
+   */
+  final boolean oneSided;
 
   final BulkTransfer.Completion completion;
 
@@ -54,11 +59,11 @@ final class RdmaTransfer {
     this.local = new Region().set(local);
     this.localAddress = local.address();
     this.remote = remote;
-    this.writes = kind == Kind.PUSH || kind == Kind.PUT;
-    this.standsAlone = kind == Kind.GET || kind == Kind.PUT;
+    this.writes = kind == Kind.MESSAGE_PUT || kind == Kind.WINDOW_PUT;
+    this.oneSided = kind == Kind.WINDOW_GET || kind == Kind.WINDOW_PUT;
     this.cache = cache;
-    // A lent piece is part of a region that could not be registered, and is used only once.
-    boolean copied = remote.lane() != null || (standsAlone && local.size() <= MAX_COPIED_ACCESS);
+    // A staged piece is part of a region that could not be registered, and is used only once.
+    boolean copied = remote.lane() != null || (oneSided && local.size() <= MAX_COPIED_ACCESS);
     this.registration = copied ? null : cache.acquire(local, !writes);
     this.completion = completion;
   }

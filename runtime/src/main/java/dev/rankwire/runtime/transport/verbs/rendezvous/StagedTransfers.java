@@ -4,80 +4,99 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.BulkTransfer;
-import dev.rankwire.runtime.transport.verbs.VerbsLink;
-import dev.rankwire.runtime.transport.verbs.eager.ReliableChannel;
+import dev.rankwire.runtime.transport.verbs.connection.LinkControl;
 import dev.rankwire.runtime.transport.verbs.rail.BufferPool;
 import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
+import dev.rankwire.runtime.transport.verbs.registration.RegistrationCache;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Pushes to memory that the receiver cannot register, such as an array. The sender copies a piece
- * into a staging buffer and lends it; the receiver reads it, copies it out and says so. Several
- * pieces are under way on every lane, so the two copies and the wire overlap.
+ * Long messages whose receiver cannot register its buffer, such as an array. The sender copies a
+ * piece into one of its staging buffers and sends PIECE_READY. The receiver reads the piece by
+ * RDMA, copies it out and answers PIECE_READ. Several pieces are under way on every lane, so the
+ * two copies overlap with the transfer.
  *
  * <pre>
- * PIECE        invitation | length     offset in the message     lane | offset in staging memory
- * PIECE_TAKEN  0                       0                         the same last word
+ * PIECE_READY  target number | length    offset in the message    lane | offset in staging memory
+ * PIECE_READ   0                         0                        the same last word
  * </pre>
  */
 public final class StagedTransfers implements AutoCloseable {
   /**
-   * A loan waits for the peer's program, so loans leave staging buffers for reads and writes, which
-   * wait only for devices. One peer's loans also leave some for other peers'.
+   * A staged piece holds its buffer until the peer's program polls. So this many buffers are kept
+   * for RDMA reads and writes, which wait only for a device.
    */
   private static final int KEPT_FOR_TRANSFERS = 2;
 
-  private static final int LOANS_PER_LANE = 4;
+  /** Leaves staging buffers for other peers. */
+  private static final int MAX_UNREAD_PER_LANE = 4;
 
-  private static final class Push {
-    final int invitation;
+  private static final class Message {
+    final int targetNumber;
     final Region source;
     final BulkTransfer.Completion completion;
-    long lentBytes;
-    int loans;
+    long stagedBytes;
+    int unread;
 
-    Push(int invitation, Region source, BulkTransfer.Completion completion) {
-      this.invitation = invitation;
+    Message(int targetNumber, Region source, BulkTransfer.Completion completion) {
+      this.targetNumber = targetNumber;
       this.source = new Region().set(source);
       this.completion = completion;
     }
   }
 
-  private record Loan(Push push, Lane lane, BufferPool.Buffer buffer, long place) {}
+  private record StagedPiece(Message message, Lane lane, BufferPool.Buffer buffer, long location) {}
 
-  private final VerbsLink link;
-  private final ReliableChannel channel;
+  private final LinkControl link;
+  private final List<Lane> lanes;
+  private final TransferQueue transfers;
+  private final IntFunction<@Nullable Region> targets;
+  private final RegistrationCache cache;
   private final Registry registry;
-  private final ArrayDeque<Push> waiting = new ArrayDeque<>();
-  private final List<Loan> loans = new ArrayList<>();
-  private final int[] loansByLane;
+  private final ArrayDeque<Message> waiting = new ArrayDeque<>();
+  private final List<StagedPiece> unread = new ArrayList<>();
+  private final int[] unreadByLane;
   private final int[] stagingKeys;
   private int nextLane;
 
-  public StagedTransfers(VerbsLink link, ReliableChannel channel, Registry registry) {
+  /**
+   * @param targets the open receive buffer that has a number, or null
+   */
+  StagedTransfers(
+      LinkControl link,
+      List<Lane> lanes,
+      TransferQueue transfers,
+      IntFunction<@Nullable Region> targets,
+      RegistrationCache cache,
+      Registry registry) {
     this.link = link;
-    this.channel = channel;
+    this.lanes = lanes;
+    this.transfers = transfers;
+    this.targets = targets;
+    this.cache = cache;
     this.registry = registry;
-    this.loansByLane = new int[channel.lanes.size()];
-    this.stagingKeys = channel.lanes.stream().mapToInt(l -> l.path.peer().stagingKey()).toArray();
+    this.unreadByLane = new int[lanes.size()];
+    this.stagingKeys = lanes.stream().mapToInt(l -> l.path.peer().stagingKey()).toArray();
   }
 
   /** For a source that is not empty. */
-  void start(int invitation, Region source, BulkTransfer.Completion completion) {
-    waiting.add(new Push(invitation, source, completion));
+  void start(int targetNumber, Region source, BulkTransfer.Completion completion) {
+    waiting.add(new Message(targetNumber, source, completion));
     progress();
   }
 
   public boolean progress() {
     boolean any = false;
-    for (int refusals = 0; !waiting.isEmpty() && refusals < loansByLane.length; ) {
-      boolean lent = tryLend(waiting.element(), channel.lanes.get(nextLane));
-      nextLane = (nextLane + 1) % loansByLane.length;
-      refusals = lent ? 0 : refusals + 1;
-      any |= lent;
+    for (int refusals = 0; !waiting.isEmpty() && refusals < unreadByLane.length; ) {
+      boolean staged = tryStage(waiting.element(), lanes.get(nextLane));
+      nextLane = (nextLane + 1) % unreadByLane.length;
+      refusals = staged ? 0 : refusals + 1;
+      any |= staged;
     }
     return any;
   }
@@ -86,40 +105,41 @@ public final class StagedTransfers implements AutoCloseable {
     return waiting.isEmpty();
   }
 
-  public void onPiece(long words) {
+  public void onPieceReady(long words) {
     int bytes = (int) FrameLayout.word(words, 0);
     long offset = FrameLayout.word(words, 1);
-    long place = FrameLayout.word(words, 2);
-    long laneIndex = place >>> Integer.SIZE;
-    Region target =
-        link.bulkTransfer().invited((int) (FrameLayout.word(words, 0) >>> Integer.SIZE));
+    long location = FrameLayout.word(words, 2);
+    long laneIndex = location >>> Integer.SIZE;
+    Region target = targets.apply((int) (FrameLayout.word(words, 0) >>> Integer.SIZE));
     if (target == null
-        || laneIndex >= loansByLane.length
+        || laneIndex >= unreadByLane.length
         || bytes <= 0
         || offset < 0
         || offset > target.size() - bytes) {
       link.fail("a piece of a message fits no receive buffer");
       return;
     }
-    Lane lane = channel.lanes.get((int) laneIndex);
-    long address = lane.path.peer().stagingAddress() + (int) place;
-    link.bulkTransfer()
-        .read(
-            channel,
-            new RdmaTransfer.Remote(address, stagingKeys, lane),
+    Lane lane = lanes.get((int) laneIndex);
+    long address = lane.path.peer().stagingAddress() + (int) location;
+    transfers.start(
+        new RdmaTransfer(
             new Region().set(target).slice(offset, bytes),
-            () -> channel.sendControl(FrameLayout.PIECE_TAKEN, 0, 0, place));
+            new RdmaTransfer.Remote(address, stagingKeys, lane),
+            RdmaTransfer.Kind.MESSAGE_GET,
+            cache,
+            () -> link.sendControl(FrameLayout.PIECE_READ, 0, 0, location)));
+    link.activate();
   }
 
-  public void onPieceTaken(long words) {
-    for (int i = 0; i < loans.size(); i++) {
-      if (loans.get(i).place == FrameLayout.word(words, 2)) {
-        Loan loan = loans.remove(i);
-        loan.buffer.release();
-        loansByLane[loan.lane.index]--;
-        Push push = loan.push;
-        if (--push.loans == 0 && push.lentBytes == push.source.size()) {
-          link.complete(push.completion);
+  public void onPieceRead(long words) {
+    for (int i = 0; i < unread.size(); i++) {
+      if (unread.get(i).location == FrameLayout.word(words, 2)) {
+        StagedPiece piece = unread.remove(i);
+        piece.buffer.release();
+        unreadByLane[piece.lane.index]--;
+        Message message = piece.message;
+        if (--message.unread == 0 && message.stagedBytes == message.source.size()) {
+          link.complete(message.completion);
         }
         return;
       }
@@ -129,33 +149,36 @@ public final class StagedTransfers implements AutoCloseable {
 
   @Override
   public void close() {
-    loans.forEach(loan -> loan.buffer.release());
+    unread.forEach(piece -> piece.buffer.release());
   }
 
-  private boolean tryLend(Push push, Lane lane) {
+  private boolean tryStage(Message message, Lane lane) {
     BufferPool pool = lane.rail.staging;
     boolean allowed =
-        loansByLane[lane.index] < LOANS_PER_LANE && pool.available() > KEPT_FOR_TRANSFERS;
+        unreadByLane[lane.index] < MAX_UNREAD_PER_LANE && pool.available() > KEPT_FOR_TRANSFERS;
     BufferPool.Buffer buffer = allowed ? pool.take() : null;
     if (buffer == null) {
       return false;
     }
-    long size = push.source.size();
-    long offset = push.lentBytes;
-    int piece = TransferQueue.pieceBytes(size, loansByLane.length * LOANS_PER_LANE);
+    long size = message.source.size();
+    long offset = message.stagedBytes;
+    int piece = TransferQueue.pieceBytes(size, unreadByLane.length * MAX_UNREAD_PER_LANE);
     int bytes = (int) Math.min(Math.min(piece, pool.bufferBytes), size - offset);
-    push.source.read(offset, buffer.address, bytes);
+    message.source.read(offset, buffer.address, bytes);
     registry.add(Counter.VERBS_COPIED_BYTES, bytes);
-    push.lentBytes += bytes;
-    push.loans++;
-    if (push.lentBytes == size) {
+    message.stagedBytes += bytes;
+    message.unread++;
+    if (message.stagedBytes == size) {
       waiting.remove();
     }
-    long place = (long) lane.index << Integer.SIZE | (buffer.address - pool.memory.address());
-    loans.add(new Loan(push, lane, buffer, place));
-    loansByLane[lane.index]++;
-    channel.sendControl(
-        FrameLayout.PIECE, (long) push.invitation << Integer.SIZE | bytes, offset, place);
+    long location = (long) lane.index << Integer.SIZE | (buffer.address - pool.memory.address());
+    unread.add(new StagedPiece(message, lane, buffer, location));
+    unreadByLane[lane.index]++;
+    link.sendControl(
+        FrameLayout.PIECE_READY,
+        (long) message.targetNumber << Integer.SIZE | bytes,
+        offset,
+        location);
     return true;
   }
 }

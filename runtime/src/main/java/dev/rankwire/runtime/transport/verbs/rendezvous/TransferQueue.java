@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a link's transfers into pieces, and gives each to the next lane that has room. A fast rail
- * has room more often, so unlike rails balance by themselves. While the device moves one staged
- * piece, the next is copied.
+ * has room more often, so rails of different speeds balance by themselves. While the device moves
+ * one staged piece, the next is copied.
  */
 public final class TransferQueue implements AutoCloseable {
   /** Shorter transfers stay in one piece on the first lane. */
@@ -32,7 +32,7 @@ public final class TransferQueue implements AutoCloseable {
   private int unfinished;
   private int nextLane;
 
-  public TransferQueue(List<Lane> lanes, Registry registry) {
+  TransferQueue(List<Lane> lanes, Registry registry) {
     this.lanes = lanes;
     this.registry = registry;
   }
@@ -139,19 +139,19 @@ public final class TransferQueue implements AutoCloseable {
     void post() {
       transfer.postedBytes += bytes;
       lane.pieces++;
-      nameLocalBytes();
+      setLocalBuffer();
       Rail rail = lane.rail;
       long remoteAddress = transfer.remote.address() + offset;
       int remoteKey = transfer.remote.keys()[lane.index];
       if (transfer.writes) {
         registry.add(Counter.VERBS_WRITTEN_BYTES, bytes);
         rail.request.write(remoteAddress, remoteKey);
-        if (lane.index > 0 || transfer.standsAlone) {
+        if (lane.index > 0 || transfer.oneSided) {
           // A write completes when the peer's device has it, not its memory, so a later frame on
           // another device could overtake it. A read's answer comes only after the write is placed.
           lane.queue.post(null, false, false);
           rail.request.read(remoteAddress + bytes - 1, remoteKey);
-          rail.request.local(rail.drain.address(), 1, rail.drain.localKey());
+          rail.request.local(rail.discardBuffer.address(), 1, rail.discardBuffer.localKey());
         }
       } else {
         registry.add(Counter.VERBS_READ_BYTES, bytes);
@@ -160,7 +160,7 @@ public final class TransferQueue implements AutoCloseable {
       lane.queue.post(this, true, false);
     }
 
-    private void nameLocalBytes() {
+    private void setLocalBuffer() {
       Rail rail = lane.rail;
       if (transfer.registration != null) {
         int key = transfer.registration.regions().get(rail.index).localKey();

@@ -1,85 +1,101 @@
 package dev.rankwire.runtime.transport.verbs.rendezvous;
 
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.RemoteMemory;
-import dev.rankwire.runtime.transport.verbs.VerbsLink;
-import dev.rankwire.runtime.transport.verbs.eager.ReliableChannel;
+import dev.rankwire.runtime.transport.verbs.connection.LinkControl;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
 import dev.rankwire.runtime.transport.verbs.registration.Registration;
 import dev.rankwire.runtime.transport.verbs.registration.RegistrationCache;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses how a long message travels. Memory that can be registered is exposed to the peer's
- * device, and any other passes through staging buffers at its own end.
+ * The rendezvous protocol over RDMA: chooses how a long message travels. Memory that can be
+ * registered is exposed to the peer's device, and any other passes through staging buffers at its
+ * own end.
  *
  * <pre>
  * descriptor of registered memory:    size, address, a key for each of the owner's rails
- * descriptor of a staged invitation:  size, the invitation's number
+ * descriptor of a staged target:      size, the target's number
  * </pre>
  */
 public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
   private static final int STAGED_BYTES = Long.BYTES + Integer.BYTES;
   private static final int KEYS = 2 * Long.BYTES;
 
-  private final VerbsLink link;
+  private final LinkControl link;
   private final RegistrationCache cache;
-  private final Map<Integer, Region> invitations = new HashMap<>();
-  private int nextInvitation;
+  private final Map<Integer, Region> stagedTargets = new HashMap<>();
+  private final Registry registry;
+  private @Nullable RendezvousQueues connected;
+  private int nextTargetNumber;
 
-  public VerbsRendezvous(VerbsLink link, RegistrationCache cache) {
+  public VerbsRendezvous(LinkControl link, RegistrationCache cache, Registry registry) {
     this.link = link;
     this.cache = cache;
+    this.registry = registry;
+  }
+
+  /** Called once, when the link has its reliable connections. */
+  public RendezvousQueues connect(List<Lane> lanes) {
+    TransferQueue transfers = new TransferQueue(lanes, registry);
+    StagedTransfers staged =
+        new StagedTransfers(link, lanes, transfers, stagedTargets::get, cache, registry);
+    connected = new RendezvousQueues(lanes, transfers, staged);
+    return connected;
   }
 
   @Override
   public @Nullable Exposure offer(Region source) {
-    return link.mayHaveLanes() ? register(source, false) : null;
+    return link.mayUseRdma() ? register(source, false) : null;
   }
 
   @Override
-  public boolean pull(byte[] offer, Region target, Completion completion) {
-    return access(RdmaTransfer.Kind.PULL, offer, 0, target, completion);
+  public boolean pull(byte[] sourceDescriptor, Region target, Completion completion) {
+    return access(RdmaTransfer.Kind.MESSAGE_GET, sourceDescriptor, 0, target, completion);
   }
 
   @Override
   public @Nullable Exposure invite(Region target) {
-    if (!link.mayHaveLanes()) {
+    if (!link.mayUseRdma()) {
       return null;
     }
     Exposure direct = register(target, true);
-    // Frames copy no more often than staging does, and short of striping they need fewer trips.
+    // Below the striping threshold, frames copy as often as staging and need fewer round trips.
     if (direct != null || target.size() < TransferQueue.STRIPE_FROM) {
       return direct;
     }
-    int number = nextInvitation++;
-    invitations.put(number, new Region().set(target));
+    int number = nextTargetNumber++;
+    stagedTargets.put(number, new Region().set(target));
     byte[] descriptor =
         ByteBuffer.allocate(STAGED_BYTES).putLong(target.size()).putInt(number).array();
-    return new Lease(descriptor, () -> invitations.remove(number));
+    return new ExposedMemory(descriptor, () -> stagedTargets.remove(number));
   }
 
   @Override
-  public boolean push(byte[] invitation, Region source, Completion completion) {
-    ReliableChannel channel = link.reliableChannel();
-    if (channel == null || source.size() == 0) {
+  public boolean push(byte[] targetDescriptor, Region source, Completion completion) {
+    RendezvousQueues queues = usableQueues();
+    if (queues == null || source.size() == 0) {
       return false;
     }
-    ByteBuffer fields = ByteBuffer.wrap(invitation);
-    if (invitation.length == STAGED_BYTES && source.size() <= fields.getLong()) {
-      channel.pushes.start(fields.getInt(), source, completion);
+    ByteBuffer fields = ByteBuffer.wrap(targetDescriptor);
+    if (targetDescriptor.length == STAGED_BYTES && source.size() <= fields.getLong()) {
+      queues.staged().start(fields.getInt(), source, completion);
     } else {
-      RdmaTransfer.Remote remote = remote(channel, invitation, 0, source.size());
+      RdmaTransfer.Remote remote = remote(queues, targetDescriptor, 0, source.size());
       if (remote == null) {
         return false;
       }
-      channel.transfers.start(
-          new RdmaTransfer(source, remote, RdmaTransfer.Kind.PUSH, cache, completion));
+      queues
+          .transfers()
+          .start(
+              new RdmaTransfer(source, remote, RdmaTransfer.Kind.MESSAGE_PUT, cache, completion));
     }
     link.activate();
     return true;
@@ -92,35 +108,28 @@ public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
 
   @Override
   public boolean read(byte[] descriptor, long offset, Region target, Completion completion) {
-    return access(RdmaTransfer.Kind.GET, descriptor, offset, target, completion);
+    return access(RdmaTransfer.Kind.WINDOW_GET, descriptor, offset, target, completion);
   }
 
   @Override
   public boolean write(byte[] descriptor, long offset, Region source, Completion completion) {
-    return access(RdmaTransfer.Kind.PUT, descriptor, offset, source, completion);
+    return access(RdmaTransfer.Kind.WINDOW_PUT, descriptor, offset, source, completion);
   }
 
-  /** The target of a staged invitation that is still open. */
-  @Nullable Region invited(int number) {
-    return invitations.get(number);
-  }
-
-  void read(
-      ReliableChannel channel, RdmaTransfer.Remote remote, Region target, Completion completion) {
-    channel.transfers.start(
-        new RdmaTransfer(target, remote, RdmaTransfer.Kind.PULL, cache, completion));
-    link.activate();
+  /** Null unless the link has working lanes. */
+  private @Nullable RendezvousQueues usableQueues() {
+    return link.isEstablished() ? connected : null;
   }
 
   private boolean access(
       RdmaTransfer.Kind kind, byte[] descriptor, long offset, Region local, Completion completion) {
-    ReliableChannel channel = link.reliableChannel();
+    RendezvousQueues queues = usableQueues();
     RdmaTransfer.Remote remote =
-        channel == null ? null : remote(channel, descriptor, offset, local.size());
-    if (channel == null || remote == null) {
+        queues == null ? null : remote(queues, descriptor, offset, local.size());
+    if (queues == null || remote == null) {
       return false;
     }
-    channel.transfers.start(new RdmaTransfer(local, remote, kind, cache, completion));
+    queues.transfers().start(new RdmaTransfer(local, remote, kind, cache, completion));
     link.activate();
     return true;
   }
@@ -136,18 +145,18 @@ public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
     for (MemoryRegion onRail : registration.regions()) {
       descriptor.putInt(onRail.remoteKey());
     }
-    return new Lease(descriptor.array(), () -> cache.release(registration));
+    return new ExposedMemory(descriptor.array(), () -> cache.release(registration));
   }
 
   /**
    * Null unless the descriptor names registered memory that has {@code bytes} at {@code offset}.
    */
   private static RdmaTransfer.@Nullable Remote remote(
-      ReliableChannel channel, byte[] descriptor, long offset, long bytes) {
+      RendezvousQueues queues, byte[] descriptor, long offset, long bytes) {
     ByteBuffer fields = ByteBuffer.wrap(descriptor);
-    int[] keys = new int[channel.lanes.size()];
-    for (Lane lane : channel.lanes) {
-      int position = KEYS + Integer.BYTES * lane.path.pairing().peerPort();
+    int[] keys = new int[queues.lanes().size()];
+    for (Lane lane : queues.lanes()) {
+      int position = KEYS + Integer.BYTES * lane.path.gids().peerPort();
       if (position + Integer.BYTES > descriptor.length) {
         return null;
       }
@@ -158,12 +167,12 @@ public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
         : null;
   }
 
-  private static final class Lease implements Exposure {
+  private static final class ExposedMemory implements Exposure {
     private final byte[] descriptor;
     private final Runnable onClose;
     private boolean closed;
 
-    Lease(byte[] descriptor, Runnable onClose) {
+    ExposedMemory(byte[] descriptor, Runnable onClose) {
       this.descriptor = descriptor;
       this.onClose = onClose;
     }

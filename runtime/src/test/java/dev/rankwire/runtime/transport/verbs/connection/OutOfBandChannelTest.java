@@ -45,10 +45,10 @@ class OutOfBandChannelTest {
   }
 
   @Test
-  void aPeerThatGivesUpSaysWhy() {
-    new OutOfBandChannel(far).giveUp("its cable is out");
+  void aPeerThatAbortsSaysWhy() {
+    new OutOfBandChannel(far).abort("its cable is out");
     assertThatThrownBy(side::receive)
-        .isInstanceOf(OutOfBandChannel.AbandonedException.class)
+        .isInstanceOf(OutOfBandChannel.AbortedException.class)
         .hasMessage("its cable is out");
   }
 

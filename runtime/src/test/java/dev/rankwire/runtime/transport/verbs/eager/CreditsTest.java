@@ -14,7 +14,7 @@ class CreditsTest {
       int sent = 0;
       for (; sender.isAvailable(); sent++) {
         sender.spend();
-        receiver.onTaken();
+        receiver.onBufferFreed();
       }
       assertThat(sent).isEqualTo(6);
       assertThat(receiver.isOverdue()).isTrue();

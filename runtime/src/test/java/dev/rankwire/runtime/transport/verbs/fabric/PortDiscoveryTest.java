@@ -38,18 +38,18 @@ class PortDiscoveryTest {
     roce("mlx5_1");
     addresses.put(InetAddress.ofLiteral("192.0.2.9"), 120);
 
-    PortDiscovery survey = survey("");
+    PortDiscovery discover = discover("");
 
-    assertThat(survey.ports())
+    assertThat(discover.ports())
         .singleElement()
         .hasToString("mlx5_0:1 [GID 200 (RoCE v1, 192.0.2.9), GID 201 (RoCE v2, 192.0.2.9)]");
-    assertThat(survey.problems()).singleElement().asString().startsWith("mlx5_1:1 has no GID of");
+    assertThat(discover.problems()).singleElement().asString().startsWith("mlx5_1:1 has no GID of");
   }
 
   @Test
   void aPodWithNoAddressOnTheFabricBorrowsItsNodes() throws IOException {
     roce("mlx5_0");
-    assertThat(survey("").ports().getFirst().gids()).extracting(Gid::index).containsExactly(0, 3);
+    assertThat(discover("").ports().getFirst().gids()).extracting(Gid::index).containsExactly(0, 3);
   }
 
   @Test
@@ -61,7 +61,7 @@ class PortDiscoveryTest {
     write("sys/class/infiniband/mlx5_1/device/local_cpulist", "16-31,48-63");
     write("proc/self/status", "Name:\tjava\nCpus_allowed_list:\t20,50-51");
 
-    List<Port> ports = survey("").ports();
+    List<Port> ports = discover("").ports();
 
     assertThat(ports).extracting(Port::name).containsExactly("mlx5_1:1", "mlx5_0:1");
     assertThat(ports.getFirst().gids()).extracting(Gid::kind).containsExactly(Gid.Kind.INFINIBAND);
@@ -73,11 +73,11 @@ class PortDiscoveryTest {
     roce("mlx5_1");
     write("sys/class/infiniband/mlx5_0/ports/1/rate", "25 Gb/sec (1X EDR)");
     write("sys/class/infiniband/mlx5_1/ports/1/rate", "400 Gb/sec (4X NDR)");
-    assertThat(survey("").ports()).extracting(Port::name).containsExactly("mlx5_1:1");
-    assertThat(survey("").problems()).singleElement().asString().startsWith("mlx5_0:1 is far");
-    assertThat(survey("mlx5_0,mlx5_1").ports()).hasSize(2);
+    assertThat(discover("").ports()).extracting(Port::name).containsExactly("mlx5_1:1");
+    assertThat(discover("").problems()).singleElement().asString().startsWith("mlx5_0:1 is far");
+    assertThat(discover("mlx5_0,mlx5_1").ports()).hasSize(2);
     gid("mlx5_1", 3, EMPTY, "");
-    assertThat(survey("").ports()).hasSize(2);
+    assertThat(discover("").ports()).hasSize(2);
   }
 
   @Test
@@ -120,12 +120,12 @@ class PortDiscoveryTest {
   }
 
   private void assertRefused(String wanted, String message) {
-    assertThatThrownBy(survey(wanted)::requirePorts)
+    assertThatThrownBy(discover(wanted)::requirePorts)
         .isInstanceOf(TransportException.class)
         .hasMessageContaining(message);
   }
 
-  private PortDiscovery survey(String wanted) {
+  private PortDiscovery discover(String wanted) {
     return PortDiscovery.of(host(), wanted, PortDiscovery.ANY_GID);
   }
 

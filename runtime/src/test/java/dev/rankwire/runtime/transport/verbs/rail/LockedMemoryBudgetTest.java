@@ -9,11 +9,12 @@ class LockedMemoryBudgetTest {
   @ParameterizedTest
   @CsvSource({"2, 1", "8, 1", "8, 2", "8, 8", "64, 16", "65536, 32"})
   void leavesAQuarterOfTheLimitToTheDevicesQueues(long mebibytes, int rails) {
-    LockedMemoryBudget plan = LockedMemoryBudget.within(mebibytes << 20, rails);
-    long frames = (long) (plan.receiveBuffers() + plan.sendBuffers()) * FrameLayout.BUFFER_BYTES;
-    long staging = (long) plan.stagingBytes() * LockedMemoryBudget.STAGING_BUFFERS;
-    assertThat((frames + staging) * rails + plan.cacheBytes())
-        .isLessThanOrEqualTo(plan.lockLimit() * 3 / 4);
-    assertThat(plan.window()).isBetween(2, plan.receiveBuffers() / 2);
+    LockedMemoryBudget budget = LockedMemoryBudget.within(mebibytes << 20, rails);
+    long frames =
+        (long) (budget.receiveBuffers() + budget.sendBuffers()) * FrameLayout.BUFFER_BYTES;
+    long staging = (long) budget.stagingBytes() * LockedMemoryBudget.STAGING_BUFFERS;
+    assertThat((frames + staging) * rails + budget.cacheBytes())
+        .isLessThanOrEqualTo(budget.lockLimit() * 3 / 4);
+    assertThat(budget.window()).isBetween(2, budget.receiveBuffers() / 2);
   }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class GidPairTest {
+class GidSelectionTest {
   /** A rank is ports joined by "+"; a port is its device and GIDs; a pair is port.gid-port.gid. */
   @ParameterizedTest(name = "{0}")
   @CsvSource(
@@ -34,11 +34,11 @@ class GidPairTest {
           """)
   void bothEndsChooseTheSamePairs(String title, String lower, String higher, String expected) {
     List<String> byLower =
-        GidPair.choose(ports(lower), ports(higher), true).stream()
+        GidSelection.choose(ports(lower), ports(higher), true).stream()
             .map(p -> describe(p.ownPort(), p.ownGid(), p.peerPort(), p.peerGid()))
             .toList();
     List<String> byHigher =
-        GidPair.choose(ports(higher), ports(lower), false).stream()
+        GidSelection.choose(ports(higher), ports(lower), false).stream()
             .map(p -> describe(p.peerPort(), p.peerGid(), p.ownPort(), p.ownGid()))
             .toList();
     assertThat(String.join(" ", byLower)).as(title).isEqualTo(expected);
@@ -50,7 +50,7 @@ class GidPairTest {
   }
 
   private static List<Port> ports(String text) {
-    return Stream.of(text.split(" \\+ ", -1)).map(GidPairTest::port).toList();
+    return Stream.of(text.split(" \\+ ", -1)).map(GidSelectionTest::port).toList();
   }
 
   private static Port port(String text) {
