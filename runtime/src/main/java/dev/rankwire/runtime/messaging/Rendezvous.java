@@ -64,11 +64,11 @@ final class Rendezvous {
     BulkTransfer bulk = receive.wanted > peer.eagerLimit ? peer.link.bulk() : null;
     if (bulk != null) {
       if (descriptor.length > 0
-          && bulk.pull(descriptor, receive.data, readCompletion(peer, receive))) {
+          && bulk.get(descriptor, receive.data, readCompletion(peer, receive))) {
         receive.inBulk = true;
         return;
       }
-      receive.exposure = bulk.invite(receive.data);
+      receive.exposure = bulk.exposeTarget(receive.data);
     }
     sendProtocol.control(
         peer, Frames.CTS, sendId, receive.id, receive.wanted, descriptorOf(receive));
@@ -90,7 +90,7 @@ final class Rendezvous {
     send.moved = 0;
     send.data.slice(0, wanted);
     BulkTransfer bulk = descriptor.length > 0 ? peer.link.bulk() : null;
-    if (bulk != null && bulk.push(descriptor, send.data, writeCompletion(peer, send))) {
+    if (bulk != null && bulk.put(descriptor, send.data, writeCompletion(peer, send))) {
       send.inBulk = true;
     } else {
       sendProtocol.stream(peer, send);

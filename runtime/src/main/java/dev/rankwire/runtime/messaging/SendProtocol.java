@@ -181,7 +181,7 @@ public final class SendProtocol {
         return true;
       }
       BulkTransfer bulk = peer.link.bulk();
-      send.exposure = bulk != null && size > peer.eagerLimit ? bulk.offer(send.data) : null;
+      send.exposure = bulk != null && size > peer.eagerLimit ? bulk.exposeSource(send.data) : null;
     }
     long header = Frames.header(Frames.RTS, send.id, send.context, send.data);
     if (!trySend(

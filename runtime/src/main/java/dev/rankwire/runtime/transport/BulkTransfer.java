@@ -33,7 +33,7 @@ public interface BulkTransfer {
   }
 
   /** Lets the peer read {@code source}, or declines with null. */
-  default @Nullable Exposure offer(Region source) {
+  default @Nullable Exposure exposeSource(Region source) {
     return null;
   }
 
@@ -41,12 +41,12 @@ public interface BulkTransfer {
    * Starts to fill all of {@code target} from the start of the peer's exposed source, or declines
    * with false. The caller may reuse the descriptor's array on return, here and after a put.
    */
-  default boolean pull(byte[] descriptor, Region target, Completion completion) {
+  default boolean get(byte[] descriptor, Region target, Completion completion) {
     return false;
   }
 
   /** Lets the peer write {@code target}, or declines with null. */
-  default @Nullable Exposure invite(Region target) {
+  default @Nullable Exposure exposeTarget(Region target) {
     return null;
   }
 
@@ -54,7 +54,7 @@ public interface BulkTransfer {
    * Starts to write all of {@code source} to the peer's exposed target, or declines with false. A
    * frame sent after the completion arrives after the data.
    */
-  default boolean push(byte[] descriptor, Region source, Completion completion) {
+  default boolean put(byte[] descriptor, Region source, Completion completion) {
     return false;
   }
 }

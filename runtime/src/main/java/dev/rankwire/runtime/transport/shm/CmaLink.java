@@ -74,7 +74,7 @@ final class CmaLink implements BulkTransfer {
   }
 
   @Override
-  public @Nullable Exposure offer(Region source) {
+  public @Nullable Exposure exposeSource(Region source) {
     if (source.size() < transfers.minBytes() || source.address() == 0) {
       return null;
     }
@@ -86,7 +86,7 @@ final class CmaLink implements BulkTransfer {
   }
 
   @Override
-  public boolean pull(byte[] descriptor, Region target, Completion completion) {
+  public boolean get(byte[] descriptor, Region target, Completion completion) {
     if (refused || descriptor.length != Long.BYTES || !isWorthReading(target)) {
       return false;
     }

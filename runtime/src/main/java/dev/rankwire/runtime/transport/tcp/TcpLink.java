@@ -110,12 +110,12 @@ final class TcpLink implements Link, BulkTransfer {
   }
 
   @Override
-  public Exposure invite(Region target) {
+  public Exposure exposeTarget(Region target) {
     return targets.open(target);
   }
 
   @Override
-  public boolean push(byte[] descriptor, Region source, Completion completion) {
+  public boolean put(byte[] descriptor, Region source, Completion completion) {
     if (channel == null) {
       return false;
     }

@@ -41,14 +41,14 @@ class CmaTransfersTest {
 
   private Exposure offer() {
     toReceiver.cooperateAt(copy);
-    return toReceiver.offer(Region.of(source));
+    return toReceiver.exposeSource(Region.of(source));
   }
 
   private void pullWhole(Exposure offer) {
     AtomicInteger completions = new AtomicInteger();
     target.fill((byte) 0);
     CmaLink link = new CmaLink(PID, receiver);
-    assertThat(link.pull(offer.descriptor(), Region.of(target), completions::incrementAndGet))
+    assertThat(link.get(offer.descriptor(), Region.of(target), completions::incrementAndGet))
         .isTrue();
     assertThat(target.mismatch(source)).isEqualTo(-1);
     assertThat(receiver.completeOne()).isTrue();
@@ -117,8 +117,8 @@ class CmaTransfersTest {
   void aSinkReadsOnlyLongMessagesItself() {
     CountingSink sink = new CountingSink();
     CmaLink link = new CmaLink(PID, receiver);
-    assertThat(link.pull(offer().descriptor(), sink.of(64 * 1024), () -> {})).isFalse();
-    assertThat(link.pull(offer().descriptor(), sink.of(BYTES), () -> {})).isTrue();
+    assertThat(link.get(offer().descriptor(), sink.of(64 * 1024), () -> {})).isFalse();
+    assertThat(link.get(offer().descriptor(), sink.of(BYTES), () -> {})).isTrue();
     assertThat(sink.taken).isEqualTo(BYTES);
   }
 
@@ -126,13 +126,13 @@ class CmaTransfersTest {
   void aSinkLearnsHowFarARefusedReadCame() {
     long half = 1 << 20;
     MemorySegment torn = arena.allocate(2 * half, half);
-    Exposure offer = toReceiver.offer(Region.of(torn));
+    Exposure offer = toReceiver.exposeSource(Region.of(torn));
     CountingSink sink = new CountingSink();
     CFunction protect = new CFunction("mprotect");
     assertThat(protect.call(torn.address() + half, half, PROT_NONE, 0)).isZero();
     try {
       CmaLink link = new CmaLink(PID, receiver);
-      assertThat(link.pull(offer.descriptor(), sink.of(2 * half), () -> {})).isFalse();
+      assertThat(link.get(offer.descriptor(), sink.of(2 * half), () -> {})).isFalse();
     } finally {
       protect.call(torn.address() + half, half, PROT_READ_WRITE, 0);
     }

@@ -70,12 +70,9 @@ class BulkTransferTest {
       int from = number % 2;
       targets.add(new byte[SIZE + number]);
       BulkTransfer.Exposure invitation =
-          ranks.link(1 - from, from).bulk().invite(Region.of(targets.getLast()));
+          ranks.link(1 - from, from).bulk().exposeTarget(Region.of(targets.getLast()));
       Region source = Region.of(Ranks.pattern(number, SIZE + number));
-      ranks
-          .link(from, 1 - from)
-          .bulk()
-          .push(invitation.descriptor(), source, done::incrementAndGet);
+      ranks.link(from, 1 - from).bulk().put(invitation.descriptor(), source, done::incrementAndGet);
     }
     ranks.until(() -> done.get() == targets.size());
     for (int number = 0; number < targets.size(); number++) {

@@ -92,7 +92,7 @@ class FramePathsTest {
       }
       assertThat(ranks.get(0).count(Counter.VERBS_CONNECTIONS)).isEqualTo(1);
       assertThat(ranks.get(0).count(Counter.VERBS_DATAGRAM_PEERS)).isEqualTo(2);
-      assertThat(ranks.link(3, 0).bulk().invite(Region.of(new byte[1 << 20]))).isNull();
+      assertThat(ranks.link(3, 0).bulk().exposeTarget(Region.of(new byte[1 << 20]))).isNull();
     }
   }
 }

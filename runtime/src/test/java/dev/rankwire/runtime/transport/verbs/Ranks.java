@@ -153,16 +153,16 @@ final class Ranks implements AutoCloseable {
     AtomicBoolean done = new AtomicBoolean();
     BulkTransfer sender = link(0, 1).bulk();
     BulkTransfer receiver = link(1, 0).bulk();
-    try (BulkTransfer.Exposure offer = sender.offer(Region.of(source))) {
+    try (BulkTransfer.Exposure offer = sender.exposeSource(Region.of(source))) {
       if (offer != null) {
-        assertThat(receiver.pull(offer.descriptor(), Region.of(target), () -> done.set(true)))
+        assertThat(receiver.get(offer.descriptor(), Region.of(target), () -> done.set(true)))
             .isTrue();
         until(done::get);
         return Way.READ;
       }
     }
-    try (BulkTransfer.Exposure invitation = receiver.invite(Region.of(target))) {
-      assertThat(sender.push(invitation.descriptor(), Region.of(source), () -> done.set(true)))
+    try (BulkTransfer.Exposure invitation = receiver.exposeTarget(Region.of(target))) {
+      assertThat(sender.put(invitation.descriptor(), Region.of(source), () -> done.set(true)))
           .isTrue();
       until(done::get);
       return Way.PUSH;

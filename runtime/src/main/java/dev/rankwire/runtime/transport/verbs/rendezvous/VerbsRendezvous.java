@@ -52,17 +52,17 @@ public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
   }
 
   @Override
-  public @Nullable Exposure offer(Region source) {
+  public @Nullable Exposure exposeSource(Region source) {
     return link.mayUseRdma() ? register(source, false) : null;
   }
 
   @Override
-  public boolean pull(byte[] sourceDescriptor, Region target, Completion completion) {
+  public boolean get(byte[] sourceDescriptor, Region target, Completion completion) {
     return access(RdmaTransfer.Kind.MESSAGE_GET, sourceDescriptor, 0, target, completion);
   }
 
   @Override
-  public @Nullable Exposure invite(Region target) {
+  public @Nullable Exposure exposeTarget(Region target) {
     if (!link.mayUseRdma()) {
       return null;
     }
@@ -79,7 +79,7 @@ public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
   }
 
   @Override
-  public boolean push(byte[] targetDescriptor, Region source, Completion completion) {
+  public boolean put(byte[] targetDescriptor, Region source, Completion completion) {
     RendezvousQueues queues = usableQueues();
     if (queues == null || source.size() == 0) {
       return false;
