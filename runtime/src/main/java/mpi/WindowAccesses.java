@@ -39,8 +39,8 @@ final class WindowAccesses {
       @Nullable Op op,
       @Nullable RmaRequest request) {
     Progress progress = comm.enter();
-    try {
-      RmaOperation access = admit(rank);
+    try (RmaOperation access = window.begin()) {
+      admit(rank);
       TypeMap map = Datatype.committed(targetType);
       long targetBytes = map.packedSize(targetCount);
       if (kind == RmaOperation.Kind.GET) {
@@ -57,7 +57,7 @@ final class WindowAccesses {
         checkAlike(Datatype.committed(type), map);
       }
       access.takeOrder(map.dependsOnByteOrder() || Datatype.committed(type).dependsOnByteOrder());
-      start(rank, displacement, targetCount, map, request);
+      start(access, rank, displacement, targetCount, map, request);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -79,8 +79,8 @@ final class WindowAccesses {
       Op op,
       @Nullable RmaRequest request) {
     Progress progress = comm.enter();
-    try {
-      RmaOperation access = admit(rank);
+    try (RmaOperation access = window.begin()) {
+      admit(rank);
       TypeMap map = Datatype.committed(targetType);
       long bytes = map.packedSize(targetCount);
       checkFits(bytes, Buffers.target(access.result, result, resultCount, resultType).size());
@@ -92,7 +92,7 @@ final class WindowAccesses {
       }
       access.describe(sends ? RmaOperation.Kind.GET_ACCUMULATE : RmaOperation.Kind.FETCH, bytes);
       access.takeOrder(map.dependsOnByteOrder());
-      start(rank, displacement, targetCount, map, request);
+      start(access, rank, displacement, targetCount, map, request);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -103,8 +103,8 @@ final class WindowAccesses {
   void compareAndSwap(
       Object origin, Object compare, Object result, Datatype type, int rank, long displacement) {
     Progress progress = comm.enter();
-    try {
-      RmaOperation access = admit(rank);
+    try (RmaOperation access = window.begin()) {
+      admit(rank);
       TypeMap map = Datatype.committed(type);
       access.combineBy(Operator.REPLACE, comparable(type, map));
       Buffers.source(access.origin, origin, 1, type);
@@ -115,7 +115,7 @@ final class WindowAccesses {
       access.describe(RmaOperation.Kind.COMPARE_AND_SWAP, map.size());
       access.takeOrder(map.dependsOnByteOrder());
       access.addOrder(comparedOrder);
-      start(rank, displacement, 1, map, null);
+      start(access, rank, displacement, 1, map, null);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -123,20 +123,24 @@ final class WindowAccesses {
     }
   }
 
-  private RmaOperation admit(int rank) {
+  private void admit(int rank) {
     if (rank != MPI.PROC_NULL) {
       Comm.checkRank(ErrorClass.RANK, rank, window.size());
       window.admit(rank);
     }
-    return window.access();
   }
 
   private void start(
-      int rank, long displacement, long count, TypeMap map, @Nullable RmaRequest request) {
+      RmaOperation access,
+      int rank,
+      long displacement,
+      long count,
+      TypeMap map,
+      @Nullable RmaRequest request) {
     if (rank == MPI.PROC_NULL) {
       window.skip(request);
     } else {
-      window.start(rank, displacement, count, map, request);
+      window.start(access, rank, displacement, count, map, request);
     }
   }
 

@@ -1,9 +1,10 @@
 package dev.rankwire.runtime.checkpoint;
 
+import dev.rankwire.runtime.collective.schedule.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.io.FileGroup;
 import dev.rankwire.runtime.io.Folders;
+import dev.rankwire.runtime.membership.CheckedSteps;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.progress.Progress;
@@ -11,8 +12,7 @@ import dev.rankwire.runtime.rank.Rank;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +31,9 @@ public final class Checkpoints {
   private static final int ID = 1;
 
   private final Rank rank;
-  private final FileGroup team;
+  private final int self;
+  private final int ranks;
+  private final CheckedSteps steps;
   private final AttemptFence claim;
   private final CommittedCheckpoints shelf;
   private long saves;
@@ -43,21 +45,25 @@ public final class Checkpoints {
    */
   public Checkpoints(Rank rank, Membership members, @Nullable Path folder, long startedNanos) {
     this.rank = rank;
-    team = new FileGroup(members, rank.progress());
+    self = members.communicator().rank();
+    ranks = members.localSize();
+    steps = new CheckedSteps(members, this::runExchange, CheckedSteps.OwnFailure.UNCHANGED);
     long[] taken =
-        share(
-            2,
-            mine -> {
-              Path given = absolute(folder);
-              if (team.rank() == 0) {
-                AttemptFence first = AttemptFence.take(given, rank.initStartNanos(), startedNanos);
-                mine[0] = first.started();
-                mine[1] = first.token();
-              }
-            })[0];
+        steps
+            .allgather(
+                2,
+                mine -> {
+                  Path given = absolute(folder);
+                  if (self == 0) {
+                    AttemptFence first =
+                        AttemptFence.take(given, rank.initStartNanos(), startedNanos);
+                    mine[0] = first.started();
+                    mine[1] = first.token();
+                  }
+                })[0];
     claim = new AttemptFence(absolute(folder), taken[0], taken[1]);
     shelf = new CommittedCheckpoints(claim);
-    together(this::checkShared);
+    steps.onEveryRank(this::checkShared);
     tidy(claim::sweep);
   }
 
@@ -68,14 +74,14 @@ public final class Checkpoints {
     long[] number = {CommittedCheckpoints.NONE};
     try {
       long id =
-          onFirst(
+          steps.onRankZero(
               () -> {
                 claim.whileHeld(() -> Folders.create(draft));
                 return AttemptFence.random();
               });
-      together(() -> claim.whileHeld(() -> write(draft, id, contents)));
+      steps.onEveryRank(() -> claim.whileHeld(() -> write(draft, id, contents)));
       number[0] =
-          onFirst(
+          steps.onRankZero(
               () -> {
                 claim.whileHeld(() -> number[0] = shelf.commit(draft));
                 return number[0];
@@ -102,8 +108,9 @@ public final class Checkpoints {
       Path checkpoint = shelf.pathOf(number);
       CheckpointHeader header = verify(number, () -> readSound(checkpoint));
       if (header != null) {
-        together(() -> contents.checkFits(header, CheckpointFile.pathOf(checkpoint, team.rank())));
-        together(() -> contents.access(buffers -> load(checkpoint, header, buffers)));
+        steps.onEveryRank(
+            () -> contents.checkFits(header, CheckpointFile.pathOf(checkpoint, self)));
+        steps.onEveryRank(() -> contents.access(buffers -> load(checkpoint, header, buffers)));
         return true;
       }
     }
@@ -114,18 +121,18 @@ public final class Checkpoints {
   }
 
   private long newestBelow(long bound) {
-    return onFirst(() -> shelf.newestBelow(bound));
+    return steps.onRankZero(() -> shelf.newestBelow(bound));
   }
 
   /** What other attempts saved is read first, since only a sound checkpoint may be deleted. */
   private void prune() {
-    for (long number = onFirst(shelf::unexamined);
+    for (long number = steps.onRankZero(shelf::unexamined);
         number != CommittedCheckpoints.NONE;
-        number = onFirst(shelf::unexamined)) {
+        number = steps.onRankZero(shelf::unexamined)) {
       Path checkpoint = shelf.pathOf(number);
       CheckpointHeader _ = verify(number, () -> readForPruning(checkpoint));
     }
-    together(() -> tidy(() -> shelf.prune(this::warn)));
+    steps.onEveryRank(() -> tidy(() -> shelf.prune(this::warn)));
   }
 
   /** The new checkpoint is committed, so an old one that cannot be read does not fail the save. */
@@ -138,8 +145,8 @@ public final class Checkpoints {
   }
 
   private void write(Path draft, long id, RegisteredBuffers contents) {
-    try (CheckpointFile part = CheckpointFile.create(draft, team.rank())) {
-      contents.access(buffers -> part.write(id, team.size(), team.rank(), buffers));
+    try (CheckpointFile part = CheckpointFile.create(draft, self)) {
+      contents.access(buffers -> part.write(id, ranks, self, buffers));
     }
   }
 
@@ -152,7 +159,7 @@ public final class Checkpoints {
     CheckpointHeader[] header = new CheckpointHeader[1];
     String[] damage = {"belongs to another checkpoint than rank 0's"};
     long[][] byRank =
-        share(
+        steps.allgather(
             2,
             mine -> {
               try {
@@ -165,7 +172,7 @@ public final class Checkpoints {
             });
     for (int member = 0; member < byRank.length; member++) {
       if (byRank[member][SOUND] == 0 || byRank[member][ID] != byRank[0][ID]) {
-        if (member == team.rank()) {
+        if (member == self) {
           warn(
               "skipped a checkpoint: '"
                   + CheckpointFile.pathOf(checkpoint, member)
@@ -181,14 +188,14 @@ public final class Checkpoints {
   }
 
   private CheckpointHeader readSound(Path checkpoint) throws DamagedCheckpointException {
-    try (CheckpointFile part = CheckpointFile.open(checkpoint, team.rank())) {
+    try (CheckpointFile part = CheckpointFile.open(checkpoint, self)) {
       CheckpointHeader header = part.readHeader();
-      if (header.ranks() != team.size() && team.rank() == 0 && header.rank() == 0) {
+      if (header.ranks() != ranks && self == 0 && header.rank() == 0) {
         throw new MpiFailure(
             ErrorClass.NOT_SAME,
             "'%s' was saved by %d ranks, and cannot be restored by %d. Run with %d, or start afresh in another folder."
-                .formatted(checkpoint, header.ranks(), team.size(), header.ranks()));
-      } else if (header.ranks() != team.size() || header.rank() != team.rank()) {
+                .formatted(checkpoint, header.ranks(), ranks, header.ranks()));
+      } else if (header.ranks() != ranks || header.rank() != self) {
         throw new DamagedCheckpointException(
             "is that of rank " + header.rank() + " of " + header.ranks());
       }
@@ -198,13 +205,13 @@ public final class Checkpoints {
   }
 
   private void load(Path checkpoint, CheckpointHeader header, Map<String, Region> buffers) {
-    try (CheckpointFile part = CheckpointFile.open(checkpoint, team.rank())) {
+    try (CheckpointFile part = CheckpointFile.open(checkpoint, self)) {
       part.readData(header, buffers);
     } catch (DamagedCheckpointException e) {
       throw new MpiFailure(
           ErrorClass.IO,
           "'%s' changed while it was being restored, and now %s"
-              .formatted(CheckpointFile.pathOf(checkpoint, team.rank()), e.getMessage()),
+              .formatted(CheckpointFile.pathOf(checkpoint, self), e.getMessage()),
           e);
     }
   }
@@ -221,7 +228,7 @@ public final class Checkpoints {
   /** Rank 0's clearing up. What it leaves behind wastes space but harms nothing. */
   private void tidy(Runnable work) {
     try {
-      if (team.rank() == 0) {
+      if (self == 0) {
         work.run();
       }
     } catch (MpiFailure e) {
@@ -235,30 +242,18 @@ public final class Checkpoints {
     rank.bootstrap().reportWarning(message);
   }
 
-  private void together(Runnable work) {
-    long[][] _ = share(0, _ -> work.run());
-  }
-
-  private long onFirst(LongSupplier work) {
-    return share(1, mine -> mine[0] = team.rank() == 0 ? work.getAsLong() : 0)[0][0];
-  }
-
-  /** As {@link FileGroup#share}, but the work is done before the lock is taken. */
-  private long[][] share(int numbers, Consumer<long[]> work) {
-    long[] mine = new long[numbers];
-    Consumer<long[]> outcome = sent -> System.arraycopy(mine, 0, sent, 0, numbers);
-    try {
-      work.accept(mine);
-    } catch (MpiFailure e) {
-      outcome =
-          _ -> {
-            throw e;
-          };
-    }
+  /** Only the exchanges take the progress lock, so other threads go on while the disk works. */
+  private void runExchange(Supplier<Schedule> collective) {
     Progress progress = rank.progress();
     progress.enter();
     try {
-      return team.share(numbers, outcome);
+      Schedule exchange = collective.get().start();
+      progress.await(exchange);
+      MpiFailure failure = exchange.failure();
+      exchange.release();
+      if (failure != null) {
+        throw failure;
+      }
     } finally {
       progress.exit();
     }

@@ -24,23 +24,24 @@ final class CollectiveOpen {
 
   OpenFile open(Supplier<Map<String, String>> info) {
     long[][] all =
-        team.share(
-            4,
-            mine -> {
-              mode.check();
-              mine[0] = mode.bits();
-              mine[1] = Hints.defaults(team.size()).with(info.get(), team.size()).fingerprint();
-              // Names the shared pointer's side file, apart from that of any other job.
-              mine[2] = team.rank() == 0 ? new SecureRandom().nextLong() : 0;
-              mine[3] = info.get().getOrDefault(OpenFile.POINTER_FOLDER, "").hashCode();
-            });
+        team.steps()
+            .allgather(
+                4,
+                mine -> {
+                  mode.check();
+                  mine[0] = mode.bits();
+                  mine[1] = Hints.defaults(team.size()).with(info.get(), team.size()).fingerprint();
+                  // Names the shared pointer's side file, apart from that of any other job.
+                  mine[2] = team.rank() == 0 ? new SecureRandom().nextLong() : 0;
+                  mine[3] = info.get().getOrDefault(OpenFile.POINTER_FOLDER, "").hashCode();
+                });
     FileCall.checkSame(all, 0, "the access mode");
     FileCall.checkSame(all, 1, "their hints");
     // With a side file each, the ranks would write over each other at the shared pointer.
     FileCall.checkSame(all, 3, "the hint " + OpenFile.POINTER_FOLDER);
     try {
-      long size = team.onFirst(this::openFirst);
-      team.together(this::openOthers);
+      long size = team.steps().onRankZero(this::openFirst);
+      team.steps().onEveryRank(this::openOthers);
       return new OpenFile(
           team, path, mode, Objects.requireNonNull(file), info.get(), all[0][2], size);
     } catch (MpiFailure e) {

@@ -104,7 +104,7 @@ public final class OpenFile {
 
   /** Collective. */
   public void sync() {
-    team.together(file::sync);
+    team.steps().onEveryRank(file::sync);
   }
 
   public boolean isAtomic() {
@@ -113,7 +113,8 @@ public final class OpenFile {
 
   /** Collective. */
   public void setAtomic(boolean wanted) {
-    FileCall.checkSame(team.share(1, mine -> mine[0] = wanted ? 1 : 0), 0, "the atomicity");
+    FileCall.checkSame(
+        team.steps().allgather(1, mine -> mine[0] = wanted ? 1 : 0), 0, "the atomicity");
     atomic = wanted;
   }
 
@@ -128,7 +129,8 @@ public final class OpenFile {
   /** Collective. */
   public void setInfo(Supplier<Map<String, String>> info) {
     long[][] all =
-        team.share(1, mine -> mine[0] = hints.with(info.get(), team.size()).fingerprint());
+        team.steps()
+            .allgather(1, mine -> mine[0] = hints.with(info.get(), team.size()).fingerprint());
     FileCall.checkSame(all, 0, "their hints");
     hints = hints.with(info.get(), team.size());
   }
@@ -137,18 +139,19 @@ public final class OpenFile {
   public void setView(Supplier<ViewMap> wanted, Supplier<Map<String, String>> info) {
     ViewMap[] made = {view};
     long[][] all =
-        team.share(
-            2,
-            mine -> {
-              made[0] = wanted.get();
-              if (mode.isWritable() && !made[0].isAscending()) {
-                throw new MpiFailure(
-                    ErrorClass.TYPE,
-                    "in a file opened for writing, a filetype's displacements must increase without overlap, also from one repetition to the next");
-              }
-              mine[0] = made[0].fingerprint();
-              mine[1] = hints.with(info.get(), team.size()).fingerprint();
-            });
+        team.steps()
+            .allgather(
+                2,
+                mine -> {
+                  made[0] = wanted.get();
+                  if (mode.isWritable() && !made[0].isAscending()) {
+                    throw new MpiFailure(
+                        ErrorClass.TYPE,
+                        "in a file opened for writing, a filetype's displacements must increase without overlap, also from one repetition to the next");
+                  }
+                  mine[0] = made[0].fingerprint();
+                  mine[1] = hints.with(info.get(), team.size()).fingerprint();
+                });
     FileCall.checkSame(all, 0, "the representation or the size of the etype");
     FileCall.checkSame(all, 1, "their hints");
     hints = hints.with(info.get(), team.size());
@@ -177,23 +180,24 @@ public final class OpenFile {
 
   /** Collective: the shared pointer once every rank has made its earlier calls. */
   public long settledSharedPointer() {
-    return furthest(team.share(1, mine -> mine[0] = shared.lastSeen()));
+    return furthest(team.steps().allgather(1, mine -> mine[0] = shared.lastSeen()));
   }
 
   /** Collective. */
   public void seekShared(long offset, Supplier<Whence> origin) {
     long[][] all =
-        team.share(
-            3,
-            mine -> {
-              mode.checkSeekable();
-              mine[0] = shared.lastSeen();
-              mine[1] = offset;
-              mine[2] = origin.get().name().hashCode();
-            });
+        team.steps()
+            .allgather(
+                3,
+                mine -> {
+                  mode.checkSeekable();
+                  mine[0] = shared.lastSeen();
+                  mine[1] = offset;
+                  mine[2] = origin.get().name().hashCode();
+                });
     FileCall.checkSame(all, 1, "the offset");
     FileCall.checkSame(all, 2, "what the offset counts from");
-    shared.set(team.onFirst(() -> target(offset, origin.get(), furthest(all))));
+    shared.set(team.steps().onRankZero(() -> target(offset, origin.get(), furthest(all))));
   }
 
   public FilePosition at(long offset) {
@@ -247,12 +251,13 @@ public final class OpenFile {
   /** Collective: at the shared pointer, in the order of the ranks. It waits for all to arrive. */
   public FileCall startOrdered(Supplier<MemoryItems> arguments) {
     long[][] all =
-        team.share(
-            2,
-            mine -> {
-              mine[0] = shared.lastSeen();
-              mine[1] = etypesOf(arguments.get());
-            });
+        team.steps()
+            .allgather(
+                2,
+                mine -> {
+                  mine[0] = shared.lastSeen();
+                  mine[1] = etypesOf(arguments.get());
+                });
     long first = furthest(all);
     long offset = first + Arrays.stream(all, 0, team.rank()).mapToLong(one -> one[1]).sum();
     shared.set(first + Arrays.stream(all).mapToLong(one -> one[1]).sum());
@@ -283,22 +288,24 @@ public final class OpenFile {
 
   private void changeSize(long bytes, LongConsumer change) {
     long[][] all =
-        team.share(
-            1,
-            mine -> {
-              mode.checkAllows(true);
-              mode.checkSeekable();
-              if (bytes < 0) {
-                throw new MpiFailure(ErrorClass.ARG, "the size " + bytes + " is negative");
-              }
-              mine[0] = bytes;
-            });
+        team.steps()
+            .allgather(
+                1,
+                mine -> {
+                  mode.checkAllows(true);
+                  mode.checkSeekable();
+                  if (bytes < 0) {
+                    throw new MpiFailure(ErrorClass.ARG, "the size " + bytes + " is negative");
+                  }
+                  mine[0] = bytes;
+                });
     FileCall.checkSame(all, 0, "the size");
-    team.together(
-        () -> {
-          if (team.rank() == 0) {
-            change.accept(bytes);
-          }
-        });
+    team.steps()
+        .onEveryRank(
+            () -> {
+              if (team.rank() == 0) {
+                change.accept(bytes);
+              }
+            });
   }
 }

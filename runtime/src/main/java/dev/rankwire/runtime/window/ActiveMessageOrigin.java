@@ -26,12 +26,10 @@ final class ActiveMessageOrigin {
     this.members = members;
   }
 
-  void start(RmaOperation given, TypeMap type, Target target, @Nullable RmaRequest request) {
-    RmaOperation access = given;
+  void start(RmaOperation access, TypeMap type, Target target, @Nullable RmaRequest request) {
+
     for (long done = 0; done < access.bytes; ) {
-      if (target.filling == null && active.size() == MAX_BATCHES && access == given) {
-        access = given.copy();
-      }
+
       Batch batch = batchFor(target);
       done += batch.add(access, type, done, request);
       if (!batch.hasRoom()) {

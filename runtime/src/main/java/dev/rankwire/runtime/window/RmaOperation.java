@@ -7,9 +7,14 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
+import org.jspecify.annotations.Nullable;
 
-/** One put, get or atomic update, with its arguments checked. It is mutable, to be reused. */
-public final class RmaOperation {
+/**
+ * One put, get or atomic update, with its arguments checked. It belongs to the call that took it
+ * from {@link Window#begin} until that call closes it, even while the call waits and lets other
+ * threads in. Then it is reused.
+ */
+public final class RmaOperation implements AutoCloseable {
   /** What is done to the target's bytes. All but the first two are atomic for each element. */
   public enum Kind {
     PUT(true, false),
@@ -55,7 +60,33 @@ public final class RmaOperation {
   long low;
   long high;
 
+  private boolean taken;
+
+  /** The one to use while this is taken. There are as many as calls have ever overlapped. */
+  private @Nullable RmaOperation next;
+
   RmaOperation() {}
+
+  /** Takes the first operation of this chain that no call has. */
+  RmaOperation take() {
+    RmaOperation free = this;
+    while (free.taken) {
+      if (free.next == null) {
+        free.next = new RmaOperation();
+      }
+      free = free.next;
+    }
+    free.taken = true;
+    return free;
+  }
+
+  /** Drops the references to the program's buffers, and frees the operation for reuse. */
+  @Override
+  public void close() {
+    origin.clear();
+    result.clear();
+    taken = false;
+  }
 
   /** Says what to do with so many packed bytes. */
   public void describe(Kind what, long packedBytes) {
@@ -111,21 +142,6 @@ public final class RmaOperation {
     } catch (ArithmeticException e) {
       throw new MpiFailure(ErrorClass.RMA_RANGE, "the access reaches beyond 2^63 bytes", e);
     }
-  }
-
-  /** For a caller that is about to wait, while another thread may reuse this one. */
-  RmaOperation copy() {
-    RmaOperation copy = new RmaOperation();
-    copy.origin.set(origin);
-    copy.result.set(result);
-    copy.describe(kind, bytes);
-    copy.combineBy(operator, operand);
-    copy.order = order;
-    copy.expected = expected;
-    copy.offset = offset;
-    copy.low = low;
-    copy.high = high;
-    return copy;
   }
 
   static MpiFailure misordered(int member) {

@@ -25,7 +25,7 @@ public final class Window {
   private final ActiveMessages traffic;
   private final Epochs epochs;
   private final LocalRma updater;
-  private final RmaOperation access = new RmaOperation();
+  private final RmaOperation operations = new RmaOperation();
   private final Region view = new Region();
   private final Runnable detachAll;
   private final long[] accessCounts = new long[RmaPath.values().length];
@@ -118,9 +118,9 @@ public final class Window {
     epochs.admit(targets[member]);
   }
 
-  /** What to fill in after {@link #admit} and before {@link #start}, with no wait in between. */
-  public RmaOperation access() {
-    return access;
+  /** An operation for the caller alone to fill in, {@link #start} and close. */
+  public RmaOperation begin() {
+    return operations.take();
   }
 
   /** Up to 8 bytes in the form that {@link RmaOperation#expect} takes. */
@@ -133,28 +133,31 @@ public final class Window {
     }
   }
 
-  /** Starts the {@link #access} on {@code count} items of a member's part. */
+  /** Starts an operation on {@code count} items of a member's part. */
   public void start(
-      int member, long displacement, long count, TypeMap type, @Nullable RmaRequest request) {
+      RmaOperation access,
+      int member,
+      long displacement,
+      long count,
+      TypeMap type,
+      @Nullable RmaRequest request) {
     Target target = targets[member];
-    long bytes = access.bytes;
-    if (bytes > 0) {
+    if (access.bytes > 0) {
       access.locate(displacement, target.unit, count, type);
-      checkBounds(target);
-      checkOrder(member, target.order);
+      checkBounds(access, target);
+      checkOrder(access, member, target.order);
       WindowGroup.raise(members.failureOf(member));
-      RmaPath route = routeHolding(target, count, type, request);
+      RmaPath route = routeHolding(access, target, count, type, request);
       accessCounts[route.ordinal()]++;
-      byteCounts[route.ordinal()] += bytes;
+      byteCounts[route.ordinal()] += access.bytes;
       epochs.noteAccess();
     }
     skip(request);
   }
 
-  /** Lets go of the {@link #access}, which moves nothing more. */
+  /** Ends the call that starts an operation, which for {@code PROC_NULL} is all there is to do. */
   public void skip(@Nullable RmaRequest request) {
-    access.origin.clear();
-    access.result.clear();
+
     if (request != null) {
       request.finishPiece(null);
     }
@@ -176,7 +179,7 @@ public final class Window {
     parts.close();
   }
 
-  private void checkBounds(Target target) {
+  private void checkBounds(RmaOperation access, Target target) {
     if (parts.flavor != Flavor.DYNAMIC && (access.low < 0 || access.high > target.bytes)) {
       throw new MpiFailure(
           ErrorClass.RMA_RANGE,
@@ -185,7 +188,7 @@ public final class Window {
     }
   }
 
-  private void checkOrder(int member, ValueOrder theirs) {
+  private static void checkOrder(RmaOperation access, int member, ValueOrder theirs) {
     if (access.order.conflictsWith(theirs)) {
       throw RmaOperation.misordered(member);
     }
@@ -193,22 +196,23 @@ public final class Window {
 
   /** A route that needs a buffer after this call takes a hold of its own. */
   private RmaPath routeHolding(
-      Target target, long count, TypeMap type, @Nullable RmaRequest request) {
+      RmaOperation access, Target target, long count, TypeMap type, @Nullable RmaRequest request) {
     Scope origin = ArenaHolds.acquire(access.kind.sends ? access.origin.scope() : null);
     Scope result = null;
     try {
       result = ArenaHolds.acquire(access.kind.fetches ? access.result.scope() : null);
-      return route(target, count, type, request);
+      return route(access, target, count, type, request);
     } finally {
       ArenaHolds.release(result);
       ArenaHolds.release(origin);
     }
   }
 
-  private RmaPath route(Target target, long count, TypeMap type, @Nullable RmaRequest request) {
+  private RmaPath route(
+      RmaOperation access, Target target, long count, TypeMap type, @Nullable RmaRequest request) {
     ControlBlock control = target.control;
     if (control != null) {
-      updater.apply(access, type.select(viewOf(target), access.offset, count), control);
+      updater.apply(access, type.select(viewOf(access, target), access.offset, count), control);
       return RmaPath.DIRECT;
     } else if (traffic.device.tryStart(access, count, type, target, request)) {
       return RmaPath.RDMA;
@@ -217,14 +221,14 @@ public final class Window {
     return RmaPath.MESSAGES;
   }
 
-  private Region viewOf(Target target) {
+  private Region viewOf(RmaOperation access, Target target) {
     Region memory = target.memory;
     if (memory != null) {
       return view.set(memory);
     } else if (!parts.own.view(view, access.low, access.high)) {
       throw RmaOperation.unavailable(target.member, access.low, access.high);
     }
-    checkOrder(target.member, view.order());
+    checkOrder(access, target.member, view.order());
     return view;
   }
 }

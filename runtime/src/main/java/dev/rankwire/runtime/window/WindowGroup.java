@@ -1,9 +1,10 @@
 package dev.rankwire.runtime.window;
 
 import dev.rankwire.runtime.collective.Collectives;
+import dev.rankwire.runtime.collective.schedule.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.membership.CheckedAllgather;
+import dev.rankwire.runtime.membership.CheckedSteps;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Communicator;
@@ -14,6 +15,7 @@ import dev.rankwire.runtime.messaging.Send;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.transport.RemoteMemory;
 import java.time.Duration;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,8 +68,13 @@ final class WindowGroup {
     return membership.collectives();
   }
 
-  CheckedAllgather rollCall(long[] numbers, @Nullable MpiFailure own) {
-    return new CheckedAllgather(membership, numbers, own);
+  /** Runs a collective of the window to its end, and throws its failure. */
+  void run(Supplier<Schedule> collective) {
+    raise(finish(collective.get().start()));
+  }
+
+  CheckedSteps steps() {
+    return new CheckedSteps(membership, this::run, CheckedSteps.OwnFailure.AS_ON_OTHER_RANKS);
   }
 
   Send send(Region data, int member, int tag) {

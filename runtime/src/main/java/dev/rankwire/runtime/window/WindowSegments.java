@@ -1,9 +1,8 @@
 package dev.rankwire.runtime.window;
 
-import dev.rankwire.runtime.collective.schedule.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.membership.CheckedAllgather;
+import dev.rankwire.runtime.membership.CheckedSteps;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.transport.BulkTransfer;
@@ -36,12 +35,14 @@ final class WindowSegments implements AutoCloseable {
   Flavor flavor = Flavor.CREATED;
 
   private final WindowGroup members;
+  private final CheckedSteps steps;
 
   private @Nullable PodMemory podMemory;
   private BulkTransfer.@Nullable Exposure exposure;
 
   private WindowSegments(WindowGroup members) {
     this.members = members;
+    steps = members.steps();
   }
 
   /** Collective. If it fails on one rank, it fails on all with that rank's error. */
@@ -77,15 +78,17 @@ final class WindowSegments implements AutoCloseable {
       exposure.close();
     }
     own.detachAll();
+    members.allocations.close();
+    // Last, because it throws while an operation still uses the memory.
     if (podMemory != null) {
       podMemory.close();
     }
-    members.allocations.close();
   }
 
   private void assemble(boolean mayShare, Supplier<WindowMemory> offer) {
     Region given = new Region();
-    long[][] offers = share(ORDER + 1, () -> describe(offer.get(), mayShare, given));
+    long[][] offers =
+        steps.allgather(ORDER + 1, mine -> describe(offer.get(), mayShare, given, mine));
     for (long[] theirs : offers) {
       if (theirs[FLAVOR] != offers[0][FLAVOR]) {
         throw new MpiFailure(
@@ -108,7 +111,7 @@ final class WindowSegments implements AutoCloseable {
   }
 
   @SuppressWarnings("EnumOrdinal") // Only compared with other ranks'.
-  private long[] describe(WindowMemory offer, boolean mayShare, Region memory) {
+  private void describe(WindowMemory offer, boolean mayShare, Region memory, long[] mine) {
     if (offer.bytes() > MAX_BYTES) {
       throw new MpiFailure(ErrorClass.NO_MEM, "a window cannot have " + offer.bytes() + " bytes");
     }
@@ -118,14 +121,12 @@ final class WindowSegments implements AutoCloseable {
       own.attach(memory, memory);
     }
     ValueOrder order = flavor == Flavor.DYNAMIC ? ValueOrder.ANY : memory.order();
-    return new long[] {
-      flavor.ordinal(),
-      offer.bytes(),
-      offer.unit(),
-      offer.spaced() ? 1 : 0,
-      mayShare ? 1 : 0,
-      order.code()
-    };
+    mine[FLAVOR] = flavor.ordinal();
+    mine[BYTES] = offer.bytes();
+    mine[UNIT] = offer.unit();
+    mine[SPACED] = offer.spaced() ? 1 : 0;
+    mine[MAY_SHARE] = mayShare ? 1 : 0;
+    mine[ORDER] = order.code();
   }
 
   private void allocate(long[][] offers) {
@@ -147,14 +148,20 @@ final class WindowSegments implements AutoCloseable {
     PodMemory memory = new PodMemory(mates, spaced || !shared);
     podMemory = memory;
     boolean creates = memory.creator() == members.self();
-    long[] where = share(2, () -> creates ? memory.create() : new long[2])[memory.creator()];
-    share(
-        0,
+    long[] where =
+        steps
+            .allgather(
+                2,
+                mine -> {
+                  if (creates) {
+                    System.arraycopy(memory.create(), 0, mine, 0, mine.length);
+                  }
+                })[memory.creator()];
+    steps.onEveryRank(
         () -> {
           if (!creates) {
             memory.join(where);
           }
-          return new long[0];
         });
     memory.closeFile();
     mates.forEach(mate -> members.watch(mate.member));
@@ -168,11 +175,15 @@ final class WindowSegments implements AutoCloseable {
             ? null
             : fabric.expose(new Region().wrapNative(memory.address(), memory.size()));
     byte[] mine = exposure == null ? new byte[0] : exposure.descriptor();
-    long[][] lengths = share(1, () -> new long[] {mine.length});
+    long[][] lengths = steps.allgather(1, length -> length[0] = mine.length);
     int width = (int) Arrays.stream(lengths).mapToLong(length -> length[0]).max().orElseThrow();
     if (width > 0) {
       byte[] all = new byte[width * targets.size()];
-      run(members.collectives().allgather(Region.of(Arrays.copyOf(mine, width)), Region.of(all)));
+      members.run(
+          () ->
+              members
+                  .collectives()
+                  .allgather(Region.of(Arrays.copyOf(mine, width)), Region.of(all)));
       for (Target target : targets) {
         int start = target.member * width;
         target.descriptor = Arrays.copyOfRange(all, start, start + (int) lengths[target.member][0]);
@@ -187,25 +198,5 @@ final class WindowSegments implements AutoCloseable {
         .filter(member -> !members.sharesPod(member))
         .findFirst()
         .orElse((members.self() + 1) % targets.size());
-  }
-
-  /** Does local work that yields so many numbers, and returns every rank's. */
-  private long[][] share(int numbers, Supplier<long[]> work) {
-    CheckedAllgather roll;
-    try {
-      roll = members.rollCall(work.get(), null);
-    } catch (MpiFailure e) {
-      roll = members.rollCall(new long[numbers], e);
-    }
-    run(roll.gather());
-    if (roll.failedRank() != CheckedAllgather.NONE) {
-      run(roll.broadcastFailure());
-      throw roll.failure();
-    }
-    return roll.numbersByRank();
-  }
-
-  private void run(Schedule exchange) {
-    WindowGroup.raise(members.finish(exchange.start()));
   }
 }
