@@ -45,17 +45,24 @@ class PausedRankTest {
         });
   }
 
-  /** The child's revoke is the first frame between the two, so it needs the parent's handshake. */
+  /** The child first fills its parent's inbox, so that its revoke has to wait for room. */
   @Test
   void finalizeWaitsUntilABusyParentHasARevoke() {
+    CountDownLatch parentIsBusy = new CountDownLatch(1);
     run(
-        withShortTimeout(ThreadJob.of(2)),
+        withShortTimeout(ThreadJob.of(1)),
         world -> {
-          Intercomm child = ProcessGroups.spawn(world, "1");
+          Intercomm child = ProcessGroups.spawn(world, "0");
+          parentIsBusy.countDown();
           Thread.sleep(PAUSE);
-          assertFails(MPI.ERR_REVOKED, () -> child.recv(null, 0, MPI.INT, MPI.ANY_SOURCE, 0));
+          assertFails(MPI.ERR_REVOKED, () -> child.recv(null, 0, MPI.INT, 0, 1));
         },
-        world -> parentOf(world).revoke());
+        world -> {
+          Intercomm parent = parentOf(world);
+          parentIsBusy.await();
+          while (parent.iSend(null, 0, MPI.INT, 0, 0).test()) {}
+          parent.revoke();
+        });
   }
 
   @Test

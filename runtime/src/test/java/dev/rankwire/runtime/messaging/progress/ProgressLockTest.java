@@ -2,9 +2,12 @@ package dev.rankwire.runtime.messaging.progress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ProgressLockTest {
@@ -43,6 +46,46 @@ class ProgressLockTest {
       other.join();
       assertThat(count).isEqualTo(own + 2000);
     }
+  }
+
+  /** Each round is short, so that most of its time falls within the lock's few handovers. */
+  @Test
+  void noUpdateIsLostWhileThreeThreadsWaitAndLendTheMutex() {
+    int updates = 200;
+    for (int round = 0; round < 100; round++) {
+      ProgressLock lock = new ProgressLock(false);
+      SplittableRandom seeds = new SplittableRandom(round);
+      count = 0;
+      List<CompletableFuture<Void>> threads =
+          seeds
+              .splits(3)
+              .map(
+                  random ->
+                      CompletableFuture.runAsync(
+                          () ->
+                              IntStream.range(0, updates)
+                                  .forEach(_ -> update(lock, random.nextInt(8))),
+                          Thread.ofPlatform().daemon()::start))
+              .toList();
+      threads.forEach(CompletableFuture::join);
+      assertThat(count).isEqualTo(3 * updates);
+    }
+  }
+
+  private void update(ProgressLock lock, int variant) {
+    lock.enter();
+    lock.enter();
+    if (variant == 0) {
+      lock.reacquire(lock.releaseAll());
+    }
+    long before = count;
+    if (variant == 1) {
+      lock.lendMutex();
+      lock.takeMutexBack();
+    }
+    lock.exit();
+    count = before + 1;
+    lock.exit();
   }
 
   @Test
