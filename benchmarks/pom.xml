@@ -39,7 +39,7 @@
             </manifest>
             <manifestEntries>
               <!-- The counters lie below the package mpi. -->
-              <Add-Exports>dev.rankwire.runtime/dev.rankwire.runtime.bootstrap dev.rankwire.runtime/dev.rankwire.runtime.error dev.rankwire.runtime/dev.rankwire.runtime.memory dev.rankwire.runtime/dev.rankwire.runtime.messaging dev.rankwire.runtime/dev.rankwire.runtime.rank dev.rankwire.runtime/dev.rankwire.runtime.registry</Add-Exports>
+              <Add-Exports>dev.rankwire.runtime/dev.rankwire.runtime.bootstrap dev.rankwire.runtime/dev.rankwire.runtime.error dev.rankwire.runtime/dev.rankwire.runtime.memory dev.rankwire.runtime/dev.rankwire.runtime.messaging dev.rankwire.runtime/dev.rankwire.runtime.messaging.progress dev.rankwire.runtime/dev.rankwire.runtime.rank dev.rankwire.runtime/dev.rankwire.runtime.registry</Add-Exports>
             </manifestEntries>
           </archive>
         </configuration>
