@@ -7,19 +7,22 @@ import java.util.ArrayList;
 import java.util.List;
 import mpi.MPI;
 
-/** Rank 0 calls rank 1, once the "caller" or the "callee" has used up its file descriptors. */
+/** Rank 0 connects to rank 1, once the "client" or the "server" has only so many descriptors left. */
 public class OutOfFiles {
   public static void main(String[] args) throws Exception {
     MPI.Init(args);
     int rank = MPI.COMM_WORLD.getRank();
     Path ready = Path.of("ready");
     List<FileInputStream> open = new ArrayList<>();
-    if (rank == (args[0].equals("caller") ? 0 : 1)) {
+    if (rank == (args[0].equals("client") ? 0 : 1)) {
       try {
         while (true) {
           open.add(new FileInputStream("/dev/null"));
         }
       } catch (IOException full) {
+        for (int spare = Integer.parseInt(args[1]); spare > 0; spare--) {
+          open.removeLast().close();
+        }
         Files.createDirectory(ready);
       }
     }

@@ -39,7 +39,12 @@ class OpenFileLimitTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"caller, cannot connect to", "callee, cannot accept"})
+  @CsvSource({
+    "client 0, cannot connect to",
+    "server 0, cannot accept",
+    "client 1, cannot connect to",
+    "server 1, cannot accept"
+  })
   void aRankThatHasUsedUpItsFilesDoesNotBlameTheNetwork(String end, String what) throws Exception {
     Launch job =
         work.shell(

@@ -1,12 +1,11 @@
 package dev.rankwire.runtime.checkpoint;
 
+import dev.rankwire.runtime.bootstrap.KernelRandom;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.io.FileHandle;
 import dev.rankwire.runtime.io.Folders;
-import dev.rankwire.runtime.transport.JobSecret;
 import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -84,7 +83,7 @@ record AttemptFence(Path folder, long started, long token) {
   }
 
   static long random() {
-    return ByteBuffer.wrap(JobSecret.randomBytes(Long.BYTES)).getLong();
+    return KernelRandom.nextLong();
   }
 
   Path home() {

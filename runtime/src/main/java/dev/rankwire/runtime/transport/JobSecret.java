@@ -19,10 +19,6 @@ public record JobSecret(long group, HmacKey key) {
         HexFormat.fromHexDigitsToLong(hex, 0, 2 * Long.BYTES) | 1, HmacKey.parse(hex));
   }
 
-  public static byte[] randomBytes(int count) {
-    return KernelRandom.bytes(count);
-  }
-
   public String format() {
     return key.format();
   }

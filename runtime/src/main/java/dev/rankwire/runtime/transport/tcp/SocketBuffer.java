@@ -95,6 +95,11 @@ final class SocketBuffer {
     return length - gather[1].remaining();
   }
 
+  /** Returns the memory. No bytes may be added, read or written afterwards. */
+  void free() {
+    memory.blocks().free(block);
+  }
+
   private void shrinkIfOverLimit() {
     if (buffer.capacity() > INITIAL_BYTES && isEmpty() && memory.isOverLimit()) {
       moveTo(memory.blocks().allocate(INITIAL_BYTES));

@@ -189,6 +189,12 @@ final class TcpLink implements Link, BulkTransfer {
     }
   }
 
+  /** Once, after its failure has been reported. A rank may outlive any number of remote peers. */
+  void freeBuffers() {
+    outgoing.free();
+    incoming.free();
+  }
+
   /** Writes the buffer and then so much native memory, and returns how much of the latter went. */
   private int write(SocketChannel socket, long address, int length) {
     try {

@@ -117,6 +117,11 @@ public final class TcpTransport implements Transport {
     memory.close();
   }
 
+  /** The native memory that the links' buffers hold. */
+  long bufferBytes() {
+    return memory.blocks().usedBytes();
+  }
+
   private TcpLink linkTo(int peer) {
     TcpLink link = links.get(peer);
     if (link == null) {
@@ -172,6 +177,7 @@ public final class TcpTransport implements Transport {
       if (failure != null) {
         connected.remove(link);
         sink.onPeerFailed(link.peer(), failure);
+        link.freeBuffers();
         progressed = true;
       }
     }

@@ -11,6 +11,7 @@ import dev.rankwire.runtime.transport.socket.Connector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -18,6 +19,24 @@ class TcpTransportTest extends TransportContract {
   @Override
   protected Transport open(TransportContext context) {
     return new TcpTransport(context);
+  }
+
+  @Test
+  void theBuffersOfAPeerThatHasEndedAreFreed() {
+    ThreadJob job = job(2);
+    job.launch(
+        bootstrap -> {
+          End end = new End(job, bootstrap);
+          if (end.rank == 1) {
+            end.send(0, 0, TcpLink.MAX_PAYLOAD);
+            end.until(end.transport.link(0)::isFlushed);
+          } else {
+            end.until(() -> !end.failures.isEmpty());
+            assertThat(end.failures).containsExactly("1 after 1 frames");
+            assertThat(((TcpTransport) end.transport).bufferBytes()).isZero();
+          }
+          end.transport.close();
+        });
   }
 
   @ParameterizedTest

@@ -6,6 +6,7 @@ import dev.rankwire.runtime.transport.verbs.ibv.SendRequest;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.RailPath;
+import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -72,10 +73,10 @@ public final class PathProbe implements AutoCloseable {
     }
     long timeout = ACK_TIMEOUT_UNIT_NANOS << path.connectionAttributes().ackTimeout();
     deadline = System.nanoTime() + TIMEOUTS_TO_WAIT * timeout + SLACK_NANOS;
-    SendRequest request = new SendRequest(path.rail().device);
-    request.read(path.peer().stagingAddress(), path.peer().stagingKey());
-    request.local(toAddress, bytes, localKey);
-    try {
+    try (Arena arena = Arena.ofConfined()) {
+      SendRequest request = new SendRequest(path.rail().device, arena);
+      request.read(path.peer().stagingAddress(), path.peer().stagingKey());
+      request.local(toAddress, bytes, localKey);
       request.post(queuePair, 0, true, false);
     } catch (VerbsException e) {
       fail(e.toString());

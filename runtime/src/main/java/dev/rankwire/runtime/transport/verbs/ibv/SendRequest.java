@@ -3,18 +3,30 @@ package dev.rankwire.runtime.transport.verbs.ibv;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.SendWr;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.Sge;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A reusable work request: choose the operation, name the local bytes, then post it. */
 public final class SendRequest {
   private static final int SGE = SendWr.BYTES;
   private static final int REFUSED = SGE + Sge.BYTES;
+  private static final int BYTES = REFUSED + Long.BYTES;
 
   private final long request;
   private final MemorySegment postSend;
 
+  /** Lasts as long as the device is open. */
   public SendRequest(Device device) {
-    request = device.allocate(REFUSED + Long.BYTES).address();
+    this(device, device.allocate(BYTES));
+  }
+
+  /** Lasts as long as the arena, which may close as soon as the request has been posted. */
+  public SendRequest(Device device, Arena arena) {
+    this(device, arena.allocate(BYTES, Long.BYTES));
+  }
+
+  private SendRequest(Device device, MemorySegment zeroed) {
+    request = zeroed.address();
     postSend = device.operation(Structs.Context.POST_SEND);
     NativeMemory.putLong(request + SendWr.SG_LIST, request + SGE);
     NativeMemory.putInt(request + SendWr.NUM_SGE, 1);

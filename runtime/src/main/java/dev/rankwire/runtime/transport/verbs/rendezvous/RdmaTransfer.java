@@ -41,9 +41,6 @@ final class RdmaTransfer {
   /** Null if the local bytes pass through staging buffers. */
   final @Nullable Registration registration;
 
-  /** Taken at the start, since a region forgets its address when its arena closes. */
-  final long localAddress;
-
   long postedBytes;
   long finishedBytes;
 
@@ -57,7 +54,7 @@ final class RdmaTransfer {
       RegistrationCache cache,
       BulkTransfer.Completion completion) {
     this.local = new Region().set(local);
-    this.localAddress = local.address();
+
     this.remote = remote;
     this.writes = kind == Kind.MESSAGE_PUT || kind == Kind.WINDOW_PUT;
     this.oneSided = kind == Kind.WINDOW_GET || kind == Kind.WINDOW_PUT;

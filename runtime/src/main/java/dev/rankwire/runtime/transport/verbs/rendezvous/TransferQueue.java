@@ -164,7 +164,7 @@ public final class TransferQueue implements AutoCloseable {
       Rail rail = lane.rail;
       if (transfer.registration != null) {
         int key = transfer.registration.regions().get(rail.index).localKey();
-        rail.request.local(transfer.localAddress + offset, bytes, key);
+        rail.request.local(transfer.local.address() + offset, bytes, key);
       } else if (staging != null) {
         if (transfer.writes) {
           transfer.local.read(offset, staging.address, bytes);
