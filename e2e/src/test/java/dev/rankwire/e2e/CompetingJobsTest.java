@@ -84,7 +84,8 @@ record CompetingJobsTest(Cluster cluster, Sandbox sandbox) {
         new TestJob(cluster, sandbox, "gang", "true")
             .spec("pods: 2, scheduling: {gang: " + gang + "}")
             .apply();
-    assertThat(job.untilReason("CreationRefused").message()).contains("spec.scheduling.gang");
+    assertThat(job.untilReason("CreationRefused").message())
+        .contains("is its gang scheduler installed?");
 
     sandbox
         .apply(
