@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.rankwire.runtime.collective.selection.Tuning;
+import dev.rankwire.runtime.collective.Tuning;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.messaging.progress.Progress;

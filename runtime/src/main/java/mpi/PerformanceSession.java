@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.rankwire.runtime.collective.selection.Tuning;
+import dev.rankwire.runtime.collective.Tuning;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.registry.Counter;

@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.rankwire.runtime.collective.selection.Tuning;
+import dev.rankwire.runtime.collective.Tuning;
 import dev.rankwire.runtime.registry.Counter;
 
 /** A counter of the runtime, which a {@link PerformanceSession} measures. */

@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.messaging.Operation;

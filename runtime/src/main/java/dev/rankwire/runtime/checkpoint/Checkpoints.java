@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.checkpoint;
 
-import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.io.Folders;

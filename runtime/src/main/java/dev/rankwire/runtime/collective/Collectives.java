@@ -2,11 +2,9 @@ package dev.rankwire.runtime.collective;
 
 import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
 import dev.rankwire.runtime.collective.plan.Blocks;
-import dev.rankwire.runtime.collective.schedule.Schedule;
-import dev.rankwire.runtime.collective.schedule.SchedulePool;
+import dev.rankwire.runtime.collective.planner.CollectiveArguments;
 import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
-import dev.rankwire.runtime.collective.selection.Tuning;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.rank.Rank;
@@ -23,11 +21,6 @@ import org.jspecify.annotations.Nullable;
  * scatter. What is not significant on a rank may be null. The caller has checked the arguments.
  */
 public final class Collectives {
-  /** On an intercommunicator, the root argument of the root itself. */
-  public static final int ROOT = -4;
-
-  /** On an intercommunicator, the root argument of the others in the root's group. */
-  public static final int NO_ROOT = -2;
 
   private final int localSize;
   private final SchedulePool pool;

@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.dynamic;
 
-import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.Schedule;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.Messenger;

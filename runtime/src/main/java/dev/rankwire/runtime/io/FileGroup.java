@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.io;
 
 import dev.rankwire.runtime.collective.Collectives;
-import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.CheckedSteps;

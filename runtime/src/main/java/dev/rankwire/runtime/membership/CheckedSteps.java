@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.membership;
 
-import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.Schedule;
 import dev.rankwire.runtime.error.MpiFailure;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;

@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.membership;
 
 import dev.rankwire.runtime.collective.Collectives;
-import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.Schedule;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Messenger;

@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.membership;
 
-import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.Schedule;
 import dev.rankwire.runtime.memory.Region;
 import java.util.ArrayList;
 import java.util.Arrays;

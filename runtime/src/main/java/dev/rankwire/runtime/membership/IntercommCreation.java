@@ -2,7 +2,7 @@ package dev.rankwire.runtime.membership;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;

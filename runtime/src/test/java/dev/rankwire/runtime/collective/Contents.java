@@ -17,7 +17,7 @@ import java.util.function.Function;
 
 /** A type of data: how to make some, its reduction, and the serial result of that reduction. */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here wraps a whole array.
-public record Contents(
+record Contents(
     Reduction reduction,
     Element element,
     BiFunction<Random, Integer, byte[]> generator,
@@ -25,7 +25,7 @@ public record Contents(
   private static final List<SerialModel> PREDEFINED =
       SerialModel.all().stream().filter(Contents::isOrderFree).toList();
 
-  public static Contents any(Random random) {
+  static Contents any(Random random) {
     return switch (random.nextInt(8)) {
       case 0, 1 -> matrices();
       case 2 -> exactSum();

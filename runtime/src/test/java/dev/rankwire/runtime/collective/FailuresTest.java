@@ -3,7 +3,7 @@ package dev.rankwire.runtime.collective;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rankwire.runtime.collective.schedule.Schedule;
+import dev.rankwire.runtime.collective.planner.CollectiveArguments;
 import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -191,7 +191,7 @@ class FailuresTest {
         .run(
             rank -> {
               Player player = Player.inter(rank, PODS, 2, new AlgorithmSelection("", true));
-              int[] roots = {Collectives.NO_ROOT, Collectives.ROOT, 0, 0};
+              int[] roots = {CollectiveArguments.NO_ROOT, CollectiveArguments.ROOT, 0, 0};
               Schedule broadcast = player.collectives().broadcast(ints(1), roots[player.number()]);
               assertThat(player.outcome(broadcast))
                   .hasMessageMatching(

@@ -1,7 +1,6 @@
 package dev.rankwire.runtime.collective;
 
 import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
-import dev.rankwire.runtime.collective.schedule.Schedule;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.reduction.Operand;
@@ -16,12 +15,11 @@ import java.util.stream.IntStream;
  * A collective at root 0 in which one rank, the culprit, gives another count of bytes than the
  * rest. Every byte that is sent is {@code value}, and so is every byte of a right result.
  */
-public record Miscount(
-    CollectiveKind kind, int size, int usual, int culprit, int unusual, byte value) {
+record Miscount(CollectiveKind kind, int size, int usual, int culprit, int unusual, byte value) {
   private static final Reduction MAX = Reduction.of(Operator.MAX, Operand.BYTE);
 
   /** Whether a rank's result depends on a count that differs from its own. */
-  public boolean mustFail(int rank) {
+  boolean mustFail(int rank) {
     return switch (kind) {
       case BROADCAST, SCATTER -> rank != 0 && (rank == culprit || culprit == 0);
       case SCATTERV -> rank == culprit;
@@ -33,12 +31,12 @@ public record Miscount(
   }
 
   /** A rank's call, and the arrays that it must fill if it succeeds. */
-  public final class Attempt {
-    public final Schedule schedule;
+  final class Attempt {
+    final Schedule schedule;
 
     private final List<byte[]> results = new ArrayList<>();
 
-    public Attempt(Collectives c, int rank) {
+    Attempt(Collectives c, int rank) {
       int count = rank == culprit ? unusual : usual;
       boolean root = rank == 0;
       schedule =
@@ -66,7 +64,7 @@ public record Miscount(
           };
     }
 
-    public boolean hasRightResult() {
+    boolean hasRightResult() {
       return results.stream().allMatch(result -> Arrays.equals(result, filled(result.length)));
     }
 

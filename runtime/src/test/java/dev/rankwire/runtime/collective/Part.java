@@ -2,7 +2,6 @@ package dev.rankwire.runtime.collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rankwire.runtime.collective.schedule.Schedule;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.reduction.Storage;

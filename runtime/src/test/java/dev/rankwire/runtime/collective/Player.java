@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.collective;
 
-import dev.rankwire.runtime.collective.schedule.Schedule;
 import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.messaging.Communicator;
@@ -12,15 +11,15 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** One rank of a test, which plays its part in trials on one communicator. */
-public record Player(Rank rank, Collectives collectives) {
+record Player(Rank rank, Collectives collectives) {
   /** All ranks, placed as {@code pods} says, whichever transports really carry their messages. */
-  public static Player intra(Rank rank, int[] pods, AlgorithmSelection selection) {
+  static Player intra(Rank rank, int[] pods, AlgorithmSelection selection) {
     Communicator all = group(rank, rank.world().rank(), 0, pods.length, pods, null);
     return new Player(rank, new Collectives(rank, all, selection));
   }
 
   /** The ranks below {@code split} face the rest. */
-  public static Player inter(Rank rank, int[] pods, int split, AlgorithmSelection selection) {
+  static Player inter(Rank rank, int[] pods, int split, AlgorithmSelection selection) {
     boolean lower = rank.world().rank() < split;
     int me = rank.world().rank() - (lower ? 0 : split);
     Communicator local =
@@ -40,19 +39,19 @@ public record Player(Rank rank, Collectives collectives) {
     return new Communicator(me, context, peers, contexts, podOfMember, local);
   }
 
-  public int number() {
+  int number() {
     return rank.world().rank();
   }
 
   /** Runs a collective to its end, and returns its failure or null. */
-  public MpiFailure outcome(Schedule schedule) {
+  MpiFailure outcome(Schedule schedule) {
     rank.progress().await(schedule.start());
     MpiFailure failure = schedule.failure();
     schedule.release();
     return failure;
   }
 
-  public void run(Schedule schedule) {
+  void run(Schedule schedule) {
     MpiFailure failure = outcome(schedule);
     if (failure != null) {
       throw failure;
@@ -66,7 +65,7 @@ public record Player(Rank rank, Collectives collectives) {
   }
 
   /** Starts them all, and waits for them in an order of this rank's own. */
-  public void playTogether(List<Trial> trials) {
+  void playTogether(List<Trial> trials) {
     List<Schedule> schedules = new ArrayList<>();
     trials.forEach(trial -> schedules.add(trial.part(number()).prepare(collectives).start()));
     awaitAll(trials, schedules, new Random(number()));

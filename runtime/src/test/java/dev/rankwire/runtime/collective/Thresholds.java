@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.collective;
 
+import dev.rankwire.runtime.collective.plan.Slots;
 import dev.rankwire.runtime.collective.selection.Algorithm;
 import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
@@ -8,9 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Both sides of every threshold in {@link AlgorithmSelection}, read from its table. */
-public final class Thresholds {
-  /** The longest block that {@link SlottedBlocks} puts in a slot. */
-  private static final int SLOT_BYTES = 128;
+final class Thresholds {
 
   private Thresholds() {}
 
@@ -31,27 +30,28 @@ public final class Thresholds {
         .sorted();
   }
 
-  public static List<CollectiveKind> kindsThatChangeAt(int size) {
+  static List<CollectiveKind> kindsThatChangeAt(int size) {
     return Stream.of(CollectiveKind.values())
         .filter(k -> teamSizes(k).anyMatch(n -> n == size))
         .toList();
   }
 
   /** The longest blocks or vectors, in bytes, that are on the short side of a threshold. */
-  public static IntStream counts(CollectiveKind kind, int size) {
+  static IntStream counts(CollectiveKind kind, int size) {
     int blocks =
         governing(kind) == CollectiveKind.ALLGATHER || kind == CollectiveKind.REDUCE_SCATTER
             ? size
             : 1;
     return AlgorithmSelection.rules(governing(kind)).stream()
-        .mapToLong(rule -> rule.algorithm() == Algorithm.SLOTTED ? SLOT_BYTES : rule.maxBytes())
+        .mapToLong(
+            rule -> rule.algorithm() == Algorithm.SLOTTED ? Slots.MAX_BLOCK_BYTES : rule.maxBytes())
         .filter(bytes -> bytes != Long.MAX_VALUE)
         .mapToInt(bytes -> (int) (bytes / blocks))
         .distinct();
   }
 
   /** One pod, two uneven runs of ranks, and three pods that interleave. */
-  public static List<int[]> layouts(int size) {
+  static List<int[]> layouts(int size) {
     return List.of(
         new int[size],
         IntStream.range(0, size).map(rank -> rank <= size / 3 ? 0 : 1).toArray(),

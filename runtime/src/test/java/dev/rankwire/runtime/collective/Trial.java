@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.collective;
 
 import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
+import dev.rankwire.runtime.collective.planner.CollectiveArguments;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.reduction.Reduction;
@@ -15,7 +16,7 @@ import java.util.stream.IntStream;
  * A random collective and its serial model. Ranks are numbered across the job: on an
  * intercommunicator, those below {@code split} are one group and the rest the other.
  */
-public final class Trial {
+final class Trial {
   private final CollectiveKind kind;
   private final int size;
   private final int split;
@@ -27,8 +28,7 @@ public final class Trial {
   private final Part[] parts;
 
   /** A {@code split} of 0 means an intracommunicator. */
-  public Trial(
-      CollectiveKind kind, int size, int split, Contents contents, int items, Random random) {
+  Trial(CollectiveKind kind, int size, int split, Contents contents, int items, Random random) {
     this.kind = kind;
     this.size = size;
     this.split = split;
@@ -248,7 +248,7 @@ public final class Trial {
     if (facesRoot(rank)) {
       return root < split ? root : root - split;
     }
-    return rank == root ? Collectives.ROOT : Collectives.NO_ROOT;
+    return rank == root ? CollectiveArguments.ROOT : CollectiveArguments.NO_ROOT;
   }
 
   private List<byte[]> ofPeers(int rank, List<byte[]> ofAll) {

@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.collective.barrier;
 
-import dev.rankwire.runtime.collective.Planner;
 import dev.rankwire.runtime.collective.plan.Plan;
+import dev.rankwire.runtime.collective.plan.Planner;
 import dev.rankwire.runtime.collective.plan.PodLayout;
 import dev.rankwire.runtime.collective.plan.Team;
 

@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.collective.broadcast;
 
-import dev.rankwire.runtime.collective.Planner;
+import dev.rankwire.runtime.collective.plan.Planner;
 import dev.rankwire.runtime.collective.plan.PodLayout;
 import dev.rankwire.runtime.collective.plan.Team;
 

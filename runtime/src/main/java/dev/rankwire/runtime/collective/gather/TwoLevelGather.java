@@ -1,8 +1,8 @@
 package dev.rankwire.runtime.collective.gather;
 
-import dev.rankwire.runtime.collective.Planner;
 import dev.rankwire.runtime.collective.plan.Blocks;
 import dev.rankwire.runtime.collective.plan.Plan;
+import dev.rankwire.runtime.collective.plan.Planner;
 import dev.rankwire.runtime.collective.plan.PodLayout;
 import dev.rankwire.runtime.collective.plan.Team;
 

@@ -1,7 +1,8 @@
 package dev.rankwire.runtime.collective.plan;
 
-import dev.rankwire.runtime.collective.CollectiveArguments;
 import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.reduction.Reduction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A hash of the arguments that all ranks of a collective must give alike, which its messages carry.
@@ -20,9 +21,9 @@ public final class ArgumentDigest {
 
   private ArgumentDigest() {}
 
-  /** Of a call's operation, and of {@code first}. */
-  public static int of(CollectiveArguments call, long first) {
-    return with(call.reduction() == null ? 0 : call.reduction().code(), first);
+  /** The digest of a reduction, if there is one, and of one number. */
+  public static int of(@Nullable Reduction reduction, long number) {
+    return with(reduction == null ? 0 : reduction.code(), number);
   }
 
   public static int with(int digest, long number) {

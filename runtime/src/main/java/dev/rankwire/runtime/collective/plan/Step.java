@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.collective.plan;
 
-import dev.rankwire.runtime.collective.SlottedBlocks;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.reduction.Reduction;
 
@@ -24,7 +23,7 @@ public final class Step {
     WIDEN,
     /** Rounds exact accumulators to doubles. */
     NARROW,
-    /** Writes a slot of {@link SlottedBlocks} at {@code out}, for the block at {@code left}. */
+    /** Writes a slot of {@link Slots} at {@code out}, for the block at {@code left}. */
     PACK_SLOT,
     /** Reads the peer's slot at {@code left}, for the block at {@code out}. */
     UNPACK_SLOT,

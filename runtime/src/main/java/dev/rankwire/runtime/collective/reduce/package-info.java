@@ -1,2 +1,5 @@
-/** The algorithms of {@code MPI_Reduce}, one in each file. */
+/**
+ * The algorithms of {@code MPI_Reduce}, one in each file. The table in {@code
+ * selection.AlgorithmSelection} chooses among them.
+ */
 package dev.rankwire.runtime.collective.reduce;

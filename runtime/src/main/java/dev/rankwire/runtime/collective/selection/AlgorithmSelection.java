@@ -136,18 +136,18 @@ public final class AlgorithmSelection {
     return checking;
   }
 
-  @Nullable Algorithm forced(CollectiveKind kind) {
+  public @Nullable Algorithm forced(CollectiveKind kind) {
     return forced.get(kind);
   }
 
-  String describeForced() {
+  public String describeForced() {
     List<String> choices = new ArrayList<>();
     forced.forEach((kind, algorithm) -> choices.add(kind.label() + ":" + algorithm.label()));
     return String.join(",", choices);
   }
 
   /** Forces the algorithms that {@code other} does, and no others. */
-  void adopt(AlgorithmSelection other) {
+  public void adopt(AlgorithmSelection other) {
     forced.clear();
     forced.putAll(other.forced);
     revision++;

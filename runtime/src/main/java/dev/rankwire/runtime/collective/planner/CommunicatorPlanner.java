@@ -1,10 +1,11 @@
-package dev.rankwire.runtime.collective;
+package dev.rankwire.runtime.collective.planner;
 
 import dev.rankwire.runtime.collective.plan.ArgumentDigest;
+import dev.rankwire.runtime.collective.plan.Planner;
 import dev.rankwire.runtime.collective.plan.Team;
 
 /** The ranks of one communicator, which know how to turn a call into a plan. */
-public sealed interface CollectivePlanner permits IntracommPlanner, IntercommPlanner {
+public sealed interface CommunicatorPlanner permits IntracommPlanner, IntercommPlanner {
   /** The ranks that this one exchanges data with. */
   Team peers();
 

@@ -1,12 +1,12 @@
-package dev.rankwire.runtime.collective.schedule;
+package dev.rankwire.runtime.collective;
 
-import dev.rankwire.runtime.collective.ArgumentCheck;
-import dev.rankwire.runtime.collective.CollectiveArguments;
-import dev.rankwire.runtime.collective.Planner;
 import dev.rankwire.runtime.collective.plan.Blocks;
 import dev.rankwire.runtime.collective.plan.Plan;
 import dev.rankwire.runtime.collective.plan.PlanBuffers;
 import dev.rankwire.runtime.collective.plan.Step;
+import dev.rankwire.runtime.collective.planner.AlgorithmDispatcher;
+import dev.rankwire.runtime.collective.planner.ArgumentCheck;
+import dev.rankwire.runtime.collective.planner.CollectiveArguments;
 import dev.rankwire.runtime.collective.selection.Algorithm;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -26,8 +26,8 @@ public final class Schedule extends Operation implements Progress.Task {
   private final CollectiveArguments call;
   private final PlanBuffers buffers;
   private final Plan plan = new Plan();
-  private final Planner planner;
-  private final PlanExecutor interpreter;
+  private final AlgorithmDispatcher dispatcher;
+  private final PlanExecutor executor;
   private boolean planned;
   private int plannedRevision;
   private @Nullable Algorithm algorithm;
@@ -43,8 +43,8 @@ public final class Schedule extends Operation implements Progress.Task {
     this.pool = pool;
     call = new CollectiveArguments(kind);
     buffers = new PlanBuffers(pool.messenger().blocks());
-    planner = new Planner(plan, pool.selection());
-    interpreter = new PlanExecutor(pool.messenger(), plan, buffers, pool.combiner());
+    dispatcher = new AlgorithmDispatcher(plan, pool.selection());
+    executor = new PlanExecutor(pool.messenger(), plan, buffers, pool.combiner());
   }
 
   /** Prepares it to be started many times. Every rank must do so, before the first start. */
@@ -92,7 +92,7 @@ public final class Schedule extends Operation implements Progress.Task {
     running = true;
     pool.countStart(algorithm);
     runs = (runs + 1) & Integer.MAX_VALUE;
-    interpreter.begin(
+    executor.begin(
         tag,
         runs,
         order,
@@ -109,11 +109,11 @@ public final class Schedule extends Operation implements Progress.Task {
   }
 
   private boolean advance(int spins) {
-    if (!interpreter.run(spins)) {
+    if (!executor.run(spins)) {
       return false;
     }
     running = false;
-    MpiFailure failure = interpreter.failure();
+    MpiFailure failure = executor.failure();
     if (failure == null) {
       complete();
     } else {
@@ -135,7 +135,7 @@ public final class Schedule extends Operation implements Progress.Task {
     }
   }
 
-  public CollectiveArguments call() {
+  CollectiveArguments call() {
     return call;
   }
 
@@ -144,7 +144,7 @@ public final class Schedule extends Operation implements Progress.Task {
     // Runs wrap at 31 bits.
     int ahead = (subject.run() - runs) << 1;
     return tag == subject.tag()
-        && (ahead > 0 || (ahead == 0 && running && interpreter.mayMatch(context, subject)));
+        && (ahead > 0 || (ahead == 0 && running && executor.mayMatch(context, subject)));
   }
 
   /** The heap that it would keep in a pool, roughly. */
@@ -153,7 +153,7 @@ public final class Schedule extends Operation implements Progress.Task {
   }
 
   /** Takes a call's arguments, and says whether the last plan fits them. */
-  public boolean bind(
+  boolean bind(
       @Nullable Region send, @Nullable Region receive, @Nullable Reduction reduction, int root) {
     tag = pool.nextTag(call.kind());
     runs = 0;
@@ -163,22 +163,22 @@ public final class Schedule extends Operation implements Progress.Task {
         && plannedRevision == pool.selection().revision();
   }
 
-  public Schedule withBlocks(Region @Nullable [] send, Region @Nullable [] receive) {
+  Schedule withBlocks(Region @Nullable [] send, Region @Nullable [] receive) {
     addBlocks(send, call.sendBlocks());
     addBlocks(receive, call.receiveBlocks());
     return this;
   }
 
-  public Schedule plan() {
+  Schedule plan() {
     plan.clear();
     plan.use(call.reduction());
     if (pool.selection().isChecking()) {
-      ArgumentCheck.plan(plan, buffers, pool.scope(), call);
+      ArgumentCheck.plan(plan, buffers, pool.planner(), call);
     }
-    plan.useDigest(pool.scope().digest(call));
-    pool.scope().plan(planner, call);
+    plan.useDigest(pool.planner().digest(call));
+    pool.planner().plan(dispatcher, call);
     plan.await();
-    algorithm = planner.takeOutermost();
+    algorithm = dispatcher.takeOutermost();
     plannedRevision = pool.selection().revision();
     // The check's own buffers go with the program's, so its plan serves one call only.
     planned = !pool.selection().isChecking();

@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.collective;
+package dev.rankwire.runtime.collective.planner;
 
 import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
 import dev.rankwire.runtime.collective.plan.Blocks;
@@ -11,6 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The arguments of a collective that its plan depends on: everything but the buffers. */
 public final class CollectiveArguments {
+  /** On an intercommunicator, the root argument of the root itself. */
+  public static final int ROOT = -4;
+
+  /** On an intercommunicator, the root argument of the others in the root's group. */
+  public static final int NO_ROOT = -2;
+
   private static final long ABSENT = -1;
 
   private final CollectiveKind kind;
@@ -73,11 +79,11 @@ public final class CollectiveArguments {
   }
 
   /** Where a reduction's operand lies: in the receive buffer if it is in place. */
-  long operand() {
+  public long operand() {
     return hasSend() ? PlanBuffers.SEND : PlanBuffers.RECEIVE;
   }
 
-  long operandBytes() {
+  public long operandBytes() {
     return hasSend() ? sendBytes() : receiveBytes();
   }
 
@@ -94,7 +100,7 @@ public final class CollectiveArguments {
     return Objects.requireNonNull(neighbourhood);
   }
 
-  void setNeighbourhood(Neighbourhood neighbours) {
+  public void setNeighbourhood(Neighbourhood neighbours) {
     neighbourhood = neighbours;
   }
 }

@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.collective.schedule;
+package dev.rankwire.runtime.collective;
 
 import dev.rankwire.runtime.collective.plan.Step;
 import dev.rankwire.runtime.messaging.MatchQueries;

@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.collective;
+package dev.rankwire.runtime.collective.planner;
 
 import static dev.rankwire.runtime.collective.plan.PlanBuffers.RECEIVE;
 import static dev.rankwire.runtime.collective.plan.PlanBuffers.SEND;
@@ -7,13 +7,14 @@ import dev.rankwire.runtime.collective.neighbour.NeighbourExchange;
 import dev.rankwire.runtime.collective.plan.ArgumentDigest;
 import dev.rankwire.runtime.collective.plan.Blocks;
 import dev.rankwire.runtime.collective.plan.Plan;
+import dev.rankwire.runtime.collective.plan.Planner;
 import dev.rankwire.runtime.collective.plan.Team;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 
 /** Collectives on an intracommunicator: finds each one's operands, in place or not. */
-public final class IntracommPlanner implements CollectivePlanner {
+public final class IntracommPlanner implements CommunicatorPlanner {
   private final Team team;
 
   public IntracommPlanner(Team team) {
@@ -79,7 +80,7 @@ public final class IntracommPlanner implements CollectivePlanner {
 
   @Override
   public int digest(CollectiveArguments call) {
-    int digest = ArgumentDigest.of(call, call.root());
+    int digest = ArgumentDigest.of(call.reduction(), call.root());
     return switch (call.kind()) {
       case BROADCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN ->
           ArgumentDigest.with(digest, call.operandBytes());

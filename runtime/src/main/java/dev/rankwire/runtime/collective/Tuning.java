@@ -1,8 +1,8 @@
-package dev.rankwire.runtime.collective.selection;
+package dev.rankwire.runtime.collective;
 
-import dev.rankwire.runtime.collective.Collectives;
-import dev.rankwire.runtime.collective.schedule.Schedule;
-import dev.rankwire.runtime.collective.schedule.SchedulePool;
+import dev.rankwire.runtime.collective.selection.Algorithm;
+import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
@@ -19,7 +19,7 @@ public final class Tuning {
   private final SchedulePool pool;
   private final Communicator communicator;
 
-  public Tuning(Collectives collectives, SchedulePool pool) {
+  Tuning(Collectives collectives, SchedulePool pool) {
     this.collectives = collectives;
     this.pool = pool;
     this.communicator = pool.communicator();

@@ -1,11 +1,8 @@
-package dev.rankwire.runtime.collective.schedule;
+package dev.rankwire.runtime.collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rankwire.runtime.collective.Collectives;
-import dev.rankwire.runtime.collective.Miscount;
-import dev.rankwire.runtime.collective.Player;
-import dev.rankwire.runtime.collective.Thresholds;
+import dev.rankwire.runtime.collective.planner.CollectiveArguments;
 import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.error.ErrorClass;
@@ -136,7 +133,7 @@ class MismatchTest {
               Player player = Player.inter(rank, pods, 1, new AlgorithmSelection("", false));
               int me = player.number();
               Region buffer = bytes(me == culprit ? 0 : LONG);
-              int root = me == 0 ? Collectives.ROOT : 0;
+              int root = me == 0 ? CollectiveArguments.ROOT : 0;
               MpiFailure failure = player.outcome(player.collectives().broadcast(buffer, root));
               if (me > 0 && (culprit == 0 || me == culprit)) {
                 assertThat(failure).isNotNull();

@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.collective;
+package dev.rankwire.runtime.collective.planner;
 
 import static dev.rankwire.runtime.collective.plan.PlanBuffers.RECEIVE;
 import static dev.rankwire.runtime.collective.plan.PlanBuffers.SEND;
@@ -9,6 +9,7 @@ import dev.rankwire.runtime.collective.gather.LinearGather;
 import dev.rankwire.runtime.collective.plan.ArgumentDigest;
 import dev.rankwire.runtime.collective.plan.Blocks;
 import dev.rankwire.runtime.collective.plan.Plan;
+import dev.rankwire.runtime.collective.plan.Planner;
 import dev.rankwire.runtime.collective.plan.Team;
 import dev.rankwire.runtime.collective.scatter.LinearScatter;
 import dev.rankwire.runtime.error.ErrorClass;
@@ -19,7 +20,7 @@ import dev.rankwire.runtime.error.MpiFailure;
  * with an ordinary collective inside the group before or after. Blocks for single ranks go
  * straight.
  */
-public final class IntercommPlanner implements CollectivePlanner {
+public final class IntercommPlanner implements CommunicatorPlanner {
   private final Team local;
   private final Team remote;
 
@@ -37,16 +38,16 @@ public final class IntercommPlanner implements CollectivePlanner {
   public void plan(Planner planner, CollectiveArguments call) {
     if (!call.kind().hasRoot()) {
       planForAll(planner, call);
-    } else if (call.root() == Collectives.ROOT) {
+    } else if (call.root() == CollectiveArguments.ROOT) {
       planAtRoot(planner.plan(), call);
-    } else if (call.root() != Collectives.NO_ROOT) {
+    } else if (call.root() != CollectiveArguments.NO_ROOT) {
       planOppositeRoot(planner, call);
     }
   }
 
   @Override
   public int digest(CollectiveArguments call) {
-    int digest = ArgumentDigest.of(call, call.operandBytes());
+    int digest = ArgumentDigest.of(call.reduction(), call.operandBytes());
     return switch (call.kind()) {
       case REDUCE_SCATTER -> ArgumentDigest.with(digest, call.sendBlocks());
       case ALLGATHER -> ArgumentDigest.with(digest, call.receiveBytes());

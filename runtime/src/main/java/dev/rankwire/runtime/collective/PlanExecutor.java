@@ -1,9 +1,9 @@
-package dev.rankwire.runtime.collective.schedule;
+package dev.rankwire.runtime.collective;
 
-import dev.rankwire.runtime.collective.SlottedBlocks;
 import dev.rankwire.runtime.collective.plan.ArgumentDigest;
 import dev.rankwire.runtime.collective.plan.Plan;
 import dev.rankwire.runtime.collective.plan.PlanBuffers;
+import dev.rankwire.runtime.collective.plan.Slots;
 import dev.rankwire.runtime.collective.plan.Step;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -232,9 +232,9 @@ final class PlanExecutor {
         }
         case WIDEN -> combiner.widen(from, fromAt, to.address() + toAt, step.bytes);
         case NARROW -> combiner.narrow(from.address() + fromAt, to, toAt, step.bytes);
-        case PACK_SLOT -> SlottedBlocks.write(from, fromAt, step.bytes, to.address() + toAt);
+        case PACK_SLOT -> Slots.write(from, fromAt, step.bytes, to.address() + toAt);
         case UNPACK_SLOT -> {
-          long sent = SlottedBlocks.read(from.address() + fromAt, to, toAt, step.bytes);
+          long sent = Slots.read(from.address() + fromAt, to, toAt, step.bytes);
           if (sent != step.bytes) {
             record(Mismatch.ofSize(step, sent));
           }

@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.collective.schedule;
+package dev.rankwire.runtime.collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

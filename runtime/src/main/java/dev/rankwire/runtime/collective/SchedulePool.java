@@ -1,9 +1,9 @@
-package dev.rankwire.runtime.collective.schedule;
+package dev.rankwire.runtime.collective;
 
-import dev.rankwire.runtime.collective.CollectivePlanner;
-import dev.rankwire.runtime.collective.IntercommPlanner;
-import dev.rankwire.runtime.collective.IntracommPlanner;
 import dev.rankwire.runtime.collective.plan.Team;
+import dev.rankwire.runtime.collective.planner.CommunicatorPlanner;
+import dev.rankwire.runtime.collective.planner.IntercommPlanner;
+import dev.rankwire.runtime.collective.planner.IntracommPlanner;
 import dev.rankwire.runtime.collective.selection.Algorithm;
 import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator's idle schedules, and what all its schedules share. */
 @SuppressWarnings("EnumOrdinal") // Plain tables, because every collective starts here.
-public final class SchedulePool implements MatchQueries.Responder {
+final class SchedulePool implements MatchQueries.Responder {
   private static final int IDLE_PER_KIND = 16;
 
   /**
@@ -73,7 +73,7 @@ public final class SchedulePool implements MatchQueries.Responder {
   private int taken;
 
   private boolean freed;
-  private @Nullable CollectivePlanner scope;
+  private @Nullable CommunicatorPlanner planner;
 
   private int persistentCollectives;
   private long started;
@@ -81,7 +81,7 @@ public final class SchedulePool implements MatchQueries.Responder {
   /** From 1, and 0 for none: storing a reference would cost a write barrier. */
   private int lastAlgorithm;
 
-  public SchedulePool(Rank rank, Communicator communicator, AlgorithmSelection selection) {
+  SchedulePool(Rank rank, Communicator communicator, AlgorithmSelection selection) {
     this.messenger = rank.messenger();
     this.progress = rank.progress();
     this.registry = rank.registry();
@@ -94,7 +94,7 @@ public final class SchedulePool implements MatchQueries.Responder {
     }
   }
 
-  public Schedule take(CollectiveKind kind, int root) {
+  Schedule take(CollectiveKind kind, int root) {
     taken++;
     Shelf shelf = shelves[kind.ordinal()];
     int place = root & (FAVOURITES - 1);
@@ -134,7 +134,7 @@ public final class SchedulePool implements MatchQueries.Responder {
     }
   }
 
-  public void free() {
+  void free() {
     freed = true;
     retireIfUnused();
   }
@@ -154,7 +154,7 @@ public final class SchedulePool implements MatchQueries.Responder {
   }
 
   private void retireIfUnused() {
-    if (freed && taken == 0 && scope != null) {
+    if (freed && taken == 0 && planner != null) {
       for (int context : contexts()) {
         messenger.matchQueries().unregister(context);
       }
@@ -178,10 +178,10 @@ public final class SchedulePool implements MatchQueries.Responder {
   }
 
   /** Made on first use, because it takes time in proportion to the communicator's size. */
-  CollectivePlanner scope() {
-    if (scope == null) {
+  CommunicatorPlanner planner() {
+    if (planner == null) {
       Communicator local = communicator.local();
-      scope =
+      planner =
           local == null
               ? new IntracommPlanner(Team.of(communicator.collective()))
               : new IntercommPlanner(
@@ -190,7 +190,7 @@ public final class SchedulePool implements MatchQueries.Responder {
         messenger.matchQueries().register(context, this);
       }
     }
-    return scope;
+    return planner;
   }
 
   /** {@code algorithm} is null where there was nothing to choose. */
@@ -202,11 +202,11 @@ public final class SchedulePool implements MatchQueries.Responder {
     }
   }
 
-  public long started() {
+  long started() {
     return started;
   }
 
-  public int lastAlgorithm() {
+  int lastAlgorithm() {
     return lastAlgorithm;
   }
 
@@ -214,15 +214,15 @@ public final class SchedulePool implements MatchQueries.Responder {
     return messenger;
   }
 
-  public Communicator communicator() {
+  Communicator communicator() {
     return communicator;
   }
 
-  public Progress progress() {
+  Progress progress() {
     return progress;
   }
 
-  public AlgorithmSelection selection() {
+  AlgorithmSelection selection() {
     return selection;
   }
 

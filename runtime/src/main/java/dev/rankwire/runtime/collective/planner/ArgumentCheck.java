@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.collective;
+package dev.rankwire.runtime.collective.planner;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -50,9 +50,9 @@ public final class ArgumentCheck {
 
   /** Adds the prologue. The collective's own steps must follow it. */
   public static void plan(
-      Plan plan, PlanBuffers buffers, CollectivePlanner scope, CollectiveArguments call) {
+      Plan plan, PlanBuffers buffers, CommunicatorPlanner planner, CollectiveArguments call) {
     String operation = call.reduction() == null ? "" : " with " + call.reduction();
-    new ArgumentCheck(plan, scope.peers(), scope.describe(call) + operation).addSteps(buffers);
+    new ArgumentCheck(plan, planner.peers(), planner.describe(call) + operation).addSteps(buffers);
   }
 
   private void addSteps(PlanBuffers buffers) {

@@ -1,12 +1,8 @@
-package dev.rankwire.runtime.collective.schedule;
+package dev.rankwire.runtime.collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import dev.rankwire.runtime.collective.Collectives;
-import dev.rankwire.runtime.collective.Contents;
-import dev.rankwire.runtime.collective.Player;
-import dev.rankwire.runtime.collective.Trial;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.reduction.Operand;

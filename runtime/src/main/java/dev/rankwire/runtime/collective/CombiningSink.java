@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.collective.schedule;
+package dev.rankwire.runtime.collective;
 
 import dev.rankwire.runtime.collective.plan.PlanBuffers;
 import dev.rankwire.runtime.collective.plan.Step;

@@ -1,4 +1,4 @@
-package dev.rankwire.runtime.collective;
+package dev.rankwire.runtime.collective.planner;
 
 import dev.rankwire.runtime.collective.allgather.BruckAllgather;
 import dev.rankwire.runtime.collective.allgather.RingAllgather;
@@ -10,6 +10,7 @@ import dev.rankwire.runtime.collective.allreduce.TwoLevelAllreduce;
 import dev.rankwire.runtime.collective.alltoall.BruckAlltoall;
 import dev.rankwire.runtime.collective.alltoall.LinearAlltoall;
 import dev.rankwire.runtime.collective.alltoall.PairwiseAlltoall;
+import dev.rankwire.runtime.collective.alltoall.SlottedAlltoallv;
 import dev.rankwire.runtime.collective.alltoall.TwoLevelAlltoall;
 import dev.rankwire.runtime.collective.barrier.DisseminationBarrier;
 import dev.rankwire.runtime.collective.barrier.LinearBarrier;
@@ -19,9 +20,11 @@ import dev.rankwire.runtime.collective.broadcast.ScatterAllgatherBroadcast;
 import dev.rankwire.runtime.collective.broadcast.TwoLevelBroadcast;
 import dev.rankwire.runtime.collective.gather.BinomialGather;
 import dev.rankwire.runtime.collective.gather.LinearGather;
+import dev.rankwire.runtime.collective.gather.SlottedGatherv;
 import dev.rankwire.runtime.collective.gather.TwoLevelGather;
 import dev.rankwire.runtime.collective.plan.Blocks;
 import dev.rankwire.runtime.collective.plan.Plan;
+import dev.rankwire.runtime.collective.plan.Planner;
 import dev.rankwire.runtime.collective.plan.Team;
 import dev.rankwire.runtime.collective.reduce.BinomialReduce;
 import dev.rankwire.runtime.collective.reduce.RingReduce;
@@ -34,6 +37,7 @@ import dev.rankwire.runtime.collective.scan.RecursiveDoublingScan;
 import dev.rankwire.runtime.collective.scan.TwoLevelScan;
 import dev.rankwire.runtime.collective.scatter.BinomialScatter;
 import dev.rankwire.runtime.collective.scatter.LinearScatter;
+import dev.rankwire.runtime.collective.scatter.SlottedScatterv;
 import dev.rankwire.runtime.collective.scatter.TwoLevelScatter;
 import dev.rankwire.runtime.collective.selection.Algorithm;
 import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
@@ -43,11 +47,10 @@ import dev.rankwire.runtime.reduction.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds a whole collective over a team to a plan, by the algorithm that {@link AlgorithmSelection}
- * names. Algorithms come back here for their stages. When {@code in} is the place where the rank's
- * own data ends up, the collective is in place.
+ * Asks {@link AlgorithmSelection} which algorithm serves a collective, and has that one write its
+ * steps. It also cuts long reductions into segments.
  */
-public final class Planner {
+public final class AlgorithmDispatcher implements Planner {
   /**
    * A long reduction runs in segments of this much for each member, so that what is combined is
    * still in the second-level cache when it is passed on, and scratch memory stays bounded.
@@ -63,15 +66,17 @@ public final class Planner {
   private final AlgorithmSelection selection;
   private @Nullable Algorithm outermost;
 
-  public Planner(Plan plan, AlgorithmSelection selection) {
+  public AlgorithmDispatcher(Plan plan, AlgorithmSelection selection) {
     this.plan = plan;
     this.selection = selection;
   }
 
+  @Override
   public Plan plan() {
     return plan;
   }
 
+  @Override
   public void barrier(Team team) {
     switch (choose(CollectiveKind.BARRIER, team, 0, null)) {
       case TWO_LEVEL -> TwoLevelBarrier.plan(this, team.pods());
@@ -81,6 +86,7 @@ public final class Planner {
     plan.await();
   }
 
+  @Override
   public void broadcast(Team team, long buffer, long bytes, int root) {
     long mark = plan.enter();
     switch (choose(CollectiveKind.BROADCAST, team, bytes, null)) {
@@ -91,20 +97,22 @@ public final class Planner {
     plan.leave(mark);
   }
 
-  /** Only the root's {@code out} is used. */
+  @Override
   public void reduce(Team team, long in, long out, long bytes, int root) {
     inSegments(CollectiveKind.REDUCE, team, in, out, bytes, root);
   }
 
+  @Override
   public void allreduce(Team team, long in, long out, long bytes) {
     inSegments(CollectiveKind.ALLREDUCE, team, in, out, bytes, team.me());
   }
 
+  @Override
   public void scan(Team team, long in, long out, long bytes) {
     inSegments(CollectiveKind.SCAN, team, in, out, bytes, team.me());
   }
 
-  /** A scan whose results move up by one member. The first member's {@code out} is left alone. */
+  @Override
   public void exscan(Team team, long in, long out, long bytes) {
     long step = segmentBytes(team, bytes);
     for (long at = 0; at == 0 || at < bytes; at += step) {
@@ -122,7 +130,7 @@ public final class Planner {
     }
   }
 
-  /** The blocks lie back to back, and {@code out} is apart from them. */
+  @Override
   public void reduceScatter(Team team, Blocks in, long out) {
     long mark = plan.enter();
     switch (choose(CollectiveKind.REDUCE_SCATTER, team, in.total(), plan.reduction())) {
@@ -133,7 +141,7 @@ public final class Planner {
     plan.leave(mark);
   }
 
-  /** Only the root's {@code out} is used, and {@code bytes} are those of one block. */
+  @Override
   public void gather(Team team, long in, long out, long bytes, int root) {
     long mark = plan.enter();
     switch (choose(CollectiveKind.GATHER, team, bytes, null)) {
@@ -144,7 +152,7 @@ public final class Planner {
     plan.leave(mark);
   }
 
-  /** Only the root's {@code in} is used, and {@code bytes} are those of one block. */
+  @Override
   public void scatter(Team team, long in, long out, long bytes, int root) {
     long mark = plan.enter();
     switch (choose(CollectiveKind.SCATTER, team, bytes, null)) {
@@ -155,27 +163,27 @@ public final class Planner {
     plan.leave(mark);
   }
 
-  /** Only the root's {@code out} is used. */
+  @Override
   public void gatherv(Team team, long in, long bytes, Blocks out, int root) {
     long mark = plan.enter();
     switch (choose(CollectiveKind.GATHERV, team, 0, null)) {
-      case SLOTTED -> SlottedBlocks.gather(this, team, in, bytes, out, root);
+      case SLOTTED -> SlottedGatherv.plan(this, team, in, bytes, out, root);
       default -> LinearGather.plan(plan, team, in, bytes, out, root);
     }
     plan.leave(mark);
   }
 
-  /** Only the root's {@code in} is used. */
+  @Override
   public void scatterv(Team team, Blocks in, long out, long bytes, int root) {
     long mark = plan.enter();
     switch (choose(CollectiveKind.SCATTERV, team, 0, null)) {
-      case SLOTTED -> SlottedBlocks.scatter(this, team, in, out, bytes, root);
+      case SLOTTED -> SlottedScatterv.plan(this, team, in, out, bytes, root);
       default -> LinearScatter.plan(plan, team, in, out, bytes, root);
     }
     plan.leave(mark);
   }
 
-  /** The blocks may differ in size. */
+  @Override
   public void allgather(Team team, long in, Blocks out) {
     long mark = plan.enter();
     switch (choose(CollectiveKind.ALLGATHER, team, out.total(), null)) {
@@ -186,8 +194,8 @@ public final class Planner {
     plan.leave(mark);
   }
 
-  /** {@code bytes} are those of one block. */
-  void alltoall(Team team, long in, long out, long bytes) {
+  @Override
+  public void alltoall(Team team, long in, long out, long bytes) {
     long mark = plan.enter();
     Algorithm algorithm = choose(CollectiveKind.ALLTOALL, team, bytes, null);
     switch (algorithm) {
@@ -201,18 +209,19 @@ public final class Planner {
     plan.leave(mark);
   }
 
+  @Override
   public void alltoallv(Team team, Blocks in, Blocks out) {
     long mark = plan.enter();
     Algorithm algorithm = choose(CollectiveKind.ALLTOALLV, team, 0, null);
     switch (algorithm) {
-      case SLOTTED -> SlottedBlocks.alltoall(this, team, in, out);
+      case SLOTTED -> SlottedAlltoallv.plan(this, team, in, out);
       default -> exchange(algorithm, team, in, out);
     }
     plan.leave(mark);
   }
 
   /** An all-to-all in which every block goes straight to its owner. */
-  void exchange(Algorithm algorithm, Team team, Blocks in, Blocks out) {
+  private void exchange(Algorithm algorithm, Team team, Blocks in, Blocks out) {
     if (algorithm == Algorithm.PAIRWISE || in.place(0) == out.place(0)) {
       PairwiseAlltoall.plan(plan, team, in, out);
     } else {
@@ -281,25 +290,36 @@ public final class Planner {
       return;
     }
     Algorithm algorithm = choose(kind, team, bytes, plan.reduction());
-    if (kind == CollectiveKind.ALLREDUCE) {
-      switch (algorithm) {
-        case TWO_LEVEL -> TwoLevelAllreduce.plan(this, team.pods(), in, out, bytes);
-        case RING -> RingAllreduce.plan(plan, team, in, out, bytes);
-        case HALVING_DOUBLING -> HalvingDoublingAllreduce.plan(plan, team, in, out, bytes);
-        default -> RecursiveDoublingAllreduce.plan(plan, team, in, out, bytes);
-      }
-    } else if (kind == CollectiveKind.REDUCE) {
-      switch (algorithm) {
-        case TWO_LEVEL -> TwoLevelReduce.plan(this, team, in, out, bytes, root);
-        case RING -> RingReduce.plan(plan, team, in, out, bytes, root);
-        default -> BinomialReduce.plan(plan, team, in, out, bytes, root);
-      }
-    } else {
-      switch (algorithm) {
-        case TWO_LEVEL -> TwoLevelScan.plan(this, team.pods(), in, out, bytes);
-        case CHAIN -> ChainScan.plan(plan, team, in, out, bytes);
-        default -> RecursiveDoublingScan.plan(plan, team, in, out, bytes);
-      }
+    switch (kind) {
+      case ALLREDUCE -> allreduceSegment(algorithm, team, in, out, bytes);
+      case REDUCE -> reduceSegment(algorithm, team, in, out, bytes, root);
+      default -> scanSegment(algorithm, team, in, out, bytes);
+    }
+  }
+
+  private void allreduceSegment(Algorithm algorithm, Team team, long in, long out, long bytes) {
+    switch (algorithm) {
+      case TWO_LEVEL -> TwoLevelAllreduce.plan(this, team.pods(), in, out, bytes);
+      case RING -> RingAllreduce.plan(plan, team, in, out, bytes);
+      case HALVING_DOUBLING -> HalvingDoublingAllreduce.plan(plan, team, in, out, bytes);
+      default -> RecursiveDoublingAllreduce.plan(plan, team, in, out, bytes);
+    }
+  }
+
+  private void reduceSegment(
+      Algorithm algorithm, Team team, long in, long out, long bytes, int root) {
+    switch (algorithm) {
+      case TWO_LEVEL -> TwoLevelReduce.plan(this, team, in, out, bytes, root);
+      case RING -> RingReduce.plan(plan, team, in, out, bytes, root);
+      default -> BinomialReduce.plan(plan, team, in, out, bytes, root);
+    }
+  }
+
+  private void scanSegment(Algorithm algorithm, Team team, long in, long out, long bytes) {
+    switch (algorithm) {
+      case TWO_LEVEL -> TwoLevelScan.plan(this, team.pods(), in, out, bytes);
+      case CHAIN -> ChainScan.plan(plan, team, in, out, bytes);
+      default -> RecursiveDoublingScan.plan(plan, team, in, out, bytes);
     }
   }
 }

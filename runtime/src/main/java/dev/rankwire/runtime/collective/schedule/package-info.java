@@ -1,2 +1,0 @@
-/** Runs plans: a schedule is one collective on one rank, from its start to its end. */
-package dev.rankwire.runtime.collective.schedule;
