@@ -55,12 +55,12 @@ public final class Combiner {
       Region out,
       long outAt,
       long bytes) {
-    if (bytes <= reduction.maxInPlaceBytes()
+    if (bytes <= reduction.maxUncheckedBytes()
         && left.isUnchecked()
         && right.isUnchecked()
         && out.isUnchecked()) {
       Operator operator = reduction.operator();
-      InPlaceLoops.combine(
+      UncheckedLoops.combine(
           operator, reduction.operand(), left, leftAt, right, rightAt, out, outAt, bytes);
     } else {
       combineInPieces(reduction, left, leftAt, right, rightAt, out, outAt, bytes);
@@ -173,7 +173,7 @@ public final class Combiner {
       }
     }
     Region b = stage(element, 1);
-    if (!InPlaceLoops.trySum(reduction, left, leftAt, right, rightAt, arrayOf(b), length)) {
+    if (!UncheckedLoops.trySum(reduction, left, leftAt, right, rightAt, arrayOf(b), length)) {
       Region a = stage(element, 0);
       copy(left, leftAt, a, 0, bytes);
       copy(right, rightAt, b, 0, bytes);

@@ -18,7 +18,7 @@ public final class Reduction {
   private final Operator operator;
   private final Operand operand;
   private final long unitBytes;
-  private final long maxInPlaceBytes;
+  private final long maxUncheckedBytes;
   private final boolean commutative;
   private final @Nullable UserOperation userOperation;
 
@@ -33,7 +33,7 @@ public final class Reduction {
     this.unitBytes = unitBytes;
     this.commutative = commutative;
     this.userOperation = userOperation;
-    this.maxInPlaceBytes = InPlaceLoops.maxBytes(operator, operand);
+    this.maxUncheckedBytes = UncheckedLoops.maxBytes(operator, operand);
   }
 
   /**
@@ -44,7 +44,7 @@ public final class Reduction {
   public static Reduction of(Operator operator, Operand operand) {
     Reduction reduction = PREDEFINED[operator.ordinal() * OPERANDS + operand.ordinal()];
     if (reduction == null) {
-      throw misfit(operator, operand);
+      throw unsupportedType(operator, operand);
     }
     return reduction;
   }
@@ -104,9 +104,9 @@ public final class Reduction {
     return operand;
   }
 
-  /** See {@link InPlaceLoops#maxBytes}. */
-  long maxInPlaceBytes() {
-    return maxInPlaceBytes;
+  /** See {@link UncheckedLoops#maxBytes}. */
+  long maxUncheckedBytes() {
+    return maxUncheckedBytes;
   }
 
   Element element() {
@@ -115,34 +115,36 @@ public final class Reduction {
 
   /**
    * Sets {@code out[i] = left[i] op right[i]} over a range of arrays, any of which may be the same.
-   * They share one index because the JIT vectorizes no loop whose arrays might overlap askew.
+   * They share one index because the JIT vectorizes no loop whose arrays might overlap at different
+   * indexes.
    */
   void apply(Object left, Object right, Object out, int from, int to) {
     switch (operand) {
       case DOUBLE ->
-          RealLoops.apply(operator, (double[]) left, (double[]) right, (double[]) out, from, to);
+          ArrayLoops.apply(operator, (double[]) left, (double[]) right, (double[]) out, from, to);
       case FLOAT ->
-          RealLoops.apply(operator, (float[]) left, (float[]) right, (float[]) out, from, to);
+          ArrayLoops.apply(operator, (float[]) left, (float[]) right, (float[]) out, from, to);
       case LONG ->
-          IntegerLoops.apply(operator, (long[]) left, (long[]) right, (long[]) out, from, to);
-      case INT -> IntegerLoops.apply(operator, (int[]) left, (int[]) right, (int[]) out, from, to);
+          ArrayLoops.apply(operator, (long[]) left, (long[]) right, (long[]) out, from, to);
+      case INT -> ArrayLoops.apply(operator, (int[]) left, (int[]) right, (int[]) out, from, to);
       case SHORT ->
-          IntegerLoops.apply(operator, (short[]) left, (short[]) right, (short[]) out, from, to);
+          ArrayLoops.apply(operator, (short[]) left, (short[]) right, (short[]) out, from, to);
       case CHAR ->
-          IntegerLoops.apply(operator, (char[]) left, (char[]) right, (char[]) out, from, to);
+          ArrayLoops.apply(operator, (char[]) left, (char[]) right, (char[]) out, from, to);
       case BYTE ->
-          IntegerLoops.apply(operator, (byte[]) left, (byte[]) right, (byte[]) out, from, to);
+          ArrayLoops.apply(operator, (byte[]) left, (byte[]) right, (byte[]) out, from, to);
       case BOOLEAN ->
-          IntegerLoops.apply(
+          ArrayLoops.apply(
               operator, (boolean[]) left, (boolean[]) right, (boolean[]) out, from, to);
       case DOUBLE_COMPLEX ->
-          RealLoops.applyComplex(
+          ArrayLoops.applyComplex(
               operator, (double[]) left, (double[]) right, (double[]) out, from, to);
       case FLOAT_COMPLEX ->
-          RealLoops.applyComplex(
+          ArrayLoops.applyComplex(
               operator, (float[]) left, (float[]) right, (float[]) out, from, to);
       case FLOAT128 ->
-          RealLoops.applyBinary128(operator, (long[]) left, (long[]) right, (long[]) out, from, to);
+          ArrayLoops.applyBinary128(
+              operator, (long[]) left, (long[]) right, (long[]) out, from, to);
       case INT2, SHORT_INT, LONG_INT, FLOAT_INT, DOUBLE_INT ->
           PairLoops.apply(operator, operand, (byte[]) left, (byte[]) right, (byte[]) out, from, to);
     }
@@ -162,7 +164,7 @@ public final class Reduction {
     return table;
   }
 
-  private static MpiFailure misfit(Operator operator, Operand operand) {
+  private static MpiFailure unsupportedType(Operator operator, Operand operand) {
     StringBuilder fitting = new StringBuilder();
     for (Operand other : Operand.values()) {
       if (PREDEFINED[operator.ordinal() * OPERANDS + other.ordinal()] != null) {

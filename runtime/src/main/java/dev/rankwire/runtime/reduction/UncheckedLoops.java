@@ -5,20 +5,25 @@ import dev.rankwire.runtime.memory.Unchecked;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** Combines numbers where they lie, which saves copying them to an array first. */
+/**
+ * Applies {@link Arithmetic} to numbers where they lie, through {@link Unchecked}. That saves
+ * copying them to arrays for {@link ArrayLoops}.
+ */
 @SuppressWarnings("ReachabilityFenceUsage") // Nothing here throws.
-final class InPlaceLoops {
+final class UncheckedLoops {
   /** Beyond this, vectorized loops win although they need their operands copied. */
-  private static final int FEW_BYTES = 256;
+  private static final int MAX_BYTES = 256;
 
-  private InPlaceLoops() {}
+  private UncheckedLoops() {}
 
-  /** The longest vector for {@link #combine}: 0 where it does not serve at all. */
+  /**
+   * The longest vector for {@link #combine}: 0 if it does not support the operation or the type.
+   */
   static long maxBytes(Operator operator, Operand operand) {
-    boolean known =
+    boolean supported =
         operator == Operator.SUM || operator == Operator.MAX || operator == Operator.MIN;
     return switch (operand) {
-      case DOUBLE, LONG, FLOAT, INT -> known ? FEW_BYTES : 0;
+      case DOUBLE, LONG, FLOAT, INT -> supported ? MAX_BYTES : 0;
       default -> 0;
     };
   }
@@ -38,11 +43,11 @@ final class InPlaceLoops {
     long b = right.origin() + rightAt;
     long to = out.origin() + outAt;
     if (operand.bytes() == Long.BYTES) {
-      boolean real = operand == Operand.DOUBLE;
-      wide(operator, real, left.heap(), a, right.heap(), b, out.heap(), to, bytes);
+      boolean floating = operand == Operand.DOUBLE;
+      combine64(operator, floating, left.heap(), a, right.heap(), b, out.heap(), to, bytes);
     } else {
-      boolean real = operand == Operand.FLOAT;
-      narrow(operator, real, left.heap(), a, right.heap(), b, out.heap(), to, bytes);
+      boolean floating = operand == Operand.FLOAT;
+      combine32(operator, floating, left.heap(), a, right.heap(), b, out.heap(), to, bytes);
     }
     Reference.reachabilityFence(left);
     Reference.reachabilityFence(right);
@@ -82,20 +87,23 @@ final class InPlaceLoops {
   private static void sum(long left, long right, double[] out, int count) {
     for (int i = 0; i < count; i++) {
       long at = (long) i * Double.BYTES;
-      out[i] = Unchecked.getDouble(null, left + at) + Unchecked.getDouble(null, right + at);
+      out[i] =
+          Arithmetic.sum(
+              Unchecked.getDouble(null, left + at), Unchecked.getDouble(null, right + at));
     }
   }
 
   private static void sum(long left, long right, float[] out, int count) {
     for (int i = 0; i < count; i++) {
       long at = (long) i * Float.BYTES;
-      out[i] = Unchecked.getFloat(null, left + at) + Unchecked.getFloat(null, right + at);
+      out[i] =
+          Arithmetic.sum(Unchecked.getFloat(null, left + at), Unchecked.getFloat(null, right + at));
     }
   }
 
-  private static void wide(
+  private static void combine64(
       Operator operator,
-      boolean real,
+      boolean floating,
       @Nullable Object left,
       long a,
       @Nullable Object right,
@@ -103,7 +111,7 @@ final class InPlaceLoops {
       @Nullable Object out,
       long to,
       long bytes) {
-    if (real) {
+    if (floating) {
       for (long at = 0; at < bytes; at += Long.BYTES) {
         double x = Unchecked.getDouble(left, a + at);
         double y = Unchecked.getDouble(right, b + at);
@@ -118,9 +126,9 @@ final class InPlaceLoops {
     }
   }
 
-  private static void narrow(
+  private static void combine32(
       Operator operator,
-      boolean real,
+      boolean floating,
       @Nullable Object left,
       long a,
       @Nullable Object right,
@@ -129,7 +137,7 @@ final class InPlaceLoops {
       long to,
       long bytes) {
     for (long at = 0; at < bytes; at += Integer.BYTES) {
-      if (real) {
+      if (floating) {
         // A double has over twice a float's digits, so rounding a sum twice does no harm.
         double x = Unchecked.getFloat(left, a + at);
         double y = Unchecked.getFloat(right, b + at);
@@ -144,13 +152,13 @@ final class InPlaceLoops {
 
   private static double apply(Operator operator, double x, double y) {
     return operator == Operator.SUM
-        ? x + y
-        : operator == Operator.MAX ? Math.max(x, y) : Math.min(x, y);
+        ? Arithmetic.sum(x, y)
+        : operator == Operator.MAX ? Arithmetic.max(x, y) : Arithmetic.min(x, y);
   }
 
   private static long apply(Operator operator, long x, long y) {
     return operator == Operator.SUM
-        ? x + y
-        : operator == Operator.MAX ? Math.max(x, y) : Math.min(x, y);
+        ? Arithmetic.sum(x, y)
+        : operator == Operator.MAX ? Arithmetic.max(x, y) : Arithmetic.min(x, y);
   }
 }

@@ -1,44 +1,145 @@
 package dev.rankwire.runtime.reduction;
 
-/** The innermost loops for integers and booleans. Sums and products wrap around. */
-final class IntegerLoops {
-  private IntegerLoops() {}
+import static dev.rankwire.runtime.reduction.Arithmetic.and;
+import static dev.rankwire.runtime.reduction.Arithmetic.logical;
+import static dev.rankwire.runtime.reduction.Arithmetic.max;
+import static dev.rankwire.runtime.reduction.Arithmetic.min;
+import static dev.rankwire.runtime.reduction.Arithmetic.or;
+import static dev.rankwire.runtime.reduction.Arithmetic.product;
+import static dev.rankwire.runtime.reduction.Arithmetic.sum;
+import static dev.rankwire.runtime.reduction.Arithmetic.xor;
+
+/**
+ * Applies {@link Arithmetic} to ranges of arrays. Each operation has a loop of its own for each
+ * type, because the JIT vectorizes only a loop that has no branch inside.
+ */
+final class ArrayLoops {
+  private ArrayLoops() {}
+
+  static void apply(Operator operator, double[] a, double[] b, double[] out, int from, int to) {
+    switch (operator) {
+      // A sum of two doubles is correctly rounded as it stands.
+      case SUM, EXACT_SUM -> {
+        for (int i = from; i < to; i++) {
+          out[i] = sum(a[i], b[i]);
+        }
+      }
+      case PROD -> {
+        for (int i = from; i < to; i++) {
+          out[i] = product(a[i], b[i]);
+        }
+      }
+      case MAX -> {
+        for (int i = from; i < to; i++) {
+          out[i] = max(a[i], b[i]);
+        }
+      }
+      case MIN -> {
+        for (int i = from; i < to; i++) {
+          out[i] = min(a[i], b[i]);
+        }
+      }
+      default -> throw new IllegalArgumentException(operator.name());
+    }
+  }
+
+  static void apply(Operator operator, float[] a, float[] b, float[] out, int from, int to) {
+    switch (operator) {
+      case SUM -> {
+        for (int i = from; i < to; i++) {
+          out[i] = sum(a[i], b[i]);
+        }
+      }
+      case PROD -> {
+        for (int i = from; i < to; i++) {
+          out[i] = product(a[i], b[i]);
+        }
+      }
+      case MAX -> {
+        for (int i = from; i < to; i++) {
+          out[i] = max(a[i], b[i]);
+        }
+      }
+      case MIN -> {
+        for (int i = from; i < to; i++) {
+          out[i] = min(a[i], b[i]);
+        }
+      }
+      default -> throw new IllegalArgumentException(operator.name());
+    }
+  }
+
+  static void applyComplex(
+      Operator operator, double[] a, double[] b, double[] out, int from, int to) {
+    if (operator == Operator.SUM) {
+      apply(operator, a, b, out, from, to);
+      return;
+    }
+    for (int i = from; i < to; i += 2) {
+      double real = a[i] * b[i] - a[i + 1] * b[i + 1];
+      out[i + 1] = a[i] * b[i + 1] + a[i + 1] * b[i];
+      out[i] = real;
+    }
+  }
+
+  static void applyComplex(Operator operator, float[] a, float[] b, float[] out, int from, int to) {
+    if (operator == Operator.SUM) {
+      apply(operator, a, b, out, from, to);
+      return;
+    }
+    for (int i = from; i < to; i += 2) {
+      float real = a[i] * b[i] - a[i + 1] * b[i + 1];
+      out[i + 1] = a[i] * b[i + 1] + a[i + 1] * b[i];
+      out[i] = real;
+    }
+  }
+
+  static void applyBinary128(Operator operator, long[] a, long[] b, long[] out, int from, int to) {
+    for (int i = from; i < to; i += 2) {
+      switch (operator) {
+        case SUM -> Binary128.add(a[i + 1], a[i], b[i + 1], b[i], out, i);
+        case PROD -> Binary128.multiply(a[i + 1], a[i], b[i + 1], b[i], out, i);
+        default ->
+            Binary128.extreme(operator == Operator.MAX, a[i + 1], a[i], b[i + 1], b[i], out, i);
+      }
+    }
+  }
 
   static void apply(Operator operator, long[] a, long[] b, long[] out, int from, int to) {
     switch (operator) {
       case SUM -> {
         for (int i = from; i < to; i++) {
-          out[i] = a[i] + b[i];
+          out[i] = sum(a[i], b[i]);
         }
       }
       case PROD -> {
         for (int i = from; i < to; i++) {
-          out[i] = a[i] * b[i];
+          out[i] = product(a[i], b[i]);
         }
       }
       case MAX -> {
         for (int i = from; i < to; i++) {
-          out[i] = Math.max(a[i], b[i]);
+          out[i] = max(a[i], b[i]);
         }
       }
       case MIN -> {
         for (int i = from; i < to; i++) {
-          out[i] = Math.min(a[i], b[i]);
+          out[i] = min(a[i], b[i]);
         }
       }
       case BAND -> {
         for (int i = from; i < to; i++) {
-          out[i] = a[i] & b[i];
+          out[i] = and(a[i], b[i]);
         }
       }
       case BOR -> {
         for (int i = from; i < to; i++) {
-          out[i] = a[i] | b[i];
+          out[i] = or(a[i], b[i]);
         }
       }
       case BXOR -> {
         for (int i = from; i < to; i++) {
-          out[i] = a[i] ^ b[i];
+          out[i] = xor(a[i], b[i]);
         }
       }
       case LAND, LOR, LXOR -> {
@@ -55,37 +156,37 @@ final class IntegerLoops {
     switch (operator) {
       case SUM -> {
         for (int i = from; i < to; i++) {
-          out[i] = a[i] + b[i];
+          out[i] = sum(a[i], b[i]);
         }
       }
       case PROD -> {
         for (int i = from; i < to; i++) {
-          out[i] = a[i] * b[i];
+          out[i] = product(a[i], b[i]);
         }
       }
       case MAX -> {
         for (int i = from; i < to; i++) {
-          out[i] = Math.max(a[i], b[i]);
+          out[i] = max(a[i], b[i]);
         }
       }
       case MIN -> {
         for (int i = from; i < to; i++) {
-          out[i] = Math.min(a[i], b[i]);
+          out[i] = min(a[i], b[i]);
         }
       }
       case BAND -> {
         for (int i = from; i < to; i++) {
-          out[i] = a[i] & b[i];
+          out[i] = and(a[i], b[i]);
         }
       }
       case BOR -> {
         for (int i = from; i < to; i++) {
-          out[i] = a[i] | b[i];
+          out[i] = or(a[i], b[i]);
         }
       }
       case BXOR -> {
         for (int i = from; i < to; i++) {
-          out[i] = a[i] ^ b[i];
+          out[i] = xor(a[i], b[i]);
         }
       }
       case LAND, LOR, LXOR -> {
@@ -101,37 +202,37 @@ final class IntegerLoops {
     switch (operator) {
       case SUM -> {
         for (int i = from; i < to; i++) {
-          out[i] = (short) (a[i] + b[i]);
+          out[i] = (short) sum(a[i], b[i]);
         }
       }
       case PROD -> {
         for (int i = from; i < to; i++) {
-          out[i] = (short) (a[i] * b[i]);
+          out[i] = (short) product(a[i], b[i]);
         }
       }
       case MAX -> {
         for (int i = from; i < to; i++) {
-          out[i] = (short) Math.max(a[i], b[i]);
+          out[i] = (short) max(a[i], b[i]);
         }
       }
       case MIN -> {
         for (int i = from; i < to; i++) {
-          out[i] = (short) Math.min(a[i], b[i]);
+          out[i] = (short) min(a[i], b[i]);
         }
       }
       case BAND -> {
         for (int i = from; i < to; i++) {
-          out[i] = (short) (a[i] & b[i]);
+          out[i] = (short) and(a[i], b[i]);
         }
       }
       case BOR -> {
         for (int i = from; i < to; i++) {
-          out[i] = (short) (a[i] | b[i]);
+          out[i] = (short) or(a[i], b[i]);
         }
       }
       case BXOR -> {
         for (int i = from; i < to; i++) {
-          out[i] = (short) (a[i] ^ b[i]);
+          out[i] = (short) xor(a[i], b[i]);
         }
       }
       case LAND, LOR, LXOR -> {
@@ -147,37 +248,37 @@ final class IntegerLoops {
     switch (operator) {
       case SUM -> {
         for (int i = from; i < to; i++) {
-          out[i] = (char) (a[i] + b[i]);
+          out[i] = (char) sum(a[i], b[i]);
         }
       }
       case PROD -> {
         for (int i = from; i < to; i++) {
-          out[i] = (char) (a[i] * b[i]);
+          out[i] = (char) product(a[i], b[i]);
         }
       }
       case MAX -> {
         for (int i = from; i < to; i++) {
-          out[i] = (char) Math.max(a[i], b[i]);
+          out[i] = (char) max(a[i], b[i]);
         }
       }
       case MIN -> {
         for (int i = from; i < to; i++) {
-          out[i] = (char) Math.min(a[i], b[i]);
+          out[i] = (char) min(a[i], b[i]);
         }
       }
       case BAND -> {
         for (int i = from; i < to; i++) {
-          out[i] = (char) (a[i] & b[i]);
+          out[i] = (char) and(a[i], b[i]);
         }
       }
       case BOR -> {
         for (int i = from; i < to; i++) {
-          out[i] = (char) (a[i] | b[i]);
+          out[i] = (char) or(a[i], b[i]);
         }
       }
       case BXOR -> {
         for (int i = from; i < to; i++) {
-          out[i] = (char) (a[i] ^ b[i]);
+          out[i] = (char) xor(a[i], b[i]);
         }
       }
       case LAND, LOR, LXOR -> {
@@ -193,37 +294,37 @@ final class IntegerLoops {
     switch (operator) {
       case SUM -> {
         for (int i = from; i < to; i++) {
-          out[i] = (byte) (a[i] + b[i]);
+          out[i] = (byte) sum(a[i], b[i]);
         }
       }
       case PROD -> {
         for (int i = from; i < to; i++) {
-          out[i] = (byte) (a[i] * b[i]);
+          out[i] = (byte) product(a[i], b[i]);
         }
       }
       case MAX -> {
         for (int i = from; i < to; i++) {
-          out[i] = (byte) Math.max(a[i], b[i]);
+          out[i] = (byte) max(a[i], b[i]);
         }
       }
       case MIN -> {
         for (int i = from; i < to; i++) {
-          out[i] = (byte) Math.min(a[i], b[i]);
+          out[i] = (byte) min(a[i], b[i]);
         }
       }
       case BAND -> {
         for (int i = from; i < to; i++) {
-          out[i] = (byte) (a[i] & b[i]);
+          out[i] = (byte) and(a[i], b[i]);
         }
       }
       case BOR -> {
         for (int i = from; i < to; i++) {
-          out[i] = (byte) (a[i] | b[i]);
+          out[i] = (byte) or(a[i], b[i]);
         }
       }
       case BXOR -> {
         for (int i = from; i < to; i++) {
-          out[i] = (byte) (a[i] ^ b[i]);
+          out[i] = (byte) xor(a[i], b[i]);
         }
       }
       case LAND, LOR, LXOR -> {
@@ -239,15 +340,5 @@ final class IntegerLoops {
     for (int i = from; i < to; i++) {
       out[i] = logical(operator, a[i], b[i]) != 0;
     }
-  }
-
-  private static byte logical(Operator operator, boolean a, boolean b) {
-    boolean result =
-        switch (operator) {
-          case LAND, BAND -> a && b;
-          case LOR, BOR -> a || b;
-          default -> a != b;
-        };
-    return result ? (byte) 1 : (byte) 0;
   }
 }
