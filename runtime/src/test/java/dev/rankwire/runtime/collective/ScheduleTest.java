@@ -49,6 +49,30 @@ class ScheduleTest {
   }
 
   @Test
+  void aShortReductionInPlaceBorrowsNoNativeMemory() {
+    ThreadJob.of(2)
+        .run(
+            rank -> {
+              Collectives collectives = new Collectives(rank, rank.world());
+              Player player = new Player(rank, collectives);
+              player.run(collectives.barrier());
+              double[] sum = {1};
+              if (rank.world().rank() == 0) {
+                // The peer has sent nothing yet, so this stays in flight and holds its scratch.
+                long before = rank.messenger().blocks().usedBytes();
+                Schedule schedule = collectives.allreduce(null, Region.of(sum), SUM).start();
+                assertThat(rank.messenger().blocks().usedBytes()).isEqualTo(before);
+                player.run(collectives.barrier());
+                rank.progress().await(schedule);
+              } else {
+                player.run(collectives.barrier());
+                player.run(collectives.allreduce(null, Region.of(sum), SUM));
+              }
+              assertThat(sum).containsExactly(2);
+            });
+  }
+
+  @Test
   void rootsThatTakeTurnsEachKeepTheirSchedule() {
     ThreadJob.of(3)
         .run(

@@ -25,7 +25,7 @@ public final class PairwiseAlltoall {
       } else if (partner != team.me()) {
         plan.send(team, partner, in.place(partner), in.bytes(partner));
         plan.receive(team, partner, out.place(partner), out.bytes(partner));
-        plan.await();
+        awaitUnlessEmpty(plan, Math.max(in.bytes(partner), out.bytes(partner)));
       }
     }
     plan.copy(in.place(team.me()), out.place(team.me()), out.bytes(team.me()));
@@ -40,8 +40,15 @@ public final class PairwiseAlltoall {
       plan.copy(block + at, spare, piece);
       plan.send(team, partner, spare, piece);
       plan.receive(team, partner, block + at, piece);
-      plan.await();
+      awaitUnlessEmpty(plan, piece);
     }
     plan.useDigest(ofCall);
+  }
+
+  /** Empty blocks contend for no link, so a sparse exchange overlaps their latencies. */
+  private static void awaitUnlessEmpty(Plan plan, long bytes) {
+    if (bytes > 0) {
+      plan.await();
+    }
   }
 }

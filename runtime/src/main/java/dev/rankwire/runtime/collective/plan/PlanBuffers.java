@@ -24,7 +24,15 @@ public final class PlanBuffers {
 
   private static final int FIXED = 3;
 
-  private final Region scratch = new Region();
+  /**
+   * Scratch memory of up to this much lies on the heap, and is kept between runs, so that a short
+   * reduction borrows none. It is less than one of the {@link Slots} or one exact accumulator,
+   * which both need a native address.
+   */
+  private static final int MAX_HEAP_SCRATCH_BYTES = 128;
+
+  private final long[] heapScratch = new long[MAX_HEAP_SCRATCH_BYTES / Long.BYTES];
+  private final Region scratch = Region.of(heapScratch);
   private final Region send = new Region();
   private final Region receive = new Region();
   private Region[] regions = {scratch, send, receive};
@@ -73,9 +81,9 @@ public final class PlanBuffers {
     return place(count++, 0);
   }
 
-  /** Borrows the scratch buffer for one run, or returns why it cannot. */
+  /** Provides the scratch buffer for one run, or returns why it cannot. */
   public @Nullable MpiFailure reserveScratch(long bytes) {
-    if (bytes > 0) {
+    if (bytes > MAX_HEAP_SCRATCH_BYTES) {
       try {
         scratchBlock = blocks.allocate(bytes);
         scratchBlock.showIn(scratch);
@@ -89,7 +97,7 @@ public final class PlanBuffers {
   /** Once every transfer of the run is done, failed ones included. */
   public void releaseScratch() {
     if (scratchBlock != null) {
-      scratch.clear();
+      scratch.wrap(heapScratch);
       blocks.free(scratchBlock);
       scratchBlock = null;
     }
