@@ -78,7 +78,7 @@ public final class Collectives {
   /** In place, {@code receive} is the whole vector, and the result replaces its start. */
   public Schedule reduceScatterBlock(@Nullable Region send, Region receive, Reduction reduction) {
     Schedule schedule = take(CollectiveKind.REDUCE_SCATTER, send, receive, reduction, 0);
-    CollectiveArguments call = schedule.call();
+    CollectiveArguments call = schedule.arguments();
     long bytes = call.operandBytes() / localSize;
     call.sendBlocks().addEvenly(call.operand(), bytes, bytes, localSize);
     return schedule.plan();
@@ -88,9 +88,9 @@ public final class Collectives {
   public Schedule reduceScatter(
       @Nullable Region send, Region receive, long[] bytesPerRank, Reduction reduction) {
     Schedule schedule = take(CollectiveKind.REDUCE_SCATTER, send, receive, reduction, 0);
-    Blocks blocks = schedule.call().sendBlocks();
+    Blocks blocks = schedule.arguments().sendBlocks();
     for (int rank = 0; rank < localSize; rank++) {
-      blocks.add(schedule.call().operand() + blocks.total(), bytesPerRank[rank]);
+      blocks.add(schedule.arguments().operand() + blocks.total(), bytesPerRank[rank]);
     }
     return schedule.plan();
   }
@@ -131,7 +131,7 @@ public final class Collectives {
   /** Every neighbourhood collective: a region for each destination, and one for each source. */
   public Schedule neighbourExchange(Neighbourhood neighbours, Region[] send, Region[] receive) {
     Schedule schedule = take(CollectiveKind.NEIGHBOUR_EXCHANGE, null, null, null, 0);
-    schedule.call().setNeighbourhood(neighbours);
+    schedule.arguments().setNeighbourhood(neighbours);
     return schedule.withBlocks(send, receive).plan();
   }
 
@@ -154,8 +154,8 @@ public final class Collectives {
       int root) {
     Schedule schedule = pool.take(kind, root);
     schedule.bind(send, receive, reduction, root);
-    schedule.call().sendBlocks().clear();
-    schedule.call().receiveBlocks().clear();
+    schedule.arguments().sendBlocks().clear();
+    schedule.arguments().receiveBlocks().clear();
     return schedule;
   }
 }

@@ -8,7 +8,7 @@ import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Transfer;
 import org.jspecify.annotations.Nullable;
 
-/** Says how a peer's part in a collective does not fit this rank's step. */
+/** The errors for a peer's message that does not match this rank's step of a collective. */
 final class Mismatch {
   private static final String ADVICE =
       "; give every rank matching arguments, and set RANKWIRE_CHECK=true to compare them";

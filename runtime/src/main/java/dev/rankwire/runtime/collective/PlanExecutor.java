@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
  * Runs a plan without ever blocking.
  *
  * <p>After a failure it still runs to the end, so that no peer waits for ever. It then touches no
- * buffer: it drops what arrives, and in place of data it sends a "notice", which is an empty
- * message with the digest {@link ArgumentDigest#FAILED}. So the failure reaches every rank whose
- * result depends on this one. After the failure of a process it withholds its messages instead, so
- * that those ranks get the same error class, and can recover.
+ * buffer: it drops what arrives, and in place of data it sends an empty message with the digest
+ * {@link ArgumentDigest#FAILED}. So the failure reaches every rank whose result depends on this
+ * one. After the failure of a process it sends that error instead, so that those ranks get the same
+ * error class, and can recover.
  */
 final class PlanExecutor {
   private final Messenger messenger;
@@ -33,7 +33,7 @@ final class PlanExecutor {
   private final PlanBuffers buffers;
   private final Combiner combiner;
   private final CombiningSink sink;
-  private final StallWatch watch;
+  private final StallDetector stallDetector;
   private final Region view = new Region();
 
   /** The transfers that were not done at once, and the index of each one's step. */
@@ -41,12 +41,14 @@ final class PlanExecutor {
 
   private int[] pendingSteps = new int[4];
   private int pendingCount;
-  private int settled;
+  private int completedCount;
   private int next;
   private int tag;
   private int run;
 
-  /** That of the values that it moves. A rank with none of its own takes it from its messages. */
+  /**
+   * The byte order of the values that it moves. A rank with no values takes it from its messages.
+   */
   private ValueOrder order = ValueOrder.NATIVE;
 
   private @Nullable MpiFailure failure;
@@ -56,13 +58,13 @@ final class PlanExecutor {
     this.plan = plan;
     this.buffers = buffers;
     this.combiner = combiner;
-    watch = new StallWatch(messenger);
+    stallDetector = new StallDetector(messenger);
     sink = new CombiningSink(buffers, combiner);
   }
 
-  /** With a {@code refusal} the run has failed from its start. */
+  /** With a {@code refusal} the run has failed already, and only tells the other ranks so. */
   void begin(int messageTag, int runNumber, ValueOrder own, @Nullable MpiFailure refusal) {
-    if (order != own) { // Programs repeat themselves, and the store has a barrier.
+    if (order != own) { // It seldom changes, and storing a reference costs a write barrier.
       order = own;
     }
     run = runNumber;
@@ -76,7 +78,7 @@ final class PlanExecutor {
     for (; next < plan.length(); next++) {
       Step step = plan.step(next);
       if (step.action == Step.Action.AWAIT) {
-        if (pendingCount > 0 && !settlePending()) {
+        if (pendingCount > 0 && !completePending()) {
           return false;
         }
       } else if (step.action == Step.Action.SEND) {
@@ -87,7 +89,7 @@ final class PlanExecutor {
       } else if (step.action.receives()) {
         receive(step, plan.step(next + 1).action == Step.Action.AWAIT ? spins : 0);
       } else if (failure == null) {
-        work(step);
+        runLocalStep(step);
       } else if (step.action == Step.Action.STOP_IF_FAILED && !hasLostProcess()) {
         // All ranks see a mismatch, and stop here. Only some may have seen a death.
         break;
@@ -98,29 +100,29 @@ final class PlanExecutor {
     return true;
   }
 
-  /** Whether a transfer that fits a peer's is unfinished, or has yet to start. */
+  /** Whether a transfer that would match a peer's is unfinished, or has yet to start. */
   boolean mayMatch(int context, MatchQueries.Subject subject) {
-    for (int i = settled; i < pendingCount; i++) {
-      if (!pending[i].isDone() && fits(plan.step(pendingSteps[i]), context, subject)) {
+    for (int i = completedCount; i < pendingCount; i++) {
+      if (!pending[i].isDone() && matches(plan.step(pendingSteps[i]), context, subject)) {
         return true;
       }
     }
     for (int i = next; i < plan.length(); i++) {
-      if (fits(plan.step(i), context, subject)) {
+      if (matches(plan.step(i), context, subject)) {
         return true;
       }
     }
     return false;
   }
 
-  private static boolean fits(Step step, int context, MatchQueries.Subject subject) {
+  private static boolean matches(Step step, int context, MatchQueries.Subject subject) {
     return (subject.sends() ? step.action.receives() : step.action == Step.Action.SEND)
         && step.communicator.context() == context
         && step.peer == subject.member()
         && step.digest == subject.digest();
   }
 
-  /** The first thing that went wrong, or null. */
+  /** The first thing that went mismatch, or null. */
   @Nullable MpiFailure failure() {
     return failure;
   }
@@ -148,7 +150,7 @@ final class PlanExecutor {
     if (arrived < 0) {
       track(messenger.receive(buffer, step.communicator, step.peer, tag), step);
     } else if (arrived != step.bytes) {
-      record(Mismatch.ofSize(step, arrived));
+      recordFailure(Mismatch.ofSize(step, arrived));
     }
   }
 
@@ -174,7 +176,7 @@ final class PlanExecutor {
 
   private void track(Transfer transfer, Step step) {
     if (transfer.isDone()) {
-      settle(transfer, step);
+      complete(transfer, step);
       return;
     }
     if (pendingCount == pending.length) {
@@ -185,39 +187,40 @@ final class PlanExecutor {
     pendingSteps[pendingCount++] = next;
   }
 
-  private boolean settlePending() {
-    for (; settled < pendingCount; settled++) {
-      Step step = plan.step(pendingSteps[settled]);
-      if (!pending[settled].isDone()) {
-        watch.look(pending[settled], step, tag, run, failure != null && !hasLostProcess());
+  private boolean completePending() {
+    for (; completedCount < pendingCount; completedCount++) {
+      Step step = plan.step(pendingSteps[completedCount]);
+      if (!pending[completedCount].isDone()) {
+        stallDetector.onPoll(
+            pending[completedCount], step, tag, run, failure != null && !hasLostProcess());
         return false;
       }
-      watch.reset();
-      settle(pending[settled], step);
+      stallDetector.reset();
+      complete(pending[completedCount], step);
     }
-    settled = 0;
+    completedCount = 0;
     pendingCount = 0;
     return true;
   }
 
-  private void settle(Transfer transfer, Step step) {
-    MpiFailure wrong = Mismatch.of(transfer, step);
-    if (wrong != null) {
-      record(wrong);
+  private void complete(Transfer transfer, Step step) {
+    MpiFailure mismatch = Mismatch.of(transfer, step);
+    if (mismatch != null) {
+      recordFailure(mismatch);
     } else if (step.bytes > 0 && transfer instanceof Receive receive && receive.order() != order) {
-      adopt(receive.order());
+      mergeOrder(receive.order());
     }
     transfer.release();
   }
 
-  private void adopt(ValueOrder arrived) {
+  private void mergeOrder(ValueOrder arrived) {
     order = order.and(arrived);
     if (order == ValueOrder.MIXED) {
-      record(ValueOrder.conflict("two ranks' buffers in a collective"));
+      recordFailure(ValueOrder.conflict("two ranks' buffers in a collective"));
     }
   }
 
-  private void work(Step step) {
+  private void runLocalStep(Step step) {
     Region from = buffers.region(step.left);
     long fromAt = PlanBuffers.offset(step.left);
     Region to = buffers.region(step.out);
@@ -236,21 +239,21 @@ final class PlanExecutor {
         case UNPACK_SLOT -> {
           long sent = Slots.read(from.address() + fromAt, to, toAt, step.bytes);
           if (sent != step.bytes) {
-            record(Mismatch.ofSize(step, sent));
+            recordFailure(Mismatch.ofSize(step, sent));
           }
         }
         case RUN -> step.task.run();
         default -> {}
       }
     } catch (MpiFailure e) {
-      record(e);
+      recordFailure(e);
     } catch (RuntimeException | Error e) {
       // Any MPI call may be running this, so nothing that a user operation throws may escape.
-      record(new MpiFailure(ErrorClass.OTHER, "a collective's operation threw " + e, e));
+      recordFailure(new MpiFailure(ErrorClass.OTHER, "a collective's operation threw " + e, e));
     }
   }
 
-  private void record(MpiFailure cause) {
+  private void recordFailure(MpiFailure cause) {
     if (failure == null) {
       failure = cause;
     }

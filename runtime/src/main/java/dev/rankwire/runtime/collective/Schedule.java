@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** One collective on one rank, from its arguments to its end. It needs the progress lock. */
 public final class Schedule extends Operation implements Progress.Task {
   private final SchedulePool pool;
-  private final CollectiveArguments call;
+  private final CollectiveArguments arguments;
   private final PlanBuffers buffers;
   private final Plan plan = new Plan();
   private final AlgorithmDispatcher dispatcher;
@@ -41,7 +41,7 @@ public final class Schedule extends Operation implements Progress.Task {
 
   Schedule(SchedulePool pool, CollectiveKind kind) {
     this.pool = pool;
-    call = new CollectiveArguments(kind);
+    arguments = new CollectiveArguments(kind);
     buffers = new PlanBuffers(pool.messenger().blocks());
     dispatcher = new AlgorithmDispatcher(plan, pool.selection());
     executor = new PlanExecutor(pool.messenger(), plan, buffers, pool.combiner());
@@ -62,7 +62,8 @@ public final class Schedule extends Operation implements Progress.Task {
    * Starts on the program's buffers, whose arenas it holds open until it is done. If one cannot be
    * held, or their orders are mixed, it fails in a way that reaches the other ranks.
    *
-   * @param spins for a caller that will wait: how long each message is watched before it is posted
+   * @param spins for a caller that will wait: how often to poll for each message before posting its
+   *     receive
    */
   public Operation start(
       int spins,
@@ -131,17 +132,17 @@ public final class Schedule extends Operation implements Progress.Task {
     if (!running) {
       buffers.unbind();
       reset();
-      pool.give(this);
+      pool.release(this);
     }
   }
 
-  CollectiveArguments call() {
-    return call;
+  CollectiveArguments arguments() {
+    return arguments;
   }
 
   /** Whether it is the collective that a peer asks about, and may still match that transfer. */
   boolean mayMatch(int context, MatchQueries.Subject subject) {
-    // Runs wrap at 31 bits.
+    // The count of runs wraps at 31 bits.
     int ahead = (subject.run() - runs) << 1;
     return tag == subject.tag()
         && (ahead > 0 || (ahead == 0 && running && executor.mayMatch(context, subject)));
@@ -155,32 +156,32 @@ public final class Schedule extends Operation implements Progress.Task {
   /** Takes a call's arguments, and says whether the last plan fits them. */
   boolean bind(
       @Nullable Region send, @Nullable Region receive, @Nullable Reduction reduction, int root) {
-    tag = pool.nextTag(call.kind());
+    tag = pool.nextTag(arguments.kind());
     runs = 0;
     buffers.bind(send, receive);
-    return call.update(send, receive, reduction, root)
+    return arguments.update(send, receive, reduction, root)
         && planned
         && plannedRevision == pool.selection().revision();
   }
 
   Schedule withBlocks(Region @Nullable [] send, Region @Nullable [] receive) {
-    addBlocks(send, call.sendBlocks());
-    addBlocks(receive, call.receiveBlocks());
+    addBlocks(send, arguments.sendBlocks());
+    addBlocks(receive, arguments.receiveBlocks());
     return this;
   }
 
   Schedule plan() {
     plan.clear();
-    plan.use(call.reduction());
+    plan.useReduction(arguments.reduction());
     if (pool.selection().isChecking()) {
-      ArgumentCheck.plan(plan, buffers, pool.planner(), call);
+      ArgumentCheck.plan(plan, buffers, pool.planner(), arguments);
     }
-    plan.useDigest(pool.planner().digest(call));
-    pool.planner().plan(dispatcher, call);
+    plan.useDigest(pool.planner().digest(arguments));
+    pool.planner().plan(dispatcher, arguments);
     plan.await();
-    algorithm = dispatcher.takeOutermost();
+    algorithm = dispatcher.takeOutermostAlgorithm();
     plannedRevision = pool.selection().revision();
-    // The check's own buffers go with the program's, so its plan serves one call only.
+    // The check's buffers are unbound with the program's, so its plan serves one call only.
     planned = !pool.selection().isChecking();
     return this;
   }

@@ -37,19 +37,22 @@ final class SchedulePool implements MatchQueries.Responder {
   /** A persistent collective may outlive a wrap of that count, so its tag has this bit set. */
   private static final int PERSISTENT = 1 << 30;
 
-  /** A favourite is too small to be counted in {@link #idleBytes}. */
-  private static final long FAVOURITE_BYTES = 64 * 1024;
+  /** A cached schedule is at most this large, and is not counted in {@link #idleBytes}. */
+  private static final long MAX_CACHED_BYTES = 64 * 1024;
 
-  /** A plan serves one root, so roots that take turns each have a favourite. A power of two. */
-  private static final int FAVOURITES = 8;
+  /** A plan serves one root, so the cache is indexed by the root, modulo this power of two. */
+  private static final int CACHE_ENTRIES = 8;
 
-  /** The idle schedules of one kind. A favourite stays here while it runs, which costs less. */
-  private static final class Shelf {
+  /**
+   * The idle schedules of one kind. One in the cache stays there while it runs, since clearing a
+   * bit costs less than storing a reference.
+   */
+  private static final class FreeList {
     final ArrayDeque<Schedule> others = new ArrayDeque<>(0);
-    final @Nullable Schedule[] favourites = new Schedule[FAVOURITES];
+    final @Nullable Schedule[] cache = new Schedule[CACHE_ENTRIES];
 
-    /** A bit for each. */
-    int idleFavourites;
+    /** A bit for each entry of the cache that is idle. */
+    int idleMask;
   }
 
   private final Messenger messenger;
@@ -58,7 +61,7 @@ final class SchedulePool implements MatchQueries.Responder {
   private final Communicator communicator;
   private final AlgorithmSelection selection;
   private final Combiner combiner;
-  private final Shelf[] shelves = new Shelf[CollectiveKind.values().length];
+  private final FreeList[] freeLists = new FreeList[CollectiveKind.values().length];
   private final int[] calls = new int[CollectiveKind.values().length];
 
   /** Weak, because a program need not free its requests. {@link Progress} keeps those that run. */
@@ -69,7 +72,7 @@ final class SchedulePool implements MatchQueries.Responder {
 
   private long idleBytes;
 
-  /** The schedules that have not been given back. */
+  /** The schedules that have not been released. */
   private int taken;
 
   private boolean freed;
@@ -89,20 +92,20 @@ final class SchedulePool implements MatchQueries.Responder {
     this.selection = selection;
     combiner = new Combiner(messenger.blocks());
     idleLimit = MemoryBudget.of(registry).idleBytes() / 2;
-    for (int kind = 0; kind < shelves.length; kind++) {
-      shelves[kind] = new Shelf();
+    for (int kind = 0; kind < freeLists.length; kind++) {
+      freeLists[kind] = new FreeList();
     }
   }
 
   Schedule take(CollectiveKind kind, int root) {
     taken++;
-    Shelf shelf = shelves[kind.ordinal()];
-    int place = root & (FAVOURITES - 1);
-    if ((shelf.idleFavourites & (1 << place)) != 0) {
-      shelf.idleFavourites &= ~(1 << place);
-      return Objects.requireNonNull(shelf.favourites[place]);
+    FreeList list = freeLists[kind.ordinal()];
+    int index = root & (CACHE_ENTRIES - 1);
+    if ((list.idleMask & (1 << index)) != 0) {
+      list.idleMask &= ~(1 << index);
+      return Objects.requireNonNull(list.cache[index]);
     }
-    Schedule schedule = shelf.others.pollLast();
+    Schedule schedule = list.others.pollLast();
     if (schedule == null) {
       schedule = new Schedule(this, kind);
       schedules.add(schedule);
@@ -112,48 +115,48 @@ final class SchedulePool implements MatchQueries.Responder {
     return schedule;
   }
 
-  void give(Schedule schedule) {
+  void release(Schedule schedule) {
     taken--;
-    retireIfUnused();
-    Shelf shelf = shelves[schedule.call().kind().ordinal()];
-    boolean small = schedule.footprint() <= FAVOURITE_BYTES;
-    int place = schedule.call().root() & (FAVOURITES - 1);
-    if (shelf.favourites[place] == null && small) {
-      shelf.favourites[place] = schedule;
+    unregisterIfUnused();
+    FreeList list = freeLists[schedule.arguments().kind().ordinal()];
+    boolean small = schedule.footprint() <= MAX_CACHED_BYTES;
+    int index = schedule.arguments().root() & (CACHE_ENTRIES - 1);
+    if (list.cache[index] == null && small) {
+      list.cache[index] = schedule;
     }
-    if (shelf.favourites[place] == schedule) {
+    if (list.cache[index] == schedule) {
       if (small) {
-        shelf.idleFavourites |= 1 << place;
+        list.idleMask |= 1 << index;
         return;
       }
-      shelf.favourites[place] = null;
+      list.cache[index] = null;
     }
-    if (shelf.others.size() < IDLE_PER_KIND && idleBytes + schedule.footprint() <= idleLimit) {
-      shelf.others.add(schedule);
+    if (list.others.size() < IDLE_PER_KIND && idleBytes + schedule.footprint() <= idleLimit) {
+      list.others.add(schedule);
       idleBytes += schedule.footprint();
     }
   }
 
   void free() {
     freed = true;
-    retireIfUnused();
+    unregisterIfUnused();
   }
 
   @Override
   public boolean mayMatch(int context, MatchQueries.Subject subject) {
-    return isYetToBeMade(subject.tag())
+    return isFutureTag(subject.tag())
         || schedules.stream().anyMatch(schedule -> schedule.mayMatch(context, subject));
   }
 
   /** Counts wrap, so the half that follows the present count is taken to lie ahead. */
-  private boolean isYetToBeMade(int tag) {
+  private boolean isFutureTag(int tag) {
     if ((tag & PERSISTENT) != 0) {
       return ((tag - persistentCollectives) & (PERSISTENT >> 1)) == 0;
     }
     return ((tag - calls[tag >>> COUNT_BITS]) & (1 << (COUNT_BITS - 1))) == 0;
   }
 
-  private void retireIfUnused() {
+  private void unregisterIfUnused() {
     if (freed && taken == 0 && planner != null) {
       for (int context : contexts()) {
         messenger.matchQueries().unregister(context);
@@ -177,7 +180,7 @@ final class SchedulePool implements MatchQueries.Responder {
     return PERSISTENT | (persistentCollectives++ & (PERSISTENT - 1));
   }
 
-  /** Made on first use, because it takes time in proportion to the communicator's size. */
+  /** Created on first use, because it takes time in proportion to the communicator's size. */
   CommunicatorPlanner planner() {
     if (planner == null) {
       Communicator local = communicator.local();

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** What a tool may see and change of one communicator's collectives. */
+/** What the tool interface (MPI_T) may read and change of one communicator's collectives. */
 @SuppressWarnings("EnumOrdinal") // Ranks of one communicator run one release.
 public final class Tuning {
   private final Collectives collectives;
@@ -64,33 +64,34 @@ public final class Tuning {
     try {
       wanted = new AlgorithmSelection(algorithms, false);
     } catch (MpiFailure refused) {
-      byte[] nothingValid = new byte[CollectiveKind.values().length];
-      Arrays.fill(nothingValid, (byte) -1);
-      boolean _ = isUnanimous(nothingValid);
+      byte[] invalid = new byte[CollectiveKind.values().length];
+      Arrays.fill(invalid, (byte) -1);
+      boolean _ = allGaveSame(invalid);
       throw refused;
     }
     byte[] choices = new byte[CollectiveKind.values().length];
     for (CollectiveKind kind : CollectiveKind.values()) {
       choices[kind.ordinal()] = (byte) Algorithm.numberOf(wanted.forced(kind));
     }
-    if (!isUnanimous(choices)) {
+    if (!allGaveSame(choices)) {
       throw new MpiFailure(
           ErrorClass.NOT_SAME,
           "not every rank of the communicator wrote \"" + algorithms + "\", so nothing changed");
     }
-    pool.selection().adopt(wanted);
+    pool.selection().copyForcedFrom(wanted);
   }
 
-  private boolean isUnanimous(byte[] mine) {
-    boolean same = othersHave(mine);
-    // Each group of an intercommunicator hears only the other, which then vouches for it.
+  private boolean allGaveSame(byte[] mine) {
+    boolean same = peersGaveSame(mine);
+    // Each group of an intercommunicator hears only the other, so a second exchange returns what
+    // the other group saw.
     if (communicator.local() != null) {
-      same &= othersHave(new byte[] {(byte) (same ? 1 : 0)});
+      same &= peersGaveSame(new byte[] {(byte) (same ? 1 : 0)});
     }
     return same;
   }
 
-  private boolean othersHave(byte[] mine) {
+  private boolean peersGaveSame(byte[] mine) {
     byte[] all = new byte[mine.length * communicator.size()];
     Schedule exchange = collectives.allgather(Region.of(mine), Region.of(all)).start();
     Progress progress = pool.progress();

@@ -63,7 +63,7 @@ public final class ExactSum {
     }
   }
 
-  /** The double nearest to an accumulator in native memory, which is left spoilt. */
+  /** The double nearest to an accumulator in native memory, which this overwrites. */
   static double narrow(long address) {
     long flags = digit(address, DIGITS);
     if ((flags & (SAW_POSITIVE_INFINITY | SAW_NEGATIVE_INFINITY)) != 0) {

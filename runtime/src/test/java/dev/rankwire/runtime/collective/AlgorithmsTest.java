@@ -1,6 +1,6 @@
 package dev.rankwire.runtime.collective;
 
-import static dev.rankwire.runtime.collective.Thresholds.governing;
+import static dev.rankwire.runtime.collective.Thresholds.kindWithRules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.collective.selection.Algorithm;
@@ -25,9 +25,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Seeded trials of every collective and algorithm against a serial model. */
+/** Seeded random cases of every collective and algorithm against a serial model. */
 class AlgorithmsTest {
-  /** Another seed gives other trials: {@code -Drankwire.seed=N}. */
+  /** Another seed gives other cases: {@code -Drankwire.seed=N}. */
   private static final long SEED = Long.getLong("rankwire.seed", 0);
 
   private final List<Consumer<Rank>> script = new ArrayList<>();
@@ -42,17 +42,18 @@ class AlgorithmsTest {
           // The stages of a composite algorithm get random algorithms of their own.
           String forced = anyAlgorithms(random) + "," + choice(kind, algorithm);
           int[] pods = anyPods(size, random);
-          List<Trial> trials =
-              Stream.generate(() -> Trial.any(kind, size, 0, random)).limit(3).toList();
+          List<CollectiveCase> cases =
+              Stream.generate(() -> CollectiveCase.any(kind, size, 0, random)).limit(3).toList();
           script.add(
               rank -> {
-                Player player = Player.intra(rank, pods, new AlgorithmSelection(forced, false));
-                describing(forced, pods, () -> trials.forEach(player::playBlocking));
+                TestRank testRank =
+                    TestRank.intra(rank, pods, new AlgorithmSelection(forced, false));
+                withContext(forced, pods, () -> cases.forEach(testRank::runBlocking));
               });
         }
       }
     }
-    play(size);
+    run(size);
   }
 
   @ParameterizedTest
@@ -61,12 +62,12 @@ class AlgorithmsTest {
     Random random = new Random(SEED * 100 + size + 10);
     for (boolean checking : new boolean[] {false, true}) {
       int[] pods = anyPods(size, random);
-      List<Trial> trials = oneOfEach(size, 0, random);
+      List<CollectiveCase> cases = oneOfEach(size, 0, random);
       script.add(
           rank ->
-              inEveryForm(Player.intra(rank, pods, new AlgorithmSelection("", checking)), trials));
+              inEveryForm(TestRank.intra(rank, pods, new AlgorithmSelection("", checking)), cases));
     }
-    play(size);
+    run(size);
   }
 
   @ParameterizedTest
@@ -77,52 +78,53 @@ class AlgorithmsTest {
       int split = random.nextInt(1, size);
       int[] pods = anyPods(size, random);
       AlgorithmSelection selection = new AlgorithmSelection(anyAlgorithms(random), repeat == 0);
-      List<Trial> trials = oneOfEach(size, split, random);
-      script.add(rank -> inEveryForm(Player.inter(rank, pods, split, selection), trials));
+      List<CollectiveCase> cases = oneOfEach(size, split, random);
+      script.add(rank -> inEveryForm(TestRank.inter(rank, pods, split, selection), cases));
     }
-    play(size);
+    run(size);
   }
 
   @ParameterizedTest
   @MethodSource("dev.rankwire.runtime.collective.Thresholds#teamSizes")
   void onBothSidesOfEveryThreshold(int size) {
     Random random = new Random(SEED * 100 + size + 30);
-    Contents bytes = Contents.of(new SerialModel(Operator.SUM, Operand.BYTE));
+    SampleData bytes = SampleData.of(new SerialModel(Operator.SUM, Operand.BYTE));
     for (int[] pods : Thresholds.layouts(size)) {
-      List<Trial> trials = new ArrayList<>();
+      List<CollectiveCase> cases = new ArrayList<>();
       for (CollectiveKind kind : Thresholds.kindsThatChangeAt(size)) {
-        trials.add(new Trial(kind, size, 0, Contents.matrices(), 2, random));
+        cases.add(new CollectiveCase(kind, size, 0, SampleData.matrices(), 2, random));
         for (int count : Thresholds.counts(kind, size).toArray()) {
-          trials.add(new Trial(kind, size, 0, bytes, count, random));
-          trials.add(new Trial(kind, size, 0, bytes, count + 1, random));
+          cases.add(new CollectiveCase(kind, size, 0, bytes, count, random));
+          cases.add(new CollectiveCase(kind, size, 0, bytes, count + 1, random));
         }
       }
       script.add(
-          rank -> Player.intra(rank, pods, new AlgorithmSelection("", false)).playTogether(trials));
+          rank -> TestRank.intra(rank, pods, new AlgorithmSelection("", false)).runTogether(cases));
     }
-    ThreadJob.of(size).run(rank -> script.forEach(scene -> scene.accept(rank)));
+    ThreadJob.of(size).run(rank -> script.forEach(step -> step.accept(rank)));
   }
 
   @Test
   void longVectorsRunInSegments() {
     Random random = new Random(SEED);
-    Contents sums = Contents.of(new SerialModel(Operator.SUM, Operand.DOUBLE));
+    SampleData sums = SampleData.of(new SerialModel(Operator.SUM, Operand.DOUBLE));
     for (CollectiveKind kind :
         List.of(
             CollectiveKind.REDUCE,
             CollectiveKind.ALLREDUCE,
             CollectiveKind.SCAN,
             CollectiveKind.EXSCAN)) {
-      for (Contents contents : List.of(sums, Contents.matrices(), Contents.exactSum())) {
-        int items = contents.reduction().isExactSum() ? 2500 : 1_800_001 / contents.unit();
-        Trial trial = new Trial(kind, 3, 0, contents, items, random);
+      for (SampleData sample : List.of(sums, SampleData.matrices(), SampleData.exactSum())) {
+        int items = sample.reduction().isExactSum() ? 2500 : 1_800_001 / sample.unit();
+        CollectiveCase testCase = new CollectiveCase(kind, 3, 0, sample, items, random);
         int[] pods = anyPods(3, random);
         script.add(
             rank ->
-                Player.intra(rank, pods, new AlgorithmSelection("", false)).playBlocking(trial));
+                TestRank.intra(rank, pods, new AlgorithmSelection("", false))
+                    .runBlocking(testCase));
       }
     }
-    play(3);
+    run(3);
   }
 
   @Test
@@ -136,14 +138,16 @@ class AlgorithmsTest {
           new AlgorithmSelection(choice(CollectiveKind.ALLREDUCE, algorithm), false);
       script.add(
           rank -> {
-            Player player = Player.intra(rank, new int[] {0, 1, 0, 2, 1, 0, 0}, selection);
-            Region addends = Region.of(new Random(player.number()).doubles(500).toArray());
+            TestRank testRank = TestRank.intra(rank, new int[] {0, 1, 0, 2, 1, 0, 0}, selection);
+            Region addends = Region.of(new Random(testRank.worldRank()).doubles(500).toArray());
             Reduction sum = Reduction.of(Operator.SUM, Operand.DOUBLE);
-            player.run(
-                player.collectives().allreduce(addends, Region.of(sums[player.number()]), sum));
+            testRank.run(
+                testRank
+                    .collectives()
+                    .allreduce(addends, Region.of(sums[testRank.worldRank()]), sum));
           });
     }
-    play(size);
+    run(size);
 
     for (double[][] sums : results) {
       assertThat(Arrays.asList(sums)).allMatch(sum -> Arrays.equals(sum, sums[0]));
@@ -153,35 +157,35 @@ class AlgorithmsTest {
         .hasSize(results.size() - 1);
   }
 
-  private void play(int size) {
+  private void run(int size) {
     ThreadJob.inPods(anyPods(size, new Random(SEED + script.size() + size)))
-        .run(rank -> script.forEach(scene -> scene.accept(rank)));
+        .run(rank -> script.forEach(step -> step.accept(rank)));
   }
 
-  private static void inEveryForm(Player player, List<Trial> trials) {
-    player.playTogether(trials);
-    player.playPersistently(trials);
+  private static void inEveryForm(TestRank testRank, List<CollectiveCase> cases) {
+    testRank.runTogether(cases);
+    testRank.runPersistently(cases);
     // This time the pooled schedules still hold the right plans.
-    for (Trial trial : trials) {
-      trial.part(player.number()).refill();
-      player.playBlocking(trial);
+    for (CollectiveCase testCase : cases) {
+      testCase.part(testRank.worldRank()).refill();
+      testRank.runBlocking(testCase);
     }
   }
 
-  private static void describing(String forced, int[] pods, Runnable scene) {
+  private static void withContext(String forced, int[] pods, Runnable step) {
     try {
-      scene.run();
+      step.run();
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError("with " + forced + " in pods " + Arrays.toString(pods), e);
     }
   }
 
-  private static List<Trial> oneOfEach(int size, int split, Random random) {
+  private static List<CollectiveCase> oneOfEach(int size, int split, Random random) {
     List<CollectiveKind> intraOnly =
         List.of(CollectiveKind.SCAN, CollectiveKind.EXSCAN, CollectiveKind.NEIGHBOUR_EXCHANGE);
     return Stream.of(CollectiveKind.values())
         .filter(kind -> split == 0 || !intraOnly.contains(kind))
-        .map(kind -> Trial.any(kind, size, split, random))
+        .map(kind -> CollectiveCase.any(kind, size, split, random))
         .toList();
   }
 
@@ -195,14 +199,14 @@ class AlgorithmsTest {
   }
 
   private static List<Algorithm> algorithms(CollectiveKind kind) {
-    return AlgorithmSelection.rules(governing(kind)).stream()
+    return AlgorithmSelection.rules(kindWithRules(kind)).stream()
         .map(AlgorithmSelection.Rule::algorithm)
         .distinct()
         .toList();
   }
 
   private static String choice(CollectiveKind kind, Algorithm algorithm) {
-    return governing(kind).label() + ":" + algorithm.label();
+    return kindWithRules(kind).label() + ":" + algorithm.label();
   }
 
   private static String anyAlgorithms(Random random) {

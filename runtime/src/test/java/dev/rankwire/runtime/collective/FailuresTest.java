@@ -27,19 +27,22 @@ class FailuresTest {
   private static final Reduction SUM = Reduction.of(Operator.SUM, Operand.INT);
   private static final Reduction MAX = Reduction.of(Operator.MAX, Operand.INT);
 
-  private interface Mistake extends BiFunction<Collectives, Integer, Schedule> {}
+  private interface ErroneousCall extends BiFunction<Collectives, Integer, Schedule> {}
 
   /** Each rank's failure, after checking that the communicator still works. */
-  private static List<MpiFailure> outcomes(String forced, boolean checking, Mistake mistake) {
+  private static List<MpiFailure> outcomes(
+      String forced, boolean checking, ErroneousCall erroneousCall) {
     MpiFailure[] failures = new MpiFailure[PODS.length];
     ThreadJob.inPods(PODS)
         .run(
             rank -> {
-              Player player = Player.intra(rank, PODS, new AlgorithmSelection(forced, checking));
-              failures[player.number()] =
-                  player.outcome(mistake.apply(player.collectives(), player.number()));
+              TestRank testRank =
+                  TestRank.intra(rank, PODS, new AlgorithmSelection(forced, checking));
+              failures[testRank.worldRank()] =
+                  testRank.outcome(
+                      erroneousCall.apply(testRank.collectives(), testRank.worldRank()));
               int[] count = {1};
-              player.run(player.collectives().allreduce(null, Region.of(count), SUM));
+              testRank.run(testRank.collectives().allreduce(null, Region.of(count), SUM));
               assertThat(count).containsExactly(PODS.length);
             });
     return Arrays.asList(failures);
@@ -120,12 +123,12 @@ class FailuresTest {
     ThreadJob.of(2)
         .run(
             rank -> {
-              Player player = new Player(rank, new Collectives(rank, rank.world()));
-              if (player.number() == 1) {
-                player.run(player.collectives().gather(Region.of(new int[] {7}), null, 0));
+              TestRank testRank = new TestRank(rank, new Collectives(rank, rank.world()));
+              if (testRank.worldRank() == 1) {
+                testRank.run(testRank.collectives().gather(Region.of(new int[] {7}), null, 0));
               }
               int[] count = {1};
-              player.run(player.collectives().allreduce(null, Region.of(count), SUM));
+              testRank.run(testRank.collectives().allreduce(null, Region.of(count), SUM));
               assertThat(count).containsExactly(2);
             });
   }
@@ -136,14 +139,14 @@ class FailuresTest {
     ThreadJob.spread(5)
         .run(
             rank -> {
-              Player player = new Player(rank, new Collectives(rank, rank.world()));
-              Collectives collectives = player.collectives();
-              player.run(collectives.alltoall(null, ints(5)));
-              if (player.number() == 4) {
+              TestRank testRank = new TestRank(rank, new Collectives(rank, rank.world()));
+              Collectives collectives = testRank.collectives();
+              testRank.run(collectives.alltoall(null, ints(5)));
+              if (testRank.worldRank() == 4) {
                 throw new ThreadJob.Vanish();
               }
               MpiFailure failure =
-                  player.outcome(
+                  testRank.outcome(
                       barrier ? collectives.barrier() : collectives.allreduce(null, ints(1), SUM));
               assertThat(failure.errorClass()).isIn(ErrorClass.PROC_FAILED, ErrorClass.OTHER);
             });
@@ -172,14 +175,14 @@ class FailuresTest {
                 c.gatherv(ints(1 - me / 3), new Region[] {ints(1), ints(1), ints(1), ints(1)}, 1)));
   }
 
-  private static Arguments disagreement(String message, Mistake mistake) {
-    return Arguments.of(message, mistake);
+  private static Arguments disagreement(String message, ErroneousCall erroneousCall) {
+    return Arguments.of(message, erroneousCall);
   }
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("disagreements")
-  void theCheckNamesBothSides(String message, Mistake mistake) {
-    List<MpiFailure> failures = outcomes("", true, mistake);
+  void theCheckNamesBothSides(String message, ErroneousCall erroneousCall) {
+    List<MpiFailure> failures = outcomes("", true, erroneousCall);
 
     assertThat(classes(failures)).containsOnly(ErrorClass.NOT_SAME);
     assertThat(failures.get(0)).hasMessage("ranks disagree on a collective: " + message);
@@ -190,10 +193,11 @@ class FailuresTest {
     ThreadJob.inPods(PODS)
         .run(
             rank -> {
-              Player player = Player.inter(rank, PODS, 2, new AlgorithmSelection("", true));
+              TestRank testRank = TestRank.inter(rank, PODS, 2, new AlgorithmSelection("", true));
               int[] roots = {CollectiveArguments.NO_ROOT, CollectiveArguments.ROOT, 0, 0};
-              Schedule broadcast = player.collectives().broadcast(ints(1), roots[player.number()]);
-              assertThat(player.outcome(broadcast))
+              Schedule broadcast =
+                  testRank.collectives().broadcast(ints(1), roots[testRank.worldRank()]);
+              assertThat(testRank.outcome(broadcast))
                   .hasMessageMatching(
                       ".*in broadcast, rank .* would send (0 .* expects 4|4 .* expects 0)");
             });

@@ -30,7 +30,7 @@ class MismatchTest {
   /** Over the 128 KiB at which five ranks change their broadcast. */
   private static final int LONG = 200_000;
 
-  private final List<Miscount> miscounts = new ArrayList<>();
+  private final List<CountMismatch> mismatches = new ArrayList<>();
 
   @ParameterizedTest
   @MethodSource("dev.rankwire.runtime.collective.Thresholds#teamSizes")
@@ -46,7 +46,7 @@ class MismatchTest {
         }
       }
     }
-    play(ThreadJob.of(size), Thresholds.layouts(size));
+    run(ThreadJob.of(size), Thresholds.layouts(size));
   }
 
   @Test
@@ -59,7 +59,7 @@ class MismatchTest {
             CollectiveKind.EXSCAN)) {
       addBothWays(kind, 2, 1 << 20, 2 << 20);
     }
-    play(ThreadJob.of(2), List.of(new int[2]));
+    run(ThreadJob.of(2), List.of(new int[2]));
   }
 
   @Test
@@ -73,7 +73,7 @@ class MismatchTest {
             CollectiveKind.GATHERV)) {
       addBothWays(kind, pods.length, 0, LONG);
     }
-    play(ThreadJob.inPods(pods).with("UNEXPECTED_LIMIT", "0"), List.of(new int[pods.length], pods));
+    run(ThreadJob.inPods(pods).with("UNEXPECTED_LIMIT", "0"), List.of(new int[pods.length], pods));
   }
 
   @Test
@@ -81,19 +81,20 @@ class MismatchTest {
     ThreadJob.of(5)
         .run(
             rank -> {
-              Player player = inOnePod(rank);
+              TestRank testRank = inOnePod(rank);
               // Rank 3 gets these two blocks in one message.
               long[] sizes = {4, 8, 4, 4, 4};
-              if (player.number() == 3) {
+              if (testRank.worldRank() == 3) {
                 sizes = new long[] {8, 4, 4, 4, 4};
               }
               Region[] blocks = new Region[sizes.length];
               for (int i = 0; i < sizes.length; i++) {
                 blocks[i] = bytes((int) sizes[i]);
               }
-              Collectives c = player.collectives();
-              assertThat(player.outcome(c.allgatherv(null, blocks))).isNotNull();
-              assertThat(player.outcome(c.reduceScatter(null, bytes(24), sizes, SUM))).isNotNull();
+              Collectives c = testRank.collectives();
+              assertThat(testRank.outcome(c.allgatherv(null, blocks))).isNotNull();
+              assertThat(testRank.outcome(c.reduceScatter(null, bytes(24), sizes, SUM)))
+                  .isNotNull();
             });
   }
 
@@ -102,10 +103,11 @@ class MismatchTest {
     ThreadJob.of(2)
         .run(
             rank -> {
-              Player player = inOnePod(rank);
-              int count = (1 + player.number()) << 20;
+              TestRank testRank = inOnePod(rank);
+              int count = (1 + testRank.worldRank()) << 20;
               Region[] blocks = {bytes(count), bytes(count)};
-              assertThat(player.outcome(player.collectives().alltoallv(null, blocks))).isNotNull();
+              assertThat(testRank.outcome(testRank.collectives().alltoallv(null, blocks)))
+                  .isNotNull();
             });
   }
 
@@ -114,10 +116,11 @@ class MismatchTest {
     ThreadJob.of(2)
         .run(
             rank -> {
-              Player player = inOnePod(rank);
-              Reduction mine = player.number() == 0 ? SUM : Reduction.of(Operator.MAX, Operand.INT);
+              TestRank testRank = inOnePod(rank);
+              Reduction mine =
+                  testRank.worldRank() == 0 ? SUM : Reduction.of(Operator.MAX, Operand.INT);
               MpiFailure failure =
-                  player.outcome(player.collectives().allreduce(null, bytes(4), mine));
+                  testRank.outcome(testRank.collectives().allreduce(null, bytes(4), mine));
               assertThat(failure.errorClass()).isEqualTo(ErrorClass.NOT_SAME);
               assertThat(failure).hasMessageContaining("another operation");
             });
@@ -125,17 +128,17 @@ class MismatchTest {
 
   @ParameterizedTest
   @ValueSource(ints = {0, 3})
-  void anEmptyCountOnAnIntercommunicator(int culprit) {
+  void anEmptyCountOnAnIntercommunicator(int oddRank) {
     int[] pods = new int[6];
     ThreadJob.inPods(pods)
         .run(
             rank -> {
-              Player player = Player.inter(rank, pods, 1, new AlgorithmSelection("", false));
-              int me = player.number();
-              Region buffer = bytes(me == culprit ? 0 : LONG);
+              TestRank testRank = TestRank.inter(rank, pods, 1, new AlgorithmSelection("", false));
+              int me = testRank.worldRank();
+              Region buffer = bytes(me == oddRank ? 0 : LONG);
               int root = me == 0 ? CollectiveArguments.ROOT : 0;
-              MpiFailure failure = player.outcome(player.collectives().broadcast(buffer, root));
-              if (me > 0 && (culprit == 0 || me == culprit)) {
+              MpiFailure failure = testRank.outcome(testRank.collectives().broadcast(buffer, root));
+              if (me > 0 && (oddRank == 0 || me == oddRank)) {
                 assertThat(failure).isNotNull();
               }
             });
@@ -146,13 +149,13 @@ class MismatchTest {
     ThreadJob.of(5)
         .run(
             rank -> {
-              Player player = inOnePod(rank);
-              Region buffer = bytes(player.number() == 0 ? 0 : LONG);
-              Schedule broadcast = player.collectives().broadcast(buffer, 0).persist();
-              player.collectives().free();
+              TestRank testRank = inOnePod(rank);
+              Region buffer = bytes(testRank.worldRank() == 0 ? 0 : LONG);
+              Schedule broadcast = testRank.collectives().broadcast(buffer, 0).persist();
+              testRank.collectives().free();
               for (int start = 0; start < 2; start++) {
                 rank.progress().await(broadcast.start());
-                assertThat(broadcast.failure() == null).isEqualTo(player.number() == 0);
+                assertThat(broadcast.failure() == null).isEqualTo(testRank.worldRank() == 0);
               }
               broadcast.release();
             });
@@ -163,12 +166,12 @@ class MismatchTest {
     ThreadJob.inPods(0, 0, 1)
         .run(
             rank -> {
-              Player player = new Player(rank, new Collectives(rank, rank.world()));
-              Collectives c = player.collectives();
+              TestRank testRank = new TestRank(rank, new Collectives(rank, rank.world()));
+              Collectives c = testRank.collectives();
               int[][] sums = {{1}, {1}};
               Schedule persistent = c.allreduce(null, Region.of(sums[0]), SUM).persist();
               rank.progress().await(persistent.start());
-              if (player.number() == 1) {
+              if (testRank.worldRank() == 1) {
                 // It answers questions meanwhile.
                 long until = System.nanoTime() + Duration.ofMillis(600).toNanos();
                 for (int idle = 0; System.nanoTime() - until < 0; ) {
@@ -184,51 +187,51 @@ class MismatchTest {
   }
 
   private void addBothWays(CollectiveKind kind, int size, int fewer, int more) {
-    for (int culprit : new int[] {0, size - 1}) {
-      add(kind, size, fewer, culprit, more);
-      add(kind, size, more, culprit, fewer);
+    for (int oddRank : new int[] {0, size - 1}) {
+      add(kind, size, fewer, oddRank, more);
+      add(kind, size, more, oddRank, fewer);
     }
   }
 
-  private void add(CollectiveKind kind, int size, int usual, int culprit, int unusual) {
-    byte value = (byte) (1 + miscounts.size() % Byte.MAX_VALUE);
-    miscounts.add(new Miscount(kind, size, usual, culprit, unusual, value));
+  private void add(CollectiveKind kind, int size, int usual, int oddRank, int unusual) {
+    byte value = (byte) (1 + mismatches.size() % Byte.MAX_VALUE);
+    mismatches.add(new CountMismatch(kind, size, usual, oddRank, unusual, value));
   }
 
   /** All run at once, so that the waits before ranks ask each other overlap. */
-  private void play(ThreadJob job, List<int[]> layouts) {
+  private void run(ThreadJob job, List<int[]> layouts) {
     job.run(
         rank -> {
           int me = rank.world().rank();
           for (int[] pods : layouts) {
-            Player player = Player.intra(rank, pods, new AlgorithmSelection("", false));
-            List<Miscount.Attempt> attempts =
-                miscounts.stream().map(m -> m.new Attempt(player.collectives(), me)).toList();
-            attempts.forEach(attempt -> attempt.schedule.start());
-            IntStream.range(0, attempts.size())
-                .forEach(i -> judge(rank, miscounts.get(i), attempts.get(i)));
+            TestRank testRank = TestRank.intra(rank, pods, new AlgorithmSelection("", false));
+            List<CountMismatch.Call> calls =
+                mismatches.stream().map(m -> m.new Call(testRank.collectives(), me)).toList();
+            calls.forEach(call -> call.schedule.start());
+            IntStream.range(0, calls.size())
+                .forEach(i -> verify(rank, mismatches.get(i), calls.get(i)));
             int[] count = {1};
-            player.run(player.collectives().allreduce(null, Region.of(count), SUM));
+            testRank.run(testRank.collectives().allreduce(null, Region.of(count), SUM));
             assertThat(count).containsExactly(pods.length);
           }
         });
   }
 
-  private static void judge(Rank rank, Miscount miscount, Miscount.Attempt attempt) {
-    rank.progress().await(attempt.schedule);
-    MpiFailure failure = attempt.schedule.failure();
+  private static void verify(Rank rank, CountMismatch mismatch, CountMismatch.Call call) {
+    rank.progress().await(call.schedule);
+    MpiFailure failure = call.schedule.failure();
     if (failure == null) {
-      assertThat(miscount.mustFail(rank.world().rank())).as("%s must fail", miscount).isFalse();
-      assertThat(attempt.hasRightResult()).as("the result of %s", miscount).isTrue();
+      assertThat(mismatch.mustFail(rank.world().rank())).as("%s must fail", mismatch).isFalse();
+      assertThat(call.hasRightResult()).as("the result of %s", mismatch).isTrue();
     } else {
       assertThat(failure.errorClass())
           .isIn(ErrorClass.TRUNCATE, ErrorClass.NOT_SAME, ErrorClass.OTHER);
     }
-    attempt.schedule.release();
+    call.schedule.release();
   }
 
-  private static Player inOnePod(Rank rank) {
-    return Player.intra(rank, new int[rank.world().size()], new AlgorithmSelection("", false));
+  private static TestRank inOnePod(Rank rank) {
+    return TestRank.intra(rank, new int[rank.world().size()], new AlgorithmSelection("", false));
   }
 
   private static Region bytes(int count) {

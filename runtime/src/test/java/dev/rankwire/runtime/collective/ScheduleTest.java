@@ -28,7 +28,7 @@ class ScheduleTest {
         .run(
             rank -> {
               Collectives collectives = new Collectives(rank, rank.world());
-              Player player = new Player(rank, collectives);
+              TestRank testRank = new TestRank(rank, collectives);
               Region heap = Region.of(new double[1024]);
               Region direct = Region.of(ByteBuffer.allocateDirect(8192));
               // Pools fill and classes load in the first batches, so the best one counts.
@@ -36,11 +36,11 @@ class ScheduleTest {
               for (int batch = 0; batch < 10; batch++) {
                 long before = threads.getCurrentThreadAllocatedBytes();
                 for (int round = 0; round < rounds; round++) {
-                  player.run(collectives.barrier());
-                  player.run(collectives.broadcast(heap, round % 2));
-                  player.run(collectives.allreduce(direct, heap, SUM));
-                  player.run(collectives.allreduce(null, direct, SUM));
-                  player.run(collectives.alltoall(heap, direct));
+                  testRank.run(collectives.barrier());
+                  testRank.run(collectives.broadcast(heap, round % 2));
+                  testRank.run(collectives.allreduce(direct, heap, SUM));
+                  testRank.run(collectives.allreduce(null, direct, SUM));
+                  testRank.run(collectives.alltoall(heap, direct));
                 }
                 least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
               }
@@ -54,19 +54,19 @@ class ScheduleTest {
         .run(
             rank -> {
               Collectives collectives = new Collectives(rank, rank.world());
-              Player player = new Player(rank, collectives);
-              player.run(collectives.barrier());
+              TestRank testRank = new TestRank(rank, collectives);
+              testRank.run(collectives.barrier());
               double[] sum = {1};
               if (rank.world().rank() == 0) {
                 // The peer has sent nothing yet, so this stays in flight and holds its scratch.
                 long before = rank.messenger().blocks().usedBytes();
                 Schedule schedule = collectives.allreduce(null, Region.of(sum), SUM).start();
                 assertThat(rank.messenger().blocks().usedBytes()).isEqualTo(before);
-                player.run(collectives.barrier());
+                testRank.run(collectives.barrier());
                 rank.progress().await(schedule);
               } else {
-                player.run(collectives.barrier());
-                player.run(collectives.allreduce(null, Region.of(sum), SUM));
+                testRank.run(collectives.barrier());
+                testRank.run(collectives.allreduce(null, Region.of(sum), SUM));
               }
               assertThat(sum).containsExactly(2);
             });
@@ -78,12 +78,12 @@ class ScheduleTest {
         .run(
             rank -> {
               Collectives collectives = new Collectives(rank, rank.world());
-              Player player = new Player(rank, collectives);
+              TestRank testRank = new TestRank(rank, collectives);
               List<Schedule> used = new ArrayList<>();
               for (int call = 0; call < 6; call++) {
                 int[] sender = {rank.world().rank()};
                 used.add(collectives.broadcast(Region.of(sender), call % 3));
-                player.run(used.getLast());
+                testRank.run(used.getLast());
                 assertThat(sender).containsExactly(call % 3);
               }
               assertThat(used.subList(0, 3)).doesNotHaveDuplicates().isEqualTo(used.subList(3, 6));
@@ -99,7 +99,7 @@ class ScheduleTest {
               double[] abandoned = {1};
               double[] awaited = {2};
               collectives.allreduce(null, Region.of(abandoned), SUM).start().release();
-              new Player(rank, collectives)
+              new TestRank(rank, collectives)
                   .run(collectives.allreduce(null, Region.of(awaited), SUM));
               assertThat(awaited).containsExactly(6);
               for (int idle = 0; abandoned[0] != 3; ) {
@@ -116,14 +116,15 @@ class ScheduleTest {
   @Test
   void hundredsAreOutstandingWithNoEagerMessages() {
     Random random = new Random(4);
-    List<Trial> trials = new ArrayList<>();
+    List<CollectiveCase> cases = new ArrayList<>();
     for (int repeat = 0; repeat < 20; repeat++) {
       Stream.of(CollectiveKind.values())
-          .forEach(kind -> trials.add(new Trial(kind, 5, 0, Contents.any(random), 3, random)));
+          .forEach(
+              kind -> cases.add(new CollectiveCase(kind, 5, 0, SampleData.any(random), 3, random)));
     }
     ThreadJob.inPods(0, 0, 1, 2, 2)
         .with("EAGER_LIMIT", "0")
         .with("UNEXPECTED_LIMIT", "0")
-        .run(rank -> new Player(rank, new Collectives(rank, rank.world())).playTogether(trials));
+        .run(rank -> new TestRank(rank, new Collectives(rank, rank.world())).runTogether(cases));
   }
 }

@@ -14,7 +14,7 @@ final class Thresholds {
   private Thresholds() {}
 
   /** The kind whose rules choose for this one. */
-  static CollectiveKind governing(CollectiveKind kind) {
+  static CollectiveKind kindWithRules(CollectiveKind kind) {
     return switch (kind) {
       case EXSCAN -> CollectiveKind.SCAN;
       case ALLGATHERV -> CollectiveKind.ALLGATHER;
@@ -39,10 +39,10 @@ final class Thresholds {
   /** The longest blocks or vectors, in bytes, that are on the short side of a threshold. */
   static IntStream counts(CollectiveKind kind, int size) {
     int blocks =
-        governing(kind) == CollectiveKind.ALLGATHER || kind == CollectiveKind.REDUCE_SCATTER
+        kindWithRules(kind) == CollectiveKind.ALLGATHER || kind == CollectiveKind.REDUCE_SCATTER
             ? size
             : 1;
-    return AlgorithmSelection.rules(governing(kind)).stream()
+    return AlgorithmSelection.rules(kindWithRules(kind)).stream()
         .mapToLong(
             rule -> rule.algorithm() == Algorithm.SLOTTED ? Slots.MAX_BLOCK_BYTES : rule.maxBytes())
         .filter(bytes -> bytes != Long.MAX_VALUE)
@@ -60,7 +60,7 @@ final class Thresholds {
 
   /** Three are the fewest that have two levels. */
   private static IntStream teamSizes(CollectiveKind kind) {
-    return AlgorithmSelection.rules(governing(kind)).stream()
+    return AlgorithmSelection.rules(kindWithRules(kind)).stream()
         .mapToInt(rule -> Math.max(3, rule.minRanks()))
         .flatMap(ranks -> IntStream.of(ranks - 1, ranks));
   }

@@ -58,12 +58,12 @@ class CombinerTest {
   void operandsMayStraddleTheElementsOfAnArray() {
     SerialModel model = new SerialModel(Operator.SUM, Operand.LONG);
     byte[] addends = model.random(new Random(8), 4);
-    Region askew = Region.of(new long[5]).slice(3, addends.length);
-    Region.of(addends).copyTo(0, askew, 0, addends.length);
+    Region unaligned = Region.of(new long[5]).slice(3, addends.length);
+    Region.of(addends).copyTo(0, unaligned, 0, addends.length);
 
-    combiner.combine(model.reduction(), Storage.ARRAY.hold(addends, model.element()), askew);
+    combiner.combine(model.reduction(), Storage.ARRAY.hold(addends, model.element()), unaligned);
 
-    assertThat(Storage.content(askew)).isEqualTo(model.combine(addends, addends));
+    assertThat(Storage.content(unaligned)).isEqualTo(model.combine(addends, addends));
   }
 
   private static byte[] pair(double value, int index) {
@@ -72,7 +72,7 @@ class CombinerTest {
   }
 
   @Test
-  void aMisfitNamesTheTypesThatFit() {
+  void anUnsupportedTypeIsRefusedWithTheSupportedOnes() {
     assertThatThrownBy(() -> Reduction.of(Operator.EXACT_SUM, Operand.FLOAT))
         .hasMessage("EXACT_SUM does not apply to FLOAT; it applies to DOUBLE")
         .isInstanceOfSatisfying(

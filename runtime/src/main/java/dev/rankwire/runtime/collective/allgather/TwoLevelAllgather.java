@@ -16,13 +16,13 @@ public final class TwoLevelAllgather {
   public static void plan(Planner planner, Team team, long in, Blocks out) {
     Plan plan = planner.plan();
     PodLayout pods = team.pods();
-    Team pod = pods.neighbours();
+    Team pod = pods.localTeam();
     long scratch = plan.scratch(out.total());
     Blocks inPodOrder = plan.blocks();
     for (int position = 0; position < team.size(); position++) {
       inPodOrder.add(scratch + inPodOrder.total(), out.bytes(pods.rankAt(position)));
     }
-    int first = pods.start(pods.mine());
+    int first = pods.start(pods.myPod());
     long share = inPodOrder.place(first);
 
     Blocks here = plan.blocks().addPacked(share, inPodOrder, first, first + pod.size());

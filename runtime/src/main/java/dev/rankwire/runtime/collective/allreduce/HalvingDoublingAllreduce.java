@@ -5,25 +5,25 @@ import dev.rankwire.runtime.collective.plan.Team;
 
 /**
  * Rabenseifner's algorithm: partners split what they have and each combines one half, in rank
- * order, until every member holds a finished part; then they retrace their steps with the results.
- * Cost: 2α⌊log p⌋ + (2βn + γn)(p - 1)/p, and a {@link PowerOfTwoFold}.
+ * order, until every member holds a finished part; then the same partners, in reverse order, gather
+ * the results. Cost: 2α⌊log p⌋ + (2βn + γn)(p - 1)/p, and a {@link PowerOfTwoFold}.
  */
 public final class HalvingDoublingAllreduce {
   private HalvingDoublingAllreduce() {}
 
   public static void plan(Plan plan, Team team, long in, long out, long bytes) {
     long partial = PowerOfTwoFold.fold(plan, team, in, out, bytes);
-    if (PowerOfTwoFold.seat(team) != Team.OUTSIDE) {
+    if (PowerOfTwoFold.virtualRank(team) != Team.OUTSIDE) {
       halve(plan, team, partial, out, bytes, 1);
     }
     PowerOfTwoFold.unfold(plan, team, out, bytes);
   }
 
   private static void halve(Plan plan, Team team, long in, long out, long bytes, int distance) {
-    if (distance == PowerOfTwoFold.seats(team)) {
+    if (distance == PowerOfTwoFold.virtualSize(team)) {
       return;
     }
-    int partner = PowerOfTwoFold.memberAt(team, PowerOfTwoFold.seat(team) ^ distance);
+    int partner = PowerOfTwoFold.memberAt(team, PowerOfTwoFold.virtualRank(team) ^ distance);
     long unit = plan.reduction().unitBytes();
     long middle = bytes / unit / 2 * unit;
     boolean keepsFirstHalf = team.me() < partner;

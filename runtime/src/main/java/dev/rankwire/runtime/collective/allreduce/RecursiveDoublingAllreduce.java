@@ -12,10 +12,10 @@ public final class RecursiveDoublingAllreduce {
 
   public static void plan(Plan plan, Team team, long in, long out, long bytes) {
     long partial = PowerOfTwoFold.fold(plan, team, in, out, bytes);
-    int seat = PowerOfTwoFold.seat(team);
-    if (seat != Team.OUTSIDE) {
-      for (int distance = 1; distance < PowerOfTwoFold.seats(team); distance *= 2) {
-        int partner = PowerOfTwoFold.memberAt(team, seat ^ distance);
+    int virtualRank = PowerOfTwoFold.virtualRank(team);
+    if (virtualRank != Team.OUTSIDE) {
+      for (int distance = 1; distance < PowerOfTwoFold.virtualSize(team); distance *= 2) {
+        int partner = PowerOfTwoFold.memberAt(team, virtualRank ^ distance);
         plan.send(team, partner, partial, bytes);
         plan.receiveAndCombine(team, partner, partial, out, bytes);
         partial = out;

@@ -12,7 +12,7 @@ public final class TwoLevelAllreduce {
   private TwoLevelAllreduce() {}
 
   public static void plan(Planner planner, PodLayout pods, long in, long out, long bytes) {
-    Team pod = pods.neighbours();
+    Team pod = pods.localTeam();
     planner.reduce(pod, in, out, bytes, 0);
     if (pod.me() == 0) {
       planner.allreduce(pods.leaders(), out, out, bytes);

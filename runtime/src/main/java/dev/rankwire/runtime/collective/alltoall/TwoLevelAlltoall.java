@@ -16,7 +16,7 @@ public final class TwoLevelAlltoall {
 
   public static void plan(Planner planner, Team team, long in, long out, long bytes) {
     Plan plan = planner.plan();
-    Team pod = team.pods().neighbours();
+    Team pod = team.pods().localTeam();
     long row = team.size() * bytes;
     long rows = plan.scratch(pod.me() == 0 ? pod.size() * row : 0);
     planner.gather(pod, in, rows, row, 0);
@@ -30,7 +30,7 @@ public final class TwoLevelAlltoall {
   private static void swapRows(Planner planner, Team team, long rows, long bytes) {
     Plan plan = planner.plan();
     PodLayout pods = team.pods();
-    int here = pods.size(pods.mine());
+    int here = pods.size(pods.myPod());
     long row = team.size() * bytes;
     long leaving = plan.scratch(here * row);
     for (int position = 0; position < team.size(); position++) {

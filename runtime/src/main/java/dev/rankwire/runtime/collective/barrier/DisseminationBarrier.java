@@ -9,11 +9,11 @@ public final class DisseminationBarrier {
 
   public static void plan(Plan plan, Team team) {
     for (int distance = 1; distance < team.size(); distance *= 2) {
-      swapSignals(plan, team, team.after(distance), team.after(-distance));
+      exchangeSignals(plan, team, team.after(distance), team.after(-distance));
     }
   }
 
-  public static void swapSignals(Plan plan, Team team, int to, int from) {
+  public static void exchangeSignals(Plan plan, Team team, int to, int from) {
     plan.signal(team, to);
     plan.receiveSignal(team, from);
     plan.await();

@@ -4,8 +4,8 @@ import dev.rankwire.runtime.collective.plan.Plan;
 import dev.rankwire.runtime.collective.plan.Team;
 
 /**
- * Every member signals every other, in one round. So each needs the core only once, where ranks
- * share cores. Cost: (p - 1)α, with the latencies overlapped.
+ * Every member signals every other, in one round. Where ranks share cores, each then has to be
+ * scheduled only once. Cost: (p - 1)α, with the latencies overlapped.
  */
 public final class LinearBarrier {
   private LinearBarrier() {}

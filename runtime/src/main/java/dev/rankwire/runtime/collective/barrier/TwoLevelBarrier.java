@@ -14,7 +14,7 @@ public final class TwoLevelBarrier {
 
   public static void plan(Planner planner, PodLayout pods) {
     Plan plan = planner.plan();
-    Team pod = pods.neighbours();
+    Team pod = pods.localTeam();
     if (pod.me() != 0) {
       plan.signal(pod, 0);
       plan.receiveSignal(pod, 0);

@@ -8,8 +8,8 @@ import dev.rankwire.runtime.collective.plan.Team;
 import dev.rankwire.runtime.collective.scatter.LinearScatter;
 
 /**
- * The root deals out one part to each member, and the parts go round a ring. Cost: 2(p - 1)α +
- * 2βn(p - 1)/p.
+ * The root scatters one part to each member, and the parts go round a ring. Cost: 2(p - 1)α + 2βn(p
+ * - 1)/p.
  */
 public final class ScatterAllgatherBroadcast {
   private ScatterAllgatherBroadcast() {}

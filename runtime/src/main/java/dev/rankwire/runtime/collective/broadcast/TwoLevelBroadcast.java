@@ -16,6 +16,6 @@ public final class TwoLevelBroadcast {
     if (leaders.me() != Team.OUTSIDE) {
       planner.broadcast(leaders, buffer, bytes, pods.podOf(root));
     }
-    planner.broadcast(pods.neighbours(), buffer, bytes, pods.leaderHere(root));
+    planner.broadcast(pods.localTeam(), buffer, bytes, pods.localLeader(root));
   }
 }

@@ -18,13 +18,14 @@ public final class TwoLevelGather {
     PodLayout pods = team.pods();
     Team leaders = pods.leaders(root);
     boolean leads = leaders.me() != Team.OUTSIDE;
-    boolean reorders = team.me() == root && !pods.areRuns();
+    boolean reorders = team.me() == root && !pods.isContiguous();
     long inPodOrder = reorders ? plan.scratch(team.size() * bytes) : out;
     Blocks shares = pods.blocks(plan, inPodOrder, bytes);
-    long shareBytes = shares.bytes(pods.mine());
-    long share = team.me() == root || !leads ? shares.place(pods.mine()) : plan.scratch(shareBytes);
+    long shareBytes = shares.bytes(pods.myPod());
+    long share =
+        team.me() == root || !leads ? shares.place(pods.myPod()) : plan.scratch(shareBytes);
 
-    planner.gather(pods.neighbours(), in, share, bytes, pods.leaderHere(root));
+    planner.gather(pods.localTeam(), in, share, bytes, pods.localLeader(root));
     if (leads) {
       planner.gatherv(leaders, share, shareBytes, shares, pods.podOf(root));
     }

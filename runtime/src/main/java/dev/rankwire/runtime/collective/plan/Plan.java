@@ -13,10 +13,13 @@ import org.jspecify.annotations.Nullable;
  * for them. Two ranks' messages match in the order in which both plans list them.
  *
  * <p>Steps name memory by "places" (see {@link PlanBuffers}), so a plan outlives the buffers that
- * it was made for. An empty transfer is a message too, because its other end may not be empty.
+ * it was made for. An empty transfer is a message too, so that a peer which expects more can report
+ * the mismatch.
  */
 public final class Plan {
-  /** As the size of a transfer: there is none. */
+  /**
+   * Given as the size of a transfer, this leaves the transfer out, where 0 sends an empty message.
+   */
   public static final long NONE = -1;
 
   private Step[] steps = new Step[8];
@@ -58,13 +61,13 @@ public final class Plan {
   }
 
   /** Sets the operation for the steps that follow. */
-  public void use(@Nullable Reduction operation) {
+  public void useReduction(@Nullable Reduction operation) {
     reduction = operation;
   }
 
   /** Sets the {@link ArgumentDigest} that the following transfers carry and expect. */
-  public void useDigest(int ofCall) {
-    digest = ofCall;
+  public void useDigest(int argumentDigest) {
+    digest = argumentDigest;
   }
 
   public int digest() {
@@ -75,7 +78,7 @@ public final class Plan {
     return Objects.requireNonNull(reduction);
   }
 
-  /** Temporary memory, until the enclosing {@link #leave}. */
+  /** Temporary memory, which lasts until the current stage ends. */
   public long scratch(long bytes) {
     long place = PlanBuffers.SCRATCH + scratchInUse;
     scratchInUse += (bytes + PlanBuffers.ALIGNMENT - 1) & -PlanBuffers.ALIGNMENT;
@@ -83,7 +86,7 @@ public final class Plan {
     return place;
   }
 
-  /** An empty list, until the enclosing {@link #leave}. */
+  /** An empty list, which lasts until the current stage ends. */
   public Blocks blocks() {
     if (blockListsInUse == blockLists.size()) {
       blockLists.add(new Blocks());
@@ -96,13 +99,15 @@ public final class Plan {
     return blocks().addEvenly(vector, blockBytes, blockBytes, count);
   }
 
-  /** Opens a stage, and returns the mark to {@link #leave} it with. */
-  public long enter() {
+  /**
+   * Begins a stage, which may lie inside another, and returns the argument for {@link #endStage}.
+   */
+  public long beginStage() {
     return PlanBuffers.place(blockListsInUse, scratchInUse);
   }
 
   /** Waits for a stage's transfers, and takes back its scratch memory and lists. */
-  public void leave(long mark) {
+  public void endStage(long mark) {
     await();
     blockListsInUse = PlanBuffers.index(mark);
     scratchInUse = PlanBuffers.offset(mark);
@@ -120,7 +125,7 @@ public final class Plan {
     }
   }
 
-  /** Sends a message whose arrival is all that it says. */
+  /** Sends an empty message, for synchronization. */
   public void signal(Team team, int to) {
     transfer(Action.SEND, team, to, 0);
   }
@@ -135,7 +140,7 @@ public final class Plan {
    */
   public void receiveAndCombine(Team team, int from, long own, long out, long bytes) {
     boolean incomingFirst = from < team.me();
-    long mark = enter();
+    long mark = beginStage();
     if (bytes > 0 && reduction().isStreamable() && !isBeingSent(out, bytes)) {
       Action action = incomingFirst ? Action.RECEIVE_LEFT : Action.RECEIVE_RIGHT;
       setOperands(transfer(action, team, from, bytes), own, own, out);
@@ -145,7 +150,7 @@ public final class Plan {
       await();
       combine(incomingFirst ? incoming : own, incomingFirst ? own : incoming, out, bytes);
     }
-    leave(mark);
+    endStage(mark);
   }
 
   public void await() {
@@ -223,7 +228,8 @@ public final class Plan {
     Step step = add(action, bytes);
     step.communicator = team.communicator();
     step.peer = team.rankOf(member);
-    // Two groups have different arguments, and what crosses between them is never cut or joined.
+    // The two groups of an intercommunicator give different arguments, so their digests differ.
+    // Messages between them are never cut or joined, so sizes alone show a mismatch.
     step.digest = team.communicator().local() == null ? digest : 0;
     return step;
   }

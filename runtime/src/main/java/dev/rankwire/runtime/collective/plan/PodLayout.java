@@ -19,11 +19,11 @@ public final class PodLayout {
   private final int[] starts;
 
   private final int[] positionOf;
-  private final int mine;
-  private final Team neighbours;
+  private final int myPod;
+  private final Team localTeam;
   private final Team leaders;
-  private final Team lasts;
-  private final boolean runs;
+  private final Team lastRanks;
+  private final boolean contiguous;
   private int podLedByRoot;
 
   private PodLayout(Communicator communicator, int[] podOf, int count) {
@@ -44,17 +44,17 @@ public final class PodLayout {
       order[positionOf[rank]] = rank;
       inRankOrder &= positionOf[rank] == rank;
     }
-    runs = inRankOrder;
+    contiguous = inRankOrder;
 
     int me = communicator.rank();
-    mine = podOf[me];
-    int[] ranksHere = Arrays.copyOfRange(order, starts[mine], starts[mine + 1]);
-    neighbours = new Team(communicator, ranksHere, positionOf[me] - starts[mine], null);
+    myPod = podOf[me];
+    int[] localRanks = Arrays.copyOfRange(order, starts[myPod], starts[myPod + 1]);
+    localTeam = new Team(communicator, localRanks, positionOf[me] - starts[myPod], null);
     leaders = new Team(communicator, new int[count], Team.OUTSIDE, null);
-    lasts = new Team(communicator, new int[count], Team.OUTSIDE, null);
+    lastRanks = new Team(communicator, new int[count], Team.OUTSIDE, null);
     for (int pod = 0; pod < count; pod++) {
       leaders.replace(pod, order[starts[pod]]);
-      lasts.replace(pod, order[starts[pod + 1] - 1]);
+      lastRanks.replace(pod, order[starts[pod + 1] - 1]);
     }
   }
 
@@ -75,8 +75,8 @@ public final class PodLayout {
   }
 
   /** This rank's pod. */
-  public int mine() {
-    return mine;
+  public int myPod() {
+    return myPod;
   }
 
   public int podOf(int rank) {
@@ -98,18 +98,18 @@ public final class PodLayout {
   }
 
   /** Whether each pod is a run of consecutive ranks, so that pod order is rank order. */
-  public boolean areRuns() {
-    return runs;
+  public boolean isContiguous() {
+    return contiguous;
   }
 
   /** The ranks of this rank's pod. */
-  public Team neighbours() {
-    return neighbours;
+  public Team localTeam() {
+    return localTeam;
   }
 
   /** The highest rank of each pod. */
-  public Team lasts() {
-    return lasts;
+  public Team lastRanks() {
+    return lastRanks;
   }
 
   /** The lowest rank of each pod. */
@@ -125,9 +125,9 @@ public final class PodLayout {
     return leaders;
   }
 
-  /** Which of the {@link #neighbours} is among {@link #leaders(int)}. */
-  public int leaderHere(int root) {
-    return podOf[root] == mine ? positionOf[root] - starts[mine] : 0;
+  /** The member of {@link #localTeam} that is among {@link #leaders(int)}. */
+  public int localLeader(int root) {
+    return podOf[root] == myPod ? positionOf[root] - starts[myPod] : 0;
   }
 
   /**

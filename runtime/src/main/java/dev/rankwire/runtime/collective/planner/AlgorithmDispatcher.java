@@ -88,13 +88,13 @@ public final class AlgorithmDispatcher implements Planner {
 
   @Override
   public void broadcast(Team team, long buffer, long bytes, int root) {
-    long mark = plan.enter();
+    long mark = plan.beginStage();
     switch (choose(CollectiveKind.BROADCAST, team, bytes, null)) {
       case TWO_LEVEL -> TwoLevelBroadcast.plan(this, team.pods(), buffer, bytes, root);
       case SCATTER_ALLGATHER -> ScatterAllgatherBroadcast.plan(plan, team, buffer, bytes, root);
       default -> BinomialBroadcast.plan(plan, team, buffer, bytes, root);
     }
-    plan.leave(mark);
+    plan.endStage(mark);
   }
 
   @Override
@@ -117,7 +117,7 @@ public final class AlgorithmDispatcher implements Planner {
     long step = segmentBytes(team, bytes);
     for (long at = 0; at == 0 || at < bytes; at += step) {
       long piece = Math.min(step, bytes - at);
-      long mark = plan.enter();
+      long mark = plan.beginStage();
       long inclusive = plan.scratch(piece);
       scan(team, in + at, inclusive, piece);
       if (team.me() + 1 < team.size()) {
@@ -126,77 +126,77 @@ public final class AlgorithmDispatcher implements Planner {
       if (team.me() > 0) {
         plan.receive(team, team.me() - 1, out + at, piece);
       }
-      plan.leave(mark);
+      plan.endStage(mark);
     }
   }
 
   @Override
   public void reduceScatter(Team team, Blocks in, long out) {
-    long mark = plan.enter();
+    long mark = plan.beginStage();
     switch (choose(CollectiveKind.REDUCE_SCATTER, team, in.total(), plan.reduction())) {
       case TWO_LEVEL -> TwoLevelReduceScatter.plan(this, team.pods(), in, out);
       case RING -> RingReduceScatter.plan(plan, team, in, out);
       default -> ReduceThenScatter.plan(this, team, in, out);
     }
-    plan.leave(mark);
+    plan.endStage(mark);
   }
 
   @Override
   public void gather(Team team, long in, long out, long bytes, int root) {
-    long mark = plan.enter();
+    long mark = plan.beginStage();
     switch (choose(CollectiveKind.GATHER, team, bytes, null)) {
       case TWO_LEVEL -> TwoLevelGather.plan(this, team, in, out, bytes, root);
       case BINOMIAL -> BinomialGather.plan(plan, team, in, out, bytes, root);
       default -> LinearGather.plan(plan, team, in, bytes, atRoot(team, out, bytes, root), root);
     }
-    plan.leave(mark);
+    plan.endStage(mark);
   }
 
   @Override
   public void scatter(Team team, long in, long out, long bytes, int root) {
-    long mark = plan.enter();
+    long mark = plan.beginStage();
     switch (choose(CollectiveKind.SCATTER, team, bytes, null)) {
       case TWO_LEVEL -> TwoLevelScatter.plan(this, team, in, out, bytes, root);
       case BINOMIAL -> BinomialScatter.plan(plan, team, in, out, bytes, root);
       default -> LinearScatter.plan(plan, team, atRoot(team, in, bytes, root), out, bytes, root);
     }
-    plan.leave(mark);
+    plan.endStage(mark);
   }
 
   @Override
   public void gatherv(Team team, long in, long bytes, Blocks out, int root) {
-    long mark = plan.enter();
+    long mark = plan.beginStage();
     switch (choose(CollectiveKind.GATHERV, team, 0, null)) {
       case SLOTTED -> SlottedGatherv.plan(this, team, in, bytes, out, root);
       default -> LinearGather.plan(plan, team, in, bytes, out, root);
     }
-    plan.leave(mark);
+    plan.endStage(mark);
   }
 
   @Override
   public void scatterv(Team team, Blocks in, long out, long bytes, int root) {
-    long mark = plan.enter();
+    long mark = plan.beginStage();
     switch (choose(CollectiveKind.SCATTERV, team, 0, null)) {
       case SLOTTED -> SlottedScatterv.plan(this, team, in, out, bytes, root);
       default -> LinearScatter.plan(plan, team, in, out, bytes, root);
     }
-    plan.leave(mark);
+    plan.endStage(mark);
   }
 
   @Override
   public void allgather(Team team, long in, Blocks out) {
-    long mark = plan.enter();
+    long mark = plan.beginStage();
     switch (choose(CollectiveKind.ALLGATHER, team, out.total(), null)) {
       case TWO_LEVEL -> TwoLevelAllgather.plan(this, team, in, out);
       case BRUCK -> BruckAllgather.plan(plan, team, in, out);
       default -> RingAllgather.plan(plan, team, in, out, Team.OUTSIDE);
     }
-    plan.leave(mark);
+    plan.endStage(mark);
   }
 
   @Override
   public void alltoall(Team team, long in, long out, long bytes) {
-    long mark = plan.enter();
+    long mark = plan.beginStage();
     Algorithm algorithm = choose(CollectiveKind.ALLTOALL, team, bytes, null);
     switch (algorithm) {
       case TWO_LEVEL -> TwoLevelAlltoall.plan(this, team, in, out, bytes);
@@ -206,18 +206,18 @@ public final class AlgorithmDispatcher implements Planner {
         exchange(algorithm, team, from, plan.blocks(out, bytes, team.size()));
       }
     }
-    plan.leave(mark);
+    plan.endStage(mark);
   }
 
   @Override
   public void alltoallv(Team team, Blocks in, Blocks out) {
-    long mark = plan.enter();
+    long mark = plan.beginStage();
     Algorithm algorithm = choose(CollectiveKind.ALLTOALLV, team, 0, null);
     switch (algorithm) {
       case SLOTTED -> SlottedAlltoallv.plan(this, team, in, out);
       default -> exchange(algorithm, team, in, out);
     }
-    plan.leave(mark);
+    plan.endStage(mark);
   }
 
   /** An all-to-all in which every block goes straight to its owner. */
@@ -230,7 +230,7 @@ public final class AlgorithmDispatcher implements Planner {
   }
 
   /** The first algorithm chosen since the last call, which names the collective as a whole. */
-  public @Nullable Algorithm takeOutermost() {
+  public @Nullable Algorithm takeOutermostAlgorithm() {
     Algorithm taken = outermost;
     outermost = null;
     return taken;
@@ -260,13 +260,13 @@ public final class AlgorithmDispatcher implements Planner {
     long step = reduction.isExactSum() ? EXACT_SEGMENT_BYTES : segmentBytes(team, bytes);
     for (long at = 0; at == 0 || at < bytes; at += step) {
       long piece = Math.min(step, bytes - at);
-      long mark = plan.enter();
+      long mark = plan.beginStage();
       if (reduction.isExactSum()) {
         exactSegment(kind, team, in + at, out + at, piece, root);
       } else {
         segment(kind, team, in + at, out + at, piece, root);
       }
-      plan.leave(mark);
+      plan.endStage(mark);
     }
   }
 
@@ -276,9 +276,9 @@ public final class AlgorithmDispatcher implements Planner {
     long wideBytes = bytes / Double.BYTES * ExactSum.BYTES;
     long accumulators = plan.scratch(wideBytes);
     plan.widen(in, accumulators, bytes);
-    plan.use(Reduction.ACCUMULATOR_SUM);
+    plan.useReduction(Reduction.ACCUMULATOR_SUM);
     inSegments(kind, team, accumulators, accumulators, wideBytes, root);
-    plan.use(onDoubles);
+    plan.useReduction(onDoubles);
     if (team.me() == root) {
       plan.narrow(accumulators, out, bytes);
     }

@@ -22,20 +22,20 @@ import java.util.Arrays;
 public final class ArgumentCheck {
   private static final int TEXT_BYTES = 248;
 
-  // A claim is the call in words, and then two counts of bytes.
+  // A summary is the call in words, and then the bytes sent to and expected from the peer.
   private static final int SENT = TEXT_BYTES;
   private static final int EXPECTED = SENT + Long.BYTES;
-  private static final int CLAIM_BYTES = EXPECTED + Long.BYTES;
+  private static final int SUMMARY_BYTES = EXPECTED + Long.BYTES;
 
-  private static final int VERDICT_BYTES = 3 * TEXT_BYTES;
+  private static final int REPORT_BYTES = 3 * TEXT_BYTES;
 
   private final Plan plan;
   private final Team peers;
   private final String call;
-  private final ByteBuffer myClaims;
-  private final ByteBuffer claims;
-  private final ByteBuffer myVerdict = ByteBuffer.allocate(VERDICT_BYTES);
-  private final ByteBuffer verdicts;
+  private final ByteBuffer mySummaries;
+  private final ByteBuffer summaries;
+  private final ByteBuffer myReport = ByteBuffer.allocate(REPORT_BYTES);
+  private final ByteBuffer reports;
 
   private int bodyStart;
 
@@ -43,9 +43,9 @@ public final class ArgumentCheck {
     this.plan = plan;
     this.peers = peers;
     this.call = call.substring(0, Math.min(call.length(), TEXT_BYTES));
-    myClaims = ByteBuffer.allocate(peers.size() * CLAIM_BYTES);
-    claims = ByteBuffer.allocate(peers.size() * CLAIM_BYTES);
-    verdicts = ByteBuffer.allocate(peers.size() * VERDICT_BYTES);
+    mySummaries = ByteBuffer.allocate(peers.size() * SUMMARY_BYTES);
+    summaries = ByteBuffer.allocate(peers.size() * SUMMARY_BYTES);
+    reports = ByteBuffer.allocate(peers.size() * REPORT_BYTES);
   }
 
   /** Adds the prologue. The collective's own steps must follow it. */
@@ -56,11 +56,11 @@ public final class ArgumentCheck {
   }
 
   private void addSteps(PlanBuffers buffers) {
-    plan.run(this::claim);
-    exchange(buffers, myClaims, CLAIM_BYTES, claims, CLAIM_BYTES);
-    plan.run(this::judge);
-    exchange(buffers, myVerdict, 0, verdicts, VERDICT_BYTES);
-    plan.run(this::conclude);
+    plan.run(this::summarize);
+    exchange(buffers, mySummaries, SUMMARY_BYTES, summaries, SUMMARY_BYTES);
+    plan.run(this::compare);
+    exchange(buffers, myReport, 0, reports, REPORT_BYTES);
+    plan.run(this::failIfAnyReports);
     plan.stopIfFailed();
     bodyStart = plan.length();
   }
@@ -72,41 +72,44 @@ public final class ArgumentCheck {
     plan.await();
   }
 
-  private void claim() {
-    Arrays.fill(myClaims.array(), (byte) 0);
+  private void summarize() {
+    Arrays.fill(mySummaries.array(), (byte) 0);
     for (int peer = 0; peer < peers.size(); peer++) {
-      putText(myClaims, peer * CLAIM_BYTES, call);
+      putText(mySummaries, peer * SUMMARY_BYTES, call);
     }
     for (int i = bodyStart; i < plan.length(); i++) {
       Step step = plan.step(i);
       boolean sends = step.action == Step.Action.SEND;
       if ((sends || step.action.receives()) && step.communicator == peers.communicator()) {
-        int at = step.peer * CLAIM_BYTES + (sends ? SENT : EXPECTED);
-        myClaims.putLong(at, myClaims.getLong(at) + step.bytes);
+        int at = step.peer * SUMMARY_BYTES + (sends ? SENT : EXPECTED);
+        mySummaries.putLong(at, mySummaries.getLong(at) + step.bytes);
       }
     }
   }
 
-  private void judge() {
-    putText(myVerdict, 0, firstDisagreement());
+  private void compare() {
+    putText(myReport, 0, firstDisagreement());
   }
 
   private String firstDisagreement() {
     String me = "rank " + peers.communicator().rank();
     for (int peer = 0; peer < peers.size(); peer++) {
-      String theirs = text(claims, peer * CLAIM_BYTES, TEXT_BYTES);
+      String theirs = text(summaries, peer * SUMMARY_BYTES, TEXT_BYTES);
       if (!theirs.equals(call)) {
         return me + " called " + call + ", but " + name(peer) + " called " + theirs;
       }
     }
-    // Both ends judge, so that on an intercommunicator each can tell the other's whole group.
+    // Both ends compare, so that on an intercommunicator each can report to the other's whole
+    // group.
     for (int peer = 0; peer < peers.size(); peer++) {
-      int at = peer * CLAIM_BYTES;
-      if (claims.getLong(at + SENT) != myClaims.getLong(at + EXPECTED)) {
-        return mismatch(name(peer), claims.getLong(at + SENT), me, myClaims.getLong(at + EXPECTED));
+      int at = peer * SUMMARY_BYTES;
+      if (summaries.getLong(at + SENT) != mySummaries.getLong(at + EXPECTED)) {
+        return mismatch(
+            name(peer), summaries.getLong(at + SENT), me, mySummaries.getLong(at + EXPECTED));
       }
-      if (myClaims.getLong(at + SENT) != claims.getLong(at + EXPECTED)) {
-        return mismatch(me, myClaims.getLong(at + SENT), name(peer), claims.getLong(at + EXPECTED));
+      if (mySummaries.getLong(at + SENT) != summaries.getLong(at + EXPECTED)) {
+        return mismatch(
+            me, mySummaries.getLong(at + SENT), name(peer), summaries.getLong(at + EXPECTED));
       }
     }
     return "";
@@ -117,13 +120,13 @@ public final class ArgumentCheck {
         + (" bytes to " + receiver + ", which expects " + expected);
   }
 
-  private void conclude() {
-    String verdict = text(myVerdict, 0, VERDICT_BYTES);
-    for (int peer = 0; peer < peers.size() && verdict.isEmpty(); peer++) {
-      verdict = text(verdicts, peer * VERDICT_BYTES, VERDICT_BYTES);
+  private void failIfAnyReports() {
+    String report = text(myReport, 0, REPORT_BYTES);
+    for (int peer = 0; peer < peers.size() && report.isEmpty(); peer++) {
+      report = text(reports, peer * REPORT_BYTES, REPORT_BYTES);
     }
-    if (!verdict.isEmpty()) {
-      throw new MpiFailure(ErrorClass.NOT_SAME, "ranks disagree on a collective: " + verdict);
+    if (!report.isEmpty()) {
+      throw new MpiFailure(ErrorClass.NOT_SAME, "ranks disagree on a collective: " + report);
     }
   }
 

@@ -4,7 +4,7 @@ import dev.rankwire.runtime.collective.plan.ArgumentDigest;
 import dev.rankwire.runtime.collective.plan.Planner;
 import dev.rankwire.runtime.collective.plan.Team;
 
-/** The ranks of one communicator, which know how to turn a call into a plan. */
+/** Turns a call into a plan, for the ranks of one communicator. */
 public sealed interface CommunicatorPlanner permits IntracommPlanner, IntercommPlanner {
   /** The ranks that this one exchanges data with. */
   Team peers();

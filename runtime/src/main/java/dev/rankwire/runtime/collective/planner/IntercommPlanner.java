@@ -16,8 +16,8 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 
 /**
- * Collectives on an intercommunicator. What a whole group shares crosses once, through its rank 0,
- * with an ordinary collective inside the group before or after. Blocks for single ranks go
+ * Collectives on an intercommunicator. What a whole group shares crosses once, through its leader,
+ * rank 0, with an ordinary collective inside the group before or after. Blocks for single ranks go
  * straight.
  */
 public final class IntercommPlanner implements CommunicatorPlanner {
@@ -41,7 +41,7 @@ public final class IntercommPlanner implements CommunicatorPlanner {
     } else if (call.root() == CollectiveArguments.ROOT) {
       planAtRoot(planner.plan(), call);
     } else if (call.root() != CollectiveArguments.NO_ROOT) {
-      planOppositeRoot(planner, call);
+      planInGroupWithoutRoot(planner, call);
     }
   }
 
@@ -72,16 +72,16 @@ public final class IntercommPlanner implements CommunicatorPlanner {
     }
   }
 
-  private void planOppositeRoot(Planner planner, CollectiveArguments call) {
+  private void planInGroupWithoutRoot(Planner planner, CollectiveArguments call) {
     Plan plan = planner.plan();
     switch (call.kind()) {
       case BROADCAST -> {
-        plan.receive(remote, call.root(), RECEIVE, ifFirst(call.receiveBytes()));
+        plan.receive(remote, call.root(), RECEIVE, ifLeader(call.receiveBytes()));
         plan.await();
         planner.broadcast(local, RECEIVE, call.receiveBytes(), 0);
       }
       case REDUCE ->
-          plan.send(remote, call.root(), reduce(planner, call), ifFirst(call.sendBytes()));
+          plan.send(remote, call.root(), reduce(planner, call), ifLeader(call.sendBytes()));
       case GATHER, GATHERV -> plan.send(remote, call.root(), SEND, call.sendBytes());
       default -> plan.receive(remote, call.root(), RECEIVE, call.receiveBytes());
     }
@@ -94,24 +94,24 @@ public final class IntercommPlanner implements CommunicatorPlanner {
       case BARRIER -> {
         planner.barrier(local);
         if (local.me() == 0) {
-          DisseminationBarrier.swapSignals(plan, remote, 0, 0);
+          DisseminationBarrier.exchangeSignals(plan, remote, 0, 0);
         }
         planner.barrier(local);
       }
       case ALLREDUCE -> {
-        swap(plan, reduce(planner, call), bytes, RECEIVE, bytes);
+        exchangeBetweenLeaders(plan, reduce(planner, call), bytes, RECEIVE, bytes);
         planner.broadcast(local, RECEIVE, bytes, 0);
       }
       case REDUCE_SCATTER -> {
-        long result = scratchIfFirst(plan, bytes);
-        swap(plan, reduce(planner, call), bytes, result, bytes);
+        long result = scratchIfLeader(plan, bytes);
+        exchangeBetweenLeaders(plan, reduce(planner, call), bytes, result, bytes);
         Blocks results = plan.blocks().addPacked(result, call.sendBlocks(), 0, local.size());
         planner.scatterv(local, results, RECEIVE, results.bytes(local.me()), 0);
       }
       case ALLGATHER -> {
-        long gathered = scratchIfFirst(plan, local.size() * bytes);
+        long gathered = scratchIfLeader(plan, local.size() * bytes);
         planner.gather(local, SEND, gathered, bytes, 0);
-        swap(plan, gathered, local.size() * bytes, RECEIVE, call.receiveBytes());
+        exchangeBetweenLeaders(plan, gathered, local.size() * bytes, RECEIVE, call.receiveBytes());
         planner.broadcast(local, RECEIVE, call.receiveBytes(), 0);
       }
       case ALLGATHERV -> {
@@ -129,22 +129,22 @@ public final class IntercommPlanner implements CommunicatorPlanner {
 
   /** Returns the place of the local group's result, at its rank 0. */
   private long reduce(Planner planner, CollectiveArguments call) {
-    long result = scratchIfFirst(planner.plan(), call.sendBytes());
+    long result = scratchIfLeader(planner.plan(), call.sendBytes());
     planner.reduce(local, SEND, result, call.sendBytes(), 0);
     return result;
   }
 
-  private void swap(Plan plan, long in, long inBytes, long out, long outBytes) {
-    plan.send(remote, 0, in, ifFirst(inBytes));
-    plan.receive(remote, 0, out, ifFirst(outBytes));
+  private void exchangeBetweenLeaders(Plan plan, long in, long inBytes, long out, long outBytes) {
+    plan.send(remote, 0, in, ifLeader(inBytes));
+    plan.receive(remote, 0, out, ifLeader(outBytes));
     plan.await();
   }
 
-  private long ifFirst(long bytes) {
+  private long ifLeader(long bytes) {
     return local.me() == 0 ? bytes : Plan.NONE;
   }
 
-  private long scratchIfFirst(Plan plan, long bytes) {
+  private long scratchIfLeader(Plan plan, long bytes) {
     return plan.scratch(local.me() == 0 ? bytes : 0);
   }
 

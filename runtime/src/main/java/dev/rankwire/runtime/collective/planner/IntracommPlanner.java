@@ -63,13 +63,13 @@ public final class IntracommPlanner implements CommunicatorPlanner {
           allgather(planner, call, planner.plan().blocks(RECEIVE, blockBytes(call), team.size()));
       case ALLGATHERV -> allgather(planner, call, call.receiveBlocks());
       case ALLTOALL -> {
-        boolean fits = fitsItself(planner, call.operandBytes() / team.size(), blockBytes(call));
+        boolean fits = checkOwnBlock(planner, call.operandBytes() / team.size(), blockBytes(call));
         planner.alltoall(team, fits ? call.operand() : RECEIVE, RECEIVE, blockBytes(call));
       }
       case ALLTOALLV -> {
         Blocks out = call.receiveBlocks();
         Blocks in = call.sendBlocks().count() == 0 ? out : call.sendBlocks();
-        fitsItself(planner, in.bytes(team.me()), out.bytes(team.me()));
+        checkOwnBlock(planner, in.bytes(team.me()), out.bytes(team.me()));
         planner.alltoallv(team, in, out);
       }
       case NEIGHBOUR_EXCHANGE ->
@@ -145,16 +145,21 @@ public final class IntracommPlanner implements CommunicatorPlanner {
 
   /** Where this rank's own block comes from. */
   private long source(Planner planner, CollectiveArguments call, long inPlace, long bytes) {
-    return call.hasSend() && fitsItself(planner, call.sendBytes(), bytes) ? SEND : inPlace;
+    return call.hasSend() && checkOwnBlock(planner, call.sendBytes(), bytes) ? SEND : inPlace;
   }
 
   /** Where this rank's own block goes. */
   private long destination(Planner planner, CollectiveArguments call, long inPlace, long bytes) {
-    return call.hasReceive() && fitsItself(planner, bytes, call.receiveBytes()) ? RECEIVE : inPlace;
+    return call.hasReceive() && checkOwnBlock(planner, bytes, call.receiveBytes())
+        ? RECEIVE
+        : inPlace;
   }
 
-  /** If not, the collective fails at once, but still runs, so that the other ranks do not hang. */
-  private boolean fitsItself(Planner planner, long sent, long expected) {
+  /**
+   * Whether this rank sends itself as much as it expects. If not, the collective fails at once, but
+   * still runs, so that the other ranks do not hang.
+   */
+  private boolean checkOwnBlock(Planner planner, long sent, long expected) {
     if (sent != expected) {
       planner
           .plan()

@@ -16,7 +16,7 @@ public final class TwoLevelReduce {
     Team leaders = pods.leaders(root);
     boolean leads = leaders.me() != Team.OUTSIDE;
     long partial = team.me() == root || !leads ? out : planner.plan().scratch(bytes);
-    planner.reduce(pods.neighbours(), in, partial, bytes, pods.leaderHere(root));
+    planner.reduce(pods.localTeam(), in, partial, bytes, pods.localLeader(root));
     if (leads) {
       planner.reduce(leaders, partial, out, bytes, pods.podOf(root));
     }

@@ -6,7 +6,7 @@ import dev.rankwire.runtime.collective.plan.Planner;
 import dev.rankwire.runtime.collective.plan.Team;
 
 /**
- * A reduce-scatter as a reduce to the first member, which deals out the result. It serves any
+ * A reduce-scatter as a reduce to the first member, which scatters the result. It serves any
  * operation. Cost: a reduce and a scatter.
  */
 public final class ReduceThenScatter {

@@ -5,7 +5,7 @@ import dev.rankwire.runtime.collective.plan.Plan;
 import dev.rankwire.runtime.collective.plan.Team;
 
 /**
- * Each block goes once round the ring, taking in every member's operand, and ends at its owner.
+ * Each block goes once round the ring, combined with every member's operand, and ends at its owner.
  * Commutative operations only. Cost: (p - 1)α + (βn + γn)(p - 1)/p.
  */
 public final class RingReduceScatter {
@@ -17,7 +17,7 @@ public final class RingReduceScatter {
       plan.copy(in.place(0), out, in.bytes(0));
       return;
     }
-    // Two take turns: one is being sent while the other fills.
+    // Two buffers take turns: one is being sent while the other fills.
     long even = plan.scratch(rounds > 1 ? in.largest() : 0);
     long odd = plan.scratch(rounds > 2 ? in.largest() : 0);
     long partial = in.place(team.after(-1));

@@ -15,9 +15,9 @@ public final class TwoLevelReduceScatter {
 
   public static void plan(Planner planner, PodLayout pods, Blocks in, long out) {
     Plan plan = planner.plan();
-    Team pod = pods.neighbours();
+    Team pod = pods.localTeam();
     boolean leads = pod.me() == 0;
-    int first = pods.start(pods.mine());
+    int first = pods.start(pods.myPod());
     long partial = plan.scratch(leads ? in.total() : 0);
     long share = plan.scratch(leads ? in.span(first, first + pod.size()) : 0);
     planner.reduce(pod, in.place(0), partial, in.total(), 0);

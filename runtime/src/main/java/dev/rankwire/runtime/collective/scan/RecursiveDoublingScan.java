@@ -4,8 +4,8 @@ import dev.rankwire.runtime.collective.plan.Plan;
 import dev.rankwire.runtime.collective.plan.Team;
 
 /**
- * Each round, a member's prefix takes in the equally long one before it. Cost: (α + βn + γn)⌈log
- * p⌉.
+ * Each round, a member combines its partial prefix with the equally long one before it. Cost: (α +
+ * βn + γn)⌈log p⌉.
  */
 public final class RecursiveDoublingScan {
   private RecursiveDoublingScan() {}

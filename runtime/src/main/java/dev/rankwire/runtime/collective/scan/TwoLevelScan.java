@@ -13,13 +13,13 @@ public final class TwoLevelScan {
   private TwoLevelScan() {}
 
   public static void plan(Planner planner, PodLayout pods, long in, long out, long bytes) {
-    Team pod = pods.neighbours();
+    Team pod = pods.localTeam();
     long before = planner.plan().scratch(bytes);
     planner.scan(pod, in, out, bytes);
-    if (pods.lasts().me() != Team.OUTSIDE) {
-      planner.exscan(pods.lasts(), out, before, bytes);
+    if (pods.lastRanks().me() != Team.OUTSIDE) {
+      planner.exscan(pods.lastRanks(), out, before, bytes);
     }
-    if (pods.mine() > 0) {
+    if (pods.myPod() > 0) {
       planner.broadcast(pod, before, bytes, pod.size() - 1);
       planner.plan().combine(before, out, out, bytes);
     }

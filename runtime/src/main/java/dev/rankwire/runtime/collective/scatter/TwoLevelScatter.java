@@ -17,23 +17,23 @@ public final class TwoLevelScatter {
     Plan plan = planner.plan();
     PodLayout pods = team.pods();
     long inPodOrder = in;
-    if (team.me() == root && !pods.areRuns()) {
+    if (team.me() == root && !pods.isContiguous()) {
       inPodOrder = plan.scratch(team.size() * bytes);
       for (int position = 0; position < team.size(); position++) {
         plan.copy(in + pods.rankAt(position) * bytes, inPodOrder + position * bytes, bytes);
       }
     }
     Blocks shares = pods.blocks(plan, inPodOrder, bytes);
-    long share = shares.place(pods.mine());
+    long share = shares.place(pods.myPod());
     Team leaders = pods.leaders(root);
     if (leaders.me() != Team.OUTSIDE) {
-      long shareBytes = shares.bytes(pods.mine());
+      long shareBytes = shares.bytes(pods.myPod());
       share = team.me() == root ? share : plan.scratch(shareBytes);
       planner.scatterv(leaders, shares, share, shareBytes, pods.podOf(root));
     }
     // In place, the root's block is where it belongs, and its buffer may be read-only.
     boolean inPlace = team.me() == root && out == in + root * bytes;
-    long own = inPlace ? share + pods.leaderHere(root) * bytes : out;
-    planner.scatter(pods.neighbours(), share, own, bytes, pods.leaderHere(root));
+    long own = inPlace ? share + pods.localLeader(root) * bytes : out;
+    planner.scatter(pods.localTeam(), share, own, bytes, pods.localLeader(root));
   }
 }

@@ -127,7 +127,7 @@ public final class AlgorithmSelection {
       case ALLTOALLV ->
           List.of(
               new Rule(SLOTTED, 64, ANY), new Rule(PAIRWISE, 32, ANY), new Rule(LINEAR, 1, ANY));
-      // The first two follow SCAN and ALLGATHER, and the last has one way only.
+      // The first two use the rules of SCAN and ALLGATHER, and the last has only one algorithm.
       case EXSCAN, ALLGATHERV, NEIGHBOUR_EXCHANGE -> List.of();
     };
   }
@@ -147,7 +147,7 @@ public final class AlgorithmSelection {
   }
 
   /** Forces the algorithms that {@code other} does, and no others. */
-  public void adopt(AlgorithmSelection other) {
+  public void copyForcedFrom(AlgorithmSelection other) {
     forced.clear();
     forced.putAll(other.forced);
     revision++;
@@ -179,15 +179,15 @@ public final class AlgorithmSelection {
 
   private boolean isCorrect(
       CollectiveKind kind, Algorithm algorithm, Team team, @Nullable Reduction reduction) {
-    boolean anyOrder = reduction == null || reduction.isCommutative();
-    // An exact sum is rounded when a reduce ends, so it must not pass through two.
-    boolean oneStage = reduction != null && reduction.isExactSum();
+    boolean commutative = reduction == null || reduction.isCommutative();
+    // An exact sum is rounded at the end of each reduction, so it must not be split into several.
+    boolean exactSum = reduction != null && reduction.isExactSum();
     return switch (algorithm) {
-      case RING -> anyOrder && !oneStage;
+      case RING -> commutative && !exactSum;
       case TWO_LEVEL -> {
-        boolean byRuns =
-            !anyOrder || kind == CollectiveKind.SCAN || kind == CollectiveKind.REDUCE_SCATTER;
-        yield team.hasPods() && !oneStage && (!byRuns || team.pods().areRuns());
+        boolean needsRankOrder =
+            !commutative || kind == CollectiveKind.SCAN || kind == CollectiveKind.REDUCE_SCATTER;
+        yield team.hasPods() && !exactSum && (!needsRankOrder || team.pods().isContiguous());
       }
       // The check compares the sizes of messages, and slots are all of one size.
       case SLOTTED -> !checking;

@@ -10,23 +10,23 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** One rank of a test, which plays its part in trials on one communicator. */
-record Player(Rank rank, Collectives collectives) {
+/** One rank of a test, which runs collectives on one communicator. */
+record TestRank(Rank rank, Collectives collectives) {
   /** All ranks, placed as {@code pods} says, whichever transports really carry their messages. */
-  static Player intra(Rank rank, int[] pods, AlgorithmSelection selection) {
+  static TestRank intra(Rank rank, int[] pods, AlgorithmSelection selection) {
     Communicator all = group(rank, rank.world().rank(), 0, pods.length, pods, null);
-    return new Player(rank, new Collectives(rank, all, selection));
+    return new TestRank(rank, new Collectives(rank, all, selection));
   }
 
   /** The ranks below {@code split} face the rest. */
-  static Player inter(Rank rank, int[] pods, int split, AlgorithmSelection selection) {
+  static TestRank inter(Rank rank, int[] pods, int split, AlgorithmSelection selection) {
     boolean lower = rank.world().rank() < split;
     int me = rank.world().rank() - (lower ? 0 : split);
     Communicator local =
         group(rank, me, lower ? 0 : split, lower ? split : pods.length, pods, null);
     Communicator both =
         group(rank, me, lower ? split : 0, lower ? pods.length : split, pods, local);
-    return new Player(rank, new Collectives(rank, both, selection));
+    return new TestRank(rank, new Collectives(rank, both, selection));
   }
 
   /** Every rank makes the same communicators in the same order, so all choose the same context. */
@@ -39,7 +39,7 @@ record Player(Rank rank, Collectives collectives) {
     return new Communicator(me, context, peers, contexts, podOfMember, local);
   }
 
-  int number() {
+  int worldRank() {
     return rank.world().rank();
   }
 
@@ -58,42 +58,44 @@ record Player(Rank rank, Collectives collectives) {
     }
   }
 
-  void playBlocking(Trial trial) {
-    Part part = trial.part(number());
+  void runBlocking(CollectiveCase testCase) {
+    RankCase part = testCase.part(worldRank());
     run(part.prepare(collectives));
     part.verify();
   }
 
   /** Starts them all, and waits for them in an order of this rank's own. */
-  void playTogether(List<Trial> trials) {
+  void runTogether(List<CollectiveCase> cases) {
     List<Schedule> schedules = new ArrayList<>();
-    trials.forEach(trial -> schedules.add(trial.part(number()).prepare(collectives).start()));
-    awaitAll(trials, schedules, new Random(number()));
+    cases.forEach(
+        testCase -> schedules.add(testCase.part(worldRank()).prepare(collectives).start()));
+    awaitAll(cases, schedules, new Random(worldRank()));
     schedules.forEach(Schedule::release);
   }
 
   /** Prepares them all, and twice starts them in an order of this rank's own. */
-  void playPersistently(List<Trial> trials) {
+  void runPersistently(List<CollectiveCase> cases) {
     List<Schedule> schedules = new ArrayList<>();
-    trials.forEach(trial -> schedules.add(trial.part(number()).prepare(collectives).persist()));
-    Random random = new Random(number());
+    cases.forEach(
+        testCase -> schedules.add(testCase.part(worldRank()).prepare(collectives).persist()));
+    Random random = new Random(worldRank());
     for (int repeat = 0; repeat < 2; repeat++) {
-      for (int i : shuffled(trials.size(), random)) {
-        trials.get(i).part(number()).refill();
+      for (int i : shuffled(cases.size(), random)) {
+        cases.get(i).part(worldRank()).refill();
         schedules.get(i).start();
       }
-      awaitAll(trials, schedules, random);
+      awaitAll(cases, schedules, random);
     }
     schedules.forEach(Schedule::release);
   }
 
-  private void awaitAll(List<Trial> trials, List<Schedule> schedules, Random random) {
-    for (int i : shuffled(trials.size(), random)) {
+  private void awaitAll(List<CollectiveCase> cases, List<Schedule> schedules, Random random) {
+    for (int i : shuffled(cases.size(), random)) {
       rank.progress().await(schedules.get(i));
       if (schedules.get(i).failure() != null) {
         throw schedules.get(i).failure();
       }
-      trials.get(i).part(number()).verify();
+      cases.get(i).part(worldRank()).verify();
     }
   }
 

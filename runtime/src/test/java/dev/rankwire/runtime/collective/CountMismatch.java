@@ -12,32 +12,33 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A collective at root 0 in which one rank, the culprit, gives another count of bytes than the
+ * A collective at root 0 in which one rank, {@code oddRank}, gives another count of bytes than the
  * rest. Every byte that is sent is {@code value}, and so is every byte of a right result.
  */
-record Miscount(CollectiveKind kind, int size, int usual, int culprit, int unusual, byte value) {
+record CountMismatch(
+    CollectiveKind kind, int size, int usual, int oddRank, int unusual, byte value) {
   private static final Reduction MAX = Reduction.of(Operator.MAX, Operand.BYTE);
 
   /** Whether a rank's result depends on a count that differs from its own. */
   boolean mustFail(int rank) {
     return switch (kind) {
-      case BROADCAST, SCATTER -> rank != 0 && (rank == culprit || culprit == 0);
-      case SCATTERV -> rank == culprit;
+      case BROADCAST, SCATTER -> rank != 0 && (rank == oddRank || oddRank == 0);
+      case SCATTERV -> rank == oddRank;
       case REDUCE, GATHER, GATHERV -> rank == 0;
-      case SCAN, EXSCAN -> rank > 0 && rank >= culprit;
-      case NEIGHBOUR_EXCHANGE -> rank == culprit || rank == (culprit + 1) % size;
+      case SCAN, EXSCAN -> rank > 0 && rank >= oddRank;
+      case NEIGHBOUR_EXCHANGE -> rank == oddRank || rank == (oddRank + 1) % size;
       default -> true;
     };
   }
 
   /** A rank's call, and the arrays that it must fill if it succeeds. */
-  final class Attempt {
+  final class Call {
     final Schedule schedule;
 
     private final List<byte[]> results = new ArrayList<>();
 
-    Attempt(Collectives c, int rank) {
-      int count = rank == culprit ? unusual : usual;
+    Call(Collectives c, int rank) {
+      int count = rank == oddRank ? unusual : usual;
       boolean root = rank == 0;
       schedule =
           switch (kind) {

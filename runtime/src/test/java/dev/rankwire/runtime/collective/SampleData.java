@@ -17,15 +17,15 @@ import java.util.function.Function;
 
 /** A type of data: how to make some, its reduction, and the serial result of that reduction. */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here wraps a whole array.
-record Contents(
+record SampleData(
     Reduction reduction,
     Element element,
     BiFunction<Random, Integer, byte[]> generator,
     Function<List<byte[]>, byte[]> serial) {
   private static final List<SerialModel> PREDEFINED =
-      SerialModel.all().stream().filter(Contents::isOrderFree).toList();
+      SerialModel.all().stream().filter(SampleData::isOrderFree).toList();
 
-  static Contents any(Random random) {
+  static SampleData any(Random random) {
     return switch (random.nextInt(8)) {
       case 0, 1 -> matrices();
       case 2 -> exactSum();
@@ -34,8 +34,8 @@ record Contents(
     };
   }
 
-  static Contents of(SerialModel model) {
-    return new Contents(
+  static SampleData of(SerialModel model) {
+    return new SampleData(
         model.reduction(),
         model.element(),
         model::random,
@@ -43,7 +43,7 @@ record Contents(
   }
 
   /** Products of triangular 2 by 2 matrices of ints: not commutative, and 12 bytes an item. */
-  static Contents matrices() {
+  static SampleData matrices() {
     Reduction product =
         Reduction.user(
             (in, inOut) -> {
@@ -52,7 +52,7 @@ record Contents(
             },
             12,
             false);
-    return new Contents(
+    return new SampleData(
         product,
         Element.INT,
         (random, items) -> {
@@ -60,12 +60,12 @@ record Contents(
           random.ints(items * 3L).forEach(value -> out.putInt(value | 1));
           return out.array();
         },
-        operands -> operands.stream().reduce(Contents::multiply).orElseThrow());
+        operands -> operands.stream().reduce(SampleData::multiply).orElseThrow());
   }
 
   /** Doubles of such different sizes that any rounding on the way would show. */
-  static Contents exactSum() {
-    return new Contents(
+  static SampleData exactSum() {
+    return new SampleData(
         Reduction.of(Operator.EXACT_SUM, Operand.DOUBLE),
         Element.DOUBLE,
         (random, items) -> {
@@ -75,7 +75,7 @@ record Contents(
           }
           return out.array();
         },
-        Contents::sumExactly);
+        SampleData::sumExactly);
   }
 
   int unit() {

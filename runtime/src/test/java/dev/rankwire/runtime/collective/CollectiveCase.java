@@ -16,33 +16,34 @@ import java.util.stream.IntStream;
  * A random collective and its serial model. Ranks are numbered across the job: on an
  * intercommunicator, those below {@code split} are one group and the rest the other.
  */
-final class Trial {
+final class CollectiveCase {
   private final CollectiveKind kind;
   private final int size;
   private final int split;
   private final Random random;
-  private final Contents contents;
+  private final SampleData sample;
   private final int items;
   private final int root;
   private final boolean inPlace;
-  private final Part[] parts;
+  private final RankCase[] parts;
 
   /** A {@code split} of 0 means an intracommunicator. */
-  Trial(CollectiveKind kind, int size, int split, Contents contents, int items, Random random) {
+  CollectiveCase(
+      CollectiveKind kind, int size, int split, SampleData sample, int items, Random random) {
     this.kind = kind;
     this.size = size;
     this.split = split;
-    this.contents = contents;
+    this.sample = sample;
     this.items = items;
     this.random = random;
     root = random.nextInt(size);
     inPlace = split == 0 && random.nextInt(3) == 0;
-    parts = new Part[size];
+    parts = new RankCase[size];
     for (int rank = 0; rank < size; rank++) {
       String name =
           "rank %d of %d in %s of %d, %s, root %d, in place %b"
-              .formatted(rank, size, kind, items, contents.reduction(), root, inPlace);
-      parts[rank] = new Part(name, contents.element(), random);
+              .formatted(rank, size, kind, items, sample.reduction(), root, inPlace);
+      parts[rank] = new RankCase(name, sample.element(), random);
     }
     switch (kind) {
       case BARRIER -> Arrays.stream(parts).forEach(part -> part.calls(Collectives::barrier));
@@ -57,9 +58,9 @@ final class Trial {
   }
 
   /** Mostly short, sometimes empty, and now and then beyond a transport's eager limit. */
-  static Trial any(CollectiveKind kind, int size, int split, Random random) {
-    Contents contents = Contents.any(random);
-    int longest = contents.reduction().isExactSum() ? 1500 : 80_000 / contents.unit();
+  static CollectiveCase any(CollectiveKind kind, int size, int split, Random random) {
+    SampleData sample = SampleData.any(random);
+    int longest = sample.reduction().isExactSum() ? 1500 : 80_000 / sample.unit();
     int items =
         switch (random.nextInt(10)) {
           case 0 -> 0;
@@ -69,19 +70,19 @@ final class Trial {
           case 2, 3, 4 -> random.nextInt(1, 4);
           default -> random.nextInt(1, 60);
         };
-    return new Trial(kind, size, split, contents, items, random);
+    return new CollectiveCase(kind, size, split, sample, items, random);
   }
 
-  Part part(int rank) {
+  RankCase part(int rank) {
     return parts[rank];
   }
 
   private void broadcast() {
     byte[] message = data(items);
     for (int rank = 0; rank < size; rank++) {
-      Part part = parts[rank];
+      RankCase part = parts[rank];
       Region buffer =
-          rank == root ? part.input(message) : facesRoot(rank) ? part.output(message) : null;
+          rank == root ? part.input(message) : isPeerOfRoot(rank) ? part.output(message) : null;
       int rootArgument = rootArgument(rank);
       part.calls(c -> c.broadcast(buffer, rootArgument));
     }
@@ -89,9 +90,9 @@ final class Trial {
 
   private void reductions() {
     List<byte[]> operands = each(size, rank -> data(items));
-    Reduction reduction = contents.reduction();
+    Reduction reduction = sample.reduction();
     for (int rank = 0; rank < size; rank++) {
-      Part part = parts[rank];
+      RankCase part = parts[rank];
       byte[] own = operands.get(rank);
       byte[] before = inPlace ? own : data(items);
       byte[] result =
@@ -104,7 +105,7 @@ final class Trial {
                     : reduce(ofPeers(rank, operands));
           };
       Region receive = result == null ? null : part.buffer(before, result);
-      boolean sends = kind != CollectiveKind.REDUCE || facesRoot(rank);
+      boolean sends = kind != CollectiveKind.REDUCE || isPeerOfRoot(rank);
       Region send = !sends || (inPlace && receive != null) ? null : part.input(own);
       int rootArgument = rootArgument(rank);
       part.calls(
@@ -126,13 +127,12 @@ final class Trial {
       int members = groupSize(first);
       int[] cuts = random.ints(members + 1L, 0, total + 1).sorted().toArray();
       for (int i = 0; i <= members; i++) {
-        cuts[i] =
-            (even || i == 0 || i == members ? total / members * i : cuts[i]) * contents.unit();
+        cuts[i] = (even || i == 0 || i == members ? total / members * i : cuts[i]) * sample.unit();
       }
       long[] sizes = IntStream.range(0, members).mapToLong(i -> cuts[i + 1] - cuts[i]).toArray();
       byte[] result = reduce(ofPeers(first, operands));
       for (int i = 0; i < members; i++) {
-        Part part = parts[first + i];
+        RankCase part = parts[first + i];
         byte[] own = operands.get(first + i);
         byte[] share = Arrays.copyOfRange(result, cuts[i], cuts[i + 1]);
         Region send = inPlace ? null : part.input(own);
@@ -140,8 +140,8 @@ final class Trial {
         part.calls(
             c ->
                 even
-                    ? c.reduceScatterBlock(send, receive, contents.reduction())
-                    : c.reduceScatter(send, receive, sizes, contents.reduction()));
+                    ? c.reduceScatterBlock(send, receive, sample.reduction())
+                    : c.reduceScatter(send, receive, sizes, sample.reduction()));
       }
     }
   }
@@ -149,9 +149,9 @@ final class Trial {
   private void gathers() {
     List<byte[]> blocks = each(size, rank -> block());
     for (int rank = 0; rank < size; rank++) {
-      Part part = parts[rank];
+      RankCase part = parts[rank];
       boolean receives = rank == root || !kind.hasRoot();
-      boolean sends = (!kind.hasRoot() || facesRoot(rank)) && !(inPlace && receives);
+      boolean sends = (!kind.hasRoot() || isPeerOfRoot(rank)) && !(inPlace && receives);
       Region send = sends ? part.input(blocks.get(rank)) : null;
       List<byte[]> after = ofPeers(rank, blocks);
       int kept = inPlace ? rank : -1;
@@ -172,17 +172,17 @@ final class Trial {
 
   private void scatter() {
     List<byte[]> blocks = each(size, rank -> block());
-    List<byte[]> dealt = ofPeers(root, blocks);
+    List<byte[]> scattered = ofPeers(root, blocks);
     for (int rank = 0; rank < size; rank++) {
-      Part part = parts[rank];
-      boolean receives = facesRoot(rank) && !(inPlace && rank == root);
+      RankCase part = parts[rank];
+      boolean receives = isPeerOfRoot(rank) && !(inPlace && rank == root);
       Region receive = receives ? part.output(blocks.get(rank)) : null;
       int rootArgument = rootArgument(rank);
       if (isIrregular()) {
-        Region[] send = rank == root ? buffers(part, dealt, dealt) : null;
+        Region[] send = rank == root ? buffers(part, scattered, scattered) : null;
         part.calls(c -> c.scatterv(send, receive, rootArgument));
       } else {
-        Region send = rank == root ? part.input(join(dealt)) : null;
+        Region send = rank == root ? part.input(join(scattered)) : null;
         part.calls(c -> c.scatter(send, receive, rootArgument));
       }
     }
@@ -193,15 +193,16 @@ final class Trial {
     for (int from = 0; from < size; from++) {
       for (int to = 0; to < size; to++) {
         boolean mirrors = inPlace && to < from;
-        blocks[from][to] = mirrors ? data(blocks[to][from].length / contents.unit()) : block();
+        blocks[from][to] = mirrors ? data(blocks[to][from].length / sample.unit()) : block();
       }
     }
     for (int rank = 0; rank < size; rank++) {
       int me = rank;
-      Part part = parts[rank];
+      RankCase part = parts[rank];
       List<byte[]> leaving = ofPeers(rank, Arrays.asList(blocks[rank]));
       List<byte[]> arriving = ofPeers(rank, each(size, from -> blocks[from][me]));
-      List<byte[]> before = inPlace ? leaving : arriving.stream().map(Trial::blank).toList();
+      List<byte[]> before =
+          inPlace ? leaving : arriving.stream().map(CollectiveCase::blank).toList();
       if (isIrregular()) {
         Region[] send = inPlace ? null : buffers(part, leaving, leaving);
         Region[] receive = buffers(part, before, arriving);
@@ -224,9 +225,10 @@ final class Trial {
       int[] ranks = {below, above, rank, rank};
       List<byte[]> arriving =
           each(4, side -> ranks[side] < 0 ? blank(block()) : blocks.get(ranks[side]).get(side ^ 1));
-      Part part = parts[rank];
+      RankCase part = parts[rank];
       Region[] send = buffers(part, blocks.get(rank), blocks.get(rank));
-      Region[] receive = buffers(part, arriving.stream().map(Trial::blank).toList(), arriving);
+      Region[] receive =
+          buffers(part, arriving.stream().map(CollectiveCase::blank).toList(), arriving);
       part.calls(c -> c.neighbourExchange(new Neighbourhood(ranks, ranks, true), send, receive));
     }
   }
@@ -240,12 +242,12 @@ final class Trial {
   }
 
   /** Whether a rank is among those that the root serves or hears from. */
-  private boolean facesRoot(int rank) {
+  private boolean isPeerOfRoot(int rank) {
     return split == 0 || (rank < split) != (root < split);
   }
 
   private int rootArgument(int rank) {
-    if (facesRoot(rank)) {
+    if (isPeerOfRoot(rank)) {
       return root < split ? root : root - split;
     }
     return rank == root ? CollectiveArguments.ROOT : CollectiveArguments.NO_ROOT;
@@ -256,7 +258,7 @@ final class Trial {
   }
 
   private byte[] reduce(List<byte[]> operands) {
-    return contents.serial().apply(operands);
+    return sample.serial().apply(operands);
   }
 
   private byte[] block() {
@@ -264,10 +266,10 @@ final class Trial {
   }
 
   private byte[] data(int count) {
-    return contents.generator().apply(random, count);
+    return sample.generator().apply(random, count);
   }
 
-  private static Region[] buffers(Part part, List<byte[]> before, List<byte[]> after) {
+  private static Region[] buffers(RankCase part, List<byte[]> before, List<byte[]> after) {
     return each(after.size(), i -> part.buffer(before.get(i), after.get(i))).toArray(Region[]::new);
   }
 

@@ -12,7 +12,7 @@ import java.util.Random;
 import java.util.function.Function;
 
 /** One rank's part in one collective: its buffers, what they must hold afterwards, and its call. */
-final class Part {
+final class RankCase {
   private static final class Buffer {
     Region region;
     byte[] before;
@@ -25,7 +25,7 @@ final class Part {
   private final List<Buffer> buffers = new ArrayList<>();
   private Function<Collectives, Schedule> call;
 
-  Part(String name, Element element, Random random) {
+  RankCase(String name, Element element, Random random) {
     this.name = name;
     this.element = element;
     this.random = random;
