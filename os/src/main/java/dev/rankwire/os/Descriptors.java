@@ -51,8 +51,8 @@ public final class Descriptors {
    * may have been given it since.
    */
   public static int close(int descriptor) {
-    NativeFunction.Result result = CLOSE.callOnce(descriptor);
-    return (int) result.value() == 0 || result.errno() == Errno.EINTR ? 0 : -result.errno();
+    int result = CLOSE.callIntOnce(descriptor);
+    return result == -Errno.EINTR ? 0 : result;
   }
 
   /** For the commands whose argument is an integer. */

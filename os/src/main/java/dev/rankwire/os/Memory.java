@@ -26,7 +26,7 @@ public final class Memory {
 
   /** Returns an address, or 0 if there is no memory. */
   public static long malloc(long bytes) {
-    return MALLOC.callOnce(bytes).value();
+    return MALLOC.callLong(bytes);
   }
 
   public static void free(long address) {

@@ -62,29 +62,34 @@ public final class NativeFunction {
    * @throws MissingFunctionException if the library has no such function
    */
   public Result callOnce(long... arguments) {
-    if (arguments.length > MAX_ARGUMENTS) {
-      throw new IllegalArgumentException(
-          "cannot pass more than " + MAX_ARGUMENTS + " arguments to " + name);
-    }
-    long[] a = Arrays.copyOf(arguments, MAX_ARGUMENTS);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
-      long value =
-          (long) WITH_ERRNO.invokeExact(address(), errno, a[0], a[1], a[2], a[3], a[4], a[5]);
+      long value = invoke(errno, arguments);
       return new Result(value, errno.get(JAVA_INT, 0));
-    } catch (Throwable thrown) {
-      throw unchecked(thrown);
     }
   }
 
   /** For a function that returns an {@code int}, and -1 on failure: that, or minus errno. */
   int callInt(long... arguments) {
-    return (int) callUntilUninterrupted(true, arguments);
+    int result;
+    do {
+      result = callIntOnce(arguments);
+    } while (result == -Errno.EINTR);
+    return result;
   }
 
-  /** The same for one that returns 64 bits, such as an {@code ssize_t} or an {@code off_t}. */
+  /** The same, but a call that a signal interrupts is not repeated. */
+  int callIntOnce(long... arguments) {
+    return (int) valueOrMinusErrno(true, arguments);
+  }
+
+  /** As {@link #callInt}, for a result of 64 bits, such as an {@code ssize_t} or an address. */
   long callLong(long... arguments) {
-    return callUntilUninterrupted(false, arguments);
+    long result;
+    do {
+      result = valueOrMinusErrno(false, arguments);
+    } while (result == -Errno.EINTR);
+    return result;
   }
 
   /** For hot paths: calls the function once, and allocates nothing. */
@@ -96,16 +101,27 @@ public final class NativeFunction {
     }
   }
 
-  private long callUntilUninterrupted(boolean returnsInt, long[] arguments) {
-    while (true) {
-      Result result = callOnce(arguments);
+  /** Reads errno only after a failure, since a process's first such read loads classes. */
+  private long valueOrMinusErrno(boolean returnsInt, long[] arguments) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
+      long register = invoke(errno, arguments);
       // The upper half of the register that holds an int is undefined.
-      long value = returnsInt ? (int) result.value() : result.value();
-      if (value != -1) {
-        return value;
-      } else if (result.errno() != Errno.EINTR) {
-        return -result.errno();
-      }
+      long value = returnsInt ? (int) register : register;
+      return value == -1 ? -errno.get(JAVA_INT, 0) : value;
+    }
+  }
+
+  private long invoke(MemorySegment errno, long[] arguments) {
+    if (arguments.length > MAX_ARGUMENTS) {
+      throw new IllegalArgumentException(
+          "cannot pass more than " + MAX_ARGUMENTS + " arguments to " + name);
+    }
+    long[] a = Arrays.copyOf(arguments, MAX_ARGUMENTS);
+    try {
+      return (long) WITH_ERRNO.invokeExact(address(), errno, a[0], a[1], a[2], a[3], a[4], a[5]);
+    } catch (Throwable thrown) {
+      throw unchecked(thrown);
     }
   }
 

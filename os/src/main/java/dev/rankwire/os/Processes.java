@@ -50,6 +50,6 @@ public final class Processes {
 
   /** Ends this process by {@code _exit}, which runs no hook and flushes nothing. */
   public static void exit(int status) {
-    EXIT.callInt(status);
+    EXIT.callIntOnce(status);
   }
 }
