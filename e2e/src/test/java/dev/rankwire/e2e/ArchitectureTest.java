@@ -4,11 +4,16 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,12 +42,20 @@ class ArchitectureTest {
           inRuntime("messaging"),
           inRuntime("transport"),
           inRuntime(
-              "reduction", "topology", "datatype", "memory", "registry", "bootstrap", "error"));
+              "attribute",
+              "reduction",
+              "topology",
+              "datatype",
+              "memory",
+              "registry",
+              "bootstrap",
+              "error"));
 
   private static final JavaClasses CODE =
       new ClassFileImporter()
           .importPaths(
               Stream.of(
+                      "os",
                       "pmi-protocol",
                       "pmi-server",
                       "agent",
@@ -61,10 +74,11 @@ class ArchitectureTest {
       delimiter = '|',
       textBlock =
           """
+          os           |
           pmi.protocol |
           pmi.server   | pmi.protocol io.netty org.slf4j
-          agent        | pmi.protocol
-          runtime      | pmi.protocol
+          agent        | os pmi.protocol
+          runtime      | os pmi.protocol
           mpi          | runtime
           examples     | mpi
           crds         | io.fabric8 com.fasterxml org.snakeyaml
@@ -166,6 +180,58 @@ class ArchitectureTest {
         .haveNameMatching(
             "java\\.net\\.\\w*Socket|java\\.nio\\.channels\\..*|java\\.nio\\.file\\.Files")
         .check(CODE);
+  }
+
+  /** Every other class calls C through the typed methods of {@code os}. */
+  @Test
+  void onlyOsAndTheVerbsBindingMakeDowncalls() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.rankwire.os", RUNTIME + "transport.verbs.ibv")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(".*[.](Linker|SymbolLookup|NativeFunction)")
+        .check(CODE);
+  }
+
+  @Test
+  void onlyOsBindsTheCLibrary() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.rankwire.os")
+        .should()
+        .callMethod(Linker.class, "defaultLookup")
+        .check(CODE);
+  }
+
+  @Test
+  void memoryDoesNotDependOnHowARankStarts() {
+    noClasses()
+        .that()
+        .resideInAPackage(RUNTIME + "memory..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(RUNTIME + "bootstrap..")
+        .check(CODE);
+  }
+
+  static Stream<Path> sourceFolders() throws IOException {
+    try (Stream<Path> folders = Files.list(Command.CHECKOUT)) {
+      return folders.map(folder -> folder.resolve("src")).filter(Files::exists).toList().stream();
+    }
+  }
+
+  /** A module's tests count too, since a search by name finds them. */
+  @ParameterizedTest
+  @MethodSource("sourceFolders")
+  void noClassNameOccursTwiceInAModule(Path sources) throws IOException {
+    try (Stream<Path> files = Files.walk(sources)) {
+      assertThat(
+              files
+                  .map(file -> file.getFileName().toString())
+                  .filter(name -> name.matches("\\w+\\.java")))
+          .doesNotHaveDuplicates();
+    }
   }
 
   @Test

@@ -3,11 +3,12 @@ package dev.rankwire.runtime.transport.shm;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rankwire.runtime.bootstrap.CFunction;
+import dev.rankwire.os.NativeFunction;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.Sink;
 import dev.rankwire.runtime.transport.BulkTransfer.Exposure;
 import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -128,13 +129,13 @@ class CmaTransfersTest {
     MemorySegment torn = arena.allocate(2 * half, half);
     Exposure offer = toReceiver.exposeSource(Region.of(torn));
     CountingSink sink = new CountingSink();
-    CFunction protect = new CFunction("mprotect");
-    assertThat(protect.call(torn.address() + half, half, PROT_NONE, 0)).isZero();
+    NativeFunction protect = new NativeFunction(Linker.nativeLinker().defaultLookup(), "mprotect");
+    assertThat((int) protect.callOnce(torn.address() + half, half, PROT_NONE).value()).isZero();
     try {
       CmaLink link = new CmaLink(PID, receiver);
       assertThat(link.get(offer.descriptor(), sink.of(2 * half), () -> {})).isFalse();
     } finally {
-      protect.call(torn.address() + half, half, PROT_READ_WRITE, 0);
+      protect.callOnce(torn.address() + half, half, PROT_READ_WRITE);
     }
     assertThat(sink.ignored).isEqualTo(sink.taken).isEqualTo(half);
   }

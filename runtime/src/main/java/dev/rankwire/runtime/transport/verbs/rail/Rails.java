@@ -1,12 +1,12 @@
 package dev.rankwire.runtime.transport.verbs.rail;
 
+import dev.rankwire.os.ResourceLimit;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.fabric.Host;
 import dev.rankwire.runtime.transport.verbs.fabric.Port;
 import dev.rankwire.runtime.transport.verbs.fabric.PortDiscovery;
-import dev.rankwire.runtime.transport.verbs.ibv.Libc;
 import dev.rankwire.runtime.transport.verbs.ibv.Library;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
 import java.nio.file.Path;
@@ -86,7 +86,7 @@ public record Rails(
   }
 
   private static long lockLimit(Host host) {
-    long limit = host.mayLockAnyAmount() ? Long.MAX_VALUE : Libc.raiseLockLimit();
+    long limit = host.mayLockAnyAmount() ? Long.MAX_VALUE : raiseLockedMemoryLimit();
     if (limit < LockedMemoryBudget.MIN_LOCK_LIMIT) {
       throw new TransportException(
           "cannot register memory for RDMA: the locked-memory limit is "
@@ -102,5 +102,11 @@ public record Rails(
   @Override
   public void close() {
     all.forEach(Rail::close);
+  }
+
+  /** Returns the limit in bytes, or {@link Long#MAX_VALUE} if there is none. */
+  private static long raiseLockedMemoryLimit() {
+    ResourceLimit.LOCKED_MEMORY.raiseToHard();
+    return ResourceLimit.LOCKED_MEMORY.soft();
   }
 }
