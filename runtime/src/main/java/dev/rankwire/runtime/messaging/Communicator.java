@@ -25,9 +25,7 @@ public final class Communicator {
   /** For {@link PeerFailures}: the peers whose failure the program has acknowledged here. */
   @Nullable BitSet acknowledged;
 
-  /**
-   * For {@link PeerFailures}: the number of deaths when no member's was last found unacknowledged.
-   */
+  /** For {@link PeerFailures}: the count of deaths at the last check that found no stall. */
   int deathsChecked;
 
   /** Whether its wildcard receives are the runtime's own, which a message-queue dump leaves out. */
@@ -64,16 +62,18 @@ public final class Communicator {
       int[] contexts,
       int[] pods,
       @Nullable Communicator local,
-      int lane) {
+      int contextOffset) {
     this.rank = rank;
-    this.context = context + lane;
+    this.context = context + contextOffset;
     this.peers = peers;
     this.contexts = contexts;
     this.pods = pods;
     this.local = local;
-    this.contextOffset = lane;
+    this.contextOffset = contextOffset;
     this.collective =
-        lane == 0 ? new Communicator(rank, context, peers, contexts, pods, local, 1) : this;
+        contextOffset == 0
+            ? new Communicator(rank, context, peers, contexts, pods, local, 1)
+            : this;
   }
 
   public int rank() {

@@ -68,7 +68,7 @@ class ProgressLockTest {
                           Thread.ofPlatform().daemon()::start))
               .toList();
       threads.forEach(CompletableFuture::join);
-      assertThat(count).isEqualTo(3 * updates);
+      assertThat(count).isEqualTo(3L * updates);
     }
   }
 
