@@ -3,7 +3,8 @@ package mpi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What happens to the attributes of one key when their handle is duplicated or lets go of them.
+ * What happens to the attributes of one key when their handle is duplicated or freed, or they are
+ * deleted.
  *
  * @param <H> {@link Comm}, {@link Datatype} or {@code Win}
  */

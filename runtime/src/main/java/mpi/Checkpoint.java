@@ -45,14 +45,14 @@ public final class Checkpoint {
    *     this one has opened it
    */
   public static Checkpoint open(Comm comm, Path folder) throws MPIException {
-    return open(comm, folder, Comm.given(comm).session().startedNanos());
+    return open(comm, folder, Comm.given(comm).state().startedNanos());
   }
 
   static Checkpoint open(Comm comm, Path folder, long startedNanos) {
     Membership members = Comm.intra(comm, "a checkpoint").membership();
     return new Checkpoint(
         comm,
-        guard(comm, () -> new Checkpoints(comm.session().rank(), members, folder, startedNanos)));
+        guard(comm, () -> new Checkpoints(comm.state().rank(), members, folder, startedNanos)));
   }
 
   /**
@@ -75,7 +75,8 @@ public final class Checkpoint {
 
   /**
    * Saves every rank's buffers as one new checkpoint, which is on the storage device when this
-   * returns, and removes all but the last two sound ones. A damaged one is set aside, not deleted.
+   * returns, and removes all but the last two undamaged ones. A damaged one is set aside, not
+   * deleted.
    *
    * @return its number, which is one more than the highest in the folder
    */
@@ -85,9 +86,9 @@ public final class Checkpoint {
 
   /**
    * Fills the registered buffers from the newest complete checkpoint. One that is torn or corrupt
-   * is skipped with a warning. One of another number of ranks, or that lacks a registered buffer or
-   * has it at another length or in another byte order, is refused. It may hold buffers that are not
-   * registered.
+   * is skipped with a warning. A checkpoint is refused if it was saved by another number of ranks,
+   * lacks a registered buffer, or has one at another length or in another byte order. It may hold
+   * buffers that are not registered.
    *
    * @return false, with the buffers untouched, if none was ever completed
    * @throws MPIException of class {@link MPI#ERR_IO} if there are checkpoints and all are damaged

@@ -28,7 +28,7 @@ final class CollectiveCalls {
   static final Object IN_PLACE = new Object();
 
   private final Comm comm;
-  private final RankState session;
+  private final RankState state;
   private final Progress progress;
   private final Collectives collectives;
   private final boolean inter;
@@ -44,10 +44,10 @@ final class CollectiveCalls {
   private final BlockViews sources = new BlockViews(false);
   private final BlockViews targets = new BlockViews(true);
 
-  CollectiveCalls(Comm comm, RankState session, Membership membership) {
+  CollectiveCalls(Comm comm, RankState state, Membership membership) {
     this.comm = comm;
-    this.session = session;
-    progress = session.progress;
+    this.state = state;
+    progress = state.progress;
     collectives = membership.collectives();
     inter = membership.isInter();
     rank = membership.communicator().rank();
@@ -582,9 +582,9 @@ final class CollectiveCalls {
           comm, schedule.persist(), () -> schedule.start(0, read, written, order));
     }
     if (form == Form.NONBLOCKING) {
-      return session.started(comm, schedule.start(0, read, written, order));
+      return state.started(comm, schedule.start(0, read, written, order));
     }
-    session.complete(schedule.start(progress.spinsForOneMessage(), read, written, order));
+    state.complete(schedule.start(progress.spinsForOneMessage(), read, written, order));
     return MPI.REQUEST_NULL;
   }
 
@@ -665,7 +665,7 @@ final class CollectiveCalls {
     return buf == IN_PLACE;
   }
 
-  /** Open MPI copies arrays, so programs written for it get away with one buffer on both sides. */
+  /** Open MPI copies arrays, so programs written for it may pass one buffer on both sides. */
   private static @Nullable Region unaliased(
       Form form, @Nullable Region send, @Nullable Object sendbuf, @Nullable Object recvbuf) {
     if (send == null || !Buffers.isSame(sendbuf, recvbuf)) {
@@ -695,7 +695,7 @@ final class CollectiveCalls {
     return times(count, size);
   }
 
-  /** A negative count is passed on as it is, to be refused by name. */
+  /** A negative count is passed on as it is, so that the error can name it. */
   private static long times(long count, int ranks) {
     if (count > Integer.MAX_VALUE && count > Long.MAX_VALUE / ranks) {
       throw new MpiFailure(

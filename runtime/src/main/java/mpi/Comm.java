@@ -45,14 +45,11 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** What only a usable communicator has. */
   private record Live(
-      RankState session,
-      Membership membership,
-      PointToPoint messages,
-      CollectiveCalls collectives) {
+      RankState state, Membership membership, PointToPoint messages, CollectiveCalls collectives) {
     /** For a call that reports what the rank has heard, and may be all that a loop calls. */
     RankState polled() {
-      session.progress.pollOrYield();
-      return session;
+      state.progress.pollOrYield();
+      return state;
     }
 
     Group groupOf(int[] peers) {
@@ -64,7 +61,7 @@ public abstract class Comm implements Freeable, Cloneable {
   private @Nullable Live live;
 
   /** Outlasts {@link #free}, for the requests that are still active. */
-  private @Nullable RankState session;
+  private @Nullable RankState state;
 
   private volatile Errhandler errhandler = Errhandler.FATAL;
   private volatile Map<String, String> hints = Map.of();
@@ -93,7 +90,10 @@ public abstract class Comm implements Freeable, Cloneable {
     return membership().isInter();
   }
 
-  /** True once freed, and for what a rank that is left out of a new communicator gets. */
+  /**
+   * Whether this is the null communicator: one that was freed, or the result for a rank that is not
+   * in a new communicator.
+   */
   public final boolean isNull() {
     return live == null && creation == null;
   }
@@ -147,15 +147,15 @@ public abstract class Comm implements Freeable, Cloneable {
   }
 
   /**
-   * An intercommunicator between {@code localComm} and another group, whose leaders meet on this
-   * communicator with {@code tag}. Collective over both groups.
+   * An intercommunicator between {@code localComm} and another group, whose leaders communicate on
+   * this communicator with {@code tag}. Collective over both groups.
    */
   public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
       throws MPIException {
     Membership group = given(localComm).membership();
     return localComm.derive(
         new Intercomm(),
-        memberships -> {
+        creator -> {
           if (group.isInter()) {
             throw new MpiFailure(ErrorClass.COMM, "the local communicator is an intercommunicator");
           }
@@ -166,19 +166,19 @@ public abstract class Comm implements Freeable, Cloneable {
             checkRank(ErrorClass.RANK, remoteLeader, membership().communicator().size());
             bridge = new Bridge(membership().communicator(), remoteLeader, tag);
           }
-          return memberships.connect(group, localLeader, bridge);
+          return creator.connect(group, localLeader, bridge);
         });
   }
 
   @Override
   public final void free() throws MPIException {
     Live freed = live();
-    if (this == freed.session().world || this == freed.session().self) {
+    if (this == freed.state().world || this == freed.state().self) {
       throw fail(new MpiFailure(ErrorClass.COMM, "a predefined communicator cannot be freed"));
     }
     deleteAttributes();
-    run(() -> freed.session().dynamic.farewells.start(freed.membership()));
-    run(() -> freed.session().recovery.free(freed.membership()));
+    run(() -> freed.state().dynamic.disconnects.start(freed.membership()));
+    run(() -> freed.state().recovery.free(freed.membership()));
     run(freed.membership()::free);
     live = null;
     creation = null;
@@ -191,7 +191,7 @@ public abstract class Comm implements Freeable, Cloneable {
   public final void disconnect() throws MPIException {
     if (membership().spansGroups()) {
       deleteAttributes();
-      run(() -> session().dynamic.farewells.complete(membership()));
+      run(() -> state().dynamic.disconnects.complete(membership()));
     } else {
       barrier();
     }
@@ -265,7 +265,7 @@ public abstract class Comm implements Freeable, Cloneable {
    * Integer.
    */
   public final @Nullable Object getAttr(int keyval) throws MPIException {
-    RankState current = live().session();
+    RankState current = live().state();
     try {
       return switch (keyval) {
         case MPI.TAG_UB -> Integer.MAX_VALUE;
@@ -295,7 +295,7 @@ public abstract class Comm implements Freeable, Cloneable {
    */
   public final void revoke() throws MPIException {
     Live current = live();
-    run(() -> current.session().recovery.revoke(current.membership()));
+    run(() -> current.state().recovery.revoke(current.membership()));
   }
 
   /** Whether this rank has revoked the communicator, or has heard that another did. */
@@ -305,17 +305,18 @@ public abstract class Comm implements Freeable, Cloneable {
   }
 
   /**
-   * A communicator of the ranks that are alive, in their old order and with no topology. Collective
-   * over those, and no death makes it fail. It is null if all of a remote group died.
+   * A communicator of the ranks that are alive, in their old order and with no topology. It is
+   * collective over the surviving ranks, and succeeds even if more of them fail. The result is the
+   * null communicator if a whole remote group has failed.
    */
   public Comm shrink() throws MPIException {
     return shrinkInto(isInter() ? new Intercomm() : new Intracomm());
   }
 
   /**
-   * The bitwise AND of the living ranks' flags: of the remote group's, in an intercommunicator.
-   * Collective over those. All get the same outcome, which is {@link MPI#ERR_PROC_FAILED} if a rank
-   * has died and not all have acknowledged that.
+   * The bitwise AND of the surviving ranks' flags, or in an intercommunicator of the remote
+   * group's. It is collective over the surviving ranks. All get the same outcome, which is {@link
+   * MPI#ERR_PROC_FAILED} if a rank has failed and some rank has not acknowledged the failure.
    */
   public final int agree(int flag) throws MPIException {
     int[] result = {flag};
@@ -334,7 +335,7 @@ public abstract class Comm implements Freeable, Cloneable {
           if (flag == null || flag.length == 0) {
             throw new MpiFailure(ErrorClass.ARG, "the flag must be an array with one element");
           }
-          RankState owner = current.session();
+          RankState owner = current.state();
           return owner.started(
               this, owner.recovery.agree(current.membership(), flag[0], all -> flag[0] = all));
         });
@@ -347,8 +348,8 @@ public abstract class Comm implements Freeable, Cloneable {
   }
 
   /**
-   * Acknowledges the failures that this rank knows of. They then no longer disturb its receives
-   * from {@link MPI#ANY_SOURCE}, nor {@link #agree} once every rank has acknowledged them.
+   * Acknowledges the failures that this rank knows of. They then cause no error in its receives
+   * from {@link MPI#ANY_SOURCE}, nor in {@link #agree} once every rank has acknowledged them.
    */
   public final void failureAck() throws MPIException {
     Live current = live();
@@ -358,16 +359,15 @@ public abstract class Comm implements Freeable, Cloneable {
   /** The ranks whose failure {@link #failureAck} has acknowledged. */
   public final Group failureGetAcked() throws MPIException {
     Live current = live();
-    return current.groupOf(
-        call(() -> current.session().recovery.acknowledged(current.membership())));
+    return current.groupOf(call(() -> current.state().recovery.acknowledged(current.membership())));
   }
 
   /** Ends the whole job, with {@code errorcode} as its exit status. */
   public final void abort(int errorcode) throws MPIException {
-    session().abort(errorcode, "called abort with code " + errorcode);
+    state().abort(errorcode, "called abort with code " + errorcode);
   }
 
-  /** Sets what an error does. New communicators inherit it. */
+  /** Sets the error handler. New communicators inherit it. */
   public final void setErrhandler(Errhandler errhandler) throws MPIException {
     live();
     if (errhandler == null) {
@@ -378,18 +378,18 @@ public abstract class Comm implements Freeable, Cloneable {
     this.errhandler = errhandler;
   }
 
-  /** What an error does. */
+  /** The error handler. */
   public final Errhandler getErrhandler() throws MPIException {
     live();
     return errhandler;
   }
 
-  /** Hands an error code to the error handler, and returns if that does. */
+  /** Calls the error handler with an error code, and returns if the handler returns. */
   public final void callErrhandler(int errorCode) throws MPIException {
     String text = MPI.getErrorString(errorCode);
     errhandler.handle(
         this,
-        live().session(),
+        live().state(),
         new MPIException(errorCode, text.isEmpty() ? "error code " + errorCode : text));
   }
 
@@ -399,7 +399,7 @@ public abstract class Comm implements Freeable, Cloneable {
     send(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void send(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     messages().send(Mode.STANDARD, buf, count, type, dest, tag);
@@ -411,7 +411,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iSend(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     return messages().startSend(Mode.STANDARD, buf, count, type, dest, tag);
@@ -423,7 +423,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return sendInit(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Prequest sendInit(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     return messages().sendInit(Mode.STANDARD, buf, count, type, dest, tag);
@@ -435,7 +435,7 @@ public abstract class Comm implements Freeable, Cloneable {
     sSend(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void sSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     messages().send(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
@@ -447,7 +447,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return isSend(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request isSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     return messages().startSend(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
@@ -459,7 +459,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return sSendInit(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Prequest sSendInit(
       @Nullable Object buf, long count, Datatype type, int dest, int tag) throws MPIException {
     return messages().sendInit(Mode.SYNCHRONOUS, buf, count, type, dest, tag);
@@ -471,7 +471,7 @@ public abstract class Comm implements Freeable, Cloneable {
     bSend(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void bSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     messages().send(Mode.BUFFERED, buf, count, type, dest, tag);
@@ -483,7 +483,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return ibSend(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request ibSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     return messages().startSend(Mode.BUFFERED, buf, count, type, dest, tag);
@@ -495,7 +495,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return bSendInit(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Prequest bSendInit(
       @Nullable Object buf, long count, Datatype type, int dest, int tag) throws MPIException {
     return messages().sendInit(Mode.BUFFERED, buf, count, type, dest, tag);
@@ -507,7 +507,7 @@ public abstract class Comm implements Freeable, Cloneable {
     rSend(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void rSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     messages().send(Mode.STANDARD, buf, count, type, dest, tag);
@@ -519,7 +519,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return irSend(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request irSend(@Nullable Object buf, long count, Datatype type, int dest, int tag)
       throws MPIException {
     return messages().startSend(Mode.STANDARD, buf, count, type, dest, tag);
@@ -531,7 +531,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return rSendInit(buf, (long) count, type, dest, tag);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Prequest rSendInit(
       @Nullable Object buf, long count, Datatype type, int dest, int tag) throws MPIException {
     return messages().sendInit(Mode.STANDARD, buf, count, type, dest, tag);
@@ -545,7 +545,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return recv(buf, (long) count, type, source, tag);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final Status recv(@Nullable Object buf, long count, Datatype type, int source, int tag)
       throws MPIException {
     return messages().receive(buf, count, type, source, tag);
@@ -557,7 +557,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iRecv(buf, (long) count, type, source, tag);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iRecv(@Nullable Object buf, long count, Datatype type, int source, int tag)
       throws MPIException {
     return messages().startReceive(buf, count, type, source, tag);
@@ -569,7 +569,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return recvInit(buf, (long) count, type, source, tag);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Prequest recvInit(
       @Nullable Object buf, long count, Datatype type, int source, int tag) throws MPIException {
     return messages().receiveInit(buf, count, type, source, tag);
@@ -601,7 +601,7 @@ public abstract class Comm implements Freeable, Cloneable {
         recvtag);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final Status sendRecv(
       @Nullable Object sendbuf,
       long sendcount,
@@ -633,7 +633,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return sendRecvReplace(buf, (long) count, type, dest, sendtag, source, recvtag);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final Status sendRecvReplace(
       @Nullable Object buf,
       long count,
@@ -665,7 +665,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return (int) pack(inbuf, (long) incount, type, outbuf, position);
   }
 
-  /** Takes long counts, and packs into any buffer of bytes. */
+  /** The same, with {@code long} counts. It packs into any buffer of bytes. */
   public final long pack(Object inbuf, long incount, Datatype type, Object outbuf, long position)
       throws MPIException {
     live();
@@ -678,7 +678,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return (int) unpack(inbuf, (long) position, outbuf, outcount, type);
   }
 
-  /** Takes long counts, and unpacks from any buffer of bytes. */
+  /** The same, with {@code long} counts. It unpacks from any buffer of bytes. */
   public final long unpack(Object inbuf, long position, Object outbuf, long outcount, Datatype type)
       throws MPIException {
     live();
@@ -690,7 +690,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return MPI.narrowed(packSize((long) incount, type));
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final long packSize(long incount, Datatype type) throws MPIException {
     live();
     return call(() -> Datatype.mapOf(type).packedSize(incount));
@@ -717,7 +717,7 @@ public abstract class Comm implements Freeable, Cloneable {
     bcast(buf, (long) count, type, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void bcast(@Nullable Object buf, long count, Datatype type, int root)
       throws MPIException {
     collectives().bcast(Form.BLOCKING, buf, count, type, root);
@@ -729,7 +729,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iBcast(buf, (long) count, type, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iBcast(@Nullable Object buf, long count, Datatype type, int root)
       throws MPIException {
     return collectives().bcast(Form.NONBLOCKING, buf, count, type, root);
@@ -754,7 +754,7 @@ public abstract class Comm implements Freeable, Cloneable {
     gather(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void gather(
       @Nullable Object sendbuf,
       long sendcount,
@@ -781,7 +781,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iGather(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iGather(
       @Nullable Object sendbuf,
       long sendcount,
@@ -817,7 +817,7 @@ public abstract class Comm implements Freeable, Cloneable {
     gather(buf, (long) count, type, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void gather(@Nullable Object buf, long count, Datatype type, int root)
       throws MPIException {
     collectives().gather(Form.BLOCKING, inPlaceAt(root, buf), count, type, buf, count, type, root);
@@ -829,7 +829,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iGather(buf, (long) count, type, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iGather(@Nullable Object buf, long count, Datatype type, int root)
       throws MPIException {
     return collectives()
@@ -858,7 +858,7 @@ public abstract class Comm implements Freeable, Cloneable {
     gatherv(sendbuf, (long) sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void gatherv(
       @Nullable Object sendbuf,
       long sendcount,
@@ -897,7 +897,7 @@ public abstract class Comm implements Freeable, Cloneable {
         sendbuf, (long) sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iGatherv(
       @Nullable Object sendbuf,
       long sendcount,
@@ -962,7 +962,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iGatherv((Object) recvbuf, recvcounts, rdispls, recvtype, root);
   }
 
-  /** Takes any kind of buffer. */
+  /** The same, with any kind of buffer. */
   public final Request iGatherv(
       @Nullable Object recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype, int root)
       throws MPIException {
@@ -995,7 +995,7 @@ public abstract class Comm implements Freeable, Cloneable {
     gatherv(sendbuf, (long) sendcount, sendtype, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void gatherv(@Nullable Object sendbuf, long sendcount, Datatype sendtype, int root)
       throws MPIException {
     collectives()
@@ -1008,7 +1008,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iGatherv(sendbuf, (long) sendcount, sendtype, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iGatherv(
       @Nullable Object sendbuf, long sendcount, Datatype sendtype, int root) throws MPIException {
     return collectives()
@@ -1024,7 +1024,7 @@ public abstract class Comm implements Freeable, Cloneable {
                 Form.PERSISTENT, sendbuf, sendcount, sendtype, null, null, null, sendtype, root);
   }
 
-  /** Deals the root's blocks out, one to each rank. */
+  /** Sends block i of the root's buffer to rank i. */
   public final void scatter(
       @Nullable Object sendbuf,
       int sendcount,
@@ -1037,7 +1037,7 @@ public abstract class Comm implements Freeable, Cloneable {
     scatter(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void scatter(
       @Nullable Object sendbuf,
       long sendcount,
@@ -1064,7 +1064,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iScatter(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iScatter(
       @Nullable Object sendbuf,
       long sendcount,
@@ -1101,7 +1101,7 @@ public abstract class Comm implements Freeable, Cloneable {
     scatter(buf, (long) count, type, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void scatter(@Nullable Object buf, long count, Datatype type, int root)
       throws MPIException {
     collectives().scatter(Form.BLOCKING, buf, count, type, inPlaceAt(root, buf), count, type, root);
@@ -1113,7 +1113,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iScatter(buf, (long) count, type, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iScatter(@Nullable Object buf, long count, Datatype type, int root)
       throws MPIException {
     return collectives()
@@ -1128,7 +1128,7 @@ public abstract class Comm implements Freeable, Cloneable {
             .scatter(Form.PERSISTENT, buf, count, type, inPlaceAt(root, buf), count, type, root);
   }
 
-  /** Deals out blocks of any lengths. Displacements count items. */
+  /** Scatters blocks of any lengths. Displacements count items. */
   public final void scatterv(
       @Nullable Object sendbuf,
       int[] sendcounts,
@@ -1142,7 +1142,7 @@ public abstract class Comm implements Freeable, Cloneable {
     scatterv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, (long) recvcount, recvtype, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void scatterv(
       @Nullable Object sendbuf,
       int[] sendcounts,
@@ -1181,7 +1181,7 @@ public abstract class Comm implements Freeable, Cloneable {
         sendbuf, sendcounts, sdispls, sendtype, recvbuf, (long) recvcount, recvtype, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iScatterv(
       @Nullable Object sendbuf,
       int[] sendcounts,
@@ -1246,7 +1246,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iScatterv((Object) sendbuf, sendcounts, sdispls, sendtype, root);
   }
 
-  /** Takes any kind of buffer. */
+  /** The same, with any kind of buffer. */
   public final Request iScatterv(
       @Nullable Object sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root)
       throws MPIException {
@@ -1279,7 +1279,7 @@ public abstract class Comm implements Freeable, Cloneable {
     scatterv(recvbuf, (long) recvcount, recvtype, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void scatterv(@Nullable Object recvbuf, long recvcount, Datatype recvtype, int root)
       throws MPIException {
     collectives()
@@ -1292,7 +1292,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iScatterv(recvbuf, (long) recvcount, recvtype, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iScatterv(
       @Nullable Object recvbuf, long recvcount, Datatype recvtype, int root) throws MPIException {
     return collectives()
@@ -1320,7 +1320,7 @@ public abstract class Comm implements Freeable, Cloneable {
     allGather(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void allGather(
       @Nullable Object sendbuf,
       long sendcount,
@@ -1345,7 +1345,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iAllGather(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iAllGather(
       @Nullable Object sendbuf,
       long sendcount,
@@ -1377,7 +1377,7 @@ public abstract class Comm implements Freeable, Cloneable {
     allGather(buf, (long) count, type);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void allGather(@Nullable Object buf, long count, Datatype type) throws MPIException {
     collectives().allGather(Form.BLOCKING, IN_PLACE, count, type, buf, count, type);
   }
@@ -1388,7 +1388,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iAllGather(buf, (long) count, type);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iAllGather(@Nullable Object buf, long count, Datatype type)
       throws MPIException {
     return collectives().allGather(Form.NONBLOCKING, IN_PLACE, count, type, buf, count, type);
@@ -1414,7 +1414,7 @@ public abstract class Comm implements Freeable, Cloneable {
     allGatherv(sendbuf, (long) sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void allGatherv(
       @Nullable Object sendbuf,
       long sendcount,
@@ -1442,7 +1442,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iAllGatherv(sendbuf, (long) sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iAllGatherv(
       @Nullable Object sendbuf,
       long sendcount,
@@ -1495,7 +1495,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iAllGatherv((Object) recvbuf, recvcounts, rdispls, recvtype);
   }
 
-  /** Takes any kind of buffer. */
+  /** The same, with any kind of buffer. */
   public final Request iAllGatherv(
       @Nullable Object recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype)
       throws MPIException {
@@ -1526,7 +1526,7 @@ public abstract class Comm implements Freeable, Cloneable {
     allToAll(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void allToAll(
       @Nullable Object sendbuf,
       long sendcount,
@@ -1551,7 +1551,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iAllToAll(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iAllToAll(
       @Nullable Object sendbuf,
       long sendcount,
@@ -1635,7 +1635,7 @@ public abstract class Comm implements Freeable, Cloneable {
         (Object) sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
   }
 
-  /** Takes any kind of buffer. */
+  /** The same, with any kind of buffer. */
   public final Request iAllToAllv(
       @Nullable Object sendbuf,
       int[] sendcounts,
@@ -1751,7 +1751,7 @@ public abstract class Comm implements Freeable, Cloneable {
         (Object) sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes);
   }
 
-  /** Takes any kind of buffer. */
+  /** The same, with any kind of buffer. */
   public final void allToAllw(
       @Nullable Object sendbuf,
       int[] sendcounts,
@@ -1790,7 +1790,7 @@ public abstract class Comm implements Freeable, Cloneable {
         (Object) sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls, recvtypes);
   }
 
-  /** Takes any kind of buffer. */
+  /** The same, with any kind of buffer. */
   public final Request iAllToAllw(
       @Nullable Object sendbuf,
       int[] sendcounts,
@@ -1898,7 +1898,7 @@ public abstract class Comm implements Freeable, Cloneable {
     reduce(sendbuf, recvbuf, (long) count, type, op, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void reduce(
       @Nullable Object sendbuf,
       @Nullable Object recvbuf,
@@ -1917,7 +1917,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iReduce(sendbuf, recvbuf, (long) count, type, op, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iReduce(
       @Nullable Object sendbuf,
       @Nullable Object recvbuf,
@@ -1948,7 +1948,7 @@ public abstract class Comm implements Freeable, Cloneable {
     reduce(buf, (long) count, type, op, root);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void reduce(@Nullable Object buf, long count, Datatype type, Op op, int root)
       throws MPIException {
     collectives().reduce(Form.BLOCKING, buf, buf, count, type, op, root);
@@ -1960,7 +1960,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iReduce(buf, (long) count, type, op, root);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iReduce(@Nullable Object buf, long count, Datatype type, Op op, int root)
       throws MPIException {
     return collectives().reduce(Form.NONBLOCKING, buf, buf, count, type, op, root);
@@ -1979,7 +1979,7 @@ public abstract class Comm implements Freeable, Cloneable {
     allReduce(sendbuf, recvbuf, (long) count, type, op);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void allReduce(
       @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
       throws MPIException {
@@ -1993,7 +1993,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iAllReduce(sendbuf, recvbuf, (long) count, type, op);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iAllReduce(
       @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
       throws MPIException {
@@ -2013,7 +2013,7 @@ public abstract class Comm implements Freeable, Cloneable {
     allReduce(buf, (long) count, type, op);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void allReduce(@Nullable Object buf, long count, Datatype type, Op op)
       throws MPIException {
     collectives().allReduce(Form.BLOCKING, buf, buf, count, type, op);
@@ -2025,7 +2025,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iAllReduce(buf, (long) count, type, op);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iAllReduce(@Nullable Object buf, long count, Datatype type, Op op)
       throws MPIException {
     return collectives().allReduce(Form.NONBLOCKING, buf, buf, count, type, op);
@@ -2037,7 +2037,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return (Prequest) collectives().allReduce(Form.PERSISTENT, buf, buf, count, type, op);
   }
 
-  /** Reduces, and deals the result out in blocks of the given lengths. */
+  /** Reduces, and scatters the result in blocks of the given lengths. */
   public final void reduceScatter(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op)
       throws MPIException {
@@ -2051,7 +2051,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iReduceScatter((Object) sendbuf, recvbuf, recvcounts, type, op);
   }
 
-  /** Takes any kind of buffer. */
+  /** The same, with any kind of buffer. */
   public final Request iReduceScatter(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op)
       throws MPIException {
@@ -2078,7 +2078,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iReduceScatter((Object) buf, counts, type, op);
   }
 
-  /** Takes any kind of buffer. */
+  /** The same, with any kind of buffer. */
   public final Request iReduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op)
       throws MPIException {
     return collectives().reduceScatter(Form.NONBLOCKING, buf, buf, counts, type, op);
@@ -2090,14 +2090,14 @@ public abstract class Comm implements Freeable, Cloneable {
     return (Prequest) collectives().reduceScatter(Form.PERSISTENT, buf, buf, counts, type, op);
   }
 
-  /** Reduces, and deals the result out in blocks of {@code count} items. */
+  /** Reduces, and scatters the result in blocks of {@code count} items. */
   public final void reduceScatterBlock(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     reduceScatterBlock(sendbuf, recvbuf, (long) count, type, op);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void reduceScatterBlock(
       @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
       throws MPIException {
@@ -2111,7 +2111,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iReduceScatterBlock(sendbuf, recvbuf, (long) count, type, op);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iReduceScatterBlock(
       @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
       throws MPIException {
@@ -2132,7 +2132,7 @@ public abstract class Comm implements Freeable, Cloneable {
     reduceScatterBlock(buf, (long) count, type, op);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void reduceScatterBlock(@Nullable Object buf, long count, Datatype type, Op op)
       throws MPIException {
     collectives().reduceScatterBlock(Form.BLOCKING, buf, buf, count, type, op);
@@ -2144,7 +2144,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iReduceScatterBlock(buf, (long) count, type, op);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iReduceScatterBlock(@Nullable Object buf, long count, Datatype type, Op op)
       throws MPIException {
     return collectives().reduceScatterBlock(Form.NONBLOCKING, buf, buf, count, type, op);
@@ -2168,7 +2168,7 @@ public abstract class Comm implements Freeable, Cloneable {
     neighborAllGather(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void neighborAllGather(
       @Nullable Object sendbuf,
       long sendcount,
@@ -2194,7 +2194,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iNeighborAllGather(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iNeighborAllGather(
       @Nullable Object sendbuf,
       long sendcount,
@@ -2236,7 +2236,7 @@ public abstract class Comm implements Freeable, Cloneable {
     neighborAllGatherv(sendbuf, (long) sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void neighborAllGatherv(
       @Nullable Object sendbuf,
       long sendcount,
@@ -2265,7 +2265,7 @@ public abstract class Comm implements Freeable, Cloneable {
         sendbuf, (long) sendcount, sendtype, recvbuf, recvcounts, rdispls, recvtype);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iNeighborAllGatherv(
       @Nullable Object sendbuf,
       long sendcount,
@@ -2315,7 +2315,7 @@ public abstract class Comm implements Freeable, Cloneable {
     neighborAllToAll(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void neighborAllToAll(
       @Nullable Object sendbuf,
       long sendcount,
@@ -2341,7 +2341,7 @@ public abstract class Comm implements Freeable, Cloneable {
     return iNeighborAllToAll(sendbuf, (long) sendcount, sendtype, recvbuf, recvcount, recvtype);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iNeighborAllToAll(
       @Nullable Object sendbuf,
       long sendcount,
@@ -2409,7 +2409,7 @@ public abstract class Comm implements Freeable, Cloneable {
         (Object) sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype);
   }
 
-  /** Takes any kind of buffer. */
+  /** The same, with any kind of buffer. */
   public final Request iNeighborAllToAllv(
       @Nullable Object sendbuf,
       int[] sendcounts,
@@ -2537,7 +2537,7 @@ public abstract class Comm implements Freeable, Cloneable {
     reduceLocal(inBuf, inOutBuf, (long) count, type, op);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public static void reduceLocal(Object inBuf, Object inOutBuf, long count, Datatype type, Op op)
       throws MPIException {
     Errhandler.guard(
@@ -2564,8 +2564,8 @@ public abstract class Comm implements Freeable, Cloneable {
   }
 
   final void bind(RankState owner, Membership membership) {
-    session = owner;
-    owner.dynamic.farewells.add(membership);
+    state = owner;
+    owner.dynamic.disconnects.add(membership);
     owner.recovery.register(membership);
     live =
         new Live(
@@ -2575,16 +2575,14 @@ public abstract class Comm implements Freeable, Cloneable {
             new CollectiveCalls(this, owner, membership));
   }
 
-  /**
-   * Brings a blank communicator to life, or leaves it null if the constructor leaves this rank out.
-   */
+  /** Initializes a null communicator, or leaves it null if the constructor leaves this rank out. */
   final <C extends Comm> C derive(
       C child, Function<CommunicatorCreation, @Nullable Membership> constructor) {
-    RankState owner = live().session();
+    RankState owner = live().state();
     adopt(child);
     run(
         () -> {
-          Membership made = constructor.apply(owner.memberships);
+          Membership made = constructor.apply(owner.creator);
           if (made != null) {
             child.bind(owner, made);
           }
@@ -2596,12 +2594,12 @@ public abstract class Comm implements Freeable, Cloneable {
   final <C extends Comm> C split(C child, int color, int key) {
     return derive(
         child,
-        memberships -> {
+        creator -> {
           if (color < 0 && color != MPI.UNDEFINED) {
             throw new MpiFailure(
                 ErrorClass.ARG, "the colour " + color + " is negative, and not UNDEFINED");
           }
-          return memberships.split(membership(), color, key);
+          return creator.split(membership(), color, key);
         });
   }
 
@@ -2621,7 +2619,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   private Comm shrinkInto(Comm child) {
     Live parent = live();
-    RankState owner = parent.session();
+    RankState owner = parent.state();
     adopt(child);
     run(
         () ->
@@ -2643,16 +2641,16 @@ public abstract class Comm implements Freeable, Cloneable {
               new Request(
                   this,
                   parent
-                      .session()
-                      .memberships
-                      .duplicate(parent.membership(), made -> copy.bind(parent.session(), made)));
+                      .state()
+                      .creator
+                      .duplicate(parent.membership(), made -> copy.bind(parent.state(), made)));
           attributes.copyTo(this, copy.attributes);
         });
     return copy;
   }
 
   private void adopt(Comm child) {
-    child.session = session;
+    child.state = state;
     child.errhandler = errhandler;
   }
 
@@ -2681,22 +2679,22 @@ public abstract class Comm implements Freeable, Cloneable {
     return !isInter() && root == getRank() ? IN_PLACE : buf;
   }
 
-  /** Whether calls on it work, asked without troubling an error handler. */
+  /** Whether calls on it work, asked without calling an error handler. */
   final boolean isUsable() {
     Live current = live;
-    return current != null && !current.session().isFinished();
+    return current != null && !current.state().isFinished();
   }
 
   private Live live() {
     Live current = live;
-    if (current == null || current.session().isFinished()) {
+    if (current == null || current.state().isFinished()) {
       throw unusable();
     }
     return current;
   }
 
   private MPIException unusable() {
-    return session()
+    return state()
         .world
         .fail(
             new MpiFailure(
@@ -2706,8 +2704,8 @@ public abstract class Comm implements Freeable, Cloneable {
                     : "the communicator's iDup has not finished; wait for getRequest() first"));
   }
 
-  final RankState session() {
-    RankState current = session;
+  final RankState state() {
+    RankState current = state;
     if (current == null || current.isFinished()) {
       throw MPIException.of(RankState.notRunning(current));
     }
@@ -2716,7 +2714,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Takes the rank's lock, which the caller must give back with {@link Progress#exit}. */
   final Progress enter() {
-    Progress progress = session().progress;
+    Progress progress = state().progress;
     progress.enter();
     return progress;
   }
@@ -2747,7 +2745,7 @@ public abstract class Comm implements Freeable, Cloneable {
   }
 
   final MPIException fail(MPIException error) {
-    RankState current = session;
+    RankState current = state;
     if (current != null && !current.isFinished()) {
       errhandler.handle(this, current, error);
     }

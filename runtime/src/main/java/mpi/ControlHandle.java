@@ -26,7 +26,7 @@ public final class ControlHandle implements Freeable {
     this.comm = comm;
   }
 
-  /** What it is a handle of. */
+  /** The variable that this handle reads and writes. */
   public ControlVariable getVariable() {
     return variable;
   }

@@ -77,7 +77,7 @@ public final class ControlVariable extends ToolVariable {
     return control.setting();
   }
 
-  /** Ranks that choose transports and fabrics at odds cannot reach each other. */
+  /** Ranks that choose different transports or fabrics cannot reach each other. */
   private boolean isAboutPeers() {
     return switch (category()) {
       case TRANSPORTS, TCP, VERBS -> true;

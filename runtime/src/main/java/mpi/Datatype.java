@@ -27,9 +27,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The layout of one item in a buffer. As in Open MPI, {@link #getSize}, {@link #getExtent} and
- * their kin count base elements: those of the predefined type that this one was built from, which
- * are bytes for a struct or pair. The methods whose names end in {@code Bytes} count bytes.
+ * The layout of one item in a buffer. As in Open MPI, {@link #getSize}, {@link #getExtent} and the
+ * like count base elements: those of the predefined type that this one was built from, which are
+ * bytes for a struct or pair. The methods whose names end in {@code Bytes} count bytes.
  */
 public final class Datatype implements Freeable, Cloneable {
   /** The constructor that made a datatype. */
@@ -357,7 +357,7 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   /**
-   * A box inside an array of several dimensions, with the extent of the whole array.
+   * A rectangular block of a multidimensional array, with the extent of the whole array.
    *
    * @param order {@link MPI#ORDER_C} if the last index varies fastest, or {@link MPI#ORDER_FORTRAN}
    */
@@ -380,8 +380,8 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   /**
-   * The share of {@code rank} in an array that is distributed over a row-major grid of {@code size}
-   * ranks, with the extent of the whole array.
+   * The elements that {@code rank} owns of an array that is distributed over a row-major grid of
+   * {@code size} ranks, with the extent of the whole array.
    *
    * @param distributions for each dimension, one of the {@code MPI.DISTRIBUTE_} constants
    * @param blockLengths for each dimension, a length or {@link MPI#DISTRIBUTE_DFLT_DARG}
@@ -433,8 +433,8 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   /**
-   * The constructor that made this datatype. The sizes of {@link #getContents} complete its
-   * envelope.
+   * The constructor that made this datatype. With the sizes of the lists in {@link #getContents},
+   * it is what MPI_Type_get_envelope returns.
    */
   public Combiner getCombiner() throws MPIException {
     return live().combiner();

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The bodies of one rank's calls on dynamic processes, with the checks of their arguments. */
 final class DynamicProcesses {
-  final Disconnects farewells;
+  final Disconnects disconnects;
 
   private final Intracomm world;
   private final Intracomm self;
@@ -33,21 +33,21 @@ final class DynamicProcesses {
 
   DynamicProcesses(
       Rank rank,
-      CommunicatorCreation memberships,
-      FailedDisconnects partings,
+      CommunicatorCreation creator,
+      FailedDisconnects failedDisconnects,
       Intracomm world,
       Intracomm self) {
     this.world = world;
     this.self = self;
-    farewells = new Disconnects(rank.progress(), rank.messenger(), partings);
-    ports = new Ports(rank, memberships);
+    disconnects = new Disconnects(rank.progress(), rank.messenger(), failedDisconnects);
+    ports = new Ports(rank, creator);
     spawner = new Spawner(rank, ports);
     names = new ServiceNames(rank.bootstrap());
   }
 
   /** For the static calls. */
   static DynamicProcesses current() {
-    return MPI.COMM_WORLD.session().dynamic;
+    return MPI.COMM_WORLD.state().dynamic;
   }
 
   /** The last step of Init. */
@@ -60,7 +60,7 @@ final class DynamicProcesses {
   /** A step of Finalize. */
   void finish() {
     ports.closeAll();
-    farewells.completeAll();
+    disconnects.completeAll();
   }
 
   Intercomm parent() {

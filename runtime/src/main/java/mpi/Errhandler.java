@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a communicator does about an error: {@link MPI#ERRORS_ARE_FATAL}, {@link MPI#ERRORS_RETURN}
- * or a function of the program's. Errors that belong to no communicator go to the handler of {@link
+ * A communicator's error handler: {@link MPI#ERRORS_ARE_FATAL}, {@link MPI#ERRORS_RETURN} or a
+ * function of the program's. Errors that belong to no communicator go to the handler of {@link
  * MPI#COMM_WORLD}.
  */
 public final class Errhandler {
@@ -33,7 +33,10 @@ public final class Errhandler {
     return new Errhandler(given(function, "the handler's function"), null, null);
   }
 
-  /** The same for {@link File#setErrhandler}. With no open file, it is given one that is null. */
+  /**
+   * The same for {@link File#setErrhandler}. For an error that belongs to no open file, the
+   * function gets a {@link File} that {@link File#isNull}.
+   */
   public static Errhandler createForFiles(BiConsumer<File, MPIException> function) {
     return new Errhandler(null, given(function, "the handler's function"), null);
   }
@@ -69,7 +72,7 @@ public final class Errhandler {
     if (windowFunction != null) {
       unlocked(comm, () -> windowFunction.accept(window, error));
     } else if (this == FATAL) {
-      comm.session().abort(error);
+      comm.state().abort(error);
     }
   }
 
@@ -77,22 +80,22 @@ public final class Errhandler {
     if (fileFunction != null) {
       unlocked(comm, () -> fileFunction.accept(file, error));
     } else if (this == FATAL) {
-      comm.session().abort(error);
+      comm.state().abort(error);
     }
   }
 
-  void handle(Comm comm, RankState session, MPIException error) {
+  void handle(Comm comm, RankState state, MPIException error) {
     if (function != null) {
-      session.progress.runUnlocked(() -> function.accept(comm, error));
+      state.progress.runUnlocked(() -> function.accept(comm, error));
     } else if (this == FATAL) {
-      session.abort(error);
+      state.abort(error);
     }
   }
 
   /** A file's handler may be called while MPI is not running, when there is no lock. */
   private static void unlocked(Comm comm, Runnable handler) {
     if (comm.isUsable()) {
-      comm.session().progress.runUnlocked(handler);
+      comm.state().progress.runUnlocked(handler);
     } else {
       handler.run();
     }

@@ -56,8 +56,8 @@ public final class File {
               () ->
                   OpenFile.open(
                       own.membership(),
-                      own.session().progress,
-                      () -> own.session().recovery.revoke(own.membership()),
+                      own.state().progress,
+                      () -> own.state().recovery.revoke(own.membership()),
                       Objects.requireNonNullElse(filename, ""),
                       new AccessMode(amode),
                       () -> Info.hints(info)));
@@ -97,7 +97,9 @@ public final class File {
     withoutFile(() -> OpenFile.delete(Objects.requireNonNullElse(filename, "")));
   }
 
-  /** Makes a representation known to {@link #setView} in this process, for good. */
+  /**
+   * Makes a representation known to {@link #setView} in this process. It cannot be unregistered.
+   */
   public static void registerDatarep(String datarep, DataRepresentation representation)
       throws MPIException {
     withoutFile(() -> DataRepresentations.register(datarep, representation));

@@ -1,7 +1,7 @@
 package mpi;
 
-/** A handle that the program can give back. */
+/** A handle that the program can free. */
 public interface Freeable {
-  /** Gives the handle back. Operations that already use it complete normally. */
+  /** Frees the handle. Operations that already use it complete normally. */
   void free() throws MPIException;
 }

@@ -52,7 +52,7 @@ final class GraphArguments {
     DistributedGraph.Adjacency mine =
         DistributedGraph.distribute(
             comm.membership(),
-            exchange -> comm.session().complete(exchange.start()),
+            exchange -> comm.state().complete(exchange.start()),
             from,
             degrees,
             to,

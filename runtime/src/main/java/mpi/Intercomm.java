@@ -45,9 +45,12 @@ public final class Intercomm extends Comm {
     return remoteGroup();
   }
 
-  /** Both groups as one, the group that passes false first. Collective. */
+  /**
+   * An intracommunicator of both groups. The group that passes false gets the lower ranks.
+   * Collective.
+   */
   public Intracomm merge(boolean high) throws MPIException {
-    return derive(new Intracomm(), memberships -> memberships.merge(membership(), high));
+    return derive(new Intracomm(), creator -> creator.merge(membership(), high));
   }
 
   /** An intercommunicator for each colour that both groups have, in order of key. Collective. */
@@ -55,15 +58,18 @@ public final class Intercomm extends Comm {
     return split(new Intercomm(), colour, key);
   }
 
-  /** An intercommunicator between the parts of themselves that the two groups give. Collective. */
+  /**
+   * An intercommunicator between two subgroups. Each side gives a subgroup of its local group.
+   * Collective.
+   */
   public Intercomm create(Group group) throws MPIException {
     boolean member = ranksOf(group).length > 0 && group.getRank() != MPI.UNDEFINED;
     return split(member ? 0 : MPI.UNDEFINED, group.getRank());
   }
 
   /**
-   * The link to the ranks that spawned this world. It {@link #isNull} if none did, and once it has
-   * been freed or disconnected.
+   * The intercommunicator to the ranks that spawned this world. It {@link #isNull} if none did, and
+   * once it has been freed or disconnected.
    */
   public static Intercomm getParent() throws MPIException {
     return DynamicProcesses.current().parent();

@@ -10,9 +10,9 @@ import mpi.CollectiveCalls.Form;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A communicator within one group. Its constructors are collective, and give a rank that they leave
- * out a communicator for which {@link #isNull} is true. The topologies keep each rank's number,
- * whatever {@code reorder} says.
+ * A communicator within one group. The calls that create communicators are collective. A rank that
+ * is not in the new communicator gets one for which {@link #isNull} is true. The topologies keep
+ * each rank's number, whatever {@code reorder} says.
  */
 public class Intracomm extends Comm {
   Intracomm() {}
@@ -42,14 +42,17 @@ public class Intracomm extends Comm {
     return (Intracomm) super.dupWithInfo(info);
   }
 
-  /** A communicator for each colour, in order of key. {@link MPI#UNDEFINED} joins none. */
+  /**
+   * A communicator for each colour, in order of key. A rank that passes {@link MPI#UNDEFINED} gets
+   * the null communicator.
+   */
   public final Intracomm split(int colour, int key) throws MPIException {
     return split(new Intracomm(), colour, key);
   }
 
   /**
-   * A communicator for each pod if the type is {@link #TYPE_SHARED}. {@link MPI#UNDEFINED} joins
-   * none.
+   * A communicator for each pod if the type is {@link #TYPE_SHARED}. A rank that passes {@link
+   * MPI#UNDEFINED} gets the null communicator.
    */
   public final Intracomm splitType(int splitType, int key, @Nullable Info info)
       throws MPIException {
@@ -80,15 +83,15 @@ public class Intracomm extends Comm {
     int[] ranks = ranksOf(group);
     return derive(
         new Intracomm(),
-        memberships -> {
+        creator -> {
           PointToPoint.checkTag(tag);
-          return group.getRank() == MPI.UNDEFINED
-              ? null
-              : memberships.subset(membership(), ranks, tag);
+          return group.getRank() == MPI.UNDEFINED ? null : creator.subset(membership(), ranks, tag);
         });
   }
 
-  /** The first ranks as a grid, numbered with the last dimension varying fastest. */
+  /**
+   * A Cartesian communicator of the lowest ranks, numbered with the last dimension varying fastest.
+   */
   public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder)
       throws MPIException {
     Grid grid = call(() -> new Grid(dims, periods));
@@ -96,7 +99,10 @@ public class Intracomm extends Comm {
     return split(new CartComm(grid), place == MPI.UNDEFINED ? place : 0, place);
   }
 
-  /** The first ranks as a graph. Node i's neighbours end at {@code index[i]} in {@code edges}. */
+  /**
+   * A graph communicator of the lowest ranks. Node i's neighbours end at {@code index[i]} in {@code
+   * edges}.
+   */
   public final GraphComm createGraph(int[] index, int[] edges, boolean reorder)
       throws MPIException {
     GraphParms graph = call(() -> GraphArguments.checked(index, edges));
@@ -105,8 +111,8 @@ public class Intracomm extends Comm {
   }
 
   /**
-   * A graph of which any rank may give any edges: {@code degrees[i]} of them from {@code
-   * sources[i]}.
+   * A distributed graph, in which any rank may specify any edges: {@code degrees[i]} of them from
+   * {@code sources[i]}.
    */
   public final GraphComm createDistGraph(
       int[] sources,
@@ -127,7 +133,7 @@ public class Intracomm extends Comm {
     return createDistGraph(sources, degrees, destinations, null, info, reorder);
   }
 
-  /** A graph of which each rank gives its own incoming and outgoing edges. */
+  /** A distributed graph, in which each rank specifies its own incoming and outgoing edges. */
   public final GraphComm createDistGraphAdjacent(
       int[] sources,
       int @Nullable [] sourceWeights,
@@ -165,7 +171,7 @@ public class Intracomm extends Comm {
       int root,
       int @Nullable [] errcodes)
       throws MPIException {
-    return session()
+    return state()
         .dynamic
         .spawn(
             this,
@@ -183,7 +189,7 @@ public class Intracomm extends Comm {
       int root,
       int @Nullable [] errcodes)
       throws MPIException {
-    return session()
+    return state()
         .dynamic
         .spawn(
             this, () -> DynamicProcesses.programs(commands, argv, maxprocs, info), root, errcodes);
@@ -197,7 +203,7 @@ public class Intracomm extends Comm {
     return openPort(null);
   }
 
-  /** The same. No hint changes it. */
+  /** The same, with hints, which are ignored. */
   public static String openPort(@Nullable Info info) throws MPIException {
     return DynamicProcesses.current().openPort(info);
   }
@@ -215,10 +221,13 @@ public class Intracomm extends Comm {
   /** The same, but for no more seconds than the root's info gives as {@code timeout}. */
   public final Intercomm accept(@Nullable String port, @Nullable Info info, int root)
       throws MPIException {
-    return session().dynamic.accept(this, port, info, root);
+    return state().dynamic.accept(this, port, info, root);
   }
 
-  /** Calls the port that the root names, and waits until its group does {@link #accept}. */
+  /**
+   * Connects to the port that the root names, and waits until the group that opened it calls {@link
+   * #accept}.
+   */
   public final Intercomm connect(@Nullable String port, int root) throws MPIException {
     return connect(port, null, root);
   }
@@ -226,7 +235,7 @@ public class Intracomm extends Comm {
   /** The same, but for no more seconds than the root's info gives as {@code timeout}. */
   public final Intercomm connect(@Nullable String port, @Nullable Info info, int root)
       throws MPIException {
-    return session().dynamic.connect(this, port, info, root);
+    return state().dynamic.connect(this, port, info, root);
   }
 
   /** Lets every process of this job, spawned or not, find a port by {@link #lookupName}. */
@@ -234,18 +243,20 @@ public class Intracomm extends Comm {
     publishName(service, null, port);
   }
 
-  /** The same. No hint changes it. */
+  /** The same, with hints, which are ignored. */
   public static void publishName(String service, @Nullable Info info, String port)
       throws MPIException {
     DynamicProcesses.current().publishName(service, info, port);
   }
 
-  /** Withdraws a name, or fails with {@link MPI#ERR_SERVICE} if it does not stand for the port. */
+  /**
+   * Unpublishes a name, or fails with {@link MPI#ERR_SERVICE} if it does not stand for the port.
+   */
   public static void unpublishName(String service, String port) throws MPIException {
     unpublishName(service, null, port);
   }
 
-  /** The same. No hint changes it. */
+  /** The same, with hints, which are ignored. */
   public static void unpublishName(String service, @Nullable Info info, String port)
       throws MPIException {
     DynamicProcesses.current().unpublishName(service, info, port);
@@ -258,7 +269,7 @@ public class Intracomm extends Comm {
     return lookupName(service, null);
   }
 
-  /** The same. No hint changes it. */
+  /** The same, with hints, which are ignored. */
   public static String lookupName(String service, @Nullable Info info) throws MPIException {
     return DynamicProcesses.current().lookupName(service, info);
   }
@@ -270,7 +281,7 @@ public class Intracomm extends Comm {
     scan(sendbuf, recvbuf, (long) count, type, op);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void scan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
       throws MPIException {
@@ -284,7 +295,7 @@ public class Intracomm extends Comm {
     return iScan(sendbuf, recvbuf, (long) count, type, op);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
       throws MPIException {
@@ -304,7 +315,7 @@ public class Intracomm extends Comm {
     scan(buf, (long) count, type, op);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void scan(@Nullable Object buf, long count, Datatype type, Op op)
       throws MPIException {
     collectives().scan(Form.BLOCKING, buf, buf, count, type, op);
@@ -316,7 +327,7 @@ public class Intracomm extends Comm {
     return iScan(buf, (long) count, type, op);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iScan(@Nullable Object buf, long count, Datatype type, Op op)
       throws MPIException {
     return collectives().scan(Form.NONBLOCKING, buf, buf, count, type, op);
@@ -338,7 +349,7 @@ public class Intracomm extends Comm {
     exScan(sendbuf, recvbuf, (long) count, type, op);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void exScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
       throws MPIException {
@@ -352,7 +363,7 @@ public class Intracomm extends Comm {
     return iExScan(sendbuf, recvbuf, (long) count, type, op);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iExScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op)
       throws MPIException {
@@ -366,13 +377,13 @@ public class Intracomm extends Comm {
     return (Prequest) collectives().exScan(Form.PERSISTENT, sendbuf, recvbuf, count, type, op);
   }
 
-  /** Scans exclusively in place. */
+  /** The exclusive scan in place. */
   public final void exScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
     exScan(buf, (long) count, type, op);
   }
 
-  /** Takes long counts. */
+  /** The same, with {@code long} counts. */
   public final void exScan(@Nullable Object buf, long count, Datatype type, Op op)
       throws MPIException {
     collectives().exScan(Form.BLOCKING, buf, buf, count, type, op);
@@ -384,7 +395,7 @@ public class Intracomm extends Comm {
     return iExScan(buf, (long) count, type, op);
   }
 
-  /** Takes long counts, and any kind of buffer. */
+  /** The same, with {@code long} counts and any kind of buffer. */
   public final Request iExScan(@Nullable Object buf, long count, Datatype type, Op op)
       throws MPIException {
     return collectives().exScan(Form.NONBLOCKING, buf, buf, count, type, op);

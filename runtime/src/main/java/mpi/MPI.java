@@ -284,7 +284,7 @@ public final class MPI {
 
   private static final String[] THREAD_LEVELS = {"SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE"};
 
-  private static volatile @Nullable RankState session;
+  private static volatile @Nullable RankState state;
 
   /** Not this class's own monitor, which Init holds while it waits for the other ranks. */
   private static final Object REGISTRY_LOCK = new Object();
@@ -294,7 +294,10 @@ public final class MPI {
   /** There is no need for an instance. */
   public MPI() {}
 
-  /** Joins the job. Any thread may then call, as at every level. Returns {@code args}. */
+  /**
+   * Joins the job. Any thread may then make MPI calls, whatever the level of thread support.
+   * Returns {@code args}.
+   */
   public static String[] Init(String[] args) throws MPIException {
     InitThread(args, THREAD_SINGLE);
     return args;
@@ -307,7 +310,7 @@ public final class MPI {
    * @return {@code required}
    */
   public static synchronized int InitThread(String[] args, int required) throws MPIException {
-    if (session != null) {
+    if (state != null) {
       throw Errhandler.raise(ErrorClass.OTHER, "MPI.Init may be called only once");
     }
     if (required < THREAD_SINGLE || required > THREAD_MULTIPLE) {
@@ -316,7 +319,7 @@ public final class MPI {
     try {
       Bootstrap bootstrap = LauncherDetection.fromEnvironment(System.getenv());
       Rank rank = new Rank(bootstrap, registry(), required == THREAD_MULTIPLE);
-      session = RankState.open(rank, required, COMM_WORLD, COMM_SELF);
+      state = RankState.open(rank, required, COMM_WORLD, COMM_SELF);
     } catch (MpiFailure e) {
       throw MPIException.of(e);
     } catch (BootstrapException e) {
@@ -350,12 +353,12 @@ public final class MPI {
 
   /** Whether {@link #Init} has been called. It stays true after {@link #Finalize}. */
   public static boolean isInitialized() throws MPIException {
-    return session != null;
+    return state != null;
   }
 
   /** Whether {@link #Finalize} has returned. */
   public static boolean isFinalized() throws MPIException {
-    RankState current = session;
+    RankState current = state;
     return current != null && current.isFinished();
   }
 
@@ -404,7 +407,7 @@ public final class MPI {
   }
 
   /**
-   * Lends MPI the space for buffered sends: each takes its packed size and {@link #BSEND_OVERHEAD}.
+   * Attaches the buffer for buffered sends: each takes its packed size and {@link #BSEND_OVERHEAD}.
    */
   public static void attachBuffer(byte[] buffer) throws MPIException {
     COMM_WORLD.run(() -> running().bufferedSends().attach(buffer));
@@ -569,7 +572,7 @@ public final class MPI {
   }
 
   private static RankState running() {
-    RankState current = session;
+    RankState current = state;
     if (current == null || current.isFinished()) {
       throw MPIException.of(RankState.notRunning(current));
     }

@@ -15,7 +15,7 @@ public final class Message {
   private @Nullable Comm comm;
 
   /** Null for the message from {@link MPI#PROC_NULL}. */
-  private @Nullable UnexpectedMessage arrival;
+  private @Nullable UnexpectedMessage unexpected;
 
   /** A handle that holds no message yet. */
   public Message() {}
@@ -27,7 +27,7 @@ public final class Message {
 
   /** Whether it holds the empty message from {@link MPI#PROC_NULL}. */
   public boolean isNoProc() {
-    return comm != null && arrival == null;
+    return comm != null && unexpected == null;
   }
 
   /** Waits for a matching message, and holds it. */
@@ -67,14 +67,14 @@ public final class Message {
           Region buffer = Buffers.target(new Region(), buf, count, type);
           Scope held = ArenaHolds.acquire(buffer.scope());
           try {
-            UnexpectedMessage claimed = arrival;
+            UnexpectedMessage message = unexpected;
             comm = null;
-            arrival = null;
+            unexpected = null;
             return new Request(
                 owner,
-                claimed == null
+                message == null
                     ? CompletedOperation.RECEIVE
-                    : owner.session().messenger.receiveMatched(buffer, claimed).holding(held));
+                    : owner.state().messenger.receiveMatched(buffer, message).holding(held));
           } finally {
             ArenaHolds.release(held);
           }
@@ -85,8 +85,8 @@ public final class Message {
     return Comm.given(on).messages().probe(source, tag, blocking, this);
   }
 
-  void hold(Comm on, @Nullable UnexpectedMessage claimed) {
+  void hold(Comm on, @Nullable UnexpectedMessage message) {
     comm = on;
-    arrival = claimed;
+    unexpected = message;
   }
 }

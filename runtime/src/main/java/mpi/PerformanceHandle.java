@@ -26,7 +26,7 @@ public final class PerformanceHandle implements Freeable {
     this.meter = meter;
   }
 
-  /** What it is a handle of. */
+  /** The variable that this handle measures. */
   public PerformanceVariable getVariable() {
     return variable;
   }
@@ -57,7 +57,7 @@ public final class PerformanceHandle implements Freeable {
     return meter(ErrorClass.T_PVAR_NO_WRITE).reset();
   }
 
-  /** Sets the value from which this handle goes on. */
+  /** Sets the handle's value, from which it continues to measure. */
   public void write(long value) throws MPIException {
     meter(ErrorClass.T_PVAR_NO_WRITE).write(value);
   }

@@ -47,7 +47,7 @@ public final class PerformanceSession implements Freeable, AutoCloseable {
   public PerformanceHandle allocHandle(PerformanceVariable variable, Comm comm)
       throws MPIException {
     Counter counter = counterOf(variable, Binding.COMMUNICATOR);
-    RankState session = Tool.usable(comm).session();
+    RankState session = Tool.usable(comm).state();
     Communicator members = comm.membership().communicator();
     Tuning tuning = comm.membership().collectives().tuning();
     return add(

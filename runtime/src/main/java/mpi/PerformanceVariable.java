@@ -46,7 +46,7 @@ public final class PerformanceVariable extends ToolVariable {
     return Kind.valueOf(counter.kind().name());
   }
 
-  /** Whether it always shows the present, and so cannot be started or stopped. */
+  /** Whether it is always active, and so cannot be started or stopped. */
   public boolean isContinuous() {
     return counter.kind() == Counter.Kind.STATE || counter.kind() == Counter.Kind.LEVEL;
   }

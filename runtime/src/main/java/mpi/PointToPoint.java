@@ -28,7 +28,7 @@ final class PointToPoint {
   }
 
   private final Comm comm;
-  private final RankState session;
+  private final RankState state;
   private final Messenger messenger;
   private final Progress progress;
   private final Communicator communicator;
@@ -41,18 +41,18 @@ final class PointToPoint {
   private int lastTag;
   private long lastBytes;
 
-  PointToPoint(Comm comm, RankState session, Communicator communicator) {
+  PointToPoint(Comm comm, RankState state, Communicator communicator) {
     this.comm = comm;
-    this.session = session;
-    this.messenger = session.messenger;
-    this.progress = session.progress;
+    this.state = state;
+    this.messenger = state.messenger;
+    this.progress = state.progress;
     this.communicator = communicator;
   }
 
   void send(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
     progress.enter();
     try {
-      session.complete(post(mode, outgoing(view, buf, count, type, dest, tag), dest, tag));
+      state.complete(post(mode, outgoing(view, buf, count, type, dest, tag), dest, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -67,7 +67,7 @@ final class PointToPoint {
       boolean held =
           mode == Mode.STANDARD && dest >= 0 && messenger.expectMore(data, communicator, dest);
       Operation send = post(mode, data, dest, tag);
-      return held ? new Request(comm, send) : session.started(comm, send);
+      return held ? new Request(comm, send) : state.started(comm, send);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -90,8 +90,7 @@ final class PointToPoint {
   Request startReceive(@Nullable Object buf, long count, Datatype type, int source, int tag) {
     progress.enter();
     try {
-      return session.started(
-          comm, post(incoming(view, buf, count, type, source, tag), source, tag));
+      return state.started(comm, post(incoming(view, buf, count, type, source, tag), source, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -144,30 +143,31 @@ final class PointToPoint {
   }
 
   /**
-   * With a {@code claimant}, the probe is a matched one. Returns null if there is no message yet.
+   * If {@code matched} is given, this is a matched probe, which stores the message there. Returns
+   * null if there is no message yet.
    */
-  @Nullable Status probe(int source, int tag, boolean blocking, @Nullable Message claimant) {
+  @Nullable Status probe(int source, int tag, boolean blocking, @Nullable Message matched) {
     progress.enter();
     try {
       checkPattern(source, tag);
       if (source == MPI.PROC_NULL) {
-        if (claimant != null) {
-          claimant.hold(comm, null);
+        if (matched != null) {
+          matched.hold(comm, null);
         }
         return Status.of(CompletedOperation.RECEIVE);
       }
       progress.pollOrYield();
-      UnexpectedMessage arrival = messenger.probe(communicator, source, tag);
-      for (int idle = 0; arrival == null && blocking; ) {
+      UnexpectedMessage unexpected = messenger.probe(communicator, source, tag);
+      for (int idle = 0; unexpected == null && blocking; ) {
         idle = progress.step(idle);
-        arrival = messenger.probe(communicator, source, tag);
+        unexpected = messenger.probe(communicator, source, tag);
       }
-      if (arrival == null) {
+      if (unexpected == null) {
         return null;
-      } else if (claimant != null) {
-        claimant.hold(comm, messenger.matchedProbe(communicator, source, tag));
+      } else if (matched != null) {
+        matched.hold(comm, messenger.matchedProbe(communicator, source, tag));
       }
-      return new Status(arrival.source(), arrival.tag(), arrival.size());
+      return new Status(unexpected.source(), unexpected.tag(), unexpected.size());
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -197,7 +197,7 @@ final class PointToPoint {
     } else if (mode == Mode.SYNCHRONOUS) {
       return messenger.sendSynchronously(data, communicator, dest, tag);
     }
-    session.bufferedSends().send(data, communicator, dest, tag);
+    state.bufferedSends().send(data, communicator, dest, tag);
     return CompletedOperation.SEND;
   }
 
@@ -212,7 +212,10 @@ final class PointToPoint {
     }
   }
 
-  /** The distribution names this method to the JIT: see {@link #lastStatus}. */
+  /**
+   * The distribution's JVM options keep the JIT from inlining this method, by its name: see {@link
+   * #lastStatus}.
+   */
   private void await(@Nullable Object buf, long count, Datatype type, int source, int tag) {
     Region buffer = incoming(view, buf, count, type, source, tag);
     int bytes = (source | tag) < 0 ? -1 : receiveAtOnce(buffer, source, tag);
@@ -236,7 +239,7 @@ final class PointToPoint {
 
   private void finish(Operation operation) {
     if (!(operation instanceof Receive receive)) {
-      session.complete(operation);
+      state.complete(operation);
       remember(MPI.PROC_NULL, MPI.ANY_TAG, 0);
       return;
     }
@@ -247,7 +250,7 @@ final class PointToPoint {
     int source = receive.source();
     int tag = receive.tag();
     long bytes = receive.bytes();
-    session.complete(receive);
+    state.complete(receive);
     remember(source, tag, bytes);
   }
 
@@ -276,7 +279,7 @@ final class PointToPoint {
   /** A failed call must not leave its receive to write into the buffer later. */
   private void completeOrWithdraw(Operation send, Operation receive) {
     try {
-      session.complete(send);
+      state.complete(send);
     } catch (MpiFailure e) {
       if (receive instanceof Transfer transfer) {
         messenger.cancel(transfer);

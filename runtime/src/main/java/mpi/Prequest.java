@@ -40,7 +40,7 @@ public final class Prequest extends Request {
             starter == null ? "the request was freed" : "the request is still active");
       }
       operation = starter.get();
-      comm.session().progress.pollIfBusy();
+      comm.state().progress.pollIfBusy();
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {

@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** One rank between Init and Finalize. Every handle that communicates belongs to one. */
 final class RankState {
   /** Lets the launcher's report of a dead rank come before those of the ranks that miss it. */
-  private static final Duration WITNESS_DELAY = Duration.ofSeconds(1);
+  private static final Duration FAILURE_REPORT_DELAY = Duration.ofSeconds(1);
 
   final Messenger messenger;
   final Progress progress;
-  final CommunicatorCreation memberships;
+  final CommunicatorCreation creator;
   final Recovery recovery;
   final DynamicProcesses dynamic;
   final Intracomm world;
@@ -42,26 +42,26 @@ final class RankState {
     messenger = rank.messenger();
     progress = rank.progress();
     recovery = new Recovery(rank);
-    memberships = new CommunicatorCreation(rank, recovery.failedDisconnects());
-    dynamic = new DynamicProcesses(rank, memberships, recovery.failedDisconnects(), world, self);
+    creator = new CommunicatorCreation(rank, recovery.failedDisconnects());
+    dynamic = new DynamicProcesses(rank, creator, recovery.failedDisconnects(), world, self);
     bufferedSends = new BufferedSends(messenger, progress);
   }
 
-  /** Brings two blank communicators to life as the rank's world and self. */
+  /** Initializes two null communicators as the rank's world and self. */
   static RankState open(Rank rank, int threadLevel, Intracomm world, Intracomm self) {
-    RankState session = new RankState(rank, threadLevel, world, self);
-    session.progress.enter();
+    RankState state = new RankState(rank, threadLevel, world, self);
+    state.progress.enter();
     try {
-      world.bind(session, Membership.predefined(rank, rank.world()));
-      self.bind(session, Membership.predefined(rank, rank.self()));
-      session.recovery.start();
+      world.bind(state, Membership.predefined(rank, rank.world()));
+      self.bind(state, Membership.predefined(rank, rank.self()));
+      state.recovery.start();
     } finally {
-      session.progress.exit();
+      state.progress.exit();
     }
     world.setName("MPI_COMM_WORLD");
     self.setName("MPI_COMM_SELF");
-    session.dynamic.meetParents();
-    return session;
+    state.dynamic.meetParents();
+    return state;
   }
 
   void finish() {
@@ -78,10 +78,10 @@ final class RankState {
     }
   }
 
-  static MpiFailure notRunning(@Nullable RankState session) {
+  static MpiFailure notRunning(@Nullable RankState state) {
     return new MpiFailure(
         ErrorClass.OTHER,
-        session == null ? "MPI.Init has not been called" : "MPI.Finalize has been called");
+        state == null ? "MPI.Init has not been called" : "MPI.Finalize has been called");
   }
 
   boolean isFinished() {
@@ -136,7 +136,7 @@ final class RankState {
         || Arrays.stream(error.getStatuses())
             .anyMatch(status -> status.getError() == MPI.ERR_PROC_FAILED)) {
       try {
-        Thread.sleep(WITNESS_DELAY);
+        Thread.sleep(FAILURE_REPORT_DELAY);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }

@@ -13,10 +13,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation in progress. It keeps its buffer alive, and its arena open. A wait or test that sees
- * it finished makes it null, or inactive if it is persistent, and later ones skip it, as they skip
- * a null element of an array. A call on several requests of which some failed throws {@link
- * MPI#ERR_IN_STATUS}.
+ * An operation in progress. It keeps its buffer alive, and its arena open. A wait or test that
+ * completes it makes it the null request, or inactive if it is persistent. Later waits and tests
+ * ignore it, as they ignore a null element of an array. A call on several requests of which some
+ * failed throws {@link MPI#ERR_IN_STATUS}.
  */
 public class Request implements Freeable {
   /** Whose error handler applies. */
@@ -31,8 +31,8 @@ public class Request implements Freeable {
   }
 
   /**
-   * Lets a send or receive finish unobserved. A send's arena may be closed once this returns. As in
-   * Open MPI, a null request is left alone.
+   * Frees the request. A send or receive still runs to its end. A send's arena may be closed once
+   * this returns. As in Open MPI, a null request is left alone.
    */
   @Override
   public void free() throws MPIException {
@@ -43,7 +43,7 @@ public class Request implements Freeable {
         () -> {
           Operation freed = checkPointToPoint("freed");
           if (freed instanceof Send send && send.holdsArena()) {
-            leaveArena(send);
+            detachFromArena(send);
           }
           freed.release();
           operation = null;
@@ -51,14 +51,14 @@ public class Request implements Freeable {
   }
 
   /**
-   * Tries to withdraw a send or receive, which must still be completed: see {@link
+   * Tries to cancel a send or receive, which must still be completed: see {@link
    * Status#isCancelled}.
    */
   public void cancel() throws MPIException {
     comm.run(
         () -> {
           if (checkPointToPoint("cancelled") instanceof Transfer transfer) {
-            comm.session().messenger.cancel(transfer);
+            comm.state().messenger.cancel(transfer);
           }
         });
   }
@@ -112,7 +112,7 @@ public class Request implements Freeable {
 
   /** {@link #waitAny} with a status, which has the index. */
   public static Status waitAnyStatus(Request[] requests) throws MPIException {
-    return Objects.requireNonNull(Completions.any(requests, true));
+    return Objects.requireNonNull(RequestArrays.any(requests, true));
   }
 
   /**
@@ -125,27 +125,27 @@ public class Request implements Freeable {
 
   /** {@link #testAny} with a status. It is null if requests are active and none has finished. */
   public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
-    return Completions.any(requests, false);
+    return RequestArrays.any(requests, false);
   }
 
   /** Waits for all the requests. */
   public static void waitAll(Request[] requests) throws MPIException {
-    Completions.all(requests, true, false);
+    RequestArrays.all(requests, true, false);
   }
 
   /** {@link #waitAll} with a status for each request. */
   public static Status[] waitAllStatus(Request[] requests) throws MPIException {
-    return Objects.requireNonNull(Completions.all(requests, true, true));
+    return Objects.requireNonNull(RequestArrays.all(requests, true, true));
   }
 
   /** Completes all the requests if all have finished, and otherwise none. */
   public static boolean testAll(Request[] requests) throws MPIException {
-    return Completions.all(requests, false, false) != null;
+    return RequestArrays.all(requests, false, false) != null;
   }
 
   /** {@link #testAll} with a status for each request, or null if some have not finished. */
   public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
-    return Completions.all(requests, false, true);
+    return RequestArrays.all(requests, false, true);
   }
 
   /**
@@ -158,7 +158,7 @@ public class Request implements Freeable {
 
   /** {@link #waitSome} with statuses, which have the indices. */
   public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
-    return Completions.some(requests, true);
+    return RequestArrays.some(requests, true);
   }
 
   /** Like {@link #waitSome}, but returns no indices rather than wait. */
@@ -168,7 +168,7 @@ public class Request implements Freeable {
 
   /** {@link #testSome} with statuses, which have the indices. */
   public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
-    return Completions.some(requests, false);
+    return RequestArrays.some(requests, false);
   }
 
   /** Returns null if the operation has not finished. */
@@ -234,10 +234,10 @@ public class Request implements Freeable {
   }
 
   /** The program cannot learn when a freed send finishes, and so when its arena could be closed. */
-  private void leaveArena(Send send) {
-    comm.session().messenger.withdrawBuffer(send);
+  private void detachFromArena(Send send) {
+    comm.state().messenger.withdrawBuffer(send);
     for (int idle = 0; send.isExposed(); ) {
-      idle = comm.session().progress.step(idle);
+      idle = comm.state().progress.step(idle);
     }
     try {
       send.continueFromCopy();
@@ -252,7 +252,7 @@ public class Request implements Freeable {
   private boolean isStalled() {
     return operation instanceof Receive receive
         && receive.awaitsAnySource()
-        && comm.session().messenger.peerFailures().isStalled(receive);
+        && comm.state().messenger.peerFailures().isStalled(receive);
   }
 
   private void checkNotStalled() {

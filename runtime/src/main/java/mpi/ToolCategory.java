@@ -4,7 +4,7 @@ import dev.rankwire.runtime.registry.Category;
 import java.util.List;
 import java.util.Locale;
 
-/** A subject of the {@link Tool} interface: some variables, and perhaps narrower subjects. */
+/** A category of the {@link Tool} interface, which holds variables and other categories. */
 public final class ToolCategory {
   private final Tool tool;
   private final int index;

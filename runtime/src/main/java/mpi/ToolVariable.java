@@ -24,7 +24,7 @@ public abstract sealed class ToolVariable permits ControlVariable, PerformanceVa
     MPIDEV_ALL
   }
 
-  /** The kind of object for each of which a variable has a value. */
+  /** The kind of MPI object that a variable is bound to. It has one value for each such object. */
   public enum Binding {
     /** It has one value for the process. */
     NO_OBJECT,

@@ -10,12 +10,12 @@ public final class Version {
     this.subVersion = subVersion;
   }
 
-  /** The 3 of 3.1. */
+  /** The major version, such as 3 for MPI 3.1. */
   public int getVersion() {
     return version;
   }
 
-  /** The 1 of 3.1. */
+  /** The minor version, such as 1 for MPI 3.1. */
   public int getSubVersion() {
     return subVersion;
   }

@@ -23,30 +23,31 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory that the ranks of a communicator open to each other's puts, gets and atomic updates. Each
- * rank has a part, in which a displacement counts that rank's units. An access needs an epoch, and
- * is complete, its buffers free, only after the call that closes or flushes that epoch. Errors are
+ * A window: memory that the ranks of a communicator expose to each other's puts, gets and atomic
+ * updates. A target displacement is counted in the target's displacement unit, from the start of
+ * the target's window memory. Each operation must be inside an access epoch. It is complete, and
+ * its buffers may be reused, only after the call that closes or flushes that epoch. Errors are
  * fatal, unless another handler is set.
  */
 public final class Win implements Freeable {
   /** What Open MPI's bindings hold for no window. Use {@link #isNull}. */
   public static final int WIN_NULL = 0;
 
-  /** Makes the constructor do as {@link #allocate}. */
+  /** Makes the constructor behave like {@link #allocate}. */
   public static final int FLAVOR_PRIVATE = 0;
 
-  /** Makes the constructor do as {@link #allocateShared}. */
+  /** Makes the constructor behave like {@link #allocateShared}. */
   public static final int FLAVOR_SHARED = 1;
 
   private static final KeyvalCalls<Win> KEYS = new KeyvalCalls<>();
 
   /**
-   * One rank's part of a shared window.
+   * One rank's memory in a shared window.
    *
    * @param dispUnit that rank's displacement unit in bytes
    */
   public record Part(MemorySegment segment, long dispUnit) {
-    /** The part as a buffer in native byte order. It must be smaller than 2 GiB. */
+    /** The memory as a buffer in native byte order. It must be smaller than 2 GiB. */
     public ByteBuffer buffer() throws MPIException {
       return Errhandler.guard(() -> bufferOf(segment));
     }
@@ -62,7 +63,7 @@ public final class Win implements Freeable {
 
   // Both are null once freed.
   private @Nullable Window window;
-  private @Nullable WindowAccesses accesses;
+  private @Nullable RmaCalls accesses;
 
   /** Collective: a window over a buffer. The size and the unit count the buffer's elements. */
   public Win(@Nullable Buffer base, int size, int dispUnit, Info info, Comm comm)
@@ -70,10 +71,10 @@ public final class Win implements Freeable {
     this(base, (long) size, dispUnit, info, comm);
   }
 
-  /** Takes a long size, and any kind of buffer. */
+  /** The same, with a {@code long} size and any kind of buffer. */
   public Win(@Nullable Object base, long size, int dispUnit, Info info, Comm comm)
       throws MPIException {
-    this(comm, info, () -> WindowMemoryArguments.created(base, size, dispUnit));
+    this(comm, info, () -> WindowArguments.created(base, size, dispUnit));
   }
 
   /**
@@ -83,12 +84,12 @@ public final class Win implements Freeable {
    */
   public Win(int size, int dispUnit, Info info, Comm comm, @Nullable Buffer base, int flavor)
       throws MPIException {
-    this(comm, info, () -> WindowMemoryArguments.allocated(flavor, size, dispUnit, base, info));
+    this(comm, info, () -> WindowArguments.allocated(flavor, size, dispUnit, base, info));
   }
 
   /** Collective: a dynamic window, which has no memory until {@link #attach}. */
   public Win(Info info, Comm comm) throws MPIException {
-    this(comm, info, WindowMemoryArguments::dynamic);
+    this(comm, info, WindowArguments::dynamic);
   }
 
   private Win(Comm parent, Info info, Supplier<WindowMemory> offer) {
@@ -100,10 +101,9 @@ public final class Win implements Freeable {
           return offer.get();
         };
     try {
-      Window made =
-          parent.call(() -> new Window(comm.session().rank(), comm.membership(), checked));
+      Window made = parent.call(() -> new Window(comm.state().rank(), comm.membership(), checked));
       window = made;
-      accesses = new WindowAccesses(comm, made);
+      accesses = new RmaCalls(comm, made);
     } finally {
       if (window == null) {
         comm.free();
@@ -119,8 +119,7 @@ public final class Win implements Freeable {
     return new Win(
         comm,
         info,
-        () ->
-            WindowMemoryArguments.allocated(Flavor.ALLOCATED, size, dispUnit, Element.BYTE, info));
+        () -> WindowArguments.allocated(Flavor.ALLOCATED, size, dispUnit, Element.BYTE, info));
   }
 
   /** Collective: as {@link #allocate}, for ranks of one pod, which may use {@link #sharedQuery}. */
@@ -129,10 +128,10 @@ public final class Win implements Freeable {
     return new Win(
         comm,
         info,
-        () -> WindowMemoryArguments.allocated(Flavor.SHARED, size, dispUnit, Element.BYTE, info));
+        () -> WindowArguments.allocated(Flavor.SHARED, size, dispUnit, Element.BYTE, info));
   }
 
-  /** This rank's part of an allocated or shared window. It is closed when the window is freed. */
+  /** This rank's memory in an allocated or shared window. It is closed when the window is freed. */
   public MemorySegment getSegment() throws MPIException {
     return call(open -> open.segmentOf(comm.getRank()));
   }
@@ -142,7 +141,9 @@ public final class Win implements Freeable {
     return call(open -> bufferOf(open.segmentOf(comm.getRank())));
   }
 
-  /** A rank's part of a shared window. {@link MPI#PROC_NULL} gives the first that is not empty. */
+  /**
+   * A rank's memory in a shared window. {@link MPI#PROC_NULL} gives the first that is not empty.
+   */
   public Part sharedQuery(int rank) throws MPIException {
     return call(
         open -> {
@@ -167,9 +168,9 @@ public final class Win implements Freeable {
     attach(base, (long) size);
   }
 
-  /** Takes a long size, and any kind of buffer. */
+  /** The same, with a {@code long} size and any kind of buffer. */
   public void attach(Object base, long size) throws MPIException {
-    run(open -> open.attachments().attach(base, WindowMemoryArguments.memoryOf(base, size)));
+    run(open -> open.attachments().attach(base, WindowArguments.memoryOf(base, size)));
   }
 
   /** Takes an attached buffer out of the window. */
@@ -177,7 +178,7 @@ public final class Win implements Freeable {
     detach((Object) base);
   }
 
-  /** Takes any kind of buffer. */
+  /** The same, with any kind of buffer. */
   public void detach(Object base) throws MPIException {
     run(open -> open.attachments().detach(base));
   }
@@ -192,7 +193,7 @@ public final class Win implements Freeable {
     return call(_ -> comm.getGroup());
   }
 
-  /** Starts to write to a rank's part. */
+  /** Starts to write to the target's window. */
   public void put(
       @Nullable Buffer origin,
       int orgCount,
@@ -205,7 +206,7 @@ public final class Win implements Freeable {
     put(origin, (long) orgCount, orgType, targetRank, targetDisp, targetCount, targetType);
   }
 
-  /** Takes long counts and displacements, and any kind of buffer. */
+  /** The same, with {@code long} counts and displacements and any kind of buffer. */
   public void put(
       @Nullable Object origin,
       long orgCount,
@@ -242,7 +243,7 @@ public final class Win implements Freeable {
     return rPut(origin, (long) orgCount, orgType, targetRank, targetDisp, targetCount, targetType);
   }
 
-  /** Takes long counts and displacements, and any kind of buffer. */
+  /** The same, with {@code long} counts and displacements and any kind of buffer. */
   public Request rPut(
       @Nullable Object origin,
       long orgCount,
@@ -268,7 +269,7 @@ public final class Win implements Freeable {
     return new Request(comm, request);
   }
 
-  /** Starts to read from a rank's part. */
+  /** Starts to read from the target's window. */
   public void get(
       @Nullable Buffer origin,
       int orgCount,
@@ -281,7 +282,7 @@ public final class Win implements Freeable {
     get(origin, (long) orgCount, orgType, targetRank, targetDisp, targetCount, targetType);
   }
 
-  /** Takes long counts and displacements, and any kind of buffer. */
+  /** The same, with {@code long} counts and displacements and any kind of buffer. */
   public void get(
       @Nullable Object origin,
       long orgCount,
@@ -318,7 +319,7 @@ public final class Win implements Freeable {
     return rGet(origin, (long) orgCount, orgType, targetRank, targetDisp, targetCount, targetType);
   }
 
-  /** Takes long counts and displacements, and any kind of buffer. */
+  /** The same, with {@code long} counts and displacements and any kind of buffer. */
   public Request rGet(
       @Nullable Object origin,
       long orgCount,
@@ -344,7 +345,7 @@ public final class Win implements Freeable {
     return new Request(comm, request);
   }
 
-  /** Starts to combine data into a rank's part, atomically for each element. */
+  /** Starts to combine data into the target's window, atomically for each element. */
   public void accumulate(
       @Nullable Buffer origin,
       int orgCount,
@@ -359,7 +360,7 @@ public final class Win implements Freeable {
         origin, (long) orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op);
   }
 
-  /** Takes long counts and displacements, and any kind of buffer. */
+  /** The same, with {@code long} counts and displacements and any kind of buffer. */
   public void accumulate(
       @Nullable Object origin,
       long orgCount,
@@ -399,7 +400,7 @@ public final class Win implements Freeable {
         origin, (long) orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op);
   }
 
-  /** Takes long counts and displacements, and any kind of buffer. */
+  /** The same, with {@code long} counts and displacements and any kind of buffer. */
   public Request rAccumulate(
       @Nullable Object origin,
       long orgCount,
@@ -457,7 +458,7 @@ public final class Win implements Freeable {
         op);
   }
 
-  /** Takes long counts and displacements, and any kind of buffer. */
+  /** The same, with {@code long} counts and displacements and any kind of buffer. */
   public void getAccumulate(
       @Nullable Object origin,
       long orgCount,
@@ -515,7 +516,7 @@ public final class Win implements Freeable {
         op);
   }
 
-  /** Takes long counts and displacements, and any kind of buffer. */
+  /** The same, with {@code long} counts and displacements and any kind of buffer. */
   public Request rGetAccumulate(
       @Nullable Object origin,
       long orgCount,
@@ -554,7 +555,7 @@ public final class Win implements Freeable {
     fetchAndOp(origin, result, type, targetRank, (long) targetDisp, op);
   }
 
-  /** Takes long counts and displacements, and any kind of buffer. */
+  /** The same, with {@code long} counts and displacements and any kind of buffer. */
   public void fetchAndOp(
       @Nullable Object origin, Object result, Datatype type, int targetRank, long targetDisp, Op op)
       throws MPIException {
@@ -572,7 +573,7 @@ public final class Win implements Freeable {
     compareAndSwap(origin, compare, result, type, targetRank, (long) targetDisp);
   }
 
-  /** Takes long counts and displacements, and any kind of buffer. */
+  /** The same, with {@code long} counts and displacements and any kind of buffer. */
   public void compareAndSwap(
       Object origin, Object compare, Object result, Datatype type, int targetRank, long targetDisp)
       throws MPIException {
@@ -590,7 +591,7 @@ public final class Win implements Freeable {
         });
   }
 
-  /** Opens an epoch on a group of targets, each of which must {@link #post}. */
+  /** Opens an access epoch to a group of targets, each of which must {@link #post}. */
   public void start(Group group, int assertion) throws MPIException {
     int[] targets = ranksOf(group, assertion, MPI.MODE_NOCHECK);
     run(open -> open.epochs().start(targets));
@@ -601,7 +602,7 @@ public final class Win implements Freeable {
     run(open -> open.epochs().complete());
   }
 
-  /** Exposes this rank's part to a group of origins, each of which must {@link #start}. */
+  /** Exposes this rank's window to a group of origins, each of which must {@link #start}. */
   public void post(Group group, int assertion) throws MPIException {
     int[] origins = ranksOf(group, assertion, MPI.MODE_NOCHECK | MPI.MODE_NOSTORE | MPI.MODE_NOPUT);
     run(open -> open.epochs().post(origins));
@@ -612,14 +613,17 @@ public final class Win implements Freeable {
     run(open -> open.epochs().endExposure(true));
   }
 
-  /** Does as {@link #waitFor} if that would not wait, and says whether it did. */
+  /**
+   * The nonblocking form of {@link #waitFor}: ends the exposure epoch and returns true if every
+   * origin has completed.
+   */
   public boolean test() throws MPIException {
     return call(open -> open.epochs().endExposure(false));
   }
 
   /**
-   * Waits for a {@link MPI#LOCK_SHARED} or {@link MPI#LOCK_EXCLUSIVE} lock on a rank's part, and
-   * opens an epoch on it. That rank need make no call.
+   * Waits for a {@link MPI#LOCK_SHARED} or {@link MPI#LOCK_EXCLUSIVE} lock on the target's window,
+   * and opens an epoch on it. The target need not make any MPI call.
    */
   public void lock(int lockType, int rank, int assertion) throws MPIException {
     run(
@@ -635,7 +639,7 @@ public final class Win implements Freeable {
         });
   }
 
-  /** Completes the accesses to a rank, and gives its lock back. */
+  /** Completes the accesses to a rank, and releases its lock. */
   public void unlock(int rank) throws MPIException {
     run(
         open -> {
@@ -659,17 +663,20 @@ public final class Win implements Freeable {
     run(open -> open.epochs().unlockAll());
   }
 
-  /** Under a lock, completes the accesses to a rank. */
+  /** In a passive-target epoch, completes the accesses to a rank. */
   public void flush(int rank) throws MPIException {
     flush(rank, false);
   }
 
-  /** Under a lock, completes all accesses. */
+  /** In a passive-target epoch, completes all accesses. */
   public void flushAll() throws MPIException {
     run(open -> open.epochs().flushAll(false));
   }
 
-  /** Under a lock, waits until the buffers of the accesses to a rank are filled or free. */
+  /**
+   * In a passive-target epoch, waits until the buffers of the accesses to a rank are filled or
+   * free.
+   */
   public void flushLocal(int rank) throws MPIException {
     flush(rank, true);
   }
@@ -684,17 +691,17 @@ public final class Win implements Freeable {
     run(open -> open.epochs().sync());
   }
 
-  /** Sets what an error does. */
+  /** Sets the error handler. */
   public void setErrhandler(Errhandler errhandler) throws MPIException {
     run(_ -> this.errhandler = Errhandler.checkForWindows(errhandler));
   }
 
-  /** What an error does. */
+  /** The error handler. */
   public Errhandler getErrhandler() throws MPIException {
     return call(_ -> errhandler);
   }
 
-  /** Hands an error code to the error handler, and returns if that does. */
+  /** Calls the error handler with an error code, and returns if the handler returns. */
   public void callErrhandler(int errorCode) throws MPIException {
     window();
     comm.callErrhandler(errorCode);
@@ -793,8 +800,8 @@ public final class Win implements Freeable {
     return open;
   }
 
-  private WindowAccesses accesses() {
-    WindowAccesses open = accesses;
+  private RmaCalls accesses() {
+    RmaCalls open = accesses;
     if (open == null) {
       throw freed();
     }

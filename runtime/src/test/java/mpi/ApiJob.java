@@ -20,18 +20,18 @@ final class ApiJob {
     job.launch(
         bootstrap -> {
           Rank rank = new Rank(bootstrap, job.newRegistry(), threadLevel == MPI.THREAD_MULTIPLE);
-          RankState session = RankState.open(rank, threadLevel, new Intracomm(), new Intracomm());
-          session.world.setErrhandler(MPI.ERRORS_RETURN);
-          session.self.setErrhandler(MPI.ERRORS_RETURN);
+          RankState state = RankState.open(rank, threadLevel, new Intracomm(), new Intracomm());
+          state.world.setErrhandler(MPI.ERRORS_RETURN);
+          state.self.setErrhandler(MPI.ERRORS_RETURN);
           try {
-            body.run(session.world);
+            body.run(state.world);
           } catch (ThreadJob.Vanish expected) {
             rank.abandon();
             bootstrap.leave();
             return;
           }
-          if (!session.isFinished()) {
-            session.finish();
+          if (!state.isFinished()) {
+            state.finish();
           }
         });
   }

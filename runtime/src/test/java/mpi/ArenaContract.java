@@ -84,7 +84,7 @@ abstract class ArenaContract {
         });
   }
 
-  /** When the send is freed, its envelope is waiting, or claimed by a probe, or matched. */
+  /** When the send is freed, its RTS is waiting, or taken by a matched probe, or matched. */
   private static void receiveAroundTwoBarriers(Intracomm world, MemorySegment into, int tag) {
     Message message = new Message();
     if (tag / 4 == 1) {
@@ -231,7 +231,7 @@ abstract class ArenaContract {
           Win unfreed = new Win(arena.allocate(8), 8, 1, MPI.INFO_NULL, world);
           assertThat(unfreed.isNull()).isFalse();
           assertHeld(arena);
-          world.session().finish();
+          world.state().finish();
           arena.close();
         });
   }

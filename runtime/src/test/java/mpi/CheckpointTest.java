@@ -53,7 +53,7 @@ class CheckpointTest {
   }
 
   private static List<String> warnings(Comm comm) {
-    return ((ThreadBootstrap) comm.session().rank().bootstrap()).warnings;
+    return ((ThreadBootstrap) comm.state().rank().bootstrap()).warnings;
   }
 
   /** Checkpoint N holds N. */
@@ -188,7 +188,7 @@ class CheckpointTest {
   }
 
   @Test
-  void withNoSoundCheckpointEveryAttemptFailsUntilTheFilesAreBack() throws IOException {
+  void withNoValidCheckpointEveryAttemptFailsUntilTheFilesAreBack() throws IOException {
     saveUpTo(2, 2);
     Files.delete(part(1, 1));
     Path away = Files.move(part(2, 1), folder.resolve("away"));
@@ -383,7 +383,7 @@ class CheckpointTest {
   }
 
   @Test
-  void aClaimFromTheFutureAndItsTornSaveAreCleared() throws IOException {
+  void anOwnerFolderFromTheFutureAndItsTornSaveAreCleared() throws IOException {
     Path torn = folder.resolve("owner-99999999999999-00000000000000ff/saving-1");
     Files.writeString(Files.createDirectories(torn).resolve("rank-0"), "half");
     assertThat(assertRestores(1, -1)).isEmpty();

@@ -32,7 +32,7 @@ class CommunicatorTest {
         world -> {
           // Ranks that have made different numbers of communicators must still agree.
           for (int i = 0; i < world.getRank(); i++) {
-            world.session().self.dup().free();
+            world.state().self.dup().free();
           }
           Intracomm copy = world.clone();
           int other = 1 - world.getRank();
@@ -192,14 +192,14 @@ class CommunicatorTest {
           assertThat(List.of(copy.getAttr(plain), copy.getAttr(counted)))
               .containsExactly("kept", 2);
           world.deleteAttr(counted);
-          world.session().self.setAttr(counted, "at Finalize");
+          world.state().self.setAttr(counted, "at Finalize");
           Comm.freeKeyval(counted);
           copy.free();
           assertThat(world.getAttr(MPI.TAG_UB)).isEqualTo(Integer.MAX_VALUE);
           assertFails(MPI.ERR_KEYVAL, () -> world.getAttr(counted));
           assertFails(MPI.ERR_KEYVAL, () -> world.setAttr(MPI.TAG_UB, 1));
           assertFails(MPI.ERR_KEYVAL, () -> world.setAttr(Datatype.createKeyval(), 1));
-          world.session().finish();
+          world.state().finish();
           assertThat(deleted).containsExactly("private", 1, 2, "at Finalize");
         });
   }

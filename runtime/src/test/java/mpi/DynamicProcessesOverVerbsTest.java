@@ -1,10 +1,10 @@
 package mpi;
 
+import static mpi.ProcessGroups.countersOfLinkTo;
 import static mpi.ProcessGroups.parentOf;
 import static mpi.ProcessGroups.run;
 import static mpi.ProcessGroups.spawn;
 import static mpi.ProcessGroups.trade;
-import static mpi.ProcessGroups.trafficTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.registry.TransportCounters;
@@ -23,7 +23,8 @@ class DynamicProcessesOverVerbsTest {
     Body<Intracomm> merged =
         all -> {
           trade(all, 10_000);
-          assertThat(trafficTo(all, (all.getRank() + 1) % 3)).isEqualTo(TransportCounters.VERBS);
+          assertThat(countersOfLinkTo(all, (all.getRank() + 1) % 3))
+              .isEqualTo(TransportCounters.VERBS);
         };
     run(
         ThreadJob.spread(2)

@@ -2,13 +2,13 @@ package mpi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static mpi.ApiJob.assertFails;
+import static mpi.ProcessGroups.countersOfLinkTo;
 import static mpi.ProcessGroups.dynamic;
 import static mpi.ProcessGroups.parentOf;
 import static mpi.ProcessGroups.run;
 import static mpi.ProcessGroups.runBoth;
 import static mpi.ProcessGroups.spawn;
 import static mpi.ProcessGroups.trade;
-import static mpi.ProcessGroups.trafficTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.registry.TransportCounters;
@@ -77,7 +77,7 @@ class DynamicProcessesTest {
           assertThat(ranksIn(all.splitType(Comm.TYPE_SHARED, 0, null), rank))
               .isEqualTo(IntStream.range(0, 6).filter(i -> pods[i] == pods[rank]).toArray());
           int other = (rank + 1) % 6;
-          assertThat(trafficTo(all, other))
+          assertThat(countersOfLinkTo(all, other))
               .isEqualTo(
                   pods[other] == pods[rank] && transports.contains("shm")
                       ? TransportCounters.SHM
@@ -133,7 +133,7 @@ class DynamicProcessesTest {
   }
 
   @Test
-  void childrenOfTwoSpawnsMeetThroughTheirParent() {
+  void childrenOfTwoSpawnsConnectThroughTheirParent() {
     run(
         ThreadJob.of(1),
         world -> {
@@ -166,14 +166,14 @@ class DynamicProcessesTest {
             parentOf(world).send(new int[] {7}, 1, MPI.INT, 0, 0);
             parentOf(world).disconnect();
             assertThat(dynamic(world).parent().isNull()).isTrue();
-            world.session().finish();
+            world.state().finish();
             ended.countDown();
           });
     }
   }
 
   @Test
-  void aChildThatFinalizesStaysUntilItsParentHasParted() {
+  void aChildThatFinalizesStaysUntilItsParentHasDisconnected() {
     CountDownLatch finalizing = new CountDownLatch(1);
     run(
         ThreadJob.of(1),
@@ -219,7 +219,7 @@ class DynamicProcessesTest {
         ThreadJob.of(2),
         world -> {
           Intercomm clients = serve(world);
-          assertThat(trafficTo(clients, 0)).isEqualTo(TransportCounters.TCP);
+          assertThat(countersOfLinkTo(clients, 0)).isEqualTo(TransportCounters.TCP);
           exercise(clients.merge(false));
         },
         ThreadJob.inPods(0, 1, 1),

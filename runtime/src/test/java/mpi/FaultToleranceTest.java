@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FaultToleranceTest {
   private static final int LONG = 300_000;
 
-  private final Map<Integer, CyclicBarrier> meetings = new ConcurrentHashMap<>();
+  private final Map<Integer, CyclicBarrier> barriers = new ConcurrentHashMap<>();
 
   /** Pods of two, so that both shared memory and TCP carry messages. */
   private static void survive(int ranks, Body<Intracomm> body) {
@@ -39,15 +39,15 @@ class FaultToleranceTest {
 
   /** The victims go only when every rank has come here, so no earlier call fails. */
   private void lose(Comm comm, int... victims) throws Exception {
-    meet(comm);
+    awaitThreads(comm);
     if (Arrays.stream(victims).anyMatch(victim -> victim == comm.getRank())) {
       throw new Vanish();
     }
   }
 
   /** A barrier in which nobody polls. */
-  private void meet(Comm comm) throws Exception {
-    meetings.computeIfAbsent(comm.getSize(), CyclicBarrier::new).await();
+  private void awaitThreads(Comm comm) throws Exception {
+    barriers.computeIfAbsent(comm.getSize(), CyclicBarrier::new).await();
   }
 
   private static int classOf(Runnable call) {
@@ -97,18 +97,18 @@ class FaultToleranceTest {
         ThreadJob.of(2).with("TRANSPORTS", transport),
         world -> {
           world.barrier();
-          meet(world);
+          awaitThreads(world);
           if (world.getRank() == 1) {
             world.iSend(new byte[LONG], LONG, MPI.BYTE, 0, 1);
-            meet(world);
+            awaitThreads(world);
             lose(world, 1);
           }
-          meet(world);
+          awaitThreads(world);
           world.probe(1, 1);
           Request receive = world.iRecv(new byte[LONG], LONG, MPI.BYTE, 1, 1);
           Request send = world.iSend(ByteBuffer.allocateDirect(LONG), LONG, MPI.BYTE, 1, 0);
           // Finalize must not fail for this one.
-          world.session().bufferedSends().attach(new byte[2 * LONG]);
+          world.state().bufferedSends().attach(new byte[2 * LONG]);
           world.bSend(new byte[LONG], LONG, MPI.BYTE, 1, 3);
           lose(world, 1);
           assertFails(MPI.ERR_PROC_FAILED, receive::waitFor);
@@ -215,7 +215,7 @@ class FaultToleranceTest {
           assertThat(comm.agree(~(1 << world.getRank()))).isEqualTo(~0b11111);
           assertThat(sumOver(comm.shrink(), 1)).isEqualTo(5);
           assertThat(sumOver(world, 1)).isEqualTo(5);
-          Intracomm alone = world.session().self.dup();
+          Intracomm alone = world.state().self.dup();
           alone.revoke();
           assertFails(MPI.ERR_REVOKED, alone::barrier);
           assertFails(MPI.ERR_ARG, () -> comm.iAgree(new int[0]));

@@ -16,7 +16,7 @@ class FileFaultTest {
   private static final int VICTIM = 2;
 
   /** A barrier in which nobody polls. */
-  private final CyclicBarrier meeting = new CyclicBarrier(RANKS);
+  private final CyclicBarrier barrier = new CyclicBarrier(RANKS);
 
   @TempDir Path folder;
 
@@ -29,17 +29,17 @@ class FileFaultTest {
         world -> {
           int rank = world.getRank();
           File file = new File(world, folder + "/data", MPI.MODE_CREATE | MPI.MODE_RDWR);
-          meeting.await();
+          barrier.await();
           Request write = MPI.REQUEST_NULL;
           for (boolean victimsTurn : new boolean[] {true, false}) {
             if (victimsTurn == (rank == VICTIM)) {
               write = file.iWriteAtAll(4L * rank, new int[] {rank}, 1L, MPI.INT);
             }
-            meeting.await();
+            barrier.await();
           }
           for (int round = 0; round < 10; round++) {
             assertThat(rank != VICTIM && write.test()).isFalse();
-            meeting.await();
+            barrier.await();
           }
           if (rank == VICTIM) {
             throw new Vanish();
@@ -61,7 +61,7 @@ class FileFaultTest {
         world -> {
           Checkpoint checkpoint = Checkpoint.open(world, folder).register("step", new int[1]);
           checkpoint.save();
-          meeting.await();
+          barrier.await();
           if (world.getRank() == VICTIM) {
             throw new Vanish();
           }

@@ -42,7 +42,7 @@ class GroupFaultTest {
     Body<Intracomm> both =
         all -> {
           if (all.getRank() == 1) {
-            all.run(() -> all.session().memberships.split(all.membership(), 0, 0));
+            all.run(() -> all.state().creator.split(all.membership(), 0, 0));
             made.await();
             return;
           }
@@ -74,7 +74,7 @@ class GroupFaultTest {
           all.barrier();
           Request copying = all.iDup().getRequest();
           int[] contexts = all.membership().contexts();
-          all.run(() -> IntStream.of(contexts).forEach(all.session().messenger::revoke));
+          all.run(() -> IntStream.of(contexts).forEach(all.state().messenger::revoke));
           assertFails(MPI.ERR_REVOKED, copying::waitFor);
           step.await();
           step.await();
@@ -88,7 +88,7 @@ class GroupFaultTest {
           step.await();
           assertThat(all.dup().getSize()).isEqualTo(2);
           step.await();
-          world.session().finish();
+          world.state().finish();
           step.await();
         });
   }
@@ -101,13 +101,13 @@ class GroupFaultTest {
     Body<Intracomm> both =
         all -> {
           if (all.getRank() == 1) {
-            RankState session = all.session();
+            RankState state = all.state();
             all.run(
                 () ->
-                    session
+                    state
                         .recovery
                         .failedDisconnects()
-                        .announce(session.memberships.split(all.membership(), 0, 0)));
+                        .announce(state.creator.split(all.membership(), 0, 0)));
             made.await();
             return;
           }
@@ -154,7 +154,7 @@ class GroupFaultTest {
 
   /** As the agent would. Threads' groups each number their ranks from 0. */
   private static void reportDeath(Comm comm, int rankInJob) {
-    ((ThreadBootstrap) comm.session().rank().bootstrap())
+    ((ThreadBootstrap) comm.state().rank().bootstrap())
         .hear(new ControlMessage(Verb.LOST, rankInJob, "has vanished"));
   }
 }

@@ -22,7 +22,7 @@ class MemoryUseTest {
   }
 
   private static BlockAllocator blocksOf(Comm comm) {
-    return comm.session().messenger.blocks();
+    return comm.state().messenger.blocks();
   }
 
   @Test
@@ -82,13 +82,13 @@ class MemoryUseTest {
     job.launch(
         bootstrap -> {
           var registry = (bootstrap.rank() == 0 ? receiver : job).newRegistry();
-          RankState session =
+          RankState state =
               RankState.open(
                   new Rank(bootstrap, registry, false),
                   MPI.THREAD_SINGLE,
                   new Intracomm(),
                   new Intracomm());
-          Intracomm world = session.world;
+          Intracomm world = state.world;
           world.barrier();
           byte[] data = new byte[1 << 14];
           for (int bytes = 2049; bytes < data.length; bytes = 2 * bytes - 1) {
@@ -107,8 +107,8 @@ class MemoryUseTest {
             Request.waitAll(sends);
             world.barrier();
           }
-          session.finish();
-          assertThat(session.messenger.blocks().heldBytes()).isZero();
+          state.finish();
+          assertThat(state.messenger.blocks().heldBytes()).isZero();
         });
   }
 
@@ -157,11 +157,11 @@ class MemoryUseTest {
   }
 
   private static void awaitRemembering(Intracomm world, int most) {
-    RankState session = world.session();
+    RankState state = world.state();
     world.run(
         () -> {
-          for (int idle = 0; session.recovery.retainedEntries() > most; ) {
-            idle = session.progress.step(idle);
+          for (int idle = 0; state.recovery.retainedEntries() > most; ) {
+            idle = state.progress.step(idle);
           }
         });
   }

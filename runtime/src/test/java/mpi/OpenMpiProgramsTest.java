@@ -99,7 +99,7 @@ class OpenMpiProgramsTest {
             world.recv(data, 64, MPI.INT, other, 0);
             assertThat(data[63]).isEqualTo(10 * round + other);
             if (round == 0) {
-              world.run(() -> world.session().bufferedSends().attach(new byte[1]));
+              world.run(() -> world.state().bufferedSends().attach(new byte[1]));
             }
           }
         });

@@ -34,11 +34,11 @@ class PausedRankTest {
             agreed.await();
             throw new Vanish();
           }
-          world.run(() -> world.session().messenger.sink().onPeerFailed(1, "connection reset"));
+          world.run(() -> world.state().messenger.sink().onPeerFailed(1, "connection reset"));
           Request agreement = world.iAgree(new int[] {1});
           Thread.sleep(PAUSE);
           assertThat(agreement.test()).isFalse();
-          ((ThreadBootstrap) world.session().rank().bootstrap())
+          ((ThreadBootstrap) world.state().rank().bootstrap())
               .hear(new ControlMessage(Verb.LOST, 1, "was killed"));
           assertFails(MPI.ERR_PROC_FAILED, agreement::waitFor);
           agreed.countDown();

@@ -168,7 +168,7 @@ class PointToPointTest {
     ApiJob.run(
         1,
         world -> {
-          BufferedSends buffered = world.session().bufferedSends();
+          BufferedSends buffered = world.state().bufferedSends();
           int[] data = new int[LONG_MESSAGE];
           assertFails(MPI.ERR_BUFFER, () -> world.bSend(data, 257, MPI.BYTE, 0, 0));
           byte[] space = new byte[world.packSize(LONG_MESSAGE, MPI.INT) + MPI.BSEND_OVERHEAD];

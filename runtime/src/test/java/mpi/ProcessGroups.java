@@ -30,7 +30,7 @@ final class ProcessGroups {
   }
 
   static DynamicProcesses dynamic(Comm comm) {
-    return comm.session().dynamic;
+    return comm.state().dynamic;
   }
 
   static Intercomm parentOf(Intracomm world) {
@@ -60,8 +60,8 @@ final class ProcessGroups {
     }
   }
 
-  static TransportCounters trafficTo(Comm comm, int member) {
+  static TransportCounters countersOfLinkTo(Comm comm, int member) {
     return comm.call(
-        () -> comm.session().messenger.linkTo(comm.membership().communicator(), member).traffic());
+        () -> comm.state().messenger.linkTo(comm.membership().communicator(), member).traffic());
   }
 }

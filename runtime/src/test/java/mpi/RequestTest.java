@@ -114,7 +114,7 @@ class RequestTest {
     ApiJob.run(
         1,
         world -> {
-          world.session().bufferedSends().attach(new byte[1024]);
+          world.state().bufferedSends().attach(new byte[1024]);
           int[] out = {0};
           int[] in = {0};
           Prequest receive = world.recvInit(in, 1, MPI.INT, 0, 0);

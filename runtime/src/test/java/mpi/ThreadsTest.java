@@ -199,7 +199,7 @@ class ThreadsTest {
             Thread.ofPlatform()
                 .start(
                     () -> {
-                      while (world.session().progress.waitSampler().sample(Duration.ofSeconds(1))
+                      while (world.state().progress.waitSampler().sample(Duration.ofSeconds(1))
                           == null) {
                         Thread.onSpinWait();
                       }

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The tool interface on ranks that communicate. */
 class ToolInJobTest {
   private static Tool toolOf(Comm comm) {
-    return new Tool(comm.session().rank().registry());
+    return new Tool(comm.state().rank().registry());
   }
 
   private static ThreadJob pairOver(String transport) {
@@ -72,7 +72,7 @@ class ToolInJobTest {
               world.recv(bytes, 1000, MPI.BYTE, 0, 0);
             }
           }
-          world.session().finish();
+          world.state().finish();
           boolean sender = all.read() > 0;
           assertThat(handles)
               .map(PerformanceHandle::read)
@@ -127,7 +127,7 @@ class ToolInJobTest {
   }
 
   @Test
-  void eachWindowCountsItsOwnAccessesByRoute() {
+  void eachWindowCountsItsOwnAccessesByPath() {
     ApiJob.run(
         ThreadJob.inPods(0, 0, 1),
         MPI.THREAD_SINGLE,
@@ -187,7 +187,7 @@ class ToolInJobTest {
           for (; world.getRank() == 0 && queued.read() < 3; count[0]++) {
             requests.add(world.iSend(bytes, bytes.length, MPI.BYTE, 1, 0));
           }
-          world.session().rank().bootstrap().fence();
+          world.state().rank().bootstrap().fence();
           world.bcast(count, 1, MPI.INT, 0);
           for (int i = 0; world.getRank() == 1 && i < count[0]; i++) {
             world.recv(bytes, bytes.length, MPI.BYTE, 0, 0);

@@ -41,7 +41,7 @@ abstract class WindowContract {
   }
 
   @Test
-  void putsAndGetsTakeTheBestRoute() {
+  void putsAndGetsTakeTheBestPath() {
     run(
         world -> {
           for (Kind kind : List.of(Kind.ALLOCATED, Kind.DIRECT)) {
@@ -60,7 +60,7 @@ abstract class WindowContract {
             assertThat(window.win().window().bytes(route)).isEqualTo(4 * 79_999);
             window.win().free();
           }
-          Registry registry = world.session().rank().registry();
+          Registry registry = world.state().rank().registry();
           int next = (world.getRank() + 1) % 3;
           int byDevice = routeOf(Kind.DIRECT, world.getRank(), next) == RmaPath.RDMA ? 2 : 0;
           assertThat(registry.count(Counter.VERBS_WRITTEN_BYTES)).isEqualTo(byDevice * 160_000L);

@@ -88,13 +88,13 @@ class WindowLifeTest {
         },
         world -> {
           work.accept(parentOf(world));
-          world.session().finish();
+          world.state().finish();
           childHasEnded.countDown();
         });
   }
 
   @Test
-  void podMatesMapEachOthersPartsOnlyIfBothMay() {
+  void ranksOfAPodMapEachOthersSegmentsOnlyIfBothMay() {
     Consumer<Intracomm> swap =
         all -> {
           IntWindow window = IntWindow.open(Kind.ALLOCATED, 1, all);

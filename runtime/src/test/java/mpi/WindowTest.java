@@ -58,7 +58,7 @@ class WindowTest {
   }
 
   @Test
-  void aPartMayExceedTwoGibibytes() {
+  void aSegmentMayExceedTwoGibibytes() {
     ApiJob.run(
         ThreadJob.spread(2),
         MPI.THREAD_SINGLE,
@@ -208,7 +208,7 @@ class WindowTest {
     ApiJob.run(
         2,
         world -> {
-          Progress progress = world.session().progress;
+          Progress progress = world.state().progress;
           Win mapped = Win.allocate(8, 1, MPI.INFO_NULL, world);
           assertThat(progress.async().hasThread()).isFalse();
           // Made and freed inside another call, as an error handler or a callback might.
@@ -220,7 +220,7 @@ class WindowTest {
           assertThat(progress.async().hasThread()).isFalse();
           mapped.free();
           new Win(new int[1], 1, 1, MPI.INFO_NULL, world);
-          world.session().finish();
+          world.state().finish();
           assertThat(progress.async().hasThread()).isFalse();
         });
   }

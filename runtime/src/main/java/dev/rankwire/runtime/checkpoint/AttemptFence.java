@@ -16,21 +16,24 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /**
- * An attempt's right to change a folder of checkpoints, which is a subfolder of its own: its home.
+ * Keeps earlier attempts from changing a folder of checkpoints. Each attempt makes all its changes
+ * through a subfolder of its own, the owner folder.
  *
- * <p>A commit renames out of the home, and a prune renames into it. A later attempt removes the
- * home, and from then on the file system itself refuses both. No check precedes them, so an attempt
- * may be frozen at any instruction for any time. Nothing is locked, so a dead one holds nobody up.
+ * <p>A commit renames out of the owner folder, and a prune renames into it. A later attempt removes
+ * the owner folder, and from then on the file system itself refuses both. No check precedes them,
+ * so an attempt may be frozen at any instruction for any time. Nothing is locked, so a dead one
+ * holds nobody up.
  *
  * <p>Attempts are ordered by when they started, by the file system's clock. Attempt numbers and
  * UIDs cannot order two runs of a job, and the nodes' clocks need not agree.
  *
  * @param started when the attempt started at the earliest, in milliseconds since 1970
- * @param token random, so that no home's name is ever used twice
+ * @param token random, so that no owner folder's name is ever used twice
  */
 record AttemptFence(Path folder, long started, long token) {
-  private static final String HOME = "owner-";
-  private static final Pattern HOME_NAME = Pattern.compile(HOME + "\\d{1,18}-\\p{XDigit}{16}");
+  private static final String OWNER_PREFIX = "owner-";
+  private static final Pattern OWNER_NAME =
+      Pattern.compile(OWNER_PREFIX + "\\d{1,18}-\\p{XDigit}{16}");
   private static final String CLOCK = ".rankwire-clock";
 
   /**
@@ -41,7 +44,10 @@ record AttemptFence(Path folder, long started, long token) {
 
   private static final long COARSE_LAG_MILLIS = 2500;
 
-  /** A living owner adds to its home once for each save, so it cannot win this race for long. */
+  /**
+   * A living owner adds to its owner folder once for each save, so it cannot win this race for
+   * long.
+   */
   private static final int MAX_EVICTION_ROUNDS = 100;
 
   /**
@@ -61,37 +67,39 @@ record AttemptFence(Path folder, long started, long token) {
     long ageAfter = millisSince(joiningNanos) + 1;
     boolean coarse = now.equals(now.truncatedTo(ChronoUnit.SECONDS));
     long latestNow = now.toEpochMilli() + (coarse ? COARSE_LAG_MILLIS : FINE_LAG_MILLIS);
-    AttemptFence claim =
+    AttemptFence fence =
         new AttemptFence(folder, Math.max(0, now.toEpochMilli() - ageAfter), random());
 
-    // Of two attempts that make their homes and then look, at least one sees the other.
-    Folders.create(claim.home());
-    List<AttemptFence> others = claim.others();
+    // Of two attempts that make their owner folders and then look, at least one sees the other.
+    Folders.create(fence.ownerFolder());
+    List<AttemptFence> others = fence.others();
     // A start in the future means that the clock was put back, which must not bar every attempt.
-    long horizon = latestNow + millisSince(startedNanos) - ageBefore;
+    long latestPlausibleStart = latestNow + millisSince(startedNanos) - ageBefore;
     if (others.stream()
-        .anyMatch(other -> other.started > latestNow - ageBefore && other.started <= horizon)) {
-      boolean _ = Folders.removeIfEmpty(claim.home());
-      throw claim.superseded();
+        .anyMatch(
+            other ->
+                other.started > latestNow - ageBefore && other.started <= latestPlausibleStart)) {
+      boolean _ = Folders.removeIfEmpty(fence.ownerFolder());
+      throw fence.superseded();
     }
-    claim.whileHeld(
+    fence.runFenced(
         () -> {
-          others.forEach(claim::evict);
+          others.forEach(fence::evict);
           Folders.sync(folder);
         });
-    return claim;
+    return fence;
   }
 
   static long random() {
     return KernelRandom.nextLong();
   }
 
-  Path home() {
-    return folder.resolve(HOME + started + "-" + HexFormat.of().toHexDigits(token));
+  Path ownerFolder() {
+    return folder.resolve(OWNER_PREFIX + started + "-" + HexFormat.of().toHexDigits(token));
   }
 
-  /** Runs work that goes through the home, and says so if that has been taken away. */
-  void whileHeld(Runnable work) {
+  /** Runs work that goes through the owner folder, and says so if that has been taken away. */
+  void runFenced(Runnable work) {
     try {
       work.run();
     } catch (MpiFailure e) {
@@ -101,10 +109,14 @@ record AttemptFence(Path folder, long started, long token) {
     }
   }
 
-  /** Moves something of the folder into the home, where nobody looks for it, unless it is gone. */
+  /**
+   * Moves something of the folder into the owner folder, where nobody looks for it, unless it is
+   * gone.
+   */
   void discard(Path path) {
     try {
-      Folders.rename(path, home().resolve("discarded-" + HexFormat.of().toHexDigits(random())));
+      Folders.rename(
+          path, ownerFolder().resolve("discarded-" + HexFormat.of().toHexDigits(random())));
     } catch (MpiFailure e) {
       if (e.errorClass() != ErrorClass.NO_SUCH_FILE || Files.exists(path)) {
         throw e;
@@ -114,38 +126,39 @@ record AttemptFence(Path folder, long started, long token) {
 
   /**
    * Gives something of the folder a name that nothing reads or deletes, and returns it. The path
-   * leads through the home, so a superseded attempt fails, but never ends there, where a kill would
-   * leave it to be swept.
+   * leads through the owner folder, so a superseded attempt fails, but never ends there, where a
+   * kill would leave it to be deleted.
    */
   Path setAside(Path path) {
     String name = "set-aside-" + path.getFileName() + "-" + HexFormat.of().toHexDigits(random());
-    Folders.rename(path, home().resolve("..").resolve(name));
+    Folders.rename(path, ownerFolder().resolve("..").resolve(name));
     return folder.resolve(name);
   }
 
-  /** Deletes all that the home holds. */
-  void sweep() {
-    for (String name : Folders.list(home())) {
-      Folders.removeAll(home().resolve(name));
+  /** Deletes all that the owner folder holds. */
+  void emptyOwnerFolder() {
+    for (String name : Folders.list(ownerFolder())) {
+      Folders.removeAll(ownerFolder().resolve(name));
     }
   }
 
   /** Its unfinished checkpoint is renamed whole, so that either its commit or this fails. */
   private void evict(AttemptFence other) {
-    for (int round = 0; !Folders.removeIfEmpty(other.home()); round++) {
+    for (int round = 0; !Folders.removeIfEmpty(other.ownerFolder()); round++) {
       if (round == MAX_EVICTION_ROUNDS) {
         throw new MpiFailure(
-            ErrorClass.FILE_IN_USE, "cannot remove '" + other.home() + "': it does not stay empty");
+            ErrorClass.FILE_IN_USE,
+            "cannot remove '" + other.ownerFolder() + "': it does not stay empty");
       }
-      for (String name : other.contents()) {
-        discard(other.home().resolve(name));
+      for (String name : other.ownedNames()) {
+        discard(other.ownerFolder().resolve(name));
       }
     }
   }
 
-  private List<String> contents() {
+  private List<String> ownedNames() {
     try {
-      return Folders.list(home());
+      return Folders.list(ownerFolder());
     } catch (MpiFailure e) {
       if (e.errorClass() == ErrorClass.NO_SUCH_FILE) {
         return List.of();
@@ -156,7 +169,7 @@ record AttemptFence(Path folder, long started, long token) {
 
   private List<AttemptFence> others() {
     return Folders.list(folder).stream()
-        .filter(HOME_NAME.asMatchPredicate())
+        .filter(OWNER_NAME.asMatchPredicate())
         .map(name -> name.split("-", -1))
         .map(
             word ->

@@ -101,7 +101,7 @@ record CheckpointHeader(long id, int ranks, int rank, List<Entry> entries) {
   /**
    * The length of the table that follows a prefix.
    *
-   * @throws MpiFailure if the file is sound but of another version, and so must not be passed over
+   * @throws MpiFailure if the file is valid but of another version, and so must not be passed over
    */
   static int tableBytes(byte[] prefix, String path) throws DamagedCheckpointException {
     if (!Arrays.equals(prefix, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {

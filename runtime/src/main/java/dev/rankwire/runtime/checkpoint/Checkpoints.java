@@ -16,17 +16,17 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's part in saving and restoring. Every method is collective, and fails on all ranks or on
+ * One rank's side of saving and restoring. Every method is collective, and fails on all ranks or on
  * none. They take the progress lock themselves, and never hold it while they wait for the disk.
  */
 public final class Checkpoints {
-  /** Reads all of this rank's part of one checkpoint. */
-  private interface PartCheck {
+  /** Reads all of this rank's file of one checkpoint. */
+  private interface FileCheck {
     CheckpointHeader read() throws DamagedCheckpointException;
   }
 
-  /** What ranks tell each other about their parts of a checkpoint. */
-  private static final int SOUND = 0;
+  /** What ranks tell each other about their files of a checkpoint. */
+  private static final int VALID = 0;
 
   private static final int ID = 1;
 
@@ -34,8 +34,8 @@ public final class Checkpoints {
   private final int self;
   private final int ranks;
   private final CheckedSteps steps;
-  private final AttemptFence claim;
-  private final CommittedCheckpoints shelf;
+  private final AttemptFence fence;
+  private final CommittedCheckpoints committed;
   private long saves;
 
   /**
@@ -61,33 +61,33 @@ public final class Checkpoints {
                     mine[1] = first.token();
                   }
                 })[0];
-    claim = new AttemptFence(absolute(folder), taken[0], taken[1]);
-    shelf = new CommittedCheckpoints(claim);
+    fence = new AttemptFence(absolute(folder), taken[0], taken[1]);
+    committed = new CommittedCheckpoints(fence);
     steps.onEveryRank(this::checkShared);
-    tidy(claim::sweep);
+    cleanUp(fence::emptyOwnerFolder);
   }
 
   /** Returns the number of the new checkpoint. A failure leaves the earlier ones as they were. */
-  public long save(RegisteredBuffers contents) {
+  public long save(RegisteredBuffers registered) {
     // A new name each time, since other nodes may still have the last one cached.
-    Path draft = claim.home().resolve("saving-" + ++saves);
+    Path draft = fence.ownerFolder().resolve("saving-" + ++saves);
     long[] number = {CommittedCheckpoints.NONE};
     try {
       long id =
           steps.onRankZero(
               () -> {
-                claim.whileHeld(() -> Folders.create(draft));
+                fence.runFenced(() -> Folders.create(draft));
                 return AttemptFence.random();
               });
-      steps.onEveryRank(() -> claim.whileHeld(() -> write(draft, id, contents)));
+      steps.onEveryRank(() -> fence.runFenced(() -> write(draft, id, registered)));
       number[0] =
           steps.onRankZero(
               () -> {
-                claim.whileHeld(() -> number[0] = shelf.commit(draft));
+                fence.runFenced(() -> number[0] = committed.commit(draft));
                 return number[0];
               });
     } catch (MpiFailure e) {
-      tidy(claim::sweep);
+      cleanUp(fence::emptyOwnerFolder);
       throw e;
     }
     prune();
@@ -95,67 +95,67 @@ public final class Checkpoints {
   }
 
   /**
-   * Fills the buffers from the newest sound checkpoint, and returns false if none was ever saved.
+   * Fills the buffers from the newest valid checkpoint, and returns false if none was ever saved.
    *
    * @throws MpiFailure if all are damaged. They stay where they are, so the next attempt fails too.
    */
-  public boolean restore(RegisteredBuffers contents) {
+  public boolean restore(RegisteredBuffers registered) {
     long number = newestBelow(Long.MAX_VALUE);
     if (number == CommittedCheckpoints.NONE) {
       return false;
     }
     for (; number != CommittedCheckpoints.NONE; number = newestBelow(number)) {
-      Path checkpoint = shelf.pathOf(number);
-      CheckpointHeader header = verify(number, () -> readSound(checkpoint));
+      Path checkpoint = committed.pathOf(number);
+      CheckpointHeader header = verify(number, () -> readValid(checkpoint));
       if (header != null) {
         steps.onEveryRank(
-            () -> contents.checkFits(header, CheckpointFile.pathOf(checkpoint, self)));
-        steps.onEveryRank(() -> contents.access(buffers -> load(checkpoint, header, buffers)));
+            () -> registered.checkFits(header, CheckpointFile.pathOf(checkpoint, self)));
+        steps.onEveryRank(() -> registered.access(buffers -> load(checkpoint, header, buffers)));
         return true;
       }
     }
     throw new MpiFailure(
         ErrorClass.IO,
         "every checkpoint in '%s' is damaged, and the warnings name the files. Nothing was changed. Put those files back, or move the folder away to start afresh."
-            .formatted(claim.folder()));
+            .formatted(fence.folder()));
   }
 
   private long newestBelow(long bound) {
-    return steps.onRankZero(() -> shelf.newestBelow(bound));
+    return steps.onRankZero(() -> committed.newestBelow(bound));
   }
 
-  /** What other attempts saved is read first, since only a sound checkpoint may be deleted. */
+  /** What other attempts saved is read first, since only a valid checkpoint may be deleted. */
   private void prune() {
-    for (long number = steps.onRankZero(shelf::unexamined);
+    for (long number = steps.onRankZero(committed::nextUnverified);
         number != CommittedCheckpoints.NONE;
-        number = steps.onRankZero(shelf::unexamined)) {
-      Path checkpoint = shelf.pathOf(number);
+        number = steps.onRankZero(committed::nextUnverified)) {
+      Path checkpoint = committed.pathOf(number);
       CheckpointHeader _ = verify(number, () -> readForPruning(checkpoint));
     }
-    steps.onEveryRank(() -> tidy(() -> shelf.prune(this::warn)));
+    steps.onEveryRank(() -> cleanUp(() -> committed.prune(this::warn)));
   }
 
   /** The new checkpoint is committed, so an old one that cannot be read does not fail the save. */
   private CheckpointHeader readForPruning(Path checkpoint) throws DamagedCheckpointException {
     try {
-      return readSound(checkpoint);
+      return readValid(checkpoint);
     } catch (MpiFailure e) {
       throw new DamagedCheckpointException("was refused: " + e.getMessage());
     }
   }
 
-  private void write(Path draft, long id, RegisteredBuffers contents) {
-    try (CheckpointFile part = CheckpointFile.create(draft, self)) {
-      contents.access(buffers -> part.write(id, ranks, self, buffers));
+  private void write(Path draft, long id, RegisteredBuffers registered) {
+    try (CheckpointFile file = CheckpointFile.create(draft, self)) {
+      registered.access(buffers -> file.write(id, ranks, self, buffers));
     }
   }
 
   /**
-   * This rank's header if every rank's part is sound, and else null. All is read once before any
+   * This rank's header if every rank's file is valid, and else null. All is read once before any
    * buffer is touched, so that a restore that fails leaves the program's state as it was.
    */
-  private @Nullable CheckpointHeader verify(long number, PartCheck check) {
-    Path checkpoint = shelf.pathOf(number);
+  private @Nullable CheckpointHeader verify(long number, FileCheck check) {
+    Path checkpoint = committed.pathOf(number);
     CheckpointHeader[] header = new CheckpointHeader[1];
     String[] damage = {"belongs to another checkpoint than rank 0's"};
     long[][] byRank =
@@ -164,14 +164,14 @@ public final class Checkpoints {
             mine -> {
               try {
                 header[0] = check.read();
-                mine[SOUND] = 1;
+                mine[VALID] = 1;
                 mine[ID] = header[0].id();
               } catch (DamagedCheckpointException e) {
                 damage[0] = String.valueOf(e.getMessage());
               }
             });
     for (int member = 0; member < byRank.length; member++) {
-      if (byRank[member][SOUND] == 0 || byRank[member][ID] != byRank[0][ID]) {
+      if (byRank[member][VALID] == 0 || byRank[member][ID] != byRank[0][ID]) {
         if (member == self) {
           warn(
               "skipped a checkpoint: '"
@@ -179,17 +179,17 @@ public final class Checkpoints {
                   + "' "
                   + damage[0]);
         }
-        shelf.note(number, false);
+        committed.setValid(number, false);
         return null;
       }
     }
-    shelf.note(number, true);
+    committed.setValid(number, true);
     return header[0];
   }
 
-  private CheckpointHeader readSound(Path checkpoint) throws DamagedCheckpointException {
-    try (CheckpointFile part = CheckpointFile.open(checkpoint, self)) {
-      CheckpointHeader header = part.readHeader();
+  private CheckpointHeader readValid(Path checkpoint) throws DamagedCheckpointException {
+    try (CheckpointFile file = CheckpointFile.open(checkpoint, self)) {
+      CheckpointHeader header = file.readHeader();
       if (header.ranks() != ranks && self == 0 && header.rank() == 0) {
         throw new MpiFailure(
             ErrorClass.NOT_SAME,
@@ -199,14 +199,14 @@ public final class Checkpoints {
         throw new DamagedCheckpointException(
             "is that of rank " + header.rank() + " of " + header.ranks());
       }
-      part.readData(header, Map.of());
+      file.readData(header, Map.of());
       return header;
     }
   }
 
   private void load(Path checkpoint, CheckpointHeader header, Map<String, Region> buffers) {
-    try (CheckpointFile part = CheckpointFile.open(checkpoint, self)) {
-      part.readData(header, buffers);
+    try (CheckpointFile file = CheckpointFile.open(checkpoint, self)) {
+      file.readData(header, buffers);
     } catch (DamagedCheckpointException e) {
       throw new MpiFailure(
           ErrorClass.IO,
@@ -217,16 +217,16 @@ public final class Checkpoints {
   }
 
   private void checkShared() {
-    if (!Files.isDirectory(claim.home())) {
+    if (!Files.isDirectory(fence.ownerFolder())) {
       throw new MpiFailure(
           ErrorClass.NO_SUCH_FILE,
           "'%s' lacks what rank 0 has just put in it. Every pod must mount the same volume there, such as a ReadWriteMany claim, and no other job may use the folder."
-              .formatted(claim.folder()));
+              .formatted(fence.folder()));
     }
   }
 
-  /** Rank 0's clearing up. What it leaves behind wastes space but harms nothing. */
-  private void tidy(Runnable work) {
+  /** Rank 0 deletes old files. A failure to do so wastes space but harms nothing. */
+  private void cleanUp(Runnable work) {
     try {
       if (self == 0) {
         work.run();

@@ -18,20 +18,20 @@ final class CommittedCheckpoints {
   private static final String PREFIX = "checkpoint-";
   private static final Pattern NAME = Pattern.compile(PREFIX + "(\\d{10}|[1-9]\\d{10,17})");
 
-  private final AttemptFence claim;
+  private final AttemptFence fence;
 
-  /** Whether each checkpoint that this attempt wrote or examined is sound. */
-  private final Map<Long, Boolean> soundness = new HashMap<>();
+  /** Whether each checkpoint that this attempt wrote or examined is valid. */
+  private final Map<Long, Boolean> validity = new HashMap<>();
 
   /** The checkpoints as the last commit left them, newest first. */
   private List<Long> committed = List.of();
 
-  CommittedCheckpoints(AttemptFence claim) {
-    this.claim = claim;
+  CommittedCheckpoints(AttemptFence fence) {
+    this.fence = fence;
   }
 
   Path pathOf(long number) {
-    return claim.folder().resolve(PREFIX + String.format(Locale.ROOT, "%010d", number));
+    return fence.folder().resolve(PREFIX + String.format(Locale.ROOT, "%010d", number));
   }
 
   /** The highest number below {@code bound}, or {@link #NONE}. */
@@ -39,52 +39,52 @@ final class CommittedCheckpoints {
     return newestFirst().stream().filter(number -> number < bound).findFirst().orElse(NONE);
   }
 
-  void note(long number, boolean sound) {
-    soundness.put(number, sound);
+  void setValid(long number, boolean valid) {
+    validity.put(number, valid);
   }
 
   /** A checkpoint that must be examined before {@link #prune}, or {@link #NONE}. */
-  long unexamined() {
-    return committed.stream().filter(n -> !soundness.containsKey(n)).findFirst().orElse(NONE);
+  long nextUnverified() {
+    return committed.stream().filter(n -> !validity.containsKey(n)).findFirst().orElse(NONE);
   }
 
-  /** Makes a finished folder in the claim's home the newest checkpoint, atomically and durably. */
+  /** Makes a finished folder in the owner folder the newest checkpoint, atomically and durably. */
   long commit(Path draft) {
     List<Long> numbers = new ArrayList<>(newestFirst());
     long number = (numbers.isEmpty() ? NONE : numbers.getFirst()) + 1;
     Folders.sync(draft);
     Folders.rename(draft, pathOf(number));
-    Folders.sync(claim.folder());
+    Folders.sync(fence.folder());
     numbers.addFirst(number);
     committed = numbers;
-    soundness.keySet().retainAll(numbers);
-    note(number, true);
+    validity.keySet().retainAll(numbers);
+    setValid(number, true);
     return number;
   }
 
   /**
-   * Deletes all but the last two sound checkpoints, and sets aside those that are not sound. Each
-   * goes whole, so that a kill leaves no half of one behind. Only a commit is followed by this, so
-   * a folder that had a checkpoint never looks like a first start.
+   * Deletes all but the last two valid checkpoints, and sets aside those that are not valid. Each
+   * is removed by one rename, so that a kill leaves no half of one behind. Only a commit is
+   * followed by this, so a folder that had a checkpoint never looks like a first start.
    */
   void prune(Consumer<String> warn) {
     int kept = 0;
     for (long number : committed) {
       Path checkpoint = pathOf(number);
-      if (!soundness.getOrDefault(number, false)) {
-        Path aside = claim.setAside(checkpoint);
+      if (!validity.getOrDefault(number, false)) {
+        Path aside = fence.setAside(checkpoint);
         warn.accept(
             "'%s' cannot be restored by this job, and was moved to '%s'. Delete it when you do not need it."
                 .formatted(checkpoint, aside));
       } else if (++kept > KEPT) {
-        claim.discard(checkpoint);
+        fence.discard(checkpoint);
       }
     }
-    claim.sweep();
+    fence.emptyOwnerFolder();
   }
 
   private List<Long> newestFirst() {
-    return Folders.list(claim.folder()).stream()
+    return Folders.list(fence.folder()).stream()
         .filter(NAME.asMatchPredicate())
         .map(name -> Long.valueOf(name.substring(PREFIX.length())))
         .sorted()

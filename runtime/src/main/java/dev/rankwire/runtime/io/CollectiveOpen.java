@@ -11,28 +11,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens a file on every rank or on none. Rank 0 goes first, and alone may create it. */
 final class CollectiveOpen {
-  private final FileGroup team;
+  private final FileGroup group;
   private final String path;
   private final AccessMode mode;
   private @Nullable FileHandle file;
 
-  CollectiveOpen(FileGroup team, String path, AccessMode mode) {
-    this.team = team;
+  CollectiveOpen(FileGroup group, String path, AccessMode mode) {
+    this.group = group;
     this.path = path;
     this.mode = mode;
   }
 
   OpenFile open(Supplier<Map<String, String>> info) {
     long[][] all =
-        team.steps()
+        group
+            .steps()
             .allgather(
                 4,
                 mine -> {
                   mode.check();
                   mine[0] = mode.bits();
-                  mine[1] = Hints.defaults(team.size()).with(info.get(), team.size()).fingerprint();
+                  mine[1] =
+                      Hints.defaults(group.size()).with(info.get(), group.size()).fingerprint();
                   // Names the shared pointer's side file, apart from that of any other job.
-                  mine[2] = team.rank() == 0 ? new SecureRandom().nextLong() : 0;
+                  mine[2] = group.rank() == 0 ? new SecureRandom().nextLong() : 0;
                   mine[3] = info.get().getOrDefault(OpenFile.POINTER_FOLDER, "").hashCode();
                 });
     FileCall.checkSame(all, 0, "the access mode");
@@ -40,10 +42,10 @@ final class CollectiveOpen {
     // With a side file each, the ranks would write over each other at the shared pointer.
     FileCall.checkSame(all, 3, "the hint " + OpenFile.POINTER_FOLDER);
     try {
-      long size = team.steps().onRankZero(this::openFirst);
-      team.steps().onEveryRank(this::openOthers);
+      long size = group.steps().onRankZero(this::openFirst);
+      group.steps().onEveryRank(this::openOthers);
       return new OpenFile(
-          team, path, mode, Objects.requireNonNull(file), info.get(), all[0][2], size);
+          group, path, mode, Objects.requireNonNull(file), info.get(), all[0][2], size);
     } catch (MpiFailure e) {
       if (file != null) {
         file.close();

@@ -13,10 +13,10 @@ public final class Conversion {
   private static final int BATCH_BYTES = 64 * 1024;
 
   private final Representation representation;
-  private final ValueLayout values;
+  private final StoredValues values;
   private final long storedBytes;
 
-  public Conversion(Representation representation, ValueLayout values) {
+  public Conversion(Representation representation, StoredValues values) {
     this.representation = representation;
     this.values = values;
     try {
@@ -35,7 +35,7 @@ public final class Conversion {
    */
   @SuppressWarnings("restricted")
   long run(Region memory, long address, long length, boolean writing) {
-    // Closing the arena disarms any segment that a program's converter has kept.
+    // Closing the arena invalidates any segment that a program's converter has kept.
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment stored = MemorySegment.ofAddress(address).reinterpret(length, arena, null);
       MemorySegment batch = arena.allocate(Math.min(BATCH_BYTES, memory.size()), Long.BYTES);
@@ -61,10 +61,10 @@ public final class Conversion {
       this.writing = writing;
     }
 
-    void convert(ValueLayout next) {
+    void convert(StoredValues next) {
       switch (next) {
-        case ValueLayout.Run run -> convertRun(run);
-        case ValueLayout.Group group -> {
+        case StoredValues.Run run -> convertRun(run);
+        case StoredValues.Group group -> {
           for (long turn = 0; turn < group.count() && !exhausted; turn++) {
             group.parts().forEach(this::convert);
           }
@@ -73,13 +73,13 @@ public final class Conversion {
     }
 
     /** A representation takes and gives values in native order. */
-    private void swapIfForeign(ValueLayout.Run run, MemorySegment values, int count) {
+    private void swapIfForeign(StoredValues.Run run, MemorySegment values, int count) {
       if (memory.order() == ValueOrder.FOREIGN) {
         TypeMap.of(run.basic()).swap(values.address(), count);
       }
     }
 
-    private void convertRun(ValueLayout.Run run) {
+    private void convertRun(StoredValues.Run run) {
       long present = exhausted ? 0 : (stored.byteSize() - storedDone) / run.storedSize();
       exhausted |= present < run.count();
       for (long left = Math.min(present, run.count()); left > 0; ) {

@@ -9,7 +9,8 @@ final class FileAccess implements AutoCloseable {
   private static final long STEP_BYTES = 1 << 20;
 
   /**
-   * One read that takes in the holes beats many, until it fetches this much for each wanted byte.
+   * Data sieving, one read that includes the holes, is used while it reads at most this many bytes
+   * for each wanted byte.
    */
   private static final long SIEVE_FACTOR = 8;
 

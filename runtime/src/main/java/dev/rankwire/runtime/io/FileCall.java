@@ -16,15 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileCall extends Operation {
 
-  private final FileGroup team;
+  private final FileGroup group;
   private @Nullable Runnable step;
   private @Nullable Schedule awaited;
   private @Nullable MpiFailure ownFailure;
   private final List<Runnable> cleanups = new ArrayList<>();
   private long bytes;
 
-  FileCall(FileGroup team) {
-    this.team = team;
+  FileCall(FileGroup group) {
+    this.group = group;
   }
 
   /** The bytes of the program's buffer that a finished read or write moved. */
@@ -70,14 +70,14 @@ public final class FileCall extends Operation {
 
   /** As {@link #agree(Runnable)}, and hands on every rank's numbers. */
   void agree(long[] mine, Consumer<long[][]> next) {
-    CheckedAllgather roll = new CheckedAllgather(team.membership(), mine, ownFailure);
+    CheckedAllgather allgather = new CheckedAllgather(group.membership(), mine, ownFailure);
     after(
-        roll.gather(),
+        allgather.gather(),
         () -> {
-          if (roll.failedRank() == CheckedAllgather.NONE) {
-            next.accept(roll.numbersByRank());
+          if (allgather.failedRank() == CheckedAllgather.NONE) {
+            next.accept(allgather.numbersByRank());
           } else {
-            failAfter(roll);
+            failAfter(allgather);
           }
         });
   }
@@ -118,17 +118,17 @@ public final class FileCall extends Operation {
     awaited = null;
     exchange.release();
     if (lost != null) {
-      throw team.afterFailedExchange(lost);
+      throw group.afterFailedExchange(lost);
     }
     return true;
   }
 
-  private void failAfter(CheckedAllgather roll) {
-    MpiFailure own = roll.failedRank() == team.rank() ? ownFailure : null;
+  private void failAfter(CheckedAllgather allgather) {
+    MpiFailure own = allgather.failedRank() == group.rank() ? ownFailure : null;
     after(
-        roll.broadcastFailure(),
+        allgather.broadcastFailure(),
         () -> {
-          throw own != null ? own : roll.failure();
+          throw own != null ? own : allgather.failure();
         });
   }
 }

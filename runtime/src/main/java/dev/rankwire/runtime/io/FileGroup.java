@@ -54,8 +54,9 @@ final class FileGroup implements Progress.Task {
   }
 
   /**
-   * What a call fails with when an exchange has. One that a rank died in may have succeeded on
-   * others, who would wait for this rank in the next, so they are told.
+   * What a call fails with when an exchange has. An exchange in which a rank died may have
+   * succeeded on other ranks. They would wait for this rank in the next one, so the communicator is
+   * revoked.
    */
   MpiFailure afterFailedExchange(MpiFailure failure) {
     if (failure.errorClass() == ErrorClass.PROC_FAILED) {

@@ -6,17 +6,17 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** How a file's collective calls aggregate. All its ranks hold the same. */
-record Hints(boolean buffering, int windowBytes, int aggregators) {
+record Hints(boolean buffering, int bufferBytes, int aggregators) {
   private static final String BUFFERING = "collective_buffering";
-  private static final String WINDOW = "cb_buffer_size";
+  private static final String BUFFER_SIZE = "cb_buffer_size";
   private static final String AGGREGATORS = "cb_nodes";
 
-  private static final int DEFAULT_WINDOW_BYTES = 4 << 20;
-  private static final int MAX_WINDOW_BYTES = 256 << 20;
+  private static final int DEFAULT_BUFFER_BYTES = 4 << 20;
+  private static final int MAX_BUFFER_BYTES = 256 << 20;
   private static final int DEFAULT_AGGREGATORS = 16;
 
   static Hints defaults(int ranks) {
-    return new Hints(true, DEFAULT_WINDOW_BYTES, Math.min(ranks, DEFAULT_AGGREGATORS));
+    return new Hints(true, DEFAULT_BUFFER_BYTES, Math.min(ranks, DEFAULT_AGGREGATORS));
   }
 
   /** Keys that mean nothing here are ignored, as the standard asks. */
@@ -27,21 +27,21 @@ record Hints(boolean buffering, int windowBytes, int aggregators) {
     }
     return new Hints(
         flag.equals("true"),
-        number(info, WINDOW, windowBytes, MAX_WINDOW_BYTES),
+        number(info, BUFFER_SIZE, bufferBytes, MAX_BUFFER_BYTES),
         number(info, AGGREGATORS, aggregators, ranks));
   }
 
   Map<String, String> asInfo() {
     Map<String, String> info = new LinkedHashMap<>();
     info.put(BUFFERING, Boolean.toString(buffering));
-    info.put(WINDOW, Integer.toString(windowBytes));
+    info.put(BUFFER_SIZE, Integer.toString(bufferBytes));
     info.put(AGGREGATORS, Integer.toString(aggregators));
     return info;
   }
 
   /** Differs between any two sets of hints. */
   long fingerprint() {
-    return ((long) aggregators << Integer.SIZE | windowBytes) << 1 | (buffering ? 1 : 0);
+    return ((long) aggregators << Integer.SIZE | bufferBytes) << 1 | (buffering ? 1 : 0);
   }
 
   private static int number(Map<String, String> info, String key, int current, int most) {

@@ -12,7 +12,7 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**
- * One rank's part in an open file. Everything here needs the progress lock.
+ * One rank's side of an open file. Everything here needs the progress lock.
  *
  * <p>Collective methods take their arguments from suppliers, so that one rank's bad argument fails
  * the call on every rank, where it would otherwise leave them waiting.
@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 public final class OpenFile {
   static final String POINTER_FOLDER = "shared_pointer_directory";
 
-  private final FileGroup team;
+  private final FileGroup group;
   private final String path;
   private final AccessMode mode;
   private final FileHandle file;
@@ -32,18 +32,18 @@ public final class OpenFile {
   private boolean atomic;
 
   OpenFile(
-      FileGroup team,
+      FileGroup group,
       String path,
       AccessMode mode,
       FileHandle file,
       Map<String, String> info,
       long token,
       long size) {
-    this.team = team;
+    this.group = group;
     this.path = path;
     this.mode = mode;
     this.file = file;
-    hints = Hints.defaults(team.size()).with(info, team.size());
+    hints = Hints.defaults(group.size()).with(info, group.size());
     pointer = mode.appends() ? size : 0;
     pointerFolder =
         info.getOrDefault(POINTER_FOLDER, path.substring(0, path.lastIndexOf('/') + 1) + ".");
@@ -68,7 +68,7 @@ public final class OpenFile {
 
   /** Collective. The file is closed even if this fails. */
   public void close() {
-    team.run(
+    group.run(
         call -> {
           call.atEnd(shared::discard);
           call.attempt(file::sync);
@@ -76,7 +76,7 @@ public final class OpenFile {
           call.agree(
               () -> {
                 call.attempt(shared::discard);
-                if (mode.deletesOnClose() && team.rank() == 0) {
+                if (mode.deletesOnClose() && group.rank() == 0) {
                   call.attempt(() -> FileHandle.delete(path));
                 }
                 call.agree(() -> {});
@@ -104,7 +104,7 @@ public final class OpenFile {
 
   /** Collective. */
   public void sync() {
-    team.steps().onEveryRank(file::sync);
+    group.steps().onEveryRank(file::sync);
   }
 
   public boolean isAtomic() {
@@ -114,7 +114,7 @@ public final class OpenFile {
   /** Collective. */
   public void setAtomic(boolean wanted) {
     FileCall.checkSame(
-        team.steps().allgather(1, mine -> mine[0] = wanted ? 1 : 0), 0, "the atomicity");
+        group.steps().allgather(1, mine -> mine[0] = wanted ? 1 : 0), 0, "the atomicity");
     atomic = wanted;
   }
 
@@ -129,17 +129,19 @@ public final class OpenFile {
   /** Collective. */
   public void setInfo(Supplier<Map<String, String>> info) {
     long[][] all =
-        team.steps()
-            .allgather(1, mine -> mine[0] = hints.with(info.get(), team.size()).fingerprint());
+        group
+            .steps()
+            .allgather(1, mine -> mine[0] = hints.with(info.get(), group.size()).fingerprint());
     FileCall.checkSame(all, 0, "their hints");
-    hints = hints.with(info.get(), team.size());
+    hints = hints.with(info.get(), group.size());
   }
 
   /** Collective. Both pointers go to the start of the view. */
   public void setView(Supplier<ViewMap> wanted, Supplier<Map<String, String>> info) {
     ViewMap[] made = {view};
     long[][] all =
-        team.steps()
+        group
+            .steps()
             .allgather(
                 2,
                 mine -> {
@@ -150,11 +152,11 @@ public final class OpenFile {
                         "in a file opened for writing, a filetype's displacements must increase without overlap, also from one repetition to the next");
                   }
                   mine[0] = made[0].fingerprint();
-                  mine[1] = hints.with(info.get(), team.size()).fingerprint();
+                  mine[1] = hints.with(info.get(), group.size()).fingerprint();
                 });
     FileCall.checkSame(all, 0, "the representation or the size of the etype");
     FileCall.checkSame(all, 1, "their hints");
-    hints = hints.with(info.get(), team.size());
+    hints = hints.with(info.get(), group.size());
     view = made[0];
     pointer = 0;
     shared.set(0);
@@ -170,8 +172,8 @@ public final class OpenFile {
     return pointer;
   }
 
-  public void seek(long offset, Whence origin) {
-    pointer = target(offset, origin, pointer());
+  public void seek(long offset, Whence whence) {
+    pointer = target(offset, whence, pointer());
   }
 
   public long sharedPointer() {
@@ -180,24 +182,25 @@ public final class OpenFile {
 
   /** Collective: the shared pointer once every rank has made its earlier calls. */
   public long settledSharedPointer() {
-    return furthest(team.steps().allgather(1, mine -> mine[0] = shared.lastSeen()));
+    return furthest(group.steps().allgather(1, mine -> mine[0] = shared.lastSeen()));
   }
 
   /** Collective. */
-  public void seekShared(long offset, Supplier<Whence> origin) {
+  public void seekShared(long offset, Supplier<Whence> whence) {
     long[][] all =
-        team.steps()
+        group
+            .steps()
             .allgather(
                 3,
                 mine -> {
                   mode.checkSeekable();
                   mine[0] = shared.lastSeen();
                   mine[1] = offset;
-                  mine[2] = origin.get().name().hashCode();
+                  mine[2] = whence.get().name().hashCode();
                 });
     FileCall.checkSame(all, 1, "the offset");
     FileCall.checkSame(all, 2, "what the offset counts from");
-    shared.set(team.steps().onRankZero(() -> target(offset, origin.get(), furthest(all))));
+    shared.set(group.steps().onRankZero(() -> target(offset, whence.get(), furthest(all))));
   }
 
   public FilePosition at(long offset) {
@@ -220,9 +223,9 @@ public final class OpenFile {
   }
 
   /** Reads or writes alone, and returns the bytes of the buffer that moved. */
-  public long transfer(FilePosition place, MemoryItems items) {
+  public long transfer(FilePosition position, MemoryItems items) {
     Scope held = ArenaHolds.acquire(items.memory().scope());
-    try (FileAccess access = new FileAccess(file, view, place.take(etypesOf(items)), items)) {
+    try (FileAccess access = new FileAccess(file, view, position.take(etypesOf(items)), items)) {
       access.prepare();
       access.transfer(atomic);
       return access.finish();
@@ -232,26 +235,27 @@ public final class OpenFile {
   }
 
   /** Collective. Any failure is reported by the call that it returns. */
-  public FileCall start(FilePosition place, Supplier<MemoryItems> arguments) {
-    FileCall call = new FileCall(team);
-    Runnable[] firstStep = {() -> TwoPhase.withdraw(call)};
+  public FileCall start(FilePosition position, Supplier<MemoryItems> arguments) {
+    FileCall call = new FileCall(group);
+    Runnable[] firstStep = {() -> TwoPhase.reportFailure(call)};
     call.attempt(
         () -> {
           MemoryItems items = arguments.get();
           Scope held = ArenaHolds.acquire(items.memory().scope());
           call.atEnd(() -> ArenaHolds.release(held));
-          FileAccess access = new FileAccess(file, view, place.take(etypesOf(items)), items);
-          firstStep[0] = new TwoPhase(call, team, file, hints, atomic, access)::begin;
+          FileAccess access = new FileAccess(file, view, position.take(etypesOf(items)), items);
+          firstStep[0] = new TwoPhase(call, group, file, hints, atomic, access)::begin;
           access.prepare();
         });
-    team.start(call, firstStep[0]);
+    group.start(call, firstStep[0]);
     return call;
   }
 
   /** Collective: at the shared pointer, in the order of the ranks. It waits for all to arrive. */
   public FileCall startOrdered(Supplier<MemoryItems> arguments) {
     long[][] all =
-        team.steps()
+        group
+            .steps()
             .allgather(
                 2,
                 mine -> {
@@ -259,7 +263,7 @@ public final class OpenFile {
                   mine[1] = etypesOf(arguments.get());
                 });
     long first = furthest(all);
-    long offset = first + Arrays.stream(all, 0, team.rank()).mapToLong(one -> one[1]).sum();
+    long offset = first + Arrays.stream(all, 0, group.rank()).mapToLong(one -> one[1]).sum();
     shared.set(first + Arrays.stream(all).mapToLong(one -> one[1]).sum());
     return start(_ -> offset, arguments);
   }
@@ -275,9 +279,9 @@ public final class OpenFile {
     return Arrays.stream(byRank).mapToLong(one -> one[0]).max().orElseThrow();
   }
 
-  private long target(long offset, Whence origin, long current) {
+  private long target(long offset, Whence whence, long current) {
     long base =
-        switch (origin) {
+        switch (whence) {
           case START -> 0;
           case CURRENT -> current;
           case END -> view.endOffset(file.size());
@@ -288,7 +292,8 @@ public final class OpenFile {
 
   private void changeSize(long bytes, LongConsumer change) {
     long[][] all =
-        team.steps()
+        group
+            .steps()
             .allgather(
                 1,
                 mine -> {
@@ -300,10 +305,11 @@ public final class OpenFile {
                   mine[0] = bytes;
                 });
     FileCall.checkSame(all, 0, "the size");
-    team.steps()
+    group
+        .steps()
         .onEveryRank(
             () -> {
-              if (team.rank() == 0) {
+              if (group.rank() == 0) {
                 change.accept(bytes);
               }
             });

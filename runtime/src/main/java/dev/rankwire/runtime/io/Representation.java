@@ -4,7 +4,8 @@ import dev.rankwire.runtime.datatype.BasicType;
 import java.lang.foreign.MemorySegment;
 
 /**
- * How basic values are stored in a file, other than as they are in memory. Pairs come in halves.
+ * How basic values are stored in a file, other than as they are in memory. A pair such as
+ * DOUBLE_INT is converted as its two values.
  */
 public interface Representation {
   /** The bytes of one value in the file. */

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Runs of bytes within one aggregator's window, in the form in which they are sent to it. */
+/** Runs of bytes within one aggregator's file domain, in the form in which they are sent to it. */
 final class RunList {
   /** A start, a length, a stride and a count. */
   private static final int INTS_PER_ENTRY = 4;
@@ -49,26 +49,26 @@ final class RunList {
     return size == 0 ? 0 : ints[last] + ints[last + 1] + ints[last + 2] * (ints[last + 3] - 1);
   }
 
-  /** Copies packed bytes to their places in the window, and marks those. */
-  void scatter(long packed, long window, BitSet filled) {
-    copy(packed, window, filled);
+  /** Copies packed bytes to their places in the collective buffer, and marks those. */
+  void scatter(long packed, long buffer, BitSet filled) {
+    copy(packed, buffer, filled);
   }
 
-  /** Packs the bytes that the runs cover in the window. */
-  void gather(long packed, long window) {
-    copy(packed, window, null);
+  /** Packs the bytes that the runs cover in the collective buffer. */
+  void gather(long packed, long buffer) {
+    copy(packed, buffer, null);
   }
 
-  private void copy(long packed, long window, @Nullable BitSet filled) {
+  private void copy(long packed, long buffer, @Nullable BitSet filled) {
     long next = packed;
     for (int entry = 0; entry < size; entry += INTS_PER_ENTRY) {
       int length = ints[entry + 1];
       int at = ints[entry];
       for (int left = ints[entry + 3]; left > 0; left--, at += ints[entry + 2], next += length) {
         if (filled == null) {
-          NativeMemory.copy(window + at, next, length);
+          NativeMemory.copy(buffer + at, next, length);
         } else {
-          NativeMemory.copy(next, window + at, length);
+          NativeMemory.copy(next, buffer + at, length);
           filled.set(at, at + length);
         }
       }

@@ -44,7 +44,7 @@ public final class StoredTypes {
   public MemoryItems items(boolean writing, Region memory, long count, TypeTree type) {
     if (representation != null) {
       ValueOrder.checkConvertible(memory, type.map().holdsFloat128());
-      ValueLayout values = valuesOf(type, representation).times(count);
+      StoredValues values = valuesOf(type, representation).times(count);
       return new MemoryItems(writing, memory, new Conversion(representation, values));
     } else if (memory.order() == ValueOrder.FOREIGN && memory.size() > 0) {
       // Such a file may hold either order, so copying and converting could each be wrong.
@@ -55,16 +55,16 @@ public final class StoredTypes {
     return new MemoryItems(writing, memory, null);
   }
 
-  private static ValueLayout valuesOf(TypeTree type, Representation stored) {
+  private static StoredValues valuesOf(TypeTree type, Representation stored) {
     if (type.map().size() == 0) {
-      return new ValueLayout.Run(BasicType.BYTE, 0, 1, 1);
+      return new StoredValues.Run(BasicType.BYTE, 0, 1, 1);
     }
     return switch (type) {
       case TypeTree.Predefined predefined -> valuesOf(predefined.map(), stored);
       case TypeTree.Derived derived ->
           valuesOf(derived.old(), stored).times(type.map().size() / derived.old().map().size());
       case TypeTree.Struct struct ->
-          new ValueLayout.Group(
+          new StoredValues.Group(
               1,
               IntStream.range(0, struct.fields().size())
                   .mapToObj(
@@ -73,7 +73,7 @@ public final class StoredTypes {
     };
   }
 
-  private static ValueLayout valuesOf(TypeMap predefined, Representation stored) {
+  private static StoredValues valuesOf(TypeMap predefined, Representation stored) {
     BasicType basic = Objects.requireNonNull(predefined.basic());
     return switch (basic) {
       case SHORT_INT -> pairOf(BasicType.SHORT, stored);
@@ -81,12 +81,12 @@ public final class StoredTypes {
       case LONG_INT -> pairOf(BasicType.LONG, stored);
       case FLOAT_INT -> pairOf(BasicType.FLOAT, stored);
       case DOUBLE_INT -> pairOf(BasicType.DOUBLE, stored);
-      default -> new ValueLayout.Run(basic, 1, (int) predefined.size(), stored.bytesOf(basic));
+      default -> new StoredValues.Run(basic, 1, (int) predefined.size(), stored.bytesOf(basic));
     };
   }
 
-  private static ValueLayout pairOf(BasicType value, Representation stored) {
-    return new ValueLayout.Group(
+  private static StoredValues pairOf(BasicType value, Representation stored) {
+    return new StoredValues.Group(
         1,
         List.of(valuesOf(TypeMap.of(value), stored), valuesOf(TypeMap.of(BasicType.INT), stored)));
   }

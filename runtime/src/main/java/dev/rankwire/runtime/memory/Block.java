@@ -36,8 +36,8 @@ public final class Block {
   }
 
   /**
-   * Has a region view the block as a buffer for long messages. A device's registration of it serves
-   * again for as long as the allocator keeps the block, and no longer.
+   * Makes a region a view of the block, as a buffer for long messages. An RDMA registration of it
+   * is reused for as long as the allocator keeps the block, and no longer.
    */
   @SuppressWarnings("restricted")
   public void showIn(Region region) {

@@ -78,7 +78,7 @@ final class HugePages {
     return limitIsTheHeaps && mayAdvise ? Math.clamp(pages, 0, Integer.MAX_VALUE) : 0;
   }
 
-  /** Apart, because a JVM need not have the module. */
+  /** A separate class, because a JVM need not have the module. */
   private static final class JvmFlags {
     static boolean limitDirectMemory() {
       try {

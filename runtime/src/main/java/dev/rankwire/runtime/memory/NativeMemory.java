@@ -5,15 +5,15 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
 /**
- * Native memory by address. Nothing checks bounds or lifetime, so the caller answers for both.
- * Where {@link Unchecked} is not allowed, one constant segment stands in for it.
+ * Native memory by address. Nothing checks bounds or lifetime, so the caller is responsible for
+ * both. Where {@link Unchecked} is not allowed, one constant segment stands in for it.
  */
 public final class NativeMemory {
   /** The whole address space: an offset into it is an address. */
   @SuppressWarnings("restricted")
   public static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
-  /** Apart, because making them costs start-up time. */
+  /** A separate class, because making them costs start-up time. */
   private static final class Handles {
     static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
     static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();

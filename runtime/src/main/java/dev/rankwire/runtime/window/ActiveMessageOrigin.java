@@ -7,14 +7,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends accesses to the targets that must carry them out. They gather in a batch until it is full
- * or the rank polls, so a put and its flush cost one round trip, and many small ones share it.
+ * The origin side of active-message RMA: sends operations for their targets to carry out. They
+ * gather in a batch until it is full or the rank polls, so a put and its flush cost one round trip,
+ * and many small ones share it.
  */
 final class ActiveMessageOrigin {
   /** With their replies, these take 2 MiB. An access that needs another one waits. */
   private static final int MAX_BATCHES = 64;
 
-  private final WindowGroup members;
+  private final WindowGroup group;
   private final ArrayDeque<Batch> spare = new ArrayDeque<>();
 
   /** Being filled or under way, oldest first. */
@@ -22,16 +23,16 @@ final class ActiveMessageOrigin {
 
   private long started;
 
-  ActiveMessageOrigin(WindowGroup members) {
-    this.members = members;
+  ActiveMessageOrigin(WindowGroup group) {
+    this.group = group;
   }
 
-  void start(RmaOperation access, TypeMap type, Target target, @Nullable RmaRequest request) {
+  void start(RmaOperation operation, TypeMap type, Target target, @Nullable RmaRequest request) {
 
-    for (long done = 0; done < access.bytes; ) {
+    for (long done = 0; done < operation.bytes; ) {
 
       Batch batch = batchFor(target);
-      done += batch.add(access, type, done, request);
+      done += batch.add(operation, type, done, request);
       if (!batch.hasRoom()) {
         dispatch(target);
       }
@@ -49,7 +50,7 @@ final class ActiveMessageOrigin {
     Batch batch = target.filling;
     if (batch != null) {
       target.filling = null;
-      batch.send(members);
+      batch.send(group);
     }
   }
 
@@ -58,7 +59,7 @@ final class ActiveMessageOrigin {
     dispatch(target);
     long limit = started;
     for (int idle = 0; hasBatchBefore(limit, target); ) {
-      idle = members.progress.step(idle);
+      idle = group.progress.step(idle);
     }
   }
 
@@ -94,11 +95,11 @@ final class ActiveMessageOrigin {
 
   private Batch batchFor(Target target) {
     for (int idle = 0; target.filling == null && active.size() == MAX_BATCHES; ) {
-      idle = members.progress.step(idle);
+      idle = group.progress.step(idle);
     }
     Batch batch = target.filling;
     if (batch == null) {
-      batch = spare.isEmpty() ? new Batch(target, members.allocations) : spare.pop();
+      batch = spare.isEmpty() ? new Batch(target, group.allocations) : spare.pop();
       batch.begin(target, started++);
       active.add(batch);
       target.filling = batch;

@@ -10,7 +10,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Carries out the requests of origins that cannot touch this rank's part, in order of arrival. */
+/**
+ * The target side of active-message RMA: carries out, in order of arrival, the requests of origins
+ * that do not map this rank's segment.
+ */
 final class ActiveMessageTarget {
   /** Replies that links have not taken yet. Beyond these, requests wait. */
   private static final int MAX_REPLIES = 64;
@@ -22,14 +25,14 @@ final class ActiveMessageTarget {
 
   private record Waiter(int origin, LockAttempt attempt) {}
 
-  private final WindowGroup members;
-  private final Attachments part;
+  private final WindowGroup group;
+  private final Attachments attachments;
   private final ControlBlock control;
-  private final LocalRma updater;
+  private final LocalRma localRma;
   private final Region request;
   private final Region refusal = Region.of(new byte[1]);
   private final Region view = new Region();
-  private final RmaOperation access = new RmaOperation();
+  private final RmaOperation operation = new RmaOperation();
   private final RunTable runs = new RunTable();
   private final ArrayDeque<Region> spareBuffers = new ArrayDeque<>();
   private final List<Reply> replies = new ArrayList<>();
@@ -40,13 +43,13 @@ final class ActiveMessageTarget {
   private Receive next;
 
   ActiveMessageTarget(
-      WindowGroup members, Attachments part, ControlBlock control, LocalRma updater) {
-    this.members = members;
-    this.part = part;
+      WindowGroup group, Attachments attachments, ControlBlock control, LocalRma localRma) {
+    this.group = group;
+    this.attachments = attachments;
     this.control = control;
-    this.updater = updater;
-    request = members.allocations.allocate(RmaWireFormat.CAPACITY);
-    next = members.receive(request, Messenger.ANY, WindowGroup.REQUEST);
+    this.localRma = localRma;
+    request = group.allocations.allocate(RmaWireFormat.CAPACITY);
+    next = group.receive(request, Messenger.ANY, WindowGroup.REQUEST);
   }
 
   /** Returns whether anything happened. */
@@ -59,7 +62,7 @@ final class ActiveMessageTarget {
         worked = true;
       }
       next.release();
-      next = members.receive(request, Messenger.ANY, WindowGroup.REQUEST);
+      next = group.receive(request, Messenger.ANY, WindowGroup.REQUEST);
     }
     return grantLocks() || worked;
   }
@@ -70,26 +73,27 @@ final class ActiveMessageTarget {
   }
 
   void close() {
-    members.withdraw(next);
+    group.cancel(next);
     replies.forEach(reply -> reply.send().release());
   }
 
   private void handle(int origin, long bytes) {
-    long purpose = NativeMemory.getLong(request.address());
-    if (purpose == RmaWireFormat.LOCK_SHARED || purpose == RmaWireFormat.LOCK_EXCLUSIVE) {
+    long requestType = NativeMemory.getLong(request.address());
+    if (requestType == RmaWireFormat.LOCK_SHARED || requestType == RmaWireFormat.LOCK_EXCLUSIVE) {
       waiters.add(
-          new Waiter(origin, new LockAttempt(control, purpose == RmaWireFormat.LOCK_EXCLUSIVE)));
+          new Waiter(
+              origin, new LockAttempt(control, requestType == RmaWireFormat.LOCK_EXCLUSIVE)));
       return;
     }
     Region buffer =
         spareBuffers.isEmpty()
-            ? members.allocations.allocate(RmaWireFormat.CAPACITY)
+            ? group.allocations.allocate(RmaWireFormat.CAPACITY)
             : spareBuffers.pop();
     long replyBytes = execute(request.address(), bytes, buffer.address());
-    if (purpose == RmaWireFormat.ACCESS_AND_UNLOCK) {
+    if (requestType == RmaWireFormat.ACCESS_AND_UNLOCK) {
       control.unlock();
     }
-    Send send = members.send(view.set(buffer).slice(0, replyBytes), origin, WindowGroup.REPLY);
+    Send send = group.send(view.set(buffer).slice(0, replyBytes), origin, WindowGroup.REPLY);
     if (send.isDone()) {
       send.release();
       spareBuffers.push(buffer);
@@ -101,27 +105,30 @@ final class ActiveMessageTarget {
   /** Returns the length of the reply. */
   private long execute(long commands, long bytes, long reply) {
     long status = reply;
-    for (long at = commands + RmaWireFormat.PURPOSE_BYTES; at < commands + bytes; ) {
+    for (long at = commands + RmaWireFormat.REQUEST_TYPE_BYTES; at < commands + bytes; ) {
       long table = at + RmaWireFormat.HEADER_BYTES;
-      int entries = RmaWireFormat.readHeader(at, access);
+      int entries = RmaWireFormat.readHeader(at, operation);
       long data = table + (long) entries * RunTable.ENTRY_BYTES;
       boolean inside =
-          part.view(view, access.low, access.high)
-              && RunTable.staysWithin(table, entries, access.bytes, access.low, access.high);
-      boolean fits = inside && !access.order.conflictsWith(view.order());
+          attachments.view(view, operation.low, operation.high)
+              && RunTable.staysWithin(
+                  table, entries, operation.bytes, operation.low, operation.high);
+      boolean fits = inside && !operation.order.conflictsWith(view.order());
       NativeMemory.putLong(
           status,
-          fits ? RmaWireFormat.DONE : inside ? RmaWireFormat.MISORDERED : RmaWireFormat.REFUSED);
+          fits
+              ? RmaWireFormat.DONE
+              : inside ? RmaWireFormat.WRONG_BYTE_ORDER : RmaWireFormat.OUT_OF_RANGE);
       status += RmaWireFormat.STATUS_BYTES;
       if (fits) {
-        access.origin.wrapNative(data, access.bytes);
-        access.result.wrapNative(status, access.bytes);
-        updater.apply(access, runs.select(view, table, access.bytes), control);
+        operation.origin.wrapNative(data, operation.bytes);
+        operation.result.wrapNative(status, operation.bytes);
+        localRma.apply(operation, runs.select(view, table, operation.bytes), control);
       }
-      at = data + (access.kind.sends ? RmaWireFormat.padded(access.bytes) : 0);
-      status += access.kind.fetches ? RmaWireFormat.padded(access.bytes) : 0;
+      at = data + (operation.kind.sends ? RmaWireFormat.padded(operation.bytes) : 0);
+      status += operation.kind.fetches ? RmaWireFormat.padded(operation.bytes) : 0;
     }
-    // What the reply confirms must be visible to all who map the part.
+    // What the reply confirms must be visible to all who map the segment.
     VarHandle.releaseFence();
     return status - reply;
   }
@@ -137,13 +144,13 @@ final class ActiveMessageTarget {
 
   /** Returns false if the waiter must go on waiting. */
   private boolean answer(Waiter waiter) {
-    if (members.failureOf(waiter.origin()) != null) {
+    if (group.failureOf(waiter.origin()) != null) {
       return true;
     } else if (waiter.attempt().succeeds()) {
-      members.signal(waiter.origin(), WindowGroup.GRANT).release();
+      group.signal(waiter.origin(), WindowGroup.GRANT).release();
       return true;
-    } else if (waiter.attempt().isOverdue() && members.hasAnyFailed()) {
-      members.send(refusal, waiter.origin(), WindowGroup.GRANT).release();
+    } else if (waiter.attempt().isOverdue() && group.hasAnyFailed()) {
+      group.send(refusal, waiter.origin(), WindowGroup.GRANT).release();
       return true;
     }
     return false;

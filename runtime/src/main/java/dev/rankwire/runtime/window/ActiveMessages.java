@@ -6,55 +6,58 @@ import java.lang.invoke.VarHandle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** All that a window has under way with ranks that it cannot touch, as origin and as target. */
+/**
+ * All that a window has under way with ranks whose segments it does not map: active messages, as
+ * origin and as target, and RDMA.
+ */
 final class ActiveMessages implements AsyncProgress.Service {
-  final ActiveMessageOrigin courier;
-  final RdmaOperations device;
+  final ActiveMessageOrigin asOrigin;
+  final RdmaOperations rdma;
 
-  private final WindowGroup members;
+  private final WindowGroup group;
 
-  /** Null if every member maps every part. Such a window needs no thread. */
-  private final @Nullable ActiveMessageTarget server;
+  /** Null if every member maps every segment. Such a window needs no thread. */
+  private final @Nullable ActiveMessageTarget asTarget;
 
-  ActiveMessages(WindowGroup members, @Nullable ActiveMessageTarget server) {
-    this.members = members;
-    this.server = server;
-    courier = new ActiveMessageOrigin(members);
-    device = new RdmaOperations(members);
+  ActiveMessages(WindowGroup group, @Nullable ActiveMessageTarget asTarget) {
+    this.group = group;
+    this.asTarget = asTarget;
+    asOrigin = new ActiveMessageOrigin(group);
+    rdma = new RdmaOperations(group);
   }
 
   void open() {
-    if (server != null) {
-      members.progress.async().addService(this);
+    if (asTarget != null) {
+      group.progress.async().addService(this);
     }
   }
 
   @Override
   public boolean serve() {
-    boolean worked = server != null && server.poll();
-    worked |= courier.poll();
-    return device.poll() || worked;
+    boolean worked = asTarget != null && asTarget.poll();
+    worked |= asOrigin.poll();
+    return rdma.poll() || worked;
   }
 
   /** Lets origins that wait for this rank's lock have it before this rank asks again. */
   void grantLocks() {
-    if (server != null) {
-      server.grantLocks();
+    if (asTarget != null) {
+      asTarget.grantLocks();
     }
   }
 
   /** Waits until the target's memory has seen every access so far. Returns what went wrong. */
   @Nullable MpiFailure complete(Target target) {
     if (target.outstanding > 0) {
-      courier.await(target);
-      device.await(target);
+      asOrigin.await(target);
+      rdma.await(target);
     }
-    return WindowGroup.first(target.takeUnreported(), members.failureOf(target.member));
+    return WindowGroup.first(target.takeUnreported(), group.failureOf(target.member));
   }
 
   /** As {@link #complete(Target)}, with all the round trips at the same time. */
   @Nullable MpiFailure complete(List<Target> targets) {
-    targets.forEach(courier::dispatch);
+    targets.forEach(asOrigin::dispatch);
     MpiFailure failure = null;
     for (Target target : targets) {
       failure = WindowGroup.first(failure, complete(target));
@@ -64,9 +67,9 @@ final class ActiveMessages implements AsyncProgress.Service {
   }
 
   void close() {
-    if (server != null) {
-      server.close();
-      members.progress.async().removeService(this);
+    if (asTarget != null) {
+      asTarget.close();
+      group.progress.async().removeService(this);
     }
   }
 }

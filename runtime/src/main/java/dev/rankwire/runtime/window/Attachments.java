@@ -13,9 +13,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The buffers that make up this rank's part, each at a displacement. Only a dynamic window has more
- * than one. No displacement is given out twice, so a stale one reaches nothing. Each buffer's arena
- * is held open while it is attached.
+ * The buffers that make up this rank's segment, each at a displacement. Only a dynamic window has
+ * more than one. No displacement is given out twice, so a stale one reaches nothing. Each buffer's
+ * arena is held open while it is attached.
  */
 public final class Attachments {
   /** Buffers start at multiples of this, and at least this far apart. */
@@ -60,7 +60,7 @@ public final class Attachments {
   }
 
   /**
-   * Makes {@code view} the part from its start up to {@code high}, of which only the bytes from
+   * Makes {@code view} the segment from its start up to {@code high}, of which only the bytes from
    * {@code low} may be touched. Returns false unless one buffer holds those.
    */
   boolean view(Region view, long low, long high) {

@@ -59,7 +59,7 @@ final class Batch {
     target = next;
     number = place;
     commands = 0;
-    requestBytes = RmaWireFormat.PURPOSE_BYTES;
+    requestBytes = RmaWireFormat.REQUEST_TYPE_BYTES;
     load = requestBytes;
     NativeMemory.putLong(request.address(), RmaWireFormat.ACCESS);
   }
@@ -73,29 +73,28 @@ final class Batch {
   }
 
   /** Takes as much as fits of an access, after its first {@code skip} bytes. Returns how much. */
-  long add(RmaOperation access, TypeMap type, long skip, @Nullable RmaRequest waiting) {
+  long add(RmaOperation operation, TypeMap type, long skip, @Nullable RmaRequest waiting) {
     long header = request.address() + requestBytes;
     int room = RmaWireFormat.CAPACITY - load - RmaWireFormat.HEADER_BYTES;
     runs.beginWriting(header + RmaWireFormat.HEADER_BYTES, room);
-    Runs.visit(type, access.offset, skip, Math.min(room, access.bytes - skip), runs);
-    int bytes = (int) (runs.covered() - runs.covered() % access.unitBytes());
-    RmaWireFormat.writeHeader(header, access, runs.entries(), bytes);
+    Runs.visit(type, operation.offset, skip, Math.min(room, operation.bytes - skip), runs);
+    int bytes = (int) (runs.covered() - runs.covered() % operation.unitBytes());
+    RmaWireFormat.writeHeader(header, operation, runs.entries(), bytes);
     int described = RmaWireFormat.HEADER_BYTES + runs.entries() * RunTable.ENTRY_BYTES;
     load += described + RmaWireFormat.padded(bytes);
     requestBytes += described;
-    if (access.kind.sends) {
-      access.origin.read(skip, header + described, bytes);
+    if (operation.kind.sends) {
+      operation.origin.read(skip, header + described, bytes);
       requestBytes += RmaWireFormat.padded(bytes);
     }
-    remember(access, skip, bytes, waiting);
+    remember(operation, skip, bytes, waiting);
     return bytes;
   }
 
-  void send(WindowGroup members) {
-    answer = members.receive(reply, target.member, WindowGroup.REPLY);
+  void send(WindowGroup group) {
+    answer = group.receive(reply, target.member, WindowGroup.REPLY);
     send =
-        members.send(
-            message.set(request).slice(0, requestBytes), target.member, WindowGroup.REQUEST);
+        group.send(message.set(request).slice(0, requestBytes), target.member, WindowGroup.REQUEST);
   }
 
   boolean isAnswered() {
@@ -124,9 +123,9 @@ final class Batch {
     MpiFailure failure = lost;
     if (failure == null && NativeMemory.getLong(status) != RmaWireFormat.DONE) {
       failure =
-          NativeMemory.getLong(status) == RmaWireFormat.MISORDERED
-              ? RmaOperation.misordered(target.member)
-              : RmaOperation.unavailable(target.member, slot.low, slot.high);
+          NativeMemory.getLong(status) == RmaWireFormat.WRONG_BYTE_ORDER
+              ? RmaOperation.byteOrderMismatch(target.member)
+              : RmaOperation.notAttached(target.member, slot.low, slot.high);
     }
     if (slot.fetches) {
       if (failure == null) {
@@ -135,26 +134,27 @@ final class Batch {
       slot.result.clear();
       ArenaHolds.release(slot.held);
       slot.held = null;
-      target.borrowed--;
+      target.piecesUsingBuffers--;
     }
     target.finishPiece(slot.request, failure);
     slot.request = null;
     return RmaWireFormat.STATUS_BYTES + RmaWireFormat.padded(bytes);
   }
 
-  private void remember(RmaOperation access, long skip, int bytes, @Nullable RmaRequest waiting) {
+  private void remember(
+      RmaOperation operation, long skip, int bytes, @Nullable RmaRequest waiting) {
     if (commands == slots.size()) {
       slots.add(new Slot());
     }
     Slot slot = slots.get(commands++);
-    slot.low = access.low;
-    slot.high = access.high;
-    slot.fetches = access.kind.fetches;
+    slot.low = operation.low;
+    slot.high = operation.high;
+    slot.fetches = operation.kind.fetches;
     if (slot.fetches) {
-      slot.result.set(access.result).slice(skip, bytes);
-      slot.held = ArenaHolds.acquire(access.result.scope());
+      slot.result.set(operation.result).slice(skip, bytes);
+      slot.held = ArenaHolds.acquire(operation.result.scope());
       slot.request = waiting;
-      target.borrowed++;
+      target.piecesUsingBuffers++;
       if (waiting != null) {
         waiting.addPiece();
       }

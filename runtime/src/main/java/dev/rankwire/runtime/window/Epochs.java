@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * an epoch closes it even if it reports a failure.
  */
 public final class Epochs {
-  /** A rank that polls a mapped part may be keeping the awaited rank from its core. */
+  /** A rank that polls a mapped segment may be keeping the awaited rank from its core. */
   private static final int FLUSHES_PER_YIELD = 64;
 
   private enum Kind {
@@ -32,9 +32,9 @@ public final class Epochs {
     }
   }
 
-  private final WindowGroup members;
+  private final WindowGroup group;
   private final List<Target> targets;
-  private final ActiveMessages traffic;
+  private final ActiveMessages remote;
   private final Locks locks;
 
   /** The targets that an epoch of start or of locks covers so far. */
@@ -47,11 +47,11 @@ public final class Epochs {
   /** The signals of an exposure epoch, or null outside one. */
   private @Nullable List<Operation> exposure;
 
-  Epochs(WindowGroup members, List<Target> targets, ActiveMessages traffic) {
-    this.members = members;
+  Epochs(WindowGroup group, List<Target> targets, ActiveMessages remote) {
+    this.group = group;
     this.targets = targets;
-    this.traffic = traffic;
-    this.locks = new Locks(members, traffic);
+    this.remote = remote;
+    this.locks = new Locks(group, remote);
   }
 
   /** Collective. */
@@ -60,44 +60,44 @@ public final class Epochs {
       checkIdle("fence");
     }
     checkNotExposed("fence");
-    MpiFailure failure = traffic.complete(targets);
-    failure = WindowGroup.first(failure, members.barrier());
+    MpiFailure failure = remote.complete(targets);
+    failure = WindowGroup.first(failure, group.barrier());
     kind = opensEpoch ? Kind.FENCED : Kind.NONE;
     WindowGroup.raise(failure);
   }
 
   /** It does not wait for the targets' posts: the first access to each does. */
-  public void start(int[] group) {
+  public void start(int[] ranks) {
     checkIdle("start");
     kind = Kind.STARTED;
-    for (int member : group) {
-      cover(targets.get(member)).permit = members.expectSignal(member, WindowGroup.POSTED);
+    for (int member : ranks) {
+      cover(targets.get(member)).awaitedGrant = group.expectSignal(member, WindowGroup.POSTED);
     }
   }
 
   public void complete() {
     check(kind == Kind.STARTED, "complete");
-    List<Target> group = List.copyOf(covered);
-    MpiFailure failure = traffic.complete(group);
+    List<Target> accessed = List.copyOf(covered);
+    MpiFailure failure = remote.complete(accessed);
     List<Send> signals = new ArrayList<>();
-    for (Target target : group) {
-      failure = WindowGroup.first(failure, locks.awaitPermit(target));
-      signals.add(members.signal(target.member, WindowGroup.COMPLETED));
+    for (Target target : accessed) {
+      failure = WindowGroup.first(failure, locks.awaitGrant(target));
+      signals.add(group.signal(target.member, WindowGroup.COMPLETED));
     }
     for (Send signal : signals) {
-      failure = WindowGroup.first(failure, members.finish(signal));
+      failure = WindowGroup.first(failure, group.finish(signal));
     }
     close();
     WindowGroup.raise(failure);
   }
 
-  public void post(int[] group) {
+  public void post(int[] ranks) {
     checkNotExposed("post");
     VarHandle.fullFence();
     List<Operation> signals = new ArrayList<>();
-    for (int member : group) {
-      signals.add(members.expectSignal(member, WindowGroup.COMPLETED));
-      signals.add(members.signal(member, WindowGroup.POSTED));
+    for (int member : ranks) {
+      signals.add(group.expectSignal(member, WindowGroup.COMPLETED));
+      signals.add(group.signal(member, WindowGroup.POSTED));
     }
     exposure = signals;
   }
@@ -109,22 +109,25 @@ public final class Epochs {
       throw new MpiFailure(ErrorClass.RMA_SYNC, "the window is not exposed; call post first");
     }
     if (!wait) {
-      members.progress.pollOrYield();
-      if (!signals.stream().allMatch(members::isSettled)) {
+      group.progress.pollOrYield();
+      if (!signals.stream().allMatch(group::isDoneOrAbandoned)) {
         return false;
       }
     }
     exposure = null;
     MpiFailure failure = null;
     for (Operation signal : signals) {
-      failure = WindowGroup.first(failure, members.finish(signal));
+      failure = WindowGroup.first(failure, group.finish(signal));
     }
     WindowGroup.raise(failure);
     return true;
   }
 
-  /** With {@code unopposed}, the program vouches that nobody holds or wants a conflicting lock. */
-  public void lock(int member, boolean exclusive, boolean unopposed) {
+  /**
+   * With {@code noCheck}, which is MODE_NOCHECK, the program asserts that nobody holds or wants a
+   * conflicting lock.
+   */
+  public void lock(int member, boolean exclusive, boolean noCheck) {
     Target target = targets.get(member);
     if (kind != Kind.LOCKED) {
       checkIdle("lock");
@@ -134,9 +137,9 @@ public final class Epochs {
     kind = Kind.LOCKED;
     cover(target);
     try {
-      if (!unopposed) {
+      if (!noCheck) {
         locks.request(target, exclusive);
-        WindowGroup.raise(locks.awaitPermit(target));
+        WindowGroup.raise(locks.awaitGrant(target));
       }
     } catch (MpiFailure e) {
       uncover(target);
@@ -149,20 +152,20 @@ public final class Epochs {
     check(kind == Kind.LOCKED, "unlock");
     checkCovered(target);
     locks.release(target);
-    MpiFailure failure = traffic.complete(target);
+    MpiFailure failure = remote.complete(target);
     uncover(target);
-    settle();
+    completeStores();
     WindowGroup.raise(failure);
   }
 
-  /** Locks the mapped parts now, and each other one at its first access. */
-  public void lockAll(boolean unopposed) {
+  /** Locks the mapped segments now, and each other one at its first access. */
+  public void lockAll(boolean noCheck) {
     checkIdle("lockAll");
     kind = Kind.ALL_LOCKED;
-    takesLocks = !unopposed;
+    takesLocks = !noCheck;
     try {
       for (Target target : targets) {
-        if (target.control != null && members.failureOf(target.member) == null) {
+        if (target.control != null && group.failureOf(target.member) == null) {
           lockOnDemand(target);
         }
       }
@@ -175,9 +178,9 @@ public final class Epochs {
 
   public void unlockAll() {
     check(kind == Kind.ALL_LOCKED, "unlockAll");
-    List<Target> group = List.copyOf(covered);
-    group.forEach(locks::release);
-    MpiFailure failure = traffic.complete(group);
+    List<Target> accessed = List.copyOf(covered);
+    accessed.forEach(locks::release);
+    MpiFailure failure = remote.complete(accessed);
     close();
     WindowGroup.raise(failure);
   }
@@ -189,9 +192,9 @@ public final class Epochs {
       check(kind == Kind.LOCKED, "flush");
       checkCovered(target);
     }
-    MpiFailure failure = locally && target.borrowed == 0 ? null : traffic.complete(target);
+    MpiFailure failure = locally && target.piecesUsingBuffers == 0 ? null : remote.complete(target);
     if (target.control != null) {
-      settle();
+      completeStores();
     }
     WindowGroup.raise(failure);
   }
@@ -200,32 +203,32 @@ public final class Epochs {
   public void flushAll(boolean locally) {
     check(kind == Kind.LOCKED || kind == Kind.ALL_LOCKED, "flush");
     MpiFailure failure =
-        traffic.complete(
+        remote.complete(
             locally
-                ? covered.stream().filter(target -> target.borrowed > 0).toList()
+                ? covered.stream().filter(target -> target.piecesUsingBuffers > 0).toList()
                 : List.copyOf(covered));
-    settle();
+    completeStores();
     WindowGroup.raise(failure);
   }
 
   /** Orders this rank's loads and stores, and lets others' accesses in. */
   public void sync() {
     VarHandle.fullFence();
-    members.progress.pollOrYield();
+    group.progress.pollOrYield();
   }
 
   /** Returns once the target may be accessed. Other threads may enter meanwhile. */
-  void admit(Target target) {
+  void awaitEpoch(Target target) {
     while (kind != Kind.FENCED
         && kind != Kind.ACCESSED
-        && (!target.open || target.permit != null)) {
+        && (!target.open || target.awaitedGrant != null)) {
       if (target.open) {
-        WindowGroup.raise(locks.awaitPermit(target));
+        WindowGroup.raise(locks.awaitGrant(target));
       } else if (kind == Kind.ALL_LOCKED) {
         lockOnDemand(target);
       } else {
         check(kind != Kind.NONE, "access the window");
-        WindowGroup.raise(members.failureOf(target.member));
+        WindowGroup.raise(group.failureOf(target.member));
         checkCovered(target);
       }
     }
@@ -270,11 +273,11 @@ public final class Epochs {
     kind = Kind.NONE;
   }
 
-  /** A store to a mapped part is complete once no later load can overtake it. */
-  private void settle() {
+  /** A store to a mapped segment is complete once no later load can overtake it. */
+  private void completeStores() {
     VarHandle.fullFence();
     if (++flushes % FLUSHES_PER_YIELD == 0) {
-      members.progress.pollOrYield();
+      group.progress.pollOrYield();
     }
   }
 

@@ -8,7 +8,7 @@ public enum Flavor {
   ALLOCATED,
   /** Buffers that the program attaches later. */
   DYNAMIC,
-  /** As {@link #ALLOCATED}, in one pod, and the program sees every rank's part. */
+  /** As {@link #ALLOCATED}, in one pod, and the program sees every rank's segment. */
   SHARED;
 
   boolean allocates() {

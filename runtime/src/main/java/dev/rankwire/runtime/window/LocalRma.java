@@ -9,7 +9,7 @@ import dev.rankwire.runtime.reduction.Reduction;
 
 /** Carries out an access on memory of this process, for this rank or for another. */
 final class LocalRma {
-  /** The update lock is given back after so many bytes, so that no origin waits long. */
+  /** The accumulate lock is given back after so many bytes, so that no origin waits long. */
   private static final int PIECE_BYTES = 8192;
 
   private final Combiner combiner;
@@ -25,17 +25,17 @@ final class LocalRma {
   }
 
   /** {@code target} is the packed bytes that the access names. */
-  void apply(RmaOperation access, Region target, ControlBlock control) {
-    if (access.kind == RmaOperation.Kind.PUT) {
-      combiner.copy(access.origin, 0, target, 0, access.bytes);
-    } else if (access.kind == RmaOperation.Kind.GET) {
-      combiner.copy(target, 0, access.result, 0, access.bytes);
-    } else if (isWordUpdate(access)) {
-      updateWord(access, target, control);
+  void apply(RmaOperation operation, Region target, ControlBlock control) {
+    if (operation.kind == RmaOperation.Kind.PUT) {
+      combiner.copy(operation.origin, 0, target, 0, operation.bytes);
+    } else if (operation.kind == RmaOperation.Kind.GET) {
+      combiner.copy(target, 0, operation.result, 0, operation.bytes);
+    } else if (isWordUpdate(operation)) {
+      updateWord(operation, target, control);
     } else {
-      int step = PIECE_BYTES - PIECE_BYTES % access.unitBytes();
-      for (long at = 0; at < access.bytes; at += step) {
-        updatePiece(access, target, control, at, Math.min(step, access.bytes - at));
+      int step = PIECE_BYTES - PIECE_BYTES % operation.unitBytes();
+      for (long at = 0; at < operation.bytes; at += step) {
+        updatePiece(operation, target, control, at, Math.min(step, operation.bytes - at));
       }
     }
   }
@@ -47,59 +47,62 @@ final class LocalRma {
     return NativeMemory.getLong(given);
   }
 
-  /** Counters, flags and locks, which need none of the loops over arrays. */
-  private static boolean isWordUpdate(RmaOperation access) {
-    if (access.operator == Operator.SUM) {
-      return (access.operand == Operand.LONG || access.operand == Operand.INT)
-          && access.bytes == access.operand.bytes();
+  /**
+   * Whether it updates a single word, as counters, flags and locks do, and so needs no reduction
+   * loop.
+   */
+  private static boolean isWordUpdate(RmaOperation operation) {
+    if (operation.operator == Operator.SUM) {
+      return (operation.operand == Operand.LONG || operation.operand == Operand.INT)
+          && operation.bytes == operation.operand.bytes();
     }
-    return access.bytes <= Long.BYTES
-        && (access.operator == Operator.REPLACE || access.operator == Operator.NO_OP);
+    return operation.bytes <= Long.BYTES
+        && (operation.operator == Operator.REPLACE || operation.operator == Operator.NO_OP);
   }
 
-  private void updateWord(RmaOperation access, Region target, ControlBlock control) {
-    RmaOperation.Kind kind = access.kind;
-    long value = kind.sends ? wordOf(access.origin, access.bytes) : 0;
+  private void updateWord(RmaOperation operation, Region target, ControlBlock control) {
+    RmaOperation.Kind kind = operation.kind;
+    long value = kind.sends ? wordOf(operation.origin, operation.bytes) : 0;
     NativeMemory.putLong(found, 0);
-    control.beginUpdate();
+    control.lockAccumulate();
     try {
-      target.read(0, found, access.bytes);
+      target.read(0, found, operation.bytes);
       long old = NativeMemory.getLong(found);
-      if (kind == RmaOperation.Kind.COMPARE_AND_SWAP ? old == access.expected : kind.sends) {
-        NativeMemory.putLong(given, access.operator == Operator.SUM ? old + value : value);
-        target.write(0, given, access.bytes);
+      if (kind == RmaOperation.Kind.COMPARE_AND_SWAP ? old == operation.expected : kind.sends) {
+        NativeMemory.putLong(given, operation.operator == Operator.SUM ? old + value : value);
+        target.write(0, given, operation.bytes);
       }
     } finally {
-      control.endUpdate();
+      control.unlockAccumulate();
     }
     if (kind.fetches) {
-      access.result.write(0, found, access.bytes);
+      operation.result.write(0, found, operation.bytes);
     }
   }
 
   private void updatePiece(
-      RmaOperation access, Region target, ControlBlock control, long at, long bytes) {
-    Region operand = access.origin;
+      RmaOperation operation, Region target, ControlBlock control, long at, long bytes) {
+    Region operand = operation.origin;
     long operandAt = at;
-    if (access.kind == RmaOperation.Kind.GET_ACCUMULATE) {
+    if (operation.kind == RmaOperation.Kind.GET_ACCUMULATE) {
       // The result may be the very buffer that the operand comes from.
       operand.read(at, given, bytes);
       operand = stage;
       operandAt = 0;
     }
-    control.beginUpdate();
+    control.lockAccumulate();
     try {
-      if (access.kind.fetches) {
-        combiner.copy(target, at, access.result, at, bytes);
+      if (operation.kind.fetches) {
+        combiner.copy(target, at, operation.result, at, bytes);
       }
-      if (access.operator == Operator.REPLACE) {
+      if (operation.operator == Operator.REPLACE) {
         combiner.copy(operand, operandAt, target, at, bytes);
-      } else if (access.kind.sends) {
-        Reduction reduction = Reduction.of(access.operator, access.operand);
+      } else if (operation.kind.sends) {
+        Reduction reduction = Reduction.of(operation.operator, operation.operand);
         combiner.combine(reduction, operand, operandAt, target, at, target, at, bytes);
       }
     } finally {
-      control.endUpdate();
+      control.unlockAccumulate();
     }
   }
 }

@@ -5,11 +5,11 @@ import dev.rankwire.runtime.error.MpiFailure;
 import java.time.Duration;
 
 /**
- * A wait for the program's lock on one part. A shared lock lets a waiting exclusive one go first,
- * but only for a while: the present holders may be waiting for this very rank.
+ * A wait for the passive-target lock on one segment. A shared lock lets a waiting exclusive one go
+ * first, but only for a while: the present holders may be waiting for this very rank.
  */
 final class LockAttempt {
-  private static final long COURTESY_NANOS = Duration.ofMillis(10).toNanos();
+  private static final long WRITER_PREFERENCE_NANOS = Duration.ofMillis(10).toNanos();
 
   private final ControlBlock control;
   private final boolean exclusive;
@@ -29,10 +29,10 @@ final class LockAttempt {
   }
 
   boolean isOverdue() {
-    return System.nanoTime() - startedAt > COURTESY_NANOS;
+    return System.nanoTime() - startedAt > WRITER_PREFERENCE_NANOS;
   }
 
-  static MpiFailure hopeless(int member) {
+  static MpiFailure holderMayHaveFailed(int member) {
     return new MpiFailure(
         ErrorClass.PROC_FAILED,
         "rank %d's window stays locked, and a rank that may hold the lock has failed"

@@ -12,35 +12,38 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of an allocated window that one pod's ranks all map, in one memory file.
+ * The segments of an allocated window that one pod's ranks all map, in one memory file.
  *
- * <pre>a control block for each rank | padding to a page | part | part | ...</pre>
+ * <pre>a control block for each rank | padding to a page | segment | segment | ...</pre>
  */
 final class PodMemory implements AutoCloseable {
   private static final long PAGE_BYTES = 4096;
 
   private final Arena arena = Arena.ofShared();
-  private final List<Target> mates;
+  private final List<Target> podTargets;
   private final long[] starts;
   private final long bytes;
   private @Nullable MemoryFile file;
   private long address;
 
-  /** With {@code spaced}, each part starts on a page, and otherwise where the last one ends. */
-  PodMemory(List<Target> mates, boolean spaced) {
-    this.mates = mates;
-    starts = new long[mates.size()];
-    long end = (long) mates.size() * ControlBlock.BYTES;
+  /**
+   * With {@code noncontiguous}, each segment starts on a page, and otherwise where the last one
+   * ends.
+   */
+  PodMemory(List<Target> podTargets, boolean noncontiguous) {
+    this.podTargets = podTargets;
+    starts = new long[podTargets.size()];
+    long end = (long) podTargets.size() * ControlBlock.BYTES;
     for (int i = 0; i < starts.length; i++) {
-      starts[i] = spaced || i == 0 ? Math.ceilDiv(end, PAGE_BYTES) * PAGE_BYTES : end;
-      end = starts[i] + mates.get(i).bytes;
+      starts[i] = noncontiguous || i == 0 ? Math.ceilDiv(end, PAGE_BYTES) * PAGE_BYTES : end;
+      end = starts[i] + podTargets.get(i).bytes;
     }
     bytes = end;
   }
 
   /** The member that calls {@link #create}. The others call {@link #join}. */
   int creator() {
-    return mates.getFirst().member;
+    return podTargets.getFirst().member;
   }
 
   /** Returns the process and descriptor by which others find the file. */
@@ -48,7 +51,7 @@ final class PodMemory implements AutoCloseable {
     long process = ProcessHandle.current().pid();
     try {
       file = new MemoryFile();
-      adopt(MemoryFile.map(process, file.descriptor(), bytes, true, arena));
+      useMapping(MemoryFile.map(process, file.descriptor(), bytes, true, arena));
       return new long[] {process, file.descriptor()};
     } catch (IOException e) {
       throw new MpiFailure(
@@ -60,7 +63,7 @@ final class PodMemory implements AutoCloseable {
 
   void join(long[] where) {
     try {
-      adopt(MemoryFile.map(where[0], (int) where[1], bytes, false, arena));
+      useMapping(MemoryFile.map(where[0], (int) where[1], bytes, false, arena));
     } catch (IOException e) {
       throw new MpiFailure(
           ErrorClass.RMA_SHARED,
@@ -81,11 +84,11 @@ final class PodMemory implements AutoCloseable {
     }
   }
 
-  /** A mapped part, as a segment that cannot be used once the window is freed. */
+  /** A mapped segment, as a segment that cannot be used once the window is freed. */
   @SuppressWarnings("restricted")
-  MemorySegment segmentOf(Target mate) {
-    return MemorySegment.ofAddress(address + starts[mates.indexOf(mate)])
-        .reinterpret(mate.bytes, arena, null);
+  MemorySegment segmentOf(Target podTarget) {
+    return MemorySegment.ofAddress(address + starts[podTargets.indexOf(podTarget)])
+        .reinterpret(podTarget.bytes, arena, null);
   }
 
   @Override
@@ -102,12 +105,12 @@ final class PodMemory implements AutoCloseable {
     }
   }
 
-  private void adopt(long mapping) {
+  private void useMapping(long mapping) {
     address = mapping;
     for (int i = 0; i < starts.length; i++) {
-      Target mate = mates.get(i);
-      mate.control = new ControlBlock(address + (long) i * ControlBlock.BYTES);
-      mate.memory = new Region().wrapNative(address + starts[i], mate.bytes);
+      Target podTarget = podTargets.get(i);
+      podTarget.control = new ControlBlock(address + (long) i * ControlBlock.BYTES);
+      podTarget.memory = new Region().wrapNative(address + starts[i], podTarget.bytes);
     }
   }
 }

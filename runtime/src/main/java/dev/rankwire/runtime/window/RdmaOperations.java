@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts and gets that the origin's device carries out, by RDMA write and read. */
 final class RdmaOperations {
-  /** Beyond these, an access waits before it returns. */
+  /** With so many transfers under way, a put or get waits before it returns. */
   private static final int MAX_PENDING = 256;
 
   private final class Pending implements BulkTransfer.Completion {
@@ -36,13 +36,13 @@ final class RdmaOperations {
       if (pending.remove(this)) {
         ArenaHolds.release(held);
         target.outstanding--;
-        target.borrowed--;
+        target.piecesUsingBuffers--;
         target.finishPiece(request, failure);
       }
     }
   }
 
-  private final WindowGroup members;
+  private final WindowGroup group;
   private final Region local = new Region();
 
   /** Oldest first. */
@@ -50,26 +50,30 @@ final class RdmaOperations {
 
   private long started;
 
-  RdmaOperations(WindowGroup members) {
-    this.members = members;
+  RdmaOperations(WindowGroup group) {
+    this.group = group;
   }
 
   /** Declines what is atomic or scattered at the target, and what the link cannot do just now. */
   boolean tryStart(
-      RmaOperation access, long count, TypeMap type, Target target, @Nullable RmaRequest request) {
-    if (target.descriptor.length == 0 || access.kind.isAtomic() || !type.isRun(count)) {
+      RmaOperation operation,
+      long count,
+      TypeMap type,
+      Target target,
+      @Nullable RmaRequest request) {
+    if (target.descriptor.length == 0 || operation.kind.isAtomic() || !type.isRun(count)) {
       return false;
     }
-    RemoteMemory memory = members.remoteMemoryOf(target.member);
+    RemoteMemory memory = group.remoteMemoryOf(target.member);
     if (memory == null) {
       return false;
     }
     Pending transfer = new Pending(target, request);
-    local.set(access.kind.sends ? access.origin : access.result).slice(0, access.bytes);
+    local.set(operation.kind.sends ? operation.origin : operation.result).slice(0, operation.bytes);
     boolean accepted =
-        access.kind.sends
-            ? memory.write(target.descriptor, access.low, local, transfer)
-            : memory.read(target.descriptor, access.low, local, transfer);
+        operation.kind.sends
+            ? memory.write(target.descriptor, operation.low, local, transfer)
+            : memory.read(target.descriptor, operation.low, local, transfer);
     Scope arena = local.scope();
     local.clear();
     if (accepted) {
@@ -83,14 +87,17 @@ final class RdmaOperations {
   void await(Target target) {
     long limit = started;
     for (int idle = 0; hasTransferBefore(limit, target); ) {
-      idle = members.progress.step(idle);
+      idle = group.progress.step(idle);
     }
   }
 
-  /** A transfer to a failed peer never completes. Each is the oldest sooner or later. */
+  /**
+   * A transfer to a failed peer never completes. Only the oldest is checked, since each becomes the
+   * oldest in turn.
+   */
   boolean poll() {
     MpiFailure failure =
-        pending.isEmpty() ? null : members.failureOf(pending.getFirst().target.member);
+        pending.isEmpty() ? null : group.failureOf(pending.getFirst().target.member);
     if (failure != null) {
       pending.getFirst().finish(failure);
     }
@@ -100,12 +107,12 @@ final class RdmaOperations {
   private void add(Pending transfer) {
     pending.add(transfer);
     transfer.target.outstanding++;
-    transfer.target.borrowed++;
+    transfer.target.piecesUsingBuffers++;
     if (transfer.request != null) {
       transfer.request.addPiece();
     }
     for (int idle = 0; pending.size() >= MAX_PENDING; ) {
-      idle = members.progress.step(idle);
+      idle = group.progress.step(idle);
     }
   }
 

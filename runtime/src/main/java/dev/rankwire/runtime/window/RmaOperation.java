@@ -48,13 +48,13 @@ public final class RmaOperation implements AutoCloseable {
   Operator operator = Operator.REPLACE;
   Operand operand = Operand.BYTE;
 
-  /** That of the origin's buffers, which the target's must match. */
+  /** The byte order of the origin's buffers, which the target's must match. */
   ValueOrder order = ValueOrder.ANY;
 
   /** What a compare-and-swap must find, with zeros above its bytes. */
   long expected;
 
-  // Where it goes, in bytes from the start of the target's part: its first item, and the bounds
+  // Where it goes, in bytes from the start of the target's segment: its first item, and the bounds
   // of all the bytes that it touches.
   long offset;
   long low;
@@ -144,11 +144,11 @@ public final class RmaOperation implements AutoCloseable {
     }
   }
 
-  static MpiFailure misordered(int member) {
+  static MpiFailure byteOrderMismatch(int member) {
     return ValueOrder.conflict("the origin's buffer and rank " + member + "'s window");
   }
 
-  static MpiFailure unavailable(int member, long low, long high) {
+  static MpiFailure notAttached(int member, long low, long high) {
     return new MpiFailure(
         ErrorClass.RMA_RANGE,
         ("the access needs bytes %d to %d of rank %d's window, which do not lie in one buffer"

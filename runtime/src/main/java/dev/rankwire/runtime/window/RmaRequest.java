@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Done once an access no longer needs the origin's buffers. */
 public final class RmaRequest extends Operation {
-  /** The call that starts the access counts as one. */
+  /** The unfinished pieces of the operation. The call that starts it counts as one. */
   private int pieces = 1;
 
   private @Nullable MpiFailure firstFailure;

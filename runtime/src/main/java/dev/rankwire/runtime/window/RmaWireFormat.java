@@ -7,10 +7,10 @@ import dev.rankwire.runtime.reduction.Operator;
 import java.util.List;
 
 /**
- * The messages between an origin and a target that it cannot touch. Numbers are in native order.
+ * The messages of active-message RMA. Numbers are in native order.
  *
  * <pre>
- * request:  purpose (8 bytes) | command | command ...
+ * request:  type (8 bytes) | command | command ...
  * command:  byte order (2) | kind (2) | runs (4) | bytes (4) | operator (2) | operand (2)
  *           | low (8) | high (8) | expected (8) | run | run ... | the bytes, if it sends any, padded to 8
  * run:      start (8) | length (8) | stride (8) | count (8)
@@ -26,17 +26,17 @@ final class RmaWireFormat {
   /** The longest request or reply: what every transport sends without a rendezvous. */
   static final int CAPACITY = 16 * 1024;
 
-  // Purposes.
+  // Request types.
   static final long ACCESS = 0;
   static final long ACCESS_AND_UNLOCK = 1;
   static final long LOCK_SHARED = 2;
   static final long LOCK_EXCLUSIVE = 3;
 
   static final long DONE = 0;
-  static final long REFUSED = 1;
-  static final long MISORDERED = 2;
+  static final long OUT_OF_RANGE = 1;
+  static final long WRONG_BYTE_ORDER = 2;
 
-  static final int PURPOSE_BYTES = 8;
+  static final int REQUEST_TYPE_BYTES = 8;
   static final int HEADER_BYTES = 40;
   static final int STATUS_BYTES = 8;
 
@@ -57,27 +57,29 @@ final class RmaWireFormat {
     return (int) (bytes + Long.BYTES - 1) & -Long.BYTES;
   }
 
-  static void writeHeader(long header, RmaOperation access, int runs, int bytes) {
-    NativeMemory.putInt(header, access.order.code() << Short.SIZE | access.kind.ordinal());
+  static void writeHeader(long header, RmaOperation operation, int runs, int bytes) {
+    NativeMemory.putInt(header, operation.order.code() << Short.SIZE | operation.kind.ordinal());
     NativeMemory.putInt(header + RUNS, runs);
     NativeMemory.putInt(header + BYTES, bytes);
     NativeMemory.putInt(
-        header + COMBINATION, access.operator.ordinal() << Short.SIZE | access.operand.ordinal());
-    NativeMemory.putLong(header + LOW, access.low);
-    NativeMemory.putLong(header + HIGH, access.high);
-    NativeMemory.putLong(header + EXPECTED, access.expected);
+        header + COMBINATION,
+        operation.operator.ordinal() << Short.SIZE | operation.operand.ordinal());
+    NativeMemory.putLong(header + LOW, operation.low);
+    NativeMemory.putLong(header + HIGH, operation.high);
+    NativeMemory.putLong(header + EXPECTED, operation.expected);
   }
 
   /** Returns the number of runs. */
-  static int readHeader(long header, RmaOperation access) {
+  static int readHeader(long header, RmaOperation operation) {
     int combination = NativeMemory.getInt(header + COMBINATION);
     int orderAndKind = NativeMemory.getInt(header);
-    access.describe(KINDS.get((short) orderAndKind), NativeMemory.getInt(header + BYTES));
-    access.order = ValueOrder.of(orderAndKind >>> Short.SIZE);
-    access.combineBy(OPERATORS.get(combination >>> Short.SIZE), OPERANDS.get((short) combination));
-    access.low = NativeMemory.getLong(header + LOW);
-    access.high = NativeMemory.getLong(header + HIGH);
-    access.expected = NativeMemory.getLong(header + EXPECTED);
+    operation.describe(KINDS.get((short) orderAndKind), NativeMemory.getInt(header + BYTES));
+    operation.order = ValueOrder.of(orderAndKind >>> Short.SIZE);
+    operation.combineBy(
+        OPERATORS.get(combination >>> Short.SIZE), OPERANDS.get((short) combination));
+    operation.low = NativeMemory.getLong(header + LOW);
+    operation.high = NativeMemory.getLong(header + HIGH);
+    operation.expected = NativeMemory.getLong(header + EXPECTED);
     return NativeMemory.getInt(header + RUNS);
   }
 }

@@ -93,12 +93,12 @@ final class RunTable implements Runs.Visitor, Layout {
     }
   }
 
-  /** Narrows a view of a window's part to the first {@code bytes} that a table names. */
-  Region select(Region part, long address, long bytes) {
+  /** Narrows a view of a window's segment to the first {@code bytes} that a table names. */
+  Region select(Region segment, long address, long bytes) {
     table = address;
     return NativeMemory.getLong(table + LENGTH) >= bytes
-        ? part.select(NativeMemory.getLong(table), null, bytes)
-        : part.select(0, this, bytes);
+        ? segment.select(NativeMemory.getLong(table), null, bytes)
+        : segment.select(0, this, bytes);
   }
 
   @Override

@@ -12,16 +12,16 @@ final class Target {
   final long bytes;
   final long unit;
 
-  /** That of the part. A dynamic window's buffers each have their own. */
+  /** The byte order of the segment. A dynamic window's buffers each have their own. */
   ValueOrder order = ValueOrder.ANY;
 
-  /** Null unless this process can touch the member's part itself. */
+  /** Null unless this process can touch the member's segment itself. */
   @Nullable ControlBlock control;
 
-  /** The part, if there is a {@link #control} and the window is not dynamic. */
+  /** The segment, if there is a {@link #control} and the window is not dynamic. */
   @Nullable Region memory;
 
-  /** What a device needs to reach the part. It is empty if none can. */
+  /** What a device needs to reach the segment. It is empty if none can. */
   byte[] descriptor = {};
 
   /** Whether the present epoch of locks or of start and complete covers this member. */
@@ -30,7 +30,7 @@ final class Target {
   boolean locked;
 
   /** The post, or the grant of a lock, that must arrive before the first access. */
-  @Nullable Receive permit;
+  @Nullable Receive awaitedGrant;
 
   /** The batch that is being filled. */
   @Nullable Batch filling;
@@ -39,7 +39,7 @@ final class Target {
   int outstanding;
 
   /** Pieces of accesses that still need the program's buffers. */
-  int borrowed;
+  int piecesUsingBuffers;
 
   private @Nullable MpiFailure unreported;
 

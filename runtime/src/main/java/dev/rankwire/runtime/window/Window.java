@@ -15,16 +15,16 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's side of a window: it checks each access against its target, and picks the route. */
+/** One rank's side of a window: it checks each access against its target, and picks the path. */
 @SuppressWarnings("EnumOrdinal") // Plain arrays, so that counting costs one store.
 public final class Window {
   private final Rank rank;
-  private final WindowGroup members;
-  private final WindowSegments parts;
+  private final WindowGroup group;
+  private final WindowSegments segments;
   private final Target[] targets;
-  private final ActiveMessages traffic;
+  private final ActiveMessages remote;
   private final Epochs epochs;
-  private final LocalRma updater;
+  private final LocalRma localRma;
   private final RmaOperation operations = new RmaOperation();
   private final Region view = new Region();
   private final Runnable detachAll;
@@ -35,29 +35,30 @@ public final class Window {
    * Collective. If it fails on one rank, it fails on all.
    *
    * @param membership a communicator for this window alone
-   * @param offer may throw, for arguments that are wrong
+   * @param memory this rank's memory; it throws if the arguments are wrong
    */
-  public Window(Rank rank, Membership membership, Supplier<WindowMemory> offer) {
+  public Window(Rank rank, Membership membership, Supplier<WindowMemory> memory) {
     this.rank = rank;
-    members = new WindowGroup(rank.messenger(), rank.progress(), membership);
-    parts = WindowSegments.gather(members, rank.registry().lists(Setting.TRANSPORTS, "shm"), offer);
-    updater = new LocalRma(members.allocations);
-    targets = parts.targets.toArray(Target[]::new);
-    ControlBlock control = Objects.requireNonNull(parts.self().control);
-    traffic =
+    group = new WindowGroup(rank.messenger(), rank.progress(), membership);
+    segments =
+        WindowSegments.create(group, rank.registry().lists(Setting.TRANSPORTS, "shm"), memory);
+    localRma = new LocalRma(group.allocations);
+    targets = segments.targets.toArray(Target[]::new);
+    ControlBlock control = Objects.requireNonNull(segments.self().control);
+    remote =
         new ActiveMessages(
-            members,
-            parts.areAllMapped()
+            group,
+            segments.areAllMapped()
                 ? null
-                : new ActiveMessageTarget(members, parts.own, control, updater));
-    epochs = new Epochs(members, parts.targets, traffic);
-    traffic.open();
-    detachAll = parts.own::detachAll;
+                : new ActiveMessageTarget(group, segments.own, control, localRma));
+    epochs = new Epochs(group, segments.targets, remote);
+    remote.open();
+    detachAll = segments.own::detachAll;
     rank.atEnd(detachAll);
   }
 
   public Flavor flavor() {
-    return parts.flavor;
+    return segments.flavor;
   }
 
   public int size() {
@@ -68,7 +69,7 @@ public final class Window {
     return epochs;
   }
 
-  /** The size of a member's part. It is 0 in a dynamic window. */
+  /** The size of a member's segment. It is 0 in a dynamic window. */
   public long bytesOf(int member) {
     return targets[member].bytes;
   }
@@ -77,15 +78,15 @@ public final class Window {
     return targets[member].unit;
   }
 
-  /** The native address of this rank's part, or 0 if it has none. */
+  /** The native address of this rank's segment, or 0 if it has none. */
   public long address() {
-    Region memory = parts.self().memory;
+    Region memory = segments.self().memory;
     return memory == null ? 0 : memory.address();
   }
 
-  /** This rank's part of an allocated window, or any rank's of a shared one. */
+  /** This rank's segment of an allocated window, or any rank's of a shared one. */
   public MemorySegment segmentOf(int member) {
-    MemorySegment segment = parts.segmentOf(member);
+    MemorySegment segment = segments.segmentOf(member);
     if (segment == null) {
       throw new MpiFailure(
           ErrorClass.RMA_FLAVOR, "the window did not allocate its memory, but has the program's");
@@ -95,27 +96,27 @@ public final class Window {
 
   /** The buffers of a dynamic window. */
   public Attachments attachments() {
-    if (parts.flavor != Flavor.DYNAMIC) {
+    if (segments.flavor != Flavor.DYNAMIC) {
       throw new MpiFailure(
           ErrorClass.RMA_FLAVOR,
           "only a dynamic window, from new Win(info, comm), has attachments");
     }
-    return parts.own;
+    return segments.own;
   }
 
-  /** How many accesses this rank has started by a route. */
-  public long accesses(RmaPath route) {
-    return accessCounts[route.ordinal()];
+  /** How many accesses this rank has started by a path. */
+  public long accesses(RmaPath path) {
+    return accessCounts[path.ordinal()];
   }
 
   /** The packed bytes of those accesses. */
-  public long bytes(RmaPath route) {
-    return byteCounts[route.ordinal()];
+  public long bytes(RmaPath path) {
+    return byteCounts[path.ordinal()];
   }
 
   /** Waits until the present epoch lets this rank access a member, and throws if it never will. */
-  public void admit(int member) {
-    epochs.admit(targets[member]);
+  public void awaitEpoch(int member) {
+    epochs.awaitEpoch(targets[member]);
   }
 
   /** An operation for the caller alone to fill in, {@link #start} and close. */
@@ -127,29 +128,29 @@ public final class Window {
   public long wordOf(Region value) {
     Scope held = ArenaHolds.acquire(value.scope());
     try {
-      return updater.wordOf(value, value.size());
+      return localRma.wordOf(value, value.size());
     } finally {
       ArenaHolds.release(held);
     }
   }
 
-  /** Starts an operation on {@code count} items of a member's part. */
+  /** Starts an operation on {@code count} items of a member's segment. */
   public void start(
-      RmaOperation access,
+      RmaOperation operation,
       int member,
       long displacement,
       long count,
       TypeMap type,
       @Nullable RmaRequest request) {
     Target target = targets[member];
-    if (access.bytes > 0) {
-      access.locate(displacement, target.unit, count, type);
-      checkBounds(access, target);
-      checkOrder(access, member, target.order);
-      WindowGroup.raise(members.failureOf(member));
-      RmaPath route = routeHolding(access, target, count, type, request);
-      accessCounts[route.ordinal()]++;
-      byteCounts[route.ordinal()] += access.bytes;
+    if (operation.bytes > 0) {
+      operation.locate(displacement, target.unit, count, type);
+      checkBounds(operation, target);
+      checkOrder(operation, member, target.order);
+      WindowGroup.raise(group.failureOf(member));
+      RmaPath path = startHoldingArenas(operation, target, count, type, request);
+      accessCounts[path.ordinal()]++;
+      byteCounts[path.ordinal()] += operation.bytes;
       epochs.noteAccess();
     }
     skip(request);
@@ -169,66 +170,75 @@ public final class Window {
   }
 
   /**
-   * Collective. If a member has failed, others may not have finished with this rank's part. It is
-   * then kept, and served, until the rank ends.
+   * Collective. If a member has failed, others may not have finished with this rank's segment. It
+   * is then kept, and served, until the rank ends.
    */
   public void free() {
-    WindowGroup.raise(members.barrier());
+    WindowGroup.raise(group.barrier());
     rank.cancelAtEnd(detachAll);
-    traffic.close();
-    parts.close();
+    remote.close();
+    segments.close();
   }
 
-  private void checkBounds(RmaOperation access, Target target) {
-    if (parts.flavor != Flavor.DYNAMIC && (access.low < 0 || access.high > target.bytes)) {
+  private void checkBounds(RmaOperation operation, Target target) {
+    if (segments.flavor != Flavor.DYNAMIC && (operation.low < 0 || operation.high > target.bytes)) {
       throw new MpiFailure(
           ErrorClass.RMA_RANGE,
           "the access needs bytes %d to %d of rank %d's window, which has %d"
-              .formatted(access.low, access.high, target.member, target.bytes));
+              .formatted(operation.low, operation.high, target.member, target.bytes));
     }
   }
 
-  private static void checkOrder(RmaOperation access, int member, ValueOrder theirs) {
-    if (access.order.conflictsWith(theirs)) {
-      throw RmaOperation.misordered(member);
+  private static void checkOrder(RmaOperation operation, int member, ValueOrder targetOrder) {
+    if (operation.order.conflictsWith(targetOrder)) {
+      throw RmaOperation.byteOrderMismatch(member);
     }
   }
 
-  /** A route that needs a buffer after this call takes a hold of its own. */
-  private RmaPath routeHolding(
-      RmaOperation access, Target target, long count, TypeMap type, @Nullable RmaRequest request) {
-    Scope origin = ArenaHolds.acquire(access.kind.sends ? access.origin.scope() : null);
+  /** A path that needs a buffer after this call takes a hold of its own. */
+  private RmaPath startHoldingArenas(
+      RmaOperation operation,
+      Target target,
+      long count,
+      TypeMap type,
+      @Nullable RmaRequest request) {
+    Scope origin = ArenaHolds.acquire(operation.kind.sends ? operation.origin.scope() : null);
     Scope result = null;
     try {
-      result = ArenaHolds.acquire(access.kind.fetches ? access.result.scope() : null);
-      return route(access, target, count, type, request);
+      result = ArenaHolds.acquire(operation.kind.fetches ? operation.result.scope() : null);
+      return startOnBestPath(operation, target, count, type, request);
     } finally {
       ArenaHolds.release(result);
       ArenaHolds.release(origin);
     }
   }
 
-  private RmaPath route(
-      RmaOperation access, Target target, long count, TypeMap type, @Nullable RmaRequest request) {
+  private RmaPath startOnBestPath(
+      RmaOperation operation,
+      Target target,
+      long count,
+      TypeMap type,
+      @Nullable RmaRequest request) {
     ControlBlock control = target.control;
     if (control != null) {
-      updater.apply(access, type.select(viewOf(access, target), access.offset, count), control);
+      localRma.apply(
+          operation, type.select(viewOf(operation, target), operation.offset, count), control);
       return RmaPath.DIRECT;
-    } else if (traffic.device.tryStart(access, count, type, target, request)) {
+    } else if (remote.rdma.tryStart(operation, count, type, target, request)) {
       return RmaPath.RDMA;
     }
-    traffic.courier.start(access, type, target, request);
+    remote.asOrigin.start(operation, type, target, request);
     return RmaPath.MESSAGES;
   }
 
-  private Region viewOf(RmaOperation access, Target target) {
+  private Region viewOf(RmaOperation operation, Target target) {
     Region memory = target.memory;
     if (memory != null) {
       return view.set(memory);
-    } else if (!parts.own.view(view, access.low, access.high)) {
-      throw RmaOperation.unavailable(target.member, access.low, access.high);
+    } else if (!segments.own.view(view, operation.low, operation.high)) {
+      throw RmaOperation.notAttached(target.member, operation.low, operation.high);
     }
-    checkOrder(access, target.member, view.order());
+    checkOrder(operation, target.member, view.order());
     return view;
   }
 }

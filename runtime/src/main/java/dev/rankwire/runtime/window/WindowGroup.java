@@ -28,7 +28,7 @@ final class WindowGroup {
   static final int POSTED = 3;
   static final int COMPLETED = 4;
 
-  private static final long SURVEY_PERIOD_NANOS = Duration.ofMillis(10).toNanos();
+  private static final long FAILURE_CHECK_PERIOD_NANOS = Duration.ofMillis(10).toNanos();
 
   final Progress progress;
   final Allocations allocations;
@@ -37,11 +37,11 @@ final class WindowGroup {
   private final Membership membership;
   private final Communicator communicator;
   private final Region nothing = new Region();
-  private long surveyedAt = System.nanoTime();
+  private long failuresCheckedAt = System.nanoTime();
   private boolean anyFailed;
 
   /** Once a wait has been given up, a late message for it could pass for that of a later one. */
-  private boolean deserted;
+  private boolean waitAbandoned;
 
   WindowGroup(Messenger messenger, Progress progress, Membership membership) {
     this.messenger = messenger;
@@ -94,7 +94,7 @@ final class WindowGroup {
     return receive(nothing, member, tag);
   }
 
-  void withdraw(Receive receive) {
+  void cancel(Receive receive) {
     messenger.cancel(receive);
     receive.release();
   }
@@ -104,20 +104,21 @@ final class WindowGroup {
   }
 
   /**
-   * Whether a wait for other members' programs is over. Once any member has failed, the others may
-   * have left the window for good, and a window has no revoke by which they could say so.
+   * Whether to stop waiting for an operation that needs other members to call MPI. Once any member
+   * has failed, the others may have left the window for good, and a window has no revoke by which
+   * they could say so.
    */
-  boolean isSettled(Operation operation) {
+  boolean isDoneOrAbandoned(Operation operation) {
     return operation.isDone() || hasAnyFailed();
   }
 
-  /** Waits until an operation {@link #isSettled}, releases it, and returns its failure. */
+  /** Waits until an operation {@link #isDoneOrAbandoned}, releases it, and returns its failure. */
   @Nullable MpiFailure finish(Operation operation) {
-    for (int idle = 0; !isSettled(operation); ) {
+    for (int idle = 0; !isDoneOrAbandoned(operation); ) {
       idle = progress.step(idle);
     }
-    deserted |= !operation.isDone();
-    MpiFailure failure = deserted ? desertion() : operation.failure();
+    waitAbandoned |= !operation.isDone();
+    MpiFailure failure = waitAbandoned ? processFailure() : operation.failure();
     if (operation instanceof Receive receive) {
       messenger.cancel(receive);
     }
@@ -126,7 +127,7 @@ final class WindowGroup {
   }
 
   @Nullable MpiFailure barrier() {
-    return deserted ? desertion() : finish(collectives().barrier().start());
+    return waitAbandoned ? processFailure() : finish(collectives().barrier().start());
   }
 
   @Nullable MpiFailure failureOf(int member) {
@@ -138,17 +139,17 @@ final class WindowGroup {
     messenger.linkTo(communicator, member);
   }
 
-  /** It looks at every member, so it does so only now and then. */
+  /** Checks all members at most once a period, so the answer may be that much out of date. */
   boolean hasAnyFailed() {
     long now = System.nanoTime();
-    if (!anyFailed && now - surveyedAt >= SURVEY_PERIOD_NANOS) {
-      surveyedAt = now;
+    if (!anyFailed && now - failuresCheckedAt >= FAILURE_CHECK_PERIOD_NANOS) {
+      failuresCheckedAt = now;
       anyFailed = IntStream.range(0, size()).anyMatch(member -> failureOf(member) != null);
     }
     return anyFailed;
   }
 
-  private MpiFailure desertion() {
+  private MpiFailure processFailure() {
     return new MpiFailure(
         ErrorClass.PROC_FAILED,
         "a rank of the window has failed, so its calls that wait for other ranks do");

@@ -3,11 +3,12 @@ package dev.rankwire.runtime.window;
 import dev.rankwire.runtime.memory.Region;
 
 /**
- * What one rank brings to a new window.
+ * One rank's arguments for a new window.
  *
- * @param bytes the size of its part
+ * @param bytes the size of its segment
  * @param unit the bytes that a displacement of 1 stands for
  * @param memory the program's buffer in a created window, and otherwise empty
- * @param spaced whether the parts of a shared window may each start on a page
+ * @param noncontiguous whether the segments of a shared window may each start on a page
  */
-public record WindowMemory(Flavor flavor, long bytes, long unit, Region memory, boolean spaced) {}
+public record WindowMemory(
+    Flavor flavor, long bytes, long unit, Region memory, boolean noncontiguous) {}

@@ -17,49 +17,50 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Every member's part of a window, as this rank reaches it. */
+/**
+ * Every member's segment of a window, which is the memory that it exposes, as this rank reaches it.
+ */
 final class WindowSegments implements AutoCloseable {
   /** More than a process can address. Below it, no sum over a pod overflows. */
   private static final long MAX_BYTES = 1L << 48;
 
-  // What each rank tells the others of its offer.
+  // What each rank tells the others about its memory.
   private static final int FLAVOR = 0;
   private static final int BYTES = 1;
   private static final int UNIT = 2;
-  private static final int SPACED = 3;
-  private static final int MAY_SHARE = 4;
+  private static final int NONCONTIGUOUS = 3;
+  private static final int MAY_MAP = 4;
   private static final int ORDER = 5;
 
   final List<Target> targets = new ArrayList<>();
   final Attachments own = new Attachments();
   Flavor flavor = Flavor.CREATED;
 
-  private final WindowGroup members;
+  private final WindowGroup group;
   private final CheckedSteps steps;
 
   private @Nullable PodMemory podMemory;
   private BulkTransfer.@Nullable Exposure exposure;
 
-  private WindowSegments(WindowGroup members) {
-    this.members = members;
-    steps = members.steps();
+  private WindowSegments(WindowGroup group) {
+    this.group = group;
+    steps = group.steps();
   }
 
   /** Collective. If it fails on one rank, it fails on all with that rank's error. */
-  static WindowSegments gather(
-      WindowGroup members, boolean mayShare, Supplier<WindowMemory> offer) {
-    WindowSegments parts = new WindowSegments(members);
+  static WindowSegments create(WindowGroup group, boolean mayMap, Supplier<WindowMemory> local) {
+    WindowSegments segments = new WindowSegments(group);
     try {
-      parts.assemble(mayShare, offer);
-      return parts;
+      segments.assemble(mayMap, local);
+      return segments;
     } catch (MpiFailure e) {
-      parts.close();
+      segments.close();
       throw e;
     }
   }
 
   Target self() {
-    return targets.get(members.self());
+    return targets.get(group.self());
   }
 
   /** The same on every rank. */
@@ -78,30 +79,30 @@ final class WindowSegments implements AutoCloseable {
       exposure.close();
     }
     own.detachAll();
-    members.allocations.close();
+    group.allocations.close();
     // Last, because it throws while an operation still uses the memory.
     if (podMemory != null) {
       podMemory.close();
     }
   }
 
-  private void assemble(boolean mayShare, Supplier<WindowMemory> offer) {
+  private void assemble(boolean mayMap, Supplier<WindowMemory> local) {
     Region given = new Region();
-    long[][] offers =
-        steps.allgather(ORDER + 1, mine -> describe(offer.get(), mayShare, given, mine));
-    for (long[] theirs : offers) {
-      if (theirs[FLAVOR] != offers[0][FLAVOR]) {
+    long[][] descriptions =
+        steps.allgather(ORDER + 1, mine -> describe(local.get(), mayMap, given, mine));
+    for (long[] description : descriptions) {
+      if (description[FLAVOR] != descriptions[0][FLAVOR]) {
         throw new MpiFailure(
             ErrorClass.NOT_SAME, "ranks 0 and " + targets.size() + " make unlike kinds of window");
       }
-      targets.add(new Target(targets.size(), theirs[BYTES], theirs[UNIT]));
-      targets.getLast().order = ValueOrder.of((int) theirs[ORDER]);
+      targets.add(new Target(targets.size(), description[BYTES], description[UNIT]));
+      targets.getLast().order = ValueOrder.of((int) description[ORDER]);
     }
     if (flavor.allocates()) {
-      allocate(offers);
+      allocate(descriptions);
       own.attach(given, Objects.requireNonNull(self().memory));
     } else {
-      self().control = ControlBlock.unshared(members.allocations);
+      self().control = ControlBlock.unshared(group.allocations);
       self().memory = flavor == Flavor.CREATED ? given : null;
     }
     Region memory = self().memory;
@@ -111,43 +112,44 @@ final class WindowSegments implements AutoCloseable {
   }
 
   @SuppressWarnings("EnumOrdinal") // Only compared with other ranks'.
-  private void describe(WindowMemory offer, boolean mayShare, Region memory, long[] mine) {
-    if (offer.bytes() > MAX_BYTES) {
-      throw new MpiFailure(ErrorClass.NO_MEM, "a window cannot have " + offer.bytes() + " bytes");
+  private void describe(WindowMemory local, boolean mayMap, Region memory, long[] mine) {
+    if (local.bytes() > MAX_BYTES) {
+      throw new MpiFailure(ErrorClass.NO_MEM, "a window cannot have " + local.bytes() + " bytes");
     }
-    flavor = offer.flavor();
-    memory.set(offer.memory());
+    flavor = local.flavor();
+    memory.set(local.memory());
     if (flavor == Flavor.CREATED) {
       own.attach(memory, memory);
     }
     ValueOrder order = flavor == Flavor.DYNAMIC ? ValueOrder.ANY : memory.order();
     mine[FLAVOR] = flavor.ordinal();
-    mine[BYTES] = offer.bytes();
-    mine[UNIT] = offer.unit();
-    mine[SPACED] = offer.spaced() ? 1 : 0;
-    mine[MAY_SHARE] = mayShare ? 1 : 0;
+    mine[BYTES] = local.bytes();
+    mine[UNIT] = local.unit();
+    mine[NONCONTIGUOUS] = local.noncontiguous() ? 1 : 0;
+    mine[MAY_MAP] = mayMap ? 1 : 0;
     mine[ORDER] = order.code();
   }
 
-  private void allocate(long[][] offers) {
-    boolean spaced = Arrays.stream(offers).anyMatch(theirs -> theirs[SPACED] != 0);
+  private void allocate(long[][] descriptions) {
+    boolean noncontiguous =
+        Arrays.stream(descriptions).anyMatch(description -> description[NONCONTIGUOUS] != 0);
     boolean shared = flavor == Flavor.SHARED;
-    // Process groups may differ in their transports, yet mates must agree that they are mates.
-    IntPredicate maps = member -> shared || offers[member][MAY_SHARE] != 0;
-    List<Target> mates =
-        maps.test(members.self())
+    // Process groups may differ in their transports, yet ranks must agree on who maps whom.
+    IntPredicate maps = member -> shared || descriptions[member][MAY_MAP] != 0;
+    List<Target> podTargets =
+        maps.test(group.self())
             ? targets.stream()
-                .filter(target -> members.sharesPod(target.member) && maps.test(target.member))
+                .filter(target -> group.sharesPod(target.member) && maps.test(target.member))
                 .toList()
             : List.of(self());
-    if (shared && mates.size() < targets.size()) {
+    if (shared && podTargets.size() < targets.size()) {
       throw new MpiFailure(
           ErrorClass.RMA_SHARED,
           "a shared window needs ranks of one pod; get them with splitType(Comm.TYPE_SHARED, ...)");
     }
-    PodMemory memory = new PodMemory(mates, spaced || !shared);
+    PodMemory memory = new PodMemory(podTargets, noncontiguous || !shared);
     podMemory = memory;
-    boolean creates = memory.creator() == members.self();
+    boolean creates = memory.creator() == group.self();
     long[] where =
         steps
             .allgather(
@@ -164,11 +166,11 @@ final class WindowSegments implements AutoCloseable {
           }
         });
     memory.closeFile();
-    mates.forEach(mate -> members.watch(mate.member));
+    podTargets.forEach(podTarget -> group.watch(podTarget.member));
   }
 
   private void exchangeDescriptors(Region memory) {
-    RemoteMemory fabric = memory.address() == 0 ? null : members.remoteMemoryOf(distantMember());
+    RemoteMemory fabric = memory.address() == 0 ? null : group.remoteMemoryOf(remoteMember());
     // With no owner, the registration is not kept for reuse, and so ends with the window.
     exposure =
         fabric == null
@@ -179,11 +181,9 @@ final class WindowSegments implements AutoCloseable {
     int width = (int) Arrays.stream(lengths).mapToLong(length -> length[0]).max().orElseThrow();
     if (width > 0) {
       byte[] all = new byte[width * targets.size()];
-      members.run(
+      group.run(
           () ->
-              members
-                  .collectives()
-                  .allgather(Region.of(Arrays.copyOf(mine, width)), Region.of(all)));
+              group.collectives().allgather(Region.of(Arrays.copyOf(mine, width)), Region.of(all)));
       for (Target target : targets) {
         int start = target.member * width;
         target.descriptor = Arrays.copyOfRange(all, start, start + (int) lengths[target.member][0]);
@@ -192,11 +192,11 @@ final class WindowSegments implements AutoCloseable {
   }
 
   /** The next member in another pod, or else just the next: one that the fabric may lead to. */
-  private int distantMember() {
+  private int remoteMember() {
     return IntStream.range(1, targets.size())
-        .map(step -> (members.self() + step) % targets.size())
-        .filter(member -> !members.sharesPod(member))
+        .map(step -> (group.self() + step) % targets.size())
+        .filter(member -> !group.sharesPod(member))
         .findFirst()
-        .orElse((members.self() + 1) % targets.size());
+        .orElse((group.self() + 1) % targets.size());
   }
 }

@@ -20,8 +20,8 @@ class AttemptFenceTest {
     return AttemptFence.take(folder, now - MINUTES.toNanos(joining), now - MINUTES.toNanos(joined));
   }
 
-  private static Path draftOf(AttemptFence claim) {
-    Path draft = claim.home().resolve("saving");
+  private static Path draftOf(AttemptFence fence) {
+    Path draft = fence.ownerFolder().resolve("saving");
     Folders.create(draft);
     return draft;
   }
@@ -31,7 +31,7 @@ class AttemptFenceTest {
     AttemptFence old = take(0, 0);
     Path draft = draftOf(old);
     CommittedCheckpoints next = new CommittedCheckpoints(take(0, 0));
-    assertThatThrownBy(() -> old.whileHeld(() -> new CommittedCheckpoints(old).commit(draft)))
+    assertThatThrownBy(() -> old.runFenced(() -> new CommittedCheckpoints(old).commit(draft)))
         .hasMessageContaining("superseded");
     assertThat(next.newestBelow(Long.MAX_VALUE)).isEqualTo(CommittedCheckpoints.NONE);
   }
@@ -39,24 +39,24 @@ class AttemptFenceTest {
   @Test
   void aRankThatLeftInitLateDoesNotBarTheOthersOfItsAttempt() {
     AttemptFence late = take(30, 0);
-    assertThat(take(40, 20).home()).isDirectory();
-    assertThat(late.home()).doesNotExist();
+    assertThat(take(40, 20).ownerFolder()).isDirectory();
+    assertThat(late.ownerFolder()).doesNotExist();
     assertThatThrownBy(() -> take(60, 50)).hasMessageContaining("superseded");
   }
 
   @Test
   void aPruneThatWasDueRemovesAndSetsAsideNothing() {
     AttemptFence old = take(0, 0);
-    CommittedCheckpoints shelf = new CommittedCheckpoints(old);
+    CommittedCheckpoints committed = new CommittedCheckpoints(old);
     for (int i = 0; i < 3; i++) {
-      shelf.commit(draftOf(old));
+      committed.commit(draftOf(old));
     }
     take(0, 0);
-    assertThatThrownBy(() -> shelf.prune(_ -> {})).isInstanceOf(MpiFailure.class);
-    assertThat(shelf.pathOf(1)).isDirectory();
+    assertThatThrownBy(() -> committed.prune(_ -> {})).isInstanceOf(MpiFailure.class);
+    assertThat(committed.pathOf(1)).isDirectory();
 
-    shelf.note(2, false);
-    assertThatThrownBy(() -> shelf.prune(_ -> {})).isInstanceOf(MpiFailure.class);
-    assertThat(shelf.pathOf(2)).isDirectory();
+    committed.setValid(2, false);
+    assertThatThrownBy(() -> committed.prune(_ -> {})).isInstanceOf(MpiFailure.class);
+    assertThat(committed.pathOf(2)).isDirectory();
   }
 }

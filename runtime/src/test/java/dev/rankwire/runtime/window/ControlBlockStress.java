@@ -13,15 +13,15 @@ import org.openjdk.jcstress.infra.results.JJ_Result;
 /** The memory ordering of a window's locks. An outcome that is not listed is forbidden. */
 public final class ControlBlockStress {
   private static final int BYTES = ControlBlock.BYTES + 2 * Long.BYTES;
-  private static final StressMemory PARTS = new StressMemory(BYTES);
+  private static final StressMemory SEGMENTS = new StressMemory(BYTES);
 
   private ControlBlockStress() {}
 
-  /** A part of two counters. Each method returns their sum. */
-  private record Part(ControlBlock control, long counters) {
-    static Part next() {
-      long memory = PARTS.next(BYTES);
-      return new Part(new ControlBlock(memory), memory + ControlBlock.BYTES);
+  /** A segment of two counters. Each method returns their sum. */
+  private record Segment(ControlBlock control, long counters) {
+    static Segment next() {
+      long memory = SEGMENTS.next(BYTES);
+      return new Segment(new ControlBlock(memory), memory + ControlBlock.BYTES);
     }
 
     long read() {
@@ -53,9 +53,9 @@ public final class ControlBlockStress {
     }
 
     long addAtomically() {
-      control.beginUpdate();
+      control.lockAccumulate();
       long sum = add();
-      control.endUpdate();
+      control.unlockAccumulate();
       return sum;
     }
   }
@@ -67,16 +67,16 @@ public final class ControlBlockStress {
       desc = "One after the other")
   @State
   public static class TwoWriters {
-    private final Part part = Part.next();
+    private final Segment segment = Segment.next();
 
     @Actor
     public void first(JJ_Result result) {
-      result.r1 = part.addUnderExclusiveLock();
+      result.r1 = segment.addUnderExclusiveLock();
     }
 
     @Actor
     public void second(JJ_Result result) {
-      result.r2 = part.addUnderExclusiveLock();
+      result.r2 = segment.addUnderExclusiveLock();
     }
   }
 
@@ -87,16 +87,16 @@ public final class ControlBlockStress {
       desc = "The reader sees all of an epoch or none")
   @State
   public static class WriterAndReader {
-    private final Part part = Part.next();
+    private final Segment segment = Segment.next();
 
     @Actor
     public void writer(JJ_Result result) {
-      result.r1 = part.addUnderExclusiveLock();
+      result.r1 = segment.addUnderExclusiveLock();
     }
 
     @Actor
     public void reader(JJ_Result result) {
-      result.r2 = part.readUnderSharedLock();
+      result.r2 = segment.readUnderSharedLock();
     }
   }
 
@@ -107,16 +107,16 @@ public final class ControlBlockStress {
       desc = "No accumulate is lost")
   @State
   public static class TwoAccumulates {
-    private final Part part = Part.next();
+    private final Segment segment = Segment.next();
 
     @Actor
     public void first(JJ_Result result) {
-      result.r1 = part.addAtomically();
+      result.r1 = segment.addAtomically();
     }
 
     @Actor
     public void second(JJ_Result result) {
-      result.r2 = part.addAtomically();
+      result.r2 = segment.addAtomically();
     }
   }
 }

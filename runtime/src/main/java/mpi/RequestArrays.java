@@ -9,10 +9,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Waits and tests on arrays of requests. */
-final class Completions {
+final class RequestArrays {
   private static final Status[] NO_STATUSES = {};
 
-  private Completions() {}
+  private RequestArrays() {}
 
   /** Returns null if some request has not finished. */
   static Status @Nullable [] all(Request[] requests, boolean blocking, boolean withStatuses) {
@@ -77,7 +77,7 @@ final class Completions {
     }
     return comm.call(
         () -> {
-          seekFinished(requests, comm.session().progress, blocking);
+          seekFinished(requests, comm.state().progress, blocking);
           return retire(requests, false);
         });
   }

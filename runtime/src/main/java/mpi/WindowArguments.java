@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Checks the arguments that give a window its memory. Sizes and units count a buffer's elements.
  */
-final class WindowMemoryArguments {
-  private WindowMemoryArguments() {}
+final class WindowArguments {
+  private WindowArguments() {}
 
   static WindowMemory created(@Nullable Object base, long size, int unit) {
     Region memory = memoryOf(base, size);
@@ -23,9 +23,9 @@ final class WindowMemoryArguments {
 
   static WindowMemory allocated(Flavor flavor, long size, int unit, Element element, Info info) {
     checkSize(size);
-    boolean spaced = "true".equals(Info.hints(info).get("alloc_shared_noncontig"));
+    boolean noncontiguous = "true".equals(Info.hints(info).get("alloc_shared_noncontig"));
     return new WindowMemory(
-        flavor, size * element.bytes(), unitOf(unit, element), new Region(), spaced);
+        flavor, size * element.bytes(), unitOf(unit, element), new Region(), noncontiguous);
   }
 
   /** For the constructor of Open MPI's bindings, whose buffer only names a kind of element. */

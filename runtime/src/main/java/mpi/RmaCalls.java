@@ -16,12 +16,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of a window's puts, gets and atomic calls, and starts them. */
-final class WindowAccesses {
+final class RmaCalls {
   private final Comm comm;
   private final Window window;
   private final Region compared = new Region();
 
-  WindowAccesses(Comm comm, Window window) {
+  RmaCalls(Comm comm, Window window) {
     this.comm = comm;
     this.window = window;
   }
@@ -39,25 +39,26 @@ final class WindowAccesses {
       @Nullable Op op,
       @Nullable RmaRequest request) {
     Progress progress = comm.enter();
-    try (RmaOperation access = window.begin()) {
-      admit(rank);
+    try (RmaOperation operation = window.begin()) {
+      awaitEpoch(rank);
       TypeMap map = Datatype.committed(targetType);
       long targetBytes = map.packedSize(targetCount);
       if (kind == RmaOperation.Kind.GET) {
-        checkFits(targetBytes, Buffers.target(access.result, buffer, count, type).size());
-        access.describe(kind, targetBytes);
+        checkFits(targetBytes, Buffers.target(operation.result, buffer, count, type).size());
+        operation.describe(kind, targetBytes);
       } else {
-        checkFits(Buffers.source(access.origin, buffer, count, type).size(), targetBytes);
-        access.describe(kind, access.origin.size());
+        checkFits(Buffers.source(operation.origin, buffer, count, type).size(), targetBytes);
+        operation.describe(kind, operation.origin.size());
       }
       if (kind == RmaOperation.Kind.ACCUMULATE) {
         checkSameOperand(type, targetType);
-        combine(access, op, targetType, buffer, false);
+        combine(operation, op, targetType, buffer, false);
       } else if (type != targetType) {
         checkAlike(Datatype.committed(type), map);
       }
-      access.takeOrder(map.dependsOnByteOrder() || Datatype.committed(type).dependsOnByteOrder());
-      start(access, rank, displacement, targetCount, map, request);
+      operation.takeOrder(
+          map.dependsOnByteOrder() || Datatype.committed(type).dependsOnByteOrder());
+      start(operation, rank, displacement, targetCount, map, request);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -79,20 +80,20 @@ final class WindowAccesses {
       Op op,
       @Nullable RmaRequest request) {
     Progress progress = comm.enter();
-    try (RmaOperation access = window.begin()) {
-      admit(rank);
+    try (RmaOperation operation = window.begin()) {
+      awaitEpoch(rank);
       TypeMap map = Datatype.committed(targetType);
       long bytes = map.packedSize(targetCount);
-      checkFits(bytes, Buffers.target(access.result, result, resultCount, resultType).size());
+      checkFits(bytes, Buffers.target(operation.result, result, resultCount, resultType).size());
       checkSameOperand(resultType, targetType);
-      boolean sends = combine(access, op, targetType, origin, true) != Operator.NO_OP;
+      boolean sends = combine(operation, op, targetType, origin, true) != Operator.NO_OP;
       if (sends) {
-        checkSameSize(Buffers.source(access.origin, origin, count, type).size(), bytes);
+        checkSameSize(Buffers.source(operation.origin, origin, count, type).size(), bytes);
         checkSameOperand(type, targetType);
       }
-      access.describe(sends ? RmaOperation.Kind.GET_ACCUMULATE : RmaOperation.Kind.FETCH, bytes);
-      access.takeOrder(map.dependsOnByteOrder());
-      start(access, rank, displacement, targetCount, map, request);
+      operation.describe(sends ? RmaOperation.Kind.GET_ACCUMULATE : RmaOperation.Kind.FETCH, bytes);
+      operation.takeOrder(map.dependsOnByteOrder());
+      start(operation, rank, displacement, targetCount, map, request);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -103,19 +104,19 @@ final class WindowAccesses {
   void compareAndSwap(
       Object origin, Object compare, Object result, Datatype type, int rank, long displacement) {
     Progress progress = comm.enter();
-    try (RmaOperation access = window.begin()) {
-      admit(rank);
+    try (RmaOperation operation = window.begin()) {
+      awaitEpoch(rank);
       TypeMap map = Datatype.committed(type);
-      access.combineBy(Operator.REPLACE, comparable(type, map));
-      Buffers.source(access.origin, origin, 1, type);
-      Buffers.target(access.result, result, 1, type);
-      access.expect(window.wordOf(Buffers.source(compared, compare, 1, type)));
+      operation.combineBy(Operator.REPLACE, comparable(type, map));
+      Buffers.source(operation.origin, origin, 1, type);
+      Buffers.target(operation.result, result, 1, type);
+      operation.expect(window.wordOf(Buffers.source(compared, compare, 1, type)));
       ValueOrder comparedOrder = compared.order();
       compared.clear();
-      access.describe(RmaOperation.Kind.COMPARE_AND_SWAP, map.size());
-      access.takeOrder(map.dependsOnByteOrder());
-      access.addOrder(comparedOrder);
-      start(access, rank, displacement, 1, map, null);
+      operation.describe(RmaOperation.Kind.COMPARE_AND_SWAP, map.size());
+      operation.takeOrder(map.dependsOnByteOrder());
+      operation.addOrder(comparedOrder);
+      start(operation, rank, displacement, 1, map, null);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -123,15 +124,15 @@ final class WindowAccesses {
     }
   }
 
-  private void admit(int rank) {
+  private void awaitEpoch(int rank) {
     if (rank != MPI.PROC_NULL) {
       Comm.checkRank(ErrorClass.RANK, rank, window.size());
-      window.admit(rank);
+      window.awaitEpoch(rank);
     }
   }
 
   private void start(
-      RmaOperation access,
+      RmaOperation operation,
       int rank,
       long displacement,
       long count,
@@ -140,12 +141,12 @@ final class WindowAccesses {
     if (rank == MPI.PROC_NULL) {
       window.skip(request);
     } else {
-      window.start(access, rank, displacement, count, map, request);
+      window.start(operation, rank, displacement, count, map, request);
     }
   }
 
   private static Operator combine(
-      RmaOperation access,
+      RmaOperation operation,
       @Nullable Op op,
       Datatype type,
       @Nullable Object origin,
@@ -159,7 +160,7 @@ final class WindowAccesses {
     } else if (operator != Operator.REPLACE && operator != Operator.NO_OP) {
       Op.bind(op, type, origin, null);
     }
-    access.combineBy(operator, Objects.requireNonNull(type.operand()));
+    operation.combineBy(operator, Objects.requireNonNull(type.operand()));
     return operator;
   }
 
