@@ -14,12 +14,12 @@ final class InboxReader {
   private static final int LINE_BATCH = InboxLayout.DATA_LINES / 8;
 
   /** About as long as a round of polls, so that most frames come while their cell is watched. */
-  private static final int LOOKS = 64;
+  private static final int SPINS = 64;
 
   private static final int MAX_FRAMES_PER_POLL = 32;
 
   private final long inbox;
-  private final int[] ranksInPod;
+  private final int[] peerBySlot;
   private final FrameSink sink;
   private final AbandonedCells abandoned;
   private int cell;
@@ -27,11 +27,11 @@ final class InboxReader {
   private int freedCells;
   private int freedLines;
 
-  InboxReader(long inbox, int[] ranksInPod, FrameSink sink) {
+  InboxReader(long inbox, int[] peerBySlot, FrameSink sink) {
     this.inbox = inbox;
-    this.ranksInPod = ranksInPod;
+    this.peerBySlot = peerBySlot;
     this.sink = sink;
-    abandoned = new AbandonedCells(inbox, ranksInPod.length);
+    abandoned = new AbandonedCells(inbox, peerBySlot.length);
   }
 
   /**
@@ -43,7 +43,7 @@ final class InboxReader {
     // Acquire: pairs with the sender's release of the flag.
     long flag = NativeMemory.getLongAcquire(at);
     if (!InboxLayout.isFlagOf(flag, cell)) {
-      return abandoned.includes(cell) && passOver();
+      return abandoned.includes(cell) && skipCell();
     }
     int stop = cell + MAX_FRAMES_PER_POLL;
     do {
@@ -74,7 +74,7 @@ final class InboxReader {
 
   boolean expectFrame() {
     long at = inbox + InboxLayout.cellOffset(cell);
-    for (int look = 0; look < LOOKS; look++) {
+    for (int spin = 0; spin < SPINS; spin++) {
       if (InboxLayout.isFlagOf(NativeMemory.getLongAcquire(at), cell)) {
         return true;
       }
@@ -108,7 +108,7 @@ final class InboxReader {
   private void deliver(long at, long flag) {
     int length = InboxLayout.lengthOf(flag);
     sink.onFrame(
-        ranksInPod[InboxLayout.senderOf(flag)],
+        peerBySlot[InboxLayout.senderOf(flag)],
         NativeMemory.getLong(at + InboxLayout.WORD_0),
         NativeMemory.getLong(at + InboxLayout.WORD_1),
         NativeMemory.getLong(at + InboxLayout.WORD_2),
@@ -132,7 +132,7 @@ final class InboxReader {
     return inbox + InboxLayout.dataOffset(firstLine);
   }
 
-  private boolean passOver() {
+  private boolean skipCell() {
     cell++;
     freeIfDue();
     return true;

@@ -6,13 +6,11 @@ import static dev.rankwire.runtime.transport.shm.InboxLayout.DATA_LINES;
 import dev.rankwire.os.Futex;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.transport.BulkTransfer;
-import dev.rankwire.runtime.transport.Link;
 import org.jspecify.annotations.Nullable;
 
 /** The sending end of a peer's inbox. */
-final class InboxWriter implements Link {
+final class InboxWriter implements InboxLink {
   private final long inbox;
   private final int sender;
   private final long intent;
@@ -28,16 +26,6 @@ final class InboxWriter implements Link {
     this.sender = sender;
     this.intent = inbox + InboxLayout.intentOffset(sender);
     this.warmer = soleSender ? new LineWarmer(inbox) : null;
-  }
-
-  @Override
-  public TransportCounters traffic() {
-    return TransportCounters.SHM;
-  }
-
-  @Override
-  public int maxPayload() {
-    return InboxLayout.MAX_PAYLOAD;
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.rankwire.runtime.transport.shm;
 
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.RemoteGroups;
@@ -89,7 +88,7 @@ final class RemoteGroupPeers extends PeerTable {
   }
 
   /** Refuses frames once the peer's inbox is unmapped. */
-  private final class RemoteLink implements Link {
+  private final class RemoteLink implements InboxLink {
     final PeerInbox inbox;
 
     /** The peer's slot in this rank's inbox. */
@@ -101,16 +100,6 @@ final class RemoteGroupPeers extends PeerTable {
     RemoteLink(PeerInbox inbox, int slot) {
       this.inbox = inbox;
       this.slot = slot;
-    }
-
-    @Override
-    public TransportCounters traffic() {
-      return TransportCounters.SHM;
-    }
-
-    @Override
-    public int maxPayload() {
-      return InboxLayout.MAX_PAYLOAD;
     }
 
     @Override

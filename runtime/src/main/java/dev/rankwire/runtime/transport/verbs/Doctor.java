@@ -118,7 +118,7 @@ public final class Doctor {
     byte[] pattern = KernelRandom.bytes(bytes);
     MemorySegment.copy(MemorySegment.ofArray(pattern), 0, NativeMemory.ALL, source, bytes);
     try (PathProbe probe = new PathProbe(path)) {
-      probe.connect(probe.identity());
+      probe.connect(probe.address());
       probe.startRead(source + bytes, bytes, staging.memory.localKey());
       probe.awaitRead();
       if (!Arrays.equals(pattern, NativeMemory.toBytes(source + bytes, bytes))) {

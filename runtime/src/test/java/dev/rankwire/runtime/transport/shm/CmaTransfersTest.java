@@ -40,24 +40,24 @@ class CmaTransfersTest {
     return bytes;
   }
 
-  private Exposure offer() {
+  private Exposure expose() {
     toReceiver.cooperateAt(copy);
     return toReceiver.exposeSource(Region.of(source));
   }
 
-  private void pullWhole(Exposure offer) {
+  private void getWhole(Exposure exposed) {
     AtomicInteger completions = new AtomicInteger();
     target.fill((byte) 0);
     CmaLink link = new CmaLink(PID, receiver);
-    assertThat(link.get(offer.descriptor(), Region.of(target), completions::incrementAndGet))
+    assertThat(link.get(exposed.descriptor(), Region.of(target), completions::incrementAndGet))
         .isTrue();
     assertThat(target.mismatch(source)).isEqualTo(-1);
     assertThat(receiver.completeOne()).isTrue();
     assertThat(completions).hasValue(1);
   }
 
-  /** Pulls again and again, until the other thread has been in time for a half. */
-  private void pullUntil(Exposure offer, BooleanSupplier help) {
+  /** Gets the message again and again, until the other thread has been in time for a half. */
+  private void getUntil(Exposure exposed, BooleanSupplier help) {
     AtomicBoolean failed = new AtomicBoolean();
     CompletableFuture<Void> helped =
         CompletableFuture.runAsync(
@@ -69,7 +69,7 @@ class CmaTransfersTest {
             task -> Thread.ofPlatform().daemon().start(task));
     try {
       do {
-        pullWhole(offer);
+        getWhole(exposed);
       } while (!helped.isDone());
     } finally {
       failed.set(true);
@@ -79,19 +79,19 @@ class CmaTransfersTest {
 
   @Test
   void aReceiverCopiesBothHalvesIfTheSenderDoesNotPoll() {
-    pullWhole(offer());
+    getWhole(expose());
     assertThat(sender.help()).isFalse();
   }
 
   @Test
   void aSenderThatPollsCopiesOneHalf() {
-    pullUntil(offer(), sender::help);
+    getUntil(expose(), sender::help);
   }
 
   @Test
   void aReceiverCopiesTheHalfThatItsSenderFailedAt() {
-    pullUntil(
-        offer(),
+    getUntil(
+        expose(),
         () -> {
           boolean taken = copy.take(PID);
           if (taken) {
@@ -103,13 +103,13 @@ class CmaTransfersTest {
 
   @Test
   void aSenderHelpsOnlyWithItsOwnExposedSources() {
-    Exposure offer = offer();
+    Exposure exposed = expose();
     copy.ask(PID + 1, source.address(), target.address(), BYTES);
     assertThat(sender.help()).isFalse();
     copy.ask(PID, source.address(), target.address(), BYTES);
-    offer.close();
+    exposed.close();
     assertThat(sender.help()).isFalse();
-    offer();
+    expose();
     assertThat(sender.help()).isTrue();
     assertThat(target.mismatch(source)).isEqualTo(-1);
   }
@@ -118,8 +118,8 @@ class CmaTransfersTest {
   void aSinkReadsOnlyLongMessagesItself() {
     CountingSink sink = new CountingSink();
     CmaLink link = new CmaLink(PID, receiver);
-    assertThat(link.get(offer().descriptor(), sink.of(64 * 1024), () -> {})).isFalse();
-    assertThat(link.get(offer().descriptor(), sink.of(BYTES), () -> {})).isTrue();
+    assertThat(link.get(expose().descriptor(), sink.of(64 * 1024), () -> {})).isFalse();
+    assertThat(link.get(expose().descriptor(), sink.of(BYTES), () -> {})).isTrue();
     assertThat(sink.taken).isEqualTo(BYTES);
   }
 
@@ -127,13 +127,13 @@ class CmaTransfersTest {
   void aSinkLearnsHowFarARefusedReadCame() {
     long half = 1 << 20;
     MemorySegment torn = arena.allocate(2 * half, half);
-    Exposure offer = toReceiver.exposeSource(Region.of(torn));
+    Exposure exposed = toReceiver.exposeSource(Region.of(torn));
     CountingSink sink = new CountingSink();
     NativeFunction protect = new NativeFunction(Linker.nativeLinker().defaultLookup(), "mprotect");
     assertThat((int) protect.callOnce(torn.address() + half, half, PROT_NONE).value()).isZero();
     try {
       CmaLink link = new CmaLink(PID, receiver);
-      assertThat(link.get(offer.descriptor(), sink.of(2 * half), () -> {})).isFalse();
+      assertThat(link.get(exposed.descriptor(), sink.of(2 * half), () -> {})).isFalse();
     } finally {
       protect.callOnce(torn.address() + half, half, PROT_READ_WRITE);
     }

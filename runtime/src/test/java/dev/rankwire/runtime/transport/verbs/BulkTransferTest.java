@@ -43,8 +43,8 @@ class BulkTransferTest {
     // Soft-RoCE's longest message is 8 MiB.
     "native, native, 20971520, READ, 0",
     "native, array, 3000001, READ, 1",
-    "array, native, 3000001, PUSH, 1",
-    "array, array, 3000001, PUSH, 2"
+    "array, native, 3000001, PUT, 1",
+    "array, array, 3000001, PUT, 2"
   })
   void everyKindOfMemoryStripesOverBothRails(
       String from, String to, int size, Ranks.Way way, int copies) {
@@ -69,10 +69,13 @@ class BulkTransferTest {
     for (int number = 0; number < 24; number++) {
       int from = number % 2;
       targets.add(new byte[SIZE + number]);
-      BulkTransfer.Exposure invitation =
+      BulkTransfer.Exposure exposedTarget =
           ranks.link(1 - from, from).bulk().exposeTarget(Region.of(targets.getLast()));
       Region source = Region.of(Ranks.pattern(number, SIZE + number));
-      ranks.link(from, 1 - from).bulk().put(invitation.descriptor(), source, done::incrementAndGet);
+      ranks
+          .link(from, 1 - from)
+          .bulk()
+          .put(exposedTarget.descriptor(), source, done::incrementAndGet);
     }
     ranks.until(() -> done.get() == targets.size());
     for (int number = 0; number < targets.size(); number++) {

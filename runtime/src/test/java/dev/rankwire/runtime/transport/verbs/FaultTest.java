@@ -29,8 +29,11 @@ class FaultTest {
         Arena arena = Arena.ofConfined()) {
       byte[] target = new byte[4 << 20];
       Region source = Region.of(arena.allocate(target.length).fill((byte) 1));
-      BulkTransfer.Exposure offer = ranks.link(0, 1).bulk().exposeSource(source);
-      ranks.link(1, 0).bulk().get(offer.descriptor(), Region.of(target), () -> completed.set(true));
+      BulkTransfer.Exposure exposedSource = ranks.link(0, 1).bulk().exposeSource(source);
+      ranks
+          .link(1, 0)
+          .bulk()
+          .get(exposedSource.descriptor(), Region.of(target), () -> completed.set(true));
       ranks.until(() -> target[0] == 1);
       try (var _ = Guest.pullCable()) {
         assertBothFail(ranks);

@@ -27,7 +27,7 @@ final class Ranks implements AutoCloseable {
   /** How a long message went. */
   enum Way {
     READ,
-    PUSH
+    PUT
   }
 
   /** One rank, and what it has received. */
@@ -148,24 +148,25 @@ final class Ranks implements AutoCloseable {
     received.clear();
   }
 
-  /** Moves a buffer from rank 0 to rank 1 as messaging does: by read if it can, else by push. */
+  /** Moves a buffer from rank 0 to rank 1 as messaging does: by read if it can, else by put. */
   Way transfer(Object source, Object target) {
     AtomicBoolean done = new AtomicBoolean();
     BulkTransfer sender = link(0, 1).bulk();
     BulkTransfer receiver = link(1, 0).bulk();
-    try (BulkTransfer.Exposure offer = sender.exposeSource(Region.of(source))) {
-      if (offer != null) {
-        assertThat(receiver.get(offer.descriptor(), Region.of(target), () -> done.set(true)))
+    try (BulkTransfer.Exposure exposedSource = sender.exposeSource(Region.of(source))) {
+      if (exposedSource != null) {
+        assertThat(
+                receiver.get(exposedSource.descriptor(), Region.of(target), () -> done.set(true)))
             .isTrue();
         until(done::get);
         return Way.READ;
       }
     }
-    try (BulkTransfer.Exposure invitation = receiver.exposeTarget(Region.of(target))) {
-      assertThat(sender.put(invitation.descriptor(), Region.of(source), () -> done.set(true)))
+    try (BulkTransfer.Exposure exposedTarget = receiver.exposeTarget(Region.of(target))) {
+      assertThat(sender.put(exposedTarget.descriptor(), Region.of(source), () -> done.set(true)))
           .isTrue();
       until(done::get);
-      return Way.PUSH;
+      return Way.PUT;
     }
   }
 

@@ -177,7 +177,7 @@ public final class ConnectionSetup {
       }
       List<QueuePair.Address> peers =
           PathCheck.exchangeAddresses(
-              lanes.stream().map(lane -> lane.queue.queuePair.identity()).toList(), outOfBand);
+              lanes.stream().map(lane -> lane.queue.queuePair.address()).toList(), outOfBand);
       for (Lane lane : lanes) {
         lane.queue.queuePair.connect(peers.get(lane.index), lane.path.connectionAttributes());
       }
@@ -191,7 +191,7 @@ public final class ConnectionSetup {
   private void connectDatagrams(RailPath path) throws IOException {
     DatagramEndpoint endpoint = path.rail().datagramEndpoint();
     ByteBuffer own = ByteBuffer.allocate(2 * Integer.BYTES + Long.BYTES);
-    own.putInt(endpoint.queue.queuePair.identity().number()).putInt(endpoint.queueKey);
+    own.putInt(endpoint.queue.queuePair.address().number()).putInt(endpoint.queueKey);
     ByteBuffer theirs = outOfBand.exchange(own.putLong(endpoint.token));
     DatagramAddress address =
         endpoint.addressOf(path.addressVector(), theirs.getInt(), theirs.getInt());

@@ -33,7 +33,7 @@ public record PathCheck(List<RailPath> working, List<String> failures) {
         probes.add(resources.add(new PathProbe(path)));
       }
       List<QueuePair.Address> peers =
-          exchangeAddresses(probes.stream().map(PathProbe::identity).toList(), outOfBand);
+          exchangeAddresses(probes.stream().map(PathProbe::address).toList(), outOfBand);
       for (int i = 0; i < probes.size(); i++) {
         probes.get(i).connect(peers.get(i));
       }
@@ -54,7 +54,7 @@ public record PathCheck(List<RailPath> working, List<String> failures) {
   static List<QueuePair.Address> exchangeAddresses(
       List<QueuePair.Address> own, OutOfBandChannel outOfBand) throws IOException {
     ByteBuffer out = ByteBuffer.allocate(own.size() * 2 * Integer.BYTES);
-    own.forEach(identity -> out.putInt(identity.number()).putInt(identity.firstPsn()));
+    own.forEach(address -> out.putInt(address.number()).putInt(address.firstPsn()));
     ByteBuffer in = outOfBand.exchange(out);
     List<QueuePair.Address> peers = new ArrayList<>();
     while (peers.size() < own.size()) {

@@ -44,8 +44,8 @@ public final class PathProbe implements AutoCloseable {
     }
   }
 
-  public QueuePair.Address identity() {
-    return queuePair.identity();
+  public QueuePair.Address address() {
+    return queuePair.address();
   }
 
   /** Why the path does not work, or null while nothing says so. */

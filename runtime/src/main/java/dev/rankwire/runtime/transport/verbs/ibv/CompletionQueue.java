@@ -17,12 +17,12 @@ public final class CompletionQueue implements AutoCloseable {
   private final Library library;
   private final long channel;
   private final MemorySegment pollCq;
-  private final MemorySegment requestNotice;
-  private final MemorySegment getNotice;
-  private final MemorySegment ackNotices;
+  private final MemorySegment requestNotification;
+  private final MemorySegment getEvent;
+  private final MemorySegment ackEvents;
   private final BlockAllocator memory = new BlockAllocator(0);
   private final MemorySegment batch;
-  private final MemorySegment notice;
+  private final MemorySegment event;
   private int fetched;
   private int taken;
   private long current;
@@ -30,9 +30,9 @@ public final class CompletionQueue implements AutoCloseable {
   public CompletionQueue(Device device, int entries) {
     library = device.library;
     pollCq = device.operation(Context.POLL_CQ);
-    requestNotice = device.operation(Context.REQ_NOTIFY_CQ);
-    getNotice = library.function("ibv_get_cq_event");
-    ackNotices = library.function("ibv_ack_cq_events");
+    requestNotification = device.operation(Context.REQ_NOTIFY_CQ);
+    getEvent = library.function("ibv_get_cq_event");
+    ackEvents = library.function("ibv_ack_cq_events");
     channel = library.create("ibv_create_comp_channel", device.context);
     try {
       handle = library.create("ibv_create_cq", device.context, entries, 0, channel, 0);
@@ -42,7 +42,7 @@ public final class CompletionQueue implements AutoCloseable {
     }
     Descriptors.fcntl(descriptor(), Descriptors.F_SETFL, Descriptors.O_NONBLOCK);
     batch = memory.allocateUntilClosed(Wc.BYTES * (long) BATCH);
-    notice = memory.allocateUntilClosed(2L * Long.BYTES);
+    event = memory.allocateUntilClosed(2L * Long.BYTES);
   }
 
   /**
@@ -89,18 +89,17 @@ public final class CompletionQueue implements AutoCloseable {
    * Makes the next completion signal the channel. Earlier ones do not, so fetch before sleeping.
    */
   public void arm() {
-    Downcall.fast(requestNotice, handle, 0, 0, 0);
+    Downcall.fast(requestNotification, handle, 0, 0, 0);
   }
 
   int descriptor() {
     return NativeMemory.getInt(channel + Structs.CompChannel.FD);
   }
 
-  /** Every notice must be acknowledged, or destroying the queue waits for ever. */
-  void consumeNotice() {
-    if (Downcall.fast(getNotice, channel, notice.address(), notice.address() + Long.BYTES, 0)
-        == 0) {
-      Downcall.fast(ackNotices, handle, 1, 0, 0);
+  /** Every event must be acknowledged, or destroying the queue waits for ever. */
+  void consumeEvent() {
+    if (Downcall.fast(getEvent, channel, event.address(), event.address() + Long.BYTES, 0) == 0) {
+      Downcall.fast(ackEvents, handle, 1, 0, 0);
     }
   }
 

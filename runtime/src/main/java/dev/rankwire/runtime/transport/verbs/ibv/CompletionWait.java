@@ -38,7 +38,7 @@ public final class CompletionWait implements AutoCloseable {
     }
     for (int i = 0; i < queues.length; i++) {
       if (descriptors.isReady(i)) {
-        queues[i].consumeNotice();
+        queues[i].consumeEvent();
       }
     }
     if (descriptors.isReady(queues.length)) {

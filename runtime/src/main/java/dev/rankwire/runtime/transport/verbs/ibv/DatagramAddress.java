@@ -3,7 +3,10 @@ package dev.rankwire.runtime.transport.verbs.ibv;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Where a peer takes datagrams. It must outlive every send to it. */
+/**
+ * An address handle and queue pair number, at which a peer receives datagrams. It must outlive
+ * every send to it.
+ */
 public final class DatagramAddress implements AutoCloseable {
   final long handle;
   final int queuePair;
@@ -11,13 +14,13 @@ public final class DatagramAddress implements AutoCloseable {
 
   private final Library library;
 
-  public DatagramAddress(Device device, AddressVector route, int queuePair, int queueKey) {
+  public DatagramAddress(Device device, AddressVector addressVector, int queuePair, int queueKey) {
     this.library = device.library;
     this.queuePair = queuePair;
     this.queueKey = queueKey;
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attributes = arena.allocate(Structs.AhAttr.BYTES, Long.BYTES);
-      route.writeTo(attributes);
+      addressVector.writeTo(attributes);
       handle = library.create("ibv_create_ah", device.domain, attributes.address());
     }
   }

@@ -16,39 +16,39 @@ public final class Library {
   private static final String NAME = "libibverbs.so.1";
 
   private final SymbolLookup symbols;
-  private final Path carried;
+  private final Path bundled;
   private final String origin;
 
-  private Library(SymbolLookup symbols, Path carried, String origin) {
+  private Library(SymbolLookup symbols, Path bundled, String origin) {
     this.symbols = symbols;
-    this.carried = carried;
+    this.bundled = bundled;
     this.origin = origin;
   }
 
-  /** Loads the library for the life of the process. {@code carried} is the fall-back's folder. */
-  public static Library load(Path carried) {
+  /** Loads the library for the life of the process. {@code bundled} is the fall-back's folder. */
+  public static Library load(Path bundled) {
     try {
-      return new Library(SymbolLookup.libraryLookup(NAME, Arena.global()), carried, "the system");
+      return new Library(SymbolLookup.libraryLookup(NAME, Arena.global()), bundled, "the system");
     } catch (IllegalArgumentException notInstalled) {
-      return loadCarried(carried);
+      return loadBundled(bundled);
     }
   }
 
-  private static Library loadCarried(Path carried) {
+  private static Library loadBundled(Path bundled) {
     // What is loaded already satisfies a later library's need for it, so no search path is set.
-    loadIfPossible(carried.resolve("libnl-3.so.200"));
-    loadIfPossible(carried.resolve("libnl-route-3.so.200"));
-    SymbolLookup symbols = loadIfPossible(carried.resolve(NAME));
+    loadIfPossible(bundled.resolve("libnl-3.so.200"));
+    loadIfPossible(bundled.resolve("libnl-route-3.so.200"));
+    SymbolLookup symbols = loadIfPossible(bundled.resolve(NAME));
     if (symbols == null) {
       throw new TransportException(
           "cannot load "
               + NAME
               + " from the system or from "
-              + carried
+              + bundled
               + ". Install rdma-core in the image (Debian: libibverbs1 and ibverbs-providers).");
     }
-    Library library = new Library(symbols, carried, carried.toString());
-    library.loadCarriedProviders();
+    Library library = new Library(symbols, bundled, bundled.toString());
+    library.loadBundledProviders();
     return library;
   }
 
@@ -62,7 +62,7 @@ public final class Library {
     long context = openContext(name);
     if (context == 0) {
       // An image may have the library without its providers. Ours load if the versions fit.
-      loadCarriedProviders();
+      loadBundledProviders();
       context = openContext(name);
     }
     if (context == 0) {
@@ -127,8 +127,8 @@ public final class Library {
   }
 
   /** A provider registers itself as it loads, so it needs no file in /etc/libibverbs.d. */
-  private void loadCarriedProviders() {
-    File[] providers = carried.toFile().listFiles((_, name) -> name.contains("-rdmav"));
+  private void loadBundledProviders() {
+    File[] providers = bundled.toFile().listFiles((_, name) -> name.contains("-rdmav"));
     if (providers != null) {
       for (File provider : providers) {
         loadIfPossible(provider.toPath());

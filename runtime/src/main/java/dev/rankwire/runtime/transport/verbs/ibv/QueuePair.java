@@ -15,11 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue pair. Each change of state sets exactly the attributes that ibv_modify_qp(3) lists. */
 public final class QueuePair implements AutoCloseable {
-  /** What a queue pair is made with. {@code receives} is ignored beside a shared queue. */
+  /** What a queue pair is created with. {@code receives} is ignored beside a shared queue. */
   public record InitAttributes(
       int sends, int receives, int inlineBytes, int port, int partitionIndex) {}
 
-  /** What the other end of a reliable connection must know. */
+  /**
+   * What the other end of a reliable connection must know: the queue pair's number, and its first
+   * packet sequence number.
+   */
   public record Address(int number, int firstPsn) {}
 
   /**
@@ -28,54 +31,50 @@ public final class QueuePair implements AutoCloseable {
    * @param ackTimeout a packet is sent again after 4.096 microseconds times two to this power
    */
   public record ConnectionAttributes(
-      AddressVector route, int readsIssued, int readsServed, int ackTimeout) {}
+      AddressVector addressVector, int readsIssued, int readsServed, int ackTimeout) {}
 
   /** The field allows 7, but Soft-RoCE reads that as for ever, and a lost link would hang. */
-  private static final byte MOST_RETRIES = 6;
+  private static final byte MAX_RETRIES = 6;
 
   /** For receiver-not-ready, 7 means for ever: a peer that computes is not a failure. */
   private static final byte RETRY_FOR_EVER = 7;
 
   /** The code for 0.64 ms between those retries. */
-  private static final byte NOT_READY_PAUSE = 12;
+  private static final byte RNR_TIMER = 12;
 
-  private static final int PACKET_NUMBERS = 1 << 24;
+  private static final int PSN_COUNT = 1 << 24;
 
   final long handle;
 
   private final Device device;
   private final int inlineBytes;
-  private final Address identity;
+  private final Address address;
 
   private QueuePair(
-      Device device,
-      CompletionQueue completions,
-      long sharedQueue,
-      int type,
-      InitAttributes shape) {
+      Device device, CompletionQueue completions, long sharedQueue, int type, InitAttributes init) {
     this.device = device;
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attributes = arena.allocate(QpInitAttr.BYTES, Long.BYTES);
       attributes.set(JAVA_LONG, QpInitAttr.SEND_CQ, completions.handle);
       attributes.set(JAVA_LONG, QpInitAttr.RECV_CQ, completions.handle);
       attributes.set(JAVA_LONG, QpInitAttr.SRQ, sharedQueue);
-      attributes.set(JAVA_INT, QpInitAttr.MAX_SEND_WR, shape.sends());
+      attributes.set(JAVA_INT, QpInitAttr.MAX_SEND_WR, init.sends());
       attributes.set(JAVA_INT, QpInitAttr.MAX_SEND_SGE, 1);
       if (sharedQueue == 0) {
-        attributes.set(JAVA_INT, QpInitAttr.MAX_RECV_WR, shape.receives());
+        attributes.set(JAVA_INT, QpInitAttr.MAX_RECV_WR, init.receives());
         attributes.set(JAVA_INT, QpInitAttr.MAX_RECV_SGE, 1);
       }
-      attributes.set(JAVA_INT, QpInitAttr.MAX_INLINE_DATA, shape.inlineBytes());
+      attributes.set(JAVA_INT, QpInitAttr.MAX_INLINE_DATA, init.inlineBytes());
       attributes.set(JAVA_INT, QpInitAttr.QP_TYPE, type);
       handle = device.library.create("ibv_create_qp", device.domain, attributes.address());
       inlineBytes =
-          Math.min(shape.inlineBytes(), attributes.get(JAVA_INT, QpInitAttr.MAX_INLINE_DATA));
+          Math.min(init.inlineBytes(), attributes.get(JAVA_INT, QpInitAttr.MAX_INLINE_DATA));
     }
     // A random start keeps late packets of an earlier queue pair with this number out.
-    identity =
+    address =
         new Address(
             NativeMemory.getInt(handle + Structs.Qp.QP_NUM),
-            ThreadLocalRandom.current().nextInt(PACKET_NUMBERS));
+            ThreadLocalRandom.current().nextInt(PSN_COUNT));
   }
 
   /** A reliable queue pair that takes receive buffers, and sends once it is connected. */
@@ -83,11 +82,11 @@ public final class QueuePair implements AutoCloseable {
       Device device,
       CompletionQueue completions,
       @Nullable SharedReceiveQueue shared,
-      InitAttributes shape) {
+      InitAttributes init) {
     long sharedQueue = shared == null ? 0 : shared.handle;
-    QueuePair pair = create(device, completions, sharedQueue, Constants.IBV_QPT_RC, shape);
+    QueuePair pair = create(device, completions, sharedQueue, Constants.IBV_QPT_RC, init);
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment attributes = initialAttributes(arena, shape);
+      MemorySegment attributes = initialAttributes(arena, init);
       attributes.set(
           JAVA_INT,
           QpAttr.QP_ACCESS_FLAGS,
@@ -102,10 +101,10 @@ public final class QueuePair implements AutoCloseable {
 
   /** A queue pair that is ready for datagrams which carry {@code queueKey}. */
   public static QueuePair datagram(
-      Device device, CompletionQueue completions, InitAttributes shape, int queueKey) {
-    QueuePair pair = create(device, completions, 0, Constants.IBV_QPT_UD, shape);
+      Device device, CompletionQueue completions, InitAttributes init, int queueKey) {
+    QueuePair pair = create(device, completions, 0, Constants.IBV_QPT_UD, init);
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment attributes = initialAttributes(arena, shape);
+      MemorySegment attributes = initialAttributes(arena, init);
       attributes.set(JAVA_INT, QpAttr.QKEY, queueKey);
       pair.enterInit(attributes, Constants.IBV_QP_QKEY);
       pair.enter(Constants.IBV_QPS_RTR, attributes, 0);
@@ -118,17 +117,18 @@ public final class QueuePair implements AutoCloseable {
   }
 
   /** Fails if the kernel finds no route to a RoCE peer, or no neighbour answers for it. */
-  public void connect(Address peer, ConnectionAttributes terms) {
+  public void connect(Address peer, ConnectionAttributes connection) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attributes = arena.allocate(QpAttr.BYTES, Long.BYTES);
-      terms.route().writeTo(attributes.asSlice(QpAttr.AH_ATTR));
+      connection.addressVector().writeTo(attributes.asSlice(QpAttr.AH_ATTR));
       int mtuCode =
-          Constants.IBV_MTU_256 + Integer.numberOfTrailingZeros(terms.route().mtu() / 256);
+          Constants.IBV_MTU_256
+              + Integer.numberOfTrailingZeros(connection.addressVector().mtu() / 256);
       attributes.set(JAVA_INT, QpAttr.PATH_MTU, mtuCode);
       attributes.set(JAVA_INT, QpAttr.DEST_QP_NUM, peer.number());
       attributes.set(JAVA_INT, QpAttr.RQ_PSN, peer.firstPsn());
-      attributes.set(JAVA_BYTE, QpAttr.MAX_DEST_RD_ATOMIC, (byte) terms.readsServed());
-      attributes.set(JAVA_BYTE, QpAttr.MIN_RNR_TIMER, NOT_READY_PAUSE);
+      attributes.set(JAVA_BYTE, QpAttr.MAX_DEST_RD_ATOMIC, (byte) connection.readsServed());
+      attributes.set(JAVA_BYTE, QpAttr.MIN_RNR_TIMER, RNR_TIMER);
       enter(
           Constants.IBV_QPS_RTR,
           attributes,
@@ -138,10 +138,10 @@ public final class QueuePair implements AutoCloseable {
               | Constants.IBV_QP_RQ_PSN
               | Constants.IBV_QP_MAX_DEST_RD_ATOMIC
               | Constants.IBV_QP_MIN_RNR_TIMER);
-      attributes.set(JAVA_INT, QpAttr.SQ_PSN, identity.firstPsn());
-      attributes.set(JAVA_BYTE, QpAttr.MAX_RD_ATOMIC, (byte) terms.readsIssued());
-      attributes.set(JAVA_BYTE, QpAttr.TIMEOUT, (byte) terms.ackTimeout());
-      attributes.set(JAVA_BYTE, QpAttr.RETRY_CNT, MOST_RETRIES);
+      attributes.set(JAVA_INT, QpAttr.SQ_PSN, address.firstPsn());
+      attributes.set(JAVA_BYTE, QpAttr.MAX_RD_ATOMIC, (byte) connection.readsIssued());
+      attributes.set(JAVA_BYTE, QpAttr.TIMEOUT, (byte) connection.ackTimeout());
+      attributes.set(JAVA_BYTE, QpAttr.RETRY_CNT, MAX_RETRIES);
       attributes.set(JAVA_BYTE, QpAttr.RNR_RETRY, RETRY_FOR_EVER);
       enter(
           Constants.IBV_QPS_RTS,
@@ -163,8 +163,8 @@ public final class QueuePair implements AutoCloseable {
     }
   }
 
-  public Address identity() {
-    return identity;
+  public Address address() {
+    return address;
   }
 
   /** The most bytes that a work request can carry in itself. */
@@ -183,29 +183,25 @@ public final class QueuePair implements AutoCloseable {
 
   /** No query gives the inline limit: a device refuses a queue pair that asks for more. */
   private static QueuePair create(
-      Device device,
-      CompletionQueue completions,
-      long sharedQueue,
-      int type,
-      InitAttributes shape) {
+      Device device, CompletionQueue completions, long sharedQueue, int type, InitAttributes init) {
     try {
-      return new QueuePair(device, completions, sharedQueue, type, shape);
+      return new QueuePair(device, completions, sharedQueue, type, init);
     } catch (VerbsException e) {
-      if (shape.inlineBytes() == 0) {
+      if (init.inlineBytes() == 0) {
         throw e;
       }
-      int fewer = shape.inlineBytes() > 48 ? shape.inlineBytes() * 3 / 4 : 0;
+      int fewer = init.inlineBytes() > 48 ? init.inlineBytes() * 3 / 4 : 0;
       InitAttributes smaller =
           new InitAttributes(
-              shape.sends(), shape.receives(), fewer, shape.port(), shape.partitionIndex());
+              init.sends(), init.receives(), fewer, init.port(), init.partitionIndex());
       return create(device, completions, sharedQueue, type, smaller);
     }
   }
 
-  private static MemorySegment initialAttributes(Arena arena, InitAttributes shape) {
+  private static MemorySegment initialAttributes(Arena arena, InitAttributes init) {
     MemorySegment attributes = arena.allocate(QpAttr.BYTES, Long.BYTES);
-    attributes.set(JAVA_SHORT, QpAttr.PKEY_INDEX, (short) shape.partitionIndex());
-    attributes.set(JAVA_BYTE, QpAttr.PORT_NUM, (byte) shape.port());
+    attributes.set(JAVA_SHORT, QpAttr.PKEY_INDEX, (short) init.partitionIndex());
+    attributes.set(JAVA_BYTE, QpAttr.PORT_NUM, (byte) init.port());
     return attributes;
   }
 

@@ -60,8 +60,8 @@ public final class DatagramEndpoint implements AutoCloseable {
    * queued.
    */
   public synchronized DatagramAddress addressOf(
-      AddressVector route, int queuePair, int peerQueueKey) {
-    return addresses.add(new DatagramAddress(rail.device, route, queuePair, peerQueueKey));
+      AddressVector addressVector, int queuePair, int peerQueueKey) {
+    return addresses.add(new DatagramAddress(rail.device, addressVector, queuePair, peerQueueKey));
   }
 
   @Override
