@@ -142,6 +142,23 @@ class ArchitectureTest {
     }
   }
 
+  @Test
+  void onlyTheRankChoosesAmongTransports() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(RUNTIME + "rank..", RUNTIME + "transport..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            inRuntime("transport.shm", "transport.tcp", "transport.verbs").toArray(String[]::new))
+        .check(CODE);
+  }
+
+  @Test
+  void transportPackagesHaveNoCycles() {
+    slices().matching(RUNTIME + "transport.(**)").should().beFreeOfCycles().check(CODE);
+  }
+
   /** The two exceptions make the buffers that a program asks for, and that it owns. */
   @Test
   void noMemoryOfTheRuntimeWaitsForACollection() {
