@@ -41,10 +41,10 @@ record Replicas(Cluster cluster) {
 
   /** The leader's. */
   String metrics() {
-    String path = "/api/v1/namespaces/%s/pods/%s:8080/proxy/metrics";
-    return cluster
-        .kubectl("get", "--raw", path.formatted(SYSTEM, leader().getMetadata().getName()))
-        .orThrow();
+    String path =
+        "/api/v1/namespaces/%s/pods/%s:8080/proxy/metrics"
+            .formatted(SYSTEM, leader().getMetadata().getName());
+    return cluster.kubectl("get", "--raw", path).orThrow();
   }
 
   /** Replaces all of them, as an upgrade does. */
