@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,6 +42,34 @@ class FileRepresentationTest {
         file.putFloat((float) value);
       }
     }
+  }
+
+  @Test
+  void aDatatypeDoesNotDependOnTheArraysThatItWasMadeFrom() {
+    ApiJob.run(
+        1,
+        world -> {
+          int[] lengths = {1, 2};
+          int[] items = {0, 3};
+          long[] bytes = {0, 12};
+          int[] sizes = {5};
+          List<Datatype> types =
+              List.of(
+                  Datatype.createIndexed(lengths, items, MPI.INT),
+                  Datatype.createHIndexed(lengths, bytes, MPI.INT),
+                  Datatype.createIndexedBlock(2, items, MPI.INT),
+                  Datatype.createHIndexedBlock(2, bytes, MPI.INT),
+                  Datatype.createStruct(lengths, bytes, new Datatype[] {MPI.INT, MPI.FLOAT}),
+                  Datatype.createSubarray(sizes, lengths, items, MPI.ORDER_C, MPI.INT));
+          lengths[1] = 7;
+          items[1] = 9;
+          bytes[1] = 100;
+          sizes[0] = 8;
+          File file = new File(world, folder + "/data", MPI.MODE_CREATE | MPI.MODE_RDWR);
+          file.setView(0, MPI.BYTE, MPI.BYTE, "external32");
+          assertThat(types).map(file::getTypeExtentBytes).containsOnly(20L);
+          file.close();
+        });
   }
 
   @Test

@@ -98,7 +98,7 @@ record AttemptFence(Path folder, long started, long token) {
     return folder.resolve(OWNER_PREFIX + started + "-" + HexFormat.of().toHexDigits(token));
   }
 
-  /** Runs work that goes through the owner folder, and says so if that has been taken away. */
+  /** Runs work in the owner folder. If a later attempt has removed that, the error says so. */
   void runFenced(Runnable work) {
     try {
       work.run();
@@ -109,10 +109,7 @@ record AttemptFence(Path folder, long started, long token) {
     }
   }
 
-  /**
-   * Moves something of the folder into the owner folder, where nobody looks for it, unless it is
-   * gone.
-   */
+  /** Moves a file or checkpoint into the owner folder, to be deleted, unless it is already gone. */
   void discard(Path path) {
     try {
       Folders.rename(
@@ -125,9 +122,9 @@ record AttemptFence(Path folder, long started, long token) {
   }
 
   /**
-   * Gives something of the folder a name that nothing reads or deletes, and returns it. The path
-   * leads through the owner folder, so a superseded attempt fails, but never ends there, where a
-   * kill would leave it to be deleted.
+   * Gives a checkpoint a name that nothing reads or deletes, and returns it. The path leads through
+   * the owner folder, so a superseded attempt fails, but never ends there, where a kill would leave
+   * it to be deleted.
    */
   Path setAside(Path path) {
     String name = "set-aside-" + path.getFileName() + "-" + HexFormat.of().toHexDigits(random());

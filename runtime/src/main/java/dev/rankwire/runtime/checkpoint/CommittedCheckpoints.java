@@ -48,7 +48,10 @@ final class CommittedCheckpoints {
     return committed.stream().filter(n -> !validity.containsKey(n)).findFirst().orElse(NONE);
   }
 
-  /** Makes a finished folder in the owner folder the newest checkpoint, atomically and durably. */
+  /**
+   * Renames a finished draft from the owner folder to be the newest checkpoint, atomically and
+   * durably.
+   */
   long commit(Path draft) {
     List<Long> numbers = new ArrayList<>(newestFirst());
     long number = (numbers.isEmpty() ? NONE : numbers.getFirst()) + 1;

@@ -54,7 +54,7 @@ final class FileGroup implements Progress.Task {
   }
 
   /**
-   * What a call fails with when an exchange has. An exchange in which a rank died may have
+   * The error of a call whose exchange has failed. An exchange in which a rank died may have
    * succeeded on other ranks. They would wait for this rank in the next one, so the communicator is
    * revoked.
    */

@@ -124,7 +124,7 @@ public final class Epochs {
   }
 
   /**
-   * With {@code noCheck}, which is MODE_NOCHECK, the program asserts that nobody holds or wants a
+   * {@code noCheck} is MODE_NOCHECK: with it, the program asserts that nobody holds or wants a
    * conflicting lock.
    */
   public void lock(int member, boolean exclusive, boolean noCheck) {

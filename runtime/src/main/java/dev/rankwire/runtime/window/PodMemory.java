@@ -84,7 +84,10 @@ final class PodMemory implements AutoCloseable {
     }
   }
 
-  /** A mapped segment, as a segment that cannot be used once the window is freed. */
+  /**
+   * A mapped window segment, as a {@link MemorySegment} that cannot be used once the window is
+   * freed.
+   */
   @SuppressWarnings("restricted")
   MemorySegment segmentOf(Target podTarget) {
     return MemorySegment.ofAddress(address + starts[podTargets.indexOf(podTarget)])

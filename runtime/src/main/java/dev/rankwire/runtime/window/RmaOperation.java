@@ -54,7 +54,8 @@ public final class RmaOperation implements AutoCloseable {
   /** What a compare-and-swap must find, with zeros above its bytes. */
   long expected;
 
-  // Where it goes, in bytes from the start of the target's segment: its first item, and the bounds
+  // The target location, in bytes from the start of the target's segment: its first item, and the
+  // bounds
   // of all the bytes that it touches.
   long offset;
   long low;

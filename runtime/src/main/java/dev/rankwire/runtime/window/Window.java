@@ -195,7 +195,10 @@ public final class Window {
     }
   }
 
-  /** A path that needs a buffer after this call takes a hold of its own. */
+  /**
+   * Holds the buffers' arenas during the call. A path that needs a buffer for longer holds it
+   * again.
+   */
   private RmaPath startHoldingArenas(
       RmaOperation operation,
       Target target,
