@@ -6,6 +6,7 @@ import dev.rankwire.agent.link.LeaderAcceptor;
 import dev.rankwire.agent.link.LocalLink;
 import dev.rankwire.agent.link.PodIdentity;
 import dev.rankwire.agent.mpirun.MpirunPlan;
+import dev.rankwire.agent.mpirun.MpirunPod;
 import dev.rankwire.agent.output.Console;
 import dev.rankwire.agent.pmi.KeyClient;
 import dev.rankwire.agent.process.Children;
@@ -44,13 +45,16 @@ public final class Agent {
     member =
         new MemberAgent(
             plan,
-            mpirun,
             loop,
-            supervisor.console(),
-            supervisor.children(),
             keys,
             server,
-            recorder);
+            supervisor.console()::say,
+            recorder,
+            owner ->
+                mpirun == null
+                    ? new DirectLaunch(plan, loop, supervisor, keys, owner, owner::tellLeader)
+                    : new MpirunPod(
+                        plan, mpirun, loop, supervisor, owner, owner::warn, owner::tellLeader));
     supervisor.handleSignals(member::terminate, member::forward);
     supervisor.handleLostOutput(
         loss ->
@@ -118,8 +122,7 @@ public final class Agent {
             LEADER_KEY,
             LeaderAcceptor.open(plan.address(), membership, loop, leader::listenerFor).toString());
       }
-      // The server answers any question only once it has met every pod of a live attempt.
-      keys.get("no such key", _ -> LocalLink.join(loop, leader.listenerFor(0), member));
+      keys.afterStartBarrier(() -> LocalLink.join(loop, leader.listenerFor(0), member));
     } catch (IOException e) {
       member.failed(
           new Failure(

@@ -7,6 +7,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /** The one thread on which an agent's state changes. Other threads only read, write and wait. */
 public final class EventLoop {
@@ -15,8 +16,24 @@ public final class EventLoop {
   private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
   private final PriorityQueue<Timer> timers =
       new PriorityQueue<>(Comparator.comparingLong(Timer::dueNanos));
-  private final long origin = System.nanoTime();
+  private final LongSupplier clock;
+  private final long origin;
   private boolean stopped;
+
+  public EventLoop() {
+    this(System::nanoTime);
+  }
+
+  /** {@code clock} counts nanoseconds. With any but the real one, use {@link #runReady}. */
+  public EventLoop(LongSupplier clock) {
+    this.clock = clock;
+    origin = clock.getAsLong();
+  }
+
+  /** The clock that timers go by. */
+  public long nanoTime() {
+    return clock.getAsLong();
+  }
 
   /** From any thread. */
   public void post(Runnable event) {
@@ -46,17 +63,31 @@ public final class EventLoop {
 
   /** Makes the caller the loop's thread, until {@link #stop}. */
   public void run() throws InterruptedException {
-    while (!stopped) {
-      long wait = timers.isEmpty() ? Long.MAX_VALUE : timers.element().dueNanos() - now();
-      Runnable event =
-          wait <= 0 ? timers.remove().action() : events.poll(wait, TimeUnit.NANOSECONDS);
+    while (runReady()) {
+      Runnable event = events.poll(nanosToNextTimer(), TimeUnit.NANOSECONDS);
       if (event != null) {
         event.run();
       }
     }
   }
 
+  /** Runs events and due timers until there are none. Returns false once the loop has stopped. */
+  public boolean runReady() {
+    while (!stopped) {
+      Runnable event = nanosToNextTimer() <= 0 ? timers.remove().action() : events.poll();
+      if (event == null) {
+        return true;
+      }
+      event.run();
+    }
+    return false;
+  }
+
+  private long nanosToNextTimer() {
+    return timers.isEmpty() ? Long.MAX_VALUE : timers.element().dueNanos() - now();
+  }
+
   private long now() {
-    return System.nanoTime() - origin;
+    return nanoTime() - origin;
   }
 }

@@ -75,6 +75,9 @@ final class LeaderAgent {
         if (verdict != null) {
           link.send(new Stop(verdict));
         }
+        if (ended) {
+          sendEnd(pod, link);
+        }
       }
 
       @Override
@@ -142,7 +145,8 @@ final class LeaderAgent {
   }
 
   private void judge(Failure failure) {
-    boolean provesNothingNew = abort != null && failure.rank() == abort.rank();
+    boolean provesNothingNew =
+        abort != null && failure.pod() == abort.pod() && failure.rank() == abort.rank();
     boolean doubtful =
         failure.kind() == Kind.ABORTED
             || (failure.kind() == Kind.EXITED && interruptedPod().isPresent());

@@ -1,22 +1,11 @@
 package dev.rankwire.agent;
 
 import dev.rankwire.agent.link.Link;
-import dev.rankwire.agent.mpirun.MpirunPlan;
-import dev.rankwire.agent.mpirun.MpirunPod;
-import dev.rankwire.agent.output.Console;
-import dev.rankwire.agent.pmi.GroupFacts;
-import dev.rankwire.agent.pmi.JobServices;
 import dev.rankwire.agent.pmi.KeyClient;
-import dev.rankwire.agent.pmi.PodKeys;
-import dev.rankwire.agent.process.Children;
 import dev.rankwire.agent.process.Signal;
 import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.agent.rank.RankEvents;
-import dev.rankwire.agent.rank.Ranks;
 import dev.rankwire.agent.rank.Workload;
-import dev.rankwire.agent.spawn.PodSpawns;
-import dev.rankwire.pmi.protocol.ControlMessage;
-import dev.rankwire.pmi.protocol.ControlMessage.Verb;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.LinkMessage;
@@ -32,13 +21,13 @@ import dev.rankwire.pmi.protocol.LinkMessage.Start;
 import dev.rankwire.pmi.protocol.LinkMessage.Started;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
 import dev.rankwire.pmi.protocol.LinkMessage.Transport;
-import dev.rankwire.pmi.protocol.LinkMessage.Waiting;
 import dev.rankwire.pmi.protocol.LinkMessage.Warning;
 import dev.rankwire.pmi.protocol.PodOutcome;
 import dev.rankwire.pmi.protocol.Reports;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,12 +43,9 @@ final class MemberAgent implements Link.Listener, RankEvents {
 
   private final PodPlan plan;
   private final EventLoop loop;
-  private final Console console;
+  private final Consumer<String> console;
   private final KeyClient keys;
   private final ServerReports server;
-  private final Ranks ranks;
-  private final PodSpawns spawns;
-  private final @Nullable MpirunPod mpirun;
   private final Workload work;
   private final Consumer<PodOutcome> recorder;
   private final Reports reports = new Reports();
@@ -70,29 +56,26 @@ final class MemberAgent implements Link.Listener, RankEvents {
   private boolean terminationRequested;
   private boolean started;
 
-  /** {@code recorder} gets the outcome as soon as a failure is known, in case there is no later. */
+  /**
+   * @param console prints one line of the agent's own
+   * @param recorder gets the outcome as soon as a failure is known, in case the agent is killed
+   * @param workload makes the pod's workload, which reports to this agent
+   */
   MemberAgent(
       PodPlan plan,
-      @Nullable MpirunPlan mpirunPlan,
       EventLoop loop,
-      Console console,
-      Children children,
       KeyClient keys,
       ServerReports server,
-      Consumer<PodOutcome> recorder) {
+      Consumer<String> console,
+      Consumer<PodOutcome> recorder,
+      Function<MemberAgent, Workload> workload) {
     this.plan = plan;
     this.loop = loop;
     this.console = console;
     this.keys = keys;
     this.server = server;
     this.recorder = recorder;
-    ranks = new Ranks(plan, loop, children, console, this);
-    spawns = new PodSpawns(plan, loop, ranks, this, keys, this::tellLeader);
-    mpirun =
-        mpirunPlan == null
-            ? null
-            : new MpirunPod(plan, mpirunPlan, loop, children, console, this, this::warn);
-    work = mpirun == null ? ranks : mpirun;
+    work = workload.apply(this);
     server.whenToldToStop(this::failed);
   }
 
@@ -132,7 +115,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
 
   void warn(String text) {
     if (record(text)) {
-      console.say("warning: " + text);
+      console.accept("warning: " + text);
     }
   }
 
@@ -140,7 +123,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
   public void opened(Link link) {
     leader = link;
     keys.leader().connect(link);
-    link.send(new Join(mpirun == null ? plan.address() : mpirun.word()));
+    link.send(new Join(work.joinAddress()));
   }
 
   @Override
@@ -148,10 +131,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
     switch (message) {
       case Start(List<String> addresses) -> start(addresses);
       case Stop(Failure first) -> stop(first);
-      case AboutGroups about -> spawns.accept(about, verdict != null);
-      case Call call when mpirun != null -> mpirun.accept(call);
-      case Lost(Failure loss) ->
-          ranks.tell(new ControlMessage(Verb.LOST, loss.rank(), loss.cause()));
+      case AboutGroups _, Call _, Lost _ -> work.accept(message, verdict != null);
       case End _ -> loop.stop();
       default -> keys.leader().accept(message);
     }
@@ -185,15 +165,15 @@ final class MemberAgent implements Link.Listener, RankEvents {
   @Override
   public void failed(Failure failure) {
     if (failure.kind() == Kind.ABORTED) {
-      ranks.freezeAborted();
+      work.freezeAborted();
     }
     if (verdict != null) {
-      ranks.killAborted();
+      work.killAborted();
     } else if (leader == null) {
       stop(failure);
     } else if (reported == null || reported.kind() == Kind.ABORTED) {
       // Only an abort can be outranked by a later failure.
-      Failure explained = ranks.explain(failure);
+      Failure explained = work.explain(failure);
       reported = explained;
       leader.send(new Failed(explained));
       // With no connection to pod 0, the failure may be only the echo of that pod's death.
@@ -207,11 +187,11 @@ final class MemberAgent implements Link.Listener, RankEvents {
     if (!plan.survivesRanks() || leader == null || verdict != null) {
       return false;
     }
-    ranks.killRemainsOf(loss.rank());
-    Failure explained = ranks.explain(loss);
+    work.killRemainsOf(loss.rank());
+    Failure explained = work.explain(loss);
     String text = "rank " + loss.rank() + " is lost, and the job goes on: " + explained.cause();
     // Unlike other warnings, each is worth a line even when the status has no room for it.
-    console.say("warning: " + text);
+    console.accept("warning: " + text);
     record(text);
     tellLeader(new Lost(explained));
     return true;
@@ -237,17 +217,9 @@ final class MemberAgent implements Link.Listener, RankEvents {
     }
     started = true;
     beforeStart.run();
-    if (mpirun == null ? startRanks(addresses) : mpirun.start(addresses, this::tellLeader)) {
+    if (work.start(addresses)) {
       server.report(new Started());
     }
-  }
-
-  private boolean startRanks(List<String> addresses) {
-    JobServices services = spawns.services();
-    PodKeys podKeys =
-        new PodKeys(
-            GroupFacts.of(plan), services, keys, barrier -> tellLeader(new Waiting(barrier)));
-    return ranks.start(addresses, podKeys);
   }
 
   private void stop(Failure first) {
@@ -258,14 +230,14 @@ final class MemberAgent implements Link.Listener, RankEvents {
     terminationRequested |= first.kind() == Kind.TERMINATED;
     recordFailure();
     server.report(new Stop(first));
-    if (mpirun != null && first.kind() == Kind.POD_LOST) {
-      mpirun.lose(first.pod());
+    if (first.kind() == Kind.POD_LOST) {
+      work.podLost(first.pod());
     }
     if (first.kind() == Kind.TERMINATED || first.kind() == Kind.POD_LOST) {
       // No fault of the program's, so its ranks get time to save their work.
       boolean impatient =
           first.kind() == Kind.TERMINATED && first.status() != Signal.TERM.exitStatus();
-      ranks.killAborted();
+      work.killAborted();
       work.signal(first.status() == Signal.INT.exitStatus() ? Signal.INT : Signal.TERM);
       killAfter(impatient ? INTERRUPT_GRACE : plan.grace());
     } else {
@@ -301,7 +273,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
     }
   }
 
-  private void tellLeader(LinkMessage message) {
+  void tellLeader(LinkMessage message) {
     if (leader != null) {
       leader.send(message);
     }

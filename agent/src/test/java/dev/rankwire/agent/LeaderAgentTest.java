@@ -29,7 +29,8 @@ class LeaderAgentTest {
       new Failure(Kind.ABORTED, 0, 0, 1, "lost its connection to rank 1");
   private static final Failure CRASH = new Failure(Kind.EXITED, 1, 1, 139, "was killed by SIGSEGV");
 
-  private final EventLoop loop = new EventLoop();
+  private long nowNanos;
+  private final EventLoop loop = new EventLoop(() -> nowNanos);
   private final LeaderAgent leader = new LeaderAgent(new JobShape(2, 1), loop);
   private final List<LinkMessage> toFirst = new ArrayList<>();
   private final List<LinkMessage> toSecond = new ArrayList<>();
@@ -59,9 +60,9 @@ class LeaderAgentTest {
         .containsOnly(new Start(List.of("a", "b")));
   }
 
-  private void runTimers() throws InterruptedException {
-    loop.after(Duration.ofMillis(550), loop::stop);
-    loop.run();
+  private void runTimers() {
+    nowNanos += Duration.ofMillis(550).toNanos();
+    assertThat(loop.runReady()).isTrue();
   }
 
   @Test
@@ -76,7 +77,7 @@ class LeaderAgentTest {
   }
 
   @Test
-  void aCrashOutranksTheAbortThatItCaused() throws InterruptedException {
+  void aCrashOutranksTheAbortThatItCaused() {
     first.received(new Failed(ABORT));
     second.received(new Failed(CRASH));
     runTimers();
@@ -84,7 +85,7 @@ class LeaderAgentTest {
   }
 
   @Test
-  void theFirstAbortStandsIfNothingHarderFollows() throws InterruptedException {
+  void theFirstAbortStandsIfNothingHarderFollows() {
     first.received(new Failed(ABORT));
     second.received(new Failed(new Failure(Kind.ABORTED, 1, 1, 1, "later")));
     runTimers();
@@ -109,8 +110,7 @@ class LeaderAgentTest {
   }
 
   @Test
-  void aPodWhoseLinkStaysInterruptedOutranksTheFailureThatItsDeathMayHaveCaused()
-      throws InterruptedException {
+  void aPodWhoseLinkStaysInterruptedOutranksTheFailureThatItsDeathMayHaveCaused() {
     secondsInterruption = "reset";
     first.received(new Failed(new Failure(Kind.EXITED, 0, -1, 1, "exited with status 1")));
     runTimers();
@@ -120,7 +120,7 @@ class LeaderAgentTest {
   }
 
   @Test
-  void aFailureDuringAResetStandsIfTheLinkResumes() throws InterruptedException {
+  void aFailureDuringAResetStandsIfTheLinkResumes() {
     Failure exit = new Failure(Kind.EXITED, 0, 0, 7, "exited with status 7");
     secondsInterruption = "reset";
     first.received(new Failed(exit));
@@ -128,6 +128,30 @@ class LeaderAgentTest {
     secondsInterruption = null;
     runTimers();
     assertThat(toFirst).containsExactly(new Stop(exit));
+  }
+
+  @Test
+  void aPreemptionOutranksTheExitOfMpirunThatItMayHaveCaused() {
+    Failure preemption = new Failure(Kind.TERMINATED, 1, -1, 143, "was told to stop");
+    secondsInterruption = "reset";
+    first.received(new Failed(new Failure(Kind.EXITED, 0, -1, 1, "exited with status 1")));
+    secondsInterruption = null;
+    second.received(new Failed(preemption));
+    runTimers();
+    assertThat(toFirst).containsExactly(new Stop(preemption));
+  }
+
+  @Test
+  void aPodThatJoinsAfterTheEndIsSentAwayAtOnce() {
+    LeaderAgent ofThree = new LeaderAgent(new JobShape(3, 1), loop);
+    List<LinkMessage> toLatecomer = new ArrayList<>();
+    ofThree.listenerFor(0).opened(toFirst::add);
+    ofThree.listenerFor(1).opened(toSecond::add);
+    ofThree.listenerFor(1).received(new Failed(CRASH));
+    ofThree.listenerFor(0).received(new Done());
+    ofThree.listenerFor(1).received(new Done());
+    ofThree.listenerFor(2).opened(toLatecomer::add);
+    assertThat(toLatecomer).containsExactly(new Stop(CRASH), new End());
   }
 
   @Test

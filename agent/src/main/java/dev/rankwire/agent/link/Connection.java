@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Messages over one socket: first the handshake, by hand, and then as a {@link Link}. */
 final class Connection implements Carrier {
-  private static final Duration PING_INTERVAL = Duration.ofSeconds(5);
+  static final Duration PING_INTERVAL = Duration.ofSeconds(5);
   private static final Duration LAST_WRITE_PATIENCE = Duration.ofSeconds(1);
 
   /** Room for the replay of a full key space. A peer that falls further behind is dropped. */

@@ -34,7 +34,7 @@ public final class Dialer {
   private static final Duration SERVER_SILENCE = Duration.ofSeconds(20);
 
   /** A firewall that has forgotten one connection may let a new one through, in good time. */
-  private static final Duration LEADER_SILENCE = Duration.ofSeconds(15);
+  static final Duration LEADER_SILENCE = Duration.ofSeconds(15);
 
   private final PodIdentity member;
   private final EventLoop loop;

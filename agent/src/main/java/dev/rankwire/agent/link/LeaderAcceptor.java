@@ -2,7 +2,6 @@ package dev.rankwire.agent.link;
 
 import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.link.Carrier.Ending;
-import dev.rankwire.agent.process.NetworkSockets;
 import dev.rankwire.agent.process.OpenFileLimit;
 import dev.rankwire.pmi.protocol.Handshake;
 import dev.rankwire.pmi.protocol.Handshake.Side;
@@ -15,14 +14,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 
 /** Where pod 0 admits each other pod's agent, and admits it again when a connection has broken. */
@@ -48,29 +43,15 @@ public final class LeaderAcceptor {
       String address, PodIdentity member, EventLoop loop, IntFunction<Link.Listener> listeners)
       throws IOException {
     OpenFileLimit.requireRoomForLinks(member.shape().pods() - 1L);
-    ServerSocketChannel door = ServerSocketChannel.open();
-    door.bind(new InetSocketAddress(InetAddress.getByName(address), 0), BACKLOG);
-    Selector selector = Selector.open();
-    door.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
-    Thread.startVirtualThread(
-        () -> new LeaderAcceptor(member, loop, listeners).acceptAll(door, selector));
-    return new Endpoint(address, door.socket().getLocalPort());
+    ServerSocketChannel listener = ServerSocketChannel.open();
+    listener.bind(new InetSocketAddress(InetAddress.getByName(address), 0), BACKLOG);
+    AcceptLoop.start(listener, new LeaderAcceptor(member, loop, listeners)::accept);
+    return new Endpoint(address, listener.socket().getLocalPort());
   }
 
-  private void acceptAll(ServerSocketChannel door, Selector selector) {
-    while (true) {
-      try {
-        Socket caller = NetworkSockets.accept(door);
-        if (caller == null) {
-          selector.select(_ -> {});
-        } else {
-          unproven.acquireUninterruptibly();
-          Thread.startVirtualThread(() -> answer(caller));
-        }
-      } catch (IOException outOfDescriptors) {
-        LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
-      }
-    }
+  private void accept(Socket caller) {
+    unproven.acquireUninterruptibly();
+    Thread.startVirtualThread(() -> answer(caller));
   }
 
   private void answer(Socket caller) {
@@ -113,6 +94,8 @@ public final class LeaderAcceptor {
     if (hello.pod() == 0) {
       throw new ProtocolException("pod 0 is here already");
     }
+    // The proof goes first: an agent of version 1, which cannot encrypt, then takes the close for a
+    // lost link and ends the attempt as a disruption, where it would else call again for ever.
     connection.write(handshake.proofOf(Side.ANSWERER));
     connection.encrypt(handshake.ciphers(Side.ANSWERER, share));
     return hello.pod();

@@ -56,7 +56,7 @@ final class ResumingLink implements Link {
   private volatile @Nullable String end;
 
   ResumingLink(Listener listener, EventLoop loop) {
-    this(listener, System::nanoTime, loop::after);
+    this(listener, loop::nanoTime, loop::after);
   }
 
   ResumingLink(Listener listener, LongSupplier clock, BiConsumer<Duration, Runnable> timer) {

@@ -1,6 +1,7 @@
 package dev.rankwire.agent.mpirun;
 
 import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.Supervisor;
 import dev.rankwire.agent.link.Link;
 import dev.rankwire.agent.output.Console;
 import dev.rankwire.agent.output.Tail;
@@ -17,7 +18,9 @@ import dev.rankwire.agent.ssh.Calls;
 import dev.rankwire.agent.ssh.PipeLines;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.Call;
+import dev.rankwire.pmi.protocol.ProtocolException;
 import dev.rankwire.pmi.protocol.Reports;
 import java.io.IOException;
 import java.time.Duration;
@@ -46,6 +49,7 @@ public final class MpirunPod implements Workload {
   private final Console console;
   private final RankEvents events;
   private final Consumer<String> warner;
+  private final Link leader;
   private final List<Runnable> awaitingSetUp = new ArrayList<>();
   private @Nullable Calls calls;
   private @Nullable Child own;
@@ -57,28 +61,29 @@ public final class MpirunPod implements Workload {
       PodPlan plan,
       MpirunPlan mpirun,
       EventLoop loop,
-      Children children,
-      Console console,
+      Supervisor supervisor,
       RankEvents events,
-      Consumer<String> warner) {
+      Consumer<String> warner,
+      Link leader) {
     this.plan = plan;
     this.mpirun = mpirun;
     this.loop = loop;
-    this.children = children;
-    this.console = console;
+    children = supervisor.children();
+    console = supervisor.console();
     this.events = events;
     this.warner = warner;
+    this.leader = leader;
     // At once, since probes do not wait for the other pods.
     loop.post(() -> mpirun.probePorts().forEach(this::answerProbes));
   }
 
-  /** What this pod joins with, and every pod is then given in {@link #start}. */
-  public String word() {
+  @Override
+  public String joinAddress() {
     return mpirun.host().word();
   }
 
-  /** Returns whether that went well. If not, it has been reported as a failure. */
-  public boolean start(List<String> words, Link leader) {
+  @Override
+  public boolean start(List<String> words) {
     Hosts hosts = new Hosts(words, plan.pod());
     MpirunCommands commands;
     try {
@@ -106,14 +111,18 @@ public final class MpirunPod implements Workload {
                 : command));
   }
 
-  public void accept(Call message) {
+  @Override
+  public void accept(LinkMessage message, boolean attemptFailed) {
+    if (!(message instanceof Call call)) {
+      throw ProtocolException.unexpected(message);
+    }
     if (calls != null) {
-      calls.accept(message);
+      calls.accept(call);
     }
   }
 
-  /** The attempt is ending because that pod is lost. */
-  public void lose(int pod) {
+  @Override
+  public void podLost(int pod) {
     if (calls != null) {
       calls.lose(pod);
     }

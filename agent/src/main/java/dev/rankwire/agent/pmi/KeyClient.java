@@ -55,11 +55,12 @@ public final class KeyClient {
       switch (message) {
         case BarrierOut(int barrier) -> {
           completed = Math.max(completed, barrier);
+          passStartBarrier();
           release(barrier);
           askAll();
         }
         case Value(int request, String value) -> answer(request, value);
-        default -> throw new ProtocolException("unexpected " + message.getClass().getSimpleName());
+        default -> throw ProtocolException.unexpected(message);
       }
     }
 
@@ -90,6 +91,7 @@ public final class KeyClient {
   private final Map<Integer, Question> questions = new HashMap<>();
   private final Map<Integer, Consumer<Optional<String>>> nameRequests = new HashMap<>();
   private final List<Runnable> inBarrier = new ArrayList<>();
+  private Runnable afterStartBarrier = () -> {};
   private int entered;
   private int completed;
   private int requests;
@@ -104,6 +106,14 @@ public final class KeyClient {
 
   public Holder leader() {
     return leader;
+  }
+
+  /**
+   * Runs {@code action} once, when every pod has connected to the server. The server holds that
+   * barrier until the operator lets the attempt start. Call this before connecting.
+   */
+  public void afterStartBarrier(Runnable action) {
+    afterStartBarrier = action;
   }
 
   public void put(String key, String value) {
@@ -142,6 +152,13 @@ public final class KeyClient {
   void name(NameOperation operation, String name, String port, Consumer<Optional<String>> asker) {
     nameRequests.put(requests, asker);
     leader.send(new Name(requests++, operation, name, port));
+  }
+
+  /** Any completed barrier implies barrier 0, which is the start barrier. */
+  private void passStartBarrier() {
+    Runnable action = afterStartBarrier;
+    afterStartBarrier = () -> {};
+    action.run();
   }
 
   private void release(int barrier) {

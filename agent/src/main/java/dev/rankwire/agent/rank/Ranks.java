@@ -24,7 +24,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a pod's ranks, and signals them. */
-public final class Ranks implements Workload {
+public final class Ranks {
   private record Running(Rank rank, Child child, Tail tail) {}
 
   private final PodPlan plan;
@@ -77,13 +77,11 @@ public final class Ranks implements Workload {
     }
   }
 
-  @Override
   public boolean anyAlive() {
     return alive > 0;
   }
 
   /** Signals every rank that still runs, with the processes that it started. */
-  @Override
   public void signal(Signal signal) {
     started.values().stream()
         .filter(each -> !each.rank().hasExited())
@@ -123,7 +121,6 @@ public final class Ranks implements Workload {
   }
 
   /** Empty for a rank of another pod. */
-  @Override
   public List<String> lastOutputOf(int rank) {
     Running running = started.get(rank);
     return running == null ? List.of() : running.tail().lines();

@@ -8,7 +8,6 @@ import dev.rankwire.agent.link.Carrier.Ending;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.JobShape;
-import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.Put;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,53 +15,32 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The real door and dialer, with a relay between them on loopback that stands for the network. */
+/**
+ * The real acceptor and dialer, with a relay between them on loopback that stands for the network.
+ */
 class LeaderAcceptorTest {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
   private static final String SECRET = "the job's secret";
 
   private final EventLoop loop = new EventLoop();
-  private final End leader = new End();
-  private final End member = new End();
+  private final RecordingListener leader = new RecordingListener();
+  private final RecordingListener member = new RecordingListener();
   private final List<Socket> relayed = new CopyOnWriteArrayList<>();
   private final ByteArrayOutputStream seen = new ByteArrayOutputStream();
   private volatile boolean damaging;
   private ServerSocket relay;
   private Runnable hangUp;
 
-  private final class End implements Link.Listener {
-    final CompletableFuture<Link> link = new CompletableFuture<>();
-    final BlockingQueue<LinkMessage> received = new LinkedBlockingQueue<>();
-    final CompletableFuture<String> closed = new CompletableFuture<>();
-
-    void send(int number) throws Exception {
-      Link open = link.get();
-      loop.post(() -> open.send(message(number)));
-    }
-
-    @Override
-    public void opened(Link opened) {
-      link.complete(opened);
-    }
-
-    @Override
-    public void received(LinkMessage message) {
-      received.add(message);
-    }
-
-    @Override
-    public void closed(String reason) {
-      closed.complete(reason);
-    }
+  private void send(RecordingListener from, int number) throws Exception {
+    Link open = from.link.get();
+    loop.post(() -> open.send(message(number)));
   }
 
   private static Put message(int number) {
@@ -74,14 +52,14 @@ class LeaderAcceptorTest {
     AttemptId attempt = new AttemptId("the-uid", 1);
     JobShape shape = new JobShape(2, 1);
     Credential credential = Credential.generate();
-    Endpoint door =
+    Endpoint endpoint =
         LeaderAcceptor.open(
             LOOPBACK.getHostAddress(),
             new PodIdentity(attempt, shape, 0, credential),
             loop,
             _ -> leader);
     relay = new ServerSocket(0, 0, LOOPBACK);
-    Thread.startVirtualThread(() -> relayTo(door));
+    Thread.startVirtualThread(() -> relayTo(endpoint));
     Thread.startVirtualThread(
         new FutureTask<>(
             () -> {
@@ -90,7 +68,7 @@ class LeaderAcceptorTest {
             }));
     hangUp =
         new Dialer(new PodIdentity(attempt, shape, 1, credential), loop)
-            .openLeaderLink(new Endpoint(door.host(), relay.getLocalPort()), member, _ -> {});
+            .openLeaderLink(new Endpoint(endpoint.host(), relay.getLocalPort()), member, _ -> {});
     exchange(0, 1);
   }
 
@@ -102,11 +80,11 @@ class LeaderAcceptorTest {
     relay.close();
   }
 
-  private void relayTo(Endpoint door) {
+  private void relayTo(Endpoint endpoint) {
     try {
       while (true) {
         Socket caller = relay.accept();
-        Socket answerer = new Socket(LOOPBACK, door.port());
+        Socket answerer = new Socket(LOOPBACK, endpoint.port());
         relayed.addAll(List.of(caller, answerer));
         Thread.startVirtualThread(() -> copy(caller, answerer));
         Thread.startVirtualThread(() -> copy(answerer, caller));
@@ -136,8 +114,8 @@ class LeaderAcceptorTest {
 
   private void exchange(int first, int end) throws Exception {
     for (int number = first; number < end; number++) {
-      leader.send(number);
-      member.send(number);
+      send(leader, number);
+      send(member, number);
     }
     for (int number = first; number < end; number++) {
       if (number == first + 1) {
@@ -161,7 +139,7 @@ class LeaderAcceptorTest {
   @Test
   void aMessageThatIsAlteredOnItsWayEndsTheLinkUndelivered() throws Exception {
     damaging = true;
-    member.send(1);
+    send(member, 1);
     assertThat(leader.closed.get()).contains("altered on its way");
     assertThat(leader.received).isEmpty();
   }

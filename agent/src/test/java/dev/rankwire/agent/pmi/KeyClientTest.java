@@ -38,6 +38,23 @@ class KeyClientTest {
   }
 
   @Test
+  void theStartBarrierIsPassedOnceAndAsksForNoKey() {
+    KeyClient starting = new KeyClient(loop);
+    List<String> starts = new ArrayList<>();
+    starting.afterStartBarrier(() -> starts.add("started"));
+    starting.server().connect(toServer::add);
+    assertThat(starts).isEmpty();
+    starting.server().accept(new BarrierOut(0));
+    assertThat(starts).hasSize(1);
+
+    starting.server().disconnect();
+    starting.server().connect(toServer::add);
+    starting.server().accept(new BarrierOut(0));
+    assertThat(starts).hasSize(1);
+    assertThat(toServer).containsExactly(new BarrierIn(0), new BarrierIn(0));
+  }
+
+  @Test
   void asksOnlyTheServerAndOnlyOncePerBarrier() {
     keys.get("k", answers::add);
     keys.server().accept(new Value(0, "x"));

@@ -47,7 +47,7 @@ public final class KeySpace {
       case Put put -> put(put);
       case BarrierIn(int barrier) -> enter(pod, barrier);
       case Get get -> outbox.send(pod, get(get));
-      default -> throw new ProtocolException("unexpected " + message.getClass().getSimpleName());
+      default -> throw ProtocolException.unexpected(message);
     }
   }
 

@@ -35,7 +35,7 @@ public sealed interface LinkMessage {
   /** All of a pod's ranks have entered this barrier, and all its keys so far have been sent. */
   record BarrierIn(int barrier) implements LinkMessage {}
 
-  /** Every pod has entered this barrier. Barrier 0 is entered by connecting. */
+  /** Every pod has entered this barrier. Barrier 0, the start barrier, is entered by connecting. */
   record BarrierOut(int barrier) implements LinkMessage {}
 
   /** Asks for a key as of {@code barrier}, which the receiver must have announced complete. */

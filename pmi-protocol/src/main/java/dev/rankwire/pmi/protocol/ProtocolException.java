@@ -7,4 +7,9 @@ public final class ProtocolException extends RuntimeException {
   public ProtocolException(String message) {
     super(message);
   }
+
+  /** For a well-formed message that its receiver has no use for. */
+  public static ProtocolException unexpected(LinkMessage message) {
+    return new ProtocolException("unexpected " + message.getClass().getSimpleName());
+  }
 }
