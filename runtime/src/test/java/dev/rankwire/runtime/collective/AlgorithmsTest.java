@@ -22,13 +22,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded random cases of every collective and algorithm against a serial model. */
 class AlgorithmsTest {
   /** Another seed gives other cases: {@code -Drankwire.seed=N}. */
-  private static final long SEED = Long.getLong("rankwire.seed", 0);
+  static final long SEED = Long.getLong("rankwire.seed", 0);
 
   private final List<Consumer<Rank>> script = new ArrayList<>();
 
@@ -82,26 +81,6 @@ class AlgorithmsTest {
       script.add(rank -> inEveryForm(TestRank.inter(rank, pods, split, selection), cases));
     }
     run(size);
-  }
-
-  @ParameterizedTest
-  @MethodSource("dev.rankwire.runtime.collective.Thresholds#teamSizes")
-  void onBothSidesOfEveryThreshold(int size) {
-    Random random = new Random(SEED * 100 + size + 30);
-    SampleData bytes = SampleData.of(new SerialModel(Operator.SUM, Operand.BYTE));
-    for (int[] pods : Thresholds.layouts(size)) {
-      List<CollectiveCase> cases = new ArrayList<>();
-      for (CollectiveKind kind : Thresholds.kindsThatChangeAt(size)) {
-        cases.add(new CollectiveCase(kind, size, 0, SampleData.matrices(), 2, random));
-        for (int count : Thresholds.counts(kind, size).toArray()) {
-          cases.add(new CollectiveCase(kind, size, 0, bytes, count, random));
-          cases.add(new CollectiveCase(kind, size, 0, bytes, count + 1, random));
-        }
-      }
-      script.add(
-          rank -> TestRank.intra(rank, pods, new AlgorithmSelection("", false)).runTogether(cases));
-    }
-    ThreadJob.of(size).run(rank -> script.forEach(step -> step.accept(rank)));
   }
 
   @Test

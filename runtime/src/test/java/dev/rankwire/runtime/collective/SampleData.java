@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -40,6 +41,27 @@ record SampleData(
         model.element(),
         model::random,
         operands -> operands.stream().reduce(model::combine).orElseThrow());
+  }
+
+  /** Sums of bytes, with a model that is cheap enough for long vectors. */
+  static SampleData byteSums() {
+    return new SampleData(
+        Reduction.of(Operator.SUM, Operand.BYTE),
+        Element.BYTE,
+        (random, items) -> {
+          byte[] bytes = new byte[items];
+          new SplittableRandom(random.nextLong()).nextBytes(bytes);
+          return bytes;
+        },
+        operands -> {
+          byte[] sums = new byte[operands.getFirst().length];
+          for (byte[] operand : operands) {
+            for (int i = 0; i < sums.length; i++) {
+              sums[i] += operand[i];
+            }
+          }
+          return sums;
+        });
   }
 
   /** Products of triangular 2 by 2 matrices of ints: not commutative, and 12 bytes an item. */

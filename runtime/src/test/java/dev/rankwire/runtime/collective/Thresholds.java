@@ -50,12 +50,17 @@ final class Thresholds {
         .distinct();
   }
 
-  /** One pod, two uneven runs of ranks, and three pods that interleave. */
+  /**
+   * One pod, two uneven runs of ranks, and three pods that interleave. A pod for each rank selects
+   * the same algorithms as one pod does, so it is left out.
+   */
   static List<int[]> layouts(int size) {
-    return List.of(
-        new int[size],
-        IntStream.range(0, size).map(rank -> rank <= size / 3 ? 0 : 1).toArray(),
-        IntStream.range(0, size).map(rank -> rank % 3).toArray());
+    return Stream.of(
+            new int[size],
+            IntStream.range(0, size).map(rank -> rank <= size / 3 ? 0 : 1).toArray(),
+            IntStream.range(0, size).map(rank -> rank % 3).toArray())
+        .filter(pods -> IntStream.of(pods).distinct().count() < size)
+        .toList();
   }
 
   /** Three are the fewest that have two levels. */
