@@ -80,6 +80,7 @@
                   <argLine>${test.jvm.flags} --sun-misc-unsafe-memory-access=deny -XX:TieredStopAtLevel=1</argLine>
                   <reportNameSuffix>checked-memory</reportNameSuffix>
                   <includes>
+                    <include>UnsafeAccessTest</include>
                     <include>RegionTest</include>
                     <include>StridedCopyTest</include>
                     <include>CombinerTest</include>
@@ -87,7 +88,25 @@
                     <include>OpenMpiProgramsTest</include>
                     <include>ShmArenaTest</include>
                     <include>TcpMessagingTest</include>
+                    <include>**/collective/**/*Test</include>
+                    <include>ExactSumTest</include>
+                    <include>CollectiveFormsTest</include>
+                    <include>MatchingArgumentsTest</include>
+                    <include>LongReductionTest</include>
+                    <include>OpTest</include>
+                    <include>TopologyTest</include>
+                    <include>**/window/*Test</include>
+                    <include>mpi/*Window*Test</include>
+                    <include>mpi/File*Test</include>
                   </includes>
+                  <!-- They sweep the selection table, which does not depend on how memory is reached. -->
+                  <excludes>
+                    <exclude>AlgorithmSelectionTest</exclude>
+                    <exclude>MismatchTest</exclude>
+                  </excludes>
+                  <systemPropertyVariables>
+                    <rankwire.test.unsafeDenied>true</rankwire.test.unsafeDenied>
+                  </systemPropertyVariables>
                 </configuration>
               </execution>
             </executions>
