@@ -7,8 +7,8 @@ import dev.rankwire.runtime.memory.Sink;
 import dev.rankwire.runtime.reduction.Combiner;
 
 /**
- * A receive buffer that stores nothing: each piece is combined straight out of the transport's
- * memory as it arrives. That saves a copy, and overlaps the arithmetic with the transfer.
+ * Combines each piece of a message with a local operand, straight out of the transport's memory as
+ * it arrives. That saves a copy, and overlaps the arithmetic with the transfer.
  */
 @SuppressWarnings("NullAway.Init") // Pieces arrive only after open.
 final class CombiningSink implements Sink {
@@ -22,12 +22,12 @@ final class CombiningSink implements Sink {
   CombiningSink(PlanBuffers buffers, Combiner combiner) {
     this.buffers = buffers;
     this.combiner = combiner;
-    stream.select(0, this, 0);
+    stream.wrapSink(this, 0);
   }
 
   /** The region to receive a step's operand into. One may be open at a time. */
   Region open(Step receive) {
-    if (step != receive) { // Programs repeat themselves, and the store has a barrier.
+    if (step != receive) { // It seldom changes, and storing a reference costs a write barrier.
       step = receive;
     }
     ignored = 0;
@@ -40,10 +40,10 @@ final class CombiningSink implements Sink {
   }
 
   @Override
-  public void unpack(Region buffer, long streamOffset, long fromAddress, long length) {
-    long known = Math.max(0, ignored - streamOffset);
-    if (known < length) {
-      combine(streamOffset + known, fromAddress + known, length - known);
+  public void accept(long streamOffset, long fromAddress, long length) {
+    long repeated = Math.max(0, ignored - streamOffset);
+    if (repeated < length) {
+      combine(streamOffset + repeated, fromAddress + repeated, length - repeated);
     }
   }
 
@@ -60,10 +60,5 @@ final class CombiningSink implements Sink {
     } else {
       combiner.combine(step.reduction, own, ownAt, piece, 0, out, outAt, whole);
     }
-  }
-
-  @Override
-  public void pack(Region buffer, long streamOffset, long toAddress, long length) {
-    throw new UnsupportedOperationException("a combining sink cannot be read");
   }
 }

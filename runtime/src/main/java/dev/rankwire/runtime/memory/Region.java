@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,12 +36,19 @@ public final class Region {
   /** Only segments may copy it. Booleans are such, because they must stay 0 or 1. */
   private static final int CHECKED = 1 << 7;
 
-  private static final int ORDER_SHIFT = 8;
+  private static final int SINK = 1 << 8;
+
+  /** The stream is not one run of memory. */
+  private static final int INDIRECT = LAID_OUT | SINK;
+
+  private static final int ORDER_SHIFT = 9;
   private static final int ORDER = ((1 << ValueOrder.BITS) - 1) << ORDER_SHIFT;
 
   private static final int PLAIN = Unchecked.ALLOWED ? 0 : CHECKED;
 
-  /** An array, a direct buffer or a segment. It is null for memory that nothing here keeps. */
+  /**
+   * An array, a direct buffer, a segment or a sink. It is null for memory that nothing here keeps.
+   */
   private @Nullable Object buffer;
 
   /**
@@ -78,6 +86,12 @@ public final class Region {
   /** Views native memory whose lifetime the caller answers for. */
   public Region wrapNative(long address, long bytes) {
     view(null, address, bytes, PLAIN);
+    return this;
+  }
+
+  /** Becomes a stream that can only be written, and hands what is written to the sink. */
+  public Region wrapSink(Sink sink, long bytes) {
+    view(sink, 0, bytes, SINK);
     return this;
   }
 
@@ -147,9 +161,9 @@ public final class Region {
     return this;
   }
 
-  /** Its layout, if that is a sink. */
+  /** The sink that it was given by {@link #wrapSink}, or null. */
   public @Nullable Sink sink() {
-    return layout instanceof Sink sink ? sink : null;
+    return has(SINK) ? (Sink) buffer : null;
   }
 
   public boolean isReadOnly() {
@@ -158,7 +172,7 @@ public final class Region {
 
   /** The address of the stream if it is one run of native memory, or else 0. */
   public long address() {
-    return !has(HEAP | LAID_OUT) ? origin : 0;
+    return !has(HEAP | INDIRECT) ? origin : 0;
   }
 
   /** The primitive array of which the stream is one run, or else null. */
@@ -184,7 +198,7 @@ public final class Region {
 
   /** The direct buffer or native segment that the program gave, or null for any other memory. */
   public @Nullable Object owner() {
-    return has(HEAP) ? null : buffer;
+    return has(HEAP | SINK) ? null : buffer;
   }
 
   /** The lifetime of native memory that came from an arena. It may be null for any other. */
@@ -196,7 +210,7 @@ public final class Region {
    * Whether {@link Unchecked} finds the stream as one run, at {@link #heap} and {@link #origin}.
    */
   public boolean isUnchecked() {
-    return !has(CHECKED | LAID_OUT);
+    return !has(CHECKED | INDIRECT);
   }
 
   /** The array or heap segment, or null for native memory. */
@@ -210,19 +224,24 @@ public final class Region {
 
   /** Copies a range of the stream to native memory. */
   public void read(long offset, long toAddress, long length) {
-    if (layout == null) {
+    if (!has(INDIRECT)) {
       readRaw(offset, toAddress, length);
     } else if (length > 0) {
-      layout.pack(this, streamStart + offset, toAddress, length);
+      Objects.requireNonNull(layout, "a sink cannot be read")
+          .pack(this, streamStart + offset, toAddress, length);
     }
   }
 
   /** Copies native memory into a range of the stream. */
   public void write(long offset, long fromAddress, long length) {
-    if (layout == null) {
+    if (!has(INDIRECT)) {
       writeRaw(offset, fromAddress, length);
     } else if (length > 0) {
-      layout.unpack(this, streamStart + offset, fromAddress, length);
+      if (layout != null) {
+        layout.unpack(this, streamStart + offset, fromAddress, length);
+      } else {
+        Objects.requireNonNull(sink()).accept(origin + offset, fromAddress, length);
+      }
     }
   }
 
@@ -357,8 +376,8 @@ public final class Region {
   private boolean copyBetweenLikeArrays(
       long offset, Region target, long targetOffset, long length) {
     Object source = array();
-    Object sink = target.array();
-    if (source == null || sink == null || element() != target.element()) {
+    Object destination = target.array();
+    if (source == null || destination == null || element() != target.element()) {
       return false;
     }
     long from = arrayOffset() + offset;
@@ -368,7 +387,7 @@ public final class Region {
     }
     int shift = element().shift();
     System.arraycopy(
-        source, (int) (from >> shift), sink, (int) (to >> shift), (int) (length >> shift));
+        source, (int) (from >> shift), destination, (int) (to >> shift), (int) (length >> shift));
     return true;
   }
 

@@ -145,7 +145,7 @@ class CmaTransfersTest {
     long ignored;
 
     Region of(long bytes) {
-      return new Region().select(0, this, bytes);
+      return new Region().wrapSink(this, bytes);
     }
 
     @Override
@@ -154,13 +154,8 @@ class CmaTransfersTest {
     }
 
     @Override
-    public void unpack(Region buffer, long streamOffset, long fromAddress, long length) {
+    public void accept(long offset, long fromAddress, long length) {
       taken += length;
-    }
-
-    @Override
-    public void pack(Region buffer, long streamOffset, long toAddress, long length) {
-      throw new UnsupportedOperationException();
     }
   }
 
