@@ -1,5 +1,6 @@
 package dev.rankwire.e2e;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -124,6 +125,15 @@ class ArchitectureTest {
   @Test
   void runtimePackagesHaveNoCycles() {
     slices().matching(RUNTIME + "(*)..").should().beFreeOfCycles().check(CODE);
+  }
+
+  @Test
+  void collectivePackagesHaveNoCycles() {
+    slices()
+        .matching(RUNTIME + "(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(CODE.that(resideInAPackage(RUNTIME + "collective..")));
   }
 
   @Test
