@@ -17,7 +17,6 @@ import dev.rankwire.runtime.testing.ThreadJob;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -172,7 +171,7 @@ class MismatchTest {
               Schedule persistent = c.allreduce(null, Region.of(sums[0]), SUM).persist();
               rank.progress().await(persistent.start());
               if (testRank.worldRank() == 1) {
-                // It answers questions meanwhile.
+                // It answers the other ranks' queries meanwhile.
                 long until = System.nanoTime() + Duration.ofMillis(600).toNanos();
                 for (int idle = 0; System.nanoTime() - until < 0; ) {
                   idle = rank.progress().step(idle);
@@ -203,16 +202,24 @@ class MismatchTest {
     job.run(
         rank -> {
           int me = rank.world().rank();
-          for (int[] pods : layouts) {
-            TestRank testRank = TestRank.intra(rank, pods, new AlgorithmSelection("", false));
-            List<CountMismatch.Call> calls =
-                mismatches.stream().map(m -> m.new Call(testRank.collectives(), me)).toList();
-            calls.forEach(call -> call.schedule.start());
-            IntStream.range(0, calls.size())
-                .forEach(i -> verify(rank, mismatches.get(i), calls.get(i)));
+          List<TestRank> testRanks =
+              layouts.stream()
+                  .map(pods -> TestRank.intra(rank, pods, new AlgorithmSelection("", false)))
+                  .toList();
+          List<CountMismatch.Call> calls =
+              testRanks.stream()
+                  .flatMap(
+                      testRank ->
+                          mismatches.stream().map(m -> m.new Call(testRank.collectives(), me)))
+                  .toList();
+          calls.forEach(call -> call.schedule.start());
+          for (int i = 0; i < calls.size(); i++) {
+            verify(rank, mismatches.get(i % mismatches.size()), calls.get(i));
+          }
+          for (TestRank testRank : testRanks) {
             int[] count = {1};
             testRank.run(testRank.collectives().allreduce(null, Region.of(count), SUM));
-            assertThat(count).containsExactly(pods.length);
+            assertThat(count).containsExactly(rank.world().size());
           }
         });
   }
