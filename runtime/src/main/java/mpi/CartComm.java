@@ -65,8 +65,8 @@ public final class CartComm extends Intracomm {
 
   /** Cuts the grid into smaller ones that have only the dimensions that remain. Collective. */
   public CartComm sub(boolean[] remainDims) throws MPIException {
-    CartComm part = new CartComm(call(() -> grid().keeping(remainDims)));
-    return split(part, grid.cornerOf(getRank(), remainDims), getRank());
+    CartComm part = new CartComm(call(() -> grid().subgrid(remainDims)));
+    return split(part, grid.firstRankOfSubgrid(getRank(), remainDims), getRank());
   }
 
   /** The rank that the caller would have in such a grid, or {@link MPI#UNDEFINED}. */

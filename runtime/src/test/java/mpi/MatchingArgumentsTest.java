@@ -38,6 +38,7 @@ class MatchingArgumentsTest {
     }
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Outstanding(String name, Request request, IntBuffer result, int[] expected) {}
 
   @ParameterizedTest

@@ -122,7 +122,7 @@ final class PlanExecutor {
         && step.digest == subject.digest();
   }
 
-  /** The first thing that went mismatch, or null. */
+  /** The first thing that went wrong, or null. */
   @Nullable MpiFailure failure() {
     return failure;
   }

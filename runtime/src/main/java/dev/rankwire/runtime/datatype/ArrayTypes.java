@@ -38,7 +38,7 @@ public final class ArrayTypes {
     List<Axis> axes = new ArrayList<>();
     for (int i = 0; i < sizes.length; i++) {
       int block = blockLength(sizes[i], distributions[i], blockLengths[i], grid[i]);
-      axes.add(Axis.dealt(sizes[i], block, grid[i], position[i]));
+      axes.add(Axis.blockCyclic(sizes[i], block, grid[i], position[i]));
     }
     return axes;
   }

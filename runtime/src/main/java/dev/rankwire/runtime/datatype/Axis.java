@@ -18,8 +18,8 @@ public record Axis(long length, long first, long blocks, long blockLength, long 
     return new Axis(length, start, 1, count, 0, 0);
   }
 
-  /** What process {@code position} gets when blocks are dealt in turn to {@code processes}. */
-  public static Axis dealt(int length, int blockLength, int processes, int position) {
+  /** What process {@code position} gets in a block-cyclic distribution over {@code processes}. */
+  public static Axis blockCyclic(int length, int blockLength, int processes, int position) {
     if (length < 1 || blockLength < 1) {
       throw new MpiFailure(
           ErrorClass.ARG,

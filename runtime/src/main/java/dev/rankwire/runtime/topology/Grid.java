@@ -57,7 +57,7 @@ public final class Grid {
     checkOnePerDimension(coordinates == null ? -1 : coordinates.length);
     int rank = 0;
     for (int i = 0; i < dims.length; i++) {
-      if (!reaches(i, coordinates[i])) {
+      if (!contains(i, coordinates[i])) {
         throw new MpiFailure(
             ErrorClass.ARG,
             Arrays.toString(coordinates) + " is outside the grid " + Arrays.toString(dims));
@@ -67,8 +67,8 @@ public final class Grid {
     return rank;
   }
 
-  /** The rank so many steps along one dimension, or {@code nobody} beyond an edge. */
-  public int neighbor(int rank, int dimension, long steps, int nobody) {
+  /** The rank so many steps along one dimension, or {@code procNull} beyond an edge. */
+  public int neighbor(int rank, int dimension, long steps, int procNull) {
     if (dimension < 0 || dimension >= dims.length) {
       throw new MpiFailure(
           ErrorClass.DIMS, "there is no dimension " + dimension + " among " + dims.length);
@@ -76,18 +76,18 @@ public final class Grid {
     int[] coordinates = coordinatesOf(rank);
     long moved = coordinates[dimension] + steps;
     coordinates[dimension] = Math.floorMod(moved, dims[dimension]);
-    return reaches(dimension, moved) ? rankAt(coordinates) : nobody;
+    return contains(dimension, moved) ? rankAt(coordinates) : procNull;
   }
 
   /** For each dimension, the rank one step back and then the one a step ahead. */
-  public int[] neighbors(int rank, int nobody) {
+  public int[] neighbors(int rank, int procNull) {
     int[] neighbors = new int[2 * dims.length];
-    Arrays.setAll(neighbors, i -> neighbor(rank, i / 2, i % 2 == 0 ? -1 : 1, nobody));
+    Arrays.setAll(neighbors, i -> neighbor(rank, i / 2, i % 2 == 0 ? -1 : 1, procNull));
     return neighbors;
   }
 
   /** The grid of only the {@code kept} dimensions. */
-  public Grid keeping(boolean[] kept) {
+  public Grid subgrid(boolean[] kept) {
     checkOnePerDimension(kept == null ? -1 : kept.length);
     int[] keptDims = new int[dims.length];
     boolean[] keptPeriods = new boolean[dims.length];
@@ -102,13 +102,13 @@ public final class Grid {
   }
 
   /** The lowest rank that differs from {@code rank} only in the {@code kept} dimensions. */
-  public int cornerOf(int rank, boolean[] kept) {
+  public int firstRankOfSubgrid(int rank, boolean[] kept) {
     int[] coordinates = coordinatesOf(rank);
     Arrays.setAll(coordinates, i -> kept[i] ? 0 : coordinates[i]);
     return rankAt(coordinates);
   }
 
-  private boolean reaches(int dimension, long coordinate) {
+  private boolean contains(int dimension, long coordinate) {
     return periods[dimension] || (coordinate >= 0 && coordinate < dims[dimension]);
   }
 

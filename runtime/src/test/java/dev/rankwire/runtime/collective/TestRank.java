@@ -18,7 +18,7 @@ record TestRank(Rank rank, Collectives collectives) {
     return new TestRank(rank, new Collectives(rank, all, selection));
   }
 
-  /** The ranks below {@code split} face the rest. */
+  /** An intercommunicator between the ranks below {@code split} and the rest. */
   static TestRank inter(Rank rank, int[] pods, int split, AlgorithmSelection selection) {
     boolean lower = rank.world().rank() < split;
     int me = rank.world().rank() - (lower ? 0 : split);
