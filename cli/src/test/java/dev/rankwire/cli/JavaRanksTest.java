@@ -54,6 +54,20 @@ class JavaRanksTest {
     assertThat(job.errors()).isEmpty();
   }
 
+  @Test
+  void anotherJdkNeedsOnlyTheJarsInLibMpi() throws Exception {
+    List<String> command =
+        List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            classes + ":" + Workspace.HOME.resolve("lib/mpi") + "/*",
+            "Sum");
+    Launch job = work.mpiexec(2, Map.of(), command).expectStatus(0);
+    assertThat(job.output()).isEqualTo("size 2 sum 1\n");
+    assertThat(job.errors()).isEmpty();
+  }
+
   /** Any of these would be lost in silence, and every job would only start later. */
   @Test
   void theLauncherAndTheRanksStartFromTheArchive() throws Exception {
