@@ -53,6 +53,9 @@ class MatchingArgumentsTest {
           boolean lower = me < 2;
           Intercomm inter =
               world.createIntercomm(world.split(lower ? 0 : 1, me), 0, lower ? 2 : 0, 0);
+          // The late rank then answers for one communicator that has had a collective, and one that
+          // has not.
+          comm.barrier();
           long until = System.nanoTime() + LATE.toNanos();
           while (me == lateRank && System.nanoTime() - until < 0) {
             // Unlike sleeping, this answers the other ranks' queries.
