@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Copies do not check their ranges. The public API checks each buffer once, and the layers below
  * stay within {@link #size}. Nor do they check lifetimes: see {@link ArenaHolds}.
  *
- * <p>Every message sets and clears several regions, and the collector taxes each store of a
- * reference. So the common region is one reference and three numbers.
+ * <p>Every message sets and clears several regions, and each store of a reference costs a garbage
+ * collector's write barrier. So the common region is one reference and three numbers.
  */
 @SuppressWarnings({
   "ReachabilityFenceUsage", // A copy that throws has stopped using the buffer.
@@ -83,7 +83,7 @@ public final class Region {
     return this;
   }
 
-  /** Views native memory whose lifetime the caller answers for. */
+  /** Views native memory whose lifetime the caller is responsible for. */
   public Region wrapNative(long address, long bytes) {
     view(null, address, bytes, PLAIN);
     return this;
@@ -335,7 +335,7 @@ public final class Region {
         element.ordinal() | (direct.isReadOnly() ? READ_ONLY : 0));
     MemorySegment segment = Unchecked.segmentOf(direct);
     if (segment != null) {
-      liveIn(segment.scope());
+      setScope(segment.scope());
     }
   }
 
@@ -344,7 +344,7 @@ public final class Region {
     int kind = element.ordinal() | (segment.isReadOnly() ? READ_ONLY : 0);
     if (segment.isNative()) {
       view(given, segment.address(), segment.byteSize(), kind | PLAIN);
-      liveIn(segment.scope());
+      setScope(segment.scope());
     } else {
       view(segment, 0, segment.byteSize(), kind | HEAP | CHECKED);
     }
@@ -361,7 +361,7 @@ public final class Region {
     traits = kind;
   }
 
-  private void liveIn(MemorySegment.Scope lifetime) {
+  private void setScope(MemorySegment.Scope lifetime) {
     scope = lifetime;
     traits |= SCOPED;
     if (!lifetime.isAlive()) {
