@@ -10,7 +10,7 @@ import dev.rankwire.runtime.error.ErrorCodes;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.DirectBuffers;
 import dev.rankwire.runtime.memory.Element;
-import dev.rankwire.runtime.messaging.BufferedSends;
+import dev.rankwire.runtime.messaging.buffered.BufferedSends;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.registry.Registry;

@@ -5,7 +5,7 @@ import static mpi.ApiJob.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.messaging.BufferedSends;
+import dev.rankwire.runtime.messaging.buffered.BufferedSends;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

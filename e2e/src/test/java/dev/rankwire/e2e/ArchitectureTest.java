@@ -40,7 +40,10 @@ class ArchitectureTest {
           inRuntime("collective"),
           inRuntime("profile"),
           inRuntime("rank"),
-          inRuntime("messaging"),
+          inRuntime("messaging.buffered"),
+          inRuntime("messaging.progress"),
+          List.of(RUNTIME + "messaging"),
+          inRuntime("messaging.matching"),
           inRuntime("transport"),
           inRuntime(
               "attribute",

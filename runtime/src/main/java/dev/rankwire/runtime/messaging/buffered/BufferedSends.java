@@ -1,9 +1,12 @@
-package dev.rankwire.runtime.messaging;
+package dev.rankwire.runtime.messaging.buffered;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.messaging.Communicator;
+import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import java.util.ArrayDeque;
 import java.util.Deque;
