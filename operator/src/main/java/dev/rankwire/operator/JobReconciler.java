@@ -117,8 +117,8 @@ final class JobReconciler {
   }
 
   /** Warns the owner of a resource that is not reconciled, once. */
-  void tell(HasMetadata resource, StatusReason remark) {
-    new JobEvents(client, clock).recordOnce(resource, remark);
+  void tell(HasMetadata resource, StatusReason statusReason) {
+    new JobEvents(client, clock).recordOnce(resource, statusReason);
   }
 
   /** Called once, before the operator starts. */

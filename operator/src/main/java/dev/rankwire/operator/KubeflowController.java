@@ -1,5 +1,6 @@
 package dev.rankwire.operator;
 
+import dev.rankwire.crds.Reason;
 import dev.rankwire.crds.SchedulingSpec;
 import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.operator.cluster.CachedJob;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class KubeflowController implements Reconciler<CachedJob.Kubeflow> {
   private static final StatusReason STRANDED =
       new StatusReason(
-          "StartedElsewhere",
+          Reason.StartedElsewhere,
           "Kubeflow's operator started this job, so Rankwire leaves it and its pods alone. Let that"
               + " operator finish it, or delete it and apply it again.");
 

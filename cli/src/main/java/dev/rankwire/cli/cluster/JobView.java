@@ -7,6 +7,7 @@ import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobSpec;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,6 +68,10 @@ public record JobView(MpiJob job, List<RankPod> allPods) {
 
   public Phase phase() {
     return requireNonNullElse(status().phase(), Phase.Pending);
+  }
+
+  public Reason reason() {
+    return Reason.of(status().reason());
   }
 
   public String message() {

@@ -11,6 +11,7 @@ import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -123,7 +124,8 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
       throws InterruptedException {
     FailureStatus failure = view.status().failure();
     boolean mayHang =
-        failure != null && Set.of("NodeLost", "PodUnreachable").contains(failure.reason());
+        failure != null
+            && Set.of(Reason.NodeLost, Reason.PodUnreachable).contains(Reason.of(failure.reason()));
     Instant limit = Instant.now().plusSeconds(10);
     for (Reading reading : readings) {
       if (mayHang) {

@@ -5,6 +5,7 @@ import dev.rankwire.cli.cluster.RankPod;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -16,20 +17,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the user how a job is getting on, each thing once for each attempt. */
 public final class JobProgress {
-  private static final Set<String> ORDINARY_REASONS =
+  private static final Set<Reason> ORDINARY_REASONS =
       Set.of(
-          "Created",
-          "CreatingPods",
-          "Scheduling",
-          "PodsStarting",
-          "RanksStarted",
-          "Resumed",
-          "AttemptEnding");
+          Reason.Created,
+          Reason.CreatingPods,
+          Reason.Scheduling,
+          Reason.PodsStarting,
+          Reason.RanksStarted,
+          Reason.Resumed,
+          Reason.AttemptEnding);
 
-  private static final Duration PATIENCE_WITH_OPERATOR = Duration.ofSeconds(10);
+  private static final Duration OPERATOR_TIMEOUT = Duration.ofSeconds(10);
 
   private final Set<String> said = new HashSet<>();
-  private final Consumer<String> voice;
+  private final Consumer<String> output;
   private final InstantSource clock;
   private @Nullable Instant unseenSince;
   private int attempt;
@@ -38,18 +39,18 @@ public final class JobProgress {
     this(Words::remark, InstantSource.system());
   }
 
-  JobProgress(Consumer<String> voice, InstantSource clock) {
+  JobProgress(Consumer<String> output, InstantSource clock) {
     this.clock = clock;
-    this.voice = voice;
+    this.output = output;
   }
 
   /** Says what the job waits for, if that is out of the ordinary, and why it restarts. */
-  public void noteSetbacks(JobView view) {
+  public void noteDelays(JobView view) {
     noteSilence(view);
     String reason = view.status().reason();
     if (view.isObserved()
         && reason != null
-        && !ORDINARY_REASONS.contains(reason)
+        && !ORDINARY_REASONS.contains(view.reason())
         && !view.hasFinished()) {
       enter(view);
       say(reason, view.phase() + ": " + view.message());
@@ -73,7 +74,7 @@ public final class JobProgress {
       }
     }
     view.warnings().forEach(warning -> say(warning, "warning: " + warning));
-    noteSetbacks(view);
+    noteDelays(view);
   }
 
   private void noteSilence(JobView view) {
@@ -81,7 +82,7 @@ public final class JobProgress {
       unseenSince = null;
     } else if (unseenSince == null) {
       unseenSince = clock.instant();
-    } else if (!clock.instant().isBefore(unseenSince.plus(PATIENCE_WITH_OPERATOR))) {
+    } else if (!clock.instant().isBefore(unseenSince.plus(OPERATOR_TIMEOUT))) {
       say("unseen", "the operator has not seen the job yet. " + JobView.OPERATOR_ADVICE);
     }
   }
@@ -96,7 +97,7 @@ public final class JobProgress {
 
   private void say(String key, String text) {
     if (said.add(key)) {
-      voice.accept(text);
+      output.accept(text);
     }
   }
 }

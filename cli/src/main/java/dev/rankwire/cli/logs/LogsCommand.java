@@ -100,7 +100,7 @@ public final class LogsCommand extends ClusterCommand {
 
   private boolean read(JobLogs logs, JobView view) throws IOException, InterruptedException {
     if (follow && !view.hasFinished()) {
-      return logs.follow(view.job(), new JobProgress()::noteSetbacks).whole();
+      return logs.follow(view.job(), new JobProgress()::noteDelays).whole();
     }
     int chosen = requireNonNullElse(attempt, view.latestAttempt());
     List<RankPod> pods = view.podsOf(chosen);

@@ -85,7 +85,7 @@ final class JobOptions {
   @Option(names = "--java-option", paramLabel = "OPTION", description = "For java, as in -Xss4m.")
   List<String> javaOptions = new ArrayList<>();
 
-  ConfigMap parcel(String name, Program program) {
+  ConfigMap configMap(String name, Program program) {
     return new ConfigMapBuilder()
         .withNewMetadata()
         .withName(name)
@@ -96,7 +96,7 @@ final class JobOptions {
   }
 
   /** Throws {@link InvalidJobException} for whatever the API server would refuse. */
-  MpiJob job(String name, String parcel, Program program, List<String> arguments) {
+  MpiJob job(String name, String configMap, Program program, List<String> arguments) {
     PodTemplateSpec template =
         new PodTemplateSpecBuilder()
             .withNewSpec()
@@ -105,7 +105,7 @@ final class JobOptions {
             .addNewVolume()
             .withName("program")
             .withNewConfigMap()
-            .withName(parcel)
+            .withName(configMap)
             .endConfigMap()
             .endVolume()
             .addNewVolume()

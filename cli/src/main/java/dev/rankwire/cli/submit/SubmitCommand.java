@@ -19,6 +19,7 @@ import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.pmi.protocol.RankProfile;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -91,15 +92,15 @@ public final class SubmitCommand extends ClusterCommand {
     // A deleted job's ConfigMap lingers, so a second job of that name needs another.
     String ending = "-" + UUID.randomUUID().toString().substring(0, 5);
     String jobName = name == null ? stemOf(file) + ending : name;
-    ConfigMap parcel = options.parcel(name == null ? jobName : name + ending, program);
-    MpiJob job = options.job(jobName, parcel.getMetadata().getName(), program, arguments);
+    ConfigMap configMap = options.configMap(name == null ? jobName : name + ending, program);
+    MpiJob job = options.job(jobName, configMap.getMetadata().getName(), program, arguments);
     job.getMetadata().setNamespace(clusterOptions().namespace());
-    parcel.getMetadata().setNamespace(clusterOptions().namespace());
+    configMap.getMetadata().setNamespace(clusterOptions().namespace());
     if (!dryRun.staysOnClient()) {
-      job = create(job, parcel);
+      job = create(job, configMap);
     }
     if (output.wantsObjects()) {
-      output.printList(List.of(parcel, job));
+      output.printList(List.of(configMap, job));
     } else if (detach || dryRun.isOn()) {
       System.out.println(Jobs.titleOf(job) + " created" + dryRun.suffix());
     } else {
@@ -112,8 +113,8 @@ public final class SubmitCommand extends ClusterCommand {
     return ExitCode.OK;
   }
 
-  private MpiJob create(MpiJob job, ConfigMap parcel) {
-    Submission submission = new Submission(jobs(), job, parcel);
+  private MpiJob create(MpiJob job, ConfigMap configMap) {
+    Submission submission = new Submission(jobs(), job, configMap);
     try {
       return dryRun.isOn() ? submission.dryRun() : submission.create();
     } catch (KubernetesClientException e) {
@@ -173,7 +174,7 @@ public final class SubmitCommand extends ClusterCommand {
   }
 
   private static int exitStatusOf(MpiJobStatus failed) {
-    if ("DeadlineExceeded".equals(failed.reason())) {
+    if (Reason.of(failed.reason()) == Reason.DeadlineExceeded) {
       return DEADLINE_STATUS;
     }
     Integer status = failed.failure() == null ? null : failed.failure().exitCode();

@@ -1,6 +1,5 @@
 package dev.rankwire.cli.why;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.rankwire.cli.cluster.AttemptHistory;
@@ -52,7 +51,7 @@ final class StatusExplanation {
     }
     lines.addAll(new AttemptHistory(view).lines(options));
     view.warnings().forEach(warning -> lines.add("Warning: " + warning));
-    String remedy = Remedies.of(requireNonNullElse(view.status().reason(), ""));
+    String remedy = Remedies.of(view.reason());
     if (!remedy.isEmpty()) {
       lines.add(remedy.replace("JOB", view.name() + options));
     }

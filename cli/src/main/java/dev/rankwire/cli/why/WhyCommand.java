@@ -6,6 +6,7 @@ import dev.rankwire.cli.cluster.ClusterCommand;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.Reason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,7 +42,7 @@ public final class WhyCommand extends ClusterCommand {
     if (view.isObserved()
         && attempt != null
         && attempt.stage() == AttemptStatus.Stage.Running
-        && !"AwaitingContainers".equals(view.status().reason())) {
+        && view.reason() != Reason.AwaitingContainers) {
       new AttemptHistory(view).lines(clusterOptions().asTyped()).forEach(WhyCommand::print);
       view.warnings().forEach(warning -> print("Warning: " + warning));
       return explain(

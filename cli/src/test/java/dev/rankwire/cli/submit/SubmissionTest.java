@@ -49,7 +49,7 @@ class SubmissionTest {
         new Submission(
             new Jobs(client),
             options.job("pi", "pi-12345", program, List.of()),
-            options.parcel("pi-12345", program));
+            options.configMap("pi-12345", program));
     cluster.answer("POST " + MAPS, 201, PROGRAM);
     cluster.answer("PUT " + MAPS + "/pi-12345", 200, PROGRAM);
     cluster.answer("POST " + JOBS, 201, jobMounting("pi-12345"));

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job as a list of roles. Pod indices run through the roles in order.
  *
- * @param kubeflow null unless the job is one of Kubeflow's
+ * @param kubeflow what its pods need to look like Kubeflow's, or null for a native job
  */
 public record JobDescription(
     String name,
@@ -27,6 +27,7 @@ public record JobDescription(
     SchedulingSpec scheduling,
     Lifecycle lifecycle,
     FieldPaths fields,
+    KindRules rules,
     @Nullable KubeflowTraits kubeflow) {
 
   /**
@@ -70,6 +71,7 @@ public record JobDescription(
         requireNonNullElse(spec.scheduling(), SchedulingSpec.UNSET),
         Lifecycle.of(spec),
         FieldPaths.NATIVE,
+        KindRules.NATIVE,
         null);
   }
 
@@ -98,7 +100,7 @@ public record JobDescription(
    * template. Kubeflow's workers only serve the launcher, and are stopped when it has ended.
    */
   public boolean awaitsPod(int podIndex) {
-    return kubeflow == null || podIndex == 0;
+    return rules.awaitsEveryPod() || podIndex == 0;
   }
 
   /** The names of an awaited pod's ordinary containers, other than the ranks' own. */
@@ -117,7 +119,7 @@ public record JobDescription(
 
   /** Whether this pod should have the same name in every attempt, as Kubeflow's workers do. */
   public boolean reusesPodName(int podIndex) {
-    return kubeflow != null && podIndex > 0;
+    return rules.reusesPodNames() && podIndex > 0;
   }
 
   private static PodTemplateSpec bind(@Nullable JsonNode template) {

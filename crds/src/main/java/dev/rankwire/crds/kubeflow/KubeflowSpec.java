@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.job.Binding;
-import dev.rankwire.crds.job.KubeflowTraits;
+import dev.rankwire.crds.job.KindRules;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Required;
@@ -88,7 +88,7 @@ public record KubeflowSpec(
 
     @Override
     public String cleanPodPolicy() {
-      return textOr(cleanPodPolicy, KubeflowTraits.CleanPods.None.name());
+      return textOr(cleanPodPolicy, KindRules.CleanPods.None.name());
     }
 
     @Override

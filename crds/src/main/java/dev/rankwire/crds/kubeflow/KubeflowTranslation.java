@@ -7,6 +7,7 @@ import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.SchedulingSpec;
 import dev.rankwire.crds.job.FieldPaths;
 import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.job.KindRules;
 import dev.rankwire.crds.job.KubeflowTraits;
 import dev.rankwire.crds.job.Lifecycle;
 import dev.rankwire.crds.job.Role;
@@ -62,12 +63,10 @@ public final class KubeflowTranslation {
         new SchedulingSpec(gang, null, null),
         lifecycle(spec.runPolicy(), fixedRun.orElseGet(() -> shape(spec))),
         FIELDS,
+        rules(KindRules.CleanPods.valueOf(spec.runPolicy().cleanPodPolicy()), podGroup, notes),
         new KubeflowTraits(
             spec.launcherHasSlots(),
-            spec.mpiImplementation() != KubeflowSpec.Implementation.OpenMPI,
-            KubeflowTraits.CleanPods.valueOf(spec.runPolicy().cleanPodPolicy()),
-            podGroup,
-            List.copyOf(notes)));
+            spec.mpiImplementation() != KubeflowSpec.Implementation.OpenMPI));
   }
 
   /** Enough to report on a job that {@link #of} refuses, and to clear up after it. */
@@ -81,7 +80,20 @@ public final class KubeflowTranslation {
         new SchedulingSpec(gang, null, null),
         lifecycle(KubeflowSpec.RunPolicy.UNSET, runId),
         FIELDS,
-        new KubeflowTraits(false, false, KubeflowTraits.CleanPods.None, Map.of(), List.of()));
+        rules(KindRules.CleanPods.None, Map.of(), List.of()),
+        new KubeflowTraits(false, false));
+  }
+
+  private static KindRules rules(
+      KindRules.CleanPods cleanPods, Map<String, Object> podGroup, List<String> notHonoured) {
+    return new KindRules(
+        KubeflowJob.API_VERSION,
+        /* awaitsEveryPod= */ false,
+        /* reusesPodNames= */ true,
+        /* queuedAsPods= */ false,
+        cleanPods,
+        podGroup,
+        List.copyOf(notHonoured));
   }
 
   /**

@@ -9,7 +9,7 @@ import dev.rankwire.crds.MpiJobSpec;
 import dev.rankwire.crds.PodLabels;
 import dev.rankwire.crds.SchedulingSpec;
 import dev.rankwire.crds.job.Binding;
-import dev.rankwire.crds.job.KubeflowTraits;
+import dev.rankwire.crds.job.KindRules;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +86,7 @@ public final class NativeRewrite {
     } else if (policy.suspend()) {
       fields.put("suspend", true);
     }
-    if (policy.cleanPodPolicy().equals(KubeflowTraits.CleanPods.All.name())) {
+    if (policy.cleanPodPolicy().equals(KindRules.CleanPods.All.name())) {
       notes.add(
           POLICY
               + "cleanPodPolicy: all pods stop with the job, and stay until podRetentionSeconds.");

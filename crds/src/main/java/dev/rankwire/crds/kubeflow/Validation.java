@@ -3,6 +3,7 @@ package dev.rankwire.crds.kubeflow;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rankwire.crds.InvalidJobException;
+import dev.rankwire.crds.job.KindRules;
 import dev.rankwire.crds.job.KubeflowTraits;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -40,7 +41,7 @@ final class Validation {
     oneOf(
         field + "cleanPodPolicy",
         policy.cleanPodPolicy(),
-        Stream.of(KubeflowTraits.CleanPods.values()).map(Enum::name).toList());
+        Stream.of(KindRules.CleanPods.values()).map(Enum::name).toList());
     within(
         field + "ttlSecondsAfterFinished", policy.ttlSecondsAfterFinished(), 0, Integer.MAX_VALUE);
     within(field + "activeDeadlineSeconds", policy.activeDeadlineSeconds(), 0, Integer.MAX_VALUE);

@@ -123,7 +123,7 @@ public final class ClusterCache {
     kinds.forEach(kind -> kind.wake(job));
   }
 
-  List<CachedJob> jobsWaitingForRoom() {
+  List<CachedJob> jobsWaitingForCapacity() {
     return kinds.stream().flatMap(WatchedKind::waitingForRoom).toList();
   }
 

@@ -107,10 +107,11 @@ public final class JobActor {
 
   private boolean create(
       Snapshot snapshot, AttemptStatus attempt, AttemptObjects objects, List<Integer> indices) {
-    List<String> traps = TopologyDomains.domainsToAvoid(snapshot.observation(), attempt);
+    List<String> smallDomains = TopologyDomains.domainsToAvoid(snapshot.observation(), attempt);
     IntFunction<Pod> pod =
         index ->
-            Topology.avoiding(objects.pod(index), snapshot.observation().job().scheduling(), traps);
+            Topology.avoiding(
+                objects.pod(index), snapshot.observation().job().scheduling(), smallDomains);
     String kind = "Secret";
     try {
       createOnce(objects.secret(credentials.of(objects.id())), client::resource);
@@ -119,9 +120,10 @@ public final class JobActor {
       kind = "Service";
       objects.service().ifPresent(service -> createOnce(service, client::resource));
       kind = "pod";
-      // Kubeflow's pod names are not unique to the job, so one that is taken is a refusal.
+      // A name that is used again does not show whose pod has it, so one that is taken is a
+      // refusal.
       Consumer<Pod> creation =
-          snapshot.observation().job().kubeflow() == null
+          !snapshot.observation().job().rules().reusesPodNames()
               ? one -> createOnce(one, client::resource)
               : one -> OwnedObjects.create(one, it -> client.resource(it).create());
       // One pod goes first, so that a refusal which all would meet costs one request.

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.Role;
 import dev.rankwire.operator.decision.Observation.Refusal;
@@ -65,11 +66,12 @@ public final class JobLimits {
   /** Holds room for {@code more} pods until {@link #release}, or says why there is none. */
   Optional<Refusal> reserve(Snapshot snapshot, int more) {
     Optional<String> excess = excessOf(snapshot.observation().job());
-    Optional<StatusReason> remark =
+    Optional<StatusReason> statusReason =
         excess
-            .map(text -> new StatusReason("JobTooLarge", text))
+            .map(text -> new StatusReason(Reason.JobTooLarge, text))
             .or(() -> reserve(snapshot.job().metadata(), snapshot.pods().size(), more));
-    return remark.map(it -> new Refusal(it, excess.isPresent(), snapshot.observation().now()));
+    return statusReason.map(
+        it -> new Refusal(it, excess.isPresent(), snapshot.observation().now()));
   }
 
   synchronized Optional<StatusReason> reserve(ObjectMeta job, int present, int more) {
@@ -78,20 +80,20 @@ public final class JobLimits {
             .mapToLong(it -> Math.max(0, it.podsInTheEnd() - cachedPodsOf.applyAsInt(it.job())))
             .sum();
     if (toCome + allCachedPods.getAsLong() + more > maxPods) {
-      return noRoom(more, maxPods + " pods", "Delete finished jobs");
+      return tooManyPods(more, maxPods + " pods", "Delete finished jobs");
     }
     // A pod that runs also has a connection to the PMI server, which takes 8 KiB.
     if (toCome + unfinishedCachedPods.getAsLong() + more > maxPods / 2) {
-      return noRoom(more, maxPods / 2 + " unfinished pods", "Wait for other jobs to end");
+      return tooManyPods(more, maxPods / 2 + " unfinished pods", "Wait for other jobs to end");
     }
     reservations.put(job.getUid(), new Reservation(job, present + more));
     return Optional.empty();
   }
 
-  private static Optional<StatusReason> noRoom(int more, String limit, String remedy) {
+  private static Optional<StatusReason> tooManyPods(int more, String limit, String remedy) {
     return Optional.of(
         new StatusReason(
-            "TooManyPods",
+            Reason.TooManyPods,
             ("the operator's memory holds %s of all jobs, and has no room for %d more. %s, or raise"
                     + " the chart's operator.resources.limits.memory.")
                 .formatted(limit, more, remedy)));

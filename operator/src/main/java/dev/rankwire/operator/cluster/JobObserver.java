@@ -3,6 +3,7 @@ package dev.rankwire.operator.cluster;
 import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.PodLabels;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.decision.Observation;
 import dev.rankwire.operator.decision.PartialPlacement;
@@ -110,7 +111,7 @@ public final class JobObserver {
       description = job.withoutRoles();
       refusal =
           new Observation.Refusal(
-              new StatusReason("InvalidSpec", String.valueOf(e.getMessage())), true, now);
+              new StatusReason(Reason.InvalidSpec, String.valueOf(e.getMessage())), true, now);
     }
     List<JobPod> facts =
         pods.stream()
@@ -127,15 +128,15 @@ public final class JobObserver {
             job.metadata().getGeneration(),
             status,
             facts,
-            room(job, description),
+            capacityFor(job, description),
             server,
             refusal,
             now));
   }
 
-  private Observation.ClusterCapacity room(Job job, JobDescription description) {
+  private Observation.ClusterCapacity capacityFor(Job job, JobDescription description) {
     List<CachedJob> rivals =
-        cache.jobsWaitingForRoom().stream()
+        cache.jobsWaitingForCapacity().stream()
             .filter(
                 other ->
                     PartialPlacement.isRival(other.getMetadata(), other.status(), job.metadata()))

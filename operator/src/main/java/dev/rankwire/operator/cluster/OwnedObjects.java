@@ -1,5 +1,6 @@
 package dev.rankwire.operator.cluster;
 
+import dev.rankwire.operator.pod.KubernetesMessages;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.function.Consumer;
@@ -10,7 +11,6 @@ import java.util.function.Consumer;
  * after the installation goes without that block, which only a foreground deletion heeds.
  */
 final class OwnedObjects {
-  private static final String OWNER_KIND_UNKNOWN = "cannot find RESTMapping";
 
   private OwnedObjects() {}
 
@@ -19,7 +19,7 @@ final class OwnedObjects {
       request.accept(object);
     } catch (KubernetesClientException e) {
       if (e.getStatus() == null
-          || !String.valueOf(e.getStatus().getMessage()).contains(OWNER_KIND_UNKNOWN)) {
+          || !KubernetesMessages.isOwnerKindUnknown(String.valueOf(e.getStatus().getMessage()))) {
         throw e;
       }
       object.getMetadata().getOwnerReferences().forEach(owner -> owner.setBlockOwnerDeletion(null));

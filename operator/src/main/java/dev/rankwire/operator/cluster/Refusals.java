@@ -1,6 +1,8 @@
 package dev.rankwire.operator.cluster;
 
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.decision.Observation;
+import dev.rankwire.operator.pod.KubernetesMessages;
 import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.AttemptId;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -25,20 +27,21 @@ public final class Refusals {
         error.getStatus() == null
             ? String.valueOf(error.getMessage())
             : String.valueOf(error.getStatus().getMessage());
-    // An admission policy refuses with the same code as validation, and a policy can be changed.
-    boolean invalid = error.getCode() == UNPROCESSABLE && !said.contains("denied");
-    String reason =
+    // A policy can be changed, so its refusal is tried again.
+    boolean invalid =
+        error.getCode() == UNPROCESSABLE && !KubernetesMessages.isDeniedByPolicy(said);
+    Reason reason =
         invalid
-            ? "InvalidSpec"
-            : said.contains("exceeded quota") ? "QuotaExceeded" : "CreationRefused";
-    // The quota "pods" counts only those that are not finished.
-    boolean countsFinishedPods = said.contains("count/pods=");
+            ? Reason.InvalidSpec
+            : KubernetesMessages.isQuotaExceeded(said)
+                ? Reason.QuotaExceeded
+                : Reason.CreationRefused;
     record(
         attempt,
         new Observation.Refusal(
             new StatusReason(reason, "cannot create a " + kind + ": " + said),
             invalid,
-            countsFinishedPods,
+            KubernetesMessages.countsFinishedPods(said),
             now));
   }
 

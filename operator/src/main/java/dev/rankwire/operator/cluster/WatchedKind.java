@@ -36,7 +36,8 @@ public final class WatchedKind<C extends CachedJob, R extends HasMetadata>
     resources = context.getPrimaryCache();
     resources.addIndexer(BY_UID, resource -> List.of(resource.getMetadata().getUid()));
     resources.addIndexer(
-        WAITING, job -> PartialPlacement.waitsForRoom(job.status()) ? List.of(WAITING) : List.of());
+        WAITING,
+        job -> PartialPlacement.waitsForCapacity(job.status()) ? List.of(WAITING) : List.of());
   }
 
   @Override

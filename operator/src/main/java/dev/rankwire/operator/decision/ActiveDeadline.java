@@ -1,8 +1,10 @@
 package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.StatusReason;
 import java.time.Duration;
+import java.time.Instant;
 
 /** {@code spec.activeDeadlineSeconds}. */
 final class ActiveDeadline {
@@ -10,16 +12,22 @@ final class ActiveDeadline {
 
   static void apply(Observation seen, StatusDraft draft) {
     Duration limit = seen.job().lifecycle().activeDeadline();
-    if (limit != null
-        && !draft.isSettling()
-        && draft.phase != Phase.Suspended
-        && draft.startTime != null
-        && draft.hasCome(draft.startTime.plus(limit))) {
+    if (limit == null
+        || draft.isSettling()
+        || draft.phase == Phase.Suspended
+        || draft.startTime == null) {
+      return;
+    }
+    Instant deadline = draft.startTime.plus(limit);
+    draft.watch(deadline);
+    if (draft.hasCome(deadline)) {
       String message =
           "the job did not finish within %s (%d); its last state: %s"
               .formatted(
-                  seen.job().fields().activeDeadline(), limit.toSeconds(), draft.remark.message());
-      draft.finish(Phase.Failed, new StatusReason("DeadlineExceeded", message));
+                  seen.job().fields().activeDeadline(),
+                  limit.toSeconds(),
+                  draft.statusReason.message());
+      draft.finish(Phase.Failed, new StatusReason(Reason.DeadlineExceeded, message));
     }
   }
 }

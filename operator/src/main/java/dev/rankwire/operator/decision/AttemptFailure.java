@@ -1,6 +1,7 @@
 package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.FailureStatus;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
 import org.jspecify.annotations.Nullable;
@@ -12,19 +13,25 @@ import org.jspecify.annotations.Nullable;
  */
 record AttemptFailure(boolean disruption, FailureStatus failure) {
 
-  static AttemptFailure ofJob(boolean disruption, StatusReason remark) {
+  static AttemptFailure ofJob(boolean disruption, StatusReason statusReason) {
     return new AttemptFailure(
         disruption,
         new FailureStatus(
-            remark.reason(), StatusDraft.shorten(remark.message()), null, null, null, null, null));
+            statusReason.reason().name(),
+            StatusDraft.shorten(statusReason.message()),
+            null,
+            null,
+            null,
+            null,
+            null));
   }
 
-  /** The remark's message follows the pod's name. */
-  static AttemptFailure ofPod(boolean disruption, JobPod pod, StatusReason remark) {
+  /** The reason's message follows the pod's name. */
+  static AttemptFailure ofPod(boolean disruption, JobPod pod, StatusReason statusReason) {
     return at(
         disruption,
         pod,
-        new StatusReason(remark.reason(), pod.title() + " " + remark.message()),
+        new StatusReason(statusReason.reason(), pod.title() + " " + statusReason.message()),
         null,
         null,
         "");
@@ -33,7 +40,7 @@ record AttemptFailure(boolean disruption, FailureStatus failure) {
   static AttemptFailure at(
       boolean disruption,
       JobPod pod,
-      StatusReason remark,
+      StatusReason statusReason,
       @Nullable Integer rank,
       @Nullable Integer exitCode,
       String output) {
@@ -41,12 +48,16 @@ record AttemptFailure(boolean disruption, FailureStatus failure) {
     return new AttemptFailure(
         disruption,
         new FailureStatus(
-            remark.reason(),
-            StatusDraft.shorten(remark.message()),
+            statusReason.reason().name(),
+            StatusDraft.shorten(statusReason.message()),
             rank,
             pod.name(),
             node,
             exitCode,
             output.isEmpty() ? null : output));
+  }
+
+  StatusReason cause() {
+    return new StatusReason(Reason.of(failure.reason()), failure.message());
   }
 }

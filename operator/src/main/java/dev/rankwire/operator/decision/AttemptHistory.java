@@ -5,8 +5,10 @@ import dev.rankwire.crds.EndedAttempt;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.pod.JobPod;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Bounds {@code status.endedAttempts}, and says which pods of those attempts stay for their logs.
@@ -18,6 +20,7 @@ final class AttemptHistory {
   private AttemptHistory() {}
 
   static void apply(Observation seen, StatusDraft draft) {
+    expiry(seen, draft).ifPresent(draft::watch);
     List<EndedAttempt> ended = new ArrayList<>(draft.ended);
     List<EndedAttempt> withLogs = ended.stream().filter(EndedAttempt::logsKept).toList();
     if (hasExpired(seen, draft) || quotaCountsThem(seen, draft)) {
@@ -31,12 +34,16 @@ final class AttemptHistory {
     draft.ended = List.copyOf(ended);
   }
 
-  /** {@code spec.podRetentionSeconds}. */
   static boolean hasExpired(Observation seen, StatusDraft draft) {
+    return expiry(seen, draft).filter(draft::hasCome).isPresent();
+  }
+
+  /** When a finished job's pods go, by {@code spec.podRetentionSeconds}. */
+  private static Optional<Instant> expiry(Observation seen, StatusDraft draft) {
     Duration retention = seen.job().lifecycle().podRetention();
-    return draft.completionTime != null
-        && retention != null
-        && draft.hasCome(draft.completionTime.plus(retention));
+    return draft.completionTime == null || retention == null
+        ? Optional.empty()
+        : Optional.of(draft.completionTime.plus(retention));
   }
 
   /** Whether this pod stays although another attempt follows its own. */
@@ -49,7 +56,7 @@ final class AttemptHistory {
                     && isWorthKeeping(seen.job(), pod, pod.name().equals(attempt.pod())));
   }
 
-  /** A worker of Kubeflow's gives its name to the next, and its ranks' output is the launcher's. */
+  /** A pod whose name the next attempt needs is not kept. Its ranks' output is in pod 0's log. */
   static boolean isWorthKeeping(JobDescription job, JobPod pod, boolean blamed) {
     return (blamed || (pod.index() < MAX_KEPT_PODS && !job.reusesPodName(pod.index())))
         && pod.canKeepLog()

@@ -2,6 +2,7 @@ package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
 import java.time.Duration;
@@ -52,6 +53,9 @@ final class AttemptOutcome {
     boolean settled =
         pods.stream().allMatch(pod -> pod.exit() != null || pod.disruption() != null)
             || draft.hasCome(firstExit.plus(SETTLING_TIME));
+    if (!settled) {
+      draft.watch(firstExit.plus(SETTLING_TIME));
+    }
     if (ranksSucceeded) {
       awaitTheRest(seen, draft, attempt, settled);
       return;
@@ -60,7 +64,8 @@ final class AttemptOutcome {
     if (settled) {
       RestartPolicy.apply(seen, draft, reported);
     } else {
-      draft.enter(draft.phase, new StatusReason("AttemptEnding", reported.failure().message()));
+      draft.enter(
+          draft.phase, new StatusReason(Reason.AttemptEnding, reported.failure().message()));
     }
   }
 
@@ -70,10 +75,14 @@ final class AttemptOutcome {
     if (awaited.isEmpty()) {
       if (settled) {
         draft.finish(
-            Phase.Succeeded, new StatusReason("RanksSucceeded", "all ranks have succeeded"));
+            Phase.Succeeded, new StatusReason(Reason.RanksSucceeded, "all ranks have succeeded"));
       }
-    } else if (settled
-        || draft.hasCome(draft.reach(AttemptStatus.Stage.Ending).plus(USUAL_SPREAD))) {
+      return;
+    }
+    Instant overdue = draft.reach(AttemptStatus.Stage.Ending).plus(USUAL_SPREAD);
+    if (!settled && !draft.hasCome(overdue)) {
+      draft.watch(overdue);
+    } else {
       draft.awaitsContainers = true;
       draft.enter(Phase.Running, awaited.get());
       draft.recheckAt(draft.now.plus(StartUp.RUNNING_RECHECK));

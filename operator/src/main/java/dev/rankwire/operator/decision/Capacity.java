@@ -25,7 +25,7 @@ import java.util.function.Function;
 record Capacity(int needed, int fit, List<String> extendedResources, List<String> tooSmall) {
 
   static Capacity of(Observation seen, boolean withRdma) {
-    RdmaSpec rdma = seen.job().rdma().orElse(seen.room().rdmaDefaults());
+    RdmaSpec rdma = seen.job().rdma().orElse(seen.cluster().rdmaDefaults());
     int fit = 0;
     Set<String> resources = new TreeSet<>();
     Set<String> tooSmall = new TreeSet<>();
@@ -37,7 +37,7 @@ record Capacity(int needed, int fit, List<String> extendedResources, List<String
       PodDemand demand = PodDemand.of(pod);
       resources.addAll(demand.extendedResources());
       Map<String, Long> slots =
-          slotsByDomain(pod, demand, seen.job().scheduling(), seen.room().nodes());
+          slotsByDomain(pod, demand, seen.job().scheduling(), seen.cluster().nodes());
       fit += (int) Math.min(role.pods(), slots.values().stream().reduce(0L, Math::max));
       slots.values().removeIf(count -> count == 0 || count >= role.pods());
       tooSmall.addAll(slots.keySet());

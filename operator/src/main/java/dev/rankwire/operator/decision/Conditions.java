@@ -14,7 +14,11 @@ final class Conditions {
   private Conditions() {}
 
   static List<Condition> of(
-      Phase phase, StatusReason remark, long generation, List<Condition> before, Instant now) {
+      Phase phase,
+      StatusReason statusReason,
+      long generation,
+      List<Condition> before,
+      Instant now) {
     Map<String, Boolean> values = new LinkedHashMap<>();
     values.put("Running", phase == Phase.Running);
     values.put("Suspended", phase == Phase.Suspended);
@@ -37,9 +41,9 @@ final class Conditions {
           conditions.add(
               new Condition(
                   since,
-                  holds ? remark.message() : "",
+                  holds ? statusReason.message() : "",
                   generation,
-                  holds ? remark.reason() : phase.name(),
+                  holds ? statusReason.reason().name() : phase.name(),
                   status,
                   type));
         });

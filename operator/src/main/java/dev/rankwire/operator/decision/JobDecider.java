@@ -18,23 +18,24 @@ public final class JobDecider {
         List.of(
             PlacementRecord::apply,
             AttemptOutcome::apply,
-            PodCreation::failIfHopeless,
+            PodCreation::failIfInvalid,
             Suspension::apply,
             ActiveDeadline::apply));
     StopEvidence.apply(seen, draft);
     applyUntilFinal(seen, draft, List.of(NextAttempt::apply, StartUp::apply));
     AttemptHistory.apply(seen, draft);
+    PodCleanup.watchStoppingPods(seen, draft);
     List<Integer> create = PodCreation.podsToCreate(seen, draft);
     List<Decision.PodChange> changes = PodCleanup.changes(seen, draft);
 
     AttemptStatus before = seen.status() == null ? null : seen.status().attempt();
-    boolean judgesAnEnd = draft.liveAttempt() == null && !Objects.equals(before, draft.attempt);
+    boolean endsAnAttempt = draft.liveAttempt() == null && !Objects.equals(before, draft.attempt);
     return new Decision(
         draft.build(seen),
         create,
         changes,
         draft.recheck,
-        judgesAnEnd || !create.isEmpty() || !changes.isEmpty());
+        endsAnAttempt || !create.isEmpty() || !changes.isEmpty());
   }
 
   private static void applyUntilFinal(

@@ -2,6 +2,7 @@ package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
 import java.util.List;
@@ -22,16 +23,19 @@ final class NextAttempt {
       draft.recheckAt(draft.now);
       return;
     }
-    if (draft.retryTime != null
-        && !(draft.hasCome(draft.retryTime)
-            && PartialPlacement.isItsTurn(seen, draft, draft.retryTime))) {
+    if (draft.retryTime != null && !draft.hasCome(draft.retryTime)) {
+      draft.watch(draft.retryTime);
+      return;
+    }
+    if (draft.retryTime != null && !PartialPlacement.isItsTurn(seen, draft, draft.retryTime)) {
+      draft.recheckAt(draft.now.plus(StartUp.WAITING_RECHECK));
       return;
     }
     Optional<JobPod> lingering =
         seen.pods().stream().filter(pod -> isInTheWay(seen, draft, pod)).findFirst();
     if (lingering.isPresent() || (draft.attempt != null && !draft.attempt.hasStopped(draft.now))) {
       StopEvidence.whatEndsTheWait(seen, draft)
-          .or(() -> lingering.filter(pod -> isNews(draft, pod)).map(NextAttempt::waitingFor))
+          .or(() -> lingering.filter(pod -> isSlowToStop(draft, pod)).map(NextAttempt::waitingFor))
           .ifPresent(wait -> draft.enter(draft.phase, wait));
       return;
     }
@@ -48,14 +52,14 @@ final class NextAttempt {
     draft.retryTime = null;
   }
 
-  /** For as long as a pod may take to stop, it says more why the last attempt ended. */
-  private static boolean isNews(StatusDraft draft, JobPod lingering) {
+  /** Until a pod has had its grace period, the status says why its attempt ended instead. */
+  private static boolean isSlowToStop(StatusDraft draft, JobPod lingering) {
     return draft.retryTime == null || draft.hasCome(draft.retryTime.plus(lingering.gracePeriod()));
   }
 
   private static StatusReason waitingFor(JobPod pod) {
     return new StatusReason(
-        "OldPodsStopping",
+        Reason.OldPodsStopping,
         "waiting for the kubelet to stop %s, of attempt %d".formatted(pod.title(), pod.attempt()));
   }
 

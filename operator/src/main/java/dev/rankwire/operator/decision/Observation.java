@@ -26,7 +26,7 @@ public record Observation(
     long generation,
     @Nullable MpiJobStatus status,
     List<JobPod> pods,
-    ClusterCapacity room,
+    ClusterCapacity cluster,
     Server server,
     @Nullable Refusal refusal,
     Instant now) {
@@ -59,9 +59,9 @@ public record Observation(
    * @param countsFinishedPods whether it comes from a quota that even finished pods use up
    */
   public record Refusal(
-      StatusReason remark, boolean permanent, boolean countsFinishedPods, Instant time) {
-    public Refusal(StatusReason remark, boolean permanent, Instant time) {
-      this(remark, permanent, false, time);
+      StatusReason statusReason, boolean permanent, boolean countsFinishedPods, Instant time) {
+    public Refusal(StatusReason statusReason, boolean permanent, Instant time) {
+      this(statusReason, permanent, false, time);
     }
   }
 

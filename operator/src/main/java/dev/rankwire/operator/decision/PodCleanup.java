@@ -2,7 +2,6 @@ package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
-import dev.rankwire.crds.job.KubeflowTraits;
 import dev.rankwire.operator.pod.JobPod;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,17 +24,26 @@ final class PodCleanup {
       if (action != null) {
         changes.add(new Decision.PodChange(pod.name(), action));
       }
-      if (StopEvidence.mayRun(pod, draft.attempt, draft.now)
-          || (pod.deletion() != null && !pod.deletion().forced())) {
-        // A node becomes lost with the passing of time alone, and its taints send the job no event.
-        draft.recheckAt(draft.now.plus(StopEvidence.RECHECK));
-      }
+
       // Until then, the pod is the evidence.
-      if (pod.held() && (latest == null || latest.hasStopped(draft.now))) {
+      if (pod.hasFinalizer() && (latest == null || latest.hasStopped(draft.now))) {
         changes.add(new Decision.PodChange(pod.name(), Decision.Action.RELEASE));
       }
     }
     return changes;
+  }
+
+  /** A node becomes lost with the passing of time alone, and its taints send the job no event. */
+  static void watchStoppingPods(Observation seen, StatusDraft draft) {
+    AttemptStatus live = draft.liveAttempt();
+    for (JobPod pod : seen.pods()) {
+      boolean stopping =
+          StopEvidence.mayRun(pod, draft.attempt, draft.now)
+              || (pod.deletion() != null && !pod.deletion().forced());
+      if (stopping && (live == null || live.number() != pod.attempt())) {
+        draft.recheckAt(draft.now.plus(StopEvidence.RECHECK));
+      }
+    }
   }
 
   private static boolean stays(JobPod pod, boolean latest, Observation seen, StatusDraft draft) {
@@ -44,18 +52,17 @@ final class PodCleanup {
     }
     boolean finished = pod.activity() == JobPod.Activity.FINISHED && pod.deletion() == null;
     return !AttemptHistory.hasExpired(seen, draft)
-        && !isCleanedAway(pod, seen, draft)
+        && !isCleanedUp(pod, seen, draft)
         && (latest ? finished || pod.canKeepLog() : AttemptHistory.keeps(seen, draft, pod));
   }
 
-  /** Kubeflow's {@code cleanPodPolicy}. */
-  private static boolean isCleanedAway(JobPod pod, Observation seen, StatusDraft draft) {
-    KubeflowTraits kubeflow = seen.job().kubeflow();
+  private static boolean isCleanedUp(JobPod pod, Observation seen, StatusDraft draft) {
+
     boolean failedItself =
         draft.phase == Phase.Failed
             && draft.failure != null
             && pod.name().equals(draft.failure.pod());
-    return kubeflow != null && kubeflow.cleansAway(pod.index(), failedItself);
+    return seen.job().rules().cleansUp(pod.index(), failedItself);
   }
 
   /** A finished pod holds no CPU, memory or device, and no queue's admission. */

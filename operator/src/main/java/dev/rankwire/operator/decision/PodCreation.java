@@ -3,6 +3,7 @@ package dev.rankwire.operator.decision;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +13,13 @@ final class PodCreation {
 
   private PodCreation() {}
 
-  static void failIfHopeless(Observation seen, StatusDraft draft) {
+  static void failIfInvalid(Observation seen, StatusDraft draft) {
     Observation.Refusal refusal = seen.refusal();
     // A refusal belongs to an attempt, unless the job is so broken that it has no pods to try.
     if (refusal != null
         && refusal.permanent()
         && (draft.liveAttempt() != null || seen.job().roles().isEmpty())) {
-      draft.finish(Phase.Failed, refusal.remark());
+      draft.finish(Phase.Failed, refusal.statusReason());
     }
   }
 
@@ -28,9 +29,13 @@ final class PodCreation {
       return List.of();
     }
     Observation.Refusal refusal = refusalOf(attempt, seen);
-    return refusal == null || draft.hasCome(refusal.time().plus(RETRY_DELAY))
+    return refusal == null || draft.hasCome(retryTime(refusal))
         ? seen.absentFrom(attempt)
         : List.of();
+  }
+
+  static Instant retryTime(Observation.Refusal refusal) {
+    return refusal.time().plus(RETRY_DELAY);
   }
 
   /** The observed refusal, unless it is about an attempt before this one. */

@@ -42,9 +42,10 @@ record RdmaChoice(boolean attach, List<String> warnings) {
 
   /** Whether the job names RDMA resources of its own, or some node has a device, healthy or not. */
   private static boolean expectsRdma(Observation seen) {
-    Map<String, Long> usual = requireNonNullElse(seen.room().rdmaDefaults().resources(), Map.of());
+    Map<String, Long> usual =
+        requireNonNullElse(seen.cluster().rdmaDefaults().resources(), Map.of());
     return !requireNonNullElse(seen.job().rdma().resources(), Map.of()).isEmpty()
-        || seen.room().nodes().stream().anyMatch(node -> hasDevice(node, usual.keySet()));
+        || seen.cluster().nodes().stream().anyMatch(node -> hasDevice(node, usual.keySet()));
   }
 
   private static boolean hasDevice(Node node, Set<String> resources) {

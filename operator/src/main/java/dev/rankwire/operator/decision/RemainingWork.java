@@ -1,6 +1,7 @@
 package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
 import java.util.List;
@@ -47,7 +48,7 @@ final class RemainingWork {
         StatusReason obstacle = pod.obstacle();
         return Optional.of(
             new StatusReason(
-                "AwaitingContainers",
+                Reason.AwaitingContainers,
                 obstacle == null ? message : message + ", which " + obstacle.message()));
       }
     }
@@ -115,6 +116,6 @@ final class RemainingWork {
         "the ranks succeeded, but container %s of %s ended with status %d (%s)"
             .formatted(end.name(), pod.title(), end.status(), end.reason());
     return AttemptFailure.at(
-        false, pod, new StatusReason("ContainerFailed", message), null, end.status(), "");
+        false, pod, new StatusReason(Reason.ContainerFailed, message), null, end.status(), "");
   }
 }

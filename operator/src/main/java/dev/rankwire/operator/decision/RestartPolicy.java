@@ -15,19 +15,21 @@ final class RestartPolicy {
 
   private RestartPolicy() {}
 
-  static void apply(Observation seen, StatusDraft draft, AttemptFailure setback) {
+  static void apply(Observation seen, StatusDraft draft, AttemptFailure attemptFailure) {
     Lifecycle lifecycle = seen.job().lifecycle();
-    FailureStatus failure = setback.failure();
+    FailureStatus failure = attemptFailure.failure();
     draft.failure = failure;
-    StatusReason remark = new StatusReason(failure.reason(), failure.message());
+    StatusReason statusReason = attemptFailure.cause();
 
     FailurePolicySpec.Action action =
-        setback.disruption() ? FailurePolicySpec.Action.Restart : ruleFor(failure, lifecycle);
+        attemptFailure.disruption()
+            ? FailurePolicySpec.Action.Restart
+            : ruleFor(failure, lifecycle);
     boolean excused = action == FailurePolicySpec.Action.Restart;
     int used = excused ? draft.disruptions : draft.restarts - draft.disruptions;
     if (action == FailurePolicySpec.Action.FailJob
         || used >= (excused ? lifecycle.maxDisruptions() : lifecycle.backoffLimit())) {
-      draft.finish(Phase.Failed, remark, failure.pod());
+      draft.finish(Phase.Failed, statusReason, failure.pod());
       return;
     }
     boolean hasLogs =
@@ -36,12 +38,12 @@ final class RestartPolicy {
                 pod ->
                     AttemptHistory.isWorthKeeping(
                         seen.job(), pod, pod.name().equals(failure.pod())));
-    draft.endAttempt(remark, failure.pod(), hasLogs);
+    draft.endAttempt(statusReason, failure.pod(), hasLogs);
     draft.restarts++;
     draft.disruptions += excused ? 1 : 0;
     draft.retryTime = draft.now.plusSeconds(1L << Math.min(used + 1, MAX_DOUBLINGS));
     draft.recheckAt(draft.retryTime);
-    draft.enter(Phase.Restarting, remark);
+    draft.enter(Phase.Restarting, statusReason);
   }
 
   private static FailurePolicySpec.@Nullable Action ruleFor(

@@ -3,6 +3,7 @@ package dev.rankwire.operator.decision;
 import static java.util.Objects.requireNonNull;
 
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.crds.job.FieldPaths;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
@@ -34,9 +35,7 @@ final class RootCause {
                         pod.fault() == null ? null : AttemptFailure.ofPod(false, pod, pod.fault())))
         .or(() -> first(pods, pod -> outOfMemory(pod, seen.job().fields())))
         .or(() -> first(pods, RootCause::silentExit))
-        .or(
-            () ->
-                reported(pods).filter(setback -> setback.failure().reason().equals("AgentFailed")));
+        .or(() -> reported(pods).filter(failure -> failure.cause().reason() == Reason.AgentFailed));
   }
 
   /** The first failure as the agents tell it, preferring the pod where it happened. */
@@ -58,7 +57,7 @@ final class RootCause {
                 told
                     ? Optional.of(
                         AttemptFailure.ofJob(
-                            true, new StatusReason("PodTerminated", "a pod was told to stop")))
+                            true, new StatusReason(Reason.PodTerminated, "a pod was told to stop")))
                     : Optional.empty());
   }
 
@@ -78,7 +77,7 @@ final class RootCause {
 
   static AttemptFailure absence(int index) {
     return AttemptFailure.ofJob(
-        true, new StatusReason("PodDeleted", "the pod with index " + index + " is gone"));
+        true, new StatusReason(Reason.PodDeleted, "the pod with index " + index + " is gone"));
   }
 
   private static @Nullable AttemptFailure outOfMemory(JobPod pod, FieldPaths fields) {
@@ -89,7 +88,7 @@ final class RootCause {
     return container(
         pod,
         exit,
-        "OutOfMemory",
+        Reason.OutOfMemory,
         "ran out of memory and was killed (OOMKilled). Raise the container's memory limit, or lower "
             + fields.ranksPerPod()
             + ".");
@@ -105,25 +104,27 @@ final class RootCause {
       return container(
           pod,
           exit,
-          "AgentDidNotRun",
+          Reason.AgentDidNotRun,
           "ended without running the agent. With args and no command, the image's entrypoint must run its arguments.");
     }
     if (exit.status() == KILLED) {
-      return container(pod, exit, "ContainerKilled", "was killed (status 137)");
+      return container(pod, exit, Reason.ContainerKilled, "was killed (status 137)");
     }
-    String lastLine = exit.lastWords().lines().reduce("no output", (_, later) -> later);
+    String lastLine = exit.terminationMessage().lines().reduce("no output", (_, later) -> later);
     return container(
         pod,
         exit,
-        "AgentDidNotRun",
+        Reason.AgentDidNotRun,
         "could not run Rankwire's distribution (status %d: %s). The image needs glibc, and the same processor architecture as the distribution."
             .formatted(exit.status(), lastLine));
   }
 
   private static AttemptFailure container(
-      JobPod pod, JobPod.Exit exit, String reason, String what) {
+      JobPod pod, JobPod.Exit exit, Reason reason, String what) {
     String output =
-        exit.outcome() == null ? exit.lastWords() : String.join("\n", exit.outcome().lastOutput());
+        exit.outcome() == null
+            ? exit.terminationMessage()
+            : String.join("\n", exit.outcome().lastOutput());
     return AttemptFailure.at(
         false,
         pod,
@@ -136,12 +137,12 @@ final class RootCause {
   private static AttemptFailure describe(
       PodOutcome outcome, List<JobPod> pods, boolean toldToStop) {
     Failure failure = requireNonNull(outcome.failure());
-    String reason =
+    Reason reason =
         switch (failure.kind()) {
-          case EXITED, ABORTED -> "RankFailed";
-          case AGENT -> "AgentFailed";
-          case TERMINATED -> "PodTerminated";
-          case POD_LOST -> "PodUnreachable";
+          case EXITED, ABORTED -> Reason.RankFailed;
+          case AGENT -> Reason.AgentFailed;
+          case TERMINATED -> Reason.PodTerminated;
+          case POD_LOST -> Reason.PodUnreachable;
         };
     boolean disruption =
         toldToStop
@@ -156,7 +157,7 @@ final class RootCause {
       return AttemptFailure.ofJob(disruption, new StatusReason(reason, failure.describe()));
     }
     Integer rank = failure.rank() == Failure.NO_RANK ? null : failure.rank();
-    String who = rank == null ? pod.title() : "rank " + rank + " (" + pod.whereabouts() + ")";
+    String who = rank == null ? pod.title() : "rank " + rank + " (" + pod.location() + ")";
     return AttemptFailure.at(
         disruption,
         pod,
@@ -169,9 +170,9 @@ final class RootCause {
   static Optional<AttemptFailure> first(
       List<JobPod> pods, Function<JobPod, @Nullable AttemptFailure> test) {
     for (JobPod pod : pods) {
-      AttemptFailure setback = test.apply(pod);
-      if (setback != null) {
-        return Optional.of(setback);
+      AttemptFailure attemptFailure = test.apply(pod);
+      if (attemptFailure != null) {
+        return Optional.of(attemptFailure);
       }
     }
     return Optional.empty();

@@ -2,22 +2,24 @@ package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Follows a live attempt until its ranks run, and says what it waits for. */
 final class StartUp {
   /** How often the nodes and the other jobs are looked at again; they send the job no event. */
-  private static final Duration WAITING_RECHECK = Duration.ofSeconds(5);
+  static final Duration WAITING_RECHECK = Duration.ofSeconds(5);
 
   static final Duration RUNNING_RECHECK = Duration.ofSeconds(15);
 
   /** How long an agent may take to reach the server before the status says so. */
-  private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
   /** A new server hears from the agents of a job that is already running within this time. */
   private static final Duration RECONNECT_ALLOWANCE = Duration.ofSeconds(30);
@@ -35,7 +37,7 @@ final class StartUp {
     if (attempt.stage() == AttemptStatus.Stage.Running
         || (created && seen.server().progress().ranksStarted())) {
       draft.reach(AttemptStatus.Stage.Running);
-      draft.enter(Phase.Running, new StatusReason("RanksStarted", "all ranks have started"));
+      draft.enter(Phase.Running, new StatusReason(Reason.RanksStarted, "all ranks have started"));
       draft.recheckAt(draft.now.plus(RUNNING_RECHECK));
       return;
     }
@@ -45,9 +47,11 @@ final class StartUp {
       draft.enter(
           Phase.Pending,
           refusal == null
-              ? new StatusReason("CreatingPods", "creating the pods of attempt " + attempt.number())
-              : refusal.remark());
+              ? new StatusReason(
+                  Reason.CreatingPods, "creating the pods of attempt " + attempt.number())
+              : refusal.statusReason());
       if (refusal != null) {
+        draft.watch(PodCreation.retryTime(refusal));
         PartialPlacement.apply(seen, draft, pods, true);
       }
     } else if (attempt.stage() != AttemptStatus.Stage.Starting
@@ -56,6 +60,7 @@ final class StartUp {
       awaitNodes(seen, draft, attempt, pods);
     } else {
       Instant placed = draft.reach(AttemptStatus.Stage.Starting);
+      connectDeadlines(seen, pods).forEach(draft::watch);
       draft.enter(Phase.Starting, whatStarts(seen, draft, pods));
       failIfLate(seen, draft, placed);
     }
@@ -71,11 +76,12 @@ final class StartUp {
             .findFirst()
             .orElse(null);
     if (obstacle == null) {
-      draft.enter(Phase.Pending, new StatusReason("Scheduling", "waiting for the scheduler"));
-    } else if (obstacle.reason().equals("SchedulingGated")) {
+      draft.enter(Phase.Pending, new StatusReason(Reason.Scheduling, "waiting for the scheduler"));
+    } else if (obstacle.reason() == Reason.Queued) {
       draft.enter(
           Phase.Pending,
-          new StatusReason("Queued", "waiting to be admitted: the pods have a scheduling gate"));
+          new StatusReason(
+              Reason.Queued, "waiting to be admitted: the pods have a scheduling gate"));
     } else {
       Capacity capacity = Capacity.of(seen, attempt.rdma());
       int placed = (int) pods.stream().filter(pod -> pod.placement() != null).count();
@@ -83,7 +89,7 @@ final class StartUp {
       draft.enter(
           Phase.Pending,
           new StatusReason(
-              capacity.holdsJob() ? PartialPlacement.UNSCHEDULABLE : "DoesNotFit",
+              capacity.holdsJob() ? Reason.Unschedulable : Reason.DoesNotFit,
               need + ". The scheduler says: " + obstacle.message()));
       PartialPlacement.apply(seen, draft, pods, capacity.holdsJob());
     }
@@ -97,35 +103,40 @@ final class StartUp {
       }
     }
     Observation.Server server = seen.server();
-    long overdue =
-        pods.stream()
-            .map(JobPod::agentStarted)
-            .filter(
-                started ->
-                    started != null
-                        && draft.hasCome(latest(started, server.since()).plus(CONNECT_PATIENCE)))
-            .count();
+    long overdue = connectDeadlines(seen, pods).filter(draft::hasCome).count();
     if (server.progress().connectedPods() < overdue) {
       return new StatusReason(
-          "ServerUnreachable",
+          Reason.ServerUnreachable,
           "%d of %d pods run and have not reached the PMI server at %s. Check network policies and DNS."
               .formatted(
                   overdue - server.progress().connectedPods(), pods.size(), server.address()));
     }
     return new StatusReason(
-        "PodsStarting", "all pods have a node, and their containers are starting");
+        Reason.PodsStarting, "all pods have a node, and their containers are starting");
+  }
+
+  /** When each agent that has started should have reached the server. */
+  private static Stream<Instant> connectDeadlines(Observation seen, List<JobPod> pods) {
+    return pods.stream()
+        .map(JobPod::agentStarted)
+        .filter(Objects::nonNull)
+        .map(started -> latest(started, seen.server().since()).plus(CONNECT_TIMEOUT));
   }
 
   private static void failIfLate(Observation seen, StatusDraft draft, Instant placed) {
     Duration limit = seen.job().lifecycle().startupTimeout();
-    if (draft.hasCome(
-        latest(placed.plus(limit), seen.server().since().plus(RECONNECT_ALLOWANCE)))) {
+    Instant deadline = latest(placed.plus(limit), seen.server().since().plus(RECONNECT_ALLOWANCE));
+    draft.watch(deadline);
+    if (draft.hasCome(deadline)) {
       String field = seen.job().fields().startupTimeout();
       String allowed =
           field == null ? limit.toHours() + " hours" : field + " (" + limit.toSeconds() + ")";
-      String message = "the ranks did not start within " + allowed + ": " + draft.remark.message();
+      String message =
+          "the ranks did not start within " + allowed + ": " + draft.statusReason.message();
       RestartPolicy.apply(
-          seen, draft, AttemptFailure.ofJob(false, new StatusReason("StartupTimeout", message)));
+          seen,
+          draft,
+          AttemptFailure.ofJob(false, new StatusReason(Reason.StartupTimeout, message)));
     }
   }
 

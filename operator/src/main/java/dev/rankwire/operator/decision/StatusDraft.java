@@ -8,6 +8,7 @@ import dev.rankwire.crds.EndedAttempt;
 import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.StatusReason;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Instant;
@@ -23,7 +24,7 @@ final class StatusDraft {
 
   final Instant now;
   Phase phase = Phase.Pending;
-  StatusReason remark = new StatusReason("Created", "the job is new");
+  StatusReason statusReason = new StatusReason(Reason.Created, "the job is new");
   @Nullable String runId;
   int restarts;
   int disruptions;
@@ -50,14 +51,12 @@ final class StatusDraft {
     }
     attempt = status.attempt();
     if (!Objects.equals(runId, status.runId())) {
-      endAttempt(new StatusReason("Rerun", "an edit of the spec started a new run"));
+      endAttempt(new StatusReason(Reason.Rerun, "an edit of the spec started a new run"));
       return;
     }
     phase = status.phase();
-    remark =
-        new StatusReason(
-            requireNonNullElse(status.reason(), phase.name()),
-            requireNonNullElse(status.message(), ""));
+    statusReason =
+        new StatusReason(Reason.of(status.reason()), requireNonNullElse(status.message(), ""));
     restarts = status.restarts();
     disruptions = status.disruptions();
     transports = requireNonNullElse(status.transports(), List.of());
@@ -80,7 +79,7 @@ final class StatusDraft {
 
   void enter(Phase next, StatusReason why) {
     phase = next;
-    remark = new StatusReason(why.reason(), shorten(why.message()));
+    statusReason = new StatusReason(why.reason(), shorten(why.message()));
   }
 
   /** Advances the attempt, and returns when it reached the stage that it is now in. */
@@ -103,7 +102,12 @@ final class StatusDraft {
     attempt = live.reaching(AttemptStatus.Stage.Ended, now);
     EndedAttempt entry =
         new EndedAttempt(
-            live.number(), now.toString(), why.reason(), shorten(why.message()), pod, keepLogs);
+            live.number(),
+            now.toString(),
+            why.reason().name(),
+            shorten(why.message()),
+            pod,
+            keepLogs);
     ended = Stream.concat(ended.stream(), Stream.of(entry)).toList();
   }
 
@@ -135,13 +139,15 @@ final class StatusDraft {
                 .toList());
   }
 
-  /** Whether {@code time} has come. If not, the job is decided again when it does. */
   boolean hasCome(Instant time) {
-    if (now.isBefore(time)) {
-      recheckAt(time);
-      return false;
+    return !now.isBefore(time);
+  }
+
+  /** Has the job decided again at {@code deadline}, unless that has already come. */
+  void watch(Instant deadline) {
+    if (!hasCome(deadline)) {
+      recheckAt(deadline);
     }
-    return true;
   }
 
   void recheckAt(Instant time) {
@@ -156,8 +162,8 @@ final class StatusDraft {
     return new MpiJobStatus(
         seen.generation(),
         phase,
-        remark.reason(),
-        remark.message(),
+        statusReason.reason().name(),
+        statusReason.message(),
         runId,
         seen.job().rankCount(),
         restarts,
@@ -170,7 +176,7 @@ final class StatusDraft {
         attempt,
         failure,
         ended.isEmpty() ? null : ended,
-        Conditions.of(phase, remark, seen.generation(), before, now));
+        Conditions.of(phase, statusReason, seen.generation(), before, now));
   }
 
   static String shorten(String text) {

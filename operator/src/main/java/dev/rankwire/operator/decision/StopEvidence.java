@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.NodeReading;
 import dev.rankwire.operator.pod.StatusReason;
@@ -90,17 +91,19 @@ public final class StopEvidence {
     // An upgrade must not rewrite every finished job. A new run makes up for this.
     if (draft.phase.isFinal()
         && ended.placement() == null
-        && seen.pods().stream().allMatch(pod -> pod.isOver() && !pod.held())) {
+        && seen.pods().stream().allMatch(pod -> pod.isOver() && !pod.hasFinalizer())) {
       return;
     }
     int removed = removedFrom(seen, ended).size();
     if (removed > (ended.removedPods() == null ? 0 : ended.removedPods().count())) {
       ended = ended.withRemovedPods(new AttemptStatus.RemovedPods(removed, draft.now.toString()));
     }
-    AttemptStatus judged =
-        new StopEvidence(seen, draft, ended).stoppedBy().map(ended::stoppingBy).orElse(ended);
-    draft.attempt = judged;
-    if (judged.stoppedBy() == null || !draft.hasCome(Instant.parse(judged.stoppedBy()))) {
+    StopEvidence evidence = new StopEvidence(seen, draft, ended);
+    draft.attempt = evidence.stoppedBy().map(ended::stoppingBy).orElse(ended);
+    if (!draft.attempt.hasStopped(draft.now)) {
+      Optional.ofNullable(draft.attempt.stoppedBy()).map(Instant::parse).ifPresent(draft::watch);
+      evidence.assumedStop().ifPresent(draft::watch);
+      draft.watch(evidence.gracePeriodsEnd().plus(MARGIN));
       draft.recheckAt(draft.now.plus(RECHECK));
     }
   }
@@ -196,7 +199,7 @@ public final class StopEvidence {
   /** A kubelet that works kills the pods that have left the API. */
   private boolean runsNoRemovedPod(String name) {
     Node node =
-        seen.room().nodes().stream()
+        seen.cluster().nodes().stream()
             .filter(candidate -> name.equals(candidate.getMetadata().getName()))
             .findFirst()
             .orElse(null);
@@ -224,7 +227,7 @@ public final class StopEvidence {
   private StatusReason describeWait(PodState pod) {
     if (attempt.stoppedBy() != null) {
       return new StatusReason(
-          "OldPodsStopping",
+          Reason.OldPodsStopping,
           "waiting until %s, by when %s must have stopped itself"
               .formatted(attempt.stoppedBy(), pod.title()));
     }
@@ -237,7 +240,7 @@ public final class StopEvidence {
                 .map(time -> " Otherwise it starts at %s, as %s allows.".formatted(time, field))
                 .orElse(" To risk two attempts at once instead, set " + field + ".");
     return new StatusReason(
-        "StopUnconfirmed",
+        Reason.StopUnconfirmed,
         ("attempt %d may still be running: nothing shows that %s has stopped. The next attempt"
                 + " starts when that node's kubelet reports again. If the node is switched off,"
                 + " delete it (kubectl delete node %s) or give it the out-of-service taint (kubectl"

@@ -3,6 +3,7 @@ package dev.rankwire.operator.decision;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.StatusReason;
 import java.time.Duration;
 
@@ -16,7 +17,7 @@ final class Suspension {
     }
     String field = seen.job().fields().suspend();
     if (seen.job().lifecycle().suspend()) {
-      StatusReason why = new StatusReason("Suspended", field + " is true");
+      StatusReason why = new StatusReason(Reason.Suspended, field + " is true");
       draft.endAttempt(why);
       draft.suspendTime = requireNonNullElse(draft.suspendTime, draft.now);
       draft.retryTime = null;
@@ -28,7 +29,7 @@ final class Suspension {
         draft.startTime = draft.startTime.plus(Duration.between(draft.suspendTime, draft.now));
       }
       draft.suspendTime = null;
-      draft.enter(Phase.Pending, new StatusReason("Resumed", field + " is false again"));
+      draft.enter(Phase.Pending, new StatusReason(Reason.Resumed, field + " is false again"));
     }
     draft.startTime = requireNonNullElse(draft.startTime, draft.now);
   }

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * {@code spec.scheduling.topologyKey}. The first pod's node chooses the domain for all, and the
- * scheduler would choose one that is too small again after every give-back.
+ * scheduler would choose one that is too small again for every new attempt.
  */
 public final class TopologyDomains {
   /** Each is written into every pod. */

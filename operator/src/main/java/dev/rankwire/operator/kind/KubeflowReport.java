@@ -45,7 +45,7 @@ final class KubeflowReport {
   /** Many clients take the last condition for the job's state, so the order matters. */
   private List<KubeflowStatus.JobCondition> conditions() {
     add(StoredStatus.CONDITION, true, String.valueOf(status.reason()), StoredStatus.encode(status));
-    List<String> notes = requireNonNull(seen.job().kubeflow()).notHonoured();
+    List<String> notes = seen.job().rules().notHonoured();
     if (!notes.isEmpty()) {
       add(NOT_HONOURED, true, "FieldNotHonoured", String.join("\n", notes));
     }

@@ -8,7 +8,6 @@ import dev.rankwire.crds.MpiJobSpec.Launch;
 import dev.rankwire.crds.PodLabels;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.job.JobDescription;
-import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Credential;
@@ -142,7 +141,7 @@ public final class AttemptObjects {
         .addToLabels(attemptLabels())
         .addToLabels(PodLabels.JOB, job.name())
         .addNewOwnerReference()
-        .withApiVersion(job.kubeflow() == null ? MpiJob.API_VERSION : KubeflowJob.API_VERSION)
+        .withApiVersion(job.rules().apiVersion())
         .withKind(MpiJob.KIND)
         .withName(owner.getName())
         .withUid(owner.getUid())

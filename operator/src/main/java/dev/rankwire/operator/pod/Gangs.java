@@ -48,9 +48,7 @@ public final class Gangs {
       spec.compute(
           "priorityClassName", (_, _) -> first.template().getSpec().getPriorityClassName());
     }
-    if (job.kubeflow() != null) {
-      spec.putAll(job.kubeflow().podGroup());
-    }
+    spec.putAll(job.rules().podGroup());
     return Optional.of(
         new GenericKubernetesResourceBuilder()
             .withApiVersion(
@@ -78,8 +76,8 @@ public final class Gangs {
         scheduleBy(pod.getSpec(), "scheduler-plugins-scheduler");
       }
     }
-    if (job.kubeflow() != null) {
-      // Kueue admits a job of this kind itself, by its suspend, and would count the pods twice.
+    if (!job.rules().queuedAsPods()) {
+      // Kueue would count them twice.
       return;
     }
     for (String label : List.of(PodLabels.KUEUE_QUEUE, KUEUE + "priority-class")) {

@@ -8,11 +8,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The facts about one pod that decisions rest on. The remarks' messages follow the pod's name.
+ * The facts about one pod that decisions rest on. The reasons' messages follow the pod's name.
  *
  * @param placement null until the pod has a node
  * @param deletion null unless the pod has been deleted
- * @param held whether the pod has the operator's finalizer
+ * @param hasFinalizer whether the pod has the operator's finalizer
  * @param agentStarted when the main container started
  * @param exit how the main container ended
  * @param ended the ordinary containers that have ended, the main one included
@@ -28,7 +28,7 @@ public record JobPod(
     Activity activity,
     Duration gracePeriod,
     @Nullable Deletion deletion,
-    boolean held,
+    boolean hasFinalizer,
     @Nullable Instant agentStarted,
     @Nullable Exit exit,
     String mainContainer,
@@ -78,10 +78,10 @@ public record JobPod(
    * The end of the main container.
    *
    * @param outcome the agent's account, or null if it left none
-   * @param lastWords the container runtime's account, or the end of the log
+   * @param terminationMessage the container runtime's account, or the end of the log
    */
   public record Exit(
-      int status, boolean outOfMemory, @Nullable PodOutcome outcome, String lastWords) {
+      int status, boolean outOfMemory, @Nullable PodOutcome outcome, String terminationMessage) {
 
     /** Whether the container ended for a reason of its own, so that what came later is moot. */
     public boolean unprompted() {
@@ -124,7 +124,7 @@ public record JobPod(
   }
 
   /** For example "pod heat-2, node n17". */
-  public String whereabouts() {
+  public String location() {
     return "pod " + name + (placement == null ? "" : ", node " + placement.node());
   }
 

@@ -2,6 +2,7 @@ package dev.rankwire.operator.pod;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rankwire.crds.Reason;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeCondition;
 import java.time.Duration;
@@ -15,9 +16,10 @@ public final class NodeReading {
   public static final String OUT_OF_SERVICE_TAINT = "node.kubernetes.io/out-of-service";
 
   /** A kubelet that restarts says "not ready" for a moment, and its pods run on. */
-  private static final Duration NOT_READY_PATIENCE = Duration.ofSeconds(45);
+  private static final Duration NOT_READY_TIMEOUT = Duration.ofSeconds(45);
 
-  private static final StatusReason LOST = new StatusReason("NodeLost", "was lost with its node");
+  private static final StatusReason LOST =
+      new StatusReason(Reason.NodeLost, "was lost with its node");
 
   private NodeReading() {}
 
@@ -42,7 +44,7 @@ public final class NodeReading {
         pod.activity(),
         pod.gracePeriod(),
         pod.deletion(),
-        pod.held(),
+        pod.hasFinalizer(),
         pod.agentStarted(),
         pod.exit(),
         pod.mainContainer(),
@@ -78,7 +80,7 @@ public final class NodeReading {
       return JobPod.NodeState.OUT_OF_SERVICE;
     }
     Instant since = timeOr(now, ready.getLastTransitionTime());
-    return "Unknown".equals(ready.getStatus()) || since.plus(NOT_READY_PATIENCE).isBefore(now)
+    return "Unknown".equals(ready.getStatus()) || since.plus(NOT_READY_TIMEOUT).isBefore(now)
         ? JobPod.NodeState.LOST
         : JobPod.NodeState.REACHABLE;
   }

@@ -3,6 +3,7 @@ package dev.rankwire.operator.pod;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rankwire.crds.PodLabels;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.pmi.protocol.PodOutcome;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ public final class PodReading {
   /** A pod with this deadline has been told to stop. */
   public static final long STOP_DEADLINE_SECONDS = 1;
 
-  static final StatusReason DELETED = new StatusReason("PodDeleted", "was deleted");
+  static final StatusReason DELETED = new StatusReason(Reason.PodDeleted, "was deleted");
 
   private static final long DEFAULT_GRACE_SECONDS = 30;
 
@@ -42,8 +42,13 @@ public final class PodReading {
 
   private static final Set<String> ORDINARY_WAITS = Set.of("PodInitializing", "ContainerCreating");
   private static final Set<String> VANISHED = Set.of("ContainerStatusUnknown", "Unknown");
-  private static final Pattern OWN_DISK_LIMIT =
-      Pattern.compile("exceeds the total limit|exceeded its local ephemeral|Usage of EmptyDir");
+  private static final Set<String> IMAGE_WAITS =
+      Set.of(
+          "ErrImagePull",
+          "ImagePullBackOff",
+          "ErrImageNeverPull",
+          "InvalidImageName",
+          "ImageInspectError");
 
   private final Pod pod;
   private final PodStatus status;
@@ -214,7 +219,7 @@ public final class PodReading {
     // An eviction can be announced and then called off, so the condition alone is no evidence.
     if (target.isPresent() && (deleted || failed || main.getTerminated() != null)) {
       return new StatusReason(
-          "PodDisrupted",
+          Reason.PodDisrupted,
           "was disrupted (" + target.get().getReason() + "): " + target.get().getMessage());
     }
     if (deleted) {
@@ -225,7 +230,7 @@ public final class PodReading {
     }
     if (failed && status.getReason() != null) {
       return new StatusReason(
-          "PodDisrupted",
+          Reason.PodDisrupted,
           "was ended by its node (" + status.getReason() + "): " + status.getMessage());
     }
     boolean vanished =
@@ -236,18 +241,19 @@ public final class PodReading {
                     .map(PodReading::ended)
                     .anyMatch(end -> end != null && vanished(end)));
     return vanished
-        ? new StatusReason("PodDisrupted", "lost its container, as when a node restarts")
+        ? new StatusReason(Reason.PodDisrupted, "lost its container, as when a node restarts")
         : null;
   }
 
   private @Nullable StatusReason fault() {
     String message = requireNonNullElse(status.getMessage(), "");
-    if ("Evicted".equals(status.getReason()) && OWN_DISK_LIMIT.matcher(message).find()) {
-      return new StatusReason("OutOfDisk", "ran out of its own disk space: " + message.strip());
+    if ("Evicted".equals(status.getReason()) && KubernetesMessages.isOwnDiskLimit(message)) {
+      return new StatusReason(
+          Reason.OutOfDisk, "ran out of its own disk space: " + message.strip());
     }
     if ("DeadlineExceeded".equals(status.getReason())) {
       return new StatusReason(
-          "PodDeadlineExceeded", "outlived the template's activeDeadlineSeconds");
+          Reason.PodDeadlineExceeded, "outlived the template's activeDeadlineSeconds");
     }
     for (ContainerStatus init : status.getInitContainerStatuses()) {
       ContainerStateTerminated end = ended(init);
@@ -255,7 +261,7 @@ public final class PodReading {
         String why =
             requireNonNullElse(end.getMessage(), requireNonNullElse(end.getReason(), "")).strip();
         return new StatusReason(
-            "InitContainerFailed",
+            Reason.InitContainerFailed,
             "could not start: init container %s ended with status %d: %s"
                 .formatted(init.getName(), end.getExitCode(), why));
       }
@@ -267,7 +273,9 @@ public final class PodReading {
     Optional<PodCondition> unplaced = condition("PodScheduled", "False");
     if (unplaced.isPresent()) {
       return new StatusReason(
-          requireNonNullElse(unplaced.get().getReason(), "Unschedulable"),
+          "SchedulingGated".equals(unplaced.get().getReason())
+              ? Reason.Queued
+              : Reason.Unschedulable,
           requireNonNullElse(unplaced.get().getMessage(), "no node is free"));
     }
     for (List<ContainerStatus> containers :
@@ -279,11 +287,12 @@ public final class PodReading {
             && wait.getReason() != null
             && !ORDINARY_WAITS.contains(wait.getReason())) {
           String why = requireNonNullElse(wait.getMessage(), wait.getReason());
-          return wait.getReason().contains("Image")
+          return IMAGE_WAITS.contains(wait.getReason())
               ? new StatusReason(
-                  "ImageUnavailable", "cannot pull the image " + container.getImage() + ": " + why)
+                  Reason.ImageUnavailable,
+                  "cannot pull the image " + container.getImage() + ": " + why)
               : new StatusReason(
-                  "ContainerCannotStart",
+                  Reason.ContainerCannotStart,
                   "cannot start container " + container.getName() + ": " + why);
         }
       }

@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.crds.job.JobDescription;
-import dev.rankwire.crds.job.KubeflowTraits;
 import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.StatusReason;
+import dev.rankwire.pmi.protocol.Reports;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -30,19 +31,19 @@ import org.slf4j.LoggerFactory;
 /** Records an Event and a log line for each change of a job's phase or reason, and each warning. */
 public final class JobEvents {
   private static final Logger LOG = LoggerFactory.getLogger(JobEvents.class);
-  private static final Set<String> ORDINARY_REASONS =
+  private static final Set<Reason> ORDINARY_REASONS =
       Set.of(
-          "Created",
-          "CreatingPods",
-          "Scheduling",
-          "Queued",
-          "PodsStarting",
-          "RanksStarted",
-          "AwaitingContainers",
-          "RanksSucceeded",
-          "Suspended",
-          "Resumed",
-          "OldPodsStopping");
+          Reason.Created,
+          Reason.CreatingPods,
+          Reason.Scheduling,
+          Reason.Queued,
+          Reason.PodsStarting,
+          Reason.RanksStarted,
+          Reason.AwaitingContainers,
+          Reason.RanksSucceeded,
+          Reason.Suspended,
+          Reason.Resumed,
+          Reason.OldPodsStopping);
 
   private final KubernetesClient client;
   private final Clock clock;
@@ -54,18 +55,18 @@ public final class JobEvents {
 
   /** {@code job} still has the status before {@code after}. */
   public void record(Job job, JobDescription description, MpiJobStatus after) {
-    KubeflowTraits kubeflow = description.kubeflow();
-    if (job.status() == null && kubeflow != null) {
-      kubeflow
+    if (job.status() == null) {
+      description
+          .rules()
           .notHonoured()
-          .forEach(note -> record(job.resource(), new StatusReason("FieldNotHonoured", note)));
+          .forEach(note -> record(job.resource(), new StatusReason(Reason.FieldNotHonoured, note)));
     }
-    for (StatusReason remark : between(job.status(), after)) {
+    for (StatusReason statusReason : between(job.status(), after)) {
       LOG.atInfo()
           .addKeyValue("phase", after.phase())
-          .addKeyValue("reason", remark.reason())
-          .log("{}", remark.message());
-      record(job.resource(), remark);
+          .addKeyValue("reason", statusReason.reason())
+          .log("{}", statusReason.message());
+      record(job.resource(), statusReason);
     }
   }
 
@@ -73,51 +74,57 @@ public final class JobEvents {
    * Records a lasting state of a job that has no status of ours to remember it in. The Event's name
    * is fixed, so there is one for as long as the API server keeps it, whichever replica leads.
    */
-  public void recordOnce(HasMetadata job, StatusReason remark) {
-    String key = job.getMetadata().getUid() + remark.reason();
-    create(job, remark, UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).getLeastSignificantBits());
+  public void recordOnce(HasMetadata job, StatusReason statusReason) {
+    String key = job.getMetadata().getUid() + statusReason.reason();
+    create(
+        job, statusReason, UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).getLeastSignificantBits());
   }
 
-  private void record(HasMetadata job, StatusReason remark) {
-    create(job, remark, ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant()));
+  private void record(HasMetadata job, StatusReason statusReason) {
+    create(job, statusReason, ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant()));
   }
 
-  private void create(HasMetadata job, StatusReason remark, long id) {
+  private void create(HasMetadata job, StatusReason statusReason, long id) {
     try {
-      client.resource(event(job, remark, id)).create();
+      client.resource(event(job, statusReason, id)).create();
     } catch (KubernetesClientException e) {
       // The status has it all, and a namespace that is being deleted takes no Events.
       if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
-        LOG.warn("cannot record the Event {}: {}", remark.reason(), e.getMessage());
+        LOG.warn("cannot record the Event {}: {}", statusReason.reason(), e.getMessage());
       }
     }
   }
 
   static List<StatusReason> between(@Nullable MpiJobStatus before, MpiJobStatus after) {
-    List<StatusReason> remarks = new ArrayList<>();
+    List<StatusReason> reasons = new ArrayList<>();
     AttemptStatus attempt = after.attempt();
     if (attempt != null) {
       AttemptStatus earlier = before == null ? null : before.attempt();
       List<String> known =
           earlier != null && earlier.number() == attempt.number() ? earlier.warnings() : List.of();
+      // An attempt is written before it has pods, so its first warning is the operator's own.
+      boolean isNew = earlier == null || earlier.number() != attempt.number();
       attempt.warnings().stream()
           .filter(warning -> !known.contains(warning))
           .forEach(
               warning ->
-                  remarks.add(
+                  reasons.add(
                       new StatusReason(
-                          warning.contains("TCP") ? "RdmaFallback" : "RankWarning", warning)));
+                          isNew || Reports.isRdmaFallback(warning)
+                              ? Reason.RdmaFallback
+                              : Reason.RankWarning,
+                          warning)));
     }
     if (before == null
         || before.phase() != after.phase()
         || !Objects.equals(before.reason(), after.reason())) {
-      remarks.add(
-          new StatusReason(String.valueOf(after.reason()), after.phase() + ": " + after.message()));
+      reasons.add(
+          new StatusReason(Reason.of(after.reason()), after.phase() + ": " + after.message()));
     }
-    return remarks;
+    return reasons;
   }
 
-  private Event event(HasMetadata job, StatusReason remark, long id) {
+  private Event event(HasMetadata job, StatusReason statusReason, long id) {
     ObjectMeta metadata = job.getMetadata();
     String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
     return new EventBuilder()
@@ -135,9 +142,9 @@ public final class JobEvents {
         .withNewSource()
         .withComponent("rankwire-operator")
         .endSource()
-        .withType(ORDINARY_REASONS.contains(remark.reason()) ? "Normal" : "Warning")
-        .withReason(remark.reason())
-        .withMessage(remark.message())
+        .withType(ORDINARY_REASONS.contains(statusReason.reason()) ? "Normal" : "Warning")
+        .withReason(statusReason.reason().name())
+        .withMessage(statusReason.message())
         .withFirstTimestamp(now)
         .withLastTimestamp(now)
         .withCount(1)

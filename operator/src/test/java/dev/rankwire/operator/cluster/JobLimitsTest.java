@@ -2,6 +2,7 @@ package dev.rankwire.operator.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.crds.Reason;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.Jobs;
 import dev.rankwire.operator.pod.StatusReason;
@@ -60,7 +61,7 @@ class JobLimitsTest {
   void podsThatAreBeingCreatedCountOnce() {
     assertThat(limits.reserve(job("first"), 0, 40)).isEmpty();
     assertThat(limits.reserve(job("second"), 0, 25).map(StatusReason::reason))
-        .contains("TooManyPods");
+        .contains(Reason.TooManyPods);
     unfinished.put("first", 30);
     assertThat(limits.reserve(job("second"), 0, 25).orElseThrow().message())
         .contains("64 unfinished pods");

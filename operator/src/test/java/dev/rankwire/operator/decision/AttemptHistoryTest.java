@@ -3,6 +3,7 @@ package dev.rankwire.operator.decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.EndedAttempt;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.Jobs;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
@@ -93,12 +94,12 @@ class AttemptHistoryTest {
     world.settle();
     world.now = world.now.plusSeconds(2);
     world.write(JobDecider.decide(world.observe()).status());
-    StatusReason remark = new StatusReason("QuotaExceeded", "exceeded quota");
-    world.refusal = new Observation.Refusal(remark, false, false, world.now);
+    StatusReason statusReason = new StatusReason(Reason.QuotaExceeded, "exceeded quota");
+    world.refusal = new Observation.Refusal(statusReason, false, false, world.now);
     world.settle();
     assertThat(world.podsOf(1)).hasSize(1);
 
-    world.refusal = new Observation.Refusal(remark, false, true, world.now);
+    world.refusal = new Observation.Refusal(statusReason, false, true, world.now);
     world.settle();
     assertThat(world.podsOf(1)).isEmpty();
     assertThat(world.status.endedAttempts()).noneMatch(EndedAttempt::logsKept);

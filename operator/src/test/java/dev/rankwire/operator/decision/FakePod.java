@@ -2,6 +2,7 @@ package dev.rankwire.operator.decision;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.Failure;
@@ -89,12 +90,12 @@ final class FakePod {
 
   void delete() {
     deleted = true;
-    disruption = requireNonNullElse(disruption, new StatusReason("PodDeleted", "was deleted"));
+    disruption = requireNonNullElse(disruption, new StatusReason(Reason.PodDeleted, "was deleted"));
   }
 
   void loseNode() {
     setNode(JobPod.NodeState.LOST);
-    disruption = new StatusReason("NodeLost", "was lost with its node");
+    disruption = new StatusReason(Reason.NodeLost, "was lost with its node");
   }
 
   void setNode(JobPod.NodeState state) {

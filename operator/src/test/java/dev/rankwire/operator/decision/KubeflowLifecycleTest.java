@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.EndedAttempt;
 import dev.rankwire.crds.InvalidJobException;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.crds.kubeflow.KubeflowStatus;
 import dev.rankwire.operator.Jobs;
@@ -62,7 +63,7 @@ class KubeflowLifecycleTest {
         world.job = job.withoutRoles();
         world.refusal =
             new Observation.Refusal(
-                new StatusReason("InvalidSpec", e.getMessage()), true, world.now);
+                new StatusReason(Reason.InvalidSpec, e.getMessage()), true, world.now);
       }
       Observation seen = world.observe();
       Decision decision = JobDecider.decide(seen);

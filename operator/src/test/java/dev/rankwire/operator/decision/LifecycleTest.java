@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.Jobs;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
@@ -144,7 +145,7 @@ class LifecycleTest {
     assertThat(world.after(500).phase()).isEqualTo(Phase.Pending);
     world.pods.getFirst().place(world.now);
     world.pods.getFirst().obstacle =
-        new StatusReason("ImageUnavailable", "cannot pull the image app");
+        new StatusReason(Reason.ImageUnavailable, "cannot pull the image app");
 
     assertThat(world.after(19).message())
         .isEqualTo("pod heat-1-0 on node n0 cannot pull the image app");
@@ -182,12 +183,12 @@ class LifecycleTest {
     world.write(JobDecider.decide(world.observe()).status());
     world.refusal =
         new Observation.Refusal(
-            new StatusReason("QuotaExceeded", "exceeded quota"), false, world.now);
+            new StatusReason(Reason.QuotaExceeded, "exceeded quota"), false, world.now);
     assertThat(world.after(4).message()).isEqualTo("exceeded quota");
     assertThat(world.pods).isEmpty();
 
     world.refusal =
-        new Observation.Refusal(new StatusReason("InvalidSpec", "bad name"), true, world.now);
+        new Observation.Refusal(new StatusReason(Reason.InvalidSpec, "bad name"), true, world.now);
     assertThat(world.after(0).phase()).isEqualTo(Phase.Failed);
 
     world.edit(Jobs.job("runId: fixed"));

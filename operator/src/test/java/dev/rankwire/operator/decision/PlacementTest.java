@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.Jobs;
 import dev.rankwire.operator.pod.StatusReason;
 import io.fabric8.kubernetes.api.model.Node;
@@ -25,7 +26,7 @@ class PlacementTest {
   /** Places the first pods, and lets the scheduler refuse the rest. */
   private static World placing(int placed, World world) {
     world.pods.forEach(
-        pod -> pod.obstacle = new StatusReason("Unschedulable", "0/3 nodes are available"));
+        pod -> pod.obstacle = new StatusReason(Reason.Unschedulable, "0/3 nodes are available"));
     world.pods.subList(0, placed).forEach(pod -> pod.place(world.now));
     world.settle();
     return world;
@@ -123,7 +124,7 @@ class PlacementTest {
   void theYoungerOfTwoPartlyPlacedJobsGivesWayUncountedAndWaitsItsTurn() {
     World older = placing(1, World.pending("pods: 2"));
     World younger = placing(1, World.pending("pods: 2"));
-    assertThat(PartialPlacement.waitsForRoom(older.status)).isTrue();
+    assertThat(PartialPlacement.waitsForCapacity(older.status)).isTrue();
     older.otherJobWaits = true;
     younger.olderJobWaits = true;
 
@@ -147,7 +148,7 @@ class PlacementTest {
     World world = new World(Jobs.job(""));
     world.write(JobDecider.decide(world.observe()).status());
     world.refusal =
-        new Observation.Refusal(new StatusReason("QuotaExceeded", ""), false, world.now);
+        new Observation.Refusal(new StatusReason(Reason.QuotaExceeded, ""), false, world.now);
     MpiJob waiting = Jobs.resource("waiting", "");
     waiting.setStatus(world.after(0));
     MpiJob job = Jobs.resource("job", "");
@@ -169,7 +170,7 @@ class PlacementTest {
 
     assertThat(world.after(10).attempt().live()).isFalse();
     assertThat(world.status.message()).contains("needs 2 pods with rankwire.dev/rdma; 1 fit");
-    assertThat(PartialPlacement.waitsForRoom(world.status)).isFalse();
+    assertThat(PartialPlacement.waitsForCapacity(world.status)).isFalse();
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.Jobs;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
@@ -97,7 +98,8 @@ class RemainingWorkTest {
   void aPodsOwnLimitThatEndsTheWorkIsItsOwnFailure() {
     World world = World.running(UPLOADER);
     world.pods.getFirst().endMain(0);
-    world.pods.getFirst().fault = new StatusReason("OutOfDisk", "ran out of its own disk space");
+    world.pods.getFirst().fault =
+        new StatusReason(Reason.OutOfDisk, "ran out of its own disk space");
 
     assertThat(world.after(0).phase()).isEqualTo(Phase.Failed);
     assertThat(world.status.message()).endsWith("before container uploader had finished");

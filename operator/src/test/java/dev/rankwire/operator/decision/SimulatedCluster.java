@@ -3,6 +3,7 @@ package dev.rankwire.operator.decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.decision.SimulatedNode.Health;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.NodeReading;
@@ -214,7 +215,7 @@ final class SimulatedCluster {
       return;
     }
     if (node.isOutOfService() || (world.otherJobWaits && random.nextBoolean())) {
-      pod.obstacle = new StatusReason("Unschedulable", "no node is free");
+      pod.obstacle = new StatusReason(Reason.Unschedulable, "no node is free");
     } else {
       pod.obstacle = null;
       pod.placement = new JobPod.Placement(node.name, world.now, JobPod.NodeState.REACHABLE);
@@ -263,7 +264,7 @@ final class SimulatedCluster {
     FakePod pod = own.pod;
     if (own.lostPower) {
       pod.activity = JobPod.Activity.FINISHED;
-      pod.disruption = new StatusReason("PodDisrupted", "lost its container");
+      pod.disruption = new StatusReason(Reason.PodDisrupted, "lost its container");
     } else if (!own.started && own.allKilledAt == null) {
       own.started = own.agentRuns = true;
       pod.agentStarted = world.now;

@@ -260,7 +260,7 @@ class SimulationTest {
           seen.generation(),
           seen.status(),
           pods,
-          seen.room(),
+          seen.cluster(),
           seen.server(),
           seen.refusal(),
           seen.now());
@@ -275,7 +275,7 @@ class SimulationTest {
           job.generation(),
           job.status(),
           pods.pods(),
-          actual.room(),
+          actual.cluster(),
           actual.server(),
           null,
           actual.now());

@@ -142,7 +142,7 @@ class KubeflowPodsTest {
             "livenessProbe: {exec: {command: [pgrep, sshd]}}, readinessProbe: {exec: {command: [ls, /data]}}");
     assertThat(main(pod(job, 1)).getLivenessProbe()).isNull();
     assertThat(main(pod(job, 1)).getReadinessProbe()).isNotNull();
-    assertThat(describe(job, null).kubeflow().notHonoured())
+    assertThat(describe(job, null).rules().notHonoured())
         .singleElement()
         .asString()
         .contains("livenessProbe");
@@ -172,7 +172,7 @@ class KubeflowPodsTest {
         .containsEntry(AgentContract.OWN_COMMAND, "true")
         .containsEntry(AgentContract.PROBE_PORTS, "2222");
     assertThat(main(pod(job, 0)).getLivenessProbe()).isNull();
-    assertThat(describe(job, null).kubeflow().notHonoured())
+    assertThat(describe(job, null).rules().notHonoured())
         .singleElement()
         .asString()
         .startsWith("spec.mpiReplicaSpecs.Launcher.template.spec.containers[0].livenessProbe:");
@@ -207,7 +207,7 @@ class KubeflowPodsTest {
                             .getAdditionalProperties()
                             .get("spec")))
                 .isEqualTo(spec));
-    assertThat(describe(job, SchedulingSpec.Gang.Volcano).kubeflow().notHonoured())
+    assertThat(describe(job, SchedulingSpec.Gang.Volcano).rules().notHonoured())
         .singleElement()
         .asString()
         .contains("scheduleTimeoutSeconds");

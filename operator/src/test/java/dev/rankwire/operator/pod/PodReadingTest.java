@@ -27,8 +27,8 @@ class PodReadingTest {
     return NodeReading.apply(PodReading.of(Jobs.YAML.unmarshal(pod, Pod.class)), node, NOW);
   }
 
-  private static String reason(StatusReason remark) {
-    return remark == null ? null : remark.reason();
+  private static String reason(StatusReason statusReason) {
+    return statusReason == null ? null : statusReason.reason().name();
   }
 
   @ParameterizedTest

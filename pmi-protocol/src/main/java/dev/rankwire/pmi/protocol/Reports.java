@@ -7,6 +7,9 @@ import java.util.TreeSet;
 
 /** The distinct transports and warnings that ranks have reported, within fixed limits. */
 public final class Reports {
+  /** Starts a rank's warning that it could not use RDMA. It is part of the protocol. */
+  public static final String RDMA_FALLBACK = "the job uses TCP, because verbs does not work here: ";
+
   /** The transport of ranks that use another MPI library. */
   public static final String EXTERNAL_TRANSPORT = "external";
 
@@ -32,5 +35,10 @@ public final class Reports {
 
   public List<String> warnings() {
     return List.copyOf(warnings);
+  }
+
+  /** An agent puts the rank before a warning. */
+  public static boolean isRdmaFallback(String warning) {
+    return warning.contains(RDMA_FALLBACK);
   }
 }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.rank;
 
+import dev.rankwire.pmi.protocol.Reports;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
@@ -119,7 +120,7 @@ final class FabricSelection {
     // Only a job that was told to expect RDMA is warned: most machines have none.
     if (("rank" + bootstrap.rank()).equals(verdict)
         && context.registry().isSet(Setting.RDMA_MODE)) {
-      bootstrap.reportWarning("the job uses TCP, because verbs does not work here: " + failure);
+      bootstrap.reportWarning(Reports.RDMA_FALLBACK + failure);
     }
     return YES.equals(verdict);
   }
