@@ -109,7 +109,7 @@ public final class Programs {
         give[peer] =
             1 + (int) ((step * 2654435761L + rank * 40503L + peer * 977L) % (most >> (step % 8)));
         from[peer] = next;
-        out[next + give[peer] - 1] = step + peer;
+        out[next + give[peer] - 1] = (long) step + peer;
       }
       world.allToAll(give, 1, MPI.INT, take, 1, MPI.INT);
       for (int peer = 0, next = 0; peer < size; next += take[peer++]) {

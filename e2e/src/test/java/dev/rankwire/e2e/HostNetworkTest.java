@@ -22,25 +22,6 @@ record HostNetworkTest(Cluster cluster, Sandbox sandbox) {
   /** Only its PID namespace tells such a pod from the others. */
   private static final String WHERE = "readlink /proc/self/ns/pid";
 
-  private static final String KUBEFLOW_JOB =
-      """
-      apiVersion: kubeflow.org/v2beta1
-      kind: MPIJob
-      metadata: {name: shared}
-      spec:
-        slotsPerWorker: 2
-        mpiImplementation: %1$s
-        runPolicy: {backoffLimit: 0}
-        mpiReplicaSpecs:
-          Launcher:
-            template:
-              spec: {%3$s, containers: [{name: main, image: '%2$s', command: [sh, -ec, '%4$s']}]}
-          Worker:
-            replicas: 2
-            template:
-              spec: {%3$s, containers: [{name: main, image: '%2$s'}]}
-      """;
-
   @BeforeEach
   void admitHostNamespaces() {
     cluster
@@ -71,10 +52,11 @@ record HostNetworkTest(Cluster cluster, Sandbox sandbox) {
   @ParameterizedTest
   @ValueSource(strings = {"openmpi", "mpich"})
   void mpirunAndMpiexecFillEachPodsSlots(String library) {
-    String script = "set -e; mpirun %1$s; rankwire mpiexec %1$s; mpirun /examples/pi";
+    String script =
+        "set -e; mpirun %1$s; rankwire mpiexec %1$s; mpirun /examples/pi".formatted(WHERE);
     String log =
         run(
-            new TestJob(cluster, sandbox, "shared", script.formatted(WHERE))
+            new TestJob(cluster, sandbox, "shared", script)
                 .container("image: '" + image(library) + "'"),
             "Mpirun");
     assertThat(log).contains(RESULT);
@@ -86,7 +68,25 @@ record HostNetworkTest(Cluster cluster, Sandbox sandbox) {
   void kubeflowsLauncherRunsNoRankOfTheWorkersBesideIt(String implementation, String library) {
     String script = "%1$s; mpirun %1$s; mpirun /examples/pi".formatted(WHERE);
     sandbox
-        .apply(KUBEFLOW_JOB.formatted(implementation, image(library), ON_ONE_NODE, script))
+        .apply(
+            """
+      apiVersion: kubeflow.org/v2beta1
+      kind: MPIJob
+      metadata: {name: shared}
+      spec:
+        slotsPerWorker: 2
+        mpiImplementation: %1$s
+        runPolicy: {backoffLimit: 0}
+        mpiReplicaSpecs:
+          Launcher:
+            template:
+              spec: {%3$s, containers: [{name: main, image: '%2$s', command: [sh, -ec, '%4$s']}]}
+          Worker:
+            replicas: 2
+            template:
+              spec: {%3$s, containers: [{name: main, image: '%2$s'}]}
+      """
+                .formatted(implementation, image(library), ON_ONE_NODE, script))
         .orThrow();
     String phase =
         Cluster.await("the launcher to end")

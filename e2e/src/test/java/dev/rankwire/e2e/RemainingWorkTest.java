@@ -19,11 +19,10 @@ record RemainingWorkTest(Cluster cluster, Sandbox sandbox) {
 
   @Test
   void anEntrypointAndAnUploaderWorkOnAfterTheRanksAndANativeSidecarKeepsNoJobAlive() {
-    String script = "#!/bin/sh\n\"$@\"\n[ $RANKWIRE_AGENT_POD_INDEX = 0 ] || exit 0\n%s\nexit 1\n";
-    sandbox
-        .kubectl(
-            "create", "configmap", "script", "--from-literal=run=" + script.formatted(TestJob.WAIT))
-        .orThrow();
+    String script =
+        "#!/bin/sh\n\"$@\"\n[ $RANKWIRE_AGENT_POD_INDEX = 0 ] || exit 0\n%s\nexit 1\n"
+            .formatted(TestJob.WAIT);
+    sandbox.kubectl("create", "configmap", "script", "--from-literal=run=" + script).orThrow();
     TestJob entrypoint =
         new TestJob(cluster, sandbox, "entrypoint", "")
             .spec("pods: 2")
