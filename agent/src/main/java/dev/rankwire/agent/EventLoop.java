@@ -1,7 +1,6 @@
 package dev.rankwire.agent;
 
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -11,11 +10,15 @@ import java.util.function.LongSupplier;
 
 /** The one thread on which an agent's state changes. Other threads only read, write and wait. */
 public final class EventLoop {
-  private record Timer(long dueNanos, Runnable action) {}
+  private record Timer(long dueNanos, Runnable action) implements Comparable<Timer> {
+    @Override
+    public int compareTo(Timer other) {
+      return Long.compare(dueNanos, other.dueNanos);
+    }
+  }
 
   private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
-  private final PriorityQueue<Timer> timers =
-      new PriorityQueue<>(Comparator.comparingLong(Timer::dueNanos));
+  private final PriorityQueue<Timer> timers = new PriorityQueue<>();
   private final LongSupplier clock;
   private final long origin;
   private boolean stopped;
