@@ -1,73 +1,73 @@
 package dev.rankwire.pmi.server;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.Signature;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.util.HexFormat;
+import java.time.Instant;
 import javax.security.auth.x500.X500Principal;
+import org.apache.kerby.asn1.type.Asn1BitString;
+import org.apache.kerby.asn1.type.Asn1GeneralizedTime;
+import org.apache.kerby.x500.type.Name;
+import org.apache.kerby.x500.type.RDNSequence;
+import org.apache.kerby.x509.type.AttCertValidityPeriod;
+import org.apache.kerby.x509.type.Certificate;
+import org.apache.kerby.x509.type.CertificateSerialNumber;
+import org.apache.kerby.x509.type.SubjectPublicKeyInfo;
+import org.apache.kerby.x509.type.TBSCertificate;
 
 /**
- * The smallest X.509 certificate for an Ed25519 key (RFC 5280, version 1; RFC 8410), because TLS
- * wants one. The JDK has no API to make it, and Bouncy Castle would add a thousand classes to every
- * start.
+ * A minimal X.509 certificate for an Ed25519 key, because TLS requires one and the JDK has no API
+ * to make it. Apache Kerby encodes it. Bouncy Castle, on which Netty's builder rests too, comes in
+ * signed jars, whose check would add 0.2 s of CPU time to every {@code rankwire run}.
  */
 final class SelfSignedCertificate {
-  private static final int INTEGER = 0x02;
-  private static final int BIT_STRING = 0x03;
-  private static final int OBJECT_ID = 0x06;
-  private static final int UTC_TIME = 0x17;
-  private static final int GENERALIZED_TIME = 0x18;
-  private static final int SEQUENCE = 0x30;
-  private static final String ED25519 = "2b6570";
-  private static final String NEVER_EXPIRES = "99991231235959Z";
+  /** RFC 5280's date for a certificate that does not expire. */
+  private static final Instant NEVER = Instant.parse("9999-12-31T23:59:59Z");
 
   private SelfSignedCertificate() {}
 
-  static X509Certificate of(KeyPair keys) throws GeneralSecurityException {
-    byte[] algorithm = der(SEQUENCE, der(OBJECT_ID, HexFormat.of().parseHex(ED25519)));
-    byte[] name = new X500Principal("CN=Rankwire PMI server").getEncoded();
-    byte[] validity =
-        der(
-            SEQUENCE,
-            der(UTC_TIME, "700101000000Z".getBytes(US_ASCII)),
-            der(GENERALIZED_TIME, NEVER_EXPIRES.getBytes(US_ASCII)));
-    byte[] serial = der(INTEGER, new byte[] {1});
-    byte[] signed =
-        der(SEQUENCE, serial, algorithm, name, validity, name, keys.getPublic().getEncoded());
+  static X509Certificate of(KeyPair keys) throws GeneralSecurityException, IOException {
+    SubjectPublicKeyInfo publicKey = new SubjectPublicKeyInfo();
+    publicKey.decode(keys.getPublic().getEncoded());
+    TBSCertificate content = contentFor(publicKey);
 
     Signature signer = Signature.getInstance("Ed25519");
     signer.initSign(keys.getPrivate());
-    signer.update(signed);
-    byte[] unusedBits = {0};
-    byte[] certificate =
-        der(SEQUENCE, signed, algorithm, der(BIT_STRING, unusedBits, signer.sign()));
+    signer.update(content.encode());
+
+    Certificate certificate = new Certificate();
+    certificate.setTbsCertificate(content);
+    certificate.setSignatureAlgorithm(content.getSignature());
+    certificate.setSignature(new Asn1BitString(signer.sign()));
     return (X509Certificate)
         CertificateFactory.getInstance("X.509")
-            .generateCertificate(new ByteArrayInputStream(certificate));
+            .generateCertificate(new ByteArrayInputStream(certificate.encode()));
   }
 
-  /** A tag, the shortest form of a length below 65,536, and the parts. */
-  private static byte[] der(int tag, byte[]... parts) {
-    ByteArrayOutputStream body = new ByteArrayOutputStream();
-    for (byte[] part : parts) {
-      body.writeBytes(part);
-    }
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.write(tag);
-    if (body.size() > 0xff) {
-      out.write(0x82);
-      out.write(body.size() >> 8);
-    } else if (body.size() > 0x7f) {
-      out.write(0x81);
-    }
-    out.write(body.size());
-    out.writeBytes(body.toByteArray());
-    return out.toByteArray();
+  private static TBSCertificate contentFor(SubjectPublicKeyInfo publicKey) throws IOException {
+    CertificateSerialNumber serial = new CertificateSerialNumber();
+    serial.setValue(BigInteger.ONE);
+    RDNSequence parts = new RDNSequence();
+    parts.decode(new X500Principal("CN=Rankwire PMI server").getEncoded());
+    Name name = new Name();
+    name.setName(parts);
+    AttCertValidityPeriod validity = new AttCertValidityPeriod();
+    validity.setNotBeforeTime(new Asn1GeneralizedTime(0));
+    validity.setNotAfterTime(new Asn1GeneralizedTime(NEVER.toEpochMilli()));
+
+    TBSCertificate content = new TBSCertificate();
+    content.setSerialNumber(serial);
+    // Ed25519 has one identifier for its keys and its signatures (RFC 8410).
+    content.setSignature(publicKey.getAlgorithm());
+    content.setIssuer(name);
+    content.setValidity(validity);
+    content.setSubject(name);
+    content.setSubjectPublicKeyInfo(publicKey);
+    return content;
   }
 }
