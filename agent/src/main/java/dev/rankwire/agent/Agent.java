@@ -33,7 +33,7 @@ public final class Agent {
   private final ServerReports server = new ServerReports(keys.server());
   private final Supervisor supervisor;
   private final MemberAgent member;
-  private Runnable hangUp = () -> {};
+  private Runnable closeLeaderLink = () -> {};
 
   Agent(PodPlan plan, @Nullable MpirunPlan mpirun, Consumer<PodOutcome> recorder) {
     this.plan = plan;
@@ -80,7 +80,7 @@ public final class Agent {
     agent.server.opened(nest::report);
     agent.member.beforeStart(nest::starting);
     if (leader != null) {
-      agent.follow(new Dialer(membership, agent.loop), leader);
+      agent.connectToLeader(new Dialer(membership, agent.loop), leader);
       return agent.run(_ -> "");
     }
     LeaderAgent own = new LeaderAgent(plan.shape(), agent.loop);
@@ -97,9 +97,9 @@ public final class Agent {
         new PodIdentity(plan.attempt(), plan.shape(), plan.pod(), cluster.credential());
     Dialer dialer = new Dialer(membership, loop);
     if (plan.pod() == 0) {
-      lead(membership);
+      runAsLeader(membership);
     } else {
-      keys.get(LEADER_KEY, found -> follow(dialer, Endpoint.parse(found.orElseThrow())));
+      keys.get(LEADER_KEY, found -> connectToLeader(dialer, Endpoint.parse(found.orElseThrow())));
     }
     dialer.keepServerLink(
         cluster.server(),
@@ -114,7 +114,7 @@ public final class Agent {
     return status;
   }
 
-  private void lead(PodIdentity membership) {
+  private void runAsLeader(PodIdentity membership) {
     LeaderAgent leader = new LeaderAgent(plan.shape(), loop);
     try {
       if (plan.shape().pods() > 1) {
@@ -134,8 +134,8 @@ public final class Agent {
     }
   }
 
-  private void follow(Dialer dialer, Endpoint leader) {
-    hangUp =
+  private void connectToLeader(Dialer dialer, Endpoint leader) {
+    closeLeaderLink =
         dialer.openLeaderLink(
             leader,
             member,
@@ -154,7 +154,7 @@ public final class Agent {
     PodOutcome outcome = member.outcome();
     recorder.accept(outcome);
     // An exit with a message unread would look like a reset, and pod 0 would wait for a new call.
-    hangUp.run();
+    closeLeaderLink.run();
     String line = outcome.failure() == null ? "" : wording.apply(outcome.failure());
     if (!line.isEmpty()) {
       supervisor.console().say(line);

@@ -43,7 +43,7 @@ final class LeaderAgent {
    * an abort waits this long for harder evidence. So does an exit while some pod's link is
    * interrupted, and if it still is then, that pod counts as lost first.
    */
-  private static final Duration ABORT_DOUBT = Duration.ofMillis(500);
+  private static final Duration PROVISIONAL_DELAY = Duration.ofMillis(500);
 
   private final JobShape shape;
   private final EventLoop loop;
@@ -54,10 +54,10 @@ final class LeaderAgent {
   private final SortedMap<Integer, String> addresses = new TreeMap<>();
   private final SequencedMap<Integer, Failure> lostRanks = new LinkedHashMap<>();
   private final BitSet done = new BitSet();
-  private @Nullable Left earliestLeaver;
+  private @Nullable Left earliestExit;
   private int latestBarrier;
-  private @Nullable Failure abort;
-  private @Nullable Failure verdict;
+  private @Nullable Failure provisionalFailure;
+  private @Nullable Failure firstFailure;
   private boolean ended;
 
   LeaderAgent(JobShape shape, EventLoop loop) {
@@ -72,8 +72,8 @@ final class LeaderAgent {
       @Override
       public void opened(Link link) {
         links.put(pod, link);
-        if (verdict != null) {
-          link.send(new Stop(verdict));
+        if (firstFailure != null) {
+          link.send(new Stop(firstFailure));
         }
         if (ended) {
           sendEnd(pod, link);
@@ -97,11 +97,11 @@ final class LeaderAgent {
       case Join(String address) -> join(pod, address);
       case Name request -> send(pod, names.answer(request));
       case Left left -> checkBarrier(left, latestBarrier);
-      case Waiting(int barrier) -> checkBarrier(earliestLeaver, barrier);
-      case Failed(Failure failure) -> judge(failure);
+      case Waiting(int barrier) -> checkBarrier(earliestExit, barrier);
+      case Failed(Failure failure) -> considerFailure(failure);
       case Call call -> send(call.to(), call);
       case AboutGroups about -> groups.accept(pod, about, addresses.values());
-      case Lost(Failure failure) -> goOnWithout(failure);
+      case Lost(Failure failure) -> rankLost(failure);
       case Done _ -> finish(pod);
       default -> keys.accept(pod, message);
     }
@@ -110,7 +110,7 @@ final class LeaderAgent {
   private void join(int pod, String address) {
     if (addresses.put(pod, address) == null
         && addresses.size() == shape.pods()
-        && verdict == null) {
+        && firstFailure == null) {
       broadcast(new Start(List.copyOf(addresses.values())));
     }
   }
@@ -118,43 +118,45 @@ final class LeaderAgent {
   /** A barrier that a departed rank never entered would hold the others for ever. */
   private void checkBarrier(@Nullable Left left, int barrier) {
     latestBarrier = Math.max(latestBarrier, barrier);
-    if (left != null && (earliestLeaver == null || left.barriers() < earliestLeaver.barriers())) {
-      earliestLeaver = left;
+    if (left != null && (earliestExit == null || left.barriers() < earliestExit.barriers())) {
+      earliestExit = left;
     }
-    if (earliestLeaver != null && earliestLeaver.barriers() < latestBarrier) {
-      int rank = earliestLeaver.rank();
+    if (earliestExit != null && earliestExit.barriers() < latestBarrier) {
+      int rank = earliestExit.rank();
       String cause =
-          earliestLeaver.barriers() == 0
+          earliestExit.barriers() == 0
               ? "exited without calling MPI_Init, and the other ranks are waiting for it"
               : "exited while the other ranks are waiting for it";
-      judge(
+      considerFailure(
           lostRanks.getOrDefault(
               rank, new Failure(Kind.EXITED, shape.podOf(rank), rank, 1, cause)));
     }
   }
 
   /** A job with no survivor has failed, by its first death. */
-  private void goOnWithout(Failure failure) {
+  private void rankLost(Failure failure) {
     lostRanks.put(failure.rank(), failure);
     if (groups.areAllRanks(lostRanks.keySet())) {
-      decide(lostRanks.firstEntry().getValue());
-    } else if (verdict == null) {
+      failAttempt(lostRanks.firstEntry().getValue());
+    } else if (firstFailure == null) {
       broadcast(new Lost(failure));
       groups.rankLost(failure);
     }
   }
 
-  private void judge(Failure failure) {
+  private void considerFailure(Failure failure) {
     boolean provesNothingNew =
-        abort != null && failure.pod() == abort.pod() && failure.rank() == abort.rank();
+        provisionalFailure != null
+            && failure.pod() == provisionalFailure.pod()
+            && failure.rank() == provisionalFailure.rank();
     boolean doubtful =
         failure.kind() == Kind.ABORTED
             || (failure.kind() == Kind.EXITED && interruptedPod().isPresent());
     if (!doubtful && !provesNothingNew) {
-      decide(failure);
-    } else if (abort == null) {
-      abort = failure;
-      loop.after(ABORT_DOUBT, () -> decide(interruptedPod().orElse(failure)));
+      failAttempt(failure);
+    } else if (provisionalFailure == null) {
+      provisionalFailure = failure;
+      loop.after(PROVISIONAL_DELAY, () -> failAttempt(interruptedPod().orElse(failure)));
     }
   }
 
@@ -172,15 +174,15 @@ final class LeaderAgent {
     return new Failure(Kind.POD_LOST, pod, Failure.NO_RANK, 1, "lost its link to pod 0: " + reason);
   }
 
-  private void decide(Failure failure) {
-    if (verdict == null && !ended) {
-      verdict = failure;
+  private void failAttempt(Failure failure) {
+    if (firstFailure == null && !ended) {
+      firstFailure = failure;
       broadcast(new Stop(failure));
     }
   }
 
   private void lost(int pod, String reason) {
-    decide(lossOf(pod, reason));
+    failAttempt(lossOf(pod, reason));
     if (pod != 0) {
       links.remove(pod);
       groups.lost(pod);
@@ -191,12 +193,12 @@ final class LeaderAgent {
   private void finish(int pod) {
     done.set(pod);
     int busy = done.nextClearBit(0);
-    while (busy < shape.pods() && verdict != null && !links.containsKey(busy)) {
+    while (busy < shape.pods() && firstFailure != null && !links.containsKey(busy)) {
       busy = done.nextClearBit(busy + 1); // A pod that never joined has no ranks to wait for.
     }
     if (busy >= shape.pods() && !groups.anyRunning() && !ended) {
-      if (abort != null) {
-        decide(abort);
+      if (provisionalFailure != null) {
+        failAttempt(provisionalFailure);
       }
       ended = true;
       links.forEach(LeaderAgent::sendEnd);

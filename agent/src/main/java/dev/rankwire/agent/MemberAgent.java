@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MemberAgent implements Link.Listener, RankEvents {
   /** How long pod 0 has to answer a failure, and killed ranks have to disappear. */
-  private static final Duration PATIENCE = Duration.ofMillis(1500);
+  private static final Duration RESPONSE_TIMEOUT = Duration.ofMillis(1500);
 
   /** What ranks get after Ctrl-C, in place of the grace period. */
   private static final Duration INTERRUPT_GRACE = Duration.ofMillis(700);
@@ -51,7 +51,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
   private final Reports reports = new Reports();
   private @Nullable Link leader;
   private @Nullable Failure reported;
-  private @Nullable Failure verdict;
+  private @Nullable Failure firstFailure;
   private Runnable beforeStart = () -> {};
   private boolean terminationRequested;
   private boolean started;
@@ -85,20 +85,22 @@ final class MemberAgent implements Link.Listener, RankEvents {
 
   PodOutcome outcome() {
     boolean here =
-        verdict != null && verdict.pod() == plan.pod() && verdict.kind() != Kind.POD_LOST;
+        firstFailure != null
+            && firstFailure.pod() == plan.pod()
+            && firstFailure.kind() != Kind.POD_LOST;
     return new PodOutcome(
-        verdict,
+        firstFailure,
         here,
         terminationRequested,
         reports.transports(),
         reports.warnings(),
-        verdict == null ? List.of() : work.lastOutputOf(verdict.rank()));
+        firstFailure == null ? List.of() : work.lastOutputOf(firstFailure.rank()));
   }
 
   /** The agent has been told to stop, by SIGTERM, SIGINT or SIGHUP. */
   void terminate(Signal signal) {
     terminationRequested = true;
-    if (verdict == null) {
+    if (firstFailure == null) {
       failed(
           new Failure(
               Kind.TERMINATED, plan.pod(), Failure.NO_RANK, signal.exitStatus(), signal.asCause()));
@@ -131,7 +133,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
     switch (message) {
       case Start(List<String> addresses) -> start(addresses);
       case Stop(Failure first) -> stop(first);
-      case AboutGroups _, Call _, Lost _ -> work.accept(message, verdict != null);
+      case AboutGroups _, Call _, Lost _ -> work.accept(message, firstFailure != null);
       case End _ -> loop.stop();
       default -> keys.leader().accept(message);
     }
@@ -167,7 +169,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
     if (failure.kind() == Kind.ABORTED) {
       work.freezeAborted();
     }
-    if (verdict != null) {
+    if (firstFailure != null) {
       work.killAborted();
     } else if (leader == null) {
       stop(failure);
@@ -178,13 +180,15 @@ final class MemberAgent implements Link.Listener, RankEvents {
       leader.send(new Failed(explained));
       // With no connection to pod 0, the failure may be only the echo of that pod's death.
       Link link = leader;
-      loop.after(PATIENCE, () -> stop(link.interruption().map(this::leaderLost).orElse(explained)));
+      loop.after(
+          RESPONSE_TIMEOUT,
+          () -> stop(link.interruption().map(this::leaderLost).orElse(explained)));
     }
   }
 
   @Override
   public boolean survives(Failure loss) {
-    if (!plan.survivesRanks() || leader == null || verdict != null) {
+    if (!plan.survivesRanks() || leader == null || firstFailure != null) {
       return false;
     }
     work.killRemainsOf(loss.rank());
@@ -212,7 +216,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
   }
 
   private void start(List<String> addresses) {
-    if (started || verdict != null) {
+    if (started || firstFailure != null) {
       return;
     }
     started = true;
@@ -223,10 +227,10 @@ final class MemberAgent implements Link.Listener, RankEvents {
   }
 
   private void stop(Failure first) {
-    if (verdict != null) {
+    if (firstFailure != null) {
       return;
     }
-    verdict = first;
+    firstFailure = first;
     terminationRequested |= first.kind() == Kind.TERMINATED;
     recordFailure();
     server.report(new Stop(first));
@@ -255,7 +259,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
 
   private void killAfter(Duration delay) {
     loop.after(delay, () -> work.signal(Signal.KILL));
-    loop.after(delay.plus(PATIENCE), loop::stop);
+    loop.after(delay.plus(RESPONSE_TIMEOUT), loop::stop);
   }
 
   /** Returns whether the warning is news, and there is room for it. */
@@ -268,7 +272,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
   }
 
   private void recordFailure() {
-    if (verdict != null) {
+    if (firstFailure != null) {
       recorder.accept(outcome());
     }
   }

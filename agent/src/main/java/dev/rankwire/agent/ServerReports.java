@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The agent's side of its link to the server: each new connection is told everything again. */
 final class ServerReports implements Link.Listener {
-  private final KeyClient.Holder keys;
-  private final List<LinkMessage> said = new ArrayList<>();
+  private final KeyClient.Replica keys;
+  private final List<LinkMessage> reported = new ArrayList<>();
   private Consumer<Failure> onStop = _ -> {};
   private @Nullable Link link;
 
-  ServerReports(KeyClient.Holder keys) {
+  ServerReports(KeyClient.Replica keys) {
     this.keys = keys;
   }
 
@@ -33,7 +33,7 @@ final class ServerReports implements Link.Listener {
 
   /** For the few messages that the job's status is made of. */
   void report(LinkMessage message) {
-    said.add(message);
+    reported.add(message);
     if (link != null) {
       link.send(message);
     }
@@ -42,7 +42,7 @@ final class ServerReports implements Link.Listener {
   @Override
   public void opened(Link opened) {
     link = opened;
-    said.forEach(opened::send);
+    reported.forEach(opened::send);
     keys.connect(opened);
   }
 

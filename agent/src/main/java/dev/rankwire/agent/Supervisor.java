@@ -11,9 +11,9 @@ import java.util.function.Consumer;
 /** What any process that runs a job's processes must do: take signals, and leave nothing behind. */
 public final class Supervisor {
   /** For a filter that a rank started and did not wait for, such as {@code tee}, to finish. */
-  private static final Duration STRAGGLER_GRACE = Duration.ofMillis(500);
+  private static final Duration OUTPUT_DRAIN_TIME = Duration.ofMillis(500);
 
-  private static final Duration BRIEFLY = Duration.ofMillis(300);
+  private static final Duration SHORT_WAIT = Duration.ofMillis(300);
   private static final Duration FOR_EVER = Duration.ofDays(36_500);
 
   private final EventLoop loop;
@@ -66,10 +66,10 @@ public final class Supervisor {
   /** After the loop: kills what is left, and lets the last output through if it can go quickly. */
   public void sweep(boolean succeeded) throws InterruptedException {
     if (succeeded) {
-      console.awaitChildren(STRAGGLER_GRACE);
+      console.awaitChildren(OUTPUT_DRAIN_TIME);
     }
     children.killAll();
-    console.awaitChildren(BRIEFLY);
+    console.awaitChildren(SHORT_WAIT);
   }
 
   /**
@@ -95,7 +95,7 @@ public final class Supervisor {
 
   private synchronized Duration beginFlush() {
     flushing = true;
-    return interruptedByUser ? BRIEFLY : FOR_EVER;
+    return interruptedByUser ? SHORT_WAIT : FOR_EVER;
   }
 
   private synchronized void noteRequest(Signal signal) {

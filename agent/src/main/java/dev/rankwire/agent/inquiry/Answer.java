@@ -11,12 +11,12 @@ import java.util.regex.Pattern;
  * @param job tells the jobs on one machine apart
  * @param size how many ranks that job started with
  */
-public record Answer(String job, int size, int rank, RankDump whereabouts) {
+public record Answer(String job, int size, int rank, RankDump dump) {
   private static final Pattern LINE =
       Pattern.compile("rank (\\S+) ([0-9]{1,8}) ([0-9]{1,8}) (.*)", Pattern.DOTALL);
 
   public String encode() {
-    return "rank " + job + " " + size + " " + rank + " " + whereabouts.encode();
+    return "rank " + job + " " + size + " " + rank + " " + dump.encode();
   }
 
   /** Skips other lines, such as a JVM's own remarks. Throws {@link ProtocolException}. */

@@ -25,9 +25,9 @@ import java.util.stream.Stream;
 public record InquiryClient(ProcessHandle agent, Path pipe) {
   static final String REPLY = "rankwire-reply";
 
-  private static final Pattern SIGN =
-      Pattern.compile("/memfd:" + InquiryServer.SIGN + "([0-9]+)( .*)?");
-  private static final Duration PATIENCE = InquiryServer.PATIENCE.multipliedBy(3);
+  private static final Pattern MARKER =
+      Pattern.compile("/memfd:" + InquiryServer.MARKER_PREFIX + "([0-9]+)( .*)?");
+  private static final Duration TIMEOUT = InquiryServer.TIMEOUT.multipliedBy(3);
   private static final Duration PAUSE = Duration.ofMillis(20);
 
   public static void main(String[] args) throws InterruptedException {
@@ -55,7 +55,7 @@ public record InquiryClient(ProcessHandle agent, Path pipe) {
       }
     }
     List<Answer> answers = new ArrayList<>();
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     for (Map.Entry<InquiryClient, Path> each : replies.entrySet()) {
       answers.addAll(each.getKey().await(each.getValue(), deadline));
     }
@@ -87,7 +87,7 @@ public record InquiryClient(ProcessHandle agent, Path pipe) {
     }
     try (Stream<Path> descriptors = Files.list(folder.resolve("fd"))) {
       return descriptors
-          .map(descriptor -> SIGN.matcher(linkOf(descriptor)))
+          .map(descriptor -> MARKER.matcher(linkOf(descriptor)))
           .filter(Matcher::matches)
           .map(sign -> folder.resolve("fd/" + sign.group(1)))
           .filter(pipe -> linkOf(pipe).startsWith("pipe:"))

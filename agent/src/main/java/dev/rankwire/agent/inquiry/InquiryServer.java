@@ -28,10 +28,10 @@ import java.util.function.Supplier;
  */
 public final class InquiryServer {
   /** The name of an empty file in memory, which ends in the pipe's descriptor. */
-  static final String SIGN = "rankwire-desk-";
+  static final String MARKER_PREFIX = "rankwire-desk-";
 
   static final String END = "\nend\n";
-  static final Duration PATIENCE = Duration.ofSeconds(10);
+  static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final int MAX_QUESTION_BYTES = 64;
 
   /** A rank that can be asked. All of it happens on the event loop. */
@@ -58,7 +58,7 @@ public final class InquiryServer {
   /** The writing end stays open too, so that the pipe never ends. */
   public void open() {
     Descriptor.Pair pipe = Descriptor.pipe();
-    var _ = Descriptor.memoryFile(SIGN + pipe.second().number(), new byte[0]);
+    var _ = Descriptor.memoryFile(MARKER_PREFIX + pipe.second().number(), new byte[0]);
     Thread.ofPlatform().daemon().name("desk").start(() -> serve(pipe.first()));
   }
 
@@ -110,7 +110,7 @@ public final class InquiryServer {
                 });
           }
         });
-    var _ = replies.tryAcquire(answers.size(), PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+    var _ = replies.tryAcquire(answers.size(), TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     return answers;
   }
 }

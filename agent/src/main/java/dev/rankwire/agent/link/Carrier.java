@@ -18,5 +18,5 @@ interface Carrier extends Link {
   Ending ending();
 
   /** The other end sees {@code CLOSED} as that, and any other ending as a reset. */
-  void breakOff(Ending ending, String reason);
+  void disconnect(Ending ending, String reason);
 }

@@ -31,13 +31,13 @@ import org.jspecify.annotations.Nullable;
 /** Messages over one socket: first the handshake, by hand, and then as a {@link Link}. */
 final class Connection implements Carrier {
   static final Duration PING_INTERVAL = Duration.ofSeconds(5);
-  private static final Duration LAST_WRITE_PATIENCE = Duration.ofSeconds(1);
+  private static final Duration LAST_WRITE_TIMEOUT = Duration.ofSeconds(1);
 
   /** Room for the replay of a full key space. A peer that falls further behind is dropped. */
   private static final int MAX_QUEUED = 1 << 20;
 
   /** What an agent that has proved itself may always send: the longest request to spawn. */
-  private static final int PROVEN_MESSAGE_BYTES = 2 * SpawnRequest.MAX_BYTES + 1024;
+  private static final int AUTHENTICATED_MESSAGE_BYTES = 2 * SpawnRequest.MAX_BYTES + 1024;
 
   private record Fault(Ending ending, String reason) {}
 
@@ -104,13 +104,13 @@ final class Connection implements Carrier {
   @Override
   public void send(LinkMessage message) {
     if (!queue.offer(message)) {
-      breakOff(Ending.CLOSED, "the other end reads nothing");
+      disconnect(Ending.CLOSED, "the other end reads nothing");
     }
   }
 
   @Override
   public void sendLast(LinkMessage message) throws InterruptedException {
-    Thread.ofVirtual().start(() -> writeAtOnce(message)).join(LAST_WRITE_PATIENCE);
+    Thread.ofVirtual().start(() -> writeAtOnce(message)).join(LAST_WRITE_TIMEOUT);
   }
 
   private synchronized void writeAtOnce(LinkMessage message) {
@@ -133,7 +133,7 @@ final class Connection implements Carrier {
   }
 
   @Override
-  public void breakOff(Ending ending, String reason) {
+  public void disconnect(Ending ending, String reason) {
     if (fault.compareAndSet(null, new Fault(ending, reason))) {
       // Not by way of TLS, whose close waits for the writer, which the event loop must never do.
       close(socket, ending);
@@ -142,7 +142,7 @@ final class Connection implements Carrier {
 
   /** Reports to {@code listener} until the connection ends. */
   void serve(EventLoop loop, Listener listener) {
-    maxMessageBytes = Math.max(maxMessageBytes, PROVEN_MESSAGE_BYTES);
+    maxMessageBytes = Math.max(maxMessageBytes, AUTHENTICATED_MESSAGE_BYTES);
     Thread writer = Thread.ofVirtual().start(this::writeQueued);
     loop.postAndWait(() -> listener.opened(this));
     try {
@@ -153,11 +153,11 @@ final class Connection implements Carrier {
         }
       }
     } catch (EOFException | ProtocolException e) {
-      breakOff(Ending.CLOSED, reasonOf(e));
+      disconnect(Ending.CLOSED, reasonOf(e));
     } catch (SocketTimeoutException e) {
-      breakOff(Ending.SILENT, reasonOf(e));
+      disconnect(Ending.SILENT, reasonOf(e));
     } catch (IOException e) {
-      breakOff(Ending.RESET, reasonOf(e));
+      disconnect(Ending.RESET, reasonOf(e));
     }
     writer.interrupt();
     loop.postAndWait(() -> listener.closed(Objects.requireNonNull(fault.get()).reason()));
@@ -184,7 +184,7 @@ final class Connection implements Carrier {
     try {
       listener.received(message);
     } catch (ProtocolException e) {
-      breakOff(Ending.CLOSED, reasonOf(e));
+      disconnect(Ending.CLOSED, reasonOf(e));
     }
   }
 

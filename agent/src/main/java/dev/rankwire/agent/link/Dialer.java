@@ -24,11 +24,11 @@ import javax.net.ssl.SSLSocket;
 /** Opens an agent's outgoing links, and tries for as long as it takes. */
 public final class Dialer {
   private static final int CONNECT_MILLIS = 3000;
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+  private static final Duration MIN_BACKOFF = Duration.ofMillis(50);
+  private static final Duration MAX_BACKOFF = Duration.ofSeconds(2);
 
   /** A replica that is not the leader refuses, so a few failures are no news. */
-  private static final Duration COMPLAIN_AFTER = Duration.ofSeconds(5);
+  private static final Duration WARN_AFTER = Duration.ofSeconds(5);
 
   /** Giving up on the server costs only a replay, so it is done sooner than on a pod. */
   private static final Duration SERVER_SILENCE = Duration.ofSeconds(20);
@@ -36,11 +36,11 @@ public final class Dialer {
   /** A firewall that has forgotten one connection may let a new one through, in good time. */
   static final Duration LEADER_SILENCE = Duration.ofSeconds(15);
 
-  private final PodIdentity member;
+  private final PodIdentity identity;
   private final EventLoop loop;
 
   public Dialer(PodIdentity member, EventLoop loop) {
-    this.member = member;
+    this.identity = member;
     this.loop = loop;
   }
 
@@ -50,7 +50,7 @@ public final class Dialer {
         () -> {
           while (true) {
             dial(server, true, complaint).serve(loop, listener);
-            pause(LONGEST_PAUSE.dividedBy(4));
+            pause(MAX_BACKOFF.dividedBy(4));
           }
         });
   }
@@ -69,7 +69,7 @@ public final class Dialer {
           for (Consumer<String> next = complaint; !link.isClosed(); next = _ -> {}) {
             Connection connection = dial(leader, false, next);
             connection.serve(loop, link.listenerFor(connection));
-            pause(FIRST_PAUSE);
+            pause(MIN_BACKOFF);
           }
         });
     return () -> link.close("this agent has ended");
@@ -82,19 +82,19 @@ public final class Dialer {
   private Connection dial(Endpoint endpoint, boolean toServer, Consumer<String> complaint) {
     long start = System.nanoTime();
     boolean complained = false;
-    for (Duration pause = FIRST_PAUSE; ; pause = longer(pause)) {
+    for (Duration pause = MIN_BACKOFF; ; pause = longer(pause)) {
       Socket socket = NetworkSockets.open();
       try {
         socket.connect(new InetSocketAddress(endpoint.host(), endpoint.port()), CONNECT_MILLIS);
-        return toServer ? proveToServer(socket) : proveToLeader(socket);
+        return toServer ? authenticateToServer(socket) : authenticateToLeader(socket);
       } catch (IOException | ProtocolException e) {
         // Pod 0 may have admitted this connection, and would take a plain close for a death.
         Connection.close(socket, Ending.RESET);
         if (e instanceof ConnectException && !complained) {
           pause =
-              FIRST_PAUSE; // Being refused costs nothing, and the next call may find the leader.
+              MIN_BACKOFF; // Being refused costs nothing, and the next call may find the leader.
         }
-        if (!complained && System.nanoTime() - start > COMPLAIN_AFTER.toNanos()) {
+        if (!complained && System.nanoTime() - start > WARN_AFTER.toNanos()) {
           complained = true;
           String reason =
               e instanceof UnknownHostException ? "no such host" : Connection.reasonOf(e);
@@ -105,31 +105,31 @@ public final class Dialer {
     }
   }
 
-  private Connection proveToServer(Socket socket) throws IOException {
+  private Connection authenticateToServer(Socket socket) throws IOException {
     SSLSocket tls = SessionBoundTrust.encrypt(socket);
     Connection connection =
         new Connection(socket, tls, LinkCodec.MAX_DOWNWARD_BYTES, SERVER_SILENCE);
-    var _ = prove(connection, hello(), SessionBoundTrust.bindingOf(tls), Handshake.VERSION);
+    var _ = authenticate(connection, hello(), SessionBoundTrust.bindingOf(tls), Handshake.VERSION);
     return connection;
   }
 
-  private Connection proveToLeader(Socket socket) throws IOException {
+  private Connection authenticateToLeader(Socket socket) throws IOException {
     Connection connection =
         new Connection(socket, socket, LinkCodec.MAX_DOWNWARD_BYTES, LEADER_SILENCE);
     KeyShare share = new KeyShare();
     // An upgrade can leave an attempt with an older pod 0. That admits this pod, gets no message,
     // and so ends the attempt as a disruption, where it would else wait for the start-up time-out.
-    Handshake handshake = prove(connection, share.addTo(hello()), new byte[0], 1);
+    Handshake handshake = authenticate(connection, share.addTo(hello()), new byte[0], 1);
     connection.encrypt(handshake.ciphers(Side.CALLER, share));
     return connection;
   }
 
   private Hello hello() {
-    return Handshake.hello(member.attempt(), member.pod());
+    return Handshake.hello(identity.attempt(), identity.pod());
   }
 
-  private Handshake prove(Connection connection, Hello hello, byte[] binding, int oldestVersion)
-      throws IOException {
+  private Handshake authenticate(
+      Connection connection, Hello hello, byte[] binding, int oldestVersion) throws IOException {
     connection.write(hello);
     if (!(connection.read() instanceof Challenge challenge)
         || challenge.version() < oldestVersion
@@ -137,7 +137,7 @@ public final class Dialer {
       throw new ProtocolException(
           "it does not speak version " + Handshake.VERSION + " of the protocol");
     }
-    Handshake handshake = new Handshake(member.credential(), hello, challenge, binding);
+    Handshake handshake = new Handshake(identity.credential(), hello, challenge, binding);
     connection.write(handshake.proofOf(Side.CALLER));
     handshake.verify(Side.ANSWERER, connection.read());
     return handshake;
@@ -145,7 +145,7 @@ public final class Dialer {
 
   private static Duration longer(Duration pause) {
     Duration longer = pause.multipliedBy(3).dividedBy(2);
-    return longer.compareTo(LONGEST_PAUSE) < 0 ? longer : LONGEST_PAUSE;
+    return longer.compareTo(MAX_BACKOFF) < 0 ? longer : MAX_BACKOFF;
   }
 
   /** A random part of it, so that a thousand agents do not all call again at once. */

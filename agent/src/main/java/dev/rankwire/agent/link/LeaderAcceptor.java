@@ -22,18 +22,18 @@ import java.util.function.IntFunction;
 
 /** Where pod 0 admits each other pod's agent, and admits it again when a connection has broken. */
 public final class LeaderAcceptor {
-  private static final int MAX_UNPROVEN = 256;
+  private static final int MAX_UNAUTHENTICATED = 256;
   private static final int BACKLOG = 4096;
 
-  private final PodIdentity member;
+  private final PodIdentity identity;
   private final EventLoop loop;
   private final IntFunction<Link.Listener> listeners;
   private final Map<Integer, ResumingLink> links = new ConcurrentHashMap<>();
   private final KeyShare share = new KeyShare();
-  private final Semaphore unproven = new Semaphore(MAX_UNPROVEN);
+  private final Semaphore unauthenticated = new Semaphore(MAX_UNAUTHENTICATED);
 
   private LeaderAcceptor(PodIdentity member, EventLoop loop, IntFunction<Link.Listener> listeners) {
-    this.member = member;
+    this.identity = member;
     this.loop = loop;
     this.listeners = listeners;
   }
@@ -50,7 +50,7 @@ public final class LeaderAcceptor {
   }
 
   private void accept(Socket caller) {
-    unproven.acquireUninterruptibly();
+    unauthenticated.acquireUninterruptibly();
     Thread.startVirtualThread(() -> answer(caller));
   }
 
@@ -61,13 +61,13 @@ public final class LeaderAcceptor {
     try {
       connection =
           new Connection(caller, caller, LinkCodec.MAX_UPWARD_BYTES, ResumingLink.MAX_SILENCE);
-      pod = prove(connection);
+      pod = authenticate(connection);
     } catch (IOException | ProtocolException e) {
       Connection.close(caller, Ending.CLOSED);
       return;
     } finally {
       deadline.interrupt();
-      unproven.release();
+      unauthenticated.release();
     }
     ResumingLink link =
         links.computeIfAbsent(pod, _ -> new ResumingLink(listeners.apply(pod), loop));
@@ -83,13 +83,14 @@ public final class LeaderAcceptor {
     }
   }
 
-  private int prove(Connection connection) throws IOException {
-    if (!(connection.read() instanceof Hello hello) || !hello.attempt().equals(member.attempt())) {
+  private int authenticate(Connection connection) throws IOException {
+    if (!(connection.read() instanceof Hello hello)
+        || !hello.attempt().equals(identity.attempt())) {
       throw new ProtocolException("the caller is not of this attempt");
     }
-    Challenge challenge = share.addTo(Handshake.challenge(hello, member.shape()));
+    Challenge challenge = share.addTo(Handshake.challenge(hello, identity.shape()));
     connection.write(challenge);
-    Handshake handshake = new Handshake(member.credential(), hello, challenge, new byte[0]);
+    Handshake handshake = new Handshake(identity.credential(), hello, challenge, new byte[0]);
     handshake.verify(Side.CALLER, connection.read());
     if (hello.pod() == 0) {
       throw new ProtocolException("pod 0 is here already");

@@ -138,9 +138,9 @@ final class ResumingLink implements Link {
   }
 
   private void detach(Ending ending, String reason) {
-    noteHearing();
+    updateLastHeard();
     if (carrier != null) {
-      carrier.breakOff(ending, reason);
+      carrier.disconnect(ending, reason);
     }
     carrier = null;
     resumed = false;
@@ -194,7 +194,7 @@ final class ResumingLink implements Link {
   }
 
   /** Connections that open and then carry nothing must not keep the link open. */
-  private void noteHearing() {
+  private void updateLastHeard() {
     if (flowing && carrier != null && carrier.lastHeardNanos() - heardNanos > 0) {
       heardNanos = carrier.lastHeardNanos();
     }
@@ -208,7 +208,7 @@ final class ResumingLink implements Link {
     // A pause of this process itself, however long, counts as one interval.
     long pause = Math.max(0, now - dueNanos - CHECK_NANOS);
     heardNanos += Math.min(pause, now - heardNanos);
-    noteHearing();
+    updateLastHeard();
     long left = MAX_SILENCE.toNanos() - (now - heardNanos);
     if (left <= 0) {
       close("nothing was heard for " + MAX_SILENCE.toSeconds() + " seconds");

@@ -45,26 +45,26 @@ final class MpirunCommands {
     user.putIfAbsent("SHELL", account.shell()); // Open MPI asks here if the user has no account.
     // Open MPI hangs when two of its hosts have one name, as pods do under rankwire run.
     boolean oneMachine = plan.podsOnMachine() > 1;
-    suitOpenMpi(
+    configureOpenMpi(
         folder,
         oneMachine ? folder.localHostfile() : folder.hostfile(Format.OpenMPI),
         hosts.slotsEach());
     if ((oneMachine ? hosts.allSlots() : self.slots())
         > Runtime.getRuntime().availableProcessors()) {
       // Open MPI takes slots for cores: it would refuse to bind so many ranks, or let them spin.
-      suggest(
+      setDefault(
           "none", "OMPI_MCA_hwloc_base_binding_policy", "PRTE_MCA_hwloc_default_binding_policy");
-      suggest(1, "OMPI_MCA_mpi_yield_when_idle");
+      setDefault(1, "OMPI_MCA_mpi_yield_when_idle");
     }
     if (hosts.shareAnAddress()) {
       // Open MPI names its files by host and local rank, and with hostIPC the pods share /dev/shm.
-      suggest(
+      setDefault(
           folder.sharedMemory(),
           "OMPI_MCA_btl_vader_backing_directory",
           "OMPI_MCA_osc_sm_backing_directory",
           "OMPI_MCA_osc_rdma_backing_directory");
     }
-    suitHydra(folder, hosts.slotsEach());
+    configureHydra(folder, hosts.slotsEach());
   }
 
   Map<String, String> environment() {
@@ -118,26 +118,26 @@ final class MpirunCommands {
   }
 
   /** Version 4 reads the names that start with OMPI, and version 5 those with PRTE. */
-  private void suitOpenMpi(PodFolder folder, Path hostfile, int slots) {
-    suggest(folder.ssh(), "OMPI_MCA_plm_rsh_agent", "PRTE_MCA_plm_ssh_agent");
-    suggest(1, "OMPI_MCA_plm_rsh_no_tree_spawn", "PRTE_MCA_plm_ssh_no_tree_spawn");
-    suggest(hostfile, "OMPI_MCA_orte_default_hostfile", "PRTE_MCA_prte_default_hostfile");
-    suggest(1, "OMPI_MCA_orte_keep_fqdn_hostnames", "PRTE_MCA_prte_keep_fqdn_hostnames");
+  private void configureOpenMpi(PodFolder folder, Path hostfile, int slots) {
+    setDefault(folder.ssh(), "OMPI_MCA_plm_rsh_agent", "PRTE_MCA_plm_ssh_agent");
+    setDefault(1, "OMPI_MCA_plm_rsh_no_tree_spawn", "PRTE_MCA_plm_ssh_no_tree_spawn");
+    setDefault(hostfile, "OMPI_MCA_orte_default_hostfile", "PRTE_MCA_prte_default_hostfile");
+    setDefault(1, "OMPI_MCA_orte_keep_fqdn_hostnames", "PRTE_MCA_prte_keep_fqdn_hostnames");
     // A host without slots, as in RANKWIRE_HOSTFILE, would get one for each of its node's cores.
-    suggest(slots, "OMPI_MCA_orte_set_default_slots", "PRTE_MCA_prte_set_default_slots");
-    suggest(1, "OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM");
+    setDefault(slots, "OMPI_MCA_orte_set_default_slots", "PRTE_MCA_prte_set_default_slots");
+    setDefault(1, "OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM");
   }
 
   /** The launcher of MPICH and MVAPICH, and Intel MPI's own version of it. */
-  private void suitHydra(PodFolder folder, int slots) {
-    suggest("ssh", "HYDRA_LAUNCHER", "I_MPI_HYDRA_BOOTSTRAP");
-    suggest(folder.ssh(), "HYDRA_LAUNCHER_EXEC", "I_MPI_HYDRA_BOOTSTRAP_EXEC");
-    suggest(folder.hostfile(Format.Hydra), "HYDRA_HOST_FILE", "I_MPI_HYDRA_HOST_FILE");
-    suggest(slots, "I_MPI_PERHOST");
+  private void configureHydra(PodFolder folder, int slots) {
+    setDefault("ssh", "HYDRA_LAUNCHER", "I_MPI_HYDRA_BOOTSTRAP");
+    setDefault(folder.ssh(), "HYDRA_LAUNCHER_EXEC", "I_MPI_HYDRA_BOOTSTRAP_EXEC");
+    setDefault(folder.hostfile(Format.Hydra), "HYDRA_HOST_FILE", "I_MPI_HYDRA_HOST_FILE");
+    setDefault(slots, "I_MPI_PERHOST");
   }
 
   /** The image's and the template's own values win. */
-  private void suggest(Object value, String... names) {
+  private void setDefault(Object value, String... names) {
     for (String name : names) {
       user.putIfAbsent(name, raw(value));
     }

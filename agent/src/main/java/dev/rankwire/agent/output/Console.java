@@ -26,7 +26,7 @@ public final class Console {
   private final Outlet errors;
   private final List<Tail> children = new ArrayList<>();
   private final CompletableFuture<LostOutput> loss = new CompletableFuture<>();
-  private final ExecutorService remarks =
+  private final ExecutorService ownMessages =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("remarks").factory());
 
   /** {@code oneWriter} says that no line can be torn, so that none needs to be held back long. */
@@ -65,7 +65,7 @@ public final class Console {
   /** Writes a line of Rankwire's own to standard error, without waiting for the reader. */
   public void say(String remark) {
     byte[] line = ("rankwire: " + remark + "\n").getBytes(UTF_8);
-    remarks.execute(() -> errors.sink().write(this, STANDARD_ERROR, line, line.length));
+    ownMessages.execute(() -> errors.sink().write(this, STANDARD_ERROR, line, line.length));
   }
 
   /** Waits at most so long for every child's streams to end and be written out. */
@@ -78,8 +78,8 @@ public final class Console {
 
   /** Waits at most so long for the remarks to be written. */
   public void close(Duration limit) throws InterruptedException {
-    remarks.shutdown();
-    var _ = remarks.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);
+    ownMessages.shutdown();
+    var _ = ownMessages.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   private static void pump(Descriptor pipe, Outlet outlet, String tag, Tail tail) {

@@ -28,12 +28,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyClient {
   /** How long the server has to answer before pod 0 is asked too. */
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  private static final Duration SERVER_TIMEOUT = Duration.ofSeconds(1);
 
   private static final int MAX_CACHED = 16 * 1024;
 
   /** One of the two key spaces, as seen from here. */
-  public final class Holder {
+  public final class Replica {
     private @Nullable Link link;
     private int completed = -1;
 
@@ -71,24 +71,24 @@ public final class KeyClient {
     }
   }
 
-  private static final class Question {
+  private static final class Lookup {
     final Get get;
     final Consumer<Optional<String>> asker;
     boolean sentToServer;
     boolean sentToLeader;
 
-    Question(Get get, Consumer<Optional<String>> asker) {
+    Lookup(Get get, Consumer<Optional<String>> asker) {
       this.get = get;
       this.asker = asker;
     }
   }
 
   private final EventLoop loop;
-  private final Holder server = new Holder();
-  private final Holder leader = new Holder();
+  private final Replica server = new Replica();
+  private final Replica leader = new Replica();
   private final Map<String, Put> published = new LinkedHashMap<>();
   private final Map<String, String> cache = new HashMap<>();
-  private final Map<Integer, Question> questions = new HashMap<>();
+  private final Map<Integer, Lookup> lookups = new HashMap<>();
   private final Map<Integer, Consumer<Optional<String>>> nameRequests = new HashMap<>();
   private final List<Runnable> inBarrier = new ArrayList<>();
   private Runnable afterStartBarrier = () -> {};
@@ -100,11 +100,11 @@ public final class KeyClient {
     this.loop = loop;
   }
 
-  public Holder server() {
+  public Replica server() {
     return server;
   }
 
-  public Holder leader() {
+  public Replica leader() {
     return leader;
   }
 
@@ -132,8 +132,8 @@ public final class KeyClient {
       asker.accept(Optional.of(known));
       return;
     }
-    Question question = new Question(new Get(requests++, key, completed), asker);
-    questions.put(question.get.request(), question);
+    Lookup question = new Lookup(new Get(requests++, key, completed), asker);
+    lookups.put(question.get.request(), question);
     ask(question);
   }
 
@@ -172,15 +172,15 @@ public final class KeyClient {
   }
 
   private void askAll() {
-    questions.values().forEach(this::ask);
+    lookups.values().forEach(this::ask);
   }
 
-  private void ask(Question question) {
+  private void ask(Lookup question) {
     boolean serverKnows = server.completed >= question.get.barrier();
     if (serverKnows && !question.sentToServer) {
       question.sentToServer = true;
       server.send(question.get);
-      loop.after(PATIENCE, () -> giveUpOnServer(question));
+      loop.after(SERVER_TIMEOUT, () -> giveUpOnServer(question));
     }
     question.sentToServer &= serverKnows;
     boolean leaderKnows = leader.completed >= question.get.barrier();
@@ -191,15 +191,15 @@ public final class KeyClient {
   }
 
   /** The server is trusted again when it next completes a barrier. */
-  private void giveUpOnServer(Question question) {
-    if (questions.containsKey(question.get.request()) && leader.link != null) {
+  private void giveUpOnServer(Lookup question) {
+    if (lookups.containsKey(question.get.request()) && leader.link != null) {
       server.completed = -1;
       askAll();
     }
   }
 
   private void answer(int request, @Nullable String value) {
-    Question question = questions.remove(request);
+    Lookup question = lookups.remove(request);
     if (question != null
         && value != null
         && question.get.barrier() == completed

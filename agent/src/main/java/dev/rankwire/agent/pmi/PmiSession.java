@@ -38,7 +38,7 @@ public final class PmiSession {
   private int openRequests;
   private boolean initialized;
   private boolean inBarrier;
-  private boolean excused;
+  private boolean excluded;
   private int barriers;
 
   /** {@code program} is the index of the rank's command among those of the job. */
@@ -64,10 +64,10 @@ public final class PmiSession {
   }
 
   /** The rank has died, and no barrier waits for it. For one that it is in, it still counts. */
-  public void excuseFromBarriers() {
-    excused = true;
+  public void excludeFromBarriers() {
+    excluded = true;
     if (!inBarrier) {
-      keys.excuseOne();
+      keys.excludeOneRank();
     }
   }
 
@@ -119,8 +119,8 @@ public final class PmiSession {
         () -> {
           inBarrier = false;
           onComplete.run();
-          if (excused) {
-            keys.excuseOne();
+          if (excluded) {
+            keys.excludeOneRank();
           }
         });
   }

@@ -24,7 +24,7 @@ public final class PodKeys {
   private final Map<String, List<Consumer<Optional<String>>>> awaitedAttributes = new HashMap<>();
   private final List<Runnable> inBarrier = new ArrayList<>();
   private int barriers;
-  private int excused;
+  private int excluded;
 
   /** {@code onWaiting} hears a barrier's number as soon as one rank of the pod waits in it. */
   public PodKeys(GroupFacts group, JobServices job, KeyClient client, IntConsumer onWaiting) {
@@ -67,21 +67,21 @@ public final class PodKeys {
       onWaiting.accept(++barriers);
     }
     inBarrier.add(onComplete);
-    enterIfAllHaveCome();
+    enterIfAllArrived();
   }
 
   /** From now on, barriers wait for one rank less. */
-  void excuseOne() {
-    excused++;
-    enterIfAllHaveCome();
+  void excludeOneRank() {
+    excluded++;
+    enterIfAllArrived();
   }
 
   /** A pod with no rank left enters each barrier as soon as the one before is over. */
-  private void enterIfAllHaveCome() {
-    if (inBarrier.size() + excused == group.ranksHere()) {
+  private void enterIfAllArrived() {
+    if (inBarrier.size() + excluded == group.ranksHere()) {
       List<Runnable> all = List.copyOf(inBarrier);
       inBarrier.clear();
-      client.barrier(all.isEmpty() ? this::enterIfAllHaveCome : () -> all.forEach(Runnable::run));
+      client.barrier(all.isEmpty() ? this::enterIfAllArrived : () -> all.forEach(Runnable::run));
     }
   }
 

@@ -48,7 +48,7 @@ public final class Children {
       int pid =
           NetworkSockets.hiddenFrom(
               () -> PosixSpawn.start(command, input, output.second(), errors.second(), ownSession));
-      tie(lifeline, pid);
+      killGroupOnClose(lifeline, pid);
       watchers.put(pid, new Watch(onExit, line.second()));
       childless = false;
       notifyAll();
@@ -85,7 +85,7 @@ public final class Children {
    * open. When this process dies, even by SIGKILL, the kernel announces the end of the pipe to its
    * owner, the child's process group, with the signal chosen here.
    */
-  private static void tie(Descriptor lifeline, int group) {
+  private static void killGroupOnClose(Descriptor lifeline, int group) {
     Descriptors.fcntl(lifeline.number(), Descriptors.F_SETOWN, -group);
     Descriptors.fcntl(lifeline.number(), Descriptors.F_SETSIG, Signal.KILL.number());
     Descriptors.fcntl(lifeline.number(), Descriptors.F_SETFL, Descriptors.O_ASYNC);

@@ -27,7 +27,7 @@ final class Rank implements PmiSession.Peer {
   private final Runnable onEnd;
   private final RankSocket pmi;
   private final RankSocket control;
-  private final RankInquiry questioning;
+  private final RankInquiry inquiry;
   private final PmiSession session;
   private int openSockets = 2;
   private @Nullable Exit exit;
@@ -58,7 +58,7 @@ final class Rank implements PmiSession.Peer {
             loop,
             fault -> events.warns(place.rank(), "closed its control socket: " + fault));
     session = new PmiSession(place.rankInGroup(), place.program(), keys, this);
-    questioning = new RankInquiry(place, this, session);
+    inquiry = new RankInquiry(place, this, session);
   }
 
   void listen() {
@@ -67,11 +67,11 @@ final class Rank implements PmiSession.Peer {
   }
 
   void tell(ControlMessage message) {
-    control.sendPatiently(message.encode());
+    control.sendQueued(message.encode());
   }
 
   InquiryServer.Respondent respondent() {
-    return questioning;
+    return inquiry;
   }
 
   boolean hasExited() {
@@ -100,7 +100,7 @@ final class Rank implements PmiSession.Peer {
 
   @Override
   public void initialized(boolean ownRuntime) {
-    questioning.initialized(ownRuntime);
+    inquiry.initialized(ownRuntime);
     joined = false;
     if (!ownRuntime) {
       events.usesTransport(Reports.EXTERNAL_TRANSPORT);
@@ -128,7 +128,7 @@ final class Rank implements PmiSession.Peer {
       case ABORT -> aborted(message.status(), message.text());
       case JOINED -> joined = true;
       case CRASH -> lastWords = message.text();
-      case WHERE -> questioning.answered(message);
+      case WHERE -> inquiry.answered(message);
       case ECHO -> tell(message);
       default -> throw new ProtocolException("only an agent may say " + message.verb());
     }
@@ -166,7 +166,7 @@ final class Rank implements PmiSession.Peer {
     if (!dispensable || !events.survives(failure)) {
       events.failed(failure);
     } else if (midway) {
-      session.excuseFromBarriers();
+      session.excludeFromBarriers();
     } else {
       events.left(place.rank(), session.barriers());
     }

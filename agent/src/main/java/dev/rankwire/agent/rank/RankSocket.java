@@ -64,7 +64,7 @@ final class RankSocket implements ByteSource {
    * For a short message that the rank did not ask for, and may be slow to read. It waits here while
    * the socket is full.
    */
-  void sendPatiently(byte[] bytes) {
+  void sendQueued(byte[] bytes) {
     if (unsent.size() == MAX_UNSENT) {
       drain();
     } else if (!closed && unsent.add(bytes) && unsent.size() == 1) {

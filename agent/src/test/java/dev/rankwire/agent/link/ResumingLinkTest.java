@@ -96,7 +96,7 @@ class ResumingLinkTest {
     void end(Ending how) {
       if (open) {
         open = false;
-        breakOff(how, "");
+        disconnect(how, "");
         listener.closed("it broke");
       }
     }
@@ -117,7 +117,7 @@ class ResumingLinkTest {
     }
 
     @Override
-    public void breakOff(Ending how, String reason) {
+    public void disconnect(Ending how, String reason) {
       ending = ending == null ? how : ending;
     }
   }

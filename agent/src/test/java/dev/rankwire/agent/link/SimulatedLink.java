@@ -72,7 +72,7 @@ public final class SimulatedLink {
     }
 
     @Override
-    public void breakOff(Ending how, String reason) {
+    public void disconnect(Ending how, String reason) {
       if (ending == null) {
         ending = how;
         owner.loop.post(() -> listener.closed(reason));
@@ -89,25 +89,25 @@ public final class SimulatedLink {
         receive(now);
       }
       if (now - heardNanos >= owner.maxSilence.toNanos()) {
-        breakOff(Ending.SILENT, "silence");
+        disconnect(Ending.SILENT, "silence");
       }
     }
 
     private void receive(long now) {
       if (peer.ending != null && peer.ending != Ending.CLOSED) {
-        breakOff(Ending.RESET, "reset");
+        disconnect(Ending.RESET, "reset");
       }
       while (ending == null && !peer.outgoing.isEmpty()) {
         LinkMessage message = peer.outgoing.remove();
         heardNanos = now;
         if (message instanceof Refused(String reason)) {
-          breakOff(Ending.CLOSED, reason);
+          disconnect(Ending.CLOSED, reason);
         } else if (!(message instanceof Ping)) {
           owner.loop.post(() -> listener.received(message));
         }
       }
       if (peer.ending != null) {
-        breakOff(Ending.CLOSED, "closed");
+        disconnect(Ending.CLOSED, "closed");
       }
     }
   }
@@ -142,7 +142,7 @@ public final class SimulatedLink {
 
   /** The network resets the connection, and what was on its way is lost. */
   public void reset() {
-    open.forEach(socket -> socket.breakOff(Ending.RESET, "reset"));
+    open.forEach(socket -> socket.disconnect(Ending.RESET, "reset"));
   }
 
   /** Starts or ends a time in which no packet gets through. */
@@ -157,6 +157,6 @@ public final class SimulatedLink {
     }
     open.stream()
         .filter(socket -> socket.owner.loop.equals(loop))
-        .forEach(socket -> socket.breakOff(withBytesUnread ? Ending.RESET : Ending.CLOSED, ""));
+        .forEach(socket -> socket.disconnect(withBytesUnread ? Ending.RESET : Ending.CLOSED, ""));
   }
 }

@@ -109,7 +109,7 @@ final class Diagnosis {
   private static NavigableMap<Integer, RankDump> byRank(int size, List<Answer> answers) {
     NavigableMap<Integer, RankDump> ranks = new TreeMap<>();
     IntStream.range(0, size).forEach(rank -> ranks.put(rank, RankDump.of(State.SILENT)));
-    answers.forEach(answer -> ranks.put(answer.rank(), answer.whereabouts()));
+    answers.forEach(answer -> ranks.put(answer.rank(), answer.dump()));
     return ranks;
   }
 }

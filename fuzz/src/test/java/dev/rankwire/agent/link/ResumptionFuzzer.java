@@ -78,7 +78,7 @@ public final class ResumptionFuzzer implements Link.Listener {
     }
 
     @Override
-    public void breakOff(Ending how, String reason) {}
+    public void disconnect(Ending how, String reason) {}
   }
 
   private ResumptionFuzzer() {}

@@ -79,7 +79,7 @@ final class HandshakeHandler extends SimpleChannelInboundHandler<LinkMessage> {
     LiveAttempt attempt = attempts.open(claim.hello().attempt(), claim.spec());
     attempt.admit(claim.hello().pod(), claim.hello().version(), claim.spec().state());
     var _ = context.writeAndFlush(claim.handshake().proofOf(Side.ANSWERER));
-    context.pipeline().get(Throttle.class).share(attempt.allowance());
+    context.pipeline().get(Throttle.class).share(attempt.rateLimit());
     context.pipeline().replace(this, "session", new AgentSession(attempt, claim.hello().pod()));
   }
 }

@@ -32,13 +32,13 @@ final class LiveAttempt {
   private final BudgetedKeys keys;
   private final Map<Integer, Channel> channels = new HashMap<>();
   private final BitSet started = new BitSet();
-  private final BitSet met = new BitSet();
+  private final BitSet admitted = new BitSet();
 
   /** The pods whose agents speak a version in which the server can tell them to stop. */
   private final BitSet stoppable = new BitSet();
 
   private BigInteger stopped = BigInteger.ZERO;
-  private final RateLimit allowance = new RateLimit(Throttle.ATTEMPT_MESSAGES_PER_SECOND);
+  private final RateLimit rateLimit = new RateLimit(Throttle.ATTEMPT_MESSAGES_PER_SECOND);
   private final Reports reports = new Reports();
   private @Nullable Failure failure;
   private boolean ended;
@@ -54,8 +54,8 @@ final class LiveAttempt {
     keys = new BudgetedKeys(new KeySpace(pods, this::send), serverBytes);
   }
 
-  RateLimit allowance() {
-    return allowance;
+  RateLimit rateLimit() {
+    return rateLimit;
   }
 
   AttemptProgress progress() {
@@ -64,7 +64,7 @@ final class LiveAttempt {
 
   /** Throws {@link ProtocolException} if this pod is turned away, at least for now. */
   synchronized void admit(int pod, int version, AttemptSpec.State state) {
-    boolean isLast = met.cardinality() == pods - (met.get(pod) ? 0 : 1);
+    boolean isLast = admitted.cardinality() == pods - (admitted.get(pod) ? 0 : 1);
     if (state == AttemptSpec.State.HELD && isLast) {
       throw new ProtocolException("the operator has yet to record the attempt's nodes");
     }
@@ -74,7 +74,7 @@ final class LiveAttempt {
     if (ended && version < Handshake.STOP_VERSION) {
       throw new ProtocolException("the attempt has ended");
     }
-    met.set(pod);
+    admitted.set(pod);
     stoppable.set(pod, version >= Handshake.STOP_VERSION);
   }
 

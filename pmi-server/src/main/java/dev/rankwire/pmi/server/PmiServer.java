@@ -29,7 +29,7 @@ public final class PmiServer implements AutoCloseable {
   private static final int MAX_THREADS = 4;
 
   /** Each holds TLS buffers. A caller beyond these is turned away, and an agent calls again. */
-  static final int MAX_UNPROVEN = 512;
+  static final int MAX_UNAUTHENTICATED = 512;
 
   /** Agents ping every five seconds. */
   private static final int SILENCE_LIMIT_SECONDS = 60;
@@ -105,7 +105,7 @@ public final class PmiServer implements AutoCloseable {
 
   private static ChannelInitializer<Channel> pipeline(
       SslContext tls, AttemptDirectory directory, LiveAttempts attempts) {
-    UnauthenticatedConnections unproven = new UnauthenticatedConnections(MAX_UNPROVEN);
+    UnauthenticatedConnections unproven = new UnauthenticatedConnections(MAX_UNAUTHENTICATED);
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {

@@ -205,7 +205,7 @@ class PmiServerTest {
   void silentStrangersAreBoundedAndGiveTheirPlacesBack() throws Exception {
     Caller proven = join(JOB, 0);
     try (Selector hungUp = Selector.open()) {
-      for (int i = 0; i <= PmiServer.MAX_UNPROVEN; i++) {
+      for (int i = 0; i <= PmiServer.MAX_UNAUTHENTICATED; i++) {
         SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()))
             .configureBlocking(false)
             .register(hungUp, SelectionKey.OP_READ);
@@ -222,7 +222,7 @@ class PmiServerTest {
   @Test
   void anAddressThatTakesEveryPlaceKeepsNoAgentOut() throws Exception {
     try (Selector hungUp = Selector.open()) {
-      for (int i = 0; i <= PmiServer.MAX_UNPROVEN; i++) {
+      for (int i = 0; i <= PmiServer.MAX_UNAUTHENTICATED; i++) {
         SocketChannel stranger = SocketChannel.open().bind(new InetSocketAddress("127.0.0.2", 0));
         stranger.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()));
         stranger.configureBlocking(false).register(hungUp, SelectionKey.OP_READ);
