@@ -73,19 +73,19 @@ public final class Agent {
 
   /** Runs one pod of an attempt that has no server. {@code leader} is null for its pod 0. */
   public static int runNested(
-      PodPlan plan, Credential credential, @Nullable Endpoint leader, NestedAttempt nest)
+      PodPlan plan, Credential credential, @Nullable Endpoint leader, NestedAttempt nested)
       throws IOException, InterruptedException {
     Agent agent = new Agent(plan, null, _ -> {});
-    PodIdentity membership = new PodIdentity(plan.attempt(), plan.shape(), plan.pod(), credential);
-    agent.server.opened(nest::report);
-    agent.member.beforeStart(nest::starting);
+    PodIdentity identity = new PodIdentity(plan.attempt(), plan.shape(), plan.pod(), credential);
+    agent.server.opened(nested::report);
+    agent.member.beforeStart(nested::starting);
     if (leader != null) {
-      agent.connectToLeader(new Dialer(membership, agent.loop), leader);
+      agent.connectToLeader(new Dialer(identity, agent.loop), leader);
       return agent.run(_ -> "");
     }
     LeaderAgent own = new LeaderAgent(plan.shape(), agent.loop);
     if (plan.shape().pods() > 1) {
-      nest.listening(LeaderAcceptor.open(plan.address(), membership, agent.loop, own::listenerFor));
+      nested.listening(LeaderAcceptor.open(plan.address(), identity, agent.loop, own::listenerFor));
     }
     LocalLink.join(agent.loop, own.listenerFor(0), agent.member);
     return agent.run(Failure::describe);
@@ -93,11 +93,11 @@ public final class Agent {
 
   /** Runs one pod of an attempt, and returns the attempt's exit status. */
   int runIn(AttemptEndpoints cluster, boolean announce) throws InterruptedException {
-    PodIdentity membership =
+    PodIdentity identity =
         new PodIdentity(plan.attempt(), plan.shape(), plan.pod(), cluster.credential());
-    Dialer dialer = new Dialer(membership, loop);
+    Dialer dialer = new Dialer(identity, loop);
     if (plan.pod() == 0) {
-      runAsLeader(membership);
+      runAsLeader(identity);
     } else {
       keys.get(LEADER_KEY, found -> connectToLeader(dialer, Endpoint.parse(found.orElseThrow())));
     }
@@ -114,13 +114,13 @@ public final class Agent {
     return status;
   }
 
-  private void runAsLeader(PodIdentity membership) {
+  private void runAsLeader(PodIdentity identity) {
     LeaderAgent leader = new LeaderAgent(plan.shape(), loop);
     try {
       if (plan.shape().pods() > 1) {
         keys.put(
             LEADER_KEY,
-            LeaderAcceptor.open(plan.address(), membership, loop, leader::listenerFor).toString());
+            LeaderAcceptor.open(plan.address(), identity, loop, leader::listenerFor).toString());
       }
       keys.afterStartBarrier(() -> LocalLink.join(loop, leader.listenerFor(0), member));
     } catch (IOException e) {

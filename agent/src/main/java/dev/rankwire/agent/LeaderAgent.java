@@ -39,9 +39,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class LeaderAgent {
   /**
-   * A rank that aborts may only have noticed another's death, whose report is still on its way. So
-   * an abort waits this long for harder evidence. So does an exit while some pod's link is
-   * interrupted, and if it still is then, that pod counts as lost first.
+   * A rank may abort only because another has died, whose report is still on its way. So an abort
+   * is provisional for this long, and a crash that is reported meanwhile comes first. An exit is
+   * provisional too while some pod's link has no connection. If that link is still down after the
+   * delay, its loss is the first failure.
    */
   private static final Duration PROVISIONAL_DELAY = Duration.ofMillis(500);
 
@@ -145,14 +146,14 @@ final class LeaderAgent {
   }
 
   private void considerFailure(Failure failure) {
-    boolean provesNothingNew =
+    boolean repeatsProvisional =
         provisionalFailure != null
             && failure.pod() == provisionalFailure.pod()
             && failure.rank() == provisionalFailure.rank();
-    boolean doubtful =
+    boolean mayBeConsequence =
         failure.kind() == Kind.ABORTED
             || (failure.kind() == Kind.EXITED && interruptedPod().isPresent());
-    if (!doubtful && !provesNothingNew) {
+    if (!mayBeConsequence && !repeatsProvisional) {
       failAttempt(failure);
     } else if (provisionalFailure == null) {
       provisionalFailure = failure;
@@ -203,7 +204,7 @@ final class LeaderAgent {
       ended = true;
       links.forEach(LeaderAgent::sendEnd);
     }
-    // Pod 0 goes last, when the others have hung up, so that none takes its going for a loss.
+    // Pod 0 exits after the others have disconnected, so that none reports it as lost.
     if (ended && links.size() == 1) {
       send(0, new End());
     }

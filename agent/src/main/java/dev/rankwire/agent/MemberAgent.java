@@ -178,7 +178,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
       Failure explained = work.explain(failure);
       reported = explained;
       leader.send(new Failed(explained));
-      // With no connection to pod 0, the failure may be only the echo of that pod's death.
+      // With no connection to pod 0, that pod may have died and caused this failure.
       Link link = leader;
       loop.after(
           RESPONSE_TIMEOUT,
@@ -239,11 +239,11 @@ final class MemberAgent implements Link.Listener, RankEvents {
     }
     if (first.kind() == Kind.TERMINATED || first.kind() == Kind.POD_LOST) {
       // No fault of the program's, so its ranks get time to save their work.
-      boolean impatient =
+      boolean interactive =
           first.kind() == Kind.TERMINATED && first.status() != Signal.TERM.exitStatus();
       work.killAborted();
       work.signal(first.status() == Signal.INT.exitStatus() ? Signal.INT : Signal.TERM);
-      killAfter(impatient ? INTERRUPT_GRACE : plan.grace());
+      killAfter(interactive ? INTERRUPT_GRACE : plan.grace());
     } else {
       killAfter(Duration.ZERO);
     }
@@ -262,7 +262,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
     loop.after(delay.plus(RESPONSE_TIMEOUT), loop::stop);
   }
 
-  /** Returns whether the warning is news, and there is room for it. */
+  /** Returns whether the warning is new and within the limit. */
   private boolean record(String warning) {
     boolean news = reports.addWarning(warning);
     if (news) {

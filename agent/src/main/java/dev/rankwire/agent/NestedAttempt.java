@@ -8,7 +8,7 @@ public interface NestedAttempt {
   /** Pod 0 of several is ready for the others to be started. */
   void listening(Endpoint leader);
 
-  /** All have met, and the ranks are about to start. */
+  /** All agents are connected, and the ranks are about to start. */
   void starting();
 
   /** Anything that the server would be told. */

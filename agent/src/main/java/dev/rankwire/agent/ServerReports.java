@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The agent's side of its link to the server: each new connection is told everything again. */
+/**
+ * The agent's side of its link to the server. It repeats all its reports on each new connection.
+ */
 final class ServerReports implements Link.Listener {
   private final KeyClient.Replica keys;
   private final List<LinkMessage> reported = new ArrayList<>();

@@ -68,6 +68,9 @@ class InsightTest {
         "rank 2 is in recv from 0, tag 5, at Stuck.java:11",
         "Deadlock: rank ",
         "waits for rank 2");
+    // On a cluster, why runs this in each pod.
+    String inPod = "h=$(\"$RANKWIRE\" home); \"$h/bin/java\" \"@$h/lib/inquire.args\"";
+    assertThat(here.shell(inPod).expectStatus(0).output()).contains("Stuck.java:11");
     job.signal("TERM");
     job.expectStatus(143);
     // A rank that notices the first one go may abort before it has reported.

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One rank's whereabouts, as a line between an agent and whoever asked.
+ * One rank's {@link RankDump}, as the line that an agent sends to {@code rankwire why}.
  *
  * @param job tells the jobs on one machine apart
  * @param size how many ranks that job started with
@@ -19,7 +19,7 @@ public record Answer(String job, int size, int rank, RankDump dump) {
     return "rank " + job + " " + size + " " + rank + " " + dump.encode();
   }
 
-  /** Skips other lines, such as a JVM's own remarks. Throws {@link ProtocolException}. */
+  /** Skips other lines, such as a JVM's own messages. Throws {@link ProtocolException}. */
   public static List<Answer> parseAll(String text) {
     return text.lines()
         .map(LINE::matcher)

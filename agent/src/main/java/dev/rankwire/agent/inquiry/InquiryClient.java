@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The asking end, for one agent. As a program, which is run inside a job's pod, it prints the
- * answers of every agent there.
+ * Asks one agent for its ranks' dumps. {@code rankwire why} also runs it as a program inside a
+ * job's pod, where it prints the answers of every agent.
  */
 public record InquiryClient(ProcessHandle agent, Path pipe) {
   static final String REPLY = "rankwire-reply";

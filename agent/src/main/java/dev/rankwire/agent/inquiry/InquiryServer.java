@@ -23,11 +23,11 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * An agent's end. A question is one line on its pipe: the path of the asker's own file in memory.
- * The agent appends the answers there, and then {@link #END}.
+ * Answers {@link InquiryClient}s. A request is one line on the agent's pipe: the path of a memfd of
+ * the client's. The agent appends the answers there, and then {@link #END}.
  */
 public final class InquiryServer {
-  /** The name of an empty file in memory, which ends in the pipe's descriptor. */
+  /** Clients find the pipe by an empty memfd whose name is this and the pipe's descriptor. */
   static final String MARKER_PREFIX = "rankwire-desk-";
 
   static final String END = "\nend\n";
@@ -76,7 +76,7 @@ public final class InquiryServer {
           answer(Path.of(path));
         }
       } catch (ProtocolException | IOException e) {
-        // Nonsense, or the asker has gone. Neither is the job's concern.
+        // A malformed request, or the client has exited. Neither affects the job.
       } catch (InterruptedException e) {
         return;
       }

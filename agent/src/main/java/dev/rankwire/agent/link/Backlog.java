@@ -13,7 +13,7 @@ final class Backlog {
   /** What it costs to keep the shortest message. */
   private static final int MIN_MESSAGE_BYTES = 128;
 
-  /** Not its bytes, so that a message for a thousand pods is kept once. */
+  /** Holds the message and not its encoding, so that a broadcast to many pods is kept once. */
   private record Kept(LinkMessage message, int bytes) {}
 
   private final Queue<Kept> kept = new ArrayDeque<>();

@@ -28,7 +28,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Messages over one socket: first the handshake, by hand, and then as a {@link Link}. */
+/**
+ * Messages over one socket. The handshake uses {@link #read} and {@link #write} directly, and
+ * {@link #serve} then makes it a {@link Link}.
+ */
 final class Connection implements Carrier {
   static final Duration PING_INTERVAL = Duration.ofSeconds(5);
   private static final Duration LAST_WRITE_TIMEOUT = Duration.ofSeconds(1);
@@ -36,7 +39,7 @@ final class Connection implements Carrier {
   /** Room for the replay of a full key space. A peer that falls further behind is dropped. */
   private static final int MAX_QUEUED = 1 << 20;
 
-  /** What an agent that has proved itself may always send: the longest request to spawn. */
+  /** What an authenticated agent may always send: the longest request to spawn. */
   private static final int AUTHENTICATED_MESSAGE_BYTES = 2 * SpawnRequest.MAX_BYTES + 1024;
 
   private record Fault(Ending ending, String reason) {}
@@ -167,7 +170,7 @@ final class Connection implements Carrier {
     return e.getMessage() == null ? e.getClass().getSimpleName() : e.getMessage();
   }
 
-  /** Leaves it to no accident, such as unread bytes, whether the other end sees a reset. */
+  /** The other end sees an orderly close for {@code CLOSED}, and otherwise a reset. */
   static void close(Socket socket, Ending ending) {
     try (socket) {
       if (ending == Ending.CLOSED) {
@@ -176,7 +179,7 @@ final class Connection implements Carrier {
         socket.setSoLinger(true, 0);
       }
     } catch (IOException e) {
-      // It is as closed as it will ever be.
+      // The socket is closed already.
     }
   }
 

@@ -27,7 +27,7 @@ public final class Dialer {
   private static final Duration MIN_BACKOFF = Duration.ofMillis(50);
   private static final Duration MAX_BACKOFF = Duration.ofSeconds(2);
 
-  /** A replica that is not the leader refuses, so a few failures are no news. */
+  /** An operator replica that is not the leader refuses, so a few failures are normal. */
   private static final Duration WARN_AFTER = Duration.ofSeconds(5);
 
   /** Giving up on the server costs only a replay, so it is done sooner than on a pod. */
@@ -45,11 +45,12 @@ public final class Dialer {
   }
 
   /** Keeps a TLS link to the PMI server, and opens another whenever it breaks. */
-  public void keepServerLink(Endpoint server, Link.Listener listener, Consumer<String> complaint) {
+  public void keepServerLink(
+      Endpoint server, Link.Listener listener, Consumer<String> onUnreachable) {
     start(
         () -> {
           while (true) {
-            dial(server, true, complaint).serve(loop, listener);
+            dial(server, true, onUnreachable).serve(loop, listener);
             pause(MAX_BACKOFF.dividedBy(4));
           }
         });
@@ -61,12 +62,12 @@ public final class Dialer {
    * @return hangs up, from the loop's own thread
    */
   public Runnable openLeaderLink(
-      Endpoint leader, Link.Listener listener, Consumer<String> complaint) {
+      Endpoint leader, Link.Listener listener, Consumer<String> onUnreachable) {
     ResumingLink link = new ResumingLink(listener, loop);
     start(
         () -> {
           // Once pod 0 has been reached, either the link resumes or its loss is reported.
-          for (Consumer<String> next = complaint; !link.isClosed(); next = _ -> {}) {
+          for (Consumer<String> next = onUnreachable; !link.isClosed(); next = _ -> {}) {
             Connection connection = dial(leader, false, next);
             connection.serve(loop, link.listenerFor(connection));
             pause(MIN_BACKOFF);
@@ -79,9 +80,9 @@ public final class Dialer {
     Thread.ofPlatform().daemon().name("dialer").start(task);
   }
 
-  private Connection dial(Endpoint endpoint, boolean toServer, Consumer<String> complaint) {
+  private Connection dial(Endpoint endpoint, boolean toServer, Consumer<String> onUnreachable) {
     long start = System.nanoTime();
-    boolean complained = false;
+    boolean warned = false;
     for (Duration pause = MIN_BACKOFF; ; pause = longer(pause)) {
       Socket socket = NetworkSockets.open();
       try {
@@ -90,15 +91,15 @@ public final class Dialer {
       } catch (IOException | ProtocolException e) {
         // Pod 0 may have admitted this connection, and would take a plain close for a death.
         Connection.close(socket, Ending.RESET);
-        if (e instanceof ConnectException && !complained) {
+        if (e instanceof ConnectException && !warned) {
           pause =
               MIN_BACKOFF; // Being refused costs nothing, and the next call may find the leader.
         }
-        if (!complained && System.nanoTime() - start > WARN_AFTER.toNanos()) {
-          complained = true;
+        if (!warned && System.nanoTime() - start > WARN_AFTER.toNanos()) {
+          warned = true;
           String reason =
               e instanceof UnknownHostException ? "no such host" : Connection.reasonOf(e);
-          loop.post(() -> complaint.accept(endpoint + " (" + reason + ")"));
+          loop.post(() -> onUnreachable.accept(endpoint + " (" + reason + ")"));
         }
       }
       pause(pause);

@@ -20,7 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntFunction;
 
-/** Where pod 0 admits each other pod's agent, and admits it again when a connection has broken. */
+/**
+ * Pod 0's listener, which authenticates the other pods' connections and attaches each to that pod's
+ * link.
+ */
 public final class LeaderAcceptor {
   private static final int MAX_UNAUTHENTICATED = 256;
   private static final int BACKLOG = 4096;

@@ -3,7 +3,10 @@ package dev.rankwire.agent.link;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import java.util.Optional;
 
-/** One end of a proven connection. Sending never waits, and a broken link drops what is sent. */
+/**
+ * One end of an authenticated connection. Sending never waits, and a broken link drops what is
+ * sent.
+ */
 @FunctionalInterface
 public interface Link {
   void send(LinkMessage message);

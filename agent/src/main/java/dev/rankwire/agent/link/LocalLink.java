@@ -3,7 +3,10 @@ package dev.rankwire.agent.link;
 import dev.rankwire.agent.EventLoop;
 import dev.rankwire.pmi.protocol.ProtocolException;
 
-/** Pod 0's link to itself, so that it is a member like any other, with no socket. */
+/**
+ * Pod 0's link to itself, with no socket, so that its {@code MemberAgent} works like any other
+ * pod's.
+ */
 public final class LocalLink {
   private LocalLink() {}
 

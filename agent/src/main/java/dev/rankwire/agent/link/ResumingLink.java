@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * one both ends first say how many messages they have received, and then send the rest again. So
  * the listener gets every message once and in order, and hears of no end but the last.
  *
- * <p>An end that has closed never speaks again. The other therefore closes too, at most {@link
+ * <p>An end that has closed never sends again. The other therefore closes too, at most {@link
  * #MAX_SILENCE} later, which is how a pod that is cut off is known to stop its ranks.
  *
  * <p>It lives on the event loop, and does no I/O.
@@ -42,10 +42,10 @@ final class ResumingLink implements Link {
   private @Nullable Carrier carrier;
   private boolean opened;
 
-  /** Whether the other end has said, on this carrier, where to go on. */
+  /** Whether the other end has said, on this carrier, how many messages it has received. */
   private boolean resumed;
 
-  /** Whether anything has followed that. */
+  /** Whether a message has arrived on this carrier since it resumed. */
   private boolean flowing;
 
   private int received;

@@ -101,7 +101,7 @@ final class MultiPodMpiexec {
     Thread.ofPlatform().daemon().name("part").start(() -> follow(part.part(), child, exit));
   }
 
-  /** One thread tells the loop all about a part, so that its exit never overtakes its news. */
+  /** One thread reports all events of a pod's agent, so that its exit comes after its output. */
   private void follow(int part, Child child, CompletableFuture<Integer> exit) {
     String news = readNews(child.output());
     if (news != null && !news.equals(PodAgentArguments.STARTED)) {
@@ -145,13 +145,13 @@ final class MultiPodMpiexec {
 
   private void exited(int part, int exitStatus) {
     running.remove(part);
-    // Part 0 knows which failure came first.
+    // Pod 0's agent knows which failure came first.
     if (exitStatus != 0 && (status == 0 || (part == 0 && started.contains(0)))) {
       status = exitStatus;
     }
     if (exitStatus != 0 && !stopping) {
       stopping = true;
-      // Parts stop each other, but only once they have met.
+      // The agents stop each other, but only once they are connected.
       running.forEach(
           (other, child) -> {
             if (!started.contains(other)) {

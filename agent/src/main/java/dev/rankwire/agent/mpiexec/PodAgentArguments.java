@@ -10,7 +10,7 @@ import java.util.Map;
  * text.
  *
  * @param run tells this mpiexec from the job's others
- * @param leader where part 0 listens; empty for that part itself
+ * @param leader where pod 0's agent listens; empty for that agent itself
  * @param folder mpiexec's working folder
  * @param variables those that ranks take from mpiexec, and not from their own pod
  * @param line mpiexec's own arguments
@@ -24,7 +24,7 @@ record PodAgentArguments(
     List<String> line) {
 
   /**
-   * A part's first lines of output start with this: where it listens, and then {@link #STARTED}.
+   * The prefix of a pod agent's first lines of output: where it listens, and then {@link #STARTED}.
    */
   static final String NEWS = "rankwire part: ";
 

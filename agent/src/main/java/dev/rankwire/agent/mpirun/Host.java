@@ -12,7 +12,7 @@ import java.util.List;
  * @param ownName what it calls itself, which is the name that Hydra's daemons call back
  */
 public record Host(String address, int slots, String name, String ownName) {
-  /** The word that a pod joins with, in place of its bare address. */
+  /** This host as one word, which its pod sends to pod 0 in place of its address. */
   public String word() {
     return String.join(",", address, Integer.toString(slots), name, ownName);
   }

@@ -20,7 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** This process's standard output and error, shared between its children and its own remarks. */
+/** This process's standard output and error, shared between its children and its own messages. */
 public final class Console {
   private final Outlet output;
   private final Outlet errors;
@@ -63,8 +63,8 @@ public final class Console {
   }
 
   /** Writes a line of Rankwire's own to standard error, without waiting for the reader. */
-  public void say(String remark) {
-    byte[] line = ("rankwire: " + remark + "\n").getBytes(UTF_8);
+  public void say(String message) {
+    byte[] line = ("rankwire: " + message + "\n").getBytes(UTF_8);
     ownMessages.execute(() -> errors.sink().write(this, STANDARD_ERROR, line, line.length));
   }
 
@@ -76,7 +76,7 @@ public final class Console {
     }
   }
 
-  /** Waits at most so long for the remarks to be written. */
+  /** Waits at most so long for the messages to be written. */
   public void close(Duration limit) throws InterruptedException {
     ownMessages.shutdown();
     var _ = ownMessages.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);

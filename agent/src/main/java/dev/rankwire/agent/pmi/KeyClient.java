@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pod's view of the job's keys and barriers. It writes to both holders, the server and pod 0,
+ * A pod's view of the job's keys and barriers. It writes to both replicas, the server and pod 0,
  * believes whichever first completes a barrier, and reads from the server while that is there and
  * up to date. So losing the server stops no rank, and a large job does not lean on one pod.
  */
@@ -37,7 +37,7 @@ public final class KeyClient {
     private @Nullable Link link;
     private int completed = -1;
 
-    /** Replays all that this pod has said, since the holder may be new. */
+    /** Replays all that this pod has said, since the replica may be new. */
     public void connect(Link opened) {
       link = opened;
       published.values().forEach(opened::send);
@@ -124,7 +124,7 @@ public final class KeyClient {
     leader.send(put);
   }
 
-  /** The answer waits until some holder has heard everything up to the last barrier. */
+  /** The answer waits until some replica has heard everything up to the last barrier. */
   public void get(String key, Consumer<Optional<String>> asker) {
     Put own = published.get(key);
     String known = own != null && own.barrier() == completed ? own.value() : cache.get(key);
@@ -132,9 +132,9 @@ public final class KeyClient {
       asker.accept(Optional.of(known));
       return;
     }
-    Lookup question = new Lookup(new Get(requests++, key, completed), asker);
-    lookups.put(question.get.request(), question);
-    ask(question);
+    Lookup lookup = new Lookup(new Get(requests++, key, completed), asker);
+    lookups.put(lookup.get.request(), lookup);
+    ask(lookup);
   }
 
   int publishedKeys() {
@@ -175,39 +175,38 @@ public final class KeyClient {
     lookups.values().forEach(this::ask);
   }
 
-  private void ask(Lookup question) {
-    boolean serverKnows = server.completed >= question.get.barrier();
-    if (serverKnows && !question.sentToServer) {
-      question.sentToServer = true;
-      server.send(question.get);
-      loop.after(SERVER_TIMEOUT, () -> giveUpOnServer(question));
+  private void ask(Lookup lookup) {
+    boolean serverKnows = server.completed >= lookup.get.barrier();
+    if (serverKnows && !lookup.sentToServer) {
+      lookup.sentToServer = true;
+      server.send(lookup.get);
+      loop.after(SERVER_TIMEOUT, () -> giveUpOnServer(lookup));
     }
-    question.sentToServer &= serverKnows;
-    boolean leaderKnows = leader.completed >= question.get.barrier();
-    if (!serverKnows && leaderKnows && !question.sentToLeader) {
-      question.sentToLeader = true;
-      leader.send(question.get);
+    lookup.sentToServer &= serverKnows;
+    boolean leaderKnows = leader.completed >= lookup.get.barrier();
+    if (!serverKnows && leaderKnows && !lookup.sentToLeader) {
+      lookup.sentToLeader = true;
+      leader.send(lookup.get);
     }
   }
 
   /** The server is trusted again when it next completes a barrier. */
-  private void giveUpOnServer(Lookup question) {
-    if (lookups.containsKey(question.get.request()) && leader.link != null) {
+  private void giveUpOnServer(Lookup lookup) {
+    if (lookups.containsKey(lookup.get.request()) && leader.link != null) {
       server.completed = -1;
       askAll();
     }
   }
 
   private void answer(int request, @Nullable String value) {
-    Lookup question = lookups.remove(request);
-    if (question != null
+    Lookup lookup = lookups.remove(request);
+    if (lookup != null
         && value != null
-        && question.get.barrier() == completed
+        && lookup.get.barrier() == completed
         && cache.size() < MAX_CACHED) {
-      cache.put(question.get.key(), value);
+      cache.put(lookup.get.key(), value);
     }
-    Consumer<Optional<String>> asker =
-        question == null ? nameRequests.remove(request) : question.asker;
+    Consumer<Optional<String>> asker = lookup == null ? nameRequests.remove(request) : lookup.asker;
     if (asker != null) {
       asker.accept(Optional.ofNullable(value));
     }

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** One rank's conversation in PMI, and what it shows about the rank's progress. */
+/** One rank's PMI connection, and what its requests show about the rank's progress. */
 public final class PmiSession {
   /** PMI-1 allows one open request, and PMI-2 one for each thread. */
   private static final int MAX_OPEN_REQUESTS = 64;

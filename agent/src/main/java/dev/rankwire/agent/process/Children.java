@@ -11,8 +11,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All of this process's children, orphans included, and the promise that none outlives it. A JVM
- * may have one of these, and must not use {@link ProcessBuilder} beside it: both would reap.
+ * All of this process's children, orphans included, none of which outlives it. A JVM may have one
+ * of these, and must not use {@link ProcessBuilder} beside it: both would reap.
  */
 public final class Children {
   private static final int KILL_ROUNDS = 50;

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** What the launcher says when it has too few descriptors. */
+/** The launcher's error messages for too low a limit of open files. */
 public final class OpenFileLimit {
   /** Two sockets, two streams and the pipe that ties the rank's life to this process. */
   private static final int FOR_EACH_RANK = 5;

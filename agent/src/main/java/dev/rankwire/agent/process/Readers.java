@@ -11,8 +11,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Lends a thread to a descriptor only while it has something to read. A rank has four descriptors,
- * which are silent nearly always, and a waiting thread takes 90 KiB.
+ * Reads many descriptors, using a thread for each only while it has something to read. A rank has
+ * four descriptors, which are silent nearly always, and a waiting thread takes 90 KiB.
  */
 public final class Readers {
   private static final int EPOLL = SpawnException.unlessFailed("epoll_create1", Epoll.create());

@@ -20,7 +20,7 @@ final class OpenMpiGuard {
     environment.put("OMPI_MCA_pml", COMPONENT);
   }
 
-  /** The same failure, with the true cause if its rank fell into the trap. */
+  /** The same failure, with a clear cause if the rank failed on that missing component. */
   static Failure explain(Failure failure, Tail output) {
     if (output.finalText(LAST_WORDS).lines().noneMatch(OpenMpiGuard::showsOpenMpi)) {
       return failure;
@@ -32,7 +32,8 @@ final class OpenMpiGuard {
 
   /**
    * A script that prints its environment names the component too, but not like this. Version 4
-   * never gets that far in a pod with no ssh or a read-only root, and is known by its last words.
+   * never gets that far in a pod with no ssh or a read-only root, and is recognized by its last
+   * output.
    */
   private static boolean showsOpenMpi(String line) {
     return (line.startsWith("Component:") && line.contains(COMPONENT))

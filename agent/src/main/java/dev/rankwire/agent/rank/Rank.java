@@ -14,7 +14,10 @@ import dev.rankwire.pmi.protocol.Reports;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Listens to one rank, and judges how it ended once its exit and its last words are both in. */
+/**
+ * Reads one rank's sockets, and classifies its end once it has exited and its last messages have
+ * arrived.
+ */
 final class Rank implements PmiSession.Peer {
   /**
    * Which rank this is, where it runs, and the index of its command. {@code rank} counts through
@@ -144,7 +147,7 @@ final class Rank implements PmiSession.Peer {
       return;
     }
     if (aborted) {
-      // Its own account has gone ahead, and says more than its status.
+      // The rank has already reported its failure, in more detail than its status.
     } else if (exit.status() != 0) {
       died(exit, Objects.requireNonNullElse(lastWords, exit.describe()));
     } else if (session.isInitialized()) {
@@ -157,7 +160,7 @@ final class Rank implements PmiSession.Peer {
 
   /**
    * Another library's ranks would wait for a dead one for ever. A rank that finalizes and then
-   * exits with an error is no casualty, but a survivor that says that the job went wrong.
+   * exits with an error has not been lost: it reports that the job has failed.
    */
   private void died(Exit how, String cause) {
     Failure failure = new Failure(Kind.EXITED, place.pod(), place.rank(), how.status(), cause);

@@ -47,17 +47,19 @@ final class RankBinding {
   }
 
   /** Empty for a rank that stays unbound, as one does that is spawned later. */
-  BitSet cpusOf(RankIdentity seat) {
+  BitSet cpusOf(RankIdentity identity) {
     BitSet cpus = new BitSet();
-    if (!domains.isEmpty() && !seat.spawned()) {
-      domains.get(wholeJob ? seat.rank() : seat.localRank()).forEach(cpu -> cpus.set(cpu.number()));
+    if (!domains.isEmpty() && !identity.spawned()) {
+      domains
+          .get(wholeJob ? identity.rank() : identity.localRank())
+          .forEach(cpu -> cpus.set(cpu.number()));
     }
     return cpus;
   }
 
   /** Binding the starting thread, and not the process afterwards, covers all the rank's threads. */
-  Child start(RankIdentity seat, Supplier<Child> starter) {
-    BitSet cpus = cpusOf(seat);
+  Child start(RankIdentity identity, Supplier<Child> starter) {
+    BitSet cpus = cpusOf(identity);
     if (cpus.isEmpty()) {
       return starter.get();
     }

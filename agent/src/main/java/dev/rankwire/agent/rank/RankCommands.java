@@ -54,47 +54,50 @@ final class RankCommands {
     common.put(RankEnvironment.HOSTFILE, Descriptor.memoryFile("hostfile", hosts));
   }
 
-  Command commandFor(RankIdentity seat, Command user, Descriptor pmi, Descriptor control) {
+  Command commandFor(RankIdentity identity, Command user, Descriptor pmi, Descriptor control) {
     Map<String, String> environment = UserEnvironment.of(user.environment());
     environment.putAll(common);
-    describe(seat, environment);
+    describe(identity, environment);
     environment.put(RankEnvironment.PMI_FD, Integer.toString(pmi.number()));
     environment.put(RankEnvironment.CONTROL_FD, Integer.toString(control.number()));
     List<String> words = user.words();
     if (JavaShare.isJava(words)) {
-      JavaShare share = share(seat);
+      JavaShare share = share(identity);
       environment.put(RankEnvironment.MEMORY_BYTES, Long.toString(share.memoryBytes()));
       words = share.applyTo(words, environment);
     }
     // A profile is of one world.
     return new Command(
-        seat.spawned() ? words : ProfilerFlag.applyTo(words, environment),
+        identity.spawned() ? words : ProfilerFlag.applyTo(words, environment),
         environment,
         user.folder());
   }
 
-  private void describe(RankIdentity seat, Map<String, String> environment) {
-    set(environment, seat.rank(), List.of(RankEnvironment.RANK, RankEnvironment.PMI_RANK));
-    set(environment, seat.size(), List.of(RankEnvironment.SIZE, RankEnvironment.PMI_SIZE));
-    set(environment, seat.localRank(), LOCAL_RANK_NAMES);
-    set(environment, seat.localSize(), LOCAL_SIZE_NAMES);
-    set(environment, Math.max(0, podCores - seat.others()), List.of(RankEnvironment.LOCAL_CORES));
+  private void describe(RankIdentity identity, Map<String, String> environment) {
+    set(environment, identity.rank(), List.of(RankEnvironment.RANK, RankEnvironment.PMI_RANK));
+    set(environment, identity.size(), List.of(RankEnvironment.SIZE, RankEnvironment.PMI_SIZE));
+    set(environment, identity.localRank(), LOCAL_RANK_NAMES);
+    set(environment, identity.localSize(), LOCAL_SIZE_NAMES);
+    set(
+        environment,
+        Math.max(0, podCores - identity.others()),
+        List.of(RankEnvironment.LOCAL_CORES));
     if (podMillicores != null) {
-      long each = podMillicores / (seat.localSize() + seat.others());
+      long each = podMillicores / (identity.localSize() + identity.others());
       environment.put(RankEnvironment.MILLICORES, Long.toString(each));
     }
     environment.remove(SpawnRequest.SPAWNED_VARIABLE);
-    if (seat.spawned()) {
+    if (identity.spawned()) {
       environment.put(SpawnRequest.SPAWNED_VARIABLE, "1");
     }
-    if (seat.size() > 1) {
+    if (identity.size() > 1) {
       OpenMpiGuard.set(environment);
     }
   }
 
-  private JavaShare share(RankIdentity seat) {
+  private JavaShare share(RankIdentity identity) {
     long podBytes = ContainerMemory.bytes() / plan.podsOnMachine();
-    return JavaShare.of(podBytes, podCores, seat.localSize() + seat.others());
+    return JavaShare.of(podBytes, podCores, identity.localSize() + identity.others());
   }
 
   private static void set(Map<String, String> environment, int value, List<String> names) {

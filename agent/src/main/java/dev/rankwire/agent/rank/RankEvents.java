@@ -8,7 +8,7 @@ public interface RankEvents {
 
   void warns(int rank, String text);
 
-  /** A rank has opened its conversation in PMI. */
+  /** A rank has sent PMI's {@code init}. */
   default void initialized(int rank) {}
 
   void failed(Failure failure);

@@ -9,7 +9,9 @@ import dev.rankwire.pmi.protocol.RankDump.State;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Asks one rank where it is, or answers for it if it is in no state to. */
+/**
+ * Asks one rank for its dump, or makes one up from what the agent knows if the rank cannot answer.
+ */
 final class RankInquiry implements InquiryServer.Respondent {
   private final Rank.Place place;
   private final Rank rank;

@@ -53,7 +53,7 @@ final class RankSocket implements ByteSource {
         });
   }
 
-  /** Never waits: a rank that lets its answers pile up is cut off. */
+  /** Never blocks: the socket is closed if the rank does not read its replies. */
   void send(byte[] bytes) {
     if (!closed && !socket.offer(bytes)) {
       socket.shutDown();

@@ -141,7 +141,7 @@ public final class Ranks {
   /** Throws {@link SpawnException} if the rank cannot start. */
   void start(
       Rank.Place place,
-      RankIdentity seat,
+      RankIdentity identity,
       Command user,
       PodKeys keys,
       RankEvents heard,
@@ -153,11 +153,12 @@ public final class Ranks {
     Descriptor pmiEnd = pmi.second().intoInheritable();
     Descriptor controlEnd = control.second().intoInheritable();
     try {
-      Command command = Objects.requireNonNull(commands).commandFor(seat, user, pmiEnd, controlEnd);
+      Command command =
+          Objects.requireNonNull(commands).commandFor(identity, user, pmiEnd, controlEnd);
       Consumer<Exit> onExit = exit -> loop.post(() -> rank.exited(exit));
       Child child =
           Objects.requireNonNull(binding)
-              .start(seat, () -> children.spawn(command, place.rank() == 0, onExit));
+              .start(identity, () -> children.spawn(command, place.rank() == 0, onExit));
       Tail tail = console.relay(child, plan.tagOutput() ? "[" + place.rank() + "] " : "");
       started.put(place.rank(), new Running(rank, child, tail));
       alive++;

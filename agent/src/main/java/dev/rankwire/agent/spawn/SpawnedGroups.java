@@ -138,7 +138,7 @@ public final class SpawnedGroups {
     groups.values().forEach(group -> group.lose(loss));
   }
 
-  /** A pod will say no more. */
+  /** A pod's link is lost. */
   public void lost(int pod) {
     lostPods.add(pod);
     List.copyOf(groups.values()).forEach(group -> leave(group, pod));

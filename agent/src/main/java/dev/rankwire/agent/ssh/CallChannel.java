@@ -5,7 +5,7 @@ import dev.rankwire.agent.link.Link;
 import dev.rankwire.pmi.protocol.LinkMessage.Call;
 import dev.rankwire.pmi.protocol.LinkMessage.CallVerb;
 
-/** The way from one end of a call to the other. */
+/** Sends one call's messages to the pod at its other end. */
 record CallChannel(EventLoop loop, Link link, int pod, int peer, int id) {
   static final int INPUT = 0;
   static final int OUTPUT = 1;

@@ -79,7 +79,9 @@ public final class Calls {
     }
   }
 
-  /** Each caller's ids rise, which tells a new call from the last words of one that has ended. */
+  /**
+   * Each caller's ids rise, which tells a new call from the last messages of one that has ended.
+   */
   public void accept(Call message) {
     Key key = new Key(message.from(), message.id());
     if (key.id() > lastIdFrom.getOrDefault(key.peer(), 0)) {

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a Java rank and its agent say beside PMI: one line of UTF-8, a verb and then its text. */
+/**
+ * What a Java rank and its agent exchange in addition to PMI: one line of UTF-8, a verb and then
+ * its text.
+ */
 public record ControlMessage(Verb verb, int status, String text) {
   private static final int MAX_LINE_BYTES = 2048;
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * {@link Handshake} the opening, and {@link KeySpace} the rules for keys and barriers.
  */
 public sealed interface LinkMessage {
-  /** An agent's first words. */
+  /** An agent's first message. */
   record Hello(int version, AttemptId attempt, int pod, String nonce) implements LinkMessage {}
 
   /** The answer to {@link Hello}, with the version that both ends will speak. */

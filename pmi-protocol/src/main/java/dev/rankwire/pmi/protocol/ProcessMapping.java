@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * PMI's account of which ranks share a node: {@code (vector,(FIRST,NODES,RANKS_EACH),...)}, whose
- * blocks repeat until every rank has a node.
+ * PMI's {@code PMI_process_mapping}, which says which ranks share a node: {@code
+ * (vector,(FIRST,NODES,RANKS_EACH),...)}, whose blocks repeat until every rank has a node.
  */
 public final class ProcessMapping {
   public static final String KEY = "PMI_process_mapping";

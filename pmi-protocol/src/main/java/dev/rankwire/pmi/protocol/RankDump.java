@@ -26,7 +26,7 @@ public record RankDump(
   private static final int MAX_CALL_LENGTH = 60;
   private static final int MAX_SITE_LENGTH = 100;
 
-  /** The first three are the rank's own account, and the rest its agent's. */
+  /** The rank reports the first three itself, and its agent the rest. */
   public enum State {
     /** Idle inside an MPI call. */
     WAITING,

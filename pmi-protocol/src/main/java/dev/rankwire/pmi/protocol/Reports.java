@@ -19,12 +19,12 @@ public final class Reports {
   private final Set<String> transports = new TreeSet<>();
   private final Set<String> warnings = new LinkedHashSet<>();
 
-  /** Returns whether that was news. */
+  /** Returns whether it was new and within the limit. */
   public boolean addTransport(String name) {
     return transports.size() < MAX_EACH && transports.add(Text.oneLine(name, MAX_TRANSPORT_LENGTH));
   }
 
-  /** Returns whether that was news. */
+  /** Returns whether it was new and within the limit. */
   public boolean addWarning(String text) {
     return warnings.size() < MAX_EACH && warnings.add(Text.oneLine(text, Failure.MAX_CAUSE_LENGTH));
   }

@@ -1,6 +1,6 @@
 package dev.rankwire.pmi.protocol;
 
-/** Makes a program's own words safe to carry in a line of a log, a message or a status. */
+/** Makes text from a user's program safe to carry in a line of a log, a message or a status. */
 public final class Text {
   private Text() {}
 

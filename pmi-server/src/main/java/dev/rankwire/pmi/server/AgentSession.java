@@ -5,7 +5,9 @@ import dev.rankwire.pmi.protocol.LinkMessage.Ping;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 
-/** Joins a proven agent's connection to its attempt, for as long as the connection lasts. */
+/**
+ * Joins an authenticated agent's connection to its attempt, for as long as the connection lasts.
+ */
 final class AgentSession extends SimpleChannelInboundHandler<LinkMessage> {
   private final LiveAttempt attempt;
   private final int pod;

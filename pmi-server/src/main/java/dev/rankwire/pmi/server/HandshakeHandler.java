@@ -15,7 +15,10 @@ import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.SSLKeyException;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the handshake, and makes way for an {@link AgentSession} once the caller is proven. */
+/**
+ * Answers the handshake, and replaces itself with an {@link AgentSession} once the caller is
+ * authenticated.
+ */
 final class HandshakeHandler extends SimpleChannelInboundHandler<LinkMessage> {
   private record Claim(Hello hello, AttemptSpec spec, Handshake handshake) {}
 

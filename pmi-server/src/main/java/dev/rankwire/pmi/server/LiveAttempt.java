@@ -78,7 +78,7 @@ final class LiveAttempt {
     stoppable.set(pod, version >= Handshake.STOP_VERSION);
   }
 
-  /** A pod's new connection replaces its old one, which may have died without a word. */
+  /** A pod's new connection replaces its old one, which may have broken unnoticed. */
   synchronized void connect(int pod, Channel channel) {
     Channel surplus = closed ? channel : channels.put(pod, channel);
     if (surplus != null) {

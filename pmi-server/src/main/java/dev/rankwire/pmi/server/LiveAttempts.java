@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The attempts for which some agent has proven itself. Strangers leave no state here. */
+/** The attempts of which some agent has authenticated. Other connections leave no state here. */
 final class LiveAttempts {
   private final Map<AttemptId, LiveAttempt> attempts = new ConcurrentHashMap<>();
   private final AtomicLong keyBytes = new AtomicLong();

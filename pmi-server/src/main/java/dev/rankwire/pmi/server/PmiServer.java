@@ -105,12 +105,13 @@ public final class PmiServer implements AutoCloseable {
 
   private static ChannelInitializer<Channel> pipeline(
       SslContext tls, AttemptDirectory directory, LiveAttempts attempts) {
-    UnauthenticatedConnections unproven = new UnauthenticatedConnections(MAX_UNAUTHENTICATED);
+    UnauthenticatedConnections unauthenticated =
+        new UnauthenticatedConnections(MAX_UNAUTHENTICATED);
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {
         InetAddress caller = ((InetSocketAddress) channel.remoteAddress()).getAddress();
-        if (!unproven.enter(caller, channel)) {
+        if (!unauthenticated.enter(caller, channel)) {
           var _ = channel.close();
           return;
         }
@@ -125,7 +126,8 @@ public final class PmiServer implements AutoCloseable {
                 new ReadTimeoutHandler(SILENCE_LIMIT_SECONDS),
                 new LinkMessageCodec(),
                 new Throttle(),
-                new HandshakeHandler(directory, attempts, () -> unproven.leave(caller, channel)),
+                new HandshakeHandler(
+                    directory, attempts, () -> unauthenticated.leave(caller, channel)),
                 new ErrorHandler());
       }
     };

@@ -45,15 +45,15 @@ final class UnauthenticatedConnections {
 
   /** Equals never put each other out, or a crowd of honest agents would finish no handshake. */
   private boolean makeRoomFor(InetAddress newcomer) {
-    Map.Entry<InetAddress, SequencedSet<Channel>> greediest =
+    Map.Entry<InetAddress, SequencedSet<Channel>> busiest =
         Collections.max(
             callers.entrySet(), Comparator.comparingInt(entry -> entry.getValue().size()));
     SequencedSet<Channel> own = callers.get(newcomer);
-    if (greediest.getValue().size() <= (own == null ? 0 : own.size()) + 1) {
+    if (busiest.getValue().size() <= (own == null ? 0 : own.size()) + 1) {
       return false;
     }
-    Channel oldest = greediest.getValue().getFirst();
-    leave(greediest.getKey(), oldest);
+    Channel oldest = busiest.getValue().getFirst();
+    leave(busiest.getKey(), oldest);
     var _ = oldest.close();
     return true;
   }

@@ -247,9 +247,9 @@ class PmiServerTest {
     malformed.out.write(new byte[] {0, 0, 0, 2, 6, 0});
     malformed.expectRefusal("cut short");
 
-    Caller unproven = call();
-    unproven.send(new Put("k", "v", 0));
-    unproven.expectRefusal("hello");
+    Caller unauthenticated = call();
+    unauthenticated.send(new Put("k", "v", 0));
+    unauthenticated.expectRefusal("hello");
 
     try (Socket plain = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       plain.getOutputStream().write("GET / HTTP/1.1\r\n\r\n".getBytes(UTF_8));
