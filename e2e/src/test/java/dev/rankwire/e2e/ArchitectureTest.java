@@ -80,7 +80,7 @@ class ArchitectureTest {
           """
           os           |
           pmi.protocol |
-          pmi.server   | pmi.protocol io.netty org.slf4j
+          pmi.server   | pmi.protocol io.netty org.slf4j org.apache.kerby
           agent        | os pmi.protocol
           runtime      | os pmi.protocol
           mpi          | runtime
