@@ -7,7 +7,6 @@ import static dev.rankwire.pmi.protocol.AgentContract.POD_SILENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.agent.link.SimulatedLink;
-import dev.rankwire.agent.process.Signal;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import java.time.Duration;
@@ -25,10 +24,12 @@ class AttemptSimulationTest {
   /** The time for a few messages to cross the simulated links. */
   private static final Duration SLACK = STEP.multipliedBy(20);
 
-  private static final Consumer<SimulatedPod> PREEMPTION = pod -> pod.agent.terminate(Signal.TERM);
   private static final List<Consumer<SimulatedPod>> REPORTED_FAULTS =
       List.of(
-          SimulatedPod::crashRank, SimulatedPod::abortRank, SimulatedPod::stopByServer, PREEMPTION);
+          SimulatedPod::crashRank,
+          SimulatedPod::abortRank,
+          SimulatedPod::stopByServer,
+          SimulatedPod::preempt);
 
   private static void forEachSeed(Duration runTime, Consumer<SimulatedAttempt> scenario) {
     for (int seed = 0; seed < SEEDS; seed++) {
@@ -100,7 +101,7 @@ class AttemptSimulationTest {
     forEachSeed(
         ENDLESS_RUN,
         attempt -> {
-          attempt.at(START_UP, attempt.anyPod(), PREEMPTION);
+          attempt.at(START_UP, attempt.anyPod(), SimulatedPod::preempt);
           attempt.at(START_UP, attempt.anyLink()::reset);
           attempt.run();
           for (SimulatedPod pod : attempt.pods) {
@@ -163,7 +164,7 @@ class AttemptSimulationTest {
         default -> attempt.at(time, attempt.anyPod(), SimulatedPod::killAgent);
       }
     }
-    attempt.at(SHORT_RUN, attempt.anyPod(), PREEMPTION);
+    attempt.at(SHORT_RUN, attempt.anyPod(), SimulatedPod::preempt);
     attempt.run();
 
     for (SimulatedPod pod : attempt.pods) {

@@ -77,6 +77,10 @@ final class SimulatedPod implements Workload {
     }
   }
 
+  void preempt() {
+    agent.terminate(Signal.TERM);
+  }
+
   void stopByServer() {
     server.received(new Stop(new Failure(Kind.TERMINATED, index, -1, 143, "was told to stop")));
   }
