@@ -104,8 +104,8 @@ public final class InquiryServer {
           for (Respondent rank : ranks.get()) {
             answers.put(rank.number(), RankDump.of(RankDump.State.SILENT));
             rank.ask(
-                whereabouts -> {
-                  answers.put(rank.number(), whereabouts);
+                dump -> {
+                  answers.put(rank.number(), dump);
                   replies.release();
                 });
           }

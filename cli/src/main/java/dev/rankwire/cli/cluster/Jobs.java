@@ -5,6 +5,7 @@ import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.PodLabels;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.ContainerResource;
@@ -74,6 +75,14 @@ public record Jobs(KubernetesClient client) {
             Comparator.comparing((Event event) -> event.getMetadata().getCreationTimestamp())
                 .thenComparing(event -> event.getMetadata().getName()))
         .toList();
+  }
+
+  /** Whether this PersistentVolumeClaim exists and has a volume. */
+  public boolean isBound(String claim) {
+    PersistentVolumeClaim found = client.persistentVolumeClaims().withName(claim).get();
+    return found != null
+        && found.getStatus() != null
+        && "Bound".equals(found.getStatus().getPhase());
   }
 
   public ContainerResource containerOf(RankPod pod) {

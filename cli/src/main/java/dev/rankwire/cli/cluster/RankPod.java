@@ -4,6 +4,7 @@ import dev.rankwire.crds.PodLabels;
 import dev.rankwire.pmi.protocol.RankEnvironment;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
@@ -73,7 +74,9 @@ public record RankPod(Pod pod, int ranksPerPod) {
     ContainerState state = mainState();
     if (state.getTerminated() != null) {
       int status = state.getTerminated().getExitCode();
-      return status == 0 ? "Completed" : state.getTerminated().getReason() + " (" + status + ")";
+      return status == 0
+          ? stateAfterTheRanks()
+          : state.getTerminated().getReason() + " (" + status + ")";
     } else if (pod.isMarkedForDeletion()) {
       return "Terminating";
     } else if (state.getRunning() != null) {
@@ -89,6 +92,20 @@ public record RankPod(Pod pod, int ranksPerPod) {
         .filter(Objects::nonNull)
         .findFirst()
         .orElse("Pending");
+  }
+
+  /** The first of the other containers that has not completed speaks for the pod. */
+  private String stateAfterTheRanks() {
+    for (ContainerStatus other : pod.getStatus().getContainerStatuses()) {
+      ContainerStateTerminated end =
+          other.getState() == null ? null : other.getState().getTerminated();
+      if (end == null) {
+        return "Running (" + other.getName() + ")";
+      } else if (end.getExitCode() != 0) {
+        return "%s (%s: %d)".formatted(end.getReason(), other.getName(), end.getExitCode());
+      }
+    }
+    return "Completed";
   }
 
   private ContainerState mainState() {

@@ -73,11 +73,13 @@ public final class StatusCommand extends ClusterCommand {
       table.row(
           List.of(
               "Attempt:",
-              "%d; this run has restarted after %s and %s"
-                  .formatted(
-                      attempt.number(),
-                      Words.count(status.restarts() - status.disruptions(), "failure"),
-                      Words.count(status.disruptions(), "disruption"))));
+              status.restarts() == 0
+                  ? attempt.number()
+                  : "%d; this run has restarted after %s and %s"
+                      .formatted(
+                          attempt.number(),
+                          Words.count(status.restarts() - status.disruptions(), "failure"),
+                          Words.count(status.disruptions(), "disruption"))));
     }
     if (status.failure() != null) {
       table.row(List.of("Last failure:", status.failure().message()));

@@ -30,7 +30,7 @@ import java.util.concurrent.TimeoutException;
 /** Asks through {@code pods/exec}, which the role {@code edit} has. The image needs no shell. */
 final class PodInquiry implements Inquiry {
   private static final int PODS_AT_ONCE = 32;
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration TIMEOUT = Duration.ofSeconds(90);
   private static final int MAX_REPLY_BYTES = 4 << 20;
 
   private final Jobs jobs;
@@ -92,7 +92,7 @@ final class PodInquiry implements Inquiry {
             .writingOutput(output)
             .writingError(output)
             .exec(home + "/bin/java", "@" + home + "/lib/inquire.args")) {
-      Integer status = exec.exitCode().get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      Integer status = exec.exitCode().get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
       if (Objects.equals(status, 0)) {
         return Answer.parseAll(output.toString(UTF_8));
       }
@@ -102,7 +102,7 @@ final class PodInquiry implements Inquiry {
     } catch (ExecutionException | ProtocolException e) {
       problem = String.valueOf(e.getMessage());
     } catch (TimeoutException e) {
-      problem = "no answer in " + Words.duration(PATIENCE);
+      problem = "no answer in " + Words.duration(TIMEOUT);
     }
     unreachable.add(pod.name());
     Words.remark("cannot ask " + pod.name() + " on " + pod.node() + ": " + problem);

@@ -114,7 +114,7 @@ final class RankGroups {
   private static String peerName(int peer) {
     return switch (peer) {
       case RankDump.ANY -> "any rank";
-      case RankDump.STRANGER -> "another world";
+      case RankDump.REMOTE_PEER -> "another world";
       default -> Integer.toString(peer);
     };
   }

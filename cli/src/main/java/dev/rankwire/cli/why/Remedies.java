@@ -2,7 +2,10 @@ package dev.rankwire.cli.why;
 
 import dev.rankwire.crds.Reason;
 
-/** What to do about each reason in a job's status. {@code JOB} stands for the job. */
+/**
+ * What to do about each reason in a job's status. {@code JOB} and {@code POD} stand for the job and
+ * the pod that failed.
+ */
 final class Remedies {
   private Remedies() {}
 

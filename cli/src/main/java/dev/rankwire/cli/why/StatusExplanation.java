@@ -1,5 +1,6 @@
 package dev.rankwire.cli.why;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.rankwire.cli.cluster.AttemptHistory;
@@ -8,16 +9,21 @@ import dev.rankwire.cli.cluster.RankPod;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.pmi.protocol.RankProfile;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaimVolumeSource;
+import io.fabric8.kubernetes.api.model.Volume;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Explains a job whose ranks are not running, and names the remedy. */
 final class StatusExplanation {
@@ -25,11 +31,22 @@ final class StatusExplanation {
 
   private final JobView view;
   private final Function<HasMetadata, List<Event>> events;
+  private final Predicate<String> isBound;
   private final String options;
   private final List<String> lines = new ArrayList<>();
 
-  /** {@code options} are those that a further command needs to find the job. */
-  StatusExplanation(JobView view, Function<HasMetadata, List<Event>> events, String options) {
+  /**
+   * Explains {@code view}.
+   *
+   * @param isBound whether the PersistentVolumeClaim of that name exists and has a volume
+   * @param options those that a further command needs to find the job
+   */
+  StatusExplanation(
+      JobView view,
+      Function<HasMetadata, List<Event>> events,
+      Predicate<String> isBound,
+      String options) {
+    this.isBound = isBound;
     this.view = view;
     this.events = events;
     this.options = options;
@@ -51,11 +68,39 @@ final class StatusExplanation {
     }
     lines.addAll(new AttemptHistory(view).lines(options));
     view.warnings().forEach(warning -> lines.add("Warning: " + warning));
-    String remedy = Remedies.of(view.reason());
-    if (!remedy.isEmpty()) {
-      lines.add(remedy.replace("JOB", view.name() + options));
-    }
+    unboundClaims().or(this::remedy).ifPresent(lines::add);
     return lines;
+  }
+
+  private Optional<String> remedy() {
+    FailureStatus failure = view.status().failure();
+    String pod = failure == null ? null : failure.pod();
+    return Optional.of(Remedies.of(view.reason()))
+        .filter(remedy -> !remedy.isEmpty())
+        .map(
+            remedy ->
+                remedy
+                    .replace("JOB", view.name() + options)
+                    .replace("POD ", requireNonNullElse(pod, "POD") + options + " "));
+  }
+
+  /** To the operator, a pod that waits for a volume looks like one that waits for a node. */
+  private Optional<String> unboundClaims() {
+    List<String> claims =
+        view.pods().stream()
+            .filter(pod -> pod.node() == null && view.reason() != Reason.DoesNotFit)
+            .limit(1)
+            .flatMap(pod -> pod.pod().getSpec().getVolumes().stream())
+            .map(Volume::getPersistentVolumeClaim)
+            .filter(Objects::nonNull)
+            .map(PersistentVolumeClaimVolumeSource::getClaimName)
+            .filter(isBound.negate())
+            .toList();
+    return claims.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "Its claim %s does not exist, or has no volume yet. A volume may come only once the pods have nodes. See: kubectl describe pvc %s%s"
+                .formatted(String.join(" or ", claims), String.join(" ", claims), options));
   }
 
   private String predicate() {

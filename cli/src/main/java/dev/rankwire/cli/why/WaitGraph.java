@@ -154,7 +154,7 @@ final class WaitGraph {
   }
 
   private boolean waitsForStranger(int rank) {
-    return at(rank).waits().stream().anyMatch(wait -> wait.peer() == RankDump.STRANGER);
+    return at(rank).waits().stream().anyMatch(wait -> wait.peer() == RankDump.REMOTE_PEER);
   }
 
   /** Init waits for the launcher, and so is never seen to be idle. */

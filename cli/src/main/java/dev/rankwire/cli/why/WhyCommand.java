@@ -50,7 +50,7 @@ public final class WhyCommand extends ClusterCommand {
           new PodInquiry(jobs(), view),
           view.placesRanks() ? "" : ". With launch: Mpirun, only those of rankwire mpiexec can.");
     }
-    new StatusExplanation(view, jobs()::eventsOf, clusterOptions().asTyped())
+    new StatusExplanation(view, jobs()::eventsOf, jobs()::isBound, clusterOptions().asTyped())
         .lines()
         .forEach(WhyCommand::print);
     return ExitCode.OK;

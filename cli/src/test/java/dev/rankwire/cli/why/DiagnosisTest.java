@@ -116,7 +116,7 @@ class DiagnosisTest {
     List<Answer> onlyFirst = answers(2, _ -> recv(1)).subList(0, 1);
     assertThat(new Diagnosis(2, onlyFirst, onlyFirst).lines())
         .endsWith("  rank 1 did not answer", "Straggler: rank 0 waits for rank 1.");
-    assertThat(diagnose(recv(RankDump.STRANGER), recv(0)))
+    assertThat(diagnose(recv(RankDump.REMOTE_PEER), recv(0)))
         .noneMatch(line -> line.contains("Deadlock"));
     assertThat(diagnose(waiting("accept", "Server.java:5"), recv(0)))
         .noneMatch(line -> line.contains("Deadlock"));

@@ -5,14 +5,17 @@ import static dev.rankwire.cli.cluster.Views.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.cli.cluster.JobView;
+import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class StatusExplanationTest {
   private static List<String> account(JobView view, Event... events) {
-    return new StatusExplanation(view, _ -> List.of(events), " -n sea").lines();
+    return new StatusExplanation(view, _ -> List.of(events), "bound"::equals, " -n sea").lines();
   }
 
   private static Event warning(String reason, String message) {
@@ -79,6 +82,46 @@ class StatusExplanationTest {
             pod(1, "terminated: {exitCode: 3, reason: Error}"));
 
     assertThat(account(view)).containsExactly("heat is pending: creating");
+  }
+
+  @Test
+  void aClaimWithNoVolumeIsNamed() {
+    Pod pod = pod(1, "");
+    pod.getSpec().setNodeName(null);
+    for (String claim : List.of("bound", "data")) {
+      pod.getSpec()
+          .getVolumes()
+          .add(new VolumeBuilder().withNewPersistentVolumeClaim(claim, false).build());
+    }
+
+    assertThat(
+            account(job("phase: Pending, reason: Unschedulable, message: waiting", pod)).getLast())
+        .startsWith("Its claim data does not exist")
+        .endsWith("kubectl describe pvc data -n sea");
+  }
+
+  @Test
+  void aSecondContainersFailureComesWithTheCommandForItsLog() {
+    Pod pod = pod(1, "terminated: {exitCode: 0}");
+    pod.getStatus()
+        .getContainerStatuses()
+        .add(
+            new ContainerStatusBuilder()
+                .withName("upload")
+                .withNewState()
+                .withNewTerminated()
+                .withExitCode(4)
+                .withReason("Error")
+                .endTerminated()
+                .endState()
+                .build());
+    JobView view =
+        job(
+            "phase: Failed, reason: ContainerFailed, message: boom, failure: {message: boom, pod: heat-0}",
+            pod);
+
+    assertThat(account(view).getLast()).endsWith("kubectl logs heat-0 -n sea --all-containers");
+    assertThat(view.pods().getFirst().state()).isEqualTo("Error (upload: 4)");
   }
 
   @Test

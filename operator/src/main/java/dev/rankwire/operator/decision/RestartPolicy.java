@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code spec.backoffLimit} and {@code spec.failurePolicy}: a new attempt, or {@code Failed}. */
 final class RestartPolicy {
-  /** The back-off doubles from 2 seconds up to 2 to this power. */
+  /** The back-off doubles from 2 seconds up to 2^8, which is 256. */
   private static final int MAX_DOUBLINGS = 8;
 
   private RestartPolicy() {}
@@ -25,10 +25,10 @@ final class RestartPolicy {
         attemptFailure.disruption()
             ? FailurePolicySpec.Action.Restart
             : ruleFor(failure, lifecycle);
-    boolean excused = action == FailurePolicySpec.Action.Restart;
-    int used = excused ? draft.disruptions : draft.restarts - draft.disruptions;
+    boolean countsAsDisruption = action == FailurePolicySpec.Action.Restart;
+    int used = countsAsDisruption ? draft.disruptions : draft.restarts - draft.disruptions;
     if (action == FailurePolicySpec.Action.FailJob
-        || used >= (excused ? lifecycle.maxDisruptions() : lifecycle.backoffLimit())) {
+        || used >= (countsAsDisruption ? lifecycle.maxDisruptions() : lifecycle.backoffLimit())) {
       draft.finish(Phase.Failed, statusReason, failure.pod());
       return;
     }
@@ -40,7 +40,7 @@ final class RestartPolicy {
                         seen.job(), pod, pod.name().equals(failure.pod())));
     draft.endAttempt(statusReason, failure.pod(), hasLogs);
     draft.restarts++;
-    draft.disruptions += excused ? 1 : 0;
+    draft.disruptions += countsAsDisruption ? 1 : 0;
     draft.retryTime = draft.now.plusSeconds(1L << Math.min(used + 1, MAX_DOUBLINGS));
     draft.recheckAt(draft.retryTime);
     draft.enter(Phase.Restarting, statusReason);

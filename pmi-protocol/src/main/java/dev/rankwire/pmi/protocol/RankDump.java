@@ -20,7 +20,7 @@ public record RankDump(
   public static final int ANY = -1;
 
   /** As a peer, a process of another world. */
-  public static final int STRANGER = -2;
+  public static final int REMOTE_PEER = -2;
 
   private static final int MAX_WAITS = 8;
   private static final int MAX_CALL_LENGTH = 60;
@@ -112,7 +112,7 @@ public record RankDump(
               : Stream.of(fields[4].split(",", -1)).map(Wait::parse).toList(),
           fields[5].substring(1, fields[5].length() - 1));
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-      throw new ProtocolException("a rank's whereabouts are malformed");
+      throw new ProtocolException("a rank's dump is malformed");
     }
   }
 }

@@ -8,7 +8,8 @@ import java.util.Objects;
 /**
  * The rendezvous protocol, from the moment that a receive matches an RTS (request to send). The
  * data moves in the first of these ways that both ends support. A descriptor tells the other end
- * how to reach a buffer, as an address and a remote key do.
+ * how to reach a buffer, as an address and a remote key do. CTS is "clear to send", and a FIN says
+ * that the data has moved.
  *
  * <pre>
  * read        RTS(descriptor) ->   the receiver reads   &lt;- READ_FIN

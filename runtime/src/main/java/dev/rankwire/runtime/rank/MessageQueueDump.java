@@ -90,7 +90,7 @@ final class MessageQueueDump implements Consumer<ControlMessage> {
             wait ->
                 wait.peer() < bootstrap.size()
                     ? wait
-                    : new Wait(wait.kind(), RankDump.STRANGER, wait.tag()))
+                    : new Wait(wait.kind(), RankDump.REMOTE_PEER, wait.tag()))
         .toList();
   }
 }

@@ -60,7 +60,7 @@ public final class Team {
   }
 
   /** Whether there are several pods, one of them with several members. */
-  public boolean hasPods() {
+  public boolean spansPods() {
     return pods != null;
   }
 

@@ -27,8 +27,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The table that chooses algorithms. It looks only at what every rank of a team knows alike, so all
- * choose the same.
+ * The table that chooses algorithms. A team is the ranks that run one algorithm together. The table
+ * reads only values that are the same on all of them, so all choose the same.
  */
 public final class AlgorithmSelection {
   private static final long KIB = 1024;
@@ -187,9 +187,9 @@ public final class AlgorithmSelection {
       case TWO_LEVEL -> {
         boolean needsRankOrder =
             !commutative || kind == CollectiveKind.SCAN || kind == CollectiveKind.REDUCE_SCATTER;
-        yield team.hasPods() && !exactSum && (!needsRankOrder || team.pods().isContiguous());
+        yield team.spansPods() && !exactSum && (!needsRankOrder || team.pods().isContiguous());
       }
-      // The check compares the sizes of messages, and slots are all of one size.
+      // RANKWIRE_CHECK compares the sizes of messages, which slots of one size would hide.
       case SLOTTED -> !checking;
       default -> true;
     };

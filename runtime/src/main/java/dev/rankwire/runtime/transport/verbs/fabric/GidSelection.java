@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Chooses the ports, and the GID on each, through which two ranks talk. */
+/**
+ * Chooses the ports, and the GID on each, through which two ranks talk. A GID is one of a port's
+ * addresses. On RoCE it is an IP address.
+ */
 public final class GidSelection {
   /** How likely it is that two GIDs reach each other, the most likely first. */
   private enum Reachability {
@@ -18,8 +21,8 @@ public final class GidSelection {
 
   /**
    * Pairs each port at most once, in the order of the lower rank's ports. Both ranks get the same
-   * answer, mirrored. RoCE ports that share no subnet are paired only if no two share one, because
-   * a node's management port often supports RoCE too.
+   * answer, mirrored. RoCE ports in different subnets are paired only if no pair has a subnet in
+   * common, because a node's management port often supports RoCE too.
    */
   public static List<GidPair> choose(List<Port> own, List<Port> peers, boolean ownRankIsLower) {
     if (!ownRankIsLower) {
@@ -34,7 +37,7 @@ public final class GidSelection {
         Comparator.comparing(GidSelection::reachability)
             .thenComparing(p -> p.ownGid().kind() == Gid.Kind.ROCE_V1)
             .thenComparing(p -> !p.ownGid().isIpv4())
-            // Equal nodes give a rail's ports the same name.
+            // On nodes of one model, the ports that share a switch have the same name.
             .thenComparing(
                 p -> !lower.get(p.ownPort()).name().equals(higher.get(p.peerPort()).name()))
             .thenComparing(p -> -p.ownGid().bitsInCommon(p.peerGid())));
