@@ -37,7 +37,7 @@ class LockLimitTest {
   @Test
   void withinEightMebibytesAMessageOfTwentyIsStagedAndAWindowIsNotRegistered() {
     assertThat(Guest.runUnprivileged(8 << 20, Program.class))
-        .isEqualTo(new Guest.Result(0, "READ\nPUSH\n1\nDECLINED\nEXPOSED\n"));
+        .isEqualTo(new Guest.Result(0, "READ\nPUT\n1\nDECLINED\nEXPOSED\n"));
   }
 
   @Test
