@@ -100,10 +100,9 @@ public final class JobEvents {
     AttemptStatus attempt = after.attempt();
     if (attempt != null) {
       AttemptStatus earlier = before == null ? null : before.attempt();
-      List<String> known =
-          earlier != null && earlier.number() == attempt.number() ? earlier.warnings() : List.of();
       // An attempt is written before it has pods, so its first warning is the operator's own.
       boolean isNew = earlier == null || earlier.number() != attempt.number();
+      List<String> known = earlier == null || isNew ? List.of() : earlier.warnings();
       attempt.warnings().stream()
           .filter(warning -> !known.contains(warning))
           .forEach(
