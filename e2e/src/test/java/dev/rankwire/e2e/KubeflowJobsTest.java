@@ -85,7 +85,8 @@ record KubeflowJobsTest(Cluster cluster, Sandbox sandbox) {
   @Test
   void aQueueEditsAndResumesAJobWhoseWorkersHaveNoCommand() throws IOException {
     apply("queued");
-    await("queued", "Suspended");
+    assertThat(await("queued", "Suspended").conditions().getFirst().message())
+        .contains("spec.runPolicy.suspend is true");
     assertThat(sandbox.pods("queued")).isEmpty();
     String admission =
         """
