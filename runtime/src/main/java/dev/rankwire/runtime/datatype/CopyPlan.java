@@ -1,13 +1,19 @@
 package dev.rankwire.runtime.datatype;
 
+import dev.rankwire.runtime.memory.IndexedCopy;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.StridedCopy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The runs of bytes that one item of a datatype covers, as a tree of loops. The factories merge
  * runs that touch and loops that continue each other, and a loop is one node whatever its count.
+ *
+ * <p>One or two loops around a run are copied by one call of {@link StridedCopy}, and a list of
+ * runs by one of {@link IndexedCopy}. Only deeper trees, and ranges that cut an item, recurse.
  */
 sealed interface CopyPlan {
   /** The packed bytes. */
@@ -67,7 +73,7 @@ sealed interface CopyPlan {
     for (int i = 0; i < parts.size(); i++) {
       starts[i + 1] = starts[i] + parts.get(i).size();
     }
-    return new Sequence(0, parts.toArray(CopyPlan[]::new), starts);
+    return new Sequence(parts.toArray(CopyPlan[]::new), starts);
   }
 
   record Run(long offset, long size) implements CopyPlan {
@@ -80,23 +86,13 @@ sealed interface CopyPlan {
 
     @Override
     public void copy(Region buffer, boolean pack, long base, long skip, long address, long length) {
-      if (pack) {
-        buffer.readRaw(base + offset + skip, address, length);
-      } else {
-        buffer.writeRaw(base + offset + skip, address, length);
-      }
+      buffer.copyRaw(pack, base + offset + skip, address, length);
     }
 
     @Override
     public void copyEach(
         Region buffer, boolean pack, long base, long stride, long address, long step, int items) {
-      if (pack) {
-        buffer.readRuns(base + offset, stride, address, step, size, items);
-      } else if (Math.abs(stride) < size) {
-        CopyPlan.super.copyEach(buffer, false, base, stride, address, step, items);
-      } else {
-        buffer.writeRuns(base + offset, stride, address, step, size, items);
-      }
+      StridedCopy.copy(buffer, pack, base + offset, stride, address, step, size, items);
     }
   }
 
@@ -111,6 +107,28 @@ sealed interface CopyPlan {
 
     @Override
     public void copy(Region buffer, boolean pack, long base, long skip, long address, long length) {
+      if (length == size && count <= TURNS_AT_ONCE) {
+        body.copyEach(buffer, pack, base, stride, address, body.size(), (int) count);
+      } else {
+        copyRange(buffer, pack, base, skip, address, length);
+      }
+    }
+
+    @Override
+    public void copyEach(
+        Region buffer, boolean pack, long base, long apart, long address, long step, int items) {
+      if (body instanceof Run run && count <= TURNS_AT_ONCE) {
+        long first = base + run.offset();
+        long bytes = run.size();
+        StridedCopy.copyRows(
+            buffer, pack, first, stride, address, bytes, bytes, (int) count, apart, step, items);
+      } else {
+        CopyPlan.super.copyEach(buffer, pack, base, apart, address, step, items);
+      }
+    }
+
+    private void copyRange(
+        Region buffer, boolean pack, long base, long skip, long address, long length) {
       long step = body.size();
       long at = base + skip / step * stride;
       long done = 0;
@@ -144,27 +162,38 @@ sealed interface CopyPlan {
     /** Where each part starts in the stream, and last the size of them all. */
     final long[] starts;
 
+    /** With fewer items, starting a loop for each part costs more than it saves. */
+    private static final int MIN_ITEMS_BY_PART = 8;
+
+    /** Present if every part is a run. */
+    private final @Nullable IndexedCopy runs;
+
     /** Items that lie at least this far apart do not overlap. */
     private final long reach;
 
-    private Sequence(long offset, CopyPlan[] parts, long[] starts) {
-      this.reach = reachOf(parts);
-      this.offset = offset;
-      this.parts = parts;
-      this.starts = starts;
-    }
-
-    private static long reachOf(CopyPlan[] parts) {
+    private Sequence(CopyPlan[] parts, long[] starts) {
+      long[] displacements = new long[parts.length];
       long low = Long.MAX_VALUE;
       long high = Long.MIN_VALUE;
-      for (CopyPlan part : parts) {
-        if (!(part instanceof Run run)) {
-          return Long.MAX_VALUE;
-        }
+      int found = 0;
+      while (found < parts.length && parts[found] instanceof Run run) {
+        displacements[found++] = run.offset();
         low = Math.min(low, run.offset());
         high = Math.max(high, run.offset() + run.size());
       }
-      return high - low;
+      this.offset = 0;
+      this.parts = parts;
+      this.starts = starts;
+      runs = found == parts.length ? new IndexedCopy(displacements, starts) : null;
+      reach = runs == null ? Long.MAX_VALUE : high - low;
+    }
+
+    private Sequence(Sequence other, long offset) {
+      this.offset = offset;
+      parts = other.parts;
+      starts = other.starts;
+      runs = other.runs;
+      reach = other.reach;
     }
 
     @Override
@@ -174,25 +203,41 @@ sealed interface CopyPlan {
 
     @Override
     public CopyPlan shifted(long bytes) {
-      return new Sequence(offset + bytes, parts, starts);
+      return new Sequence(this, offset + bytes);
     }
 
     @Override
     public void copy(Region buffer, boolean pack, long base, long skip, long address, long length) {
-      int found = skip == 0 ? 0 : Arrays.binarySearch(starts, skip);
-      long done = 0;
-      for (int i = found >= 0 ? found : -found - 2; done < length; i++) {
-        long piece = Math.min(length - done, starts[i + 1] - skip - done);
-        parts[i].copy(buffer, pack, base + offset, skip + done - starts[i], address + done, piece);
-        done += piece;
+      long end = skip + length;
+      long packed = address - skip;
+      for (int i = partAt(skip); skip < end; ) {
+        if (runs != null && skip == starts[i] && end >= starts[i + 1]) {
+          int stop = partAt(end);
+          runs.copy(buffer, pack, base + offset, packed + skip, i, stop);
+          i = stop;
+        } else {
+          long piece = Math.min(end, starts[i + 1]) - skip;
+          parts[i].copy(buffer, pack, base + offset, skip - starts[i], packed + skip, piece);
+          i++;
+        }
+        skip = starts[i];
       }
+    }
+
+    /** The part that holds a packed byte, or their number for the byte after the last. */
+    int partAt(long position) {
+      if (position == 0 || position == size()) {
+        return position == 0 ? 0 : parts.length;
+      }
+      int found = Arrays.binarySearch(starts, position);
+      return found >= 0 ? found : -found - 2;
     }
 
     @Override
     public void copyEach(
         Region buffer, boolean pack, long base, long stride, long address, long step, int items) {
-      if (!pack && Math.abs(stride) < reach) {
-        CopyPlan.super.copyEach(buffer, false, base, stride, address, step, items);
+      if (items < MIN_ITEMS_BY_PART || (!pack && Math.abs(stride) < reach)) {
+        CopyPlan.super.copyEach(buffer, pack, base, stride, address, step, items);
         return;
       }
       for (int i = 0; i < parts.length; i++) {

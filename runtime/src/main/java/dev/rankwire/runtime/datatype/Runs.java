@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.datatype;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Says where the bytes of a datatype's items lie, for a caller that has no buffer to copy. */
@@ -33,8 +32,7 @@ public final class Runs {
       case CopyPlan.Loop loop -> visitLoop(loop, base, skip, length, visitor);
       case CopyPlan.Sequence sequence -> {
         long end = skip + length;
-        int found = Arrays.binarySearch(sequence.starts, skip);
-        for (int i = found >= 0 ? found : -found - 2; sequence.starts[i] < end; i++) {
+        for (int i = sequence.partAt(skip); sequence.starts[i] < end; i++) {
           long from = Math.max(skip, sequence.starts[i]);
           long piece = Math.min(end, sequence.starts[i + 1]) - from;
           visit(

@@ -216,12 +216,21 @@ public final class TypeMap implements Layout {
         return buffer.select(displacement, null, bytes);
       }
     }
+    return selectSpread(buffer, displacement, count);
+  }
+
+  /** Items that ascend from the origin and lie inside the buffer, as nearly all do. */
+  private Region selectSpread(Region buffer, long displacement, long count) {
+    if (data != null
+        && ((count - 1 | size | extent | displacement | data.low() | data.high()) >>> 31) == 0
+        && displacement + (count - 1) * extent + data.high() <= buffer.size()) {
+      return selectInside(buffer, displacement, count);
+    }
     return selectAny(buffer, displacement, count);
   }
 
   private Region selectAny(Region buffer, long displacement, long count) {
-    long bytes = packedSize(count);
-    if (data == null || count == 0) {
+    if (packedSize(count) == 0 || data == null) {
       return buffer.select(0, null, 0);
     }
     Bounds touched;
@@ -237,10 +246,13 @@ public final class TypeMap implements Layout {
           "a count of %d needs bytes %d to %d of the buffer, which has %d"
               .formatted(count, touched.low(), touched.high(), buffer.size()));
     }
-    if (isRun(count)) {
-      return buffer.select(displacement + data.low(), null, bytes);
-    }
-    return buffer.select(displacement, this, bytes);
+    return selectInside(buffer, displacement, count);
+  }
+
+  private Region selectInside(Region buffer, long displacement, long count) {
+    return isRun(count)
+        ? buffer.select(displacement + trueLowerBound(), null, count * size)
+        : buffer.select(displacement, this, count * size);
   }
 
   /** Whether so many items are one run of bytes, in the order of the stream. */
@@ -253,7 +265,7 @@ public final class TypeMap implements Layout {
     if (count < 0) {
       throw new MpiFailure(ErrorClass.COUNT, "the count " + count + " is negative");
     }
-    if (count > 0 && size > Long.MAX_VALUE / count) {
+    if (((count | size) >>> 31) != 0 && count > 0 && size > Long.MAX_VALUE / count) {
       throw new MpiFailure(ErrorClass.COUNT, count + " items hold more than 2^63 bytes");
     }
     return count * size;
@@ -261,12 +273,16 @@ public final class TypeMap implements Layout {
 
   @Override
   public void pack(Region buffer, long streamOffset, long toAddress, long length) {
-    items.copy(buffer, true, 0, streamOffset, toAddress, length);
+    copy(buffer, true, streamOffset, toAddress, length);
   }
 
   @Override
   public void unpack(Region buffer, long streamOffset, long fromAddress, long length) {
-    items.copy(buffer, false, 0, streamOffset, fromAddress, length);
+    copy(buffer, false, streamOffset, fromAddress, length);
+  }
+
+  private void copy(Region buffer, boolean pack, long skip, long address, long length) {
+    (skip + length <= size ? plan : items).copy(buffer, pack, 0, skip, address, length);
   }
 
   CopyPlan plan() {

@@ -265,30 +265,18 @@ public final class Region {
     Reference.reachabilityFence(buffer);
   }
 
-  /** For layouts: as {@link #readRaw}, for runs that lie evenly apart at both ends. */
-  public void readRuns(
-      long displacement, long stride, long to, long toStride, long bytes, int runs) {
-    if (!has(CHECKED)) {
-      StridedCopy.copy(heap(), origin + displacement, stride, null, to, toStride, bytes, runs);
-      Reference.reachabilityFence(buffer);
+  /** For layouts: {@link #readRaw} if it is to {@code pack}, and otherwise {@link #writeRaw}. */
+  public void copyRaw(boolean pack, long displacement, long address, long length) {
+    if (pack) {
+      readRaw(displacement, address, length);
     } else {
-      for (int i = 0; i < runs; i++) {
-        readRaw(displacement + i * stride, to + i * toStride, bytes);
-      }
+      writeRaw(displacement, address, length);
     }
   }
 
-  /** For layouts: as {@link #writeRaw}, for runs that lie evenly apart at both ends. */
-  public void writeRuns(
-      long displacement, long stride, long from, long fromStride, long bytes, int runs) {
-    if (!has(CHECKED)) {
-      StridedCopy.copy(null, from, fromStride, heap(), origin + displacement, stride, bytes, runs);
-      Reference.reachabilityFence(buffer);
-    } else {
-      for (int i = 0; i < runs; i++) {
-        writeRaw(displacement + i * stride, from + i * fromStride, bytes);
-      }
-    }
+  /** Whether {@link Unchecked} may not reach the buffer. */
+  boolean needsSegments() {
+    return has(CHECKED);
   }
 
   /** Copies a range of this stream into another region's. */

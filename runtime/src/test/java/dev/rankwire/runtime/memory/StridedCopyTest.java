@@ -47,11 +47,7 @@ class StridedCopyTest {
         System.arraycopy(dense, run * step, spread, start + run * stride, bytes);
       }
     }
-    if (pack) {
-      region.readRuns(start, stride, packed.address(), step, bytes, runs);
-    } else {
-      region.writeRuns(start, stride, packed.address(), step, bytes, runs);
-    }
+    StridedCopy.copy(region, pack, start, stride, packed.address(), step, bytes, runs);
     assertThat(buffer.mismatch(MemorySegment.ofArray(spread))).isEqualTo(-1);
     assertThat(packed.mismatch(MemorySegment.ofArray(dense))).isEqualTo(-1);
   }
