@@ -2,7 +2,7 @@ package dev.rankwire.runtime.rank;
 
 import dev.rankwire.runtime.transport.Transport;
 
-/** Polls a fabric beside shared memory: rarely while it is quiet, as that may be a system call. */
+/** Polls a fabric beside shared memory: rarely while it is quiet, if that is a system call. */
 final class PollBackoff {
   private static final int QUIET_PERIOD = 16;
   private static final int POLLS_UNTIL_QUIET = 256;
@@ -10,6 +10,9 @@ final class PollBackoff {
   private int idlePolls;
 
   boolean poll(Transport fabric) {
+    if (fabric.isPolledOnEveryTurn()) {
+      return fabric.poll();
+    }
     if (++idlePolls > POLLS_UNTIL_QUIET) {
       if (idlePolls < POLLS_UNTIL_QUIET + QUIET_PERIOD) {
         return false;

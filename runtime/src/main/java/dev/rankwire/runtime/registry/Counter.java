@@ -283,6 +283,16 @@ public enum Counter implements Variable {
       MPIDEV_BASIC,
       Kind.COUNTER,
       "Sends, RDMA reads and RDMA writes given to a device."),
+  VERBS_DOORBELLS(
+      Category.VERBS,
+      MPIDEV_BASIC,
+      Kind.COUNTER,
+      "Calls that gave a device one or more of those work requests."),
+  VERBS_RECEIVE_POSTS(
+      Category.VERBS,
+      MPIDEV_BASIC,
+      Kind.COUNTER,
+      "Calls that gave used receive buffers back to a device."),
   VERBS_SIGNALLED_REQUESTS(
       Category.VERBS, MPIDEV_BASIC, Kind.COUNTER, "Work requests that asked for a completion."),
   VERBS_INLINE_REQUESTS(

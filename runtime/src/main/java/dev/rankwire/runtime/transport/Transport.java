@@ -42,6 +42,11 @@ public interface Transport extends AutoCloseable {
    */
   boolean poll();
 
+  /** Whether to {@link #poll} it on every turn of a wait, even while it is quiet. */
+  default boolean isPolledOnEveryTurn() {
+    return false;
+  }
+
   /** Sleeps until {@link #poll} may have work, but for no longer than about {@code nanos}. */
   void await(long nanos);
 

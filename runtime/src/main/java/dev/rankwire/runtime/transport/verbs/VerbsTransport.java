@@ -114,6 +114,12 @@ public final class VerbsTransport implements Transport {
     return worked;
   }
 
+  /** A poll reads memory, and makes no system call. */
+  @Override
+  public boolean isPolledOnEveryTurn() {
+    return true;
+  }
+
   @Override
   public void await(long nanos) {
     if (shared.failing.isEmpty()) {

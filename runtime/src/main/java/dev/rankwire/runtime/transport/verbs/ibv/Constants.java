@@ -5,6 +5,10 @@ final class Constants {
   static final int IBV_ACCESS_LOCAL_WRITE = 1;
   static final int IBV_ACCESS_REMOTE_WRITE = 2;
   static final int IBV_ACCESS_REMOTE_READ = 4;
+  static final int IBV_ACCESS_REMOTE_ATOMIC = 8;
+  static final int IBV_ACCESS_RELAXED_ORDERING = 1 << 20;
+
+  static final int IBV_ATOMIC_NONE = 0;
 
   static final int IBV_QPT_RC = 2;
   static final int IBV_QPT_UD = 4;
@@ -36,6 +40,8 @@ final class Constants {
   static final int IBV_WR_RDMA_WRITE = 0;
   static final int IBV_WR_SEND = 2;
   static final int IBV_WR_RDMA_READ = 4;
+  static final int IBV_WR_ATOMIC_CMP_AND_SWP = 5;
+  static final int IBV_WR_ATOMIC_FETCH_AND_ADD = 6;
   static final int IBV_SEND_SIGNALED = 2;
   static final int IBV_SEND_INLINE = 8;
 
@@ -44,6 +50,7 @@ final class Constants {
   static final int IBV_EVENT_CQ_ERR = 0;
   static final int IBV_EVENT_DEVICE_FATAL = 8;
   static final int IBV_EVENT_SRQ_ERR = 14;
+  static final int IBV_EVENT_QP_LAST_WQE_REACHED = 16;
 
   private Constants() {}
 }

@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.transport.verbs.ibv;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import dev.rankwire.os.Descriptors;
@@ -12,6 +13,8 @@ import dev.rankwire.runtime.transport.verbs.ibv.Structs.DeviceAttr;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.PortAttr;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** An open device and its one protection domain. Close everything made from it first. */
@@ -22,6 +25,8 @@ public final class Device implements AutoCloseable {
    * @param sharedReceives the depth of a shared receive queue, or 0 if the device has none
    * @param readsServed RDMA reads that a queue pair answers at once
    * @param readsIssued RDMA reads that a queue pair may have outstanding
+   * @param queuePairs how many the device has, for all processes together
+   * @param atomics whether it has fetch-and-add and compare-and-swap
    */
   public record Limits(
       int queueDepth,
@@ -31,15 +36,21 @@ public final class Device implements AutoCloseable {
       int readsIssued,
       int mtu,
       long maxMessage,
-      int lid) {}
+      int lid,
+      int queuePairs,
+      boolean atomics) {}
 
   final Library library;
   final long context;
   final long domain;
 
+  /** The handles of stopped queue pairs that will take no more from a shared receive queue. */
+  final Set<Long> lastReceiveTaken = ConcurrentHashMap.newKeySet();
+
   private final MemorySegment getEvent;
   private final MemorySegment event;
   private final BlockAllocator memory = new BlockAllocator(0);
+  private boolean atomics;
 
   Device(Library library, long context) {
     this.library = library;
@@ -70,6 +81,7 @@ public final class Device implements AutoCloseable {
       library.run("ibv_query_device", context, device.address());
       library.run("ibv_query_port", context, portNumber, port.address());
       boolean canShare = device.get(JAVA_INT, DeviceAttr.MAX_SRQ) > 0;
+      atomics = device.get(JAVA_INT, DeviceAttr.ATOMIC_CAP) != Constants.IBV_ATOMIC_NONE;
       return new Limits(
           device.get(JAVA_INT, DeviceAttr.MAX_QP_WR),
           device.get(JAVA_INT, DeviceAttr.MAX_CQE),
@@ -78,7 +90,9 @@ public final class Device implements AutoCloseable {
           device.get(JAVA_INT, DeviceAttr.MAX_QP_INIT_RD_ATOM),
           256 << (port.get(JAVA_INT, PortAttr.ACTIVE_MTU) - Constants.IBV_MTU_256),
           Integer.toUnsignedLong(port.get(JAVA_INT, PortAttr.MAX_MSG_SZ)),
-          Short.toUnsignedInt(port.get(JAVA_SHORT, PortAttr.LID)));
+          Short.toUnsignedInt(port.get(JAVA_SHORT, PortAttr.LID)),
+          device.get(JAVA_INT, DeviceAttr.MAX_QP),
+          atomics);
     }
   }
 
@@ -89,6 +103,9 @@ public final class Device implements AutoCloseable {
   public @Nullable String fatalEvent() {
     while (Downcall.fast(getEvent, context, event.address(), 0, 0) == 0) {
       int type = event.get(JAVA_INT, AsyncEvent.EVENT_TYPE);
+      if (type == Constants.IBV_EVENT_QP_LAST_WQE_REACHED) {
+        lastReceiveTaken.add(event.get(JAVA_LONG, AsyncEvent.QP));
+      }
       library.release("ibv_ack_async_event", event.address());
       if (type == Constants.IBV_EVENT_DEVICE_FATAL
           || type == Constants.IBV_EVENT_CQ_ERR
@@ -97,6 +114,11 @@ public final class Device implements AutoCloseable {
       }
     }
     return null;
+  }
+
+  /** False until {@link #limits} has asked. */
+  boolean hasAtomics() {
+    return atomics;
   }
 
   /** The calls of the data path are inline functions in C, which jump through the context. */

@@ -90,7 +90,9 @@ public final class QueuePair implements AutoCloseable {
       attributes.set(
           JAVA_INT,
           QpAttr.QP_ACCESS_FLAGS,
-          Constants.IBV_ACCESS_REMOTE_READ | Constants.IBV_ACCESS_REMOTE_WRITE);
+          Constants.IBV_ACCESS_REMOTE_READ
+              | Constants.IBV_ACCESS_REMOTE_WRITE
+              | (device.hasAtomics() ? Constants.IBV_ACCESS_REMOTE_ATOMIC : 0));
       pair.enterInit(attributes, Constants.IBV_QP_ACCESS_FLAGS);
       return pair;
     } catch (VerbsException e) {
@@ -163,6 +165,11 @@ public final class QueuePair implements AutoCloseable {
     }
   }
 
+  /** Whether the device's events, as far as they have been read, include LAST_WQE_REACHED. */
+  public boolean hasTakenLastReceive() {
+    return device.lastReceiveTaken.contains(handle);
+  }
+
   public Address address() {
     return address;
   }
@@ -179,6 +186,7 @@ public final class QueuePair implements AutoCloseable {
   @Override
   public void close() {
     device.library.release("ibv_destroy_qp", handle);
+    device.lastReceiveTaken.remove(handle);
   }
 
   /** No query gives the inline limit: a device refuses a queue pair that asks for more. */

@@ -38,10 +38,12 @@ final class Structs {
 
   interface DeviceAttr {
     int ROOM = 512;
+    int MAX_QP = 108;
     int MAX_QP_WR = 112;
     int MAX_CQE = 132;
     int MAX_QP_RD_ATOM = 144;
     int MAX_QP_INIT_RD_ATOM = 156;
+    int ATOMIC_CAP = 164;
     int MAX_SRQ = 212;
     int MAX_SRQ_WR = 216;
   }
@@ -56,6 +58,9 @@ final class Structs {
   interface AsyncEvent {
     int BYTES = 16;
     int EVENT_TYPE = 8;
+
+    @Member("element.qp")
+    int QP = 0;
   }
 
   interface CompChannel {
@@ -163,6 +168,7 @@ final class Structs {
   interface SendWr {
     int BYTES = 128;
     int WR_ID = 0;
+    int NEXT = 8;
     int SG_LIST = 16;
     int NUM_SGE = 24;
     int OPCODE = 28;
@@ -173,6 +179,18 @@ final class Structs {
 
     @Member("wr.rdma.rkey")
     int RKEY = 48;
+
+    @Member("wr.atomic.remote_addr")
+    int ATOMIC_REMOTE_ADDR = 40;
+
+    @Member("wr.atomic.compare_add")
+    int COMPARE_ADD = 48;
+
+    @Member("wr.atomic.swap")
+    int SWAP = 56;
+
+    @Member("wr.atomic.rkey")
+    int ATOMIC_RKEY = 64;
 
     @Member("wr.ud.ah")
     int AH = 40;
@@ -187,6 +205,7 @@ final class Structs {
   interface RecvWr {
     int BYTES = 32;
     int WR_ID = 0;
+    int NEXT = 8;
     int SG_LIST = 16;
     int NUM_SGE = 24;
   }

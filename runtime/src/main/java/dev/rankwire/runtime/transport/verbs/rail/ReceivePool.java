@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.rail;
 
+import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.ibv.CompletionQueue;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
@@ -49,6 +50,7 @@ public final class ReceivePool implements CompletionDispatcher.Handler, AutoClos
       try {
         reader.onReceived(address(index), completion.receivedBytes());
       } finally {
+        rail.registry.add(Counter.VERBS_RECEIVE_POSTS, 1);
         post(index);
       }
     } else if (layout.shared()) {

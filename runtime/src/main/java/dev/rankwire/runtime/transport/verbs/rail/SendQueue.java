@@ -70,6 +70,7 @@ public final class SendQueue implements CompletionDispatcher.Handler, AutoClosea
     long id = CompletionDispatcher.requestId(number, ++posted);
     rail.completions.addSends(1);
     rail.registry.add(Counter.VERBS_WORK_REQUESTS, 1);
+    rail.registry.add(Counter.VERBS_DOORBELLS, 1);
     rail.registry.add(Counter.VERBS_SIGNALLED_REQUESTS, signalled ? 1 : 0);
     try {
       rail.request.post(queuePair, id, signalled, inline);
