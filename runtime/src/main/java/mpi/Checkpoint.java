@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.rankwire.runtime.checkpoint.Checkpoints;
+import dev.rankwire.runtime.checkpoint.RegisteredBuffer;
 import dev.rankwire.runtime.checkpoint.RegisteredBuffers;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  *     checkpoint.save();
  *   }
  * }</pre>
+ *
+ * <p>What {@link #register} adds is one rank's own, and needs as many ranks to restore it. What
+ * {@link #registerBlock} and {@link #registerShared} add is restored by any number.
  *
  * <p>{@link #open}, {@link #save} and {@link #restore} are collectives of the communicator, and
  * fail on all its ranks or on none. Errors go to its error handler. No file stays open between
@@ -64,7 +68,53 @@ public final class Checkpoint {
    * @return this checkpoint
    */
   public Checkpoint register(String name, Object buffer) throws MPIException {
-    comm.run(() -> contents.put(name, regionOf(buffer)));
+    comm.run(() -> contents.put(name, regionOf(buffer), RegisteredBuffer::local));
+    return this;
+  }
+
+  /**
+   * As {@link #register}, for a value that is the same on all ranks, such as the number of a step.
+   * Every rank must register it. It is saved once, and any number of ranks can restore it.
+   */
+  public Checkpoint registerShared(String name, Object buffer) throws MPIException {
+    comm.run(() -> contents.put(name, regionOf(buffer), RegisteredBuffer::shared));
+    return this;
+  }
+
+  /**
+   * As {@link #register}, for this rank's block of a global array, which any number of ranks can
+   * restore in blocks of any shape. Every rank must register a block, which may be empty. For a
+   * save, the blocks must cover the array and not overlap.
+   *
+   * <p>The arrays have a number for each of 1 to 8 dimensions, in row-major order. They count the
+   * buffer's elements, which for a segment or a {@code ByteBuffer} are bytes.
+   *
+   * @param buffer the block's elements and no others
+   * @param sizes the global array's lengths
+   * @param subsizes the block's lengths
+   * @param starts the global indices of the block's first element
+   */
+  public Checkpoint registerBlock(
+      String name, Object buffer, long[] sizes, long[] subsizes, long[] starts)
+      throws MPIException {
+    long[] noHalo = new long[sizes == null ? 0 : sizes.length];
+    return registerBlock(name, buffer, sizes, subsizes, starts, noHalo);
+  }
+
+  /**
+   * Registers a block whose buffer also has ghost cells, which are neither saved nor restored.
+   *
+   * @param halo for each dimension, how many elements the buffer has on either side of the block
+   */
+  public Checkpoint registerBlock(
+      String name, Object buffer, long[] sizes, long[] subsizes, long[] starts, long[] halo)
+      throws MPIException {
+    comm.run(
+        () ->
+            contents.put(
+                name,
+                regionOf(buffer),
+                region -> RegisteredBuffer.block(region, sizes, subsizes, starts, halo)));
     return this;
   }
 
@@ -86,9 +136,9 @@ public final class Checkpoint {
 
   /**
    * Fills the registered buffers from the newest complete checkpoint. One that is torn or corrupt
-   * is skipped with a warning. A checkpoint is refused if it was saved by another number of ranks,
-   * lacks a registered buffer, or has one at another length or in another byte order. It may hold
-   * buffers that are not registered.
+   * is skipped with a warning. A checkpoint is refused if it lacks a registered buffer, or has one
+   * at another length or in another byte order. It may hold buffers that are not registered. If
+   * another number of ranks saved it, only blocks and shared values can be restored.
    *
    * @return false, with the buffers untouched, if none was ever completed
    * @throws MPIException of class {@link MPI#ERR_IO} if there are checkpoints and all are damaged

@@ -293,7 +293,7 @@ class CheckpointTest {
     ByteBuffer file =
         ByteBuffer.wrap(Files.readAllBytes(part(2, 0))).order(ByteOrder.LITTLE_ENDIAN);
     CRC32C crc = new CRC32C();
-    crc.update(file.putInt(8, 2).array(), 0, 16);
+    crc.update(file.putInt(8, 3).array(), 0, 16);
     Files.write(part(2, 0), file.putInt(16, (int) crc.getValue()).array());
     ApiJob.run(
         1,
@@ -301,7 +301,7 @@ class CheckpointTest {
             assertThat(
                     assertFails(
                         MPI.ERR_UNSUPPORTED_DATAREP, Checkpoint.open(world, folder)::restore))
-                .hasMessageContaining("version 2"));
+                .hasMessageContaining("version 3"));
   }
 
   /** These files follow the manual, not the runtime's code. Never change them: users have such. */

@@ -159,6 +159,17 @@ class HeatRestartTest {
     assertThat(again.errors()).contains("skipped a checkpoint", "rank-1' is cut short");
   }
 
+  @Test
+  void savedOnFourRanksItResumesOnThreeAndOnSixWithTheBitsOfAnUndisturbedRun() throws Exception {
+    work.mpiexec(4, Map.of(), heat(30, 10)).expectStatus(0);
+    assertThat(work.mpiexec(3, Map.of(), heat(60, 10)).expectStatus(0).output())
+        .contains("resumed after step 30\n", SAME_BITS);
+    Launch end = work.mpiexec(6, Map.of(), heat(90, 10)).expectStatus(0);
+    assertThat(end.output()).contains("resumed after step 60\n", SAME_BITS);
+    assertThat(end.errors()).isEmpty();
+    assertThat(names(work.file("saved"), "set-aside-")).isEmpty();
+  }
+
   private static void cutShort(Path file) throws IOException {
     byte[] bytes = Files.readAllBytes(file);
     Files.write(file, Arrays.copyOf(bytes, bytes.length - 1));

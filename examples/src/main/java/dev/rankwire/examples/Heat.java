@@ -17,7 +17,7 @@ import mpi.Termination;
  * 0 checks that against a serial run.
  *
  * <p>Given a folder, it saves a checkpoint there after every so many steps and when it is asked to
- * terminate, and goes on from the newest one when it is started again.
+ * terminate, and goes on from the newest one when it is started again, on any number of ranks.
  */
 public final class Heat {
   private static final int MAX_WIDTH = 20_000;
@@ -74,8 +74,8 @@ public final class Heat {
     Termination termination = Termination.watch();
     Checkpoint checkpoint = Checkpoint.open(world, folder);
     double[] cells = band.cells();
-    checkpoint.register("steps", stepsDone).register("change", change).register("cells", cells);
-    if (checkpoint.restore()) {
+    checkpoint.registerShared("steps", stepsDone).registerShared("change", change);
+    if (registerCells(checkpoint, cells).restore()) {
       if (stepsDone[0] > steps) {
         throw new IllegalArgumentException(folder + " holds a run of more than STEPS steps");
       }
@@ -86,7 +86,8 @@ public final class Heat {
       step();
       boolean leaving = termination.agree(world);
       if (leaving || stepsDone[0] % every == 0) {
-        checkpoint.register("cells", band.cells()).save();
+        world.allReduce(change, 1, MPI.DOUBLE, MPI.MAX);
+        registerCells(checkpoint, band.cells()).save();
       }
       if (leaving) {
         say("asked to terminate, and saved after step " + stepsDone[0]);
@@ -94,6 +95,13 @@ public final class Heat {
       }
     }
     return true;
+  }
+
+  private Checkpoint registerCells(Checkpoint checkpoint, double[] cells) {
+    long[] plate = {width, width};
+    long[] own = {band.height(), width};
+    long[] corner = {firstRow(rank), 0};
+    return checkpoint.registerBlock("cells", cells, plate, own, corner);
   }
 
   private void step() {

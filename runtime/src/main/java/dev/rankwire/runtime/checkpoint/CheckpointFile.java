@@ -11,10 +11,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32C;
-import org.jspecify.annotations.Nullable;
 
 /** One rank's file of one checkpoint, while it is open. {@link CheckpointHeader} has the layout. */
 final class CheckpointFile implements AutoCloseable {
+  /** A block whose bytes lie in a file from {@code position}. */
+  record SavedBlock(long position, Box block, int checksum) {}
+
+  /** Told that the chunk holds these bytes of a block. */
+  private interface Packed {
+    void accept(long offset, long length);
+  }
+
   /** Data passes through this much memory, so that a checksum covers the very bytes of the file. */
   private static final int CHUNK_BYTES = 1 << 20;
 
@@ -49,39 +56,61 @@ final class CheckpointFile implements AutoCloseable {
     }
   }
 
-  /** Returns once the file is on the storage device. */
-  void write(long id, int ranks, int rank, Map<String, Region> buffers) {
-    List<CheckpointHeader.Entry> entries = new ArrayList<>();
-    long position = CheckpointHeader.bytesFor(buffers.keySet());
-    for (Map.Entry<String, Region> buffer : buffers.entrySet()) {
-      Region data = buffer.getValue();
-      char element = CheckpointHeader.letterOf(data);
-      entries.add(
-          new CheckpointHeader.Entry(buffer.getKey(), element, data.size(), put(position, data)));
-      position += data.size();
+  /** The checksum that a file would have for the buffer's block. */
+  static int checksumOf(RegisteredBuffer buffer) {
+    try (Arena scratch = Arena.ofConfined()) {
+      MemorySegment chunk = scratch.allocate(Math.min(CHUNK_BYTES, buffer.block().bytes()));
+      return pack(buffer, buffer.block(), chunk, (_, _) -> {});
     }
-    int _ = put(0, Region.of(new CheckpointHeader(id, ranks, rank, entries).encode()));
+  }
+
+  /** Returns once the file is on the storage device. */
+  void write(long id, int ranks, int rank, Map<String, RegisteredBuffer> buffers) {
+    List<CheckpointHeader.Entry> entries = new ArrayList<>();
+    buffers.forEach((name, buffer) -> entries.add(CheckpointHeader.Entry.of(name, buffer, rank)));
+    long position = new CheckpointHeader(id, ranks, rank, entries).bytes();
+    int index = 0;
+    for (RegisteredBuffer buffer : buffers.values()) {
+      CheckpointHeader.Entry entry = entries.get(index);
+      entries.set(index++, entry.withChecksum(put(position, buffer, rank)));
+      position += entry.bytes();
+    }
+    byte[] header = new CheckpointHeader(id, ranks, rank, entries).encode();
+    int _ = put(0, RegisteredBuffer.local(Region.of(header)), rank);
     file.sync();
   }
 
   CheckpointHeader readHeader() throws DamagedCheckpointException {
-    int tableBytes = CheckpointHeader.tableBytes(bytesAt(0, CheckpointHeader.PREFIX_BYTES), path);
-    return CheckpointHeader.decode(bytesAt(CheckpointHeader.PREFIX_BYTES, tableBytes));
+    CheckpointHeader.Prefix prefix =
+        CheckpointHeader.prefix(bytesAt(0, CheckpointHeader.PREFIX_BYTES), path);
+    return CheckpointHeader.decode(
+        prefix.version(), bytesAt(CheckpointHeader.PREFIX_BYTES, prefix.tableBytes()));
   }
 
-  /** Checks all the data, and copies that of each entry which has a buffer of its name and size. */
-  void readData(CheckpointHeader header, Map<String, Region> buffers)
-      throws DamagedCheckpointException {
+  void checkData(CheckpointHeader header) throws DamagedCheckpointException {
     long position = header.bytes();
     for (CheckpointHeader.Entry entry : header.entries()) {
-      if (get(position, entry.bytes(), buffers.get(entry.name())) != entry.checksum()) {
-        throw new DamagedCheckpointException(
-            "has data for \"" + entry.name() + "\" that fails its checksum");
+      CRC32C crc = new CRC32C();
+      for (long done = 0; done < entry.bytes(); done += CHUNK_BYTES) {
+        fill(position + done, Math.min(CHUNK_BYTES, entry.bytes() - done), crc);
+      }
+      if ((int) crc.getValue() != entry.checksum()) {
+        throw failsChecksum(entry.name());
       }
       position += entry.bytes();
     }
     if (file.size() != position) {
       throw new DamagedCheckpointException("is longer than its header says");
+    }
+  }
+
+  /** Copies what the saved block has of the buffer's. If that is all of it, it is checked again. */
+  void read(String name, SavedBlock saved, RegisteredBuffer buffer)
+      throws DamagedCheckpointException {
+    int checksum = get(saved.position(), saved.block(), buffer);
+    if (saved.block().intersection(buffer.block()).equals(saved.block())
+        && checksum != saved.checksum()) {
+      throw failsChecksum(name);
     }
   }
 
@@ -92,37 +121,53 @@ final class CheckpointFile implements AutoCloseable {
   }
 
   /** Returns the checksum. */
-  private int put(long position, Region data) {
+  private int put(long position, RegisteredBuffer buffer, int rank) {
+    return pack(
+        buffer,
+        buffer.savedBy(rank),
+        chunk,
+        (offset, length) -> file.write(position + offset, chunk.address(), length));
+  }
+
+  /** Passes a block of the buffer through the chunk, and returns its checksum. */
+  private static int pack(RegisteredBuffer buffer, Box block, MemorySegment chunk, Packed packed) {
     CRC32C crc = new CRC32C();
-    for (long done = 0; done < data.size(); done += CHUNK_BYTES) {
-      long length = Math.min(CHUNK_BYTES, data.size() - done);
-      data.read(done, chunk.address(), length);
+    for (Runs runs = new Runs(block, buffer); runs.hasNext(); ) {
+      long offset = runs.next();
+      long length = Math.min(CHUNK_BYTES, runs.span());
+      runs.copy(chunk.address(), length, buffer.region()::read);
       crc.update(chunk.asSlice(0, length).asByteBuffer());
-      file.write(position + done, chunk.address(), length);
+      packed.accept(offset, length);
     }
     return (int) crc.getValue();
   }
 
-  /** Returns the checksum. */
-  private int get(long position, long bytes, @Nullable Region target)
+  /** Returns the checksum of what it read. Short runs share a read, with what lies between them. */
+  private int get(long position, Box saved, RegisteredBuffer buffer)
       throws DamagedCheckpointException {
     CRC32C crc = new CRC32C();
-    for (long done = 0; done < bytes; done += CHUNK_BYTES) {
-      long length = Math.min(CHUNK_BYTES, bytes - done);
-      if (file.read(position + done, chunk.address(), length) < length) {
-        throw new DamagedCheckpointException("is cut short");
-      }
-      crc.update(chunk.asSlice(0, length).asByteBuffer());
-      if (target != null) {
-        target.write(done, chunk.address(), length);
-      }
+    for (Runs runs = new Runs(saved, buffer); runs.hasNext(); ) {
+      long length = Math.min(CHUNK_BYTES, runs.span());
+      fill(position + runs.next(), length, crc);
+      runs.copy(chunk.address(), length, buffer.region()::write);
     }
     return (int) crc.getValue();
+  }
+
+  private void fill(long position, long length, CRC32C crc) throws DamagedCheckpointException {
+    if (file.read(position, chunk.address(), length) < length) {
+      throw new DamagedCheckpointException("is cut short");
+    }
+    crc.update(chunk.asSlice(0, length).asByteBuffer());
   }
 
   private byte[] bytesAt(long position, int length) throws DamagedCheckpointException {
     byte[] bytes = new byte[length];
-    int _ = get(position, length, Region.of(bytes));
+    int _ = get(position, Box.whole(length), RegisteredBuffer.local(Region.of(bytes)));
     return bytes;
+  }
+
+  private static DamagedCheckpointException failsChecksum(String name) {
+    return new DamagedCheckpointException("has data for \"" + name + "\" that fails its checksum");
   }
 }

@@ -6,12 +6,10 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.io.Folders;
 import dev.rankwire.runtime.membership.CheckedSteps;
 import dev.rankwire.runtime.membership.Membership;
-import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.rank.Rank;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,22 +18,13 @@ import org.jspecify.annotations.Nullable;
  * none. They take the progress lock themselves, and never hold it while they wait for the disk.
  */
 public final class Checkpoints {
-  /** Reads all of this rank's file of one checkpoint. */
-  private interface FileCheck {
-    CheckpointHeader read() throws DamagedCheckpointException;
-  }
-
-  /** What ranks tell each other about their files of a checkpoint. */
-  private static final int VALID = 0;
-
-  private static final int ID = 1;
-
   private final Rank rank;
   private final int self;
   private final int ranks;
   private final CheckedSteps steps;
   private final AttemptFence fence;
   private final CommittedCheckpoints committed;
+  private final GlobalArrays globalArrays;
   private long saves;
 
   /**
@@ -48,6 +37,7 @@ public final class Checkpoints {
     self = members.communicator().rank();
     ranks = members.localSize();
     steps = new CheckedSteps(members, this::runExchange, CheckedSteps.OwnFailure.UNCHANGED);
+    globalArrays = new GlobalArrays(steps, self);
     long[] taken =
         steps
             .allgather(
@@ -69,6 +59,7 @@ public final class Checkpoints {
 
   /** Returns the number of the new checkpoint. A failure leaves the earlier ones as they were. */
   public long save(RegisteredBuffers registered) {
+    globalArrays.checkSavable(registered);
     // A new name each time, since other nodes may still have the last one cached.
     Path draft = fence.ownerFolder().resolve("saving-" + ++saves);
     long[] number = {CommittedCheckpoints.NONE};
@@ -105,12 +96,10 @@ public final class Checkpoints {
       return false;
     }
     for (; number != CommittedCheckpoints.NONE; number = newestBelow(number)) {
-      Path checkpoint = committed.pathOf(number);
-      CheckpointHeader header = verify(number, () -> readValid(checkpoint));
-      if (header != null) {
-        steps.onEveryRank(
-            () -> registered.checkFits(header, CheckpointFile.pathOf(checkpoint, self)));
-        steps.onEveryRank(() -> registered.access(buffers -> load(checkpoint, header, buffers)));
+      VerifiedCheckpoint checkpoint = verify(number, Verification.Purpose.RESTORE);
+      if (checkpoint != null) {
+        globalArrays.checkSameOnAllRanks(registered);
+        new Restoration(steps, self, ranks, checkpoint).run(registered);
         return true;
       }
     }
@@ -129,91 +118,26 @@ public final class Checkpoints {
     for (long number = steps.onRankZero(committed::nextUnverified);
         number != CommittedCheckpoints.NONE;
         number = steps.onRankZero(committed::nextUnverified)) {
-      Path checkpoint = committed.pathOf(number);
-      CheckpointHeader _ = verify(number, () -> readForPruning(checkpoint));
+      VerifiedCheckpoint _ = verify(number, Verification.Purpose.PRUNE);
     }
     steps.onEveryRank(() -> cleanUp(() -> committed.prune(this::warn)));
   }
 
-  /** The new checkpoint is committed, so an old one that cannot be read does not fail the save. */
-  private CheckpointHeader readForPruning(Path checkpoint) throws DamagedCheckpointException {
-    try {
-      return readValid(checkpoint);
-    } catch (MpiFailure e) {
-      throw new DamagedCheckpointException("was refused: " + e.getMessage());
-    }
-  }
-
   private void write(Path draft, long id, RegisteredBuffers registered) {
     try (CheckpointFile file = CheckpointFile.create(draft, self)) {
-      registered.access(buffers -> file.write(id, ranks, self, buffers));
+      registered.access(() -> file.write(id, ranks, self, registered.all()));
     }
   }
 
   /**
-   * This rank's header if every rank's file is valid, and else null. All is read once before any
-   * buffer is touched, so that a restore that fails leaves the program's state as it was.
+   * Null if a file is damaged. All is read once before any buffer is touched, so that a restore
+   * that fails leaves the program's state as it was.
    */
-  private @Nullable CheckpointHeader verify(long number, FileCheck check) {
-    Path checkpoint = committed.pathOf(number);
-    CheckpointHeader[] header = new CheckpointHeader[1];
-    String[] damage = {"belongs to another checkpoint than rank 0's"};
-    long[][] byRank =
-        steps.allgather(
-            2,
-            mine -> {
-              try {
-                header[0] = check.read();
-                mine[VALID] = 1;
-                mine[ID] = header[0].id();
-              } catch (DamagedCheckpointException e) {
-                damage[0] = String.valueOf(e.getMessage());
-              }
-            });
-    for (int member = 0; member < byRank.length; member++) {
-      if (byRank[member][VALID] == 0 || byRank[member][ID] != byRank[0][ID]) {
-        if (member == self) {
-          warn(
-              "skipped a checkpoint: '"
-                  + CheckpointFile.pathOf(checkpoint, member)
-                  + "' "
-                  + damage[0]);
-        }
-        committed.setValid(number, false);
-        return null;
-      }
-    }
-    committed.setValid(number, true);
-    return header[0];
-  }
-
-  private CheckpointHeader readValid(Path checkpoint) throws DamagedCheckpointException {
-    try (CheckpointFile file = CheckpointFile.open(checkpoint, self)) {
-      CheckpointHeader header = file.readHeader();
-      if (header.ranks() != ranks && self == 0 && header.rank() == 0) {
-        throw new MpiFailure(
-            ErrorClass.NOT_SAME,
-            "'%s' was saved by %d ranks, and cannot be restored by %d. Run with %d, or start afresh in another folder."
-                .formatted(checkpoint, header.ranks(), ranks, header.ranks()));
-      } else if (header.ranks() != ranks || header.rank() != self) {
-        throw new DamagedCheckpointException(
-            "is that of rank " + header.rank() + " of " + header.ranks());
-      }
-      file.readData(header, Map.of());
-      return header;
-    }
-  }
-
-  private void load(Path checkpoint, CheckpointHeader header, Map<String, Region> buffers) {
-    try (CheckpointFile file = CheckpointFile.open(checkpoint, self)) {
-      file.readData(header, buffers);
-    } catch (DamagedCheckpointException e) {
-      throw new MpiFailure(
-          ErrorClass.IO,
-          "'%s' changed while it was being restored, and now %s"
-              .formatted(CheckpointFile.pathOf(checkpoint, self), e.getMessage()),
-          e);
-    }
+  private @Nullable VerifiedCheckpoint verify(long number, Verification.Purpose purpose) {
+    VerifiedCheckpoint checkpoint =
+        new Verification(steps, self, ranks, committed.pathOf(number), purpose).run(this::warn);
+    committed.setValid(number, checkpoint != null);
+    return checkpoint;
   }
 
   private void checkShared() {

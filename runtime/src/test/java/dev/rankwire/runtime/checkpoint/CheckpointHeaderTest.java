@@ -14,15 +14,32 @@ class CheckpointHeaderTest {
         1,
         0,
         List.of(
-            new CheckpointHeader.Entry(first, 'D', 4096, 0),
-            new CheckpointHeader.Entry(second, 'D', 8, 0)));
+            new CheckpointHeader.Entry(first, 'D', 4096, 0, null),
+            new CheckpointHeader.Entry(second, 'D', 8, 0, null)));
   }
 
   private static CheckpointHeader reread(CheckpointHeader header)
       throws DamagedCheckpointException {
     byte[] bytes = header.encode();
     return CheckpointHeader.decode(
-        Arrays.copyOfRange(bytes, CheckpointHeader.PREFIX_BYTES, bytes.length));
+        header.version(), Arrays.copyOfRange(bytes, CheckpointHeader.PREFIX_BYTES, bytes.length));
+  }
+
+  private static CheckpointHeader blockOfTen(long start, long length, long bytes) {
+    var block =
+        new CheckpointHeader.GlobalBlock(
+            Box.whole(10), new Box(new long[] {start}, new long[] {length}));
+    return new CheckpointHeader(
+        1, 1, 0, List.of(new CheckpointHeader.Entry("x", 'B', bytes, 0, block)));
+  }
+
+  @Test
+  void aBlockLiesInItsArrayAndIsAsLongAsItsData() throws DamagedCheckpointException {
+    assertThat(reread(blockOfTen(6, 4, 4))).isEqualTo(blockOfTen(6, 4, 4));
+    for (CheckpointHeader header :
+        List.of(blockOfTen(7, 4, 4), blockOfTen(-1, 4, 4), blockOfTen(6, 4, 5))) {
+      assertThatThrownBy(() -> reread(header)).hasMessageContaining("malformed");
+    }
   }
 
   @Test
