@@ -14,11 +14,15 @@ build_bases() {
     [[ -e shell/bin/$applet ]] || ln -s busybox "shell/bin/$applet"
   done
   record_packages shell shell/var/lib/dpkg/status.d/*
+  # With no locale, a JVM cannot name a file that has a letter outside ASCII.
+  unpack_packages locales libc-bin
+  mkdir -p shell/usr/lib/locale
+  cp -r locales/usr/lib/locale/C.utf8 shell/usr/lib/locale/
   link_java_runtime "${1:-}"
   write_image shell.tar localhost/shell:1 "$path" shell
   write_image java.tar localhost/java:1 "$path" shell java
   gather_verbs_libraries
-  rm -r shell java tools
+  rm -r shell java tools locales
 }
 
 # Only a JVM that can run here can write a class data archive.
