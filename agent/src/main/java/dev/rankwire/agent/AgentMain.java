@@ -1,5 +1,6 @@
 package dev.rankwire.agent;
 
+import dev.rankwire.agent.files.ResultHold;
 import dev.rankwire.agent.mpirun.MpirunPlan;
 import dev.rankwire.agent.process.OwnProcess;
 import dev.rankwire.agent.process.RawText;
@@ -34,7 +35,9 @@ public final class AgentMain {
           giveUp(outcomeFile, plan.pod(), "the agent failed: " + thrown);
         });
     Agent agent = new Agent(plan, mpirun, outcome -> OutcomeFile.write(outcomeFile, outcome));
-    OwnProcess.exit(agent.runIn(cluster, settings.hasOwnLog()));
+    int status = agent.runIn(cluster, settings.hasOwnLog());
+    ResultHold.awaitIfAsked(settings.environment());
+    OwnProcess.exit(status);
   }
 
   private static void giveUp(Path outcomeFile, int pod, String cause) {

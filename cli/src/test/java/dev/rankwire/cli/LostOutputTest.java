@@ -3,6 +3,8 @@ package dev.rankwire.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +50,32 @@ class LostOutputTest {
     assertThat(job.errors())
         .containsOnlyOnce("nothing reads its standard output")
         .doesNotContain("again");
+  }
+
+  @Test
+  void eachRanksOutputIsAlsoKeptInItsOwnFile() throws Exception {
+    Launch job = inFolder("my logs", "echo out $RANKWIRE_RANK; echo error $RANKWIRE_RANK >&2");
+
+    assertThat(job.expectStatus(0).output()).contains("out 0", "out 1");
+    assertThat(Files.readAllLines(work.file("my logs/attempt-1/rank-1.log")))
+        .containsExactlyInAnyOrder("out 1", "error 1");
+  }
+
+  @Test
+  void anOutputFileThatCannotBeWrittenFailsTheJob() throws Exception {
+    work.write("taken", "");
+    Files.createDirectories(work.file("full/attempt-1"));
+    Files.createSymbolicLink(work.file("full/attempt-1/rank-1.log"), Path.of("/dev/full"));
+
+    assertThat(inFolder("taken", "true").expectStatus(1).errors())
+        .contains("cannot write its output in taken");
+    assertThat(inFolder("full", "echo a line; sleep 60").expectStatus(1).errors())
+        .contains("cannot write to full/attempt-1/rank-1.log: No space left on device");
+  }
+
+  private Launch inFolder(String folder, String script) throws Exception {
+    return work.rankwire(
+        "mpiexec", "-n", "2", "-genv", "RANKWIRE_OUTPUT_FOLDER", folder, "sh", "-c", script);
   }
 
   @Test

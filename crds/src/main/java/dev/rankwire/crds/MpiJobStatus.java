@@ -47,4 +47,8 @@ public record MpiJobStatus(
     @JsonPropertyDescription(
             "Running, Suspended, Succeeded, Failed, Reconciling (neither finished nor suspended) and"
                 + " Stalled (failed).")
-        @Nullable List<Condition> conditions) {}
+        @Nullable List<Condition> conditions,
+    @JsonPropertyDescription(
+            "Until the first attempt: the image with Rankwire in it, for pods that work beside the"
+                + " job, such as those that keep the files of rankwire submit.")
+        @Nullable DistributionStatus distribution) {}

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.agent.output.LinePump.Outlet;
 import dev.rankwire.agent.process.Child;
-import dev.rankwire.agent.process.Descriptor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,9 +44,14 @@ public final class Console {
 
   /** Passes on a child's two streams, with {@code tag} in front of every line. */
   public Tail relay(Child child, String tag) {
+    return relay(child, tag, null);
+  }
+
+  /** The same, and {@code copy} gets the lines too, without the tag. */
+  public Tail relay(Child child, String tag, @Nullable OutputFile copy) {
     Tail tail = new Tail();
-    pump(child.output(), output, tag, tail);
-    pump(child.errors(), errors, tag, tail);
+    new LinePump(child.output(), output, tag.getBytes(UTF_8), tail, copy).start();
+    new LinePump(child.errors(), errors, tag.getBytes(UTF_8), tail, copy).start();
     children.add(tail);
     return tail;
   }
@@ -80,10 +84,6 @@ public final class Console {
   public void close(Duration limit) throws InterruptedException {
     ownMessages.shutdown();
     var _ = ownMessages.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);
-  }
-
-  private static void pump(Descriptor pipe, Outlet outlet, String tag, Tail tail) {
-    new LinePump(pipe, outlet, tag.getBytes(UTF_8), tail).start();
   }
 
   private static boolean streamsAreOne() {

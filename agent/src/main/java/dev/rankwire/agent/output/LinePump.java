@@ -6,6 +6,7 @@ import dev.rankwire.agent.process.WriteError;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Copies one pipe to a sink, holding back a line until it is whole. */
 final class LinePump {
@@ -28,15 +29,17 @@ final class LinePump {
   private final Outlet outlet;
   private final byte[] tag;
   private final Tail tail;
+  private final @Nullable OutputFile copy;
   private byte[] buffer = new byte[0];
   private int size;
   private boolean atLineStart = true;
 
-  LinePump(Descriptor pipe, Outlet outlet, byte[] tag, Tail tail) {
+  LinePump(Descriptor pipe, Outlet outlet, byte[] tag, Tail tail, @Nullable OutputFile copy) {
     this.pipe = pipe;
     this.outlet = outlet;
     this.tag = tag;
     this.tail = tail;
+    this.copy = copy;
   }
 
   void start() {
@@ -52,6 +55,9 @@ final class LinePump {
       }
     }
     pipe.close();
+    if (copy != null) {
+      report(copy.streamEnded());
+    }
     tail.streamEnded();
   }
 
@@ -88,6 +94,9 @@ final class LinePump {
       return true;
     }
     tail.add(buffer, length);
+    if (copy != null) {
+      report(copy.write(buffer, length));
+    }
     byte[] out = tag.length == 0 ? buffer : tagged(length);
     WriteError error =
         outlet.sink().write(this, outlet.stream(), out, tag.length == 0 ? length : out.length);
@@ -97,6 +106,12 @@ final class LinePump {
       outlet.onLoss().accept(LostOutput.of(outlet.stream(), error));
     }
     return error == null;
+  }
+
+  private void report(@Nullable LostOutput loss) {
+    if (loss != null) {
+      outlet.onLoss().accept(loss);
+    }
   }
 
   private byte[] tagged(int length) {

@@ -18,9 +18,13 @@ public record LostOutput(int status, String cause) {
         ? new LostOutput(
             BROKEN_PIPE_STATUS,
             "stopped as by SIGPIPE, since nothing reads its " + name + " any more")
-        : new LostOutput(
-            1,
-            "cannot write to %s: %s. The job's output is incomplete: make room, or send it elsewhere."
-                .formatted(name, error.describe()));
+        : of(name, error.describe());
+  }
+
+  static LostOutput of(String destination, String reason) {
+    return new LostOutput(
+        1,
+        "cannot write to %s: %s. The job's output is incomplete: make room, or send it elsewhere."
+            .formatted(destination, reason));
   }
 }

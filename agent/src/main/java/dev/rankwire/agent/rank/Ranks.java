@@ -3,6 +3,7 @@ package dev.rankwire.agent.rank;
 import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.inquiry.InquiryServer;
 import dev.rankwire.agent.output.Console;
+import dev.rankwire.agent.output.OutputFile;
 import dev.rankwire.agent.output.Tail;
 import dev.rankwire.agent.pmi.PodKeys;
 import dev.rankwire.agent.process.Child;
@@ -155,11 +156,12 @@ public final class Ranks {
     try {
       Command command =
           Objects.requireNonNull(commands).commandFor(identity, user, pmiEnd, controlEnd);
+      OutputFile copy = OutputFile.open(user.environment(), plan.attempt().attempt(), place.rank());
       Consumer<Exit> onExit = exit -> loop.post(() -> rank.exited(exit));
       Child child =
           Objects.requireNonNull(binding)
               .start(identity, () -> children.spawn(command, place.rank() == 0, onExit));
-      Tail tail = console.relay(child, plan.tagOutput() ? "[" + place.rank() + "] " : "");
+      Tail tail = console.relay(child, plan.tagOutput() ? "[" + place.rank() + "] " : "", copy);
       started.put(place.rank(), new Running(rank, child, tail));
       alive++;
       rank.listen();

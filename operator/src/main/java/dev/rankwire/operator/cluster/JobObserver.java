@@ -119,7 +119,8 @@ public final class JobObserver {
             .sorted(Comparator.comparingInt(JobPod::index))
             .toList();
     Observation.Server server =
-        new Observation.Server(settings.serverAddress(), pmi.since(), pmi.progress(attempt));
+        new Observation.Server(
+            settings.serverAddress(), pmi.since(), pmi.progress(attempt), settings.distribution());
     return new Snapshot(
         job,
         pods,

@@ -1,6 +1,7 @@
 package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.DistributionStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.job.JobDescription;
@@ -49,8 +50,10 @@ public record Observation(
    * The PMI server's view of the latest attempt.
    *
    * @param since when this server started, before which it can know nothing
+   * @param distribution what this operator puts in the pods that it creates
    */
-  public record Server(String address, Instant since, AttemptProgress progress) {}
+  public record Server(
+      String address, Instant since, AttemptProgress progress, DistributionStatus distribution) {}
 
   /**
    * A refusal to create something.

@@ -176,7 +176,8 @@ final class StatusDraft {
         attempt,
         failure,
         ended.isEmpty() ? null : ended,
-        Conditions.of(phase, statusReason, seen.generation(), before, now));
+        Conditions.of(phase, statusReason, seen.generation(), before, now),
+        attempt == null ? seen.server().distribution() : null);
   }
 
   static String shorten(String text) {

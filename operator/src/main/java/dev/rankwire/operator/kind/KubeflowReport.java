@@ -7,6 +7,7 @@ import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.crds.kubeflow.KubeflowSpec;
 import dev.rankwire.crds.kubeflow.KubeflowStatus;
+import dev.rankwire.crds.kubeflow.StoredStatus;
 import dev.rankwire.operator.decision.Observation;
 import dev.rankwire.operator.decision.StopEvidence;
 import dev.rankwire.operator.pod.JobPod;

@@ -9,6 +9,7 @@ import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.crds.kubeflow.KubeflowStatus;
 import dev.rankwire.crds.kubeflow.KubeflowTranslation;
+import dev.rankwire.crds.kubeflow.StoredStatus;
 import dev.rankwire.operator.decision.Observation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Optional;

@@ -23,6 +23,7 @@ import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a pod run its first container's command under the agent. */
@@ -40,10 +41,13 @@ final class AgentInjection {
     PodSpec spec = pod.getSpec();
     Container main = spec.getContainers().getFirst();
     // That image has all that a Java program needs, and the node has to pull it anyway.
-    if (main.getImage() == null) {
-      main.setImage(settings.distributionImage());
-      main.setImagePullPolicy(settings.pullPolicy());
-    }
+    Stream.concat(spec.getInitContainers().stream(), spec.getContainers().stream())
+        .filter(container -> container.getImage() == null)
+        .forEach(
+            container -> {
+              container.setImage(settings.distributionImage());
+              container.setImagePullPolicy(settings.pullPolicy());
+            });
     // A container that restarted alone could not rejoin the other ranks.
     spec.setRestartPolicy("Never");
     spec.getInitContainers().addFirst(installer(main, settings));

@@ -1,5 +1,6 @@
 package dev.rankwire.operator.pod;
 
+import dev.rankwire.crds.DistributionStatus;
 import dev.rankwire.crds.RdmaSpec;
 import java.util.List;
 
@@ -14,4 +15,8 @@ public record PodSettings(
     String pullPolicy,
     List<String> pullSecrets,
     String serverAddress,
-    RdmaSpec rdmaDefaults) {}
+    RdmaSpec rdmaDefaults) {
+  public DistributionStatus distribution() {
+    return new DistributionStatus(distributionImage, pullPolicy, pullSecrets);
+  }
+}

@@ -2,6 +2,7 @@ package dev.rankwire.operator.decision;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.crds.DistributionStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.Jobs;
@@ -90,7 +91,11 @@ final class World {
             Gangs.admittedAsAWhole(job, Map.of()),
             olderJobWaits,
             otherJobWaits || olderJobWaits),
-        new Observation.Server("server:1", serverSince, progress),
+        new Observation.Server(
+            "server:1",
+            serverSince,
+            progress,
+            new DistributionStatus("distribution", "Never", List.of())),
         refusal,
         now);
   }

@@ -82,6 +82,12 @@ class AttemptObjectsTest {
   void aContainerWithNoImageGetsTheDistributions() {
     assertThat(main(pod(template("", ""), false)).getImage()).isEqualTo("distribution");
     assertThat(main(pod("", false)).getImage()).isEqualTo("app");
+    assertThat(
+            pod(template("initContainers: [{name: first}],", ""), false)
+                .getSpec()
+                .getInitContainers())
+        .hasSize(2)
+        .allMatch(container -> "distribution".equals(container.getImage()));
   }
 
   @Test

@@ -51,6 +51,12 @@ public final class AgentContract {
   public static final String PODS_ON_MACHINE = PREFIX + "PODS_ON_MACHINE";
 
   /**
+   * Optional: a writable folder of this pod's own. The agent then waits, after the ranks have
+   * ended, until {@code rankwire fetch} has taken the pod's results.
+   */
+  public static final String RESULTS_FOLDER = PREFIX + "RESULTS_FOLDER";
+
+  /**
    * Set for {@code launch: Mpirun} only: a writable folder of this pod's own. {@link
    * #RANKS_PER_POD} is then this pod's slots, and may be 0.
    */

@@ -31,6 +31,9 @@ public final class RankEnvironment {
   /** If a template sets this to {@code true}, each line of output starts with {@code [RANK] }. */
   public static final String TAG_OUTPUT = "RANKWIRE_TAG_OUTPUT";
 
+  /** If a template sets this, each rank's output is also written to a file in that folder. */
+  public static final String OUTPUT_FOLDER = "RANKWIRE_OUTPUT_FOLDER";
+
   public static final String PMI_FD = "PMI_FD";
   public static final String PMI_RANK = "PMI_RANK";
   public static final String PMI_SIZE = "PMI_SIZE";

@@ -1,11 +1,10 @@
-package dev.rankwire.operator.kind;
+package dev.rankwire.crds.kubeflow;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
-import dev.rankwire.crds.kubeflow.KubeflowStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +14,17 @@ import org.jspecify.annotations.Nullable;
  * still written in one request with the rest of the status and checked by the job's
  * resourceVersion, with no second object to fall out of step, and no right to edit the job.
  */
-final class StoredStatus {
-  static final String CONDITION = "rankwire.dev/State";
+public final class StoredStatus {
+  public static final String CONDITION = "rankwire.dev/State";
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private StoredStatus() {}
 
-  static String encode(MpiJobStatus status) {
+  public static String encode(MpiJobStatus status) {
     ObjectNode fields = JSON.valueToTree(status);
     fields.remove("conditions");
+    fields.remove("distribution");
     if (status.phase() == Phase.Suspended) {
       // Under Kubeflow, resuming starts the clock of activeDeadlineSeconds anew.
       fields.remove("startTime");
@@ -33,7 +33,7 @@ final class StoredStatus {
   }
 
   /** Null if there is none, or if someone has damaged it. */
-  static @Nullable MpiJobStatus in(KubeflowStatus status) {
+  public static @Nullable MpiJobStatus in(KubeflowStatus status) {
     String text =
         status.condition(CONDITION).map(KubeflowStatus.JobCondition::message).orElse(null);
     try {
