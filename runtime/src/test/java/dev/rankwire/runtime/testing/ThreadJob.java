@@ -2,6 +2,7 @@ package dev.rankwire.runtime.testing;
 
 import dev.rankwire.pmi.protocol.SpawnRequest;
 import dev.rankwire.pmi.protocol.Survival;
+import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.registry.Registry;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,6 +47,7 @@ public final class ThreadJob {
   private ThreadLauncher launcher = new ThreadLauncher();
   private String parentPort;
   private boolean concurrent;
+  private BiConsumer<Bootstrap, Runnable> surroundings = (_, rank) -> rank.run();
 
   private ThreadJob(int[] pods) {
     this.pods = pods;
@@ -72,6 +75,12 @@ public final class ThreadJob {
     return this;
   }
 
+  /** Has {@code surroundings} run each rank on its thread, so that it can bind scoped values. */
+  public ThreadJob within(BiConsumer<Bootstrap, Runnable> surroundings) {
+    this.surroundings = surroundings;
+    return this;
+  }
+
   /** Tells the ranks of each that vanishes, as an agent does in a job that survives. */
   public ThreadJob surviving() {
     environment.put(Survival.VARIABLE, Survival.CONTINUE);
@@ -95,6 +104,7 @@ public final class ThreadJob {
           ThreadJob group = inPods(words.stream().skip(1).mapToInt(Integer::parseInt).toArray());
           group.environment.putAll(environment);
           group.launcher = launcher;
+          group.surroundings = surroundings;
           group.parentPort = request.presets().get(SpawnRequest.PARENT_PORT);
           spawned.add(
               CompletableFuture.runAsync(
@@ -140,7 +150,11 @@ public final class ThreadJob {
               endings.add(new AssertionError(name + ": " + failure, failure));
             }
           };
-      threads.add(Thread.ofPlatform().daemon().name(name).start(rank));
+      threads.add(
+          Thread.ofPlatform()
+              .daemon()
+              .name(name)
+              .start(() -> surroundings.accept(bootstrap, rank)));
     }
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
     for (int ended = 0; ended < pods.length; ended++) {

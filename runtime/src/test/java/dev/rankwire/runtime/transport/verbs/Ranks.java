@@ -13,6 +13,7 @@ import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.JobSecretExchange;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.TransportContext;
+import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -74,9 +75,17 @@ final class Ranks implements AutoCloseable {
 
   /** Each rank's settings, as in {@code "DEVICES=rxe0 MTU=1024"}. */
   Ranks(String... settings) {
+    this(ThreadJob.spread(settings.length), settings);
+  }
+
+  /** The same on the model, where each rank has a pod of its own. */
+  Ranks(ModelFabric fabric, String... settings) {
+    this(fabric.job(settings.length), settings);
+  }
+
+  private Ranks(ThreadJob job, String[] settings) {
     End[] opened = new End[settings.length];
-    ThreadJob.spread(settings.length)
-        .launch(boot -> opened[boot.rank()] = new End(boot, settings[boot.rank()]));
+    job.launch(boot -> opened[boot.rank()] = new End(boot, settings[boot.rank()]));
     ends = opened;
   }
 

@@ -5,6 +5,7 @@ import java.io.File;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -139,10 +140,13 @@ public record PortDiscovery(List<Port> ports, List<String> problems) {
     /** A table is sparse, so every slot is read. */
     private List<Gid> readGids(String folder) {
       boolean infiniband = host.read(folder + "link_layer").equals("InfiniBand");
-      int first = gidIndex == ANY_GID ? 0 : gidIndex;
-      int end = gidIndex == ANY_GID && !infiniband ? Port.MAX_GIDS : first + 1;
       List<Gid> gids = new ArrayList<>();
-      for (int index = first; index < end; index++) {
+      for (String slot : host.list(folder + "gids")) {
+        int index = Integer.parseInt(slot);
+        boolean open = gidIndex == ANY_GID;
+        if (open ? index >= (infiniband ? 1 : Port.MAX_GIDS) : index != gidIndex) {
+          continue;
+        }
         String text = host.read(folder + "gids/" + index);
         if (text.isEmpty() || text.equals("0000:0000:0000:0000:0000:0000:0000:0000")) {
           continue;
@@ -155,6 +159,7 @@ public record PortDiscovery(List<Port> ports, List<String> problems) {
                   infiniband ? Long.SIZE : prefixes.getOrDefault(gid.address(), Gid.NOT_LOCAL)));
         }
       }
+      gids.sort(Comparator.comparingInt(Gid::index));
       return List.copyOf(gids);
     }
 

@@ -19,7 +19,8 @@ public final class Library {
   private final Path bundled;
   private final String origin;
 
-  private Library(SymbolLookup symbols, Path bundled, String origin) {
+  /** {@code bundled} is a folder of providers, and {@code origin} says where this came from. */
+  public Library(SymbolLookup symbols, Path bundled, String origin) {
     this.symbols = symbols;
     this.bundled = bundled;
     this.origin = origin;

@@ -1,15 +1,12 @@
 package dev.rankwire.runtime.transport.verbs.rail;
 
-import dev.rankwire.os.ResourceLimit;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportException;
-import dev.rankwire.runtime.transport.verbs.fabric.Host;
 import dev.rankwire.runtime.transport.verbs.fabric.Port;
 import dev.rankwire.runtime.transport.verbs.fabric.PortDiscovery;
 import dev.rankwire.runtime.transport.verbs.ibv.Library;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,15 +28,15 @@ public record Rails(
    * @throws TransportException naming what is missing, and the remedy
    */
   public static Rails open(Registry registry, ReceiveHandler receiveHandler) {
-    Host host = Host.current();
+    Platform platform = Platform.current();
     PortDiscovery discovery =
         PortDiscovery.of(
-            host,
+            platform.host(),
             registry.text(Setting.VERBS_DEVICES),
             (int) registry.number(Setting.VERBS_GID_INDEX));
     List<Port> ports = discovery.requirePorts();
-    Library library = Library.load(Path.of(System.getProperty("java.home"), "lib", "verbs"));
-    LockedMemoryBudget budget = LockedMemoryBudget.within(lockLimit(host), ports.size());
+    Library library = platform.loadLibrary();
+    LockedMemoryBudget budget = LockedMemoryBudget.within(lockLimit(platform), ports.size());
     List<Rail> rails = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     for (Port port : ports) {
@@ -85,8 +82,8 @@ public record Rails(
     }
   }
 
-  private static long lockLimit(Host host) {
-    long limit = host.mayLockAnyAmount() ? Long.MAX_VALUE : raiseLockedMemoryLimit();
+  private static long lockLimit(Platform platform) {
+    long limit = platform.raiseLockLimit();
     if (limit < LockedMemoryBudget.MIN_LOCK_LIMIT) {
       throw new TransportException(
           "cannot register memory for RDMA: the locked-memory limit is "
@@ -102,11 +99,5 @@ public record Rails(
   @Override
   public void close() {
     all.forEach(Rail::close);
-  }
-
-  /** Returns the limit in bytes, or {@link Long#MAX_VALUE} if there is none. */
-  private static long raiseLockedMemoryLimit() {
-    ResourceLimit.LOCKED_MEMORY.raiseToHard();
-    return ResourceLimit.LOCKED_MEMORY.soft();
   }
 }

@@ -35,13 +35,17 @@ class HeaderTest {
   @Test
   void everyOffsetAndConstantMatchesTheHeaders() throws Exception {
     List<String> claims = new ArrayList<>();
-    for (Class<?> struct : Structs.class.getDeclaredClasses()) {
+    List<Class<?>> structs = new ArrayList<>(List.of(Structs.class.getDeclaredClasses()));
+    structs.addAll(List.of(ProviderAbi.class.getDeclaredClasses()));
+    for (Class<?> struct : structs) {
       String name = "struct ibv" + struct.getSimpleName().replaceAll("[A-Z]", "_$0");
       for (Field field : struct.getDeclaredFields()) {
         claims.add(claim(name.toLowerCase(Locale.ROOT), field));
       }
     }
-    for (Field constant : Constants.class.getDeclaredFields()) {
+    List<Field> constants = new ArrayList<>(List.of(Constants.class.getDeclaredFields()));
+    constants.addAll(List.of(ProviderAbi.class.getDeclaredFields()));
+    for (Field constant : constants) {
       claims.add(constant.getName() + " == " + constant.getInt(null));
     }
     assertThat(claims).hasSizeGreaterThan(100);
