@@ -32,7 +32,10 @@ public record AttemptStatus(
     @JsonPropertyDescription(
             "The time by which it must have stopped. It is absent until there is evidence, and the"
                 + " next attempt waits for it.")
-        @Nullable String stoppedBy) {
+        @Nullable String stoppedBy,
+    @JsonPropertyDescription(
+            "Which pods are its own, in a job with minPods or with restartStrategy: InPlace.")
+        @Nullable PodSetStatus podSet) {
 
   /** Written when all pods have a node. The spec may change later, with {@code spec.runId}. */
   @JsonIgnoreProperties(ignoreUnknown = true)
@@ -69,7 +72,16 @@ public record AttemptStatus(
   public static AttemptStatus opened(
       int number, Instant now, boolean rdma, List<String> warnings, boolean suffixedNames) {
     return new AttemptStatus(
-        number, Stage.Creating, now.toString(), rdma, warnings, suffixedNames, null, null, null);
+        number,
+        Stage.Creating,
+        now.toString(),
+        rdma,
+        warnings,
+        suffixedNames,
+        null,
+        null,
+        null,
+        null);
   }
 
   public AttemptStatus reaching(Stage next, Instant now) {
@@ -84,22 +96,46 @@ public record AttemptStatus(
             suffixedNames,
             placement,
             removedPods,
-            stoppedBy);
+            stoppedBy,
+            podSet);
   }
 
   public AttemptStatus withWarnings(List<String> all) {
     return new AttemptStatus(
-        number, stage, since, rdma, all, suffixedNames, placement, removedPods, stoppedBy);
+        number, stage, since, rdma, all, suffixedNames, placement, removedPods, stoppedBy, podSet);
   }
 
   public AttemptStatus withPlacement(Placement placed) {
     return new AttemptStatus(
-        number, stage, since, rdma, warnings, suffixedNames, placed, removedPods, stoppedBy);
+        number,
+        stage,
+        since,
+        rdma,
+        warnings,
+        suffixedNames,
+        placed,
+        removedPods,
+        stoppedBy,
+        podSet);
   }
 
   public AttemptStatus withRemovedPods(RemovedPods removed) {
     return new AttemptStatus(
-        number, stage, since, rdma, warnings, suffixedNames, placement, removed, stoppedBy);
+        number, stage, since, rdma, warnings, suffixedNames, placement, removed, stoppedBy, podSet);
+  }
+
+  public AttemptStatus withPodSet(PodSetStatus pods) {
+    return new AttemptStatus(
+        number,
+        stage,
+        since,
+        rdma,
+        warnings,
+        suffixedNames,
+        placement,
+        removedPods,
+        stoppedBy,
+        pods);
   }
 
   /** The earliest of the times that evidence has given holds. */
@@ -115,7 +151,8 @@ public record AttemptStatus(
             suffixedNames,
             placement,
             removedPods,
-            time.toString());
+            time.toString(),
+            podSet);
   }
 
   public boolean hasStopped(Instant now) {
@@ -125,5 +162,34 @@ public record AttemptStatus(
   /** Whether its pods may run, and its credential is good. */
   public boolean live() {
     return stage != Stage.Ended;
+  }
+
+  /** The attempt that created, or is to create, its pod with this index. */
+  public int creatorOf(int index) {
+    return podSet == null ? number : podSet.creatorOf(index);
+  }
+
+  /** Whether the pod that attempt {@code creator} made with this index is one of its own. */
+  public boolean includes(int creator, int index) {
+    return creator == creatorOf(index) && (podSet == null || index < podSet.count());
+  }
+
+  /** Its own number, unless it is a restart in place. */
+  public int firstAttempt() {
+    return podSet == null ? number : podSet.firstAttempt();
+  }
+
+  public boolean restartedInPlace() {
+    return firstAttempt() < number;
+  }
+
+  /** Whether it has ended, and its sound pods wait for the next attempt. */
+  public boolean keepsPods() {
+    return podSet != null && podSet.kept();
+  }
+
+  /** How many pods it has, in a job whose spec asks for so many. */
+  public int podCount(int specified) {
+    return podSet == null ? specified : podSet.count();
   }
 }

@@ -35,7 +35,12 @@ public record FailurePolicySpec(
                 + " evidence that it has stopped. Two attempts may then run at once.")
         @Min(0)
         @Max(MpiJobSpec.MAX_SECONDS)
-        @Nullable Integer assumeStoppedAfterSeconds) {
+        @Nullable Integer assumeStoppedAfterSeconds,
+    @JsonPropertyDescription(
+            "Recreate gives each attempt new pods. InPlace starts the ranks again in the same"
+                + " pods, and replaces only those that are lost.")
+        @Default("Recreate")
+        @Nullable RestartStrategy restartStrategy) {
 
   public static final int DEFAULT_MAX_DISRUPTIONS = 10;
 
@@ -54,6 +59,12 @@ public record FailurePolicySpec(
   public enum OnRankFailure {
     EndAttempt,
     Continue
+  }
+
+  /** Which pods a restart runs in. The constants are spelt as in a manifest. */
+  public enum RestartStrategy {
+    Recreate,
+    InPlace
   }
 
   /** The constants are spelt as in a manifest. */

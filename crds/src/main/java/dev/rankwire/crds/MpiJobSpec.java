@@ -26,15 +26,30 @@ import org.jspecify.annotations.Nullable;
     value =
         "has(self.runId) != has(oldSelf.runId) || (has(self.runId) && self.runId != oldSelf.runId)"
             + " || (self.pods == oldSelf.pods"
+            + " && self.?minPods.orValue(self.pods) == oldSelf.?minPods.orValue(oldSelf.pods)"
             + " && self.ranksPerPod == oldSelf.ranksPerPod && self.launch == oldSelf.launch"
             + " && self.template == oldSelf.template && self.rdma == oldSelf.rdma"
             + " && self.scheduling == oldSelf.scheduling)",
     message =
-        "pods, ranksPerPod, launch, template, rdma and scheduling can only change together with"
+        "pods, minPods, ranksPerPod, launch, template, rdma and scheduling can only change together with"
             + " spec.runId, which starts a new run")
+@ValidationRule(
+    value = "!has(self.minPods) || self.minPods <= self.pods",
+    message = MpiJobSpec.MIN_PODS_ABOVE_PODS)
+@ValidationRule(
+    value =
+        "self.failurePolicy.restartStrategy != 'InPlace'"
+            + " || self.template.spec.containers.size() == 1",
+    message = MpiJobSpec.IN_PLACE_NEEDS_ONE_CONTAINER)
 public record MpiJobSpec(
     @JsonPropertyDescription("How many pods run the job.") @Default("1") @Min(1) @Max(10_000)
         @Nullable Integer pods,
+    @JsonPropertyDescription(
+            "Makes the job elastic: each attempt takes as many pods as can be placed, from this"
+                + " number up to pods.")
+        @Min(1)
+        @Max(10_000)
+        @Nullable Integer minPods,
     @JsonPropertyDescription("Ranks in each pod. Rank = pod index * ranksPerPod + local rank.")
         @Default("1")
         @Min(1)
@@ -98,6 +113,11 @@ public record MpiJobSpec(
       "nothing to run: set spec.template.spec.containers[0].command, or args for an image whose"
           + " entrypoint runs its arguments";
 
+  public static final String MIN_PODS_ABOVE_PODS =
+      "spec.minPods must not be above spec.pods, which is the most that the job gets";
+  public static final String IN_PLACE_NEEDS_ONE_CONTAINER =
+      "restartStrategy: InPlace can restart only the ranks' container. Make the template's other"
+          + " containers native sidecars (initContainers with restartPolicy: Always), or use Recreate";
   static final int MAX_SECONDS = Integer.MAX_VALUE;
 
   /** How the container's command becomes ranks. */

@@ -4,7 +4,12 @@ package dev.rankwire.crds;
 public final class PodLabels {
   public static final String JOB = "rankwire.dev/job";
   public static final String INDEX = "rankwire.dev/index";
+
+  /** The attempt that created the pod. Restarts in place run later ones in it. */
   public static final String ATTEMPT = "rankwire.dev/attempt";
+
+  /** {@link PodSetStatus#firstAttempt}, on the pods of a job that has one. */
+  public static final String FIRST_ATTEMPT = "rankwire.dev/first-attempt";
 
   /** Tells a job's pods from those of an earlier job with the same name. */
   public static final String JOB_UID = "rankwire.dev/job-uid";

@@ -19,6 +19,9 @@ public enum Reason {
   Resumed,
   Rerun,
   OldPodsStopping,
+  RestartingInPlace,
+  Shrinking,
+  Growing,
 
   // What keeps an attempt from starting
   QuotaExceeded,

@@ -36,8 +36,10 @@ final class FieldReference {
     page.append("\n## ").append(title).append("\n\n");
     page.append("| Field | Values | Default | Meaning |\n| --- | --- | --- | --- |\n");
     addFields("", schema);
-    for (JsonNode rule : schema.path("x-kubernetes-validations")) {
-      page.append("\nThe fields ").append(rule.get("message").asText()).append(".\n");
+    JsonNode rules = schema.path("x-kubernetes-validations");
+    if (!rules.isEmpty()) {
+      page.append("\nThe API server also checks these rules:\n\n");
+      rules.forEach(rule -> page.append("- ").append(rule.get("message").asText()).append(".\n"));
     }
   }
 

@@ -15,7 +15,9 @@ class RetriesTest {
   private final List<Rule> rules =
       List.of(new Rule(Action.FailJob, List.of(2)), new Rule(Action.Restart, List.of(2, 75)));
   private final Retries retries =
-      new Retries(new Lifecycle(false, null, 1, 2, rules, false, Duration.ZERO, null, null, null));
+      new Retries(
+          new Lifecycle(
+              false, null, 1, 2, rules, false, Duration.ZERO, null, null, null, false, null));
 
   private boolean after(int status) {
     return retries.allowAnotherAfter(new Failure(Kind.EXITED, 0, 0, status, ""));

@@ -11,6 +11,7 @@ import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.SchedulingSpec;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +54,14 @@ public record JobDescription(
         || ranks.commandLine().isEmpty()) {
       throw new InvalidJobException(MpiJobSpec.NOTHING_TO_RUN);
     }
-    return withRoles(job, List.of(ranks));
+    if (requireNonNullElse(spec.minPods(), 1) > requireNonNullElse(spec.pods(), 1)) {
+      throw new InvalidJobException(MpiJobSpec.MIN_PODS_ABOVE_PODS);
+    }
+    JobDescription described = withRoles(job, List.of(ranks));
+    if (described.lifecycle().restartsInPlace() && !described.otherContainers().isEmpty()) {
+      throw new InvalidJobException(MpiJobSpec.IN_PLACE_NEEDS_ONE_CONTAINER);
+    }
+    return described;
   }
 
   /** All but the pods, which is enough to report on a job that {@link #of} refuses. */
@@ -77,6 +85,29 @@ public record JobDescription(
 
   public int podCount() {
     return roles.stream().mapToInt(Role::pods).sum();
+  }
+
+  /** The fewest pods that an attempt may have. */
+  public int minPodCount() {
+    return Math.min(podCount(), requireNonNullElse(lifecycle.minPods(), Integer.MAX_VALUE));
+  }
+
+  /** The same job without the pods whose index is {@code count} or more. */
+  public JobDescription withPods(int count) {
+    if (count >= podCount()) {
+      return this;
+    }
+    List<Role> cut = new ArrayList<>();
+    int left = count;
+    for (Role role : roles) {
+      int pods = Math.min(left, role.pods());
+      if (pods > 0) {
+        cut.add(new Role(role.name(), pods, role.ranksPerPod(), role.template()));
+      }
+      left -= pods;
+    }
+    return new JobDescription(
+        name, List.copyOf(cut), launch, rdma, scheduling, lifecycle, fields, rules, kubeflow);
   }
 
   public int rankCount() {

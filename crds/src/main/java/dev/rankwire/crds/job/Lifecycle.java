@@ -7,9 +7,14 @@ import dev.rankwire.crds.MpiJobSpec;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** When a job runs, restarts and ends. A null duration means no limit. */
+/**
+ * When a job runs, restarts and ends. A null duration means no limit.
+ *
+ * @param minPods null unless an attempt may have fewer pods than the roles add up to
+ */
 public record Lifecycle(
     boolean suspend,
     @Nullable String runId,
@@ -20,11 +25,14 @@ public record Lifecycle(
     Duration startupTimeout,
     @Nullable Duration activeDeadline,
     @Nullable Duration podRetention,
-    @Nullable Duration assumeStoppedAfter) {
+    @Nullable Duration assumeStoppedAfter,
+    boolean restartsInPlace,
+    @Nullable Integer minPods) {
 
   static Lifecycle of(MpiJobSpec spec) {
     FailurePolicySpec policy =
-        requireNonNullElse(spec.failurePolicy(), new FailurePolicySpec(null, null, null, null));
+        requireNonNullElse(
+            spec.failurePolicy(), new FailurePolicySpec(null, null, null, null, null));
     IntOrString runId = spec.runId();
     return new Lifecycle(
         requireNonNullElse(spec.suspend(), false),
@@ -37,7 +45,9 @@ public record Lifecycle(
             requireNonNullElse(spec.startupTimeoutSeconds(), MpiJobSpec.DEFAULT_STARTUP_SECONDS)),
         seconds(spec.activeDeadlineSeconds()),
         seconds(spec.podRetentionSeconds()),
-        seconds(policy.assumeStoppedAfterSeconds()));
+        seconds(policy.assumeStoppedAfterSeconds()),
+        policy.restartStrategy() == FailurePolicySpec.RestartStrategy.InPlace,
+        Objects.equals(spec.minPods(), requireNonNullElse(spec.pods(), 1)) ? null : spec.minPods());
   }
 
   private static @Nullable Duration seconds(@Nullable Integer seconds) {

@@ -118,6 +118,8 @@ public final class KubeflowTranslation {
         STARTUP_TIMEOUT,
         Optional.ofNullable(policy.activeDeadlineSeconds()).map(Duration::ofSeconds).orElse(null),
         Optional.ofNullable(policy.ttlSecondsAfterFinished()).map(Duration::ofSeconds).orElse(null),
+        null,
+        false,
         null);
   }
 }

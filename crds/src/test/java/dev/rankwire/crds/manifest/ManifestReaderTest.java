@@ -94,7 +94,18 @@ class ManifestReaderTest {
     assertThat(job.lifecycle())
         .isEqualTo(
             new Lifecycle(
-                false, null, 0, 10, List.of(), false, Duration.ofMinutes(30), null, null, null));
+                false,
+                null,
+                0,
+                10,
+                List.of(),
+                false,
+                Duration.ofMinutes(30),
+                null,
+                null,
+                null,
+                false,
+                null));
   }
 
   @ParameterizedTest
@@ -104,6 +115,7 @@ class ManifestReaderTest {
           """
           pods: 2         | pods: 0              | spec.pods: must be at least 1
           pods: 2         | pods: 99999999999    | spec.pods: must be at most 10000
+          pods: 2         | minPods: 0           | spec.minPods: must be at least 1
           pods: 2         | pods: two            | spec.pods: must be a whole number, not "two"
           pods: 2         | pods: 2.5            | spec.pods: must be a whole number
           ranksPerPod     | ranksPerpod          | spec.ranksPerpod: unknown field (did you mean ranksPerPod?)

@@ -92,8 +92,13 @@ public record Observation(
         && status.attempt().number() == attempt.number();
   }
 
+  /** The job at the size that this attempt has. */
+  JobDescription jobAsIn(@Nullable AttemptStatus attempt) {
+    return attempt == null ? job : job.withPods(attempt.podCount(job.podCount()));
+  }
+
   List<JobPod> podsOf(AttemptStatus attempt) {
-    return pods.stream().filter(pod -> pod.attempt() == attempt.number()).toList();
+    return pods.stream().filter(pod -> pod.isIn(attempt)).toList();
   }
 
   /** The containers besides the ranks' own that are part of this pod's work. */
@@ -113,7 +118,7 @@ public record Observation(
 
   /** The indices for which {@code attempt} has no pod. */
   List<Integer> absentFrom(AttemptStatus attempt) {
-    return absentFrom(attempt, job.podCount());
+    return absentFrom(attempt, attempt.podCount(job.podCount()));
   }
 
   /** The same for an attempt of so many pods, which need not be what the spec says now. */

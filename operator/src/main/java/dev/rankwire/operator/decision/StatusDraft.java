@@ -88,7 +88,10 @@ final class StatusDraft {
     return Instant.parse(attempt.since());
   }
 
-  /** Ends the live attempt, if there is one, for a reason that its logs would not explain. */
+  /**
+   * Ends the live attempt, if there is one, for a reason that its logs would not explain. Pods that
+   * wait for a restart in place are let go.
+   */
   void endAttempt(StatusReason why) {
     endAttempt(why, null, false);
   }
@@ -97,6 +100,7 @@ final class StatusDraft {
   void endAttempt(StatusReason why, @Nullable String pod, boolean keepLogs) {
     AttemptStatus live = liveAttempt();
     if (live == null) {
+      keepPods(false);
       return;
     }
     attempt = live.reaching(AttemptStatus.Stage.Ended, now);
@@ -107,8 +111,16 @@ final class StatusDraft {
             why.reason().name(),
             shorten(why.message()),
             pod,
-            keepLogs);
+            keepLogs,
+            live.restartedInPlace() ? live.firstAttempt() : null);
     ended = Stream.concat(ended.stream(), Stream.of(entry)).toList();
+  }
+
+  /** Says whether the ended attempt's sound pods wait for a restart in place. */
+  void keepPods(boolean keeps) {
+    if (attempt != null && attempt.podSet() != null) {
+      attempt = attempt.withPodSet(attempt.podSet().keeping(keeps));
+    }
   }
 
   void finish(Phase outcome, StatusReason why) {
@@ -165,7 +177,7 @@ final class StatusDraft {
         statusReason.reason().name(),
         statusReason.message(),
         runId,
-        seen.job().rankCount(),
+        seen.jobAsIn(attempt).rankCount(),
         restarts,
         disruptions,
         transports.isEmpty() ? null : transports,

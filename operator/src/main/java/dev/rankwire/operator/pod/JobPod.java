@@ -1,5 +1,6 @@
 package dev.rankwire.operator.pod;
 
+import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.pmi.protocol.PodOutcome;
 import java.time.Duration;
 import java.time.Instant;
@@ -87,6 +88,11 @@ public record JobPod(
     public boolean unprompted() {
       return outOfMemory || (outcome != null && !outcome.terminationRequested());
     }
+  }
+
+  /** Whether it is one of that attempt's pods. {@link #attempt} is the one that created it. */
+  public boolean isIn(AttemptStatus status) {
+    return status.includes(attempt, index);
   }
 
   /** An agent reports success only once every pod's ranks have succeeded. */

@@ -40,7 +40,8 @@ class AttemptHistoryTest {
                 "RankFailed",
                 "rank 1 (pod heat-1-1, node n1) exited with status 3",
                 "heat-1-1",
-                true))
+                true,
+                null))
         .filteredOn(EndedAttempt::logsKept)
         .extracting(EndedAttempt::number)
         .containsExactly(1, 18, 19, 20);
