@@ -33,6 +33,7 @@ class JavaRanksTest {
             "-d",
             ".",
             source("Misbehave"),
+            source("SingleCopy"),
             source("Sum"));
     assertThat(new Launch(classes, Map.of(), javac).expectStatus(0).errors()).isEmpty();
   }
@@ -66,6 +67,13 @@ class JavaRanksTest {
     Launch job = work.mpiexec(2, Map.of(), command).expectStatus(0);
     assertThat(job.output()).isEqualTo("size 2 sum 1\n");
     assertThat(job.errors()).isEmpty();
+  }
+
+  /** Losing it would only make long messages slower. */
+  @Test
+  void ranksReadLongMessagesStraightFromEachOther() throws Exception {
+    Launch job = work.mpiexec(2, Map.of(), java("SingleCopy")).expectStatus(0);
+    assertThat(job.output()).isEqualTo("8 MiB in one copy, 0 refusals\n");
   }
 
   /** Any of these would be lost in silence, and every job would only start later. */

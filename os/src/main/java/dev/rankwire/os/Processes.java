@@ -10,6 +10,7 @@ public final class Processes {
   public static final int WNOHANG = 1;
 
   private static final int PR_SET_CHILD_SUBREAPER = 36;
+  private static final int PR_SET_PTRACER = 0x59616d61;
 
   private static final NativeFunction KILL = NativeFunction.inLibc("kill");
   private static final NativeFunction WAITPID = NativeFunction.inLibc("waitpid");
@@ -46,6 +47,14 @@ public final class Processes {
   /** Makes this process the parent of every descendant whose own parent ends. */
   public static int becomeSubreaper() {
     return PRCTL.callInt(PR_SET_CHILD_SUBREAPER, 1);
+  }
+
+  /**
+   * Lets {@code pid} and its descendants reach this process's memory under Yama's {@code
+   * ptrace_scope=1}, if they run as the same user. It fails with EINVAL where there is no Yama.
+   */
+  public static int setPtracer(long pid) {
+    return PRCTL.callInt(PR_SET_PTRACER, pid);
   }
 
   /** Ends this process by {@code _exit}, which runs no hook and flushes nothing. */

@@ -11,6 +11,12 @@ public final class Sockets {
   public static final int SOCK_STREAM = 1;
   public static final int SOCK_CLOEXEC = 0x80000;
   public static final int SOL_SOCKET = 1;
+
+  /**
+   * Its first integer is the id of the process at the other end, or of the one that made the pair.
+   */
+  public static final int SO_PEERCRED = 17;
+
   public static final int SO_DOMAIN = 39;
   public static final int SHUT_RDWR = 2;
   public static final int MSG_DONTWAIT = 0x40;

@@ -58,6 +58,11 @@ public interface Bootstrap {
     return null;
   }
 
+  /** The process that started this pod's ranks, or 0 if there is none that this one can see. */
+  default long launcherPid() {
+    return 0;
+  }
+
   /** The number by which the agent reports on this group's rank 0. It counts through all groups. */
   default int firstRankInJob() {
     return 0;

@@ -19,6 +19,11 @@ final class InheritedSocket implements ByteSource {
     this.descriptor = descriptor;
   }
 
+  /** The process that made the socket, or 0 if the kernel does not tell. */
+  int creatorPid() {
+    return Math.max(0, Sockets.getsockopt(descriptor, Sockets.SOL_SOCKET, Sockets.SO_PEERCRED));
+  }
+
   /** Returns false if the other end has gone, or the descriptor is no socket. */
   synchronized boolean write(byte[] bytes) {
     for (int sent = 0; sent < bytes.length; ) {

@@ -40,7 +40,7 @@ public final class LauncherDetection {
             ? new Pmi2Client(socket, rank, job)
             : new Pmi1Client(socket, control != null);
     boolean spawned = "1".equals(environment.get(SpawnRequest.SPAWNED_VARIABLE));
-    return new PmiBootstrap(rank, size, spawned, pmi, control);
+    return new PmiBootstrap(rank, size, spawned, pmi, socket, control);
   }
 
   private static Bootstrap alone(Map<String, String> environment) {

@@ -15,16 +15,23 @@ final class PmiBootstrap implements Bootstrap {
   private final int size;
   private final boolean spawned;
   private final PmiClient pmi;
+  private final InheritedSocket pmiSocket;
   private final @Nullable InheritedSocket control;
   private final @Nullable ControlSocketReader controlReader;
   private volatile boolean jobSurvivesCrash;
   private final int @Nullable [] pods;
 
   PmiBootstrap(
-      int rank, int size, boolean spawned, PmiClient pmi, @Nullable InheritedSocket control) {
+      int rank,
+      int size,
+      boolean spawned,
+      PmiClient pmi,
+      InheritedSocket pmiSocket,
+      @Nullable InheritedSocket control) {
     this.rank = rank;
     this.size = size;
     this.pmi = pmi;
+    this.pmiSocket = pmiSocket;
     this.spawned = spawned;
     this.control = control;
     controlReader = control == null ? null : new ControlSocketReader(control);
@@ -46,6 +53,12 @@ final class PmiBootstrap implements Bootstrap {
   public int podOf(int peer) {
     // With no mapping, it is only safe to assume that no two ranks share memory.
     return pods == null ? peer : pods[peer];
+  }
+
+  /** Not the parent, which may be a script that starts this rank alone. */
+  @Override
+  public long launcherPid() {
+    return pmiSocket.creatorPid();
   }
 
   @Override

@@ -67,6 +67,16 @@ public enum Counter implements Variable {
       USER_DETAIL,
       Kind.AGGREGATE,
       "Bytes of the messages that reached the rank through shared memory."),
+  SHM_SINGLE_COPY_BYTES(
+      Category.SHM,
+      TUNER_BASIC,
+      Kind.AGGREGATE,
+      "Bytes that the rank received in one copy, straight from the sender's memory."),
+  SHM_SINGLE_COPY_REFUSALS(
+      Category.SHM,
+      TUNER_BASIC,
+      Kind.COUNTER,
+      "Times that the kernel refused such a copy. It is then not tried again with that peer."),
   TCP_EAGER_SENDS(
       Category.TCP, USER_DETAIL, Kind.COUNTER, "Messages that the rank sent eagerly over TCP."),
   TCP_EAGER_BYTES(

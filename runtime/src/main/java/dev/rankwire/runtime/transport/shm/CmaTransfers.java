@@ -1,10 +1,14 @@
 package dev.rankwire.runtime.transport.shm;
 
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.BulkTransfer.Completion;
 import java.lang.foreign.Arena;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@link CmaLink} links of one inbox share: the copying, and the work for its polls. */
@@ -21,6 +25,7 @@ final class CmaTransfers {
   private final Queue<Completion> finished = new ArrayDeque<>();
   private final CrossMemoryAttach memory;
   private final CooperativeCopy ownCopy;
+  private final Registry registry;
   private final long minBytes;
 
   /**
@@ -29,10 +34,11 @@ final class CmaTransfers {
    */
   private @Nullable CmaLink exposing;
 
-  CmaTransfers(long inbox, long minBytes, Arena arena) {
-    this.memory = new CrossMemoryAttach(arena);
+  CmaTransfers(long inbox, LongSupplier launcherPid, Registry registry, Arena arena) {
+    this.registry = registry;
+    this.memory = new CrossMemoryAttach(launcherPid, arena);
     this.ownCopy = CooperativeCopy.of(inbox);
-    this.minBytes = minBytes;
+    this.minBytes = registry.number(Setting.SHM_SINGLE_COPY_MIN);
   }
 
   /** Reports one read that has ended, and returns whether there was one. */
@@ -53,6 +59,7 @@ final class CmaTransfers {
     boolean copied = memory.write(exposing.pid(), theirs.from(), theirs.to(), theirs.bytes());
     theirs.finish(copied);
     if (!copied) {
+      registry.add(Counter.SHM_SINGLE_COPY_REFUSALS, 1);
       exposing.cooperateAt(null);
     }
     return true;
@@ -63,6 +70,7 @@ final class CmaTransfers {
   }
 
   void onExposed(CmaLink link) {
+    memory.admitPeers();
     if (exposing != link) {
       exposing = link;
     }
@@ -81,7 +89,10 @@ final class CmaTransfers {
             ? readCooperatively(pid, from, target.address(), target.size())
             : memory.read(pid, from, target);
     if (copied) {
+      registry.add(Counter.SHM_SINGLE_COPY_BYTES, target.size());
       finished.add(completion);
+    } else {
+      registry.add(Counter.SHM_SINGLE_COPY_REFUSALS, 1);
     }
     return copied;
   }
@@ -89,6 +100,7 @@ final class CmaTransfers {
   /** Returns only when the sender has stopped writing, so the program may then free the target. */
   private boolean readCooperatively(long pid, long from, long to, long bytes) {
     long first = bytes / 2 & -PAGE_BYTES;
+    memory.admitPeers();
     ownCopy.ask(pid, from + first, to + first, bytes - first);
     boolean copied = memory.read(pid, from, to, first);
     boolean helped = !ownCopy.withdraw(pid) && awaitHelper(pid, from);

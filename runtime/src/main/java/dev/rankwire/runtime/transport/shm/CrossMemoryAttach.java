@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.transport.shm;
 
 import dev.rankwire.os.ProcessVm;
+import dev.rankwire.os.Processes;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.Sink;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -19,10 +21,29 @@ final class CrossMemoryAttach {
 
   private final ProcessVm kernel;
   private final long staging;
+  private final LongSupplier launcherPid;
+  private boolean admitted;
 
-  CrossMemoryAttach(Arena arena) {
+  CrossMemoryAttach(LongSupplier launcherPid, Arena arena) {
+    this.launcherPid = launcherPid;
     kernel = new ProcessVm(arena);
     staging = arena.allocate(STAGING_BYTES, InboxLayout.LINE).address();
+  }
+
+  /**
+   * Must come before a peer is told of an address here. Under Yama's {@code ptrace_scope=1} only
+   * ancestors may reach a process, unless it names one other whose descendants may too. The
+   * launcher is the nearest that has all of the pod's ranks among them.
+   */
+  void admitPeers() {
+    if (!admitted) {
+      admitted = true;
+      long launcher = launcherPid.getAsLong();
+      if (launcher > 0) {
+        // If it fails, either there is no Yama or the peers' reads are refused, and counted.
+        Processes.setPtracer(launcher);
+      }
+    }
   }
 
   /** Returns false if the kernel refuses. The target may then be filled again from its start. */

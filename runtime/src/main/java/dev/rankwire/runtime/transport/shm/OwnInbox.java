@@ -4,7 +4,6 @@ import dev.rankwire.runtime.bootstrap.KernelRandom;
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
 import dev.rankwire.runtime.memory.MemoryFile;
 import dev.rankwire.runtime.memory.NativeMemory;
-import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
 import java.io.IOException;
@@ -28,7 +27,6 @@ final class OwnInbox implements AutoCloseable {
    * @param peerBySlot the peer that has each sender slot, which the caller may fill in later
    */
   OwnInbox(TransportContext context, int[] peerBySlot) {
-    long singleCopyBytes = context.registry().number(Setting.SHM_SINGLE_COPY_MIN);
     long pid = ProcessHandle.current().pid();
     try {
       file = new MemoryFile();
@@ -44,7 +42,7 @@ final class OwnInbox implements AutoCloseable {
     address = new InboxAddress(pid, file.descriptor(), KernelRandom.nextLong() | 1);
     NativeMemory.putLongRelease(memory + InboxLayout.IDENTITY, address.token());
     reader = new InboxReader(memory, peerBySlot, context.sink());
-    cma = new CmaTransfers(memory, singleCopyBytes, mappings);
+    cma = new CmaTransfers(memory, context.bootstrap()::launcherPid, context.registry(), mappings);
   }
 
   /** Also tells the peers that have it mapped that nobody reads it. */

@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rankwire.os.NativeFunction;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.Sink;
+import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.BulkTransfer.Exposure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -28,8 +32,11 @@ class CmaTransfersTest {
   @AutoClose private final Arena arena = Arena.ofShared();
   private final long receiversInbox = arena.allocate(4096, InboxLayout.LINE).address();
   private final CooperativeCopy copy = CooperativeCopy.of(receiversInbox);
-  private final CmaTransfers receiver = new CmaTransfers(receiversInbox, 0, arena);
-  private final CmaTransfers sender = new CmaTransfers(arena.allocate(4096).address(), 0, arena);
+  private final Registry registry =
+      new Registry(Map.of(Setting.SHM_SINGLE_COPY_MIN.variable(), "0"));
+  private final CmaTransfers receiver = new CmaTransfers(receiversInbox, () -> 0, registry, arena);
+  private final CmaTransfers sender =
+      new CmaTransfers(arena.allocate(4096).address(), () -> 0, registry, arena);
   private final CmaLink toReceiver = new CmaLink(PID, sender);
   private final MemorySegment source = arena.allocateFrom(JAVA_BYTE, randomBytes());
   private final MemorySegment target = arena.allocate(BYTES);
@@ -138,6 +145,8 @@ class CmaTransfersTest {
       protect.callOnce(torn.address() + half, half, PROT_READ_WRITE);
     }
     assertThat(sink.ignored).isEqualTo(sink.taken).isEqualTo(half);
+    assertThat(registry.count(Counter.SHM_SINGLE_COPY_REFUSALS)).isOne();
+    assertThat(registry.count(Counter.SHM_SINGLE_COPY_BYTES)).isZero();
   }
 
   private static final class CountingSink implements Sink {
@@ -161,7 +170,7 @@ class CmaTransfersTest {
 
   @Test
   void aProcessIsGoneOnlyOnceItHasEnded() throws Exception {
-    CrossMemoryAttach memory = new CrossMemoryAttach(arena);
+    CrossMemoryAttach memory = new CrossMemoryAttach(() -> 0, arena);
     Process child = new ProcessBuilder("cat").start();
     assertThat(memory.isGone(child.pid(), 1)).isFalse();
     child.destroyForcibly().waitFor();
