@@ -55,6 +55,18 @@ networkPolicy:
   # Further peers, as in a NetworkPolicy: jobs on the host's network need the nodes' ipBlock.
   extraPeers: []
 
+monitoring:
+  # These two need the Prometheus Operator's CRDs.
+  serviceMonitor:
+    enabled: false
+  alerts:
+    enabled: false
+  # A ConfigMap with the label grafana_dashboard, which Grafana's sidecar loads.
+  dashboard:
+    enabled: false
+  # For all three, for example the {release: kube-prometheus-stack} by which a Prometheus selects them.
+  labels: {}
+
 devicePlugin:
   enabled: true
   image: rankwire/rdma-device-plugin:dev

@@ -15,6 +15,12 @@ labels:
   app.kubernetes.io/version: {{ $root.Chart.AppVersion | quote }}
 {{- end }}
 
+{{/* The same with more labels. Takes (list $ COMPONENT LABELS). */}}
+{{- define "rankwire.labelledMetadata" -}}
+{{- $metadata := include "rankwire.metadata" (initial .) | fromYaml -}}
+{{- merge $metadata (dict "labels" (last .)) | toYaml -}}
+{{- end }}
+
 {{/*
 Gives a component's service account some rules, in one namespace or, if that is empty, in all.
 Takes a dict of root, component, purpose, namespace and rules. The name holds the release's

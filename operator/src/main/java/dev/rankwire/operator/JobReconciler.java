@@ -13,6 +13,7 @@ import dev.rankwire.operator.cluster.OrphanedPods;
 import dev.rankwire.operator.cluster.PmiHost;
 import dev.rankwire.operator.cluster.Refusals;
 import dev.rankwire.operator.cluster.Snapshot;
+import dev.rankwire.operator.cluster.Usage;
 import dev.rankwire.operator.decision.Decision;
 import dev.rankwire.operator.decision.JobDecider;
 import dev.rankwire.operator.kind.Job;
@@ -20,6 +21,7 @@ import dev.rankwire.operator.pod.PodSettings;
 import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.operator.report.JobEvents;
 import dev.rankwire.operator.report.JobMetrics;
+import dev.rankwire.operator.report.NamespaceMetrics;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -121,6 +123,10 @@ final class JobReconciler {
     new JobEvents(client, clock).recordOnce(resource, statusReason);
   }
 
+  boolean leads() {
+    return leader.isDone();
+  }
+
   /** Called once, before the operator starts. */
   void watch(ClusterCache cache) {
     watch = new Watch(cache, new PmiHost(cache, credentials));
@@ -139,6 +145,7 @@ final class JobReconciler {
         new JobMetrics(
             registry,
             () -> watching.cache().jobs().flatMap(job -> Stream.ofNullable(job.status())));
+    NamespaceMetrics namespaces = new NamespaceMetrics(registry);
     JobLimits limits = new JobLimits(Runtime.getRuntime().maxMemory(), watching.cache());
     Gauge.builder("rankwire.pods", watching.cache()::podCount)
         .description("The pods of all jobs, finished ones included")
@@ -149,6 +156,7 @@ final class JobReconciler {
     BiConsumer<Snapshot, MpiJobStatus> report =
         (before, after) -> {
           metrics.record(before.observation(), after);
+          namespaces.record(before.job().metadata().getNamespace(), before.observation(), after);
           events.record(before.job(), before.observation().job(), after);
         };
     leader.complete(
@@ -160,6 +168,12 @@ final class JobReconciler {
         () -> {
           watching.pmi().stopEnded(clock.instant());
           refusals.forgetUnless(watching.pmi()::isLive);
+        });
+    sweep(
+        "measure the namespaces' usage",
+        () -> {
+          Usage usage = Usage.of(watching.cache());
+          namespaces.sample(usage.jobs(), usage.cores(), clock.instant());
         });
     // A deleted job gets no reconciliation.
     sweep("release the pods of deleted jobs", new OrphanedPods(client, watching.cache())::release);

@@ -13,6 +13,7 @@ import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -80,6 +81,9 @@ public final class OperatorMain {
             Credentials.load(client, settings.namespace()),
             settings.pods(),
             Clock.systemUTC());
+    Gauge.builder("rankwire.leader", () -> reconciler.leads() ? 1 : 0)
+        .description("Whether this replica is the leader")
+        .register(registry);
     Election election = new Election(client, settings.namespace(), identity);
     Operator operator =
         new Operator(

@@ -1,9 +1,12 @@
 package dev.rankwire.operator.cluster;
 
+import static java.math.BigDecimal.ZERO;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.rankwire.crds.PodLabels;
 import dev.rankwire.operator.pod.JobPod;
+import dev.rankwire.operator.pod.PodDemand;
 import dev.rankwire.operator.pod.PodMarks;
 import dev.rankwire.operator.pod.PodReading;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -25,6 +28,7 @@ public final class CachedPod extends CachedResource {
   private final @Nullable String node;
   private final boolean held;
   private final boolean large;
+  private double cores;
 
   /**
    * Null if the pod cannot be read, which must hold up its own job and not the watch on all pods.
@@ -45,6 +49,7 @@ public final class CachedPod extends CachedResource {
         pod.getMetadata().getAnnotations().values().stream().mapToInt(String::length).sum() > LARGE;
     try {
       facts = PodReading.of(pod);
+      cores = PodDemand.of(pod.getSpec()).amounts().getOrDefault("cpu", ZERO).doubleValue();
     } catch (RuntimeException e) {
       failure = e.toString();
     }
@@ -73,6 +78,11 @@ public final class CachedPod extends CachedResource {
 
   boolean isFinished() {
     return facts != null && facts.activity() == JobPod.Activity.FINISHED;
+  }
+
+  /** The CPU that its node has set aside for it. */
+  double heldCores() {
+    return node == null || isFinished() ? 0 : cores;
   }
 
   JobPod facts() {

@@ -60,14 +60,19 @@ public final class JobMetrics {
     if (before == null) {
       return;
     }
-    if (after.restarts() > before.restarts()) {
-      (after.disruptions() > before.disruptions() ? disruptions : failures).increment();
-    }
+    countRestart(before, after, failures, disruptions);
     // A quick job may never be seen in the phase Starting.
     if (after.phase() == Phase.Running && before.phase() != Phase.Running) {
       recordSinceLast(
           startUp, seen, pod -> pod.placement() == null ? null : pod.placement().since());
       recordSinceLast(wireUp, seen, JobPod::agentStarted);
+    }
+  }
+
+  static void countRestart(
+      MpiJobStatus before, MpiJobStatus after, Counter failures, Counter disruptions) {
+    if (after.restarts() > before.restarts()) {
+      (after.disruptions() > before.disruptions() ? disruptions : failures).increment();
     }
   }
 

@@ -2,12 +2,15 @@ package dev.rankwire.operator.decision;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.crds.Phase;
 import dev.rankwire.operator.report.JobMetrics;
+import dev.rankwire.operator.report.NamespaceMetrics;
 import dev.rankwire.pmi.server.AttemptProgress;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -16,11 +19,13 @@ class MetricsTest {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final JobMetrics metrics = new JobMetrics(registry, Stream::empty);
+  private final NamespaceMetrics namespaces = new NamespaceMetrics(registry);
 
   private void decide(World world) {
     Observation seen = world.observe();
     world.write(JobDecider.decide(seen).status());
     metrics.record(seen, world.status);
+    namespaces.record("team", seen, world.status);
   }
 
   @Test
@@ -55,6 +60,29 @@ class MetricsTest {
     assertThat(registry.scrape())
         .contains(
             "rankwire_restarts_total{cause=\"disruption\"} 1.0\n",
-            "rankwire_restarts_total{cause=\"failure\"} 0.0\n");
+            "rankwire_restarts_total{cause=\"failure\"} 0.0\n",
+            "rankwire_namespace_restarts_total{cause=\"disruption\",job_namespace=\"team\"} 1.0\n",
+            "rankwire_namespace_restarts_total{cause=\"failure\",job_namespace=\"team\"} 0.0\n");
+  }
+
+  @Test
+  void aNamespacesUsageAddsUpAndItsSeriesGoAnHourAfterItsLastJob() {
+    Map<String, Map<Phase, Long>> jobs =
+        Map.of("a", Map.of(Phase.Running, 2L), "b", Map.of(Phase.Pending, 1L));
+    namespaces.sample(jobs, Map.of("a", 8.0), World.START);
+    namespaces.sample(jobs, Map.of("a", 8.0), World.START.plusSeconds(10));
+    namespaces.sample(jobs, Map.of("a", 0.5), World.START.plusSeconds(12));
+    assertThat(registry.scrape())
+        .contains(
+            "rankwire_namespace_core_seconds_total{job_namespace=\"a\"} 81.0\n",
+            "rankwire_namespace_core_seconds_total{job_namespace=\"b\"} 0.0\n",
+            "rankwire_namespace_jobs{job_namespace=\"a\",phase=\"Running\"} 2.0\n",
+            "rankwire_namespace_jobs{job_namespace=\"b\",phase=\"Running\"} 0.0\n");
+
+    Map<String, Map<Phase, Long>> onlyB = Map.of("b", Map.of(Phase.Pending, 1L));
+    namespaces.sample(onlyB, Map.of(), World.START.plusSeconds(3600));
+    assertThat(registry.scrape()).contains("{job_namespace=\"a\",phase=\"Running\"} 0.0\n");
+    namespaces.sample(onlyB, Map.of(), World.START.plusSeconds(3613));
+    assertThat(registry.scrape()).contains("namespace=\"b\"").doesNotContain("namespace=\"a\"");
   }
 }
