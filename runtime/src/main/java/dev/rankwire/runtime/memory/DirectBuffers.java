@@ -38,6 +38,18 @@ public final class DirectBuffers {
     return padded.putLong(0, PADDED ^ addressOf(padded)).position(start).slice(start, capacity);
   }
 
+  /** The buffer or segment that a {@link Region#owner} is a slice or view of, or else itself. */
+  public static Object backingOf(Object owner) {
+    if (!(owner instanceof Buffer direct)) {
+      return owner;
+    }
+    MemorySegment segment = JdkInternals.segmentOf(direct);
+    if (segment != null) {
+      return segment;
+    }
+    return JdkInternals.attachmentOf(direct) instanceof ByteBuffer backing ? backing : owner;
+  }
+
   /** The first address of the buffer or segment that a direct buffer is a part of. */
   static long startOfBacking(Buffer direct) {
     MemorySegment segment = JdkInternals.segmentOf(direct);

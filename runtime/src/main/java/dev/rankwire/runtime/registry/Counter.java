@@ -335,10 +335,7 @@ public enum Counter implements Variable {
       Kind.COUNTER,
       "Times that a buffer of the program was found registered."),
   VERBS_REGISTERED_BYTES(
-      Category.VERBS,
-      TUNER_BASIC,
-      Kind.LEVEL,
-      "Bytes of the program now registered, counted once for each rail."),
+      Category.VERBS, TUNER_BASIC, Kind.LEVEL, "Bytes of the program now registered."),
   VERBS_RETRANSMISSIONS(
       Category.VERBS, TUNER_DETAIL, Kind.COUNTER, "Datagrams that were sent again."),
   ;

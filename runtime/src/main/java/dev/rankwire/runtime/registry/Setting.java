@@ -159,19 +159,25 @@ public enum Setting implements Variable {
       Syntax.number(0, 256),
       "16",
       "How many busy peers may write short messages straight into a rank's memory."),
+  VERBS_DOORBELL_DELAY(
+      Category.VERBS,
+      TUNER_DETAIL,
+      Syntax.number(0, 60_000_000),
+      "500",
+      "The microseconds for which the end of a burst of short sends, puts or gets may wait, if its rank leaves MPI. With 0, none waits."),
   VERBS_CONNECTED_PEERS(
       Category.VERBS,
       TUNER_DETAIL,
       Syntax.number(0, Integer.MAX_VALUE),
       "2147483647",
-      "How many peers get reliable connections. Further ones are reached by datagram."),
+      "The most peers that get reliable connections, if memory and the device allow so many. Further ones are reached by datagram."),
   VERBS_CACHE_LIMIT(
       Category.VERBS,
       TUNER_BASIC,
       Change.ANY_TIME,
       Syntax.bytes(0, 1L << 50),
       "4GiB",
-      "The registered memory, counted once for each rail, above which unused registrations are dropped."),
+      "The registered memory above which unused registrations are dropped."),
   ;
 
   /** When a tool may write a setting. */

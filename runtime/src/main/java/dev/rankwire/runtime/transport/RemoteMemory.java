@@ -18,7 +18,13 @@ public interface RemoteMemory {
 
   /**
    * Starts to write {@code source} at an offset of exposed memory, or declines with false. It
-   * completes once the bytes are in that memory.
+   * completes once the source may be reused.
    */
   boolean write(byte[] descriptor, long offset, Region source, Completion completion);
+
+  /**
+   * Once this and the earlier writes to that memory have completed, their bytes are in it. It
+   * declines only if the link has failed.
+   */
+  boolean flush(byte[] descriptor, Completion completion);
 }

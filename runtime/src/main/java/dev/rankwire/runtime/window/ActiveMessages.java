@@ -49,8 +49,18 @@ final class ActiveMessages implements AsyncProgress.Service {
   /** Waits until the target's memory has seen every access so far. Returns what went wrong. */
   @Nullable MpiFailure complete(Target target) {
     if (target.outstanding > 0) {
+      rdma.dispatch(target);
       asOrigin.await(target);
       rdma.await(target);
+    }
+    return WindowGroup.first(target.takeUnreported(), group.failureOf(target.member));
+  }
+
+  /** Waits only until the program's buffers are free. */
+  @Nullable MpiFailure completeLocally(Target target) {
+    rdma.awaitBuffers(target);
+    if (target.piecesUsingBuffers > 0) {
+      asOrigin.await(target);
     }
     return WindowGroup.first(target.takeUnreported(), group.failureOf(target.member));
   }
@@ -58,6 +68,7 @@ final class ActiveMessages implements AsyncProgress.Service {
   /** As {@link #complete(Target)}, with all the round trips at the same time. */
   @Nullable MpiFailure complete(List<Target> targets) {
     targets.forEach(asOrigin::dispatch);
+    targets.forEach(rdma::dispatch);
     MpiFailure failure = null;
     for (Target target : targets) {
       failure = WindowGroup.first(failure, complete(target));

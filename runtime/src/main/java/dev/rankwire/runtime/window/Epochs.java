@@ -192,7 +192,10 @@ public final class Epochs {
       check(kind == Kind.LOCKED, "flush");
       checkCovered(target);
     }
-    MpiFailure failure = locally && target.piecesUsingBuffers == 0 ? null : remote.complete(target);
+    MpiFailure failure =
+        !locally
+            ? remote.complete(target)
+            : target.piecesUsingBuffers == 0 ? null : remote.completeLocally(target);
     if (target.control != null) {
       completeStores();
     }

@@ -7,7 +7,9 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.RemoteMemory;
 import java.lang.foreign.MemorySegment.Scope;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,28 +19,34 @@ final class RdmaOperations {
   private static final int MAX_PENDING = 256;
 
   private final class Pending implements BulkTransfer.Completion {
-    final long number = started++;
-    final Target target;
-    final @Nullable RmaRequest request;
+    long number;
+    Target target;
+    @Nullable RmaRequest request;
     @Nullable Scope held;
 
-    Pending(Target target, @Nullable RmaRequest request) {
+    Pending(Target target) {
       this.target = target;
-      this.request = request;
     }
 
     @Override
     public void onTransferred() {
-      finish(null);
+      if (finish(null)) {
+        spare.push(this);
+      }
     }
 
-    void finish(@Nullable MpiFailure failure) {
-      if (pending.remove(this)) {
-        ArenaHolds.release(held);
-        target.outstanding--;
-        target.piecesUsingBuffers--;
-        target.finishPiece(request, failure);
+    /** One that has failed is not reused, since the transport may still complete it. */
+    boolean finish(@Nullable MpiFailure failure) {
+      if (!pending.remove(this)) {
+        return false;
       }
+      ArenaHolds.release(held);
+      target.outstanding--;
+      target.piecesUsingBuffers--;
+      target.finishPiece(request, failure);
+      held = null;
+      request = null;
+      return true;
     }
   }
 
@@ -47,6 +55,11 @@ final class RdmaOperations {
 
   /** Oldest first. */
   private final List<Pending> pending = new ArrayList<>();
+
+  private final ArrayDeque<Pending> spare = new ArrayDeque<>();
+
+  /** The members that have been written to since their last flush began. */
+  private final BitSet unflushed = new BitSet();
 
   private long started;
 
@@ -68,7 +81,7 @@ final class RdmaOperations {
     if (memory == null) {
       return false;
     }
-    Pending transfer = new Pending(target, request);
+    Pending transfer = take(target, request);
     local.set(operation.kind.sends ? operation.origin : operation.result).slice(0, operation.bytes);
     boolean accepted =
         operation.kind.sends
@@ -78,13 +91,43 @@ final class RdmaOperations {
     local.clear();
     if (accepted) {
       transfer.held = ArenaHolds.acquire(arena);
+      if (operation.kind.sends && !unflushed.get(target.member)) {
+        unflushed.set(target.member);
+        target.outstanding++;
+      }
       add(transfer);
+      for (int idle = 0; pending.size() >= MAX_PENDING; ) {
+        idle = group.progress.step(idle);
+      }
     }
     return accepted;
   }
 
-  /** Waits for the transfers that exist now, and not for those that other threads add meanwhile. */
+  /** Starts the one read that confirms all of the puts to a target so far, if there are any. */
+  void dispatch(Target target) {
+    if (!unflushed.get(target.member)) {
+      return;
+    }
+    unflushed.clear(target.member);
+    target.outstanding--;
+    Pending flush = take(target, null);
+    add(flush);
+    RemoteMemory memory =
+        group.failureOf(target.member) == null ? group.remoteMemoryOf(target.member) : null;
+    if (memory != null) {
+      // If it declines, the link's failure is about to be reported, and ends the wait.
+      memory.flush(target.descriptor, flush);
+    }
+  }
+
+  /** Waits until the target's memory has seen the transfers that exist now. */
   void await(Target target) {
+    dispatch(target);
+    awaitBuffers(target);
+  }
+
+  /** Waits for the transfers that exist now, and not for those that other threads add meanwhile. */
+  void awaitBuffers(Target target) {
     long limit = started;
     for (int idle = 0; hasTransferBefore(limit, target); ) {
       idle = group.progress.step(idle);
@@ -104,15 +147,20 @@ final class RdmaOperations {
     return failure != null;
   }
 
+  private Pending take(Target target, @Nullable RmaRequest request) {
+    Pending transfer = spare.isEmpty() ? new Pending(target) : spare.pop();
+    transfer.target = target;
+    transfer.request = request;
+    return transfer;
+  }
+
   private void add(Pending transfer) {
+    transfer.number = started++;
     pending.add(transfer);
     transfer.target.outstanding++;
     transfer.target.piecesUsingBuffers++;
     if (transfer.request != null) {
       transfer.request.addPiece();
-    }
-    for (int idle = 0; pending.size() >= MAX_PENDING; ) {
-      idle = group.progress.step(idle);
     }
   }
 

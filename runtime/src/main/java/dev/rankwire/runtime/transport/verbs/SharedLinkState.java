@@ -14,6 +14,7 @@ import java.util.List;
 /** What all of a rank's links share, and the lists of those that a poll must look at. */
 final class SharedLinkState {
   final Registry registry;
+  final Rails rails;
   final RegistrationCache cache;
   final EagerResources eager;
 
@@ -33,6 +34,7 @@ final class SharedLinkState {
     this.bootstrap = context.bootstrap();
     this.registry = context.registry();
     this.sink = context.sink();
+    this.rails = rails;
     this.cache = new RegistrationCache(rails, registry);
     this.eager = new EagerResources(context, rails.budget());
   }

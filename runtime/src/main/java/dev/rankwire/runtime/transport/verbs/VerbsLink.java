@@ -17,10 +17,14 @@ import dev.rankwire.runtime.transport.verbs.eager.ReliableChannel;
 import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rendezvous.VerbsRendezvous;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The link to one peer, through all its states: connecting, established, failed and closed. */
 final class VerbsLink implements Link, LinkControl {
+  /** How long a failed link waits for LAST_WQE_REACHED, which not every device reports. */
+  private static final long LAST_WQE_NANOS = Duration.ofMillis(100).toNanos();
+
   private final int peer;
 
   private final SharedLinkState shared;
@@ -29,6 +33,7 @@ final class VerbsLink implements Link, LinkControl {
   private @Nullable EagerChannel channel;
   private @Nullable VerbsRendezvous rendezvous;
   private @Nullable String failure;
+  private long failedAt;
   private int source;
   private boolean peerCanReceive;
   private boolean active;
@@ -59,6 +64,11 @@ final class VerbsLink implements Link, LinkControl {
   }
 
   @Override
+  public boolean expectMore() {
+    return peerCanReceive && channel != null && channel.expectMore();
+  }
+
+  @Override
   public boolean isFlushed() {
     return channel == null || channel.isFlushed();
   }
@@ -75,7 +85,7 @@ final class VerbsLink implements Link, LinkControl {
 
   private VerbsRendezvous rendezvous() {
     if (rendezvous == null) {
-      rendezvous = new VerbsRendezvous(this, shared.cache, shared.registry);
+      rendezvous = new VerbsRendezvous(this, shared.rails, shared.cache, shared.registry);
     }
     return rendezvous;
   }
@@ -201,6 +211,11 @@ final class VerbsLink implements Link, LinkControl {
     }
   }
 
+  /** For a link that has failed: whether the device will give no more completions that matter. */
+  boolean hasStopped(long now) {
+    return channel == null || !channel.mayHoldSharedReceive() || now - failedAt > LAST_WQE_NANOS;
+  }
+
   /** After every completion that the link can still have has been handled. */
   void finishFailing() {
     if (channel != null) {
@@ -220,6 +235,7 @@ final class VerbsLink implements Link, LinkControl {
   private void end(String cause) {
     if (failure == null) {
       failure = cause;
+      failedAt = System.nanoTime();
       shared.failing.add(this);
       if (channel != null) {
         channel.halt();

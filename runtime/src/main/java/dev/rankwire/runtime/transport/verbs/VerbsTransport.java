@@ -107,11 +107,7 @@ public final class VerbsTransport implements Transport {
     if (--pollsUntilClock < 0) {
       runPeriodicChecks();
     }
-    if (!shared.failing.isEmpty()) {
-      finishFailures();
-      return true;
-    }
-    return worked;
+    return (!shared.failing.isEmpty() && finishFailures()) || worked;
   }
 
   /** A poll reads memory, and makes no system call. */
@@ -122,9 +118,8 @@ public final class VerbsTransport implements Transport {
 
   @Override
   public void await(long nanos) {
-    if (shared.failing.isEmpty()) {
-      wait.await(shared.active.isEmpty() ? nanos : Math.min(nanos, SHORT_SLEEP_NANOS));
-    }
+    boolean quiet = shared.active.isEmpty() && shared.failing.isEmpty();
+    wait.await(quiet ? nanos : Math.min(nanos, SHORT_SLEEP_NANOS));
     pollsUntilClock = 0;
   }
 
@@ -163,6 +158,7 @@ public final class VerbsTransport implements Transport {
    */
   private boolean handleCompletions() {
     for (Rail rail : rails) {
+      rail.doorbell.ring();
       rail.completions.fetch();
     }
     boolean worked = takeEvents();
@@ -196,9 +192,14 @@ public final class VerbsTransport implements Transport {
     return worked;
   }
 
-  /** These links have stopped, so emptying the queues once delivers their last frames. */
-  private void finishFailures() {
-    int stopped = shared.failing.size();
+  /** Once links have stopped, emptying the queues once delivers their last frames. */
+  private boolean finishFailures() {
+    long now = System.nanoTime();
+    checkRails();
+    long stopped = shared.failing.stream().takeWhile(link -> link.hasStopped(now)).count();
+    if (stopped == 0) {
+      return false;
+    }
     int batches = Arrays.stream(rails).mapToInt(r -> r.completions.batchesToEmpty()).sum();
     while (batches > 0 && handleCompletions()) {
       batches--;
@@ -206,6 +207,7 @@ public final class VerbsTransport implements Transport {
     for (; stopped > 0; stopped--) {
       shared.failing.remove().finishFailing();
     }
+    return true;
   }
 
   private void runPeriodicChecks() {
@@ -216,6 +218,11 @@ public final class VerbsTransport implements Transport {
     }
     nextCheckAt = now + CHECK_PERIOD_NANOS;
     shared.cache.sweep();
+    checkRails();
+  }
+
+  /** Reads the devices' events. */
+  private void checkRails() {
     for (Rail rail : rails) {
       String cause = rail.checkFailure();
       if (cause != null) {

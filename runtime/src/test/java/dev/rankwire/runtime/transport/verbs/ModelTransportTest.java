@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The transport's contract on the model of each card, with connections and with datagrams. */
 @ParameterizedClass
-@CsvSource({"MLX5, 100", "MLX5, 0", "NO_SHARED_QUEUE, 100"})
+@CsvSource({"MLX5, 100", "MLX5, 0", "NO_SHARED_QUEUE, 100", "IGNORES_INLINE, 100"})
 class ModelTransportTest extends TransportContract {
   @AutoClose private final ModelFabric fabric;
 

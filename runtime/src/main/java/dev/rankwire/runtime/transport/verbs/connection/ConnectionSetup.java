@@ -9,12 +9,14 @@ import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
 import dev.rankwire.runtime.transport.verbs.rail.DatagramEndpoint;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
+import dev.rankwire.runtime.transport.verbs.rail.LinkSize;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.RailPath;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * because the program's own virtual threads may hold every carrier.
  */
 public final class ConnectionSetup {
+  private static final QueuePair.Address NO_LANES = new QueuePair.Address(-1, 0);
+
   final int peer;
 
   /** How many datagrams have arrived from the peer in order. The thread that polls updates it. */
@@ -45,6 +49,11 @@ public final class ConnectionSetup {
   private @Nullable Thread reader;
 
   private boolean stopped;
+
+  /**
+   * What the link has taken of the rank's budget. Only the thread that reads the socket uses it.
+   */
+  private LinkSize size = LinkSize.DATAGRAM;
 
   ConnectionSetup(ConnectionSetups setups, int peer, OutOfBandChannel outOfBand) {
     this.setups = setups;
@@ -138,15 +147,15 @@ public final class ConnectionSetup {
   }
 
   private RailPath setUp() throws IOException {
-    Hello own = setups.newHello();
+    size = setups.connections.reserve();
+    Hello own = setups.newHello(size);
     ByteBuffer received = outOfBand.exchange(own.encode().putInt(peer));
     Hello theirs = Hello.decode(received);
     source = received.getInt();
     PathCheck paths = PathCheck.run(pair(own, theirs), outOfBand);
-    if (own.takesConnection() && theirs.takesConnection()) {
-      connect(paths, theirs.window());
-    } else {
-      setups.cancelConnection(own);
+    shrinkTo(theirs.size());
+    if (size == LinkSize.DATAGRAM || !tryConnect(paths, theirs.windowOn(size))) {
+      shrinkTo(LinkSize.DATAGRAM);
       connectDatagrams(paths.working().getFirst());
     }
     outOfBand.barrier();
@@ -169,23 +178,44 @@ public final class ConnectionSetup {
     return paths;
   }
 
-  private void connect(PathCheck paths, int peerWindow) throws IOException {
+  private void shrinkTo(LinkSize most) {
+    LinkSize smaller = size.orSmaller(most);
+    setups.connections.exchange(size, smaller);
+    size = smaller;
+  }
+
+  /** False at both ends if either gets no queue pairs, which other processes may have taken. */
+  private boolean tryConnect(PathCheck paths, int peerWindow) throws IOException {
+    List<RailPath> chosen = size.choose(paths.working(), peer + source);
     List<Lane> lanes = new ArrayList<>();
     try {
-      for (RailPath path : paths.working()) {
-        lanes.add(new Lane(lanes.size(), path));
+      lanes.addAll(setups.connections.newLanes(size, chosen));
+    } catch (VerbsException e) {
+      if (!e.isOutOfMemory()) {
+        throw e;
       }
-      List<QueuePair.Address> peers =
-          PathCheck.exchangeAddresses(
-              lanes.stream().map(lane -> lane.queue.queuePair.address()).toList(), outOfBand);
+    }
+    boolean connected = false;
+    try {
+      List<QueuePair.Address> own =
+          lanes.isEmpty()
+              ? Collections.nCopies(chosen.size(), NO_LANES)
+              : lanes.stream().map(lane -> lane.queue.queuePair.address()).toList();
+      List<QueuePair.Address> peers = PathCheck.exchangeAddresses(own, outOfBand);
+      if (lanes.isEmpty() || peers.contains(NO_LANES)) {
+        return false;
+      }
       for (Lane lane : lanes) {
         lane.queue.queuePair.connect(peers.get(lane.index), lane.path.connectionAttributes());
       }
-    } catch (IOException | RuntimeException e) {
-      lanes.forEach(Lane::close);
-      throw e;
+      connected = true;
+    } finally {
+      if (!connected) {
+        lanes.forEach(Lane::close);
+      }
     }
     setups.publish(new LinkEvent.Connected(this, lanes, peerWindow, paths.failures()));
+    return true;
   }
 
   private void connectDatagrams(RailPath path) throws IOException {
@@ -230,6 +260,7 @@ public final class ConnectionSetup {
 
   private void end(String cause) {
     outOfBand.close();
+    shrinkTo(LinkSize.DATAGRAM);
     setups.publish(new LinkEvent.Ended(peer, cause));
   }
 }

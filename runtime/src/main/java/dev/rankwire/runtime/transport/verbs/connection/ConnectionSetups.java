@@ -1,9 +1,10 @@
 package dev.rankwire.runtime.transport.verbs.connection;
 
-import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.socket.Connector;
+import dev.rankwire.runtime.transport.verbs.rail.ConnectionBudget;
+import dev.rankwire.runtime.transport.verbs.rail.LinkSize;
 import dev.rankwire.runtime.transport.verbs.rail.RailAddress;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectionSetups implements AutoCloseable {
   final int rank;
   final Rails rails;
+  final ConnectionBudget connections;
   final IdleSocketSelector idleSockets = new IdleSocketSelector();
 
   private final List<RailAddress> railAddresses;
   private final TransportContext context;
   private final Runnable wake;
-  private final Semaphore connectionsLeft;
   private final Queue<ConnectionSetup> started = new ConcurrentLinkedQueue<>();
   private final Queue<LinkEvent> events = new ConcurrentLinkedQueue<>();
 
@@ -42,9 +42,10 @@ public final class ConnectionSetups implements AutoCloseable {
     this.rails = rails;
     this.railAddresses = rails.all().stream().map(RailAddress::of).toList();
     this.wake = wake;
-    this.connectionsLeft =
-        new Semaphore((int) context.registry().number(Setting.VERBS_CONNECTED_PEERS));
     try {
+      this.connections =
+          new ConnectionBudget(
+              rails, context.bootstrap().size() - 1, context.bootstrap().ranksInPod().length);
       this.connector = new Connector(transport, context, this::takeSocket);
     } catch (TransportException e) {
       idleSockets.close();
@@ -81,15 +82,9 @@ public final class ConnectionSetups implements AutoCloseable {
     return events.poll();
   }
 
-  /** Takes one of the rank's reliable connections, if any is left. */
-  Hello newHello() {
-    return new Hello(connectionsLeft.tryAcquire(), rails.budget().window(), railAddresses);
-  }
-
-  void cancelConnection(Hello own) {
-    if (own.takesConnection()) {
-      connectionsLeft.release();
-    }
+  Hello newHello(LinkSize size) {
+    return new Hello(
+        size, connections.window(LinkSize.FULL), connections.window(LinkSize.SMALL), railAddresses);
   }
 
   void publish(LinkEvent event) {

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.verbs.connection;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.fabric.Gid;
 import dev.rankwire.runtime.transport.verbs.fabric.Port;
+import dev.rankwire.runtime.transport.verbs.rail.LinkSize;
 import dev.rankwire.runtime.transport.verbs.rail.RailAddress;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -13,11 +14,16 @@ import java.util.List;
 /**
  * What a rank tells a new peer about itself.
  *
- * @param takesConnection false once the rank has as many reliable connections as it may
- * @param window the frames that the peer may have under way
+ * @param size the largest link that the rank has room for
+ * @param window the frames that the peer may have under way on a full link
+ * @param smallWindow the same on a small link
  */
-public record Hello(boolean takesConnection, int window, List<RailAddress> rails) {
+public record Hello(LinkSize size, int window, int smallWindow, List<RailAddress> rails) {
   private static final int MAX_BYTES_PER_RAIL = 512;
+
+  int windowOn(LinkSize agreed) {
+    return agreed == LinkSize.FULL ? window : smallWindow;
+  }
 
   public List<Port> ports() {
     return rails.stream().map(RailAddress::port).toList();
@@ -26,7 +32,7 @@ public record Hello(boolean takesConnection, int window, List<RailAddress> rails
   @SuppressWarnings("EnumOrdinal") // The handshake has checked that both ends have one version.
   ByteBuffer encode() {
     ByteBuffer out = ByteBuffer.allocate((rails.size() + 1) * MAX_BYTES_PER_RAIL);
-    out.put((byte) (takesConnection ? 1 : 0)).putInt(window).put((byte) rails.size());
+    out.put((byte) size.ordinal()).putInt(window).putInt(smallWindow).put((byte) rails.size());
     for (RailAddress rail : rails) {
       byte[] device = rail.port().device().getBytes(StandardCharsets.UTF_8);
       out.put((byte) device.length).put(device).putInt(rail.port().number());
@@ -53,15 +59,18 @@ public record Hello(boolean takesConnection, int window, List<RailAddress> rails
       throw new TransportException("the set-up is malformed: the hello is cut short or damaged", e);
     }
     if (hello.window < 1
+        || hello.smallWindow < 1
         || hello.rails.stream().anyMatch(rail -> rail.mtu() < 1 || rail.maxMessage() < 1)) {
       throw new TransportException("the set-up is malformed: the hello leaves room for no message");
     }
     return hello;
   }
 
+  @SuppressWarnings("EnumOrdinal")
   private static Hello read(ByteBuffer in) {
-    boolean takesConnection = in.get() != 0;
+    LinkSize size = LinkSize.values()[in.get()];
     int window = in.getInt();
+    int smallWindow = in.getInt();
     List<RailAddress> rails = new ArrayList<>();
     for (int left = in.get(); left > 0; left--) {
       rails.add(
@@ -75,7 +84,7 @@ public record Hello(boolean takesConnection, int window, List<RailAddress> rails
               in.getLong(),
               in.getInt()));
     }
-    return new Hello(takesConnection, window, rails);
+    return new Hello(size, window, smallWindow, rails);
   }
 
   @SuppressWarnings("EnumOrdinal")

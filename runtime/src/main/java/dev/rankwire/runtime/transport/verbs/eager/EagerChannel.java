@@ -8,6 +8,11 @@ public sealed interface EagerChannel extends AutoCloseable
     permits ReliableChannel, DatagramChannel {
   boolean trySend(long word0, long word1, long word2, Region payload, long offset, int length);
 
+  /** See {@code Link.expectMore}. */
+  default boolean expectMore() {
+    return false;
+  }
+
   boolean isFlushed();
 
   /** Does the work that no completion triggers, and returns whether there was any. */
@@ -23,6 +28,11 @@ public sealed interface EagerChannel extends AutoCloseable
 
   /** Stops the device's work. Frames that have arrived are still delivered. */
   void halt();
+
+  /** After {@link #halt}: whether closing could lose a buffer of a shared receive queue. */
+  default boolean mayHoldSharedReceive() {
+    return false;
+  }
 
   /** Delivers the frames that have arrived without a completion, in the fast-path ring. */
   void deliverRemaining();

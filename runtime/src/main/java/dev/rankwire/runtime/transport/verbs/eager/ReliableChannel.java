@@ -14,7 +14,6 @@ import dev.rankwire.runtime.transport.verbs.rail.SendQueue;
 import dev.rankwire.runtime.transport.verbs.rendezvous.RendezvousQueues;
 import dev.rankwire.runtime.transport.verbs.rendezvous.StagedTransfers;
 import dev.rankwire.runtime.transport.verbs.rendezvous.TransferQueue;
-import java.util.ArrayDeque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,21 +25,20 @@ public final class ReliableChannel implements EagerChannel {
   /** A peer that has sent this many short frames counts as busy, and is offered a ring. */
   private static final int FRAMES_BEFORE_RING = 16;
 
-  private record ControlFrame(int kind, long word0, long word1, long word2) {}
-
   private final List<Lane> lanes;
   private final TransferQueue transfers;
   private final StagedTransfers staged;
 
   private final LinkControl link;
   private final EagerResources resources;
+  private final Lane frameLane;
   private final SendQueue frameQueue;
   private final SendComposer composer;
   private final Credits sendCredits;
   private final Credits ringCredits = new Credits(FastPathRing.SLOTS, FastPathRing.SLOTS);
 
   /** Holds at most one frame for each staging buffer of either end, and one for the ring. */
-  private final ArrayDeque<ControlFrame> controls = new ArrayDeque<>();
+  private final ControlFrames controls = new ControlFrames();
 
   private int nextSequence;
   private int expectedSequence;
@@ -55,9 +53,10 @@ public final class ReliableChannel implements EagerChannel {
     this.link = link;
     this.resources = resources;
     this.lanes = queues.lanes();
-    this.frameQueue = lanes.getFirst().queue;
+    this.frameLane = lanes.getFirst();
+    this.frameQueue = frameLane.queue;
     this.composer = new SendComposer(frameQueue);
-    this.sendCredits = new Credits(peerWindow, frameQueue.rail.budget.window());
+    this.sendCredits = new Credits(peerWindow, frameLane.shape.window());
     this.transfers = queues.transfers();
     this.staged = queues.staged();
     for (Lane lane : lanes) {
@@ -68,14 +67,14 @@ public final class ReliableChannel implements EagerChannel {
   @Override
   public boolean trySend(
       long word0, long word1, long word2, Region payload, long offset, int length) {
-    FastPathRing ring =
-        length <= FastPathRing.MAX_PAYLOAD && ringCredits.isAvailable() ? outboundRing : null;
-    if (ring == null && !sendCredits.isAvailable()) {
-      return false;
-    }
+    // A write to the ring may overtake relaxed writes, but a send's completion cannot. Later frames
+    // wait for that send by their sequence.
+    boolean mayWrite = length <= FastPathRing.MAX_PAYLOAD && !frameLane.wroteRelaxed;
+    FastPathRing ring = mayWrite && ringCredits.isAvailable() ? outboundRing : null;
     int bytes = ring == null ? FrameLayout.PAYLOAD + length : FastPathRing.slotBytes(length);
-    long message = composer.begin(bytes);
+    long message = ring != null || sendCredits.isAvailable() ? composer.begin(bytes) : 0;
     if (message == 0) {
+      frameQueue.rail.doorbell.endBurst();
       return false;
     }
     long frame = ring == null ? message : message + FastPathRing.FRAME;
@@ -88,6 +87,7 @@ public final class ReliableChannel implements EagerChannel {
     }
     if (ring == null) {
       sendCredits.spend();
+      frameLane.wroteRelaxed = false;
       composer.send();
     } else {
       ringCredits.spend();
@@ -102,7 +102,7 @@ public final class ReliableChannel implements EagerChannel {
   /** Sends a frame that needs no credit, now or as soon as there is room. */
   public void sendControl(int kind, long word0, long word1, long word2) {
     if (!controls.isEmpty() || !trySendControl(kind, word0, word1, word2)) {
-      controls.add(new ControlFrame(kind, word0, word1, word2));
+      controls.add(kind, word0, word1, word2);
       link.activate();
     }
   }
@@ -129,17 +129,25 @@ public final class ReliableChannel implements EagerChannel {
   }
 
   @Override
+  public boolean expectMore() {
+    return frameQueue.expectMore();
+  }
+
+  @Override
   public boolean isFlushed() {
-    return true;
+    return frameQueue.isFlushed();
   }
 
   @Override
   public boolean progress() {
     boolean worked = pollRing();
-    for (ControlFrame next = controls.peek();
-        next != null && trySendControl(next.kind, next.word0, next.word1, next.word2);
-        next = controls.peek()) {
-      controls.remove();
+    while (!controls.isEmpty()
+        && trySendControl(
+            controls.firstKind(),
+            controls.firstWord(0),
+            controls.firstWord(1),
+            controls.firstWord(2))) {
+      controls.removeFirst();
       worked = true;
     }
     worked |= transfers.progress();
@@ -176,6 +184,11 @@ public final class ReliableChannel implements EagerChannel {
   @Override
   public void halt() {
     lanes.forEach(lane -> lane.queue.halt());
+  }
+
+  @Override
+  public boolean mayHoldSharedReceive() {
+    return frameLane.mayHoldSharedReceive();
   }
 
   @Override
@@ -240,6 +253,7 @@ public final class ReliableChannel implements EagerChannel {
 
   private void deliver(long frame) {
     expectedSequence++;
+    frameQueue.rail.doorbell.endBurst();
     resources.deliver(link.peer(), frame + FrameLayout.WORDS, FrameLayout.length(frame));
   }
 

@@ -100,6 +100,10 @@ public final class Library {
     var _ = call(function, object);
   }
 
+  boolean has(String function) {
+    return symbols.find(function).isPresent();
+  }
+
   MemorySegment function(String name) {
     return symbols.findOrThrow(name);
   }

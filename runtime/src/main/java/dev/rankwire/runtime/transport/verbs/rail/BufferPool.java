@@ -15,6 +15,15 @@ public final class BufferPool implements AutoCloseable {
       this.address = address;
     }
 
+    public int localKey() {
+      return memory.localKey();
+    }
+
+    /** Whether at least half of its pool is taken. */
+    boolean isScarce() {
+      return free.size() <= capacity / 2;
+    }
+
     public void release() {
       free.push(this);
     }
@@ -49,9 +58,9 @@ public final class BufferPool implements AutoCloseable {
     return free.size();
   }
 
-  /** Whether at least half are taken. */
-  public boolean isScarce() {
-    return free.size() <= capacity / 2;
+  /** Whether at most a quarter are left. */
+  boolean isNearlyEmpty() {
+    return free.size() <= capacity / 4;
   }
 
   @Override

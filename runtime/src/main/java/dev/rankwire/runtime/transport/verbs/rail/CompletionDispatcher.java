@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * A rail's completion queue: who gets each completion, and how much work may be outstanding. An
  * overrun destroys the queue, and after an error every request completes, signalled or not. So each
- * request counts against it, receives in one half and sends in the other.
+ * request counts against it, receives in one part and sends in the other.
  */
 public final class CompletionDispatcher implements AutoCloseable {
   /** Takes the completions whose request ids came from {@link #requestId} with its number. */
@@ -17,11 +17,14 @@ public final class CompletionDispatcher implements AutoCloseable {
     void onCompletion(int index, CompletionQueue completion);
   }
 
+  private static final int MAX_SENDS = 1792;
+
   private static final Handler UNREGISTERED = (_, _) -> {};
 
   public final CompletionQueue queue;
 
-  private final int half;
+  private final int maxSends;
+  private final int maxReceives;
 
   /** Numbers are never reused, so a late completion cannot reach a later queue pair. */
   private final List<Handler> handlers = new CopyOnWriteArrayList<>();
@@ -32,7 +35,9 @@ public final class CompletionDispatcher implements AutoCloseable {
   CompletionDispatcher(Device device, int entries) {
     this.queue = new CompletionQueue(device, entries);
     // An eighth is spare for completions that a destroyed queue pair leaves behind.
-    this.half = (entries - entries / 8) / 2;
+    int usable = entries - entries / 8;
+    this.maxSends = Math.min(usable / 2, MAX_SENDS);
+    this.maxReceives = usable - maxSends;
   }
 
   static long requestId(int handler, int index) {
@@ -51,11 +56,15 @@ public final class CompletionDispatcher implements AutoCloseable {
 
   /** Any thread may call it. */
   boolean tryReserveReceives(int count) {
-    if (receives.addAndGet(count) > half) {
+    if (receives.addAndGet(count) > maxReceives) {
       releaseReceives(count);
       return false;
     }
     return true;
+  }
+
+  int receivesLeft() {
+    return maxReceives - receives.get();
   }
 
   void releaseReceives(int count) {
@@ -63,11 +72,11 @@ public final class CompletionDispatcher implements AutoCloseable {
   }
 
   boolean hasRoomForSends(int count) {
-    return sends + count <= half;
+    return sends + count <= maxSends;
   }
 
   boolean isHalfFull() {
-    return sends >= half / 2;
+    return sends >= maxSends / 2;
   }
 
   void addSends(int count) {
@@ -76,7 +85,7 @@ public final class CompletionDispatcher implements AutoCloseable {
 
   /** How many batches empty the queue, however full it is. */
   public int batchesToEmpty() {
-    return 2 * half / CompletionQueue.BATCH + 2;
+    return (maxSends + maxReceives) / CompletionQueue.BATCH + 2;
   }
 
   public void fetch() {

@@ -33,19 +33,22 @@ public final class DatagramEndpoint implements AutoCloseable {
     token = random.getLong();
     // Keys with the top bit set are reserved for privileged users.
     queueKey = random.getInt() >>> 1;
-    int buffers = Math.min(2 * rail.budget.receiveBuffers(), rail.limits.queueDepth());
-    QueuePair.InitAttributes attributes = rail.initAttributes(rail.sendDepth(), buffers, true);
+    int buffers = receiveBuffers(rail);
+    int depth = rail.sendDepth(LaneShape.FULL_DEPTH);
+    QueuePair.InitAttributes attributes = rail.initAttributes(depth, buffers, true);
     queue =
         new SendQueue(
-            rail, QueuePair.datagram(rail.device, rail.completions.queue, attributes, queueKey));
+            rail,
+            QueuePair.datagram(rail.device, rail.completions.queue, attributes, queueKey),
+            depth);
     queue.reportErrorsTo(rail::fail);
     try {
       composer = new SendComposer(queue);
       receives =
           new ReceivePool(
               rail,
-              queue.queuePair.newReceiveRequest(),
-              new ReceivePool.Layout(buffers, BUFFER_BYTES, false),
+              queue.queuePair::newReceiveRequest,
+              ReceivePool.Layout.batched(buffers, BUFFER_BYTES, false),
               (address, bytes) ->
                   rail.receiveHandler.onDatagram(
                       address + GLOBAL_HEADER_BYTES, bytes - GLOBAL_HEADER_BYTES));
@@ -53,6 +56,10 @@ public final class DatagramEndpoint implements AutoCloseable {
       queue.close();
       throw e;
     }
+  }
+
+  static int receiveBuffers(Rail rail) {
+    return Math.min(2 * rail.budget.receiveBuffers(), rail.limits.queueDepth());
   }
 
   /**

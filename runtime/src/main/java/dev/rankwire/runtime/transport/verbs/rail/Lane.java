@@ -6,51 +6,64 @@ import org.jspecify.annotations.Nullable;
 
 /** A reliable connection to a peer along one path. A link's first lane carries its frames. */
 public final class Lane implements AutoCloseable {
-  /** For frames that need no credit. When these run out too, the sender's device retries. */
-  private static final int SPARE_RECEIVES = 4;
-
   /** The index among its link's lanes, which is the same at both ends. */
   public final int index;
 
   public final RailPath path;
   public final Rail rail;
+  public final LaneShape shape;
   public final SendQueue queue;
 
-  /** Pieces of bulk transfers under way. */
+  /** Long pieces of bulk transfers under way. */
   public int pieces;
 
+  /** Whether it has written to memory with relaxed ordering since its last send of data. */
+  public boolean wroteRelaxed;
+
+  private final boolean sharesReceives;
   private final @Nullable ReceivePool ownReceives;
 
-  public Lane(int index, RailPath path) {
+  Lane(int index, RailPath path, LaneShape shape) {
     this.index = index;
     this.path = path;
     this.rail = path.rail();
-    boolean carriesFrames = index == 0;
-    SharedReceiveQueue shared = null;
-    if (carriesFrames) {
+    this.shape = shape;
+    if (shape.window() > 0) {
       rail.sendBuffers();
-      shared = rail.sharedQueue();
     }
-    int receives = carriesFrames ? rail.budget.window() + SPARE_RECEIVES : 1;
+    sharesReceives = shape.window() > 0 && shape.ownReceives() == 0;
+    SharedReceiveQueue shared = sharesReceives ? rail.sharedQueue() : null;
     QueuePair.InitAttributes attributes =
-        rail.initAttributes(rail.sendDepth(), receives, carriesFrames);
+        rail.initAttributes(shape.depth(), Math.max(1, shape.ownReceives()), shape.inlineBytes());
     queue =
         new SendQueue(
-            rail, QueuePair.reliable(rail.device, rail.completions.queue, shared, attributes));
+            rail,
+            QueuePair.reliable(rail.device, rail.completions.queue, shared, attributes),
+            shape.depth());
     try {
-      ownReceives = carriesFrames && shared == null ? newReceivePool(receives) : null;
+      ownReceives =
+          shape.ownReceives() == 0
+              ? null
+              : new ReceivePool(
+                  rail,
+                  queue.queuePair::newReceiveRequest,
+                  shape.receiveLayout(),
+                  rail.receiveHandler::onFrame);
     } catch (RuntimeException e) {
       queue.close();
       throw e;
     }
+    if (sharesReceives) {
+      rail.promiseReceives(shape.window());
+    }
   }
 
-  private ReceivePool newReceivePool(int buffers) {
-    return new ReceivePool(
-        rail,
-        queue.queuePair.newReceiveRequest(),
-        new ReceivePool.Layout(buffers, FrameLayout.BUFFER_BYTES, false),
-        rail.receiveHandler::onFrame);
+  /**
+   * Once it is halted: whether the device may yet complete a shared receive for it. Closing it now
+   * would lose that buffer, since a device drops a destroyed queue pair's completions.
+   */
+  public boolean mayHoldSharedReceive() {
+    return sharesReceives && !queue.queuePair.hasTakenLastReceive();
   }
 
   @Override
@@ -58,6 +71,9 @@ public final class Lane implements AutoCloseable {
     queue.close();
     if (ownReceives != null) {
       ownReceives.close();
+    }
+    if (sharesReceives) {
+      rail.promiseReceives(-shape.window());
     }
   }
 }

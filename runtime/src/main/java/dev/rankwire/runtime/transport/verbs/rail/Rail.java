@@ -7,9 +7,7 @@ import dev.rankwire.runtime.transport.verbs.ibv.Device;
 import dev.rankwire.runtime.transport.verbs.ibv.Library;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
-import dev.rankwire.runtime.transport.verbs.ibv.SendRequest;
 import dev.rankwire.runtime.transport.verbs.ibv.SharedReceiveQueue;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +21,10 @@ public final class Rail implements AutoCloseable {
   /** One less than a power of two, to which devices round up after adding one. */
   private static final int COMPLETIONS = 4095;
 
-  private static final int COMPLETIONS_WITHOUT_SHARED_QUEUE = 16_383;
-  private static final int MAX_INLINE_BYTES = 1024;
+  private static final int COMPLETIONS_WITHOUT_SHARED_QUEUE = 32_767;
+
+  /** A completion queue gets at most one entry for so many bytes of the locked-memory limit. */
+  private static final int LOCK_LIMIT_PER_COMPLETION = 4096;
 
   public final int index;
   public final Port port;
@@ -34,7 +34,7 @@ public final class Rail implements AutoCloseable {
   public final Device device;
   public final Device.Limits limits;
   public final CompletionDispatcher completions;
-  public final SendRequest request;
+  public final Doorbell doorbell;
 
   /** Bounce buffers, for memory that cannot be registered. */
   public final BufferPool staging;
@@ -43,11 +43,9 @@ public final class Rail implements AutoCloseable {
   public final MemoryRegion discardBuffer;
 
   private final CloseStack resources = new CloseStack();
-  private final MemorySegment inlineScratch;
   private final boolean sharesReceives;
-  private @Nullable BufferPool sendBuffers;
-  private @Nullable SharedReceiveQueue sharedQueue;
-  private @Nullable ReceivePool sharedPool;
+  private @Nullable SendBuffers sendBuffers;
+  private @Nullable SharedReceives sharedReceives;
   private @Nullable DatagramEndpoint datagramEndpoint;
   private volatile @Nullable String failure;
 
@@ -69,11 +67,16 @@ public final class Rail implements AutoCloseable {
       sharesReceives =
           registry.flag(Setting.VERBS_SHARED_RECEIVES)
               && limits.sharedReceives() >= budget.receiveBuffers();
-      int entries = sharesReceives ? COMPLETIONS : COMPLETIONS_WITHOUT_SHARED_QUEUE;
+      int entries =
+          sharesReceives
+              ? COMPLETIONS
+              : Math.clamp(
+                  Long.highestOneBit(budget.lockLimit() / LOCK_LIMIT_PER_COMPLETION) - 1,
+                  COMPLETIONS,
+                  COMPLETIONS_WITHOUT_SHARED_QUEUE);
       completions =
           resources.add(new CompletionDispatcher(device, Math.min(entries, limits.completions())));
-      request = new SendRequest(device);
-      inlineScratch = device.allocate(MAX_INLINE_BYTES);
+      doorbell = resources.add(new Doorbell(device, registry));
       discardBuffer =
           resources.add(MemoryRegion.allocate(device, MAX_MTU, MemoryRegion.Access.LOCAL));
       staging =
@@ -102,50 +105,57 @@ public final class Rail implements AutoCloseable {
     return (int) Math.min(limits.readsServed(), registry.number(Setting.VERBS_READS));
   }
 
-  public int sendDepth() {
-    return Math.min(SendQueue.MAX_DEPTH, limits.queueDepth());
+  /** The depth of a send queue: the power of two that is wanted, if the device allows it. */
+  int sendDepth(int wanted) {
+    return Math.min(wanted, Integer.highestOneBit(limits.queueDepth()));
   }
 
-  long inlineScratch() {
-    return inlineScratch.address();
+  int inlineLimit() {
+    return (int) registry.number(Setting.VERBS_INLINE_LIMIT);
+  }
+
+  boolean sharesReceives() {
+    return sharesReceives;
+  }
+
+  /** The receives that lanes may post to queues of their own, while there is no other lane. */
+  int receivesLeftForLanes() {
+    return completions.receivesLeft() - DatagramEndpoint.receiveBuffers(this);
   }
 
   public QueuePair.InitAttributes initAttributes(int sends, int receives, boolean inline) {
+    return initAttributes(sends, receives, inline ? inlineLimit() : 0);
+  }
+
+  QueuePair.InitAttributes initAttributes(int sends, int receives, int inlineBytes) {
     return new QueuePair.InitAttributes(
         sends,
         receives,
-        inline ? (int) registry.number(Setting.VERBS_INLINE_LIMIT) : 0,
+        inlineBytes,
         port.number(),
         (int) registry.number(Setting.VERBS_PKEY_INDEX));
   }
 
-  synchronized BufferPool sendBuffers() {
+  public synchronized SendBuffers sendBuffers() {
     if (sendBuffers == null) {
-      sendBuffers =
-          resources.add(
-              new BufferPool(
-                  device,
-                  budget.sendBuffers(),
-                  FrameLayout.BUFFER_BYTES,
-                  MemoryRegion.Access.LOCAL));
+      sendBuffers = resources.add(new SendBuffers(device, budget));
     }
     return sendBuffers;
   }
 
   /** The queue that takes every peer's frames, or null if each connection needs its own. */
   synchronized @Nullable SharedReceiveQueue sharedQueue() {
-    if (sharesReceives && sharedPool == null) {
-      if (sharedQueue == null) {
-        sharedQueue = new SharedReceiveQueue(device, budget.receiveBuffers());
-      }
-      ReceivePool.Layout layout =
-          new ReceivePool.Layout(budget.receiveBuffers(), FrameLayout.BUFFER_BYTES, true);
-      sharedPool =
-          resources.add(
-              new ReceivePool(
-                  this, sharedQueue.newReceiveRequest(), layout, receiveHandler::onFrame));
+    if (sharesReceives && sharedReceives == null) {
+      sharedReceives = resources.add(new SharedReceives(this));
     }
-    return sharedQueue;
+    return sharedReceives == null ? null : sharedReceives.queue;
+  }
+
+  /** See {@link SharedReceives#promise}. */
+  synchronized void promiseReceives(int frames) {
+    if (sharedReceives != null) {
+      sharedReceives.promise(frames);
+    }
   }
 
   public synchronized DatagramEndpoint datagramEndpoint() {
@@ -175,9 +185,6 @@ public final class Rail implements AutoCloseable {
   public synchronized void close() {
     if (datagramEndpoint != null) {
       datagramEndpoint.close();
-    }
-    if (sharedQueue != null) {
-      sharedQueue.close();
     }
     resources.close();
   }

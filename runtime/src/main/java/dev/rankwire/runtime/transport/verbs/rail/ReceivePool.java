@@ -6,16 +6,26 @@ import dev.rankwire.runtime.transport.verbs.ibv.CompletionQueue;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import dev.rankwire.runtime.transport.verbs.ibv.ReceiveRequest;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
+import java.util.function.Supplier;
 
-/** Keeps a receive queue full: each buffer goes back as soon as its content has been handled. */
+/** Keeps a receive queue full: buffers go back in batches, once their content has been handled. */
 public final class ReceivePool implements CompletionDispatcher.Handler, AutoCloseable {
   /** Takes bytes that stay at {@code address} until it returns. */
   public interface Reader {
     void onReceived(long address, int bytes);
   }
 
-  /** {@code shared} says that the queue outlives the failure of a queue pair. */
-  public record Layout(int buffers, int bufferBytes, boolean shared) {}
+  /**
+   * @param batch how many buffers go back together, so that one fewer may be out of the queue
+   * @param shared whether the queue outlives the failure of a queue pair
+   */
+  public record Layout(int buffers, int bufferBytes, int batch, boolean shared) {
+    /** Keeps at least three quarters of the buffers in the queue. */
+    static Layout batched(int buffers, int bufferBytes, boolean shared) {
+      return new Layout(
+          buffers, bufferBytes, Math.clamp(buffers / 4, 1, ReceiveRequest.MAX_CHAIN), shared);
+    }
+  }
 
   private final Rail rail;
   private final ReceiveRequest request;
@@ -24,9 +34,10 @@ public final class ReceivePool implements CompletionDispatcher.Handler, AutoClos
   private final MemoryRegion memory;
   private final int number;
 
-  public ReceivePool(Rail rail, ReceiveRequest request, Layout layout, Reader reader) {
+  /** Any thread may make one, also for a shared queue that is in use. */
+  ReceivePool(Rail rail, Supplier<ReceiveRequest> queue, Layout layout, Reader reader) {
     this.rail = rail;
-    this.request = request;
+    this.request = queue.get();
     this.layout = layout;
     this.reader = reader;
     long bytes = (long) layout.buffers() * layout.bufferBytes();
@@ -34,13 +45,17 @@ public final class ReceivePool implements CompletionDispatcher.Handler, AutoClos
     if (!rail.completions.tryReserveReceives(layout.buffers())) {
       memory.close();
       throw new TransportException(
-          rail.port.name()
-              + " has no room for more receive queues. Set RANKWIRE_VERBS_CONNECTED_PEERS to reach"
-              + " further peers by datagram.");
+          "the completion queue of "
+              + rail.port.name()
+              + " has no room for more receive buffers. Run fewer ranks, or set spec.rdma.mode to Disabled.");
     }
     this.number = rail.completions.register(this);
+    // The thread that polls may already be giving the first buffers back.
+    ReceiveRequest first = layout.shared() ? queue.get() : request;
     for (int index = 0; index < layout.buffers(); index++) {
-      post(index);
+      if (add(first, index) == ReceiveRequest.MAX_CHAIN || index == layout.buffers() - 1) {
+        post(first);
+      }
     }
   }
 
@@ -50,18 +65,28 @@ public final class ReceivePool implements CompletionDispatcher.Handler, AutoClos
       try {
         reader.onReceived(address(index), completion.receivedBytes());
       } finally {
-        rail.registry.add(Counter.VERBS_RECEIVE_POSTS, 1);
-        post(index);
+        giveBack(index);
       }
     } else if (layout.shared()) {
-      post(index);
+      giveBack(index);
     }
   }
 
-  private void post(int index) {
+  private void giveBack(int index) {
+    if (add(request, index) == layout.batch()) {
+      rail.registry.add(Counter.VERBS_RECEIVE_POSTS, 1);
+      post(request);
+    }
+  }
+
+  private int add(ReceiveRequest chain, int index) {
     long id = CompletionDispatcher.requestId(number, index);
+    return chain.add(id, address(index), layout.bufferBytes(), memory.localKey());
+  }
+
+  private void post(ReceiveRequest chain) {
     try {
-      request.post(id, address(index), layout.bufferBytes(), memory.localKey());
+      chain.post();
     } catch (VerbsException e) {
       // A queue pair's own queue may refuse once it has failed, which its link reports.
       if (layout.shared()) {

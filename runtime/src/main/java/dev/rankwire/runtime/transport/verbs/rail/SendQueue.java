@@ -3,7 +3,7 @@ package dev.rankwire.runtime.transport.verbs.rail;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.transport.verbs.ibv.CompletionQueue;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
-import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
+import dev.rankwire.runtime.transport.verbs.ibv.SendRequest;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,27 +12,29 @@ import org.jspecify.annotations.Nullable;
  * in order, so one completion retires all before it, and most need none of their own.
  */
 public final class SendQueue implements CompletionDispatcher.Handler, AutoCloseable {
-  /** A power of two. */
-  static final int MAX_DEPTH = 128;
-
   private static final int SIGNAL_INTERVAL = 16;
 
   public final Rail rail;
   public final QueuePair queuePair;
 
+  /** A power of two. */
   private final int depth;
+
   private final int number;
-  private final @Nullable PendingWork[] pending = new PendingWork[MAX_DEPTH];
+  private final Doorbell doorbell;
+  private final @Nullable PendingWork[] pending;
   private Consumer<String> onError = _ -> {};
   private int posted;
   private int retired;
   private int unsignalled;
   private boolean broken;
 
-  public SendQueue(Rail rail, QueuePair queuePair) {
+  SendQueue(Rail rail, QueuePair queuePair, int depth) {
     this.rail = rail;
     this.queuePair = queuePair;
-    this.depth = rail.sendDepth();
+    this.depth = depth;
+    this.doorbell = rail.doorbell;
+    this.pending = new PendingWork[depth];
     this.number = rail.completions.register(this);
   }
 
@@ -55,28 +57,50 @@ public final class SendQueue implements CompletionDispatcher.Handler, AutoClosea
     return unsignalled > 0;
   }
 
-  /**
-   * Posts the rail's request, for which there must be room. An unsignalled request stays
-   * outstanding if its queue falls idle. So once half of the completion queue's entries for sends
-   * are taken, every request is signalled.
-   */
+  /** Whether the device has been given every request. */
+  public boolean isFlushed() {
+    return !doorbell.holds(this);
+  }
+
+  /** Says that the next request is short and not urgent, and returns whether it may wait. */
+  public boolean expectMore() {
+    return doorbell.expectMore(this);
+  }
+
+  /** The request to fill in, for which there must be room. */
+  public SendRequest request() {
+    return doorbell.requestFor(this);
+  }
+
+  /** Posts that request, at once unless {@link #expectMore} has just said otherwise. */
   public void post(@Nullable PendingWork held, boolean mustSignal, boolean inline) {
+    count(held, mustSignal, inline);
+    doorbell.post(this);
+  }
+
+  /** Holds that request back until the next is posted, or the caller rings the doorbell. */
+  public void chain(@Nullable PendingWork held, boolean mustSignal) {
+    count(held, mustSignal, false);
+    doorbell.chain(this);
+  }
+
+  /**
+   * An unsignalled request stays outstanding if its queue falls idle. So once half of a buffer
+   * pool, or of the completion queue's entries for sends, is taken, every request is signalled.
+   */
+  private void count(@Nullable PendingWork held, boolean mustSignal, boolean inline) {
     boolean signalled =
         mustSignal
             || unsignalled + 1 >= Math.min(SIGNAL_INTERVAL, depth / 2)
+            || (held instanceof BufferPool.Buffer buffer && buffer.isScarce())
             || rail.completions.isHalfFull();
     unsignalled = signalled ? 0 : unsignalled + 1;
-    pending[posted & (MAX_DEPTH - 1)] = held;
-    long id = CompletionDispatcher.requestId(number, ++posted);
+    pending[posted & (depth - 1)] = held;
+    request().identify(CompletionDispatcher.requestId(number, ++posted), signalled, inline);
     rail.completions.addSends(1);
     rail.registry.add(Counter.VERBS_WORK_REQUESTS, 1);
-    rail.registry.add(Counter.VERBS_DOORBELLS, 1);
     rail.registry.add(Counter.VERBS_SIGNALLED_REQUESTS, signalled ? 1 : 0);
-    try {
-      rail.request.post(queuePair, id, signalled, inline);
-    } catch (VerbsException e) {
-      fail(e.toString());
-    }
+    rail.registry.add(Counter.VERBS_INLINE_REQUESTS, inline ? 1 : 0);
   }
 
   @Override
@@ -90,6 +114,7 @@ public final class SendQueue implements CompletionDispatcher.Handler, AutoClosea
 
   public void halt() {
     broken = true;
+    doorbell.forget(this);
     queuePair.enterErrorState();
   }
 
@@ -97,6 +122,7 @@ public final class SendQueue implements CompletionDispatcher.Handler, AutoClosea
   @Override
   public void close() {
     broken = true;
+    doorbell.forget(this);
     queuePair.close();
     rail.completions.unregister(number);
     retireUpTo(posted, false);
@@ -104,7 +130,7 @@ public final class SendQueue implements CompletionDispatcher.Handler, AutoClosea
 
   private void retireUpTo(int end, boolean succeeded) {
     while (retired != end) {
-      int slot = retired++ & (MAX_DEPTH - 1);
+      int slot = retired++ & (depth - 1);
       PendingWork held = pending[slot];
       pending[slot] = null;
       rail.completions.addSends(-1);
@@ -114,7 +140,7 @@ public final class SendQueue implements CompletionDispatcher.Handler, AutoClosea
     }
   }
 
-  private void fail(String cause) {
+  void fail(String cause) {
     if (!broken) {
       broken = true;
       onError.accept(rail.port.name() + ": " + cause);

@@ -2,22 +2,23 @@ package dev.rankwire.runtime.transport.verbs.registration;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A range of the program's memory, registered on every rail.
  *
  * <p>An address says nothing about pages: memory may be freed, and other pages mapped in its place.
- * So a registration is reused only for the same buffer or segment object that it was made for. Once
- * its memory is freed, that object can never be used again. A segment in the global scope gives no
- * such guarantee, so it is registered anew each time.
+ * So a registration is reused only for the same buffer or segment object that it was made for, and
+ * for buffers that are slices or views of it. Once its memory is freed, that object can never be
+ * used again. A segment in the global scope gives no such guarantee, so it is registered anew each
+ * time.
  */
 public final class Registration {
-  /** What the kernel charges for it, counted once on each rail. */
-  final long lockedBytes;
+  /** Its whole pages. The kernel charges for them once on each rail. */
+  final long pinnedBytes;
 
   /** Transfers and exposures that use it now. */
   int users;
@@ -31,22 +32,29 @@ public final class Registration {
   private final WeakReference<Object> owner;
   private final WeakReference<MemorySegment.Scope> scope;
 
-  Registration(Region region, boolean writable, List<MemoryRegion> regions, long lockedBytes) {
-    boolean reusable = !Arena.global().scope().equals(region.scope());
-    this.owner = new WeakReference<>(reusable ? region.owner() : null);
+  /** With no {@code owner}, it is never reused. */
+  Registration(
+      Region region,
+      @Nullable Object owner,
+      boolean writable,
+      List<MemoryRegion> regions,
+      long pinnedBytes) {
+    this.owner = new WeakReference<>(owner);
     this.scope = new WeakReference<>(region.scope());
     this.address = region.address();
     this.bytes = region.size();
     this.writable = writable;
     this.regions = regions;
-    this.lockedBytes = lockedBytes;
+    this.pinnedBytes = pinnedBytes;
   }
 
-  /** For a region that is alive. */
+  boolean belongsTo(Object buffer) {
+    return owner.refersTo(buffer);
+  }
+
+  /** For a region of its owner. */
   boolean covers(Region region, boolean forWriting) {
-    return region.owner() != null
-        && owner.refersTo(region.owner())
-        && (writable || !forWriting)
+    return (writable || !forWriting)
         && region.address() >= address
         && region.address() + region.size() <= address + bytes;
   }

@@ -1,15 +1,19 @@
 package dev.rankwire.runtime.transport.verbs.registration;
 
+import dev.rankwire.runtime.memory.DirectBuffers;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
+import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion.Access;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
+import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Registers the program's buffers within the locked-memory limit, and keeps recent ones. */
@@ -25,7 +29,8 @@ public final class RegistrationCache implements AutoCloseable {
   /** The least recently used first. */
   private final List<Registration> entries = new ArrayList<>();
 
-  private long lockedBytes;
+  private final Object globalScope = Arena.global().scope();
+  private long pinnedBytes;
 
   public RegistrationCache(Rails rails, Registry registry) {
     this.rails = rails;
@@ -37,15 +42,40 @@ public final class RegistrationCache implements AutoCloseable {
     if (region.address() == 0 || region.size() == 0) {
       return null;
     }
-    Registration entry = takeMatch(region, forWriting);
-    if (entry == null) {
-      entry = register(region, forWriting);
+    Object given = region.owner();
+    if (given == null || globalScope.equals(region.scope())) {
+      return use(register(region, null, forWriting));
     }
-    if (entry != null) {
-      entry.users++;
-      entries.add(entry);
+    Object owner = DirectBuffers.backingOf(given);
+    boolean seenBefore = false;
+    for (int i = entries.size() - 1; i >= 0; i--) {
+      if (entries.get(i).belongsTo(owner)) {
+        if (entries.get(i).covers(region, forWriting)) {
+          registry.add(Counter.VERBS_REGISTRATION_HITS, 1);
+          return use(entries.remove(i));
+        }
+        seenBefore = true;
+      }
     }
-    return entry;
+    Registration whole = seenBefore ? registerWhole(owner, forWriting) : null;
+    return use(whole != null ? whole : register(region, owner, forWriting));
+  }
+
+  /**
+   * As {@link #acquire}, for a window: with strict ordering, and until its release only.
+   *
+   * @param atomics whether the first rail's atomics may reach it
+   */
+  public @Nullable Registration acquireForWindow(Region region, boolean atomics) {
+    if (region.address() == 0 || region.size() == 0) {
+      return null;
+    }
+    return use(
+        register(
+            region,
+            null,
+            rail ->
+                atomics && rail.index == 0 ? Access.PEERS_WRITE_AND_ATOMICS : Access.PEERS_WRITE));
   }
 
   public void release(Registration entry) {
@@ -70,46 +100,73 @@ public final class RegistrationCache implements AutoCloseable {
     entries.clear();
   }
 
-  private @Nullable Registration takeMatch(Region region, boolean forWriting) {
-    for (int i = entries.size() - 1; i >= 0; i--) {
-      if (entries.get(i).covers(region, forWriting)) {
-        registry.add(Counter.VERBS_REGISTRATION_HITS, 1);
-        return entries.remove(i);
-      }
+  private @Nullable Registration use(@Nullable Registration entry) {
+    if (entry != null) {
+      entry.users++;
+      entries.add(entry);
     }
-    return null;
+    return entry;
   }
 
-  private @Nullable Registration register(Region region, boolean forWriting) {
-    long pages = Math.ceilDiv(region.address() % PAGE_BYTES + region.size(), PAGE_BYTES);
-    long cost = pages * PAGE_BYTES * rails.all().size();
-    long room = rails.budget().cacheBytes() - cost;
+  /**
+   * A program that uses a second part of a buffer tends to use all, as a collective does. The
+   * buffer must leave room for one like it, or a send and a receive buffer would keep evicting each
+   * other.
+   */
+  private @Nullable Registration registerWhole(Object owner, boolean forWriting) {
+    Region whole = Region.of(owner);
+    if (pagesOf(whole) > Math.min(mostBytes(), registry.number(Setting.VERBS_CACHE_LIMIT)) / 2) {
+      return null;
+    }
+    return register(whole, owner, forWriting);
+  }
+
+  private @Nullable Registration register(
+      Region region, @Nullable Object owner, boolean forWriting) {
+    return register(
+        region, owner, _ -> forWriting ? Access.PEERS_WRITE_RELAXED : Access.PEERS_READ_ONLY);
+  }
+
+  private @Nullable Registration register(
+      Region region, @Nullable Object owner, Function<Rail, Access> access) {
+    long cost = pagesOf(region);
+    long room = mostBytes() - cost;
     sweep();
     if (room < 0 || !shrinkTo(room, MAX_ENTRIES - 1)) {
       return null;
     }
-    MemoryRegion.Access access =
-        forWriting ? MemoryRegion.Access.PEERS_WRITE : MemoryRegion.Access.PEERS_READ_ONLY;
     List<MemoryRegion> regions = new ArrayList<>();
     try {
       for (Rail rail : rails.all()) {
-        regions.add(MemoryRegion.register(rail.device, region.address(), region.size(), access));
+        regions.add(
+            MemoryRegion.register(
+                rail.device, region.address(), region.size(), access.apply(rail)));
       }
     } catch (VerbsException cannotPin) {
       // Something else holds locked memory, or the pages belong to a file.
       regions.forEach(MemoryRegion::close);
       return null;
     }
-    lockedBytes += cost;
+    pinnedBytes += cost;
     registry.add(Counter.VERBS_REGISTRATIONS, 1);
     registry.add(Counter.VERBS_REGISTERED_BYTES, cost);
-    return new Registration(region, forWriting, regions, cost);
+    boolean writable = access.apply(rails.all().getFirst()) != Access.PEERS_READ_ONLY;
+    return new Registration(region, owner, writable, regions, cost);
+  }
+
+  /** The locked-memory limit counts a page once for each rail. */
+  private long mostBytes() {
+    return rails.budget().cacheBytes() / rails.all().size();
+  }
+
+  private static long pagesOf(Region region) {
+    return Math.ceilDiv(region.address() % PAGE_BYTES + region.size(), PAGE_BYTES) * PAGE_BYTES;
   }
 
   /** Drops unused entries, oldest first, and says whether that was enough. */
   private boolean shrinkTo(long bytes, int count) {
     int index = 0;
-    while (lockedBytes > bytes || entries.size() > count) {
+    while (pinnedBytes > bytes || entries.size() > count) {
       if (index == entries.size()) {
         return false;
       } else if (entries.get(index).users == 0) {
@@ -123,7 +180,7 @@ public final class RegistrationCache implements AutoCloseable {
 
   private void deregister(Registration entry) {
     entry.regions().forEach(MemoryRegion::close);
-    lockedBytes -= entry.lockedBytes;
-    registry.add(Counter.VERBS_REGISTERED_BYTES, -entry.lockedBytes);
+    pinnedBytes -= entry.pinnedBytes;
+    registry.add(Counter.VERBS_REGISTERED_BYTES, -entry.pinnedBytes);
   }
 }

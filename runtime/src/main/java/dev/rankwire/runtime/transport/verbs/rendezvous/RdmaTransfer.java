@@ -4,72 +4,59 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
 import dev.rankwire.runtime.transport.verbs.registration.Registration;
-import dev.rankwire.runtime.transport.verbs.registration.RegistrationCache;
 import org.jspecify.annotations.Nullable;
 
-/** One region to read from or write to a peer's registered memory, and how far that has come. */
+/**
+ * One region to read from or write to a peer's registered memory, and how far that has come. A
+ * {@link TransferQueue} lends it, and reuses it.
+ */
 final class RdmaTransfer {
-  /**
-   * The peer's memory. It has a key for each lane. If {@code lane} is given, only that lane reaches
-   * it.
-   */
-  @SuppressWarnings("ArrayRecordComponent")
-  record Remote(long address, int[] keys, @Nullable Lane lane) {}
-
   /** The data of a message, or a one-sided access to a window. */
   enum Kind {
     MESSAGE_GET,
     MESSAGE_PUT,
+    /** A piece of a message, out of the sender's staging buffer. */
+    STAGED_GET,
     WINDOW_GET,
-    WINDOW_PUT
+    WINDOW_PUT,
+    /** A read of one byte, which is answered only once the lane's earlier writes are in memory. */
+    FLUSH,
+    FETCH_AND_ADD,
+    COMPARE_AND_SWAP;
+
+    boolean writes() {
+      return this == MESSAGE_PUT || this == WINDOW_PUT;
+    }
+
+    boolean isOneSided() {
+      return this != MESSAGE_GET && this != MESSAGE_PUT && this != STAGED_GET;
+    }
   }
 
-  /** Programs access windows from many small buffers, which are cheaper copied than registered. */
-  private static final int MAX_COPIED_ACCESS = 4096;
+  final Region local = new Region();
 
-  final Region local;
-  final Remote remote;
-  final boolean writes;
+  /** The peer's key for each lane. */
+  final int[] keys;
 
-  /**
-   * No frame follows a one-sided access, so it completes only once the peer's memory has the bytes.
-   */
-  final boolean oneSided;
+  Kind kind = Kind.MESSAGE_GET;
+  long remoteAddress;
 
-  final BulkTransfer.Completion completion;
+  /** The one lane that it must take, or null. */
+  @Nullable Lane lane;
 
-  /** Null if the local bytes pass through staging buffers. */
-  final @Nullable Registration registration;
+  // An atomic's addend or new value, and what it must find.
+  long operand;
+  long expected;
+
+  BulkTransfer.@Nullable Completion completion;
+
+  /** Null if the local bytes are copied. */
+  @Nullable Registration registration;
 
   long postedBytes;
   long finishedBytes;
 
-  private final RegistrationCache cache;
-  private boolean released;
-
-  RdmaTransfer(
-      Region local,
-      Remote remote,
-      Kind kind,
-      RegistrationCache cache,
-      BulkTransfer.Completion completion) {
-    this.local = new Region().set(local);
-
-    this.remote = remote;
-    this.writes = kind == Kind.MESSAGE_PUT || kind == Kind.WINDOW_PUT;
-    this.oneSided = kind == Kind.WINDOW_GET || kind == Kind.WINDOW_PUT;
-    this.cache = cache;
-    // A staged piece is part of a region that could not be registered, and is used only once.
-    boolean copied = remote.lane() != null || (oneSided && local.size() <= MAX_COPIED_ACCESS);
-    this.registration = copied ? null : cache.acquire(local, !writes);
-    this.completion = completion;
-  }
-
-  /** Once the device has finished with it, or has been stopped. It may be called again. */
-  void release() {
-    if (!released && registration != null) {
-      cache.release(registration);
-    }
-    released = true;
+  RdmaTransfer(int lanes) {
+    keys = new int[lanes];
   }
 }

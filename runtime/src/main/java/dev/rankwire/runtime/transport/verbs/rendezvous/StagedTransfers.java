@@ -8,10 +8,10 @@ import dev.rankwire.runtime.transport.verbs.connection.LinkControl;
 import dev.rankwire.runtime.transport.verbs.rail.BufferPool;
 import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
-import dev.rankwire.runtime.transport.verbs.registration.RegistrationCache;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -37,31 +37,44 @@ public final class StagedTransfers implements AutoCloseable {
   private static final int MAX_UNREAD_PER_LANE = 4;
 
   private static final class Message {
-    final int targetNumber;
-    final Region source;
-    final BulkTransfer.Completion completion;
+    final Region source = new Region();
+    int targetNumber;
+    BulkTransfer.@Nullable Completion completion;
     long stagedBytes;
     int unread;
-
-    Message(int targetNumber, Region source, BulkTransfer.Completion completion) {
-      this.targetNumber = targetNumber;
-      this.source = new Region().set(source);
-      this.completion = completion;
-    }
   }
 
-  private record StagedPiece(Message message, Lane lane, BufferPool.Buffer buffer, long location) {}
+  /** A place for one piece that the peer has yet to read. It is free without a message. */
+  private static final class Slot {
+    @Nullable Message message;
+    BufferPool.@Nullable Buffer buffer;
+    long location;
+  }
+
+  /** Sends PIECE_READ once the piece has been read. */
+  private final class Reply implements BulkTransfer.Completion {
+    long location;
+
+    @Override
+    public void onTransferred() {
+      spareReplies.push(this);
+      link.sendControl(FrameLayout.PIECE_READ, 0, 0, location);
+    }
+  }
 
   private final LinkControl link;
   private final List<Lane> lanes;
   private final TransferQueue transfers;
   private final IntFunction<@Nullable Region> targets;
-  private final RegistrationCache cache;
   private final Registry registry;
   private final ArrayDeque<Message> waiting = new ArrayDeque<>();
-  private final List<StagedPiece> unread = new ArrayList<>();
-  private final int[] unreadByLane;
-  private final int[] stagingKeys;
+  private final ArrayDeque<Message> spareMessages = new ArrayDeque<>();
+  private final ArrayDeque<Reply> spareReplies = new ArrayDeque<>();
+  private final Region view = new Region();
+
+  /** By lane. */
+  private final Slot[][] slots;
+
   private int nextLane;
 
   /**
@@ -72,29 +85,34 @@ public final class StagedTransfers implements AutoCloseable {
       List<Lane> lanes,
       TransferQueue transfers,
       IntFunction<@Nullable Region> targets,
-      RegistrationCache cache,
       Registry registry) {
     this.link = link;
     this.lanes = lanes;
     this.transfers = transfers;
     this.targets = targets;
-    this.cache = cache;
     this.registry = registry;
-    this.unreadByLane = new int[lanes.size()];
-    this.stagingKeys = lanes.stream().mapToInt(l -> l.path.peer().stagingKey()).toArray();
+    this.slots = new Slot[lanes.size()][MAX_UNREAD_PER_LANE];
+    for (Slot[] ofLane : slots) {
+      Arrays.setAll(ofLane, _ -> new Slot());
+    }
   }
 
   /** For a source that is not empty. */
   void start(int targetNumber, Region source, BulkTransfer.Completion completion) {
-    waiting.add(new Message(targetNumber, source, completion));
+    Message message = spareMessages.isEmpty() ? new Message() : spareMessages.pop();
+    message.source.set(source);
+    message.targetNumber = targetNumber;
+    message.completion = completion;
+    message.stagedBytes = 0;
+    waiting.add(message);
     progress();
   }
 
   public boolean progress() {
     boolean any = false;
-    for (int refusals = 0; !waiting.isEmpty() && refusals < unreadByLane.length; ) {
+    for (int refusals = 0; !waiting.isEmpty() && refusals < slots.length; ) {
       boolean staged = tryStage(waiting.element(), lanes.get(nextLane));
-      nextLane = (nextLane + 1) % unreadByLane.length;
+      nextLane = (nextLane + 1) % slots.length;
       refusals = staged ? 0 : refusals + 1;
       any |= staged;
     }
@@ -112,7 +130,7 @@ public final class StagedTransfers implements AutoCloseable {
     long laneIndex = location >>> Integer.SIZE;
     Region target = targets.apply((int) (FrameLayout.word(words, 0) >>> Integer.SIZE));
     if (target == null
-        || laneIndex >= unreadByLane.length
+        || laneIndex >= slots.length
         || bytes <= 0
         || offset < 0
         || offset > target.size() - bytes) {
@@ -121,25 +139,28 @@ public final class StagedTransfers implements AutoCloseable {
     }
     Lane lane = lanes.get((int) laneIndex);
     long address = lane.path.peer().stagingAddress() + (int) location;
-    transfers.start(
-        new RdmaTransfer(
-            new Region().set(target).slice(offset, bytes),
-            new RdmaTransfer.Remote(address, stagingKeys, lane),
-            RdmaTransfer.Kind.MESSAGE_GET,
-            cache,
-            () -> link.sendControl(FrameLayout.PIECE_READ, 0, 0, location)));
+    RdmaTransfer transfer =
+        transfers.prepare(
+            RdmaTransfer.Kind.STAGED_GET, view.set(target).slice(offset, bytes), address);
+    view.clear();
+    transfer.lane = lane;
+    transfer.keys[lane.index] = lane.path.peer().stagingKey();
+    Reply reply = spareReplies.isEmpty() ? new Reply() : spareReplies.pop();
+    reply.location = location;
+    transfers.start(transfer, reply);
     link.activate();
   }
 
   public void onPieceRead(long words) {
-    for (int i = 0; i < unread.size(); i++) {
-      if (unread.get(i).location == FrameLayout.word(words, 2)) {
-        StagedPiece piece = unread.remove(i);
-        piece.buffer.release();
-        unreadByLane[piece.lane.index]--;
-        Message message = piece.message;
+    long location = FrameLayout.word(words, 2);
+    long laneIndex = location >>> Integer.SIZE;
+    for (int i = 0; laneIndex < slots.length && i < MAX_UNREAD_PER_LANE; i++) {
+      Slot slot = slots[(int) laneIndex][i];
+      Message message = slot.message;
+      if (message != null && slot.location == location) {
+        free(slot);
         if (--message.unread == 0 && message.stagedBytes == message.source.size()) {
-          link.complete(message.completion);
+          finish(message);
         }
         return;
       }
@@ -149,20 +170,45 @@ public final class StagedTransfers implements AutoCloseable {
 
   @Override
   public void close() {
-    unread.forEach(piece -> piece.buffer.release());
+    Arrays.stream(slots).flatMap(Arrays::stream).forEach(StagedTransfers::free);
+  }
+
+  private void finish(Message message) {
+    BulkTransfer.Completion completion = Objects.requireNonNull(message.completion);
+    message.completion = null;
+    message.source.clear();
+    spareMessages.push(message);
+    link.complete(completion);
+  }
+
+  private static void free(Slot slot) {
+    if (slot.buffer != null) {
+      slot.buffer.release();
+    }
+    slot.buffer = null;
+    slot.message = null;
+  }
+
+  private @Nullable Slot freeSlotOf(Lane lane) {
+    for (Slot slot : slots[lane.index]) {
+      if (slot.message == null) {
+        return slot;
+      }
+    }
+    return null;
   }
 
   private boolean tryStage(Message message, Lane lane) {
     BufferPool pool = lane.rail.staging;
-    boolean allowed =
-        unreadByLane[lane.index] < MAX_UNREAD_PER_LANE && pool.available() > KEPT_FOR_TRANSFERS;
+    Slot slot = freeSlotOf(lane);
+    boolean allowed = slot != null && pool.available() > KEPT_FOR_TRANSFERS;
     BufferPool.Buffer buffer = allowed ? pool.take() : null;
-    if (buffer == null) {
+    if (slot == null || buffer == null) {
       return false;
     }
     long size = message.source.size();
     long offset = message.stagedBytes;
-    int piece = TransferQueue.pieceBytes(size, unreadByLane.length * MAX_UNREAD_PER_LANE);
+    int piece = TransferQueue.pieceBytes(size, slots.length * MAX_UNREAD_PER_LANE);
     int bytes = (int) Math.min(Math.min(piece, pool.bufferBytes), size - offset);
     message.source.read(offset, buffer.address, bytes);
     registry.add(Counter.VERBS_COPIED_BYTES, bytes);
@@ -172,8 +218,9 @@ public final class StagedTransfers implements AutoCloseable {
       waiting.remove();
     }
     long location = (long) lane.index << Integer.SIZE | (buffer.address - pool.memory.address());
-    unread.add(new StagedPiece(message, lane, buffer, location));
-    unreadByLane[lane.index]++;
+    slot.message = message;
+    slot.buffer = buffer;
+    slot.location = location;
     link.sendControl(
         FrameLayout.PIECE_READY,
         (long) message.targetNumber << Integer.SIZE | bytes,

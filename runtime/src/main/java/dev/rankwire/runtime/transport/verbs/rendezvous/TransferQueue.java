@@ -1,13 +1,20 @@
 package dev.rankwire.runtime.transport.verbs.rendezvous;
 
+import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
+import dev.rankwire.runtime.transport.BulkTransfer;
+import dev.rankwire.runtime.transport.verbs.ibv.SendRequest;
 import dev.rankwire.runtime.transport.verbs.rail.BufferPool;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
 import dev.rankwire.runtime.transport.verbs.rail.PendingWork;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
+import dev.rankwire.runtime.transport.verbs.rail.SendBuffers;
+import dev.rankwire.runtime.transport.verbs.registration.RegistrationCache;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,16 +32,26 @@ public final class TransferQueue implements AutoCloseable {
   private static final int MIN_PIECE_BYTES = STRIPE_FROM / 2;
   private static final int PIECES_PER_LANE = 4;
 
+  /** Programs access windows from many small buffers, which are cheaper copied than registered. */
+  private static final int MAX_COPIED_ACCESS = 4096;
+
   private final List<Lane> lanes;
+  private final RegistrationCache cache;
   private final Registry registry;
+  private final SendBuffers sendBuffers;
   private final ArrayDeque<RdmaTransfer> waiting = new ArrayDeque<>();
   private final ArrayDeque<RdmaTransfer> finished = new ArrayDeque<>();
+  private final ArrayDeque<RdmaTransfer> spareTransfers = new ArrayDeque<>();
+  private final ArrayDeque<Piece> sparePieces = new ArrayDeque<>();
   private int unfinished;
   private int nextLane;
+  private boolean chained;
 
-  TransferQueue(List<Lane> lanes, Registry registry) {
+  TransferQueue(List<Lane> lanes, RegistrationCache cache, Registry registry) {
     this.lanes = lanes;
+    this.cache = cache;
     this.registry = registry;
+    this.sendBuffers = lanes.getFirst().rail.sendBuffers();
   }
 
   /** The size of piece that keeps this many of them under way. */
@@ -43,7 +60,27 @@ public final class TransferQueue implements AutoCloseable {
     return size < STRIPE_FROM ? STRIPE_FROM : Math.clamp(share, MIN_PIECE_BYTES, MAX_PIECE_BYTES);
   }
 
-  void start(RdmaTransfer transfer) {
+  /** A transfer whose keys the caller sets, and which it must then {@link #start}. */
+  RdmaTransfer prepare(RdmaTransfer.Kind kind, Region local, long remoteAddress) {
+    RdmaTransfer transfer =
+        spareTransfers.isEmpty() ? new RdmaTransfer(lanes.size()) : spareTransfers.pop();
+    transfer.kind = kind;
+    transfer.local.set(local);
+    transfer.remoteAddress = remoteAddress;
+    transfer.lane = local.size() < STRIPE_FROM ? lanes.getFirst() : null;
+    transfer.postedBytes = 0;
+    transfer.finishedBytes = 0;
+    return transfer;
+  }
+
+  void start(RdmaTransfer transfer, BulkTransfer.Completion completion) {
+    RdmaTransfer.Kind kind = transfer.kind;
+    // A staged piece is part of a region that could not be registered.
+    boolean copied =
+        kind == RdmaTransfer.Kind.STAGED_GET
+            || (kind.isOneSided() && transfer.local.size() <= MAX_COPIED_ACCESS);
+    transfer.registration = copied ? null : cache.acquire(transfer.local, !kind.writes());
+    transfer.completion = completion;
     unfinished++;
     (transfer.local.size() == 0 ? finished : waiting).add(transfer);
     postPieces();
@@ -53,8 +90,10 @@ public final class TransferQueue implements AutoCloseable {
     boolean worked = postPieces();
     for (RdmaTransfer transfer = finished.poll(); transfer != null; transfer = finished.poll()) {
       unfinished--;
-      transfer.release();
-      transfer.completion.onTransferred();
+      BulkTransfer.Completion completion = Objects.requireNonNull(transfer.completion);
+      release(transfer);
+      spareTransfers.push(transfer);
+      completion.onTransferred();
       worked = true;
     }
     return worked;
@@ -67,129 +106,201 @@ public final class TransferQueue implements AutoCloseable {
   /** After the lanes have been closed. */
   @Override
   public void close() {
-    waiting.forEach(RdmaTransfer::release);
-    finished.forEach(RdmaTransfer::release);
+    waiting.forEach(this::release);
+    finished.forEach(this::release);
+  }
+
+  /** Once the device has finished with it, or has been stopped. It may be called again. */
+  private void release(RdmaTransfer transfer) {
+    if (transfer.registration != null) {
+      cache.release(transfer.registration);
+    }
+    transfer.registration = null;
+    transfer.completion = null;
+    transfer.local.clear();
   }
 
   private boolean postPieces() {
     boolean any = false;
-    for (RdmaTransfer transfer = waiting.peek(); transfer != null; transfer = waiting.peek()) {
-      Lane lane = chooseLane(transfer);
-      if (lane == null) {
-        break;
-      }
-      new Piece(transfer, lane).post();
+    for (RdmaTransfer transfer = waiting.peek();
+        transfer != null && tryPostPiece(transfer);
+        transfer = waiting.peek()) {
       if (transfer.postedBytes == transfer.local.size()) {
         waiting.remove();
       }
       any = true;
     }
+    if (chained) {
+      chained = false;
+      for (int i = 0; i < lanes.size(); i++) {
+        lanes.get(i).rail.doorbell.ring();
+      }
+    }
     return any;
   }
 
-  private @Nullable Lane chooseLane(RdmaTransfer transfer) {
-    Lane only = transfer.remote.lane();
-    if (only == null && transfer.local.size() < STRIPE_FROM) {
-      only = lanes.getFirst();
-    }
-    if (only != null) {
-      return hasRoom(only, transfer) ? only : null;
+  private boolean tryPostPiece(RdmaTransfer transfer) {
+    if (transfer.lane != null) {
+      return tryPostPiece(transfer, transfer.lane);
     }
     for (int tried = 0; tried < lanes.size(); tried++) {
       Lane lane = lanes.get(nextLane);
       nextLane = (nextLane + 1) % lanes.size();
-      if (hasRoom(lane, transfer)) {
-        return lane;
+      if (tryPostPiece(transfer, lane)) {
+        return true;
       }
     }
-    return null;
+    return false;
   }
 
-  private static boolean hasRoom(Lane lane, RdmaTransfer transfer) {
-    return lane.pieces < PIECES_PER_LANE
-        && lane.queue.hasRoom(2)
-        && (transfer.registration != null || lane.rail.staging.available() > 0);
+  /** A piece is short if it is no longer than a frame. Only the send queue limits those. */
+  private boolean tryPostPiece(RdmaTransfer transfer, Lane lane) {
+    int bytes = nextPieceBytes(transfer, lane);
+    boolean isShort = lane.index == 0 && bytes <= FrameLayout.MAX_PAYLOAD;
+    if (!lane.queue.hasRoom(2) || (!isShort && lane.pieces == PIECES_PER_LANE)) {
+      return false;
+    }
+    BufferPool.Buffer buffer = null;
+    if (transfer.registration == null) {
+      buffer = isShort ? sendBuffers.take(lane.queue, bytes) : lane.rail.staging.take();
+      if (buffer == null) {
+        return false;
+      }
+    }
+    long offset = transfer.postedBytes;
+    transfer.postedBytes += bytes;
+    fillRequest(transfer, lane, offset, bytes, buffer);
+    if (isShort && buffer != null && transfer.kind == RdmaTransfer.Kind.WINDOW_PUT) {
+      // The program's bytes have been copied, and a flush will tell when they have arrived.
+      lane.queue.expectMore();
+      lane.queue.post(buffer, false, bytes <= lane.queue.queuePair.inlineBytes());
+      onMoved(transfer, bytes);
+    } else {
+      Piece piece = sparePieces.isEmpty() ? new Piece(transfer, lane) : sparePieces.pop();
+      piece.post(transfer, lane, offset, bytes, buffer, isShort);
+    }
+    return true;
   }
 
-  /** The next part of a transfer, for one work request. */
+  private int nextPieceBytes(RdmaTransfer transfer, Lane lane) {
+    boolean copied = transfer.registration == null;
+    long size = transfer.local.size();
+    long most = lane.path.maxMessage();
+    if (copied) {
+      most = Math.min(most, lane.rail.staging.bufferBytes);
+    }
+    if (transfer.lane == null) {
+      most = Math.min(most, pieceBytes(size, lanes.size() * (copied ? PIECES_PER_LANE : 1)));
+    }
+    return (int) Math.min(most, size - transfer.postedBytes);
+  }
+
+  private void fillRequest(
+      RdmaTransfer transfer,
+      Lane lane,
+      long offset,
+      int bytes,
+      BufferPool.@Nullable Buffer buffer) {
+    SendRequest request = lane.queue.request();
+    if (transfer.registration != null) {
+      int key = transfer.registration.regions().get(lane.rail.index).localKey();
+      request.local(transfer.local.address() + offset, bytes, key);
+    } else if (buffer != null) {
+      if (transfer.kind.writes()) {
+        transfer.local.read(offset, buffer.address, bytes);
+      }
+      registry.add(Counter.VERBS_COPIED_BYTES, bytes);
+      request.local(buffer.address, bytes, buffer.localKey());
+    }
+    long address = transfer.remoteAddress + offset;
+    int key = transfer.keys[lane.index];
+    switch (transfer.kind) {
+      case MESSAGE_PUT, WINDOW_PUT -> {
+        registry.add(Counter.VERBS_WRITTEN_BYTES, bytes);
+        request.write(address, key);
+        lane.wroteRelaxed |= transfer.kind == RdmaTransfer.Kind.MESSAGE_PUT;
+      }
+      case MESSAGE_GET, STAGED_GET, WINDOW_GET -> {
+        registry.add(Counter.VERBS_READ_BYTES, bytes);
+        request.read(address, key);
+      }
+      case FLUSH -> request.read(address, key);
+      case FETCH_AND_ADD -> request.fetchAndAdd(address, key, transfer.operand);
+      case COMPARE_AND_SWAP ->
+          request.compareAndSwap(address, key, transfer.expected, transfer.operand);
+    }
+  }
+
+  private void onMoved(RdmaTransfer transfer, int bytes) {
+    transfer.finishedBytes += bytes;
+    if (transfer.finishedBytes == transfer.local.size()) {
+      finished.add(transfer);
+    }
+  }
+
+  /** A part of a transfer whose work request gets a completion. */
   private final class Piece implements PendingWork {
-    private final RdmaTransfer transfer;
-    private final Lane lane;
-    private final long offset;
-    private final int bytes;
-    private final BufferPool.@Nullable Buffer staging;
+    private RdmaTransfer transfer;
+    private Lane lane;
+    private long offset;
+    private int bytes;
+    private BufferPool.@Nullable Buffer buffer;
+    private boolean isShort;
 
     Piece(RdmaTransfer transfer, Lane lane) {
       this.transfer = transfer;
       this.lane = lane;
-      this.offset = transfer.postedBytes;
-      this.staging = transfer.registration == null ? lane.rail.staging.take() : null;
-      long size = transfer.local.size();
-      long most = lane.path.maxMessage();
-      if (staging != null) {
-        most = Math.min(most, lane.rail.staging.bufferBytes);
-      }
-      if (transfer.remote.lane() == null) {
-        int parts = staging == null ? lanes.size() : lanes.size() * PIECES_PER_LANE;
-        most = Math.min(most, pieceBytes(size, parts));
-      }
-      this.bytes = (int) Math.min(most, size - offset);
     }
 
-    void post() {
-      transfer.postedBytes += bytes;
-      lane.pieces++;
-      setLocalBuffer();
-      Rail rail = lane.rail;
-      long remoteAddress = transfer.remote.address() + offset;
-      int remoteKey = transfer.remote.keys()[lane.index];
-      if (transfer.writes) {
-        registry.add(Counter.VERBS_WRITTEN_BYTES, bytes);
-        rail.request.write(remoteAddress, remoteKey);
-        if (lane.index > 0 || transfer.oneSided) {
-          // A write completes when the peer's device has it, not its memory, so a later frame on
-          // another device could overtake it. A read's answer comes only after the write is placed.
-          lane.queue.post(null, false, false);
-          rail.request.read(remoteAddress + bytes - 1, remoteKey);
-          rail.request.local(rail.discardBuffer.address(), 1, rail.discardBuffer.localKey());
-        }
+    /** Posts the lane's request, which has been filled in. */
+    void post(
+        RdmaTransfer transfer,
+        Lane lane,
+        long offset,
+        int bytes,
+        BufferPool.@Nullable Buffer buffer,
+        boolean isShort) {
+      this.transfer = transfer;
+      this.lane = lane;
+      this.offset = offset;
+      this.bytes = bytes;
+      this.buffer = buffer;
+      this.isShort = isShort;
+      lane.pieces += isShort ? 0 : 1;
+      if (transfer.kind.writes() && lane.index > 0) {
+        // A write completes when the peer's device has it, not its memory, so a later request on
+        // another device could overtake it. A read's answer comes only after the write is placed.
+        lane.queue.chain(null, false);
+        SendRequest read = lane.queue.request();
+        read.read(transfer.remoteAddress + offset + bytes - 1, transfer.keys[lane.index]);
+        read.local(lane.rail.discardBuffer.address(), 1, lane.rail.discardBuffer.localKey());
+      }
+      if (buffer == null) {
+        // Nothing is copied for the next piece, so it can share the doorbell.
+        lane.queue.chain(this, true);
+        chained = true;
       } else {
-        registry.add(Counter.VERBS_READ_BYTES, bytes);
-        rail.request.read(remoteAddress, remoteKey);
-      }
-      lane.queue.post(this, true, false);
-    }
-
-    private void setLocalBuffer() {
-      Rail rail = lane.rail;
-      if (transfer.registration != null) {
-        int key = transfer.registration.regions().get(rail.index).localKey();
-        rail.request.local(transfer.local.address() + offset, bytes, key);
-      } else if (staging != null) {
-        if (transfer.writes) {
-          transfer.local.read(offset, staging.address, bytes);
+        if (isShort && transfer.kind == RdmaTransfer.Kind.WINDOW_GET) {
+          lane.queue.expectMore();
         }
-        registry.add(Counter.VERBS_COPIED_BYTES, bytes);
-        rail.request.local(staging.address, bytes, rail.staging.memory.localKey());
+        lane.queue.post(this, true, false);
       }
     }
 
     @Override
     public void onRetired(boolean succeeded) {
-      lane.pieces--;
-      if (staging != null) {
-        if (succeeded && !transfer.writes) {
-          transfer.local.write(offset, staging.address, bytes);
+      lane.pieces -= isShort ? 0 : 1;
+      if (buffer != null) {
+        if (succeeded && !transfer.kind.writes()) {
+          transfer.local.write(offset, buffer.address, bytes);
         }
-        staging.release();
+        buffer.release();
       }
-      if (!succeeded) {
-        transfer.release();
-        return;
-      }
-      transfer.finishedBytes += bytes;
-      if (transfer.finishedBytes == transfer.local.size()) {
-        finished.add(transfer);
+      if (succeeded) {
+        onMoved(transfer, bytes);
+        sparePieces.push(this);
+      } else {
+        release(transfer);
       }
     }
   }

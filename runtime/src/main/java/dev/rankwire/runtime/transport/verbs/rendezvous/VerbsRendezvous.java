@@ -5,48 +5,39 @@ import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.RemoteMemory;
 import dev.rankwire.runtime.transport.verbs.connection.LinkControl;
-import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
-import dev.rankwire.runtime.transport.verbs.registration.Registration;
+import dev.rankwire.runtime.transport.verbs.rail.Rails;
 import dev.rankwire.runtime.transport.verbs.registration.RegistrationCache;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
+import dev.rankwire.runtime.transport.verbs.rendezvous.RdmaTransfer.Kind;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rendezvous protocol over RDMA: chooses how a long message travels. Memory that can be
  * registered is exposed to the peer's device, and any other passes through staging buffers at its
  * own end.
- *
- * <pre>
- * descriptor of registered memory:    size, address, a key for each of the owner's rails
- * descriptor of a staged target:      size, the target's number
- * </pre>
  */
 public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
-  private static final int STAGED_BYTES = Long.BYTES + Integer.BYTES;
-  private static final int KEYS = 2 * Long.BYTES;
-
   private final LinkControl link;
   private final RegistrationCache cache;
-  private final Map<Integer, Region> stagedTargets = new HashMap<>();
+  private final Exposures exposures;
   private final Registry registry;
+  private final Region discardedByte = Region.of(new byte[1]);
   private @Nullable RendezvousQueues connected;
-  private int nextTargetNumber;
 
-  public VerbsRendezvous(LinkControl link, RegistrationCache cache, Registry registry) {
+  public VerbsRendezvous(
+      LinkControl link, Rails rails, RegistrationCache cache, Registry registry) {
     this.link = link;
     this.cache = cache;
+    this.exposures = new Exposures(cache, rails.all().size());
     this.registry = registry;
   }
 
   /** Called once, when the link has its reliable connections. */
   public RendezvousQueues connect(List<Lane> lanes) {
-    TransferQueue transfers = new TransferQueue(lanes, registry);
+    TransferQueue transfers = new TransferQueue(lanes, cache, registry);
     StagedTransfers staged =
-        new StagedTransfers(link, lanes, transfers, stagedTargets::get, cache, registry);
+        new StagedTransfers(link, lanes, transfers, exposures::stagedTarget, registry);
     connected = new RendezvousQueues(lanes, transfers, staged);
     return connected;
   }
@@ -58,7 +49,7 @@ public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
 
   @Override
   public boolean get(byte[] sourceDescriptor, Region target, Completion completion) {
-    return access(RdmaTransfer.Kind.MESSAGE_GET, sourceDescriptor, 0, target, completion);
+    return access(Kind.MESSAGE_GET, sourceDescriptor, 0, target, completion);
   }
 
   @Override
@@ -68,126 +59,81 @@ public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
     }
     Exposure direct = register(target, true);
     // Below the striping threshold, frames copy as often as staging and need fewer round trips.
-    if (direct != null || target.size() < TransferQueue.STRIPE_FROM) {
-      return direct;
-    }
-    int number = nextTargetNumber++;
-    stagedTargets.put(number, new Region().set(target));
-    byte[] descriptor =
-        ByteBuffer.allocate(STAGED_BYTES).putLong(target.size()).putInt(number).array();
-    return new ExposedMemory(descriptor, () -> stagedTargets.remove(number));
+    return direct != null || target.size() < TransferQueue.STRIPE_FROM
+        ? direct
+        : exposures.staged(target);
   }
 
   @Override
   public boolean put(byte[] targetDescriptor, Region source, Completion completion) {
-    RendezvousQueues queues = usableQueues();
+    RendezvousQueues queues = queuesFor(targetDescriptor, 0, source.size());
     if (queues == null || source.size() == 0) {
       return false;
     }
-    ByteBuffer fields = ByteBuffer.wrap(targetDescriptor);
-    if (targetDescriptor.length == STAGED_BYTES && source.size() <= fields.getLong()) {
-      queues.staged().start(fields.getInt(), source, completion);
-    } else {
-      RdmaTransfer.Remote remote = remote(queues, targetDescriptor, 0, source.size());
-      if (remote == null) {
-        return false;
-      }
-      queues
-          .transfers()
-          .start(
-              new RdmaTransfer(source, remote, RdmaTransfer.Kind.MESSAGE_PUT, cache, completion));
+    if (Descriptor.address(targetDescriptor) != 0) {
+      return access(Kind.MESSAGE_PUT, targetDescriptor, 0, source, completion);
     }
+    queues.staged().start(Descriptor.tag(targetDescriptor), source, completion);
     link.activate();
     return true;
   }
 
   @Override
   public @Nullable Exposure expose(Region memory) {
-    return register(memory, true);
+    return exposures.registered(memory, cache.acquireForWindow(memory, false), false);
   }
 
   @Override
   public boolean read(byte[] descriptor, long offset, Region target, Completion completion) {
-    return access(RdmaTransfer.Kind.WINDOW_GET, descriptor, offset, target, completion);
+    return access(Kind.WINDOW_GET, descriptor, offset, target, completion);
   }
 
   @Override
   public boolean write(byte[] descriptor, long offset, Region source, Completion completion) {
-    return access(RdmaTransfer.Kind.WINDOW_PUT, descriptor, offset, source, completion);
+    return access(Kind.WINDOW_PUT, descriptor, offset, source, completion);
   }
 
-  /** Null unless the link has working lanes. */
-  private @Nullable RendezvousQueues usableQueues() {
-    return link.isEstablished() ? connected : null;
+  @Override
+  public boolean flush(byte[] descriptor, Completion completion) {
+    return access(Kind.FLUSH, descriptor, 0, discardedByte, completion);
+  }
+
+  private @Nullable Exposure register(Region region, boolean forWriting) {
+    return exposures.registered(region, cache.acquire(region, forWriting), false);
   }
 
   private boolean access(
-      RdmaTransfer.Kind kind, byte[] descriptor, long offset, Region local, Completion completion) {
-    RendezvousQueues queues = usableQueues();
-    RdmaTransfer.Remote remote =
-        queues == null ? null : remote(queues, descriptor, offset, local.size());
-    if (queues == null || remote == null) {
+      Kind kind, byte[] descriptor, long offset, Region local, Completion completion) {
+    RendezvousQueues queues = queuesFor(descriptor, offset, local.size());
+    if (queues == null || Descriptor.address(descriptor) == 0) {
       return false;
     }
-    queues.transfers().start(new RdmaTransfer(local, remote, kind, cache, completion));
+    queues.transfers().start(prepare(queues, kind, descriptor, offset, local), completion);
     link.activate();
     return true;
   }
 
-  private @Nullable Exposure register(Region region, boolean forWriting) {
-    Registration registration = cache.acquire(region, forWriting);
-    if (registration == null) {
+  private static RdmaTransfer prepare(
+      RendezvousQueues queues, Kind kind, byte[] descriptor, long offset, Region local) {
+    RdmaTransfer transfer =
+        queues.transfers().prepare(kind, local, Descriptor.address(descriptor) + offset);
+    for (int i = 0; i < transfer.keys.length; i++) {
+      transfer.keys[i] = Descriptor.key(descriptor, queues.lanes().get(i));
+    }
+    return transfer;
+  }
+
+  /** Null unless the link has working lanes, which reach {@code bytes} at {@code offset}. */
+  private @Nullable RendezvousQueues queuesFor(byte[] descriptor, long offset, long bytes) {
+    RendezvousQueues queues = connected;
+    if (queues == null || !link.isEstablished()) {
       return null;
     }
-    ByteBuffer descriptor =
-        ByteBuffer.allocate(KEYS + Integer.BYTES * registration.regions().size());
-    descriptor.putLong(region.size()).putLong(region.address());
-    for (MemoryRegion onRail : registration.regions()) {
-      descriptor.putInt(onRail.remoteKey());
-    }
-    return new ExposedMemory(descriptor.array(), () -> cache.release(registration));
-  }
-
-  /**
-   * Null unless the descriptor names registered memory that has {@code bytes} at {@code offset}.
-   */
-  private static RdmaTransfer.@Nullable Remote remote(
-      RendezvousQueues queues, byte[] descriptor, long offset, long bytes) {
-    ByteBuffer fields = ByteBuffer.wrap(descriptor);
-    int[] keys = new int[queues.lanes().size()];
-    for (Lane lane : queues.lanes()) {
-      int position = KEYS + Integer.BYTES * lane.path.gids().peerPort();
-      if (position + Integer.BYTES > descriptor.length) {
+    for (int i = 0; i < queues.lanes().size(); i++) {
+      if (!Descriptor.serves(descriptor, queues.lanes().get(i))) {
         return null;
       }
-      keys[lane.index] = fields.getInt(position);
     }
-    return offset + bytes <= fields.getLong()
-        ? new RdmaTransfer.Remote(fields.getLong() + offset, keys, null)
-        : null;
-  }
-
-  private static final class ExposedMemory implements Exposure {
-    private final byte[] descriptor;
-    private final Runnable onClose;
-    private boolean closed;
-
-    ExposedMemory(byte[] descriptor, Runnable onClose) {
-      this.descriptor = descriptor;
-      this.onClose = onClose;
-    }
-
-    @Override
-    public byte[] descriptor() {
-      return descriptor;
-    }
-
-    @Override
-    public void close() {
-      if (!closed) {
-        closed = true;
-        onClose.run();
-      }
-    }
+    return offset + bytes <= Descriptor.size(descriptor) ? queues : null;
   }
 }
