@@ -5,6 +5,10 @@
 - {apiGroups: [""], resources: [secrets], verbs: [create, delete]}
 - {apiGroups: [""], resources: [events], verbs: [create]}
 - {apiGroups: [scheduling.volcano.sh, scheduling.x-k8s.io], resources: [podgroups], verbs: [create, delete]}
+- {apiGroups: [""], resources: [limitranges, resourcequotas], verbs: [list, watch]}
+- {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [kueue.x-k8s.io], resources: [workloads/status], verbs: [patch]}
+- {apiGroups: [kueue.x-k8s.io], resources: [localqueues], verbs: [get, list, watch]}
 {{- if .Values.kubeflow.enabled }}
 - {apiGroups: [kubeflow.org], resources: [mpijobs], verbs: [get, list, watch]}
 - {apiGroups: [kubeflow.org], resources: [mpijobs/status, mpijobs/finalizers], verbs: [update]}
@@ -13,6 +17,10 @@
 {{- end }}
 {{- define "rankwire.rules.nodes" -}}
 - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+- {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
+- {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list]}
+- {apiGroups: [kueue.x-k8s.io], resources: [clusterqueues, resourceflavors], verbs: [get, list, watch]}
+- {apiGroups: [kueue.x-k8s.io], resources: [workloadpriorityclasses], verbs: [get]}
 {{- end }}
 {{- define "rankwire.rules.self" -}}
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}

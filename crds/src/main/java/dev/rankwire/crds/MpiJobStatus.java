@@ -30,7 +30,7 @@ public record MpiJobStatus(
             "The transports that the ranks chose; external for another MPI library.")
         @Nullable List<String> transports,
     @JsonPropertyDescription(
-            "When the run started, moved later by each time that it was suspended.")
+            "When the run started, moved later by each time that it was suspended or queued.")
         @Nullable String startTime,
     @JsonPropertyDescription("Since when the job has been suspended.") @Nullable String suspendTime,
     @JsonPropertyDescription("When the run succeeded or failed.") @Nullable String completionTime,
@@ -51,4 +51,9 @@ public record MpiJobStatus(
     @JsonPropertyDescription(
             "Until the first attempt: the image with Rankwire in it, for pods that work beside the"
                 + " job, such as those that keep the files of rankwire submit.")
-        @Nullable DistributionStatus distribution) {}
+        @Nullable DistributionStatus distribution,
+    @JsonPropertyDescription(
+            "Since when the job has waited in a queue, or behind a scheduling gate.")
+        @Nullable String queuedTime,
+    @JsonPropertyDescription("The run's place in Kueue, if it has one.")
+        @Nullable QueueStatus queue) {}

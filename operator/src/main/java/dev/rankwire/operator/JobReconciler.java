@@ -9,11 +9,15 @@ import dev.rankwire.operator.cluster.Credentials;
 import dev.rankwire.operator.cluster.JobActor;
 import dev.rankwire.operator.cluster.JobLimits;
 import dev.rankwire.operator.cluster.JobObserver;
+import dev.rankwire.operator.cluster.KueueCache;
 import dev.rankwire.operator.cluster.OrphanedPods;
 import dev.rankwire.operator.cluster.PmiHost;
+import dev.rankwire.operator.cluster.QueueObserver;
 import dev.rankwire.operator.cluster.Refusals;
 import dev.rankwire.operator.cluster.Snapshot;
 import dev.rankwire.operator.cluster.Usage;
+import dev.rankwire.operator.cluster.WorkloadActor;
+import dev.rankwire.operator.cluster.WorkloadRefusals;
 import dev.rankwire.operator.decision.Decision;
 import dev.rankwire.operator.decision.JobDecider;
 import dev.rankwire.operator.kind.Job;
@@ -62,6 +66,7 @@ final class JobReconciler {
   private final PodSettings settings;
   private final Clock clock;
   private final Refusals refusals = new Refusals();
+  private final WorkloadRefusals workloadRefusals = new WorkloadRefusals();
   private final Semaphore largeJobs = new Semaphore(LARGE_JOBS_AT_ONCE);
   private volatile @Nullable Watch watch;
   private final CompletableFuture<Leader> leader = new CompletableFuture<>();
@@ -137,7 +142,8 @@ final class JobReconciler {
   }
 
   /** Starts all that only the leader does. Reconciliations wait for it. */
-  void lead(InetSocketAddress pmiAddress, MeterRegistry registry) throws IOException {
+  void lead(InetSocketAddress pmiAddress, @Nullable String watchNamespace, MeterRegistry registry)
+      throws IOException {
     Watch watching = requireNonNull(watch);
     watching.pmi().listen(pmiAddress, clock.instant());
     JobEvents events = new JobEvents(client, clock);
@@ -159,15 +165,21 @@ final class JobReconciler {
           namespaces.record(before.job().metadata().getNamespace(), before.observation(), after);
           events.record(before.job(), before.observation().job(), after);
         };
+    QueueObserver queues =
+        new QueueObserver(
+            client, new KueueCache(client, watchNamespace, watching.cache()), workloadRefusals);
+    WorkloadActor workloads = new WorkloadActor(client, workloadRefusals, settings);
     leader.complete(
         new Leader(
-            new JobObserver(client, watching.cache(), watching.pmi(), refusals, settings, clock),
-            new JobActor(client, credentials, refusals, limits, settings, report)));
+            new JobObserver(
+                client, watching.cache(), queues, watching.pmi(), refusals, settings, clock),
+            new JobActor(client, credentials, refusals, limits, workloads, settings, report)));
     sweep(
         "clear up after ended attempts",
         () -> {
           watching.pmi().stopEnded(clock.instant());
           refusals.forgetUnless(watching.pmi()::isLive);
+          workloadRefusals.forgetOld(clock.instant());
         });
     sweep(
         "measure the namespaces' usage",

@@ -126,7 +126,8 @@ public final class OperatorMain {
 
   private void lead(JobReconciler reconciler) {
     try {
-      reconciler.lead(new InetSocketAddress(OperatorSettings.PMI_PORT), registry);
+      reconciler.lead(
+          new InetSocketAddress(OperatorSettings.PMI_PORT), settings.watchNamespace(), registry);
     } catch (IOException | RuntimeException e) {
       LOG.error("cannot lead", e);
       System.exit(1);

@@ -29,7 +29,7 @@ public record JobView(MpiJob job, List<RankPod> allPods) {
   private static final MpiJobStatus UNSEEN =
       new MpiJobStatus(
           -1, null, null, null, null, 0, 0, 0, null, null, null, null, null, null, null, null, null,
-          null);
+          null, null, null);
 
   public static JobView of(MpiJob job, List<Pod> all) {
     int ranksPerPod = requireNonNullElse(job.getSpec().ranksPerPod(), 1);

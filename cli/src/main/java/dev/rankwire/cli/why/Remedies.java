@@ -17,7 +17,11 @@ final class Remedies {
               + " the node selector, the tolerations, spec.scheduling or spec.rdma.mode.";
       case Unschedulable, WaitingForTurn ->
           "It will start when other pods make room. To start sooner, ask for fewer or smaller pods.";
-      case Queued -> "A queue holds its pods back. With Kueue, see: kubectl get workloads";
+      case Queued ->
+          "A queue or a scheduling gate holds it back. With Kueue, see: kubectl get workloads";
+      case Evicted -> "It goes back into its queue. This uses up no restart and no deadline.";
+      case Deactivated ->
+          "Whoever may edit its Workload can let it go on. To start afresh, change spec.runId.";
       case QuotaExceeded ->
           "Ask for less, or wait for other pods to end. See: kubectl describe resourcequota";
       case CreationRefused, InvalidSpec ->

@@ -12,7 +12,8 @@ import java.util.Map;
  * @param awaitsEveryPod if not, only pod 0's containers decide the outcome, and the rest are
  *     stopped
  * @param reusesPodNames whether the pods after pod 0 have the same names in every attempt
- * @param queuedAsPods whether Kueue admits the pods, and not the job through its {@code suspend}
+ * @param hasOwnWorkload whether the operator makes the job's Workload. If not, Kueue knows the
+ *     kind, and admits the job through its {@code suspend}.
  * @param podGroup fields that replace those computed for the gang scheduler's PodGroup
  * @param notHonoured a line for each field of the spec that does not have its usual effect
  */
@@ -20,7 +21,7 @@ public record KindRules(
     String apiVersion,
     boolean awaitsEveryPod,
     boolean reusesPodNames,
-    boolean queuedAsPods,
+    boolean hasOwnWorkload,
     CleanPods cleanPods,
     Map<String, Object> podGroup,
     List<String> notHonoured) {

@@ -90,7 +90,7 @@ public final class KubeflowTranslation {
         KubeflowJob.API_VERSION,
         /* awaitsEveryPod= */ false,
         /* reusesPodNames= */ true,
-        /* queuedAsPods= */ false,
+        /* hasOwnWorkload= */ false,
         cleanPods,
         podGroup,
         List.copyOf(notHonoured));

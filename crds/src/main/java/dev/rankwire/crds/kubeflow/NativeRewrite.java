@@ -82,7 +82,8 @@ public final class NativeRewrite {
     }
     if (policy.suspend() && job.getMetadata().getLabels().containsKey(PodLabels.KUEUE_QUEUE)) {
       notes.add(
-          POLICY + "suspend: is left out, because Kueue holds back a native job's pods instead.");
+          POLICY
+              + "suspend: is left out, because a native job waits for Kueue and needs no such field.");
     } else if (policy.suspend()) {
       fields.put("suspend", true);
     }

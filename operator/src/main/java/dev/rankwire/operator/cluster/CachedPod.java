@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.rankwire.crds.PodLabels;
 import dev.rankwire.operator.pod.JobPod;
+import dev.rankwire.operator.pod.KueueMarks;
 import dev.rankwire.operator.pod.PodDemand;
 import dev.rankwire.operator.pod.PodMarks;
 import dev.rankwire.operator.pod.PodReading;
@@ -13,6 +14,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Kind;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ public final class CachedPod extends CachedResource {
   private final @Nullable String node;
   private final boolean held;
   private final boolean large;
+  private List<String> gatesToRemove = List.of();
   private double cores;
 
   /**
@@ -49,6 +52,7 @@ public final class CachedPod extends CachedResource {
         pod.getMetadata().getAnnotations().values().stream().mapToInt(String::length).sum() > LARGE;
     try {
       facts = PodReading.of(pod);
+      gatesToRemove = KueueMarks.gatesToRemove(pod);
       cores = PodDemand.of(pod.getSpec()).amounts().getOrDefault("cpu", ZERO).doubleValue();
     } catch (RuntimeException e) {
       failure = e.toString();
@@ -70,6 +74,10 @@ public final class CachedPod extends CachedResource {
   /** Whether it has the operator's finalizer. */
   boolean isHeld() {
     return held;
+  }
+
+  List<String> gatesToRemove() {
+    return gatesToRemove;
   }
 
   boolean isLarge() {

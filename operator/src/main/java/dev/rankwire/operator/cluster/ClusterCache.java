@@ -2,6 +2,7 @@ package dev.rankwire.operator.cluster;
 
 import dev.rankwire.crds.PodLabels;
 import dev.rankwire.operator.kind.Job;
+import dev.rankwire.operator.pod.NamespacePolicy;
 import dev.rankwire.operator.pod.NodeReading;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeCondition;
@@ -35,8 +36,10 @@ public final class ClusterCache {
   private final List<WatchedKind<?, ?>> kinds = new CopyOnWriteArrayList<>();
   private final InformerEventSource<CachedPod, CachedJob.Native> pods;
   private final InformerEventSource<Node, CachedJob.Native> nodes;
+  private final PolicyCache policies;
 
   public ClusterCache(EventSourceContext<CachedJob.Native> context) {
+    policies = new PolicyCache(context);
     pods =
         new InformerEventSource<>(
             InformerEventSourceConfiguration.from(CachedPod.class, CachedJob.Native.class)
@@ -66,7 +69,7 @@ public final class ClusterCache {
   }
 
   public List<EventSource<?, CachedJob.Native>> eventSources() {
-    return List.of(pods, nodes);
+    return Stream.concat(Stream.of(pods, nodes), policies.eventSources().stream()).toList();
   }
 
   /** Includes the jobs of a kind. The caller runs the event source that is returned. */
@@ -133,6 +136,10 @@ public final class ClusterCache {
 
   List<CachedPod> heldPods() {
     return pods.byIndex(HELD, HELD);
+  }
+
+  NamespacePolicy policyOf(String namespace) {
+    return policies.of(namespace);
   }
 
   List<Node> nodes() {

@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.decision.Decision;
 import dev.rankwire.operator.decision.Observation;
 import dev.rankwire.operator.decision.TopologyDomains;
 import dev.rankwire.operator.pod.AttemptObjects;
+import dev.rankwire.operator.pod.NamespacePolicy;
 import dev.rankwire.operator.pod.PodSettings;
+import dev.rankwire.operator.pod.QuotaDemand;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.operator.pod.Topology;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -33,6 +37,7 @@ public final class JobActor {
   private final Credentials credentials;
   private final Refusals refusals;
   private final JobLimits limits;
+  private final WorkloadActor workloads;
   private final PodSettings settings;
   private final BiConsumer<Snapshot, MpiJobStatus> onTransition;
 
@@ -42,12 +47,14 @@ public final class JobActor {
       Credentials credentials,
       Refusals refusals,
       JobLimits limits,
+      WorkloadActor workloads,
       PodSettings settings,
       BiConsumer<Snapshot, MpiJobStatus> onTransition) {
     this.client = client;
     this.credentials = credentials;
     this.refusals = refusals;
     this.limits = limits;
+    this.workloads = workloads;
     this.settings = settings;
     this.onTransition = onTransition;
   }
@@ -64,6 +71,9 @@ public final class JobActor {
       removeSpentObjects(snapshot, decision.status());
     }
     changePods(snapshot.pods(), decision.changes());
+    if (!workloads.act(snapshot, decision)) {
+      return false;
+    }
     return decision.create().isEmpty()
         || create(snapshot, requireNonNull(decision.status().attempt()), decision.create());
   }
@@ -93,7 +103,9 @@ public final class JobActor {
 
   private boolean create(Snapshot snapshot, AttemptStatus attempt, List<Integer> indices) {
     AttemptObjects objects = objectsOf(snapshot, attempt);
-    Optional<Observation.Refusal> excess = limits.reserve(snapshot, indices.size());
+    Optional<Observation.Refusal> excess =
+        beyondQuota(snapshot.observation(), objects, indices)
+            .or(() -> limits.reserve(snapshot, indices.size()));
     if (excess.isPresent()) {
       refusals.record(objects.id(), excess.get());
       return false;
@@ -105,18 +117,42 @@ public final class JobActor {
     }
   }
 
+  /** No pod is created unless the namespace's quotas have room for all. */
+  private static Optional<Observation.Refusal> beyondQuota(
+      Observation seen, AttemptObjects objects, List<Integer> indices) {
+    QuotaDemand demand = new QuotaDemand(seen.cluster().namespace());
+    indices.stream()
+        .collect(Collectors.groupingBy(index -> seen.job().roleOf(index).name()))
+        .values()
+        .forEach(alike -> demand.add(objects.pod(alike.getFirst()).getSpec(), alike.size()));
+    return demand
+        .beyondWhatIsFree()
+        .map(
+            excess ->
+                new Observation.Refusal(
+                    new StatusReason(Reason.QuotaExceeded, excess.message()),
+                    false,
+                    excess.countsFinishedPods(),
+                    seen.now()));
+  }
+
   private boolean create(
       Snapshot snapshot, AttemptStatus attempt, AttemptObjects objects, List<Integer> indices) {
-    List<String> smallDomains = TopologyDomains.domainsToAvoid(snapshot.observation(), attempt);
+    Observation seen = snapshot.observation();
+    List<String> smallDomains = TopologyDomains.domainsToAvoid(seen, attempt);
     IntFunction<Pod> pod =
         index ->
             Topology.avoiding(
-                objects.pod(index), snapshot.observation().job().scheduling(), smallDomains);
+                seen.queue().admit(objects.pod(index), seen.job(), index),
+                seen.job().scheduling(),
+                smallDomains);
     String kind = "Secret";
     try {
       createOnce(objects.secret(credentials.of(objects.id())), client::resource);
       kind = "PodGroup (is its gang scheduler installed?)";
-      objects.podGroup().ifPresent(group -> createOnce(group, this::podGroup));
+      objects
+          .podGroup(seen.cluster().namespace())
+          .ifPresent(group -> createOnce(group, this::podGroup));
       kind = "Service";
       objects.service().ifPresent(service -> createOnce(service, client::resource));
       kind = "pod";
@@ -159,7 +195,7 @@ public final class JobActor {
     }
     AttemptObjects spent = objectsOf(snapshot, before);
     if (before.live() && !after.live()) {
-      spent.podGroup().ifPresent(group -> podGroup(group).delete());
+      spent.podGroup(NamespacePolicy.NONE).ifPresent(group -> podGroup(group).delete());
     }
     // The kubelet wants a pod's Secret for as long as the pod is stopping.
     if (after.number() != before.number()) {

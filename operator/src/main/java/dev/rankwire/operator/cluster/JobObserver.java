@@ -8,7 +8,6 @@ import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.decision.Observation;
 import dev.rankwire.operator.decision.PartialPlacement;
 import dev.rankwire.operator.kind.Job;
-import dev.rankwire.operator.pod.Gangs;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.NodeReading;
 import dev.rankwire.operator.pod.PodSettings;
@@ -38,6 +37,7 @@ public final class JobObserver {
 
   private final KubernetesClient client;
   private final ClusterCache cache;
+  private final QueueObserver queues;
   private final PmiHost pmi;
   private final Refusals refusals;
   private final PodSettings settings;
@@ -46,12 +46,14 @@ public final class JobObserver {
   public JobObserver(
       KubernetesClient client,
       ClusterCache cache,
+      QueueObserver queues,
       PmiHost pmi,
       Refusals refusals,
       PodSettings settings,
       Clock clock) {
     this.client = client;
     this.cache = cache;
+    this.queues = queues;
     this.pmi = pmi;
     this.refusals = refusals;
     this.settings = settings;
@@ -60,7 +62,7 @@ public final class JobObserver {
 
   /** Makes no request. */
   public Snapshot fromCache(Job job) {
-    return observe(job, cache.podsOf(job.metadata()));
+    return observe(job, cache.podsOf(job.metadata()), false);
   }
 
   /** Empty if the job has been deleted since it was cached. */
@@ -68,7 +70,7 @@ public final class JobObserver {
     ObjectMeta metadata = cached.metadata();
     return cache
         .current(client, metadata.getNamespace(), metadata.getName(), metadata.getUid())
-        .map(job -> observe(job, freshPods(fromCache(job))));
+        .map(job -> observe(job, freshPods(fromCache(job)), true));
   }
 
   /**
@@ -96,7 +98,7 @@ public final class JobObserver {
     return client.resources(CachedPod.class).inNamespace(job.metadata().getNamespace());
   }
 
-  private Snapshot observe(Job job, List<CachedPod> pods) {
+  private Snapshot observe(Job job, List<CachedPod> pods, boolean fresh) {
     Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
     MpiJobStatus status = job.status();
     AttemptId attempt =
@@ -121,21 +123,24 @@ public final class JobObserver {
     Observation.Server server =
         new Observation.Server(
             settings.serverAddress(), pmi.since(), pmi.progress(attempt), settings.distribution());
+    QueueObserver.Seen queue = queues.observe(job, description, fresh, now);
     return new Snapshot(
         job,
         pods,
+        queue.workload(),
         new Observation(
             description,
             job.metadata().getGeneration(),
             status,
             facts,
-            capacityFor(job, description),
+            capacityFor(job),
+            queue.view(),
             server,
             refusal,
             now));
   }
 
-  private Observation.ClusterCapacity capacityFor(Job job, JobDescription description) {
+  private Observation.ClusterCapacity capacityFor(Job job) {
     List<CachedJob> rivals =
         cache.jobsWaitingForCapacity().stream()
             .filter(
@@ -145,7 +150,7 @@ public final class JobObserver {
     return new Observation.ClusterCapacity(
         cache.nodes(),
         settings.rdmaDefaults(),
-        Gangs.admittedAsAWhole(description, job.metadata().getLabels()),
+        cache.policyOf(job.metadata().getNamespace()),
         rivals.stream()
             .anyMatch(other -> OLDEST_FIRST.compare(other.getMetadata(), job.metadata()) < 0),
         !rivals.isEmpty());

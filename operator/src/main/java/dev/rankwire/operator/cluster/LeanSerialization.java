@@ -46,6 +46,7 @@ public final class LeanSerialization {
             true);
     // A watch finds its objects' class by their kind.
     lean.registerKubernetesResource(CachedPod.class);
+    lean.registerKubernetesResource(CachedWorkload.class);
     lean.registerKubernetesResource(CachedJob.Native.class);
     lean.registerKubernetesResource(CachedJob.Kubeflow.class);
     return lean;

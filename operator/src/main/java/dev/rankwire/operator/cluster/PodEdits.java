@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.PodResource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.stream.Collectors;
 
 /** The requests that change an existing pod. A pod that is already gone needs none. */
 final class PodEdits {
@@ -36,8 +37,15 @@ final class PodEdits {
           case STOP -> () -> resource.patch(STRATEGIC, STOP);
           case RELEASE ->
               () -> resource.patch(STRATEGIC, RELEASE.formatted(pod.getMetadata().getUid()));
+          case UNGATE -> () -> resource.patch(STRATEGIC, withoutGates(pod));
           case DELETE -> resource::delete;
           case FORCE_DELETE -> () -> resource.withGracePeriod(0).delete();
         });
+  }
+
+  private static String withoutGates(CachedPod pod) {
+    return pod.gatesToRemove().stream()
+        .map(gate -> "{\"$patch\":\"delete\",\"name\":\"" + gate + "\"}")
+        .collect(Collectors.joining(",", "{\"spec\":{\"schedulingGates\":[", "]}}"));
   }
 }

@@ -23,10 +23,7 @@ public final class Refusals {
   }
 
   void record(AttemptId attempt, String kind, KubernetesClientException error, Instant now) {
-    String said =
-        error.getStatus() == null
-            ? String.valueOf(error.getMessage())
-            : String.valueOf(error.getStatus().getMessage());
+    String said = wordsOf(error);
     // A policy can be changed, so its refusal is tried again.
     boolean invalid =
         error.getCode() == UNPROCESSABLE && !KubernetesMessages.isDeniedByPolicy(said);
@@ -43,6 +40,12 @@ public final class Refusals {
             invalid,
             KubernetesMessages.countsFinishedPods(said),
             now));
+  }
+
+  static String wordsOf(KubernetesClientException error) {
+    return error.getStatus() == null
+        ? String.valueOf(error.getMessage())
+        : String.valueOf(error.getStatus().getMessage());
   }
 
   void record(AttemptId attempt, Observation.Refusal refusal) {

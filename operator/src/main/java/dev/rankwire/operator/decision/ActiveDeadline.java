@@ -15,6 +15,7 @@ final class ActiveDeadline {
     if (limit == null
         || draft.isSettling()
         || draft.phase == Phase.Suspended
+        || draft.queuedTime != null
         || draft.startTime == null) {
       return;
     }

@@ -32,8 +32,8 @@ record Capacity(int needed, int fit, List<String> extendedResources, List<String
     for (Role role : seen.job().roles()) {
       PodSpec pod =
           withRdma
-              ? RdmaAttachment.withResources(role.template().getSpec(), rdma)
-              : role.template().getSpec();
+              ? RdmaAttachment.withResources(seen.podSpecOf(role), rdma)
+              : seen.podSpecOf(role);
       PodDemand demand = PodDemand.of(pod);
       resources.addAll(demand.extendedResources());
       Map<String, Long> slots =

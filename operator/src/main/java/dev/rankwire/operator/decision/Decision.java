@@ -1,6 +1,7 @@
 package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.MpiJobStatus;
+import dev.rankwire.operator.kueue.WorkloadAction;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +19,15 @@ public record Decision(
     MpiJobStatus status,
     List<Integer> create,
     List<PodChange> changes,
+    List<WorkloadChange> workloads,
     @Nullable Instant recheck,
     boolean needsFreshObservation) {
 
   /** One change to an existing pod. */
   public record PodChange(String pod, Action action) {}
+
+  /** One change to a Workload of Kueue's. */
+  public record WorkloadChange(String workload, WorkloadAction action) {}
 
   /** The changes that the operator makes to existing pods. */
   public enum Action {
@@ -31,6 +36,8 @@ public record Decision(
     DELETE,
     /** Removes a pod whose node will never confirm that it has stopped. */
     FORCE_DELETE,
+    /** Removes the scheduling gates that Kueue leaves to the pod's parent. */
+    UNGATE,
     /** Removes the finalizer. */
     RELEASE
   }

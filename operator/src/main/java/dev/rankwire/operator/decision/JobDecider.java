@@ -1,6 +1,7 @@
 package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.AttemptStatus;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -20,13 +21,18 @@ public final class JobDecider {
             AttemptOutcome::apply,
             PodCreation::failIfInvalid,
             Suspension::apply,
+            PartialPlacement::retryOnceItFits,
+            Queueing::apply,
             ActiveDeadline::apply));
     StopEvidence.apply(seen, draft);
     applyUntilFinal(seen, draft, List.of(NextAttempt::apply, StartUp::apply));
+    QueueClock.apply(seen, draft);
     AttemptHistory.apply(seen, draft);
     PodCleanup.watchStoppingPods(seen, draft);
     List<Integer> create = PodCreation.podsToCreate(seen, draft);
-    List<Decision.PodChange> changes = PodCleanup.changes(seen, draft);
+    List<Decision.PodChange> changes = new ArrayList<>(PodCleanup.changes(seen, draft));
+    changes.addAll(Queueing.podsToUngate(seen, draft));
+    List<Decision.WorkloadChange> workloads = WorkloadUpkeep.changes(seen, draft);
 
     AttemptStatus before = seen.status() == null ? null : seen.status().attempt();
     boolean endsAnAttempt = draft.liveAttempt() == null && !Objects.equals(before, draft.attempt);
@@ -34,8 +40,9 @@ public final class JobDecider {
         draft.build(seen),
         create,
         changes,
+        workloads,
         draft.recheck,
-        endsAnAttempt || !create.isEmpty() || !changes.isEmpty());
+        endsAnAttempt || !create.isEmpty() || !changes.isEmpty() || !workloads.isEmpty());
   }
 
   private static void applyUntilFinal(

@@ -39,6 +39,9 @@ final class NextAttempt {
           .ifPresent(wait -> draft.enter(draft.phase, wait));
       return;
     }
+    if (draft.awaitsAdmission) {
+      return;
+    }
     int last =
         seen.pods().stream()
             .mapToInt(JobPod::attempt)

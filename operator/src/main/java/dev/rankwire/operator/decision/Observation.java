@@ -5,10 +5,14 @@ import dev.rankwire.crds.DistributionStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.job.Role;
+import dev.rankwire.operator.kueue.QueueView;
 import dev.rankwire.operator.pod.JobPod;
+import dev.rankwire.operator.pod.NamespacePolicy;
 import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.server.AttemptProgress;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.List;
@@ -28,6 +32,7 @@ public record Observation(
     @Nullable MpiJobStatus status,
     List<JobPod> pods,
     ClusterCapacity cluster,
+    QueueView queue,
     Server server,
     @Nullable Refusal refusal,
     Instant now) {
@@ -35,14 +40,13 @@ public record Observation(
   /**
    * The cluster as this job competes for it.
    *
-   * @param admittedAsAWhole whether a gang scheduler or a queue places the job
    * @param olderJobWaits whether an older job that could fit waits for room
    * @param otherJobWaits whether any other such job does
    */
   public record ClusterCapacity(
       List<Node> nodes,
       RdmaSpec rdmaDefaults,
-      boolean admittedAsAWhole,
+      NamespacePolicy namespace,
       boolean olderJobWaits,
       boolean otherJobWaits) {}
 
@@ -83,6 +87,13 @@ public record Observation(
         && Objects.equals(status.runId(), job.lifecycle().runId())
         && !job.roles().isEmpty()
         && absentFrom(status.attempt()).isEmpty();
+  }
+
+  /** A role's pods as the scheduler will see them, less RDMA. */
+  PodSpec podSpecOf(Role role) {
+    PodSpec pod = cluster.namespace().withDefaults(role.template().getSpec());
+    queue.restrict(pod, role);
+    return pod;
   }
 
   /** Whether {@code attempt} is the observed one, to which the refusal and the progress belong. */

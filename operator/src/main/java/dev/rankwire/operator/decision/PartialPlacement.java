@@ -1,9 +1,12 @@
 package dev.rankwire.operator.decision;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.crds.RdmaMode;
 import dev.rankwire.crds.Reason;
+import dev.rankwire.crds.SchedulingSpec;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -18,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps partly placed jobs from blocking each other where no gang scheduler does: such an attempt
- * ends uncounted, and younger jobs give way sooner than older ones.
+ * ends uncounted, and younger jobs give way sooner than older ones. An attempt that cannot be
+ * complete ends in the same way if it holds any quota.
  */
 public final class PartialPlacement {
 
@@ -29,6 +33,12 @@ public final class PartialPlacement {
 
   private static final Duration RETRY_DELAY = Duration.ofSeconds(15);
   private static final Duration OVERSIZED_RETRY_DELAY = Duration.ofMinutes(1);
+
+  /** For a job that holds quota each time that it shows its pods to an autoscaler. */
+  private static final Duration QUOTA_RETRY_DELAY = Duration.ofMinutes(5);
+
+  /** A slow API server still creates so many pods in a second. */
+  private static final int PODS_PER_SECOND = 10;
 
   /** The older job may wait for other nodes than this one, so it is not waited for without end. */
   private static final Duration LONGEST_WAIT_FOR_OLDER_JOB = Duration.ofMinutes(2);
@@ -52,22 +62,79 @@ public final class PartialPlacement {
         && (waiting.getNamespace().equals(job.getNamespace()) || !awaitsQuota);
   }
 
+  /** For an attempt whose pods all exist, and of which some have no node. */
   static void apply(Observation seen, StatusDraft draft, List<JobPod> pods, boolean couldFit) {
-    Optional<Instant> lastProgress =
-        pods.stream()
-            .map(JobPod::placement)
-            .filter(Objects::nonNull)
-            .map(JobPod.Placement::since)
-            .max(Comparator.naturalOrder());
     Observation.ClusterCapacity cluster = seen.cluster();
     boolean contested = couldFit ? cluster.olderJobWaits() : cluster.otherJobWaits();
+    Duration timeout = contested ? CONTESTED_TIMEOUT : PLACEMENT_TIMEOUT;
+    if (!couldFit && (isInQueue(seen, draft) || !cluster.namespace().quotas().isEmpty())) {
+      giveBackAt(lastProgress(draft, pods).plus(timeout), draft, QUOTA_RETRY_DELAY);
+      return;
+    }
     // An autoscaler needs minutes for an RDMA node, and adds it only while the pods are there.
     boolean awaitsAutoscaler =
         seen.job().rdma().mode() == RdmaMode.Required && !cluster.otherJobWaits();
-    if (cluster.admittedAsAWhole() || awaitsAutoscaler || lastProgress.isEmpty()) {
+    if (seen.job().scheduling().gang() == null && !awaitsAutoscaler) {
+      lastPlacement(pods)
+          .ifPresent(
+              last ->
+                  giveBackAt(
+                      last.plus(timeout), draft, couldFit ? RETRY_DELAY : OVERSIZED_RETRY_DELAY));
+    }
+  }
+
+  /** For an attempt of whose pods some or all have been refused. No gang scheduler sees to that. */
+  static void afterRefusal(
+      Observation seen, StatusDraft draft, List<JobPod> pods, Observation.Refusal refusal) {
+    boolean quota = refusal.statusReason().reason() == Reason.QuotaExceeded;
+    // A job that a quota cannot hold gets no PodGroup either.
+    if (pods.isEmpty() && (quota ? draft.queue == null : !isInQueue(seen, draft))) {
       return;
     }
-    Instant deadline = lastProgress.get().plus(contested ? CONTESTED_TIMEOUT : PLACEMENT_TIMEOUT);
+    Duration timeout =
+        quota || seen.cluster().olderJobWaits()
+            ? CONTESTED_TIMEOUT
+            : PLACEMENT_TIMEOUT.plusSeconds(pods.size() / PODS_PER_SECOND);
+    giveBackAt(
+        lastProgress(draft, pods).plus(timeout),
+        draft,
+        draft.queue == null ? RETRY_DELAY : OVERSIZED_RETRY_DELAY);
+  }
+
+  /** Under a queue the nodes depend on the flavor, which only the next admission tells. */
+  static void retryOnceItFits(Observation seen, StatusDraft draft) {
+    if (draft.statusReason.reason() != Reason.DoesNotFit
+        || draft.queue != null
+        || draft.retryTime == null
+        || draft.hasCome(draft.retryTime)) {
+      return;
+    }
+    if (Capacity.of(seen, seen.job().rdma().mode() == RdmaMode.Required).holdsJob()) {
+      draft.retryTime = draft.now;
+    } else {
+      draft.recheckAt(draft.now.plus(StartUp.WAITING_RECHECK));
+    }
+  }
+
+  /** Volcano, too, sets quota aside for a job before any of its pods has a node. */
+  private static boolean isInQueue(Observation seen, StatusDraft draft) {
+    return draft.queue != null || seen.job().scheduling().gang() == SchedulingSpec.Gang.Volcano;
+  }
+
+  private static Instant lastProgress(StatusDraft draft, List<JobPod> pods) {
+    Instant since = Instant.parse(requireNonNull(draft.attempt).since());
+    return lastPlacement(pods).filter(since::isBefore).orElse(since);
+  }
+
+  private static Optional<Instant> lastPlacement(List<JobPod> pods) {
+    return pods.stream()
+        .map(JobPod::placement)
+        .filter(Objects::nonNull)
+        .map(JobPod.Placement::since)
+        .max(Comparator.naturalOrder());
+  }
+
+  private static void giveBackAt(Instant deadline, StatusDraft draft, Duration retryDelay) {
     draft.watch(deadline);
     if (!draft.hasCome(deadline)) {
       return;
@@ -75,7 +142,7 @@ public final class PartialPlacement {
     draft.endAttempt(
         new StatusReason(
             Reason.PodsGivenBack, "gave its pods back: " + draft.statusReason.message()));
-    draft.retryTime = draft.now.plus(couldFit ? RETRY_DELAY : OVERSIZED_RETRY_DELAY);
+    draft.retryTime = draft.now.plus(retryDelay);
     draft.recheckAt(draft.retryTime);
     draft.enter(
         Phase.Pending,

@@ -3,12 +3,16 @@ package dev.rankwire.operator.decision;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rankwire.crds.RdmaMode;
+import dev.rankwire.operator.kueue.JobWorkload;
+import dev.rankwire.operator.kueue.QueueRequest;
 import dev.rankwire.operator.pod.RdmaAttachment;
 import io.fabric8.kubernetes.api.model.Node;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** {@code spec.rdma.mode}: whether a new attempt's pods ask for RDMA devices, and if not, why. */
 record RdmaChoice(boolean attach, List<String> warnings) {
@@ -21,12 +25,20 @@ record RdmaChoice(boolean attach, List<String> warnings) {
     if (mode != RdmaMode.Preferred) {
       return new RdmaChoice(mode == RdmaMode.Required, List.of());
     }
+    if (seen.job().podCount() == 1) {
+      // Its ranks share memory.
+      return new RdmaChoice(false, List.of());
+    }
     Capacity capacity = Capacity.of(seen, true);
-    if (capacity.holdsJob()) {
+    Optional<String> lack =
+        capacity.holdsJob()
+            ? lackedByQueue(seen)
+            : Optional.of("the job " + capacity.describe(capacity.fit()));
+    if (lack.isEmpty()) {
       return new RdmaChoice(true, List.of());
     }
-    if (seen.job().podCount() == 1 || !expectsRdma(seen)) {
-      // Nothing falls back: one pod's ranks share memory, and TCP is all that such a cluster has.
+    if (!expectsRdma(seen)) {
+      // Nothing falls back: TCP is all that such a cluster has.
       return new RdmaChoice(false, List.of());
     }
     // Ranks that may have devices of their own find out, and report, by themselves.
@@ -34,10 +46,33 @@ record RdmaChoice(boolean attach, List<String> warnings) {
         seen.job().roles().stream()
             .anyMatch(role -> RdmaAttachment.mayBringOwnDevices(role.template().getSpec()));
     return new RdmaChoice(
-        false,
-        undecided
-            ? List.of()
-            : List.of("using TCP instead of RDMA: the job " + capacity.describe(capacity.fit())));
+        false, undecided ? List.of() : List.of("using TCP instead of RDMA: " + lack.get()));
+  }
+
+  /** Kueue never admits a job that asks for more than its queue has. */
+  private static Optional<String> lackedByQueue(Observation seen) {
+    QueueRequest request = seen.queue().request();
+    if (request == null) {
+      return Optional.empty();
+    }
+    Map<String, Long> wanted =
+        requireNonNullElse(
+            seen.job().rdma().orElse(seen.cluster().rdmaDefaults()).resources(), Map.of());
+    JobWorkload workload = seen.queue().workload();
+    boolean has =
+        workload != null && workload.state().hasQuota()
+            ? workload.terms() != null && workload.terms().rdma()
+            : wanted.entrySet().stream()
+                .allMatch(
+                    each ->
+                        seen.queue()
+                            .offer()
+                            .has(each.getKey(), each.getValue() * seen.job().podCount()));
+    return has
+        ? Optional.empty()
+        : Optional.of(
+            "queue %s has not given the job %s"
+                .formatted(request.queue(), String.join(", ", new TreeSet<>(wanted.keySet()))));
   }
 
   /** Whether the job names RDMA resources of its own, or some node has a device, healthy or not. */

@@ -52,7 +52,7 @@ final class StartUp {
               : refusal.statusReason());
       if (refusal != null) {
         draft.watch(PodCreation.retryTime(refusal));
-        PartialPlacement.apply(seen, draft, pods, true);
+        PartialPlacement.afterRefusal(seen, draft, pods, refusal);
       }
     } else if (attempt.stage() != AttemptStatus.Stage.Starting
         && pods.stream().anyMatch(pod -> pod.placement() == null)) {
@@ -75,7 +75,9 @@ final class StartUp {
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null);
-    if (obstacle == null) {
+    if (obstacle == null
+        || obstacle.reason() == Reason.Admitted
+        || obstacle.reason() == Reason.Scheduling) {
       draft.enter(Phase.Pending, new StatusReason(Reason.Scheduling, "waiting for the scheduler"));
     } else if (obstacle.reason() == Reason.Queued) {
       draft.enter(

@@ -8,6 +8,7 @@ import dev.rankwire.crds.EndedAttempt;
 import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.QueueStatus;
 import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.StatusReason;
 import io.fabric8.kubernetes.api.model.Condition;
@@ -33,6 +34,8 @@ final class StatusDraft {
   @Nullable Instant suspendTime;
   @Nullable Instant completionTime;
   @Nullable Instant retryTime;
+  @Nullable Instant queuedTime;
+  @Nullable QueueStatus queue;
   @Nullable AttemptStatus attempt;
   @Nullable FailureStatus failure;
   List<EndedAttempt> ended = List.of();
@@ -40,6 +43,9 @@ final class StatusDraft {
 
   /** Whether the ranks have succeeded, and other work goes on for who knows how long. */
   boolean awaitsContainers;
+
+  /** Whether the run is in a queue that does not let it have pods. */
+  boolean awaitsAdmission;
 
   /** Continues the observed status, or starts afresh if {@code spec.runId} has changed. */
   StatusDraft(Observation seen) {
@@ -64,6 +70,8 @@ final class StatusDraft {
     suspendTime = parse(status.suspendTime());
     completionTime = parse(status.completionTime());
     retryTime = parse(status.retryTime());
+    queuedTime = parse(status.queuedTime());
+    queue = status.queue();
     failure = status.failure();
     ended = requireNonNullElse(status.endedAttempts(), List.of());
   }
@@ -189,7 +197,9 @@ final class StatusDraft {
         failure,
         ended.isEmpty() ? null : ended,
         Conditions.of(phase, statusReason, seen.generation(), before, now),
-        attempt == null ? seen.server().distribution() : null);
+        attempt == null ? seen.server().distribution() : null,
+        format(queuedTime),
+        queue);
   }
 
   static String shorten(String text) {

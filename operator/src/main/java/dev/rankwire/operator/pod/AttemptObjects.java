@@ -15,6 +15,8 @@ import dev.rankwire.pmi.protocol.Survival;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
@@ -62,11 +64,13 @@ public final class AttemptObjects {
   }
 
   /** Empty unless the job names a gang scheduler. */
-  public Optional<GenericKubernetesResource> podGroup() {
+  public Optional<GenericKubernetesResource> podGroup(NamespacePolicy namespace) {
     return Gangs.podGroup(
         job,
         metadata(name()),
-        pod -> attempt.rdma() ? RdmaAttachment.withResources(pod, rdma()) : pod);
+        pod ->
+            namespace.withDefaults(
+                attempt.rdma() ? RdmaAttachment.withResources(pod, rdma()) : pod));
   }
 
   /** Empty unless the job is one of Kubeflow's. It outlasts the attempt. */
@@ -94,7 +98,7 @@ public final class AttemptObjects {
     }
     RdmaAttachment.apply(pod, rdma(), attempt.rdma());
     Topology.apply(pod, job.scheduling(), attemptLabels());
-    Gangs.join(pod, job, name(), owner.getLabels());
+    Gangs.join(pod, job, name());
     return pod;
   }
 
@@ -140,14 +144,19 @@ public final class AttemptObjects {
         .withNamespace(owner.getNamespace())
         .addToLabels(attemptLabels())
         .addToLabels(PodLabels.JOB, job.name())
-        .addNewOwnerReference()
+        .withOwnerReferences(ownedBy(owner, job))
+        .build();
+  }
+
+  /** The reference by which an object goes when its job is deleted. */
+  public static OwnerReference ownedBy(ObjectMeta owner, JobDescription job) {
+    return new OwnerReferenceBuilder()
         .withApiVersion(job.rules().apiVersion())
         .withKind(MpiJob.KIND)
         .withName(owner.getName())
         .withUid(owner.getUid())
         .withController(true)
         .withBlockOwnerDeletion(true)
-        .endOwnerReference()
         .build();
   }
 

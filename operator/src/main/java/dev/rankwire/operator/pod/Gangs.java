@@ -12,35 +12,25 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.math.BigDecimal;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
-/** Makes one attempt's pods a group for Volcano, scheduler-plugins or Kueue. */
+/** Makes one attempt's pods a group for Volcano or scheduler-plugins. */
 public final class Gangs {
-  private static final String KUEUE = "kueue.x-k8s.io/";
 
   private Gangs() {}
 
-  /** Whether something other than the operator sees to it that the pods start together. */
-  public static boolean admittedAsAWhole(JobDescription job, Map<String, String> jobLabels) {
-    return job.scheduling().gang() != null
-        || jobLabels.containsKey(PodLabels.KUEUE_QUEUE)
-        || job.roles().stream()
-            .anyMatch(role -> metadataOf(role).getLabels().containsKey(PodLabels.KUEUE_QUEUE));
-  }
-
   static Optional<GenericKubernetesResource> podGroup(
-      JobDescription job, ObjectMeta metadata, UnaryOperator<PodSpec> withRdma) {
+      JobDescription job, ObjectMeta metadata, UnaryOperator<PodSpec> complete) {
     SchedulingSpec.Gang gang = job.scheduling().gang();
     if (gang == null || job.roles().isEmpty()) {
       return Optional.empty();
     }
     Map<String, Object> spec =
         new TreeMap<>(
-            Map.of("minMember", job.podCount(), "minResources", totalDemand(job, withRdma)));
+            Map.of("minMember", job.podCount(), "minResources", totalDemand(job, complete)));
     if (gang == SchedulingSpec.Gang.Volcano) {
       Role first = job.roles().getFirst();
       spec.compute(
@@ -62,7 +52,7 @@ public final class Gangs {
             .build());
   }
 
-  static void join(Pod pod, JobDescription job, String group, Map<String, String> jobLabels) {
+  static void join(Pod pod, JobDescription job, String group) {
     Map<String, String> labels = pod.getMetadata().getLabels();
     Map<String, String> annotations = pod.getMetadata().getAnnotations();
     switch (job.scheduling().gang()) {
@@ -76,19 +66,6 @@ public final class Gangs {
         scheduleBy(pod.getSpec(), "scheduler-plugins-scheduler");
       }
     }
-    if (!job.rules().queuedAsPods()) {
-      // Kueue would count them twice.
-      return;
-    }
-    for (String label : List.of(PodLabels.KUEUE_QUEUE, KUEUE + "priority-class")) {
-      labels.computeIfAbsent(label, jobLabels::get);
-    }
-    if (labels.containsKey(PodLabels.KUEUE_QUEUE)) {
-      labels.put(KUEUE + "pod-group-name", group);
-      annotations.put(KUEUE + "pod-group-total-count", Integer.toString(job.podCount()));
-      // Otherwise a failed group would keep its quota for replacements that never come.
-      annotations.put(KUEUE + "retriable-in-group", "false");
-    }
   }
 
   private static void scheduleBy(PodSpec pod, String scheduler) {
@@ -100,10 +77,10 @@ public final class Gangs {
   }
 
   private static Map<String, String> totalDemand(
-      JobDescription job, UnaryOperator<PodSpec> withRdma) {
+      JobDescription job, UnaryOperator<PodSpec> complete) {
     Map<String, BigDecimal> total = new TreeMap<>();
     for (Role role : job.roles()) {
-      PodDemand.of(withRdma.apply(role.template().getSpec()))
+      PodDemand.of(complete.apply(role.template().getSpec()))
           .amounts()
           .forEach(
               (name, amount) ->

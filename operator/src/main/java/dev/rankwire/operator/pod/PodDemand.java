@@ -9,24 +9,36 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the scheduler reserves for one pod, by resource name. Every amount is above zero. */
 public record PodDemand(Map<String, BigDecimal> amounts) {
 
   public static PodDemand of(PodSpec pod) {
+    return of(pod, PodDemand::requests);
+  }
+
+  /** The same sum over the pod's limits, which a quota may count too. */
+  static PodDemand ofLimits(PodSpec pod) {
+    return of(pod, ResourceRequirements::getLimits);
+  }
+
+  private static PodDemand of(
+      PodSpec pod, Function<ResourceRequirements, Map<String, Quantity>> part) {
     Map<String, BigDecimal> peak = new TreeMap<>();
     Map<String, BigDecimal> resident = new TreeMap<>();
     for (Container init : pod.getInitContainers()) {
       Map<String, BigDecimal> during = new TreeMap<>(resident);
-      addTo(isSidecar(init) ? resident : during, init.getResources());
+      addTo(isSidecar(init) ? resident : during, init.getResources(), part);
       during.forEach((name, amount) -> peak.merge(name, amount, BigDecimal::max));
     }
-    pod.getContainers().forEach(container -> addTo(resident, container.getResources()));
+    pod.getContainers().forEach(container -> addTo(resident, container.getResources(), part));
     resident.forEach((name, amount) -> peak.merge(name, amount, BigDecimal::max));
     Map<String, BigDecimal> wholePod = new TreeMap<>();
-    addTo(wholePod, pod.getResources());
+    addTo(wholePod, pod.getResources(), part);
     peak.putAll(wholePod);
+    add(peak, pod.getOverhead());
     peak.values().removeIf(amount -> amount.signum() <= 0);
     return new PodDemand(peak);
   }
@@ -40,13 +52,23 @@ public record PodDemand(Map<String, BigDecimal> amounts) {
     return "Always".equals(init.getRestartPolicy());
   }
 
-  private static void addTo(Map<String, BigDecimal> sum, @Nullable ResourceRequirements resources) {
+  /** A request that is absent defaults to the limit. */
+  private static Map<String, Quantity> requests(ResourceRequirements resources) {
+    Map<String, Quantity> requests = new HashMap<>(resources.getLimits());
+    requests.putAll(resources.getRequests());
+    return requests;
+  }
+
+  private static void addTo(
+      Map<String, BigDecimal> sum,
+      @Nullable ResourceRequirements resources,
+      Function<ResourceRequirements, Map<String, Quantity>> part) {
     if (resources != null) {
-      // A request that is absent defaults to the limit.
-      Map<String, Quantity> requests = new HashMap<>(resources.getLimits());
-      requests.putAll(resources.getRequests());
-      requests.forEach(
-          (name, amount) -> sum.merge(name, amount.getNumericalAmount(), BigDecimal::add));
+      add(sum, part.apply(resources));
     }
+  }
+
+  private static void add(Map<String, BigDecimal> sum, Map<String, Quantity> more) {
+    more.forEach((name, amount) -> sum.merge(name, amount.getNumericalAmount(), BigDecimal::add));
   }
 }

@@ -272,11 +272,10 @@ public final class PodReading {
   private @Nullable StatusReason obstacle() {
     Optional<PodCondition> unplaced = condition("PodScheduled", "False");
     if (unplaced.isPresent()) {
-      return new StatusReason(
-          "SchedulingGated".equals(unplaced.get().getReason())
-              ? Reason.Queued
-              : Reason.Unschedulable,
-          requireNonNullElse(unplaced.get().getMessage(), "no node is free"));
+      String message = requireNonNullElse(unplaced.get().getMessage(), "no node is free");
+      return "SchedulingGated".equals(unplaced.get().getReason())
+          ? KueueMarks.obstacle(pod).orElseGet(() -> new StatusReason(Reason.Queued, message))
+          : new StatusReason(Reason.Unschedulable, message);
     }
     for (List<ContainerStatus> containers :
         List.of(status.getInitContainerStatuses(), status.getContainerStatuses())) {

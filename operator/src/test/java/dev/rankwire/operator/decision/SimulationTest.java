@@ -261,6 +261,7 @@ class SimulationTest {
           seen.status(),
           pods,
           seen.cluster(),
+          seen.queue(),
           seen.server(),
           seen.refusal(),
           seen.now());
@@ -276,6 +277,7 @@ class SimulationTest {
           job.status(),
           pods.pods(),
           actual.cluster(),
+          actual.queue(),
           actual.server(),
           null,
           actual.now());

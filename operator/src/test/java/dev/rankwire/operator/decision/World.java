@@ -6,8 +6,9 @@ import dev.rankwire.crds.DistributionStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.Jobs;
-import dev.rankwire.operator.pod.Gangs;
+import dev.rankwire.operator.kueue.QueueView;
 import dev.rankwire.operator.pod.JobPod;
+import dev.rankwire.operator.pod.NamespacePolicy;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.server.AttemptProgress;
 import io.fabric8.kubernetes.api.model.Condition;
@@ -16,7 +17,6 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** One job and its pods, as the API server would hold them. */
 final class World {
@@ -34,6 +34,10 @@ final class World {
   Observation.Refusal refusal;
   boolean olderJobWaits;
   boolean otherJobWaits;
+  NamespacePolicy namespace = NamespacePolicy.NONE;
+
+  /** Null for a job in no queue. */
+  SimulatedQueue queue;
 
   World(JobDescription job) {
     this.job = job;
@@ -86,11 +90,8 @@ final class World {
         status,
         pods.stream().map(FakePod::facts).toList(),
         new Observation.ClusterCapacity(
-            nodes,
-            Jobs.RDMA_DEFAULTS,
-            Gangs.admittedAsAWhole(job, Map.of()),
-            olderJobWaits,
-            otherJobWaits || olderJobWaits),
+            nodes, Jobs.RDMA_DEFAULTS, namespace, olderJobWaits, otherJobWaits || olderJobWaits),
+        queue == null ? QueueView.NONE : queue.view(),
         new Observation.Server(
             "server:1",
             serverSince,
@@ -106,11 +107,13 @@ final class World {
       Decision decision = JobDecider.decide(observe());
       if (decision.status().equals(status)
           && decision.changes().isEmpty()
+          && decision.workloads().isEmpty()
           && decision.create().isEmpty()) {
         return decision;
       }
       write(decision.status());
       decision.changes().forEach(this::change);
+      decision.workloads().forEach(change -> queue.apply(change));
       decision.create().forEach(index -> pods.add(new FakePod(status.attempt().number(), index)));
     }
     throw new AssertionError("the operator does not come to rest: " + status);
@@ -144,6 +147,7 @@ final class World {
       if (pod.name().equals(change.pod())) {
         switch (change.action()) {
           case STOP -> pod.activity = JobPod.Activity.STOPPING;
+          case UNGATE -> pod.obstacle = null;
           case DELETE -> pod.delete();
           case FORCE_DELETE -> pod.forced = true;
           case RELEASE -> pod.held = false;

@@ -13,7 +13,6 @@ import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodAffinityTerm;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -241,7 +240,7 @@ class AttemptObjectsTest {
             "pods: 3, scheduling: {gang: Volcano}, "
                 + template("priorityClassName: high,", "resources: {requests: {cpu: 500m}},"));
     AttemptObjects objects = objects(job, 1, true);
-    GenericKubernetesResource group = objects.podGroup().orElseThrow();
+    GenericKubernetesResource group = objects.podGroup(NamespacePolicy.NONE).orElseThrow();
 
     assertThat(group.getApiVersion()).isEqualTo("scheduling.volcano.sh/v1beta1");
     assertThat(group.<Object>get("spec"))
@@ -256,21 +255,6 @@ class AttemptObjectsTest {
     assertThat(objects.pod(2).getSpec().getSchedulerName()).isEqualTo("volcano");
     assertThat(objects.pod(2).getMetadata().getAnnotations())
         .containsEntry("scheduling.k8s.io/group-name", group.getMetadata().getName());
-  }
-
-  @Test
-  void kueueGetsOneGroupForEachAttempt() {
-    MpiJob job = Jobs.resource("heat", "pods: 3");
-    job.getMetadata().getLabels().put("kueue.x-k8s.io/queue-name", "research");
-    AttemptObjects objects = objects(job, 1, false);
-    ObjectMeta pod = objects.pod(0).getMetadata();
-
-    assertThat(pod.getLabels())
-        .containsEntry("kueue.x-k8s.io/queue-name", "research")
-        .containsEntry("kueue.x-k8s.io/pod-group-name", objects.name());
-    assertThat(pod.getAnnotations())
-        .containsEntry("kueue.x-k8s.io/pod-group-total-count", "3")
-        .containsEntry("kueue.x-k8s.io/retriable-in-group", "false");
   }
 
   @Test

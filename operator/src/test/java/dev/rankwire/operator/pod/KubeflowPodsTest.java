@@ -202,7 +202,7 @@ class KubeflowPodsTest {
             assertThat(
                     Jobs.YAML.asJson(
                         objects(job, gang)
-                            .podGroup()
+                            .podGroup(NamespacePolicy.NONE)
                             .orElseThrow()
                             .getAdditionalProperties()
                             .get("spec")))
