@@ -4,6 +4,7 @@ import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
@@ -24,6 +25,7 @@ final class Buffers {
   private Buffers() {}
 
   /** Makes {@code view} the packed bytes of {@code count} items to be read. */
+  @CompilationRoot
   static Region source(Region view, @Nullable Object buffer, long count, Datatype type) {
     TypeMap map = Datatype.committed(type);
     return map.select(whole(view, buffer, map), 0, count);

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Communicator;
@@ -49,6 +50,7 @@ final class PointToPoint {
     this.communicator = communicator;
   }
 
+  @CompilationRoot
   void send(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
     progress.enter();
     try {
@@ -212,10 +214,7 @@ final class PointToPoint {
     }
   }
 
-  /**
-   * The distribution's JVM options keep the JIT from inlining this method, by its name: see {@link
-   * #lastStatus}.
-   */
+  @CompilationRoot
   private void await(@Nullable Object buf, long count, Datatype type, int source, int tag) {
     Region buffer = incoming(view, buf, count, type, source, tag);
     int bytes = (source | tag) < 0 ? -1 : receiveAtOnce(buffer, source, tag);

@@ -1,8 +1,6 @@
 package dev.rankwire.cli;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.constantpool.InvokeDynamicEntry;
 import java.lang.classfile.constantpool.LoadableConstantEntry;
@@ -12,12 +10,9 @@ import java.lang.classfile.constantpool.MethodTypeEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.invoke.MethodHandleInfo;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 
 /**
  * Lists every class and lambda of some jars, as {@code -XX:SharedClassListFile} reads them. Unlike
@@ -28,16 +23,8 @@ public final class ClassList {
 
   public static void main(String[] jars) throws IOException {
     SortedSet<String> lines = new TreeSet<>();
-    for (String name : jars) {
-      try (ZipFile jar = new ZipFile(name)) {
-        for (ZipEntry entry : Collections.list(jar.entries())) {
-          if (entry.getName().endsWith(".class") && !entry.getName().endsWith("-info.class")) {
-            try (InputStream in = jar.getInputStream(entry)) {
-              lines.addAll(linesOf(ClassFile.of().parse(in.readAllBytes())));
-            }
-          }
-        }
-      }
+    for (ClassModel model : JarClasses.of(jars)) {
+      lines.addAll(linesOf(model));
     }
     System.out.println(String.join("\n", lines));
   }

@@ -53,7 +53,8 @@ class ArchitectureTest {
               "memory",
               "registry",
               "bootstrap",
-              "error"));
+              "error",
+              "jit"));
 
   private static final JavaClasses CODE =
       new ClassFileImporter()

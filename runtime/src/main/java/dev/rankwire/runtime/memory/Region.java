@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.memory;
 
+import dev.rankwire.runtime.jit.CompilationRoot;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -223,6 +224,7 @@ public final class Region {
   }
 
   /** Copies a range of the stream to native memory. */
+  @CompilationRoot
   public void read(long offset, long toAddress, long length) {
     if (!has(INDIRECT)) {
       readRaw(offset, toAddress, length);
@@ -233,6 +235,7 @@ public final class Region {
   }
 
   /** Copies native memory into a range of the stream. */
+  @CompilationRoot
   public void write(long offset, long fromAddress, long length) {
     if (!has(INDIRECT)) {
       writeRaw(offset, fromAddress, length);

@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.matching.MatchBits;
@@ -39,6 +40,7 @@ final class FrameDispatcher implements FrameSink {
   }
 
   @Override
+  @CompilationRoot
   public void onFrame(int from, long word0, long word1, long word2, long payload, int length) {
     Peer peer = peers.get(from);
     if (peer.failure != null) {

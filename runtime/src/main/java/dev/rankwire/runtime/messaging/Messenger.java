@@ -4,6 +4,7 @@ import dev.rankwire.pmi.protocol.RankDump.Wait;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
@@ -146,6 +147,7 @@ public final class Messenger {
   /**
    * For a collective, whose receiver gets the digest with the message. It does not affect matching.
    */
+  @CompilationRoot
   public Send send(Region data, Communicator communicator, int destination, int tag, int digest) {
     Peer peer = peers.get(communicator.peerOf(destination));
     communicator.countSend(data.size());
@@ -193,6 +195,7 @@ public final class Messenger {
   }
 
   /** A receive into {@code buffer}, which fails with {@code TRUNCATE} if the message is longer. */
+  @CompilationRoot
   public Receive receive(Region buffer, Communicator communicator, int source, int tag) {
     Receive receive = newReceive(buffer);
     if (source == ANY) {

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.messaging.progress;
 
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Network;
 import dev.rankwire.runtime.messaging.Operation;
@@ -106,6 +107,7 @@ public final class Progress {
   }
 
   /** One round of work that never blocks. Returns whether anything happened. */
+  @CompilationRoot
   public boolean poll() {
     boolean progressed = pollWithoutTasks();
     if (!tasks.isEmpty() && tasks.advance()) {
@@ -179,6 +181,7 @@ public final class Progress {
    *
    * <pre>for (int idle = 0; !condition(); ) idle = progress.step(idle);</pre>
    */
+  @CompilationRoot
   public int step(int idlePolls) {
     return timing.isWanted() ? timedStep(idlePolls) : pollOrIdle(idlePolls);
   }

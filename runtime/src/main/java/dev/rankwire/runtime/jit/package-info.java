@@ -1,0 +1,2 @@
+/** What the runtime tells the JIT compiler about its own code. */
+package dev.rankwire.runtime.jit;
