@@ -98,7 +98,7 @@ public final class Win implements Freeable {
     Supplier<WindowMemory> checked =
         () -> {
           hints.putAll(Info.hints(info));
-          return offer.get();
+          return offer.get().withSingleAtomics("true".equals(hints.get("acc_single_intrinsic")));
         };
     try {
       Window made = parent.call(() -> new Window(comm.state().rank(), comm.membership(), checked));

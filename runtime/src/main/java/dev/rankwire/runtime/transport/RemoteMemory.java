@@ -10,8 +10,38 @@ import org.jspecify.annotations.Nullable;
  * decline, and frames must then do the work. Transfers may finish in any order.
  */
 public interface RemoteMemory {
+  /**
+   * Memory whose aligned longs peers may update by a device's atomics. Those are not atomic with a
+   * processor's, so the owner must use these methods. Each returns the former value, or throws
+   * {@link TransportException}.
+   */
+  interface AtomicExposure extends Exposure {
+    long fetchAndAdd(long offset, long addend);
+
+    long compareAndSwap(long offset, long expected, long value);
+  }
+
   /** Lets every peer of this transport read and write {@code memory}, or declines with null. */
   @Nullable Exposure expose(Region memory);
+
+  /** As {@link #expose}, and also declines if the device has no atomics. */
+  @Nullable AtomicExposure exposeWithAtomics(Region memory);
+
+  /**
+   * Starts to add to a long of an {@link AtomicExposure}, and to fill {@code former}, or declines
+   * with false. One link's atomics take effect in order.
+   */
+  boolean fetchAndAdd(
+      byte[] descriptor, long offset, long addend, Region former, Completion completion);
+
+  /** As {@link #fetchAndAdd}. */
+  boolean compareAndSwap(
+      byte[] descriptor,
+      long offset,
+      long expected,
+      long value,
+      Region former,
+      Completion completion);
 
   /** Starts to fill {@code target} from an offset of exposed memory, or declines with false. */
   boolean read(byte[] descriptor, long offset, Region target, Completion completion);

@@ -84,6 +84,10 @@ final class ActiveMessageOrigin {
     return worked;
   }
 
+  boolean hasBatchFor(Target target) {
+    return hasBatchBefore(started, target);
+  }
+
   private boolean hasBatchBefore(long limit, Target target) {
     for (int i = 0; i < active.size() && active.get(i).number < limit; i++) {
       if (active.get(i).target == target) {

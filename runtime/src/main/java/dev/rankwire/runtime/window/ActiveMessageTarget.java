@@ -5,10 +5,12 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Send;
+import dev.rankwire.runtime.transport.TransportException;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The target side of active-message RMA: carries out, in order of arrival, the requests of origins
@@ -29,6 +31,7 @@ final class ActiveMessageTarget {
   private final Attachments attachments;
   private final ControlBlock control;
   private final LocalRma localRma;
+  private final @Nullable DeviceAtomics deviceAtomics;
   private final Region request;
   private final Region refusal = Region.of(new byte[1]);
   private final Region view = new Region();
@@ -43,11 +46,16 @@ final class ActiveMessageTarget {
   private Receive next;
 
   ActiveMessageTarget(
-      WindowGroup group, Attachments attachments, ControlBlock control, LocalRma localRma) {
+      WindowGroup group,
+      Attachments attachments,
+      ControlBlock control,
+      LocalRma localRma,
+      @Nullable DeviceAtomics deviceAtomics) {
     this.group = group;
     this.attachments = attachments;
     this.control = control;
     this.localRma = localRma;
+    this.deviceAtomics = deviceAtomics;
     request = group.allocations.allocate(RmaWireFormat.CAPACITY);
     next = group.receive(request, Messenger.ANY, WindowGroup.REQUEST);
   }
@@ -123,7 +131,7 @@ final class ActiveMessageTarget {
       if (fits) {
         operation.origin.wrapNative(data, operation.bytes);
         operation.result.wrapNative(status, operation.bytes);
-        localRma.apply(operation, runs.select(view, table, operation.bytes), control);
+        apply(runs.select(view, table, operation.bytes), status - RmaWireFormat.STATUS_BYTES);
       }
       at = data + (operation.kind.sends ? RmaWireFormat.padded(operation.bytes) : 0);
       status += operation.kind.fetches ? RmaWireFormat.padded(operation.bytes) : 0;
@@ -131,6 +139,18 @@ final class ActiveMessageTarget {
     // What the reply confirms must be visible to all who map the segment.
     VarHandle.releaseFence();
     return status - reply;
+  }
+
+  private void apply(Region target, long status) {
+    if (deviceAtomics == null || !DeviceAtomics.concern(operation)) {
+      localRma.apply(operation, target, control);
+      return;
+    }
+    try {
+      deviceAtomics.apply(operation, runs);
+    } catch (TransportException e) {
+      NativeMemory.putLong(status, RmaWireFormat.DEVICE_FAILED);
+    }
   }
 
   private boolean retire(Reply reply) {

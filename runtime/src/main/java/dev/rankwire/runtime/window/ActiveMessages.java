@@ -23,7 +23,7 @@ final class ActiveMessages implements AsyncProgress.Service {
     this.group = group;
     this.asTarget = asTarget;
     asOrigin = new ActiveMessageOrigin(group);
-    rdma = new RdmaOperations(group);
+    rdma = new RdmaOperations(group, asOrigin);
   }
 
   void open() {

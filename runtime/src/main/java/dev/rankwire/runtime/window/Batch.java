@@ -121,7 +121,9 @@ final class Batch {
   private int finish(Slot slot, long status, @Nullable MpiFailure lost) {
     long bytes = slot.result.size();
     MpiFailure failure = lost;
-    if (failure == null && NativeMemory.getLong(status) != RmaWireFormat.DONE) {
+    if (failure == null && NativeMemory.getLong(status) == RmaWireFormat.DEVICE_FAILED) {
+      failure = DeviceAtomics.failure(target.member, null);
+    } else if (failure == null && NativeMemory.getLong(status) != RmaWireFormat.DONE) {
       failure =
           NativeMemory.getLong(status) == RmaWireFormat.WRONG_BYTE_ORDER
               ? RmaOperation.byteOrderMismatch(target.member)

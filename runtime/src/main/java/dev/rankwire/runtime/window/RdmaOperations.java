@@ -13,13 +13,14 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts and gets that the origin's device carries out, by RDMA write and read. */
+/** Puts, gets and atomics on one long that the origin's device carries out. */
 final class RdmaOperations {
   /** With so many transfers under way, a put or get waits before it returns. */
   private static final int MAX_PENDING = 256;
 
   private final class Pending implements BulkTransfer.Completion {
     long number;
+    boolean atomic;
     Target target;
     @Nullable RmaRequest request;
     @Nullable Scope held;
@@ -51,7 +52,11 @@ final class RdmaOperations {
   }
 
   private final WindowGroup group;
+  private final ActiveMessageOrigin messages;
   private final Region local = new Region();
+  private final long[] word = {0};
+  private final Region operand = Region.of(word);
+  private final Region discarded = Region.of(new long[1]);
 
   /** Oldest first. */
   private final List<Pending> pending = new ArrayList<>();
@@ -63,44 +68,38 @@ final class RdmaOperations {
 
   private long started;
 
-  RdmaOperations(WindowGroup group) {
+  RdmaOperations(WindowGroup group, ActiveMessageOrigin messages) {
     this.group = group;
+    this.messages = messages;
   }
 
-  /** Declines what is atomic or scattered at the target, and what the link cannot do just now. */
+  /**
+   * Declines what is scattered at the target, what no device's atomic does, and what the link
+   * cannot do just now.
+   */
   boolean tryStart(
       RmaOperation operation,
       long count,
       TypeMap type,
       Target target,
       @Nullable RmaRequest request) {
-    if (target.descriptor.length == 0 || operation.kind.isAtomic() || !type.isRun(count)) {
+    if (target.descriptor.length == 0) {
       return false;
     }
-    RemoteMemory memory = group.remoteMemoryOf(target.member);
-    if (memory == null) {
-      return false;
-    }
-    Pending transfer = take(target, request);
-    local.set(operation.kind.sends ? operation.origin : operation.result).slice(0, operation.bytes);
-    boolean accepted =
-        operation.kind.sends
-            ? memory.write(target.descriptor, operation.low, local, transfer)
-            : memory.read(target.descriptor, operation.low, local, transfer);
-    Scope arena = local.scope();
-    local.clear();
-    if (accepted) {
-      transfer.held = ArenaHolds.acquire(arena);
-      if (operation.kind.sends && !unflushed.get(target.member)) {
-        unflushed.set(target.member);
-        target.outstanding++;
-      }
-      add(transfer);
+    boolean atomic = operation.kind.isAtomic();
+    if (type.isRun(count)
+        && (!atomic || suitsDevice(operation, target))
+        && tryPost(operation, target, request)) {
       for (int idle = 0; pending.size() >= MAX_PENDING; ) {
         idle = group.progress.step(idle);
       }
+      return true;
     }
-    return accepted;
+    // The message that goes instead must not overtake this origin's earlier atomics.
+    for (int idle = 0; atomic && hasAtomicFor(target); ) {
+      idle = group.progress.step(idle);
+    }
+    return false;
   }
 
   /** Starts the one read that confirms all of the puts to a target so far, if there are any. */
@@ -147,10 +146,70 @@ final class RdmaOperations {
     return failure != null;
   }
 
+  /** An atomic must not overtake this origin's earlier ones that went by message. */
+  private boolean suitsDevice(RmaOperation operation, Target target) {
+    return DeviceAtomics.concern(operation)
+        && DeviceAtomics.canExpress(operation)
+        && operation.bytes == Long.BYTES
+        && !messages.hasBatchFor(target);
+  }
+
+  private boolean tryPost(RmaOperation operation, Target target, @Nullable RmaRequest request) {
+    RemoteMemory memory = group.remoteMemoryOf(target.member);
+    if (memory == null) {
+      return false;
+    }
+    RmaOperation.Kind kind = operation.kind;
+    Pending transfer = take(target, request);
+    transfer.atomic = kind.isAtomic();
+    local
+        .set(kind.fetches ? operation.result : transfer.atomic ? discarded : operation.origin)
+        .slice(0, operation.bytes);
+    word[0] = 0;
+    if (transfer.atomic && kind.sends) {
+      operation.origin.copyTo(0, operand, 0, Long.BYTES);
+    }
+    byte[] descriptor = target.descriptor;
+    boolean accepted =
+        switch (kind) {
+          case PUT -> memory.write(descriptor, operation.low, local, transfer);
+          case GET -> memory.read(descriptor, operation.low, local, transfer);
+          case ACCUMULATE, GET_ACCUMULATE, FETCH ->
+              memory.fetchAndAdd(descriptor, operation.low, word[0], local, transfer);
+          case COMPARE_AND_SWAP ->
+              memory.compareAndSwap(
+                  descriptor, operation.low, operation.expected, word[0], local, transfer);
+        };
+    Scope arena = local.scope();
+    local.clear();
+    if (!accepted) {
+      transfer.request = null;
+      spare.push(transfer);
+      return false;
+    }
+    transfer.held = ArenaHolds.acquire(arena);
+    add(transfer);
+    if (kind == RmaOperation.Kind.PUT && !unflushed.get(target.member)) {
+      unflushed.set(target.member);
+      target.outstanding++;
+    }
+    return true;
+  }
+
+  private boolean hasAtomicFor(Target target) {
+    for (int i = 0; i < pending.size(); i++) {
+      if (pending.get(i).atomic && pending.get(i).target == target) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private Pending take(Target target, @Nullable RmaRequest request) {
     Pending transfer = spare.isEmpty() ? new Pending(target) : spare.pop();
     transfer.target = target;
     transfer.request = request;
+    transfer.atomic = false;
     return transfer;
   }
 

@@ -4,7 +4,7 @@ package dev.rankwire.runtime.window;
 public enum RmaPath {
   /** By the origin's own loads and stores. */
   DIRECT,
-  /** By a read or write of the origin's device. */
+  /** By a read, write or atomic of the origin's device. */
   RDMA,
   /** By a message that the target carries out. */
   MESSAGES

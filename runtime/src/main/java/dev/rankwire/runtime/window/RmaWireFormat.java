@@ -35,6 +35,7 @@ final class RmaWireFormat {
   static final long DONE = 0;
   static final long OUT_OF_RANGE = 1;
   static final long WRONG_BYTE_ORDER = 2;
+  static final long DEVICE_FAILED = 3;
 
   static final int REQUEST_TYPE_BYTES = 8;
   static final int HEADER_BYTES = 40;

@@ -101,6 +101,21 @@ final class RunTable implements Runs.Visitor, Layout {
         : segment.select(0, this, bytes);
   }
 
+  /** After {@link #select}: where a byte of the packed stream lies in the segment. */
+  long displacementOf(long streamOffset) {
+    long skip = streamOffset;
+    for (long entry = table; ; entry += ENTRY_BYTES) {
+      long length = NativeMemory.getLong(entry + LENGTH);
+      long count = NativeMemory.getLong(entry + COUNT);
+      if (skip / length < count) {
+        return NativeMemory.getLong(entry)
+            + skip / length * NativeMemory.getLong(entry + STRIDE)
+            + skip % length;
+      }
+      skip -= length * count;
+    }
+  }
+
   @Override
   public void pack(Region buffer, long streamOffset, long toAddress, long length) {
     copy(buffer, true, streamOffset, toAddress, length);

@@ -9,6 +9,7 @@ import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.TransportException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.MemorySegment.Scope;
 import java.util.Objects;
@@ -25,6 +26,7 @@ public final class Window {
   private final ActiveMessages remote;
   private final Epochs epochs;
   private final LocalRma localRma;
+  private final @Nullable DeviceAtomics deviceAtomics;
   private final RmaOperation operations = new RmaOperation();
   private final Region view = new Region();
   private final Runnable detachAll;
@@ -43,6 +45,7 @@ public final class Window {
     segments =
         WindowSegments.create(group, rank.registry().lists(Setting.TRANSPORTS, "shm"), memory);
     localRma = new LocalRma(group.allocations);
+    deviceAtomics = segments.deviceAtomics(localRma);
     targets = segments.targets.toArray(Target[]::new);
     ControlBlock control = Objects.requireNonNull(segments.self().control);
     remote =
@@ -50,7 +53,7 @@ public final class Window {
             group,
             segments.areAllMapped()
                 ? null
-                : new ActiveMessageTarget(group, segments.own, control, localRma));
+                : new ActiveMessageTarget(group, segments.own, control, localRma, deviceAtomics));
     epochs = new Epochs(group, segments.targets, remote);
     remote.open();
     detachAll = segments.own::detachAll;
@@ -223,7 +226,9 @@ public final class Window {
       TypeMap type,
       @Nullable RmaRequest request) {
     ControlBlock control = target.control;
-    if (control != null) {
+    if (deviceAtomics != null && control != null && DeviceAtomics.concern(operation)) {
+      return updateOwnSegment(deviceAtomics, operation, target, type.isRun(count), type, request);
+    } else if (control != null) {
       localRma.apply(
           operation, type.select(viewOf(operation, target), operation.offset, count), control);
       return RmaPath.DIRECT;
@@ -232,6 +237,27 @@ public final class Window {
     }
     remote.asOrigin.start(operation, type, target, request);
     return RmaPath.MESSAGES;
+  }
+
+  /** As any access to mapped memory, it is complete on return. */
+  private RmaPath updateOwnSegment(
+      DeviceAtomics device,
+      RmaOperation operation,
+      Target self,
+      boolean isRun,
+      TypeMap type,
+      @Nullable RmaRequest request) {
+    if (!isRun) {
+      remote.asOrigin.start(operation, type, self, request);
+      remote.asOrigin.await(self);
+      return RmaPath.MESSAGES;
+    }
+    try {
+      device.apply(operation, null);
+      return RmaPath.RDMA;
+    } catch (TransportException e) {
+      throw DeviceAtomics.failure(self.member, e);
+    }
   }
 
   private Region viewOf(RmaOperation operation, Target target) {

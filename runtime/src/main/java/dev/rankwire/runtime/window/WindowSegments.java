@@ -41,6 +41,7 @@ final class WindowSegments implements AutoCloseable {
 
   private @Nullable PodMemory podMemory;
   private BulkTransfer.@Nullable Exposure exposure;
+  private boolean singleAtomics;
 
   private WindowSegments(WindowGroup group) {
     this.group = group;
@@ -66,6 +67,16 @@ final class WindowSegments implements AutoCloseable {
   /** The same on every rank. */
   boolean areAllMapped() {
     return targets.stream().allMatch(target -> target.control != null);
+  }
+
+  /** Null unless origins may update this rank's segment by their devices' atomics. */
+  @Nullable DeviceAtomics deviceAtomics(LocalRma localRma) {
+    Target self = self();
+    return exposure instanceof RemoteMemory.AtomicExposure device
+            && self.memory != null
+            && self.control != null
+        ? new DeviceAtomics(device, self.memory, self.control, localRma)
+        : null;
   }
 
   /** Null unless the window allocated its memory. The member must be mapped. */
@@ -117,6 +128,7 @@ final class WindowSegments implements AutoCloseable {
       throw new MpiFailure(ErrorClass.NO_MEM, "a window cannot have " + local.bytes() + " bytes");
     }
     flavor = local.flavor();
+    singleAtomics = local.singleAtomics();
     memory.set(local.memory());
     if (flavor == Flavor.CREATED) {
       own.attach(memory, memory);
@@ -171,11 +183,7 @@ final class WindowSegments implements AutoCloseable {
 
   private void exchangeDescriptors(Region memory) {
     RemoteMemory fabric = memory.address() == 0 ? null : group.remoteMemoryOf(remoteMember());
-    // With no owner, the registration is not kept for reuse, and so ends with the window.
-    exposure =
-        fabric == null
-            ? null
-            : fabric.expose(new Region().wrapNative(memory.address(), memory.size()));
+    exposure = fabric == null ? null : expose(fabric, memory);
     byte[] mine = exposure == null ? new byte[0] : exposure.descriptor();
     long[][] lengths = steps.allgather(1, length -> length[0] = mine.length);
     int width = (int) Arrays.stream(lengths).mapToLong(length -> length[0]).max().orElseThrow();
@@ -189,6 +197,16 @@ final class WindowSegments implements AutoCloseable {
         target.descriptor = Arrays.copyOfRange(all, start, start + (int) lengths[target.member][0]);
       }
     }
+  }
+
+  /** A rank that maps the segment updates it with its processor, which rules out the device. */
+  private BulkTransfer.@Nullable Exposure expose(RemoteMemory fabric, Region memory) {
+    boolean unshared = targets.stream().filter(target -> target.control != null).count() == 1;
+    BulkTransfer.Exposure withAtomics =
+        unshared && (singleAtomics || memory.size() <= DeviceAtomics.MAX_BYTES_WITHOUT_HINT)
+            ? fabric.exposeWithAtomics(memory)
+            : null;
+    return withAtomics != null ? withAtomics : fabric.expose(memory);
   }
 
   /** The next member in another pod, or else just the next: one that the fabric may lead to. */

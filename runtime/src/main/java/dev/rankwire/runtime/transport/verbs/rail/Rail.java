@@ -47,6 +47,7 @@ public final class Rail implements AutoCloseable {
   private @Nullable SendBuffers sendBuffers;
   private @Nullable SharedReceives sharedReceives;
   private @Nullable DatagramEndpoint datagramEndpoint;
+  private @Nullable LoopbackAtomics loopbackAtomics;
   private volatile @Nullable String failure;
 
   Rail(
@@ -163,6 +164,17 @@ public final class Rail implements AutoCloseable {
       datagramEndpoint = new DatagramEndpoint(this);
     }
     return datagramEndpoint;
+  }
+
+  /** Null if the device has no atomics that work. */
+  public synchronized @Nullable LoopbackAtomics loopbackAtomics() {
+    if (loopbackAtomics == null) {
+      loopbackAtomics = LoopbackAtomics.tryOpen(this);
+      if (loopbackAtomics != null) {
+        resources.add(loopbackAtomics);
+      }
+    }
+    return loopbackAtomics;
   }
 
   /** Something that all links on the rail need has broken. */

@@ -6,7 +6,10 @@ import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.RemoteMemory;
 import dev.rankwire.runtime.transport.verbs.connection.LinkControl;
 import dev.rankwire.runtime.transport.verbs.rail.Lane;
+import dev.rankwire.runtime.transport.verbs.rail.LoopbackAtomics;
+import dev.rankwire.runtime.transport.verbs.rail.Rail;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
+import dev.rankwire.runtime.transport.verbs.registration.Registration;
 import dev.rankwire.runtime.transport.verbs.registration.RegistrationCache;
 import dev.rankwire.runtime.transport.verbs.rendezvous.RdmaTransfer.Kind;
 import java.util.List;
@@ -19,15 +22,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
   private final LinkControl link;
+  private final Rail firstRail;
   private final RegistrationCache cache;
   private final Exposures exposures;
   private final Registry registry;
   private final Region discardedByte = Region.of(new byte[1]);
   private @Nullable RendezvousQueues connected;
 
+  /** A lane to the peer's first rail, from a device that has atomics. */
+  private @Nullable Lane atomicLane;
+
   public VerbsRendezvous(
       LinkControl link, Rails rails, RegistrationCache cache, Registry registry) {
     this.link = link;
+    this.firstRail = rails.all().getFirst();
     this.cache = cache;
     this.exposures = new Exposures(cache, rails.all().size());
     this.registry = registry;
@@ -38,6 +46,11 @@ public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
     TransferQueue transfers = new TransferQueue(lanes, cache, registry);
     StagedTransfers staged =
         new StagedTransfers(link, lanes, transfers, exposures::stagedTarget, registry);
+    atomicLane =
+        lanes.stream()
+            .filter(lane -> lane.path.gids().peerPort() == 0 && lane.rail.limits.atomics())
+            .findFirst()
+            .orElse(null);
     connected = new RendezvousQueues(lanes, transfers, staged);
     return connected;
   }
@@ -84,6 +97,34 @@ public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
   }
 
   @Override
+  public @Nullable AtomicExposure exposeWithAtomics(Region memory) {
+    LoopbackAtomics device = firstRail.loopbackAtomics();
+    Registration registration = device == null ? null : cache.acquireForWindow(memory, true);
+    Exposure exposure = exposures.registered(memory, registration, true);
+    return device == null || registration == null || exposure == null
+        ? null
+        : new AtomicMemory(
+            exposure, device, memory.address(), registration.regions().getFirst().remoteKey());
+  }
+
+  @Override
+  public boolean fetchAndAdd(
+      byte[] descriptor, long offset, long addend, Region former, Completion completion) {
+    return atomic(Kind.FETCH_AND_ADD, descriptor, offset, 0, addend, former, completion);
+  }
+
+  @Override
+  public boolean compareAndSwap(
+      byte[] descriptor,
+      long offset,
+      long expected,
+      long value,
+      Region former,
+      Completion completion) {
+    return atomic(Kind.COMPARE_AND_SWAP, descriptor, offset, expected, value, former, completion);
+  }
+
+  @Override
   public boolean read(byte[] descriptor, long offset, Region target, Completion completion) {
     return access(Kind.WINDOW_GET, descriptor, offset, target, completion);
   }
@@ -109,6 +150,30 @@ public final class VerbsRendezvous implements BulkTransfer, RemoteMemory {
       return false;
     }
     queues.transfers().start(prepare(queues, kind, descriptor, offset, local), completion);
+    link.activate();
+    return true;
+  }
+
+  private boolean atomic(
+      Kind kind,
+      byte[] descriptor,
+      long offset,
+      long expected,
+      long operand,
+      Region former,
+      Completion completion) {
+    RendezvousQueues queues = queuesFor(descriptor, offset, Long.BYTES);
+    if (queues == null
+        || atomicLane == null
+        || Descriptor.tag(descriptor) == 0
+        || (Descriptor.address(descriptor) + offset) % Long.BYTES != 0) {
+      return false;
+    }
+    RdmaTransfer transfer = prepare(queues, kind, descriptor, offset, former);
+    transfer.lane = atomicLane;
+    transfer.expected = expected;
+    transfer.operand = operand;
+    queues.transfers().start(transfer, completion);
     link.activate();
     return true;
   }
