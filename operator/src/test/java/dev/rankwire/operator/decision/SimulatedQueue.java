@@ -46,9 +46,6 @@ final class SimulatedQueue {
   /** The Workloads that have been created, less those that someone else has deleted. */
   private final Set<String> created = new HashSet<>();
 
-  /** Whether someone else has deleted a Workload, and with it the quota of pods that may run. */
-  private boolean robbed;
-
   SimulatedQueue(World world) {
     this.world = world;
     world.queue = this;
@@ -68,6 +65,27 @@ final class SimulatedQueue {
         Map.of("flavor", flavor),
         workloads.keySet().stream().filter(other -> !other.equals(own)).toList(),
         refusal);
+  }
+
+  /**
+   * What the caches of jobs and of Workloads give, from two moments of the past. They tell of no
+   * queue that the job's status does not name.
+   */
+  static QueueView cached(Observation job, Observation workloads) {
+    QueueView own = job.queue();
+    if (job.status() == null
+        || job.status().queue() == null
+        || !job.status().queue().workload().equals(own.request().workload())) {
+      return QueueView.outside(workloads.queue().earlier());
+    }
+    JobWorkload lagging = workloads.queue().workload();
+    return new QueueView(
+        own.request(),
+        own.offer(),
+        lagging != null && lagging.name().equals(own.request().workload()) ? lagging : null,
+        own.flavors(),
+        own.earlier(),
+        null);
   }
 
   /** Does nothing unless the Workload may be admitted. */
@@ -107,7 +125,7 @@ final class SimulatedQueue {
 
   void deleteWorkload() {
     created.remove(workloadName());
-    robbed |= workloads.remove(workloadName()) != null;
+    workloads.remove(workloadName());
   }
 
   /** Kueue or its admin takes one step. */
@@ -121,8 +139,10 @@ final class SimulatedQueue {
     }
   }
 
-  void apply(Decision.WorkloadChange change) {
+  /** {@code pods} are all that the job has, with the states of their nodes. */
+  void apply(Decision.WorkloadChange change, List<JobPod> pods) {
     Workload workload = workloads.get(change.workload());
+    boolean hadQuota = workload != null && workload.state.hasQuota();
     switch (change.action()) {
       case CREATE -> {
         assertThat(world.status.queue().workload())
@@ -148,6 +168,17 @@ final class SimulatedQueue {
       case PODS_READY -> workload.podsReady = true;
       case PODS_NOT_READY -> workload.podsReady = false;
     }
+    if (hadQuota && !holdsQuota()) {
+      assertThat(pods)
+          .as("quota goes back while pods take room")
+          .allMatch(pod -> pod.isOver() || pod.onLostNode());
+    }
+  }
+
+  /** The admin and Kueue let the job run. */
+  void relent() {
+    setActive(true);
+    admit();
   }
 
   /** To be called whenever the operator creates a pod. */
@@ -156,13 +187,6 @@ final class SimulatedQueue {
     assertThat(index)
         .as("the admission covers the pod")
         .isLessThan(view().admittedPods().orElseThrow());
-  }
-
-  /** Pods on nodes that the operator takes to be sound never run without quota. */
-  void checkQuota(List<JobPod> pods) {
-    if (!robbed && workloads.values().stream().noneMatch(each -> each.state.hasQuota())) {
-      assertThat(pods).as("pods without quota").allMatch(pod -> pod.isOver() || pod.onLostNode());
-    }
   }
 
   boolean holdsQuota() {

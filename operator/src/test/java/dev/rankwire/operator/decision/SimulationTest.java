@@ -27,7 +27,8 @@ import org.junit.jupiter.api.RepetitionInfo;
 
 /**
  * Drives the decision function through random histories: caches that lag, writes that are lost,
- * operators that die between two requests, and everything that can happen to a pod or a node.
+ * operators that die between two requests, and everything that can happen to a pod, a node or a
+ * Workload.
  */
 class SimulationTest {
   private static final int BATCHES = 10;
@@ -58,6 +59,9 @@ class SimulationTest {
             "Suspended",
             "Rerun",
             "PodsGivenBack",
+            "Queued",
+            "Evicted",
+            "Deactivated",
             "AwaitingContainers",
             "StopUnconfirmed");
   }
@@ -68,6 +72,7 @@ class SimulationTest {
     private final boolean hasUploader;
     private final World world;
     private final SimulatedCluster cluster;
+    private final Optional<SimulatedQueue> queue;
     private final List<Observation> past = new ArrayList<>();
     private final Set<String> everCreated = new HashSet<>();
     private final Set<Integer> counted = new HashSet<>();
@@ -81,6 +86,7 @@ class SimulationTest {
       world = new World(job(false));
       world.otherJobWaits = random.nextInt(4) == 0;
       cluster = new SimulatedCluster(world, random);
+      queue = random.nextInt(3) == 0 ? Optional.of(new SimulatedQueue(world)) : Optional.empty();
     }
 
     private JobDescription job(boolean suspend) {
@@ -99,6 +105,7 @@ class SimulationTest {
     /** Returns the reasons that the status has given. */
     Set<String> play() {
       for (int step = 0; step < STEPS; step++) {
+        queue.filter(_ -> random.nextBoolean()).ifPresent(it -> it.step(random));
         past.add(observe());
         switch (random.nextInt(12)) {
           case 0, 1, 2, 3 -> reconcile(true);
@@ -113,6 +120,7 @@ class SimulationTest {
       world.otherJobWaits = false;
       cluster.nodes.forEach(History::repair);
       for (int step = 0; step < 100 && !hasEnded(); step++) {
+        queue.ifPresent(SimulatedQueue::relent);
         List.copyOf(world.pods).forEach(pod -> cluster.advance(pod, false));
         reconcile(false);
         cluster.pass(10);
@@ -126,12 +134,14 @@ class SimulationTest {
           && world.status.observedGeneration() == world.generation
           && world.status.phase().isFinal()
           && world.pods.stream().noneMatch(pod -> pod.held)
+          && queue.filter(SimulatedQueue::holdsQuota).isEmpty()
           && cluster.all.stream().noneMatch(SimulatedCluster.Containers::works);
     }
 
     /** Lets a new attempt get as far as its ranks, which is when it would meet an old one. */
     private void hurry() {
       for (int round = 0; round < 4; round++) {
+        queue.ifPresent(SimulatedQueue::admit);
         reconcile(false);
         world.podsOf(world.status.attempt() == null ? 0 : world.status.attempt().number()).stream()
             .filter(pod -> cluster.of(pod.attempt).stream().noneMatch(each -> each.ranksRun))
@@ -237,6 +247,13 @@ class SimulationTest {
             .isFalse();
         world.change(change);
       }
+      for (Decision.WorkloadChange change : decision.workloads()) {
+        if (!survives.getAsBoolean()) {
+          return;
+        }
+        world.queue.apply(
+            change, world.pods.stream().map(FakePod::facts).map(cluster::withItsNode).toList());
+      }
       for (int index : decision.create()) {
         if (survives.getAsBoolean()) {
           create(new FakePod(decision.status().attempt().number(), index));
@@ -267,7 +284,7 @@ class SimulationTest {
           seen.now());
     }
 
-    /** The caches of jobs and of pods lag independently. */
+    /** The caches of jobs, of pods and of Workloads lag independently. */
     private Observation stale(Observation actual) {
       Observation job = past.get(Math.max(0, past.size() - 1 - lag()));
       Observation pods = past.get(Math.max(0, past.size() - 1 - lag()));
@@ -277,7 +294,7 @@ class SimulationTest {
           job.status(),
           pods.pods(),
           actual.cluster(),
-          actual.queue(),
+          SimulatedQueue.cached(job, past.get(Math.max(0, past.size() - 1 - lag()))),
           actual.server(),
           null,
           actual.now());
@@ -295,6 +312,7 @@ class SimulationTest {
       assertThat(cluster.all)
           .as("no earlier attempt runs")
           .noneMatch(other -> other.pod.attempt != pod.attempt && other.works());
+      queue.ifPresent(it -> it.checkCreation(pod.index));
       world.pods.add(pod);
     }
 
@@ -324,6 +342,9 @@ class SimulationTest {
       assertThat(failures).isBetween(0, BACKOFF_LIMIT);
       assertThat(after.disruptions()).isBetween(before.disruptions(), MAX_DISRUPTIONS);
       assertThat(after.restarts() - before.restarts()).isBetween(0, 1);
+      if (before.queue() != null && after.queue().evictions() > before.queue().evictions()) {
+        assertThat(after.restarts()).as("an eviction is free").isEqualTo(before.restarts());
+      }
       if (after.restarts() > before.restarts()) {
         assertThat(counted.add(before.attempt().number())).as("a restart is counted once").isTrue();
       }

@@ -113,7 +113,7 @@ final class World {
       }
       write(decision.status());
       decision.changes().forEach(this::change);
-      decision.workloads().forEach(change -> queue.apply(change));
+      decision.workloads().forEach(change -> queue.apply(change, observe().pods()));
       decision.create().forEach(index -> pods.add(new FakePod(status.attempt().number(), index)));
     }
     throw new AssertionError("the operator does not come to rest: " + status);
