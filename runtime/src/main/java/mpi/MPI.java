@@ -326,6 +326,7 @@ public final class MPI {
       throw MPIException.of(
           new MpiFailure(ErrorClass.OTHER, "cannot join the job: " + e.getMessage(), e));
     }
+    Termination.tellLauncher();
     INFO_ENV.set("maxprocs", Integer.toString(COMM_WORLD.getSize()));
     INFO_ENV.set("thread_level", "MPI_THREAD_".concat(THREAD_LEVELS[required]));
     INFO_ENV.set("arch", System.getProperty("os.arch"));
@@ -571,7 +572,7 @@ public final class MPI {
     return given.substring(0, Math.min(given.length(), MAX_OBJECT_NAME - 1));
   }
 
-  private static RankState running() {
+  static RankState running() {
     RankState current = state;
     if (current == null || current.isFinished()) {
       throw MPIException.of(RankState.notRunning(current));

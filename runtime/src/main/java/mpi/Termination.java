@@ -10,13 +10,14 @@ import org.jspecify.annotations.Nullable;
  * Lets a program see that it has been asked to terminate, and save a {@link Checkpoint} first.
  *
  * <p>The request is SIGTERM. When any pod of a job is preempted, drained or deleted, every rank
- * gets it, and has the pod's grace period before it is killed.
+ * gets it, and has the pod's grace period before it is killed. An elastic job whose ranks all watch
+ * also gets it when there is room for the job to grow.
  */
 public final class Termination {
   /** What a process exits with when SIGTERM ends it, and so what to exit with after saving. */
   public static final int EXIT_STATUS = 143;
 
-  private static @Nullable Termination watched;
+  private static volatile @Nullable Termination watched;
 
   private volatile boolean requested;
 
@@ -31,8 +32,16 @@ public final class Termination {
       Termination termination = new Termination();
       termination.handleSignal();
       watched = termination;
+      tellLauncher();
     }
     return watched;
+  }
+
+  /** Does nothing unless both {@link #watch} and Init have been called, in either order. */
+  static void tellLauncher() {
+    if (watched != null && MPI.isInitialized() && !MPI.isFinalized()) {
+      MPI.running().rank().bootstrap().reportWatchesTermination();
+    }
   }
 
   /** Whether this rank has had the request. Others may get it a moment sooner or later. */

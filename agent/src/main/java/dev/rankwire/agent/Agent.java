@@ -15,6 +15,7 @@ import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.PodOutcome;
 import java.io.IOException;
 import java.util.function.Consumer;
@@ -91,8 +92,12 @@ public final class Agent {
     return agent.run(Failure::describe);
   }
 
-  /** Runs one pod of an attempt, and returns the attempt's exit status. */
-  int runIn(AttemptEndpoints cluster, boolean announce) throws InterruptedException {
+  /**
+   * Runs one pod of an attempt, and returns the attempt's exit status. It does not return if the
+   * pod waits for a restart in place.
+   */
+  int runIn(AttemptEndpoints cluster, boolean announce, @Nullable RestartInPlace restart)
+      throws InterruptedException {
     PodIdentity identity =
         new PodIdentity(plan.attempt(), plan.shape(), plan.pod(), cluster.credential());
     Dialer dialer = new Dialer(identity, loop);
@@ -109,7 +114,10 @@ public final class Agent {
     int status = run(failure -> announce ? failure.describe() : "");
     // After a success, the container's entrypoint may have work of its own to go on with.
     if (member.outcome().failure() != null) {
-      server.reportStopped();
+      if (restart != null) {
+        restart.await(member.outcome(), supervisor, server);
+      }
+      server.reportStopped(new LinkMessage.Done());
     }
     return status;
   }

@@ -9,19 +9,24 @@ import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.PodOutcome;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The main process of a job's container. Its arguments are one rank's command. */
 public final class AgentMain {
   private AgentMain() {}
 
   public static void main(String[] args) throws InterruptedException {
-    AgentSettings settings = new AgentSettings(RawText.environment());
+    run(new AgentSettings(RawText.environment()), RawText.lastArguments(args.length));
+  }
+
+  private static void run(AgentSettings settings, List<String> command)
+      throws InterruptedException {
     Path outcomeFile = settings.outcomeFile();
     PodPlan plan;
     MpirunPlan mpirun;
     AttemptEndpoints cluster;
     try {
-      plan = settings.plan(RawText.lastArguments(args.length));
+      plan = settings.plan(command);
       mpirun = settings.mpirun();
       cluster = settings.cluster();
     } catch (IllegalArgumentException e) {
@@ -34,8 +39,24 @@ public final class AgentMain {
           thrown.printStackTrace();
           giveUp(outcomeFile, plan.pod(), "the agent failed: " + thrown);
         });
-    Agent agent = new Agent(plan, mpirun, outcome -> OutcomeFile.write(outcomeFile, outcome));
-    int status = agent.runIn(cluster, settings.hasOwnLog());
+    RestartInPlace restart = settings.restartsInPlace() ? new RestartInPlace(settings) : null;
+    PodOutcome last = settings.lastOutcome().orElse(null);
+    int status;
+    if (restart != null && last != null) {
+      Optional<AgentSettings> next = restart.next(last, plan, cluster);
+      if (next.isPresent()) {
+        run(next.get(), command);
+        return;
+      }
+      status = last.exitStatus();
+    } else {
+      Agent agent = new Agent(plan, mpirun, outcome -> OutcomeFile.write(outcomeFile, outcome));
+      status = agent.runIn(cluster, settings.hasOwnLog(), restart);
+    }
+    exit(settings, status);
+  }
+
+  static void exit(AgentSettings settings, int status) {
     ResultHold.awaitIfAsked(settings.environment());
     OwnProcess.exit(status);
   }

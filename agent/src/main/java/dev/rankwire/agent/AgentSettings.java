@@ -10,6 +10,7 @@ import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.JobShape;
+import dev.rankwire.pmi.protocol.PodOutcome;
 import dev.rankwire.pmi.protocol.RankEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +78,17 @@ public record AgentSettings(Map<String, String> environment) {
     } catch (IOException e) {
       throw new IllegalArgumentException("cannot read the credential: " + e, e);
     }
+  }
+
+  boolean restartsInPlace() {
+    return Boolean.parseBoolean(environment.get(AgentContract.IN_PLACE));
+  }
+
+  /** How the attempt ended, if this agent has taken the place of the one that ran it. */
+  Optional<PodOutcome> lastOutcome() {
+    return Optional.ofNullable(environment.get(AgentContract.LAST_OUTCOME))
+        .map(RawText::readable)
+        .flatMap(PodOutcome::parse);
   }
 
   Path outcomeFile() {

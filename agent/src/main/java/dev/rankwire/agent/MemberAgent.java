@@ -22,9 +22,11 @@ import dev.rankwire.pmi.protocol.LinkMessage.Started;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
 import dev.rankwire.pmi.protocol.LinkMessage.Transport;
 import dev.rankwire.pmi.protocol.LinkMessage.Warning;
+import dev.rankwire.pmi.protocol.LinkMessage.WatchesTermination;
 import dev.rankwire.pmi.protocol.PodOutcome;
 import dev.rankwire.pmi.protocol.Reports;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -49,6 +51,7 @@ final class MemberAgent implements Link.Listener, RankEvents {
   private final Workload work;
   private final Consumer<PodOutcome> recorder;
   private final Reports reports = new Reports();
+  private final BitSet watchingRanks = new BitSet();
   private @Nullable Link leader;
   private @Nullable Failure reported;
   private @Nullable Failure firstFailure;
@@ -161,6 +164,17 @@ final class MemberAgent implements Link.Listener, RankEvents {
     // All ranks tend to give the same warning, and one of them is enough.
     if (reports.warnings().stream().noneMatch(known -> known.endsWith(": " + text))) {
       warn("rank " + rank + ": " + text);
+    }
+  }
+
+  @Override
+  public void watchesTermination(int rank) {
+    int local = rank - plan.shape().firstRankOf(plan.pod());
+    if (plan.isElastic() && !watchingRanks.get(local)) {
+      watchingRanks.set(local);
+      if (watchingRanks.cardinality() == plan.shape().ranksIn(plan.pod())) {
+        server.report(new WatchesTermination());
+      }
     }
   }
 

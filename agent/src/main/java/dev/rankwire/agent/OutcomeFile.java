@@ -13,7 +13,15 @@ final class OutcomeFile {
 
   /** Never empties the file first: the agent may be killed, or the file read, at that moment. */
   static void write(Path path, PodOutcome outcome) {
-    byte[] bytes = outcome.encode().getBytes(UTF_8);
+    write(path, outcome.encode().getBytes(UTF_8));
+  }
+
+  /** So that an earlier attempt's outcome does not explain the end of a later one. */
+  static void clear(Path path) {
+    write(path, new byte[0]);
+  }
+
+  private static void write(Path path, byte[] bytes) {
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
       file.write(bytes);
       file.setLength(bytes.length);

@@ -26,10 +26,10 @@ final class ServerReports implements Link.Listener {
     onStop = action;
   }
 
-  /** Where no kubelet reports the container's end, the next attempt waits for this. */
-  void reportStopped() throws InterruptedException {
+  /** Where no kubelet reports the container's end, the next attempt waits for this message. */
+  void reportStopped(LinkMessage last) throws InterruptedException {
     if (link != null) {
-      link.sendLast(new LinkMessage.Done());
+      link.sendLast(last);
     }
   }
 

@@ -22,6 +22,7 @@ public final class Supervisor {
   private final Thread owner = Thread.currentThread();
   private boolean interruptedByUser;
   private boolean flushing;
+  private boolean signalled;
 
   public Supervisor(EventLoop loop, Console console, Children children) {
     this.loop = loop;
@@ -93,12 +94,18 @@ public final class Supervisor {
     return status;
   }
 
+  /** Whether this process itself has been told to end. */
+  synchronized boolean wasSignalled() {
+    return signalled;
+  }
+
   private synchronized Duration beginFlush() {
     flushing = true;
     return interruptedByUser ? SHORT_WAIT : FOR_EVER;
   }
 
   private synchronized void noteRequest(Signal signal) {
+    signalled = true;
     interruptedByUser |= signal != Signal.TERM;
     if (flushing) {
       owner.interrupt();

@@ -11,8 +11,10 @@ import dev.rankwire.pmi.protocol.Handshake;
 import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.protocol.LinkCodec;
 import dev.rankwire.pmi.protocol.PodOutcome;
+import dev.rankwire.pmi.protocol.RestartMarker;
 import dev.rankwire.pmi.server.AttemptSpec;
 import dev.rankwire.pmi.server.PmiServer;
+import dev.rankwire.pmi.server.Successor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,6 +28,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,10 +40,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Agents as a cluster runs them: a process for each pod, and a server that comes and goes. */
 class PodsTest {
   private static final AttemptId ATTEMPT = new AttemptId("uid", 3);
+  private static final AttemptId NEXT = new AttemptId("uid", 4);
+  private static final Map<String, String> IN_PLACE = Map.of(AgentContract.IN_PLACE, "true");
   private static final String LOOPBACK = "127.0.0.1";
 
   @RegisterExtension final Workspace work = new Workspace();
   private final Credential credential = Credential.generate();
+  private final Map<AttemptId, AttemptSpec> specs =
+      new ConcurrentHashMap<>(Map.of(ATTEMPT, new AttemptSpec(new JobShape(2, 2), credential)));
   private PmiServer server;
 
   /** Bound but not listening, so that the kernel gives the port to nobody between two servers. */
@@ -60,11 +68,10 @@ class PodsTest {
   }
 
   private void startServer() throws IOException {
-    AttemptSpec spec = new AttemptSpec(new JobShape(2, 2), credential);
     server =
         PmiServer.start(
             new InetSocketAddress(reservation.getLocalAddress(), reservation.getLocalPort()),
-            id -> Optional.of(spec).filter(_ -> id.equals(ATTEMPT)),
+            id -> Optional.ofNullable(specs.get(id)),
             (_, _) -> {});
   }
 
@@ -276,6 +283,83 @@ class PodsTest {
         .containsExactly(Kind.POD_LOST, lost);
   }
 
+  private void awaitWaiting(int... indices) {
+    Launch.eventually()
+        .until(() -> IntStream.of(indices).allMatch(server.progress(ATTEMPT)::awaitsRestart));
+  }
+
+  @Test
+  void aRestartInPlaceLeavesNoProcessKeyOrSocketOfTheOldAttempt() throws Exception {
+    String script =
+        """
+        init
+        if [ $RANKWIRE_ATTEMPT = 3 ]; then
+          setsid sleep 1000 &
+          put old$PMI_RANK x; pmi barrier_in; echo ready; await fail
+          [ $PMI_RANK != 3 ] || { printf 'last words'; exit 7; }
+          forever
+        fi
+        pmi barrier_in; echo again $RANKWIRE_ATTEMPT $(get old0) $(env | grep -c _AGENT_)
+        await end; pmi finalize
+        """;
+    List<Launch> pods = List.of(pod(0, script, IN_PLACE), pod(1, script, IN_PLACE));
+    pods.forEach(pod -> pod.awaitOutput("ready", 2));
+    List<ProcessHandle> old = new ArrayList<>();
+    List<String> oldSockets = new ArrayList<>();
+    for (Launch pod : pods) {
+      pod.processes().stream().filter(process -> process.pid() != pod.pid()).forEach(old::add);
+      oldSockets.addAll(socketsOf(pod));
+    }
+    work.write("fail", "");
+    awaitWaiting(0, 1);
+    assertThat(old).hasSizeGreaterThanOrEqualTo(8).noneMatch(ProcessHandle::isAlive);
+
+    // What the agents know outlasts the server.
+    server.close();
+    startServer();
+    awaitWaiting(0, 1);
+    assertThat(server.progress(ATTEMPT).outcome().lastOutput()).contains("last words");
+    specs.put(NEXT, specs.get(ATTEMPT));
+    server.follow(ATTEMPT, new Successor(4, 2, _ -> true));
+
+    for (Launch pod : pods) {
+      pod.awaitOutput("again", 2);
+      assertThat(pod.output().lines()).contains("again 4 not_found 0");
+      assertThat(pod.remarks()).endsWith(RestartMarker.lineOf(4));
+      assertThat(socketsOf(pod)).doesNotContainAnyElementsOf(oldSockets);
+    }
+    assertThat(pods.get(1).output().lines()).contains("last words");
+    assertThat(work.file("outcome1")).isEmptyFile();
+    work.write("end", "");
+    pods.get(0).expectStatus(0);
+    pods.get(1).expectStatus(0);
+  }
+
+  @Test
+  void aPodThatIsToldToStopExitsAndTheOtherGoesOnAtANewSize() throws Exception {
+    String script = "echo size $RANKWIRE_SIZE; [ $RANKWIRE_SIZE = 2 ] || forever";
+    Launch kept = pod(0, script, IN_PLACE);
+    pod(1, script, IN_PLACE).awaitOutput("size 4", 2).signal("TERM");
+    awaitWaiting(0);
+    Launch.eventually().until(() -> server.progress(ATTEMPT).hasStopped(1));
+    assertThat(server.progress(ATTEMPT).awaitsRestart(1)).isFalse();
+
+    specs.put(NEXT, new AttemptSpec(new JobShape(1, 2), credential));
+    server.follow(ATTEMPT, new Successor(4, 1, index -> index == 0));
+    kept.awaitOutput("size 2", 2).expectStatus(0);
+  }
+
+  @Test
+  void anAgentThatWaitsInVainExitsWithTheFailure() throws Exception {
+    List<Launch> pods = List.of(pod(0, "exit 7", IN_PLACE), pod(1, "exit 7", IN_PLACE));
+    awaitWaiting(0, 1);
+    server.follow(ATTEMPT, Successor.NONE);
+    for (int index = 0; index < 2; index++) {
+      pods.get(index).expectStatus(7);
+      assertThat(outcome(index).exitStatus()).isEqualTo(7);
+    }
+  }
+
   @Test
   void badBytesAtPodZerosDoorCloseThatConnectionOnly() throws Exception {
     Launch first = pod(0, "true");
@@ -301,17 +385,23 @@ class PodsTest {
     assertThat(outcome(1).failure().cause()).contains("cannot read the credential");
   }
 
-  /** Matches the process's own sockets, by inode, against the kernel's table of listeners. */
-  private static int listeningPortOf(Launch agent) throws IOException {
+  private static List<String> socketsOf(Launch agent) throws IOException {
     Path process = Path.of("/proc/" + agent.pid());
     List<String> open = new ArrayList<>();
     for (var descriptor : process.resolve("fd").toFile().listFiles()) {
       try {
         open.add(Files.readSymbolicLink(descriptor.toPath()).toString());
       } catch (NoSuchFileException closedMeanwhile) {
-        // Not the listener, which stays open.
+        // The sockets that matter stay open.
       }
     }
+    return open.stream().filter(target -> target.startsWith("socket:")).toList();
+  }
+
+  /** Matches the process's own sockets, by inode, against the kernel's table of listeners. */
+  private static int listeningPortOf(Launch agent) throws IOException {
+    Path process = Path.of("/proc/" + agent.pid());
+    List<String> open = socketsOf(agent);
     List<String> rows = new ArrayList<>(Files.readAllLines(process.resolve("net/tcp")));
     if (Files.exists(process.resolve("net/tcp6"))) {
       rows.addAll(Files.readAllLines(process.resolve("net/tcp6")));

@@ -11,6 +11,9 @@ public final class PodLabels {
   /** {@link PodSetStatus#firstAttempt}, on the pods of a job that has one. */
   public static final String FIRST_ATTEMPT = "rankwire.dev/first-attempt";
 
+  /** On the pod that waits for room for an elastic job to grow into. It has no {@link #ATTEMPT}. */
+  public static final String PLACEHOLDER = "rankwire.dev/placeholder";
+
   /** Tells a job's pods from those of an earlier job with the same name. */
   public static final String JOB_UID = "rankwire.dev/job-uid";
 

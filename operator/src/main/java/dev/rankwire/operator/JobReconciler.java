@@ -86,6 +86,7 @@ final class JobReconciler {
 
   <R extends CachedJob> UpdateControl<R> reconcile(R cached) {
     Leader leading = leader.join();
+    requireNonNull(watch).pmi().tellAgentsOf(cached.getMetadata().getUid());
     boolean large = cache().isLarge(cached);
     // Waiting here would take a thread from the small jobs.
     if (large && !largeJobs.tryAcquire()) {

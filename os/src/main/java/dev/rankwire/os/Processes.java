@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** Signalling and reaping processes, and their groups and sessions. */
 public final class Processes {
@@ -17,6 +18,7 @@ public final class Processes {
   private static final NativeFunction GETSID = NativeFunction.inLibc("getsid");
   private static final NativeFunction GETPGID = NativeFunction.inLibc("getpgid");
   private static final NativeFunction PRCTL = NativeFunction.inLibc("prctl");
+  private static final NativeFunction EXECVE = NativeFunction.inLibc("execve");
   private static final NativeFunction EXIT = NativeFunction.inLibc("_exit");
 
   private Processes() {}
@@ -55,6 +57,16 @@ public final class Processes {
    */
   public static int setPtracer(long pid) {
     return PRCTL.callInt(PR_SET_PTRACER, pid);
+  }
+
+  /** Returns only if it fails. Each variable has the form {@code NAME=value}. */
+  public static int execve(byte[] file, List<byte[]> arguments, List<byte[]> variables) {
+    try (Arena arena = Arena.ofConfined()) {
+      return EXECVE.callInt(
+          Pointers.toCString(arena, file),
+          Pointers.toCStrings(arena, arguments),
+          Pointers.toCStrings(arena, variables));
+    }
   }
 
   /** Ends this process by {@code _exit}, which runs no hook and flushes nothing. */

@@ -26,6 +26,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -164,6 +165,21 @@ final class Connection implements Carrier {
     }
     writer.interrupt();
     loop.postAndWait(() -> listener.closed(Objects.requireNonNull(fault.get()).reason()));
+  }
+
+  /** In place of {@link #serve}: waits for the one answer to a message. */
+  LinkMessage ask(LinkMessage question, Predicate<LinkMessage> isAnswer) throws IOException {
+    write(question);
+    Thread pinger = Thread.ofVirtual().start(this::writeQueued);
+    try {
+      LinkMessage message = read();
+      while (!isAnswer.test(message)) {
+        message = read();
+      }
+      return message;
+    } finally {
+      pinger.interrupt();
+    }
   }
 
   static String reasonOf(Exception e) {

@@ -7,6 +7,7 @@ import dev.rankwire.pmi.protocol.Handshake;
 import dev.rankwire.pmi.protocol.Handshake.Side;
 import dev.rankwire.pmi.protocol.KeyShare;
 import dev.rankwire.pmi.protocol.LinkCodec;
+import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.Challenge;
 import dev.rankwire.pmi.protocol.LinkMessage.Hello;
 import dev.rankwire.pmi.protocol.ProtocolException;
@@ -16,9 +17,11 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLSocket;
 
 /** Opens an agent's outgoing links, and tries for as long as it takes. */
@@ -57,6 +60,42 @@ public final class Dialer {
   }
 
   /**
+   * Sends the PMI server a question, on one connection after another, until a message comes that
+   * {@code isAnswer} accepts. It needs no event loop, and leaves no connection or thread behind.
+   *
+   * @param limit for how long the server may be out of reach at a stretch
+   * @return empty if it was for longer
+   */
+  public static Optional<LinkMessage> askServer(
+      PodIdentity identity,
+      Endpoint server,
+      LinkMessage question,
+      Predicate<LinkMessage> isAnswer,
+      Duration limit) {
+    long lastHeard = System.nanoTime();
+    for (Duration pause = MIN_BACKOFF;
+        System.nanoTime() - lastHeard < limit.toNanos();
+        pause = longer(pause)) {
+      Socket socket = NetworkSockets.open();
+      try {
+        socket.connect(new InetSocketAddress(server.host(), server.port()), CONNECT_MILLIS);
+        Connection connection = authenticateToServer(identity, socket);
+        try {
+          return Optional.of(connection.ask(question, isAnswer));
+        } finally {
+          lastHeard = connection.lastHeardNanos();
+          pause = MIN_BACKOFF;
+        }
+      } catch (IOException | ProtocolException e) {
+        pause(pause);
+      } finally {
+        Connection.close(socket, Ending.CLOSED);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
    * Opens the link to pod 0, and resumes it over new connections until it is lost for good.
    *
    * @return hangs up, from the loop's own thread
@@ -87,7 +126,7 @@ public final class Dialer {
       Socket socket = NetworkSockets.open();
       try {
         socket.connect(new InetSocketAddress(endpoint.host(), endpoint.port()), CONNECT_MILLIS);
-        return toServer ? authenticateToServer(socket) : authenticateToLeader(socket);
+        return toServer ? authenticateToServer(identity, socket) : authenticateToLeader(socket);
       } catch (IOException | ProtocolException e) {
         // Pod 0 may have admitted this connection, and would take a plain close for a death.
         Connection.close(socket, Ending.RESET);
@@ -106,11 +145,18 @@ public final class Dialer {
     }
   }
 
-  private Connection authenticateToServer(Socket socket) throws IOException {
+  private static Connection authenticateToServer(PodIdentity identity, Socket socket)
+      throws IOException {
     SSLSocket tls = SessionBoundTrust.encrypt(socket);
     Connection connection =
         new Connection(socket, tls, LinkCodec.MAX_DOWNWARD_BYTES, SERVER_SILENCE);
-    var _ = authenticate(connection, hello(), SessionBoundTrust.bindingOf(tls), Handshake.VERSION);
+    var _ =
+        authenticate(
+            identity,
+            connection,
+            hello(identity),
+            SessionBoundTrust.bindingOf(tls),
+            Handshake.VERSION);
     return connection;
   }
 
@@ -120,17 +166,19 @@ public final class Dialer {
     KeyShare share = new KeyShare();
     // An upgrade can leave an attempt with an older pod 0. That admits this pod, gets no message,
     // and so ends the attempt as a disruption, where it would else wait for the start-up time-out.
-    Handshake handshake = authenticate(connection, share.addTo(hello()), new byte[0], 1);
+    Handshake handshake =
+        authenticate(identity, connection, share.addTo(hello(identity)), new byte[0], 1);
     connection.encrypt(handshake.ciphers(Side.CALLER, share));
     return connection;
   }
 
-  private Hello hello() {
+  private static Hello hello(PodIdentity identity) {
     return Handshake.hello(identity.attempt(), identity.pod());
   }
 
-  private Handshake authenticate(
-      Connection connection, Hello hello, byte[] binding, int oldestVersion) throws IOException {
+  private static Handshake authenticate(
+      PodIdentity identity, Connection connection, Hello hello, byte[] binding, int oldestVersion)
+      throws IOException {
     connection.write(hello);
     if (!(connection.read() instanceof Challenge challenge)
         || challenge.version() < oldestVersion

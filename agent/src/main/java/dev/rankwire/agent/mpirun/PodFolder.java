@@ -2,8 +2,6 @@ package dev.rankwire.agent.mpirun;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
 
 import dev.rankwire.agent.mpirun.Hosts.Format;
 import dev.rankwire.agent.process.Descriptor;
@@ -11,6 +9,7 @@ import dev.rankwire.agent.process.NamedPipe;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.pmi.protocol.AgentContract;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -35,6 +34,9 @@ import java.util.Optional;
  * </pre>
  */
 public record PodFolder(Path root) {
+  /** In the hosts file, between the kubelet's lines and an attempt's. */
+  private static final String PODS_HEADING = "\n# The job's pods\n";
+
   /** Empty outside a job with {@code launch: Mpirun}. The environment is {@link RawText}. */
   public static Optional<PodFolder> of(Map<String, String> environment) {
     return Optional.ofNullable(environment.get(AgentContract.MPIRUN_FOLDER))
@@ -100,6 +102,7 @@ public record PodFolder(Path root) {
 
   /** {@code mounted} is the format of the host file in {@code /etc/mpi}. */
   void fill(Hosts hosts, Format mounted, Map<String, String> environment) throws IOException {
+    removeEarlierAttempt();
     Files.createDirectories(bin());
     for (Path link : List.of(ssh(), sshd())) {
       Path libexec = Path.of(System.getProperty("java.home"), "libexec");
@@ -130,12 +133,30 @@ public record PodFolder(Path root) {
       Files.writeString(hostfile(format), hosts.hostfile(format));
     }
     // In place, since a new file would not be the one that is mounted.
+    Path etcHosts = root.resolve(AgentContract.HOSTS_FILE);
+    String own = Files.exists(etcHosts) ? Files.readString(etcHosts, ISO_8859_1) : "";
     Files.writeString(
-        root.resolve(AgentContract.HOSTS_FILE), "\n" + hosts.addresses(), CREATE, APPEND);
+        etcHosts,
+        own.split(PODS_HEADING, 2)[0] + PODS_HEADING + RawText.of(hosts.addresses()),
+        ISO_8859_1);
     Path mpi = Files.createDirectories(root.resolve(AgentContract.HOSTFILE_FOLDER));
     Files.writeString(mpi.resolve("hostfile"), hosts.hostfile(mounted));
     Files.setPosixFilePermissions(
         Files.writeString(mpi.resolve("discover_hosts.sh"), hosts.discoveryScript()),
         PosixFilePermissions.fromString("rwxr-xr-x"));
+  }
+
+  /** After a restart in place, the links and pipes are those of processes that have gone. */
+  private void removeEarlierAttempt() throws IOException {
+    if (Files.isDirectory(calls())) {
+      try (DirectoryStream<Path> pipes = Files.newDirectoryStream(calls())) {
+        for (Path pipe : pipes) {
+          Files.delete(pipe);
+        }
+      }
+    }
+    for (Path left : List.of(calls(), ssh(), sshd(), sharedMemory(), root.resolve("environment"))) {
+      Files.deleteIfExists(left);
+    }
   }
 }

@@ -80,6 +80,12 @@ public final class Console {
     }
   }
 
+  /** For a process that goes on writing after this console has closed. */
+  public void endLines() {
+    output.sink().endLine(STANDARD_OUTPUT);
+    errors.sink().endLine(STANDARD_ERROR);
+  }
+
   /** Waits at most so long for the messages to be written. */
   public void close(Duration limit) throws InterruptedException {
     ownMessages.shutdown();

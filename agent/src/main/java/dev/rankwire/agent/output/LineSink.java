@@ -19,4 +19,12 @@ final class LineSink {
     midLine = bytes[length - 1] == '\n' ? null : writer;
     return stream.tryWrite(bytes, length);
   }
+
+  /** Ends the line that a writer has left open, if any. */
+  synchronized void endLine(Descriptor stream) {
+    if (midLine != null) {
+      stream.write(LINE_FEED, 1);
+      midLine = null;
+    }
+  }
 }

@@ -63,8 +63,11 @@ public final class Children {
     }
   }
 
-  /** Kills whatever the children have left running, even daemons, and waits briefly for it. */
-  public synchronized void killAll() throws InterruptedException {
+  /**
+   * Kills whatever the children have left running, even daemons, and waits briefly for it. Returns
+   * whether all of it has gone.
+   */
+  public synchronized boolean killAll() throws InterruptedException {
     for (int round = 0; round < KILL_ROUNDS && !childless; round++) {
       boolean found = false;
       for (ProcessHandle process : ProcessHandle.current().descendants().toList()) {
@@ -74,10 +77,11 @@ public final class Children {
         }
       }
       if (!found) {
-        return;
+        return true;
       }
       wait(KILL_ROUND.toMillis());
     }
+    return childless;
   }
 
   /**

@@ -1,12 +1,12 @@
 package dev.rankwire.agent.process;
 
-import java.io.File;
 import java.io.IOException;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.List;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,14 +43,13 @@ public final class NetworkSockets {
   /** Runs {@code spawn} while no socket can be opened, and returns its result. */
   static synchronized int hiddenFrom(IntSupplier spawn) {
     if (!allHidden) {
-      File[] open = new File("/proc/self/fd").listFiles();
-      for (File file : open == null ? new File[0] : open) {
-        Descriptor descriptor = new Descriptor(Integer.parseInt(file.getName()));
-        if (descriptor.number() > 2 && descriptor.isNetworkSocket()) {
+      List<Descriptor> open = OwnProcess.descriptorsBeyondStandard();
+      for (Descriptor descriptor : open) {
+        if (descriptor.isNetworkSocket()) {
           descriptor.keepFromChildren();
         }
       }
-      allHidden = open != null;
+      allHidden = !open.isEmpty();
     }
     return spawn.getAsInt();
   }

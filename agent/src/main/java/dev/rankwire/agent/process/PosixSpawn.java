@@ -106,13 +106,8 @@ final class PosixSpawn {
 
   /** The process id, or minus the error's number. */
   private static int spawn(Spawner spawner, String file, List<String> words, Command command) {
-    List<byte[]> arguments = new ArrayList<>();
-    words.forEach(word -> arguments.add(RawText.bytesOf(word)));
-    List<byte[]> variables = new ArrayList<>();
-    command
-        .environment()
-        .forEach((name, value) -> variables.add(RawText.bytesOf(name + "=" + value)));
-    return spawner.spawn(RawText.bytesOf(file), arguments, variables);
+    return spawner.spawn(
+        RawText.bytesOf(file), RawText.bytesOf(words), RawText.bytesOf(command.environment()));
   }
 
   private static SpawnException cannotRun(String name, String reason, int status) {

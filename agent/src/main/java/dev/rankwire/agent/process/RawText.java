@@ -7,6 +7,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +29,12 @@ public final class RawText {
 
   /** The last {@code count} words of this process's command line. */
   public static List<String> lastArguments(int count) {
-    List<String> words = read("/proc/self/cmdline");
+    List<String> words = commandLine();
     return words.subList(words.size() - count, words.size());
+  }
+
+  static List<String> commandLine() {
+    return read("/proc/self/cmdline");
   }
 
   /** The variables that this process was started with. */
@@ -51,6 +56,19 @@ public final class RawText {
 
   static byte[] bytesOf(String raw) {
     return raw.getBytes(ISO_8859_1);
+  }
+
+  static List<byte[]> bytesOf(List<String> words) {
+    List<byte[]> all = new ArrayList<>();
+    words.forEach(word -> all.add(bytesOf(word)));
+    return all;
+  }
+
+  /** Each variable as {@code NAME=value}. */
+  static List<byte[]> bytesOf(Map<String, String> environment) {
+    List<byte[]> all = new ArrayList<>();
+    environment.forEach((name, value) -> all.add(bytesOf(name + "=" + value)));
+    return all;
   }
 
   private static List<String> read(String file) {

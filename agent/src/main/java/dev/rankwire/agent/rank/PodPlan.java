@@ -1,6 +1,7 @@
 package dev.rankwire.agent.rank;
 
 import dev.rankwire.agent.process.Command;
+import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.protocol.Survival;
@@ -29,6 +30,12 @@ public record PodPlan(
   /** Whether the job goes on when a rank dies, which all its ranks must then expect. */
   public boolean survivesRanks() {
     return programs.stream().allMatch(each -> Survival.isAskedForIn(each.command().environment()));
+  }
+
+  /** Whether the operator may restart the job to grow. */
+  public boolean isElastic() {
+    return Boolean.parseBoolean(
+        programs.getFirst().command().environment().get(AgentContract.ELASTIC));
   }
 
   /** Whether any rank's command is {@code java}. */

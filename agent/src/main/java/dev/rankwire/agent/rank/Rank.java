@@ -130,6 +130,7 @@ final class Rank implements PmiSession.Peer {
       case WARNING -> events.warns(place.rank(), message.text());
       case ABORT -> aborted(message.status(), message.text());
       case JOINED -> joined = true;
+      case WATCHES_TERMINATION -> events.watchesTermination(place.rank());
       case CRASH -> lastWords = message.text();
       case WHERE -> inquiry.answered(message);
       case ECHO -> tell(message);

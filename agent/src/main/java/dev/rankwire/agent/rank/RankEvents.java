@@ -11,6 +11,9 @@ public interface RankEvents {
   /** A rank has sent PMI's {@code init}. */
   default void initialized(int rank) {}
 
+  /** A rank has called {@code Termination.watch}. */
+  default void watchesTermination(int rank) {}
+
   void failed(Failure failure);
 
   /**

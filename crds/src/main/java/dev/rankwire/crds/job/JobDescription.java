@@ -92,6 +92,10 @@ public record JobDescription(
     return Math.min(podCount(), requireNonNullElse(lifecycle.minPods(), Integer.MAX_VALUE));
   }
 
+  public JobDescription smallest() {
+    return withPods(minPodCount());
+  }
+
   /** The same job without the pods whose index is {@code count} or more. */
   public JobDescription withPods(int count) {
     if (count >= podCount()) {

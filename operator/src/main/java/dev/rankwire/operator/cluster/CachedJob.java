@@ -1,5 +1,7 @@
 package dev.rankwire.operator.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.rankwire.crds.AttemptStatus;
@@ -85,7 +87,9 @@ public abstract sealed class CachedJob extends CachedResource {
     try {
       JobDescription described = job.describe();
       return Optional.of(
-          new JobShape(described.podCount(), described.roles().getLast().ranksPerPod()));
+          new JobShape(
+              requireNonNull(job.attempt()).podCount(described.podCount()),
+              described.roles().getLast().ranksPerPod()));
     } catch (RuntimeException e) {
       return Optional.empty();
     }

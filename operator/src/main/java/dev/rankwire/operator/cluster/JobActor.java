@@ -148,7 +148,7 @@ public final class JobActor {
                 smallDomains);
     String kind = "Secret";
     try {
-      createOnce(objects.secret(credentials.of(objects.id())), client::resource);
+      createOnce(objects.secret(credentials.of(objects.firstId())), client::resource);
       kind = "PodGroup (is its gang scheduler installed?)";
       objects
           .podGroup(seen.cluster().namespace())
@@ -194,11 +194,11 @@ public final class JobActor {
       return;
     }
     AttemptObjects spent = objectsOf(snapshot, before);
-    if (before.live() && !after.live()) {
+    if ((before.live() || before.keepsPods()) && !(after.live() || after.keepsPods())) {
       spent.podGroup(NamespacePolicy.NONE).ifPresent(group -> podGroup(group).delete());
     }
     // The kubelet wants a pod's Secret for as long as the pod is stopping.
-    if (after.number() != before.number()) {
+    if (after.firstAttempt() != before.firstAttempt()) {
       client
           .secrets()
           .inNamespace(snapshot.job().metadata().getNamespace())

@@ -3,11 +3,14 @@ package dev.rankwire.operator.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.operator.decision.Succession;
 import dev.rankwire.pmi.protocol.AttemptId;
+import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.server.AttemptProgress;
 import dev.rankwire.pmi.server.AttemptSpec;
 import dev.rankwire.pmi.server.PmiServer;
+import dev.rankwire.pmi.server.Successor;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -52,14 +55,42 @@ public final class PmiHost {
   public void stopEnded(Instant now) {
     PmiServer server = requireNonNull(serving).server();
     for (AttemptId id : List.copyOf(admitted)) {
-      if (hasEnded(id)) {
-        server.end(id);
-      }
+      tellIfEnded(id);
       if (latest(id).filter(attempt -> !attempt.hasStopped(now)).isEmpty()) {
         admitted.remove(id);
         server.forget(id);
       }
     }
+  }
+
+  /** Does the telling at once for one job, since a restart in place waits for it. */
+  public void tellAgentsOf(String jobUid) {
+    latestOf(jobUid)
+        .ifPresent(
+            latest -> {
+              tellIfEnded(new AttemptId(jobUid, latest.number() - 1));
+              tellIfEnded(new AttemptId(jobUid, latest.number()));
+            });
+  }
+
+  private void tellIfEnded(AttemptId id) {
+    if (hasEnded(id)) {
+      PmiServer server = requireNonNull(serving).server();
+      server.end(id);
+      successorOf(id).ifPresent(next -> server.follow(id, next));
+    }
+  }
+
+  private Optional<Successor> successorOf(AttemptId id) {
+    return latestOf(id.jobUid()).flatMap(latest -> Succession.after(id.attempt(), latest));
+  }
+
+  private Credential credentialOf(AttemptId id) {
+    int first =
+        latestOf(id.jobUid())
+            .map(latest -> Math.min(id.attempt(), latest.firstAttempt()))
+            .orElse(id.attempt());
+    return credentials.of(new AttemptId(id.jobUid(), first));
   }
 
   Instant since() {
@@ -73,7 +104,12 @@ public final class PmiHost {
   private Optional<AttemptSpec> admit(AttemptId id) {
     Optional<AttemptSpec> spec =
         hasEnded(id)
-            ? Optional.of(new AttemptSpec(ANY_SHAPE, credentials.of(id), AttemptSpec.State.ENDED))
+            ? Optional.of(
+                new AttemptSpec(
+                    ANY_SHAPE,
+                    credentialOf(id),
+                    AttemptSpec.State.ENDED,
+                    successorOf(id).orElse(null)))
             : latest(id).flatMap(attempt -> specOfLive(id, attempt));
     spec.ifPresent(_ -> admitted.add(id));
     return spec;
@@ -85,24 +121,23 @@ public final class PmiHost {
     return cache
         .job(id.jobUid())
         .flatMap(CachedJob::shape)
-        .map(shape -> new AttemptSpec(shape, credentials.of(id), state));
+        .map(shape -> new AttemptSpec(shape, credentialOf(id), state));
   }
 
   /** An attempt never comes back to life, so even a stale cache is right when it says so. */
   private boolean hasEnded(AttemptId id) {
-    return cache
-        .job(id.jobUid())
-        .map(CachedJob::attempt)
+    return latestOf(id.jobUid())
         .filter(latest -> id.attempt() < latest.number() + (latest.live() ? 0 : 1))
         .isPresent();
   }
 
   /** Empty unless this is its job's latest attempt. */
   private Optional<AttemptStatus> latest(AttemptId id) {
-    return cache
-        .job(id.jobUid())
-        .map(CachedJob::attempt)
-        .filter(attempt -> attempt.number() == id.attempt());
+    return latestOf(id.jobUid()).filter(attempt -> attempt.number() == id.attempt());
+  }
+
+  private Optional<AttemptStatus> latestOf(String jobUid) {
+    return cache.job(jobUid).map(CachedJob::attempt);
   }
 
   private void wake(AttemptId attempt) {

@@ -51,7 +51,7 @@ final class AttemptHistory {
     return draft.ended.stream()
         .anyMatch(
             attempt ->
-                attempt.number() == pod.attempt()
+                attempt.usedPodsOf(pod.attempt())
                     && attempt.logsKept()
                     && isWorthKeeping(seen.job(), pod, pod.name().equals(attempt.pod())));
   }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Decides from its pods whether the live attempt has ended, and how. */
+/** Decides from its pods and its agents whether the live attempt has ended, and how. */
 final class AttemptOutcome {
   /**
    * How long the pods that still seem to run are waited for. A dead node's pods seem to for up to
@@ -46,12 +46,17 @@ final class AttemptOutcome {
       RestartPolicy.apply(seen, draft, certain.get());
       return;
     }
-    if (exits.isEmpty()) {
+    if (exits.isEmpty() && seen.server().progress().outcome() == null) {
       return;
     }
     Instant firstExit = draft.reach(AttemptStatus.Stage.Ending);
     boolean settled =
-        pods.stream().allMatch(pod -> pod.exit() != null || pod.disruption() != null)
+        pods.stream()
+                .allMatch(
+                    pod ->
+                        pod.exit() != null
+                            || pod.disruption() != null
+                            || seen.awaitsRestart(attempt, pod))
             || draft.hasCome(firstExit.plus(SETTLING_TIME));
     if (!settled) {
       draft.watch(firstExit.plus(SETTLING_TIME));
@@ -60,7 +65,7 @@ final class AttemptOutcome {
       awaitTheRest(seen, draft, attempt, settled);
       return;
     }
-    AttemptFailure reported = RootCause.reported(pods).orElseThrow();
+    AttemptFailure reported = RootCause.reported(seen, pods).orElseThrow();
     if (settled) {
       RestartPolicy.apply(seen, draft, reported);
     } else {

@@ -2,6 +2,7 @@ package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.SchedulingSpec;
+import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.Role;
 import dev.rankwire.operator.pod.PodDemand;
 import dev.rankwire.operator.pod.RdmaAttachment;
@@ -25,11 +26,16 @@ import java.util.function.Function;
 record Capacity(int needed, int fit, List<String> extendedResources, List<String> tooSmall) {
 
   static Capacity of(Observation seen, boolean withRdma) {
+    return of(seen, seen.job(), withRdma);
+  }
+
+  /** {@code job} is the observed one, perhaps with fewer pods. */
+  static Capacity of(Observation seen, JobDescription job, boolean withRdma) {
     RdmaSpec rdma = seen.job().rdma().orElse(seen.cluster().rdmaDefaults());
     int fit = 0;
     Set<String> resources = new TreeSet<>();
     Set<String> tooSmall = new TreeSet<>();
-    for (Role role : seen.job().roles()) {
+    for (Role role : job.roles()) {
       PodSpec pod =
           withRdma
               ? RdmaAttachment.withResources(seen.podSpecOf(role), rdma)
@@ -42,7 +48,7 @@ record Capacity(int needed, int fit, List<String> extendedResources, List<String
       slots.values().removeIf(count -> count == 0 || count >= role.pods());
       tooSmall.addAll(slots.keySet());
     }
-    return new Capacity(seen.job().podCount(), fit, List.copyOf(resources), List.copyOf(tooSmall));
+    return new Capacity(job.podCount(), fit, List.copyOf(resources), List.copyOf(tooSmall));
   }
 
   boolean holdsJob() {

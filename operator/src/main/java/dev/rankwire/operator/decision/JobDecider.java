@@ -23,9 +23,11 @@ public final class JobDecider {
             Suspension::apply,
             PartialPlacement::retryOnceItFits,
             Queueing::apply,
-            ActiveDeadline::apply));
+            ActiveDeadline::apply,
+            Resizing::apply));
     StopEvidence.apply(seen, draft);
-    applyUntilFinal(seen, draft, List.of(NextAttempt::apply, StartUp::apply));
+    applyUntilFinal(
+        seen, draft, List.of(InPlaceRestart::apply, NextAttempt::apply, StartUp::apply));
     QueueClock.apply(seen, draft);
     AttemptHistory.apply(seen, draft);
     PodCleanup.watchStoppingPods(seen, draft);
@@ -36,13 +38,19 @@ public final class JobDecider {
 
     AttemptStatus before = seen.status() == null ? null : seen.status().attempt();
     boolean endsAnAttempt = draft.liveAttempt() == null && !Objects.equals(before, draft.attempt);
+    boolean restartsInPlace =
+        draft.attempt != null && draft.attempt.restartedInPlace() && !seen.knows(draft.attempt);
     return new Decision(
         draft.build(seen),
         create,
         changes,
         workloads,
         draft.recheck,
-        endsAnAttempt || !create.isEmpty() || !changes.isEmpty() || !workloads.isEmpty());
+        endsAnAttempt
+            || restartsInPlace
+            || !create.isEmpty()
+            || !changes.isEmpty()
+            || !workloads.isEmpty());
   }
 
   private static void applyUntilFinal(

@@ -2,10 +2,11 @@ package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.PodSetStatus;
 import dev.rankwire.crds.Reason;
+import dev.rankwire.crds.job.Lifecycle;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
-import java.util.List;
 import java.util.Optional;
 
 /** Opens an attempt once the back-off is over and no pod of an earlier one can still run. */
@@ -46,13 +47,24 @@ final class NextAttempt {
         seen.pods().stream()
             .mapToInt(JobPod::attempt)
             .reduce(draft.attempt == null ? 0 : draft.attempt.number(), Math::max);
+    if (draft.attempt != null && draft.attempt.keepsPods()) {
+      InPlaceRestart.open(seen, draft, last + 1);
+    } else {
+      draft.open(withNewPods(seen, draft, last + 1));
+    }
+  }
+
+  private static AttemptStatus withNewPods(Observation seen, StatusDraft draft, int number) {
     boolean namesTaken =
         seen.pods().stream().anyMatch(pod -> seen.job().reusesPodName(pod.index()));
     RdmaChoice rdma = RdmaChoice.of(seen);
-    draft.attempt =
-        AttemptStatus.opened(last + 1, draft.now, rdma.attach(), rdma.warnings(), namesTaken);
-    draft.transports = List.of();
-    draft.retryTime = null;
+    AttemptStatus attempt =
+        AttemptStatus.opened(number, draft.now, rdma.attach(), rdma.warnings(), namesTaken);
+    Lifecycle lifecycle = seen.job().lifecycle();
+    return lifecycle.restartsInPlace() || lifecycle.minPods() != null
+        ? attempt.withPodSet(
+            PodSetStatus.allNew(number, AttemptSize.next(seen, draft, rdma.attach(), 0)))
+        : attempt;
   }
 
   /** Until a pod has had its grace period, the status says why its attempt ended instead. */
@@ -68,6 +80,9 @@ final class NextAttempt {
 
   /** A pod whose name is wanted is waited for too, unless it is there to stay. */
   private static boolean isInTheWay(Observation seen, StatusDraft draft, JobPod pod) {
+    if (InPlaceRestart.isReady(seen, draft, pod)) {
+      return false;
+    }
     boolean stays =
         pod.deletion() == null
             ? AttemptHistory.keeps(seen, draft, pod)

@@ -103,6 +103,11 @@ public record Observation(
         && status.attempt().number() == attempt.number();
   }
 
+  /** Whether the pod's agent has said that it has stopped this attempt, and waits for the next. */
+  boolean awaitsRestart(AttemptStatus attempt, JobPod pod) {
+    return knows(attempt) && server.progress().awaitsRestart(pod.index());
+  }
+
   /** The job at the size that this attempt has. */
   JobDescription jobAsIn(@Nullable AttemptStatus attempt) {
     return attempt == null ? job : job.withPods(attempt.podCount(job.podCount()));

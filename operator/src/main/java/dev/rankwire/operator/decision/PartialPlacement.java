@@ -2,6 +2,7 @@ package dev.rankwire.operator.decision;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.crds.RdmaMode;
@@ -14,7 +15,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +75,7 @@ public final class PartialPlacement {
     boolean awaitsAutoscaler =
         seen.job().rdma().mode() == RdmaMode.Required && !cluster.otherJobWaits();
     if (seen.job().scheduling().gang() == null && !awaitsAutoscaler) {
-      lastPlacement(pods)
+      lastPlacement(requireNonNull(draft.attempt), pods)
           .ifPresent(
               last ->
                   giveBackAt(
@@ -109,7 +109,8 @@ public final class PartialPlacement {
         || draft.hasCome(draft.retryTime)) {
       return;
     }
-    if (Capacity.of(seen, seen.job().rdma().mode() == RdmaMode.Required).holdsJob()) {
+    if (Capacity.of(seen, seen.job().smallest(), seen.job().rdma().mode() == RdmaMode.Required)
+        .holdsJob()) {
       draft.retryTime = draft.now;
     } else {
       draft.recheckAt(draft.now.plus(StartUp.WAITING_RECHECK));
@@ -123,15 +124,7 @@ public final class PartialPlacement {
 
   private static Instant lastProgress(StatusDraft draft, List<JobPod> pods) {
     Instant since = Instant.parse(requireNonNull(draft.attempt).since());
-    return lastPlacement(pods).filter(since::isBefore).orElse(since);
-  }
-
-  private static Optional<Instant> lastPlacement(List<JobPod> pods) {
-    return pods.stream()
-        .map(JobPod::placement)
-        .filter(Objects::nonNull)
-        .map(JobPod.Placement::since)
-        .max(Comparator.naturalOrder());
+    return lastPlacement(draft.attempt, pods).filter(since::isBefore).orElse(since);
   }
 
   private static void giveBackAt(Instant deadline, StatusDraft draft, Duration retryDelay) {
@@ -151,6 +144,18 @@ public final class PartialPlacement {
                 ? Reason.WaitingForTurn
                 : draft.statusReason.reason(),
             "gave its pods back and will try again: " + draft.statusReason.message()));
+  }
+
+  /** When the last of these pods got its node, if any has one. A kept pod counts as just placed. */
+  static Optional<Instant> lastPlacement(AttemptStatus attempt, List<JobPod> pods) {
+    return pods.stream()
+        .filter(pod -> pod.placement() != null)
+        .map(
+            pod ->
+                pod.attempt() < attempt.number()
+                    ? Instant.parse(attempt.since())
+                    : requireNonNull(pod.placement()).since())
+        .max(Comparator.naturalOrder());
   }
 
   /** Whether a job whose {@code retryTime} has come may try again. */

@@ -31,7 +31,7 @@ final class PlacementRecord {
     draft.attempt =
         attempt.withPlacement(
             new AttemptStatus.Placement(
-                seen.job().podCount(),
+                attempt.podCount(seen.job().podCount()),
                 List.copyOf(nodes.headMap(AttemptStatus.Placement.MAX_NODES).values()),
                 JobPod.longestGracePeriod(pods).toSeconds(),
                 seen.job().otherContainers()));

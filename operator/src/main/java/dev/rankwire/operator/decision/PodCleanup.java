@@ -15,8 +15,10 @@ final class PodCleanup {
     List<Decision.PodChange> changes = new ArrayList<>();
     for (JobPod pod : seen.pods()) {
       AttemptStatus latest =
-          draft.attempt != null && draft.attempt.number() == pod.attempt() ? draft.attempt : null;
-      if (latest != null && latest.live()) {
+          draft.attempt != null && pod.isIn(draft.attempt) ? draft.attempt : null;
+      if ((latest != null && latest.live())
+          || InPlaceRestart.holds(seen, draft, pod)
+          || Resizing.holds(draft, pod)) {
         continue;
       }
       Decision.Action action =
@@ -40,7 +42,7 @@ final class PodCleanup {
       boolean stopping =
           StopEvidence.mayRun(pod, draft.attempt, draft.now)
               || (pod.deletion() != null && !pod.deletion().forced());
-      if (stopping && (live == null || live.number() != pod.attempt())) {
+      if (stopping && (live == null || !pod.isIn(live)) && !Resizing.holds(draft, pod)) {
         draft.recheckAt(draft.now.plus(StopEvidence.RECHECK));
       }
     }

@@ -15,10 +15,11 @@ final class PodCreation {
 
   static void failIfInvalid(Observation seen, StatusDraft draft) {
     Observation.Refusal refusal = seen.refusal();
+    AttemptStatus live = draft.liveAttempt();
     // A refusal belongs to an attempt, unless the job is so broken that it has no pods to try.
     if (refusal != null
         && refusal.permanent()
-        && (draft.liveAttempt() != null || seen.job().roles().isEmpty())) {
+        && ((live != null && refusalOf(live, seen) != null) || seen.job().roles().isEmpty())) {
       draft.finish(Phase.Failed, refusal.statusReason());
     }
   }
@@ -26,7 +27,7 @@ final class PodCreation {
   static List<Integer> podsToCreate(Observation seen, StatusDraft draft) {
     AttemptStatus attempt = draft.liveAttempt();
     if (attempt == null || attempt.stage() != AttemptStatus.Stage.Creating) {
-      return List.of();
+      return Resizing.placeholderToCreate(seen, draft);
     }
     Observation.Refusal refusal = refusalOf(attempt, seen);
     return refusal == null || draft.hasCome(retryTime(refusal))
@@ -38,8 +39,10 @@ final class PodCreation {
     return refusal.time().plus(RETRY_DELAY);
   }
 
-  /** The observed refusal, unless it is about an attempt before this one. */
+  /** The observed refusal, unless it is about an attempt before this one, or a placeholder. */
   static Observation.@Nullable Refusal refusalOf(AttemptStatus attempt, Observation seen) {
-    return seen.knows(attempt) ? seen.refusal() : null;
+    return seen.knows(attempt) && attempt.stage().compareTo(AttemptStatus.Stage.Running) < 0
+        ? seen.refusal()
+        : null;
   }
 }

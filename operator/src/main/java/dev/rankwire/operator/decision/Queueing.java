@@ -72,7 +72,8 @@ final class Queueing {
     if (attempt == null || !seen.queue().isAdmitted() || !seen.absentFrom(attempt).isEmpty()) {
       return List.of();
     }
-    return seen.podsOf(attempt).stream()
+    return seen.pods().stream()
+        .filter(pod -> pod.isIn(attempt) || Resizing.holds(draft, pod))
         .filter(pod -> pod.obstacle() != null && pod.obstacle().reason() == Reason.Admitted)
         .map(pod -> new Decision.PodChange(pod.name(), Decision.Action.UNGATE))
         .toList();

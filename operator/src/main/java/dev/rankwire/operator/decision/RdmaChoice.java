@@ -29,7 +29,7 @@ record RdmaChoice(boolean attach, List<String> warnings) {
       // Its ranks share memory.
       return new RdmaChoice(false, List.of());
     }
-    Capacity capacity = Capacity.of(seen, true);
+    Capacity capacity = Capacity.of(seen, seen.job().smallest(), true);
     Optional<String> lack =
         capacity.holdsJob()
             ? lackedByQueue(seen)

@@ -29,6 +29,7 @@ final class RemainingWork {
                                 || !seen.otherContainersOf(attempt, index).isEmpty())
                     .findFirst()
                     .map(RootCause::absence))
+        .or(() -> RootCause.first(pods, pod -> missedSuccess(seen, attempt, pod)))
         .or(() -> RootCause.first(pods, pod -> mainFailure(seen, pod)))
         .or(() -> RootCause.first(pods, pod -> otherFailure(pod, workOf(seen, attempt, pod))));
   }
@@ -38,7 +39,8 @@ final class RemainingWork {
     for (JobPod pod : awaitedPods(seen, attempt)) {
       Stream<String> containers =
           Stream.concat(
-              Stream.of(pod.mainContainer()).filter(_ -> pod.disruption() == null),
+              Stream.of(pod.mainContainer())
+                  .filter(_ -> pod.disruption() == null && !seen.awaitsRestart(attempt, pod)),
               workOf(seen, attempt, pod).stream());
       Optional<String> running = containers.filter(name -> runs(pod, name)).findFirst();
       if (running.isPresent()) {
@@ -88,6 +90,19 @@ final class RemainingWork {
                         cause.reason(),
                         cause.message() + ", before container " + name + " had finished")))
         .orElse(null);
+  }
+
+  /** An agent that waits for a restart in place keeps its entrypoint from going on. */
+  private static @Nullable AttemptFailure missedSuccess(
+      Observation seen, AttemptStatus attempt, JobPod pod) {
+    return seen.awaitsRestart(attempt, pod) && seen.outlastsAgent(pod.index())
+        ? AttemptFailure.ofPod(
+            true,
+            pod,
+            new StatusReason(
+                Reason.PodUnreachable,
+                "did not hear that the ranks had succeeded, so its entrypoint could not finish"))
+        : null;
   }
 
   /** It counts at once, since another container may wait for something that will never come. */

@@ -3,8 +3,10 @@ package dev.rankwire.operator.decision;
 import dev.rankwire.crds.FailurePolicySpec;
 import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
 import dev.rankwire.crds.job.Lifecycle;
 import dev.rankwire.operator.pod.StatusReason;
+import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +40,20 @@ final class RestartPolicy {
                 pod ->
                     AttemptHistory.isWorthKeeping(
                         seen.job(), pod, pod.name().equals(failure.pod())));
+    Instant previousEnd =
+        draft.ended.isEmpty() ? Instant.EPOCH : Instant.parse(draft.ended.getLast().endTime());
     draft.endAttempt(statusReason, failure.pod(), hasLogs);
+    // What kept the ranks from starting may lie in the pods.
+    if (statusReason.reason() != Reason.StartupTimeout) {
+      InPlaceRestart.keepPods(seen, draft);
+    }
     draft.restarts++;
     draft.disruptions += countsAsDisruption ? 1 : 0;
-    draft.retryTime = draft.now.plusSeconds(1L << Math.min(used + 1, MAX_DOUBLINGS));
+    // Kept pods hold their nodes, so they wait only for what is left of the back-off since the
+    // attempt before ended. That still slows down a program that fails at once.
+    Instant from = Objects.requireNonNull(draft.attempt).keepsPods() ? previousEnd : draft.now;
+    Instant backedOff = from.plusSeconds(1L << Math.min(used + 1, MAX_DOUBLINGS));
+    draft.retryTime = draft.hasCome(backedOff) ? draft.now : backedOff;
     draft.recheckAt(draft.retryTime);
     draft.enter(Phase.Restarting, statusReason);
   }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the first cause of an attempt's failure among the many effects that it has. */
@@ -35,16 +36,18 @@ final class RootCause {
                         pod.fault() == null ? null : AttemptFailure.ofPod(false, pod, pod.fault())))
         .or(() -> first(pods, pod -> outOfMemory(pod, seen.job().fields())))
         .or(() -> first(pods, RootCause::silentExit))
-        .or(() -> reported(pods).filter(failure -> failure.cause().reason() == Reason.AgentFailed));
+        .or(
+            () ->
+                reported(seen, pods)
+                    .filter(failure -> failure.cause().reason() == Reason.AgentFailed));
   }
 
   /** The first failure as the agents tell it, preferring the pod where it happened. */
-  static Optional<AttemptFailure> reported(List<JobPod> pods) {
+  static Optional<AttemptFailure> reported(Observation seen, List<JobPod> pods) {
     List<PodOutcome> outcomes =
-        pods.stream()
-            .map(JobPod::exit)
-            .filter(Objects::nonNull)
-            .map(JobPod.Exit::outcome)
+        Stream.concat(
+                pods.stream().map(JobPod::exit).filter(Objects::nonNull).map(JobPod.Exit::outcome),
+                Stream.ofNullable(seen.server().progress().outcome()))
             .filter(Objects::nonNull)
             .toList();
     boolean told = outcomes.stream().anyMatch(PodOutcome::terminationRequested);
@@ -69,10 +72,11 @@ final class RootCause {
   }
 
   private static Optional<AttemptFailure> absence(Observation seen, AttemptStatus attempt) {
-    if (attempt.stage() == AttemptStatus.Stage.Creating) {
-      return Optional.empty();
-    }
-    return seen.absentFrom(attempt).stream().findFirst().map(RootCause::absence);
+    boolean creating = attempt.stage() == AttemptStatus.Stage.Creating;
+    return seen.absentFrom(attempt).stream()
+        .filter(index -> !creating || attempt.creatorOf(index) != attempt.number())
+        .findFirst()
+        .map(RootCause::absence);
   }
 
   static AttemptFailure absence(int index) {

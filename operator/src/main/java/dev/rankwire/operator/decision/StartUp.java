@@ -35,7 +35,7 @@ final class StartUp {
     boolean created =
         attempt.stage() != AttemptStatus.Stage.Creating || seen.absentFrom(attempt).isEmpty();
     if (attempt.stage() == AttemptStatus.Stage.Running
-        || (created && seen.server().progress().ranksStarted())) {
+        || (created && seen.knows(attempt) && seen.server().progress().ranksStarted())) {
       draft.reach(AttemptStatus.Stage.Running);
       draft.enter(Phase.Running, new StatusReason(Reason.RanksStarted, "all ranks have started"));
       draft.recheckAt(draft.now.plus(RUNNING_RECHECK));
@@ -60,8 +60,8 @@ final class StartUp {
       awaitNodes(seen, draft, attempt, pods);
     } else {
       Instant placed = draft.reach(AttemptStatus.Stage.Starting);
-      connectDeadlines(seen, pods).forEach(draft::watch);
-      draft.enter(Phase.Starting, whatStarts(seen, draft, pods));
+      connectDeadlines(seen, attempt, placed).forEach(draft::watch);
+      draft.enter(Phase.Starting, whatStarts(seen, draft, attempt, placed));
       failIfLate(seen, draft, placed);
     }
   }
@@ -85,7 +85,7 @@ final class StartUp {
           new StatusReason(
               Reason.Queued, "waiting to be admitted: the pods have a scheduling gate"));
     } else {
-      Capacity capacity = Capacity.of(seen, attempt.rdma());
+      Capacity capacity = Capacity.of(seen, seen.jobAsIn(attempt), attempt.rdma());
       int placed = (int) pods.stream().filter(pod -> pod.placement() != null).count();
       String need = capacity.describe(capacity.holdsJob() ? placed : capacity.fit());
       draft.enter(
@@ -97,7 +97,9 @@ final class StartUp {
     }
   }
 
-  private static StatusReason whatStarts(Observation seen, StatusDraft draft, List<JobPod> pods) {
+  private static StatusReason whatStarts(
+      Observation seen, StatusDraft draft, AttemptStatus attempt, Instant placed) {
+    List<JobPod> pods = seen.podsOf(attempt);
     for (JobPod pod : pods) {
       if (pod.obstacle() != null) {
         return new StatusReason(
@@ -105,7 +107,7 @@ final class StartUp {
       }
     }
     Observation.Server server = seen.server();
-    long overdue = connectDeadlines(seen, pods).filter(draft::hasCome).count();
+    long overdue = connectDeadlines(seen, attempt, placed).filter(draft::hasCome).count();
     if (server.progress().connectedPods() < overdue) {
       return new StatusReason(
           Reason.ServerUnreachable,
@@ -113,16 +115,26 @@ final class StartUp {
               .formatted(
                   overdue - server.progress().connectedPods(), pods.size(), server.address()));
     }
+    if (attempt.restartedInPlace()) {
+      long kept = pods.stream().filter(pod -> pod.attempt() < attempt.number()).count();
+      return new StatusReason(
+          Reason.RestartingInPlace,
+          "attempt %d is starting, and keeps %d of its %d pods from the last"
+              .formatted(attempt.number(), kept, pods.size()));
+    }
     return new StatusReason(
         Reason.PodsStarting, "all pods have a node, and their containers are starting");
   }
 
   /** When each agent that has started should have reached the server. */
-  private static Stream<Instant> connectDeadlines(Observation seen, List<JobPod> pods) {
-    return pods.stream()
+  private static Stream<Instant> connectDeadlines(
+      Observation seen, AttemptStatus attempt, Instant placed) {
+    Instant earliest =
+        attempt.restartedInPlace() ? latest(placed, seen.server().since()) : seen.server().since();
+    return seen.podsOf(attempt).stream()
         .map(JobPod::agentStarted)
         .filter(Objects::nonNull)
-        .map(started -> latest(started, seen.server().since()).plus(CONNECT_TIMEOUT));
+        .map(started -> latest(started, earliest).plus(CONNECT_TIMEOUT));
   }
 
   private static void failIfLate(Observation seen, StatusDraft draft, Instant placed) {

@@ -90,6 +90,12 @@ final class StatusDraft {
     statusReason = new StatusReason(why.reason(), shorten(why.message()));
   }
 
+  void open(AttemptStatus next) {
+    attempt = next;
+    transports = List.of();
+    retryTime = null;
+  }
+
   /** Advances the attempt, and returns when it reached the stage that it is now in. */
   Instant reach(AttemptStatus.Stage stage) {
     attempt = requireNonNull(attempt).reaching(stage, now);

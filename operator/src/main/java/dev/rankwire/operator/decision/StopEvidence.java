@@ -80,7 +80,7 @@ public final class StopEvidence {
     if (latest == null || pod.attempt() > latest.number()) {
       return !pod.onOutOfServiceNode();
     }
-    return pod.attempt() == latest.number() && !latest.hasStopped(now);
+    return pod.isIn(latest) && !latest.hasStopped(now);
   }
 
   static void apply(Observation seen, StatusDraft draft) {

@@ -18,7 +18,7 @@ public final class TopologyDomains {
     if (seen.job().scheduling().topologyKey() == null) {
       return List.of();
     }
-    Capacity capacity = Capacity.of(seen, attempt.rdma());
+    Capacity capacity = Capacity.of(seen, seen.jobAsIn(attempt), attempt.rdma());
     return capacity.holdsJob()
         ? capacity.tooSmall().stream().limit(MAX_DOMAINS).toList()
         : List.of();

@@ -50,9 +50,14 @@ public final class AttemptObjects {
     return new AttemptId(owner.getUid(), attempt.number());
   }
 
+  /** The attempt that made the Secret and the PodGroup, which restarts in place go on using. */
+  public AttemptId firstId() {
+    return new AttemptId(owner.getUid(), attempt.firstAttempt());
+  }
+
   /** The name of the attempt's Secret and PodGroup. */
   public String name() {
-    return prefix() + "-" + suffix();
+    return prefix() + "-" + suffix(firstId());
   }
 
   public Secret secret(Credential credential) {
@@ -66,7 +71,7 @@ public final class AttemptObjects {
   /** Empty unless the job names a gang scheduler. */
   public Optional<GenericKubernetesResource> podGroup(NamespacePolicy namespace) {
     return Gangs.podGroup(
-        job,
+        job.smallest(),
         metadata(name()),
         pod ->
             namespace.withDefaults(
@@ -78,6 +83,7 @@ public final class AttemptObjects {
     return kubeflowPods().map(pods -> pods.service(metadata(job.name())));
   }
 
+  /** An index beyond the attempt's own gives a {@link Placeholder}. */
   public Pod pod(int index) {
     PodTemplateSpec template = new PodTemplateSpecBuilder(job.roleOf(index).template()).build();
     ObjectMeta metadata = metadata(podName(index));
@@ -99,13 +105,20 @@ public final class AttemptObjects {
     RdmaAttachment.apply(pod, rdma(), attempt.rdma());
     Topology.apply(pod, job.scheduling(), attemptLabels());
     Gangs.join(pod, job, name());
+    if (index >= podCount()) {
+      Placeholder.apply(pod, settings);
+    }
     return pod;
+  }
+
+  private int podCount() {
+    return attempt.podCount(job.podCount());
   }
 
   private String podName(int index) {
     return kubeflowPods()
-        .map(pods -> pods.podName(index, suffix(), attempt.suffixedNames()))
-        .orElseGet(() -> prefix() + "-" + index + "-" + suffix());
+        .map(pods -> pods.podName(index, suffix(id()), attempt.suffixedNames()))
+        .orElseGet(() -> prefix() + "-" + index + "-" + suffix(id()));
   }
 
   private Optional<KubeflowPods> kubeflowPods() {
@@ -120,11 +133,17 @@ public final class AttemptObjects {
                 AgentContract.JOB_UID, owner.getUid(),
                 AgentContract.ATTEMPT, attempt.number(),
                 AgentContract.POD_INDEX, index,
-                AgentContract.PODS, job.podCount(),
+                AgentContract.PODS, podCount(),
                 AgentContract.RANKS_PER_POD, job.roleOf(index).ranksPerPod(),
                 AgentContract.SERVER, settings.serverAddress()));
     if (job.lifecycle().survivesRanks()) {
       environment.put(Survival.VARIABLE, Survival.CONTINUE);
+    }
+    if (attempt.podSet() != null && job.lifecycle().restartsInPlace()) {
+      environment.put(AgentContract.IN_PLACE, true);
+    }
+    if (job.lifecycle().minPods() != null) {
+      environment.put(AgentContract.ELASTIC, true);
     }
     return environment;
   }
@@ -133,9 +152,13 @@ public final class AttemptObjects {
     return job.rdma().orElse(settings.rdmaDefaults());
   }
 
+  /** What all the attempt's pods have, whichever attempt created them. */
   private Map<String, String> attemptLabels() {
     return Map.of(
-        PodLabels.JOB_UID, owner.getUid(), PodLabels.ATTEMPT, Integer.toString(attempt.number()));
+        PodLabels.JOB_UID,
+        owner.getUid(),
+        attempt.podSet() == null ? PodLabels.ATTEMPT : PodLabels.FIRST_ATTEMPT,
+        Integer.toString(attempt.firstAttempt()));
   }
 
   private ObjectMeta metadata(String name) {
@@ -143,6 +166,7 @@ public final class AttemptObjects {
         .withName(name)
         .withNamespace(owner.getNamespace())
         .addToLabels(attemptLabels())
+        .addToLabels(PodLabels.ATTEMPT, Integer.toString(attempt.number()))
         .addToLabels(PodLabels.JOB, job.name())
         .withOwnerReferences(ownedBy(owner, job))
         .build();
@@ -167,8 +191,8 @@ public final class AttemptObjects {
   }
 
   /** Seven characters that differ between attempts, and between jobs that share a prefix. */
-  private String suffix() {
-    long hash = UUID.nameUUIDFromBytes(id().toString().getBytes(UTF_8)).getLeastSignificantBits();
+  private static String suffix(AttemptId id) {
+    long hash = UUID.nameUUIDFromBytes(id.toString().getBytes(UTF_8)).getLeastSignificantBits();
     String digits = Long.toUnsignedString(hash, Character.MAX_RADIX);
     return digits.substring(digits.length() - 7);
   }

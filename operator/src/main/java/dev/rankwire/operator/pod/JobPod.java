@@ -95,6 +95,11 @@ public record JobPod(
     return status.includes(attempt, index);
   }
 
+  /** Whether it belongs to no attempt, as is the case for a {@link Placeholder}. */
+  public boolean isPlaceholder() {
+    return attempt == 0;
+  }
+
   /** An agent reports success only once every pod's ranks have succeeded. */
   public boolean reportsSuccess() {
     PodOutcome outcome = exit == null ? null : exit.outcome();

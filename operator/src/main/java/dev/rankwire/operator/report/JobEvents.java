@@ -38,6 +38,8 @@ public final class JobEvents {
           Reason.Scheduling,
           Reason.Queued,
           Reason.PodsStarting,
+          Reason.RestartingInPlace,
+          Reason.Growing,
           Reason.RanksStarted,
           Reason.AwaitingContainers,
           Reason.RanksSucceeded,

@@ -61,8 +61,10 @@ public final class JobMetrics {
       return;
     }
     countRestart(before, after, failures, disruptions);
+    // Pods that a restart in place has kept were placed and started long ago.
+    boolean newPods = after.attempt() != null && !after.attempt().restartedInPlace();
     // A quick job may never be seen in the phase Starting.
-    if (after.phase() == Phase.Running && before.phase() != Phase.Running) {
+    if (newPods && after.phase() == Phase.Running && before.phase() != Phase.Running) {
       recordSinceLast(
           startUp, seen, pod -> pod.placement() == null ? null : pod.placement().since());
       recordSinceLast(wireUp, seen, JobPod::agentStarted);

@@ -47,6 +47,15 @@ public final class AgentContract {
   /** Optional: where the {@link PodOutcome} goes, by default {@code /dev/termination-log}. */
   public static final String OUTCOME_FILE = PREFIX + "OUTCOME_FILE";
 
+  /** Optional: {@code true} if after a failure the agent waits for a restart in place. */
+  public static final String IN_PLACE = PREFIX + "IN_PLACE";
+
+  /** Set by the agent itself while it waits for a restart in place: a {@link PodOutcome}. */
+  public static final String LAST_OUTCOME = PREFIX + "LAST_OUTCOME";
+
+  /** Optional: {@code true} if the job may be restarted to grow. */
+  public static final String ELASTIC = PREFIX + "ELASTIC";
+
   /** Optional: how many pods share this agent's cores and memory, 1 by default. */
   public static final String PODS_ON_MACHINE = PREFIX + "PODS_ON_MACHINE";
 

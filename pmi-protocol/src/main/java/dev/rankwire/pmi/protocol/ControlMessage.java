@@ -21,6 +21,8 @@ public record ControlMessage(Verb verb, int status, String text) {
     ABORT,
     /** Nothing. The rank is through MPI's start, so the others can do without it from now on. */
     JOINED,
+    /** Nothing. The rank watches for a request to terminate, so it can save its work first. */
+    WATCHES_TERMINATION,
     /** Why the rank is about to exit with {@code status}, in a job that can go on without it. */
     CRASH,
     /** The agent's question numbered {@code status}, and the rank's {@link RankDump} in reply. */

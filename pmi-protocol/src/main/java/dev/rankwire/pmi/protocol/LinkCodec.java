@@ -23,13 +23,16 @@ import dev.rankwire.pmi.protocol.LinkMessage.Ping;
 import dev.rankwire.pmi.protocol.LinkMessage.Proof;
 import dev.rankwire.pmi.protocol.LinkMessage.Put;
 import dev.rankwire.pmi.protocol.LinkMessage.Refused;
+import dev.rankwire.pmi.protocol.LinkMessage.Restart;
 import dev.rankwire.pmi.protocol.LinkMessage.Start;
 import dev.rankwire.pmi.protocol.LinkMessage.Started;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
+import dev.rankwire.pmi.protocol.LinkMessage.Stopped;
 import dev.rankwire.pmi.protocol.LinkMessage.Transport;
 import dev.rankwire.pmi.protocol.LinkMessage.Value;
 import dev.rankwire.pmi.protocol.LinkMessage.Waiting;
 import dev.rankwire.pmi.protocol.LinkMessage.Warning;
+import dev.rankwire.pmi.protocol.LinkMessage.WatchesTermination;
 import java.io.ByteArrayOutputStream;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -79,6 +82,9 @@ public final class LinkCodec {
       case AboutGroups m -> GroupCodec.encode(m);
       case Call m -> fields(50, m.from(), m.to(), m.id(), m.verb().name(), m.number(), m.bytes());
       case Ack m -> fields(60, m.received());
+      case Stopped m -> fields(70, m.outcome().encode());
+      case Restart m -> fields(71, m.attempt(), m.pods());
+      case WatchesTermination _ -> fields(72);
     };
   }
 
@@ -122,6 +128,9 @@ public final class LinkCodec {
                 in.getInt(),
                 text(in));
         case 60 -> new Ack(in.getInt());
+        case 70 -> new Stopped(failedOutcome(in));
+        case 71 -> new Restart(in.getInt(), in.getInt());
+        case 72 -> new WatchesTermination();
         default -> throw new ProtocolException("no message has the tag " + tag);
       };
     } catch (BufferUnderflowException | IllegalArgumentException e) {
@@ -136,6 +145,12 @@ public final class LinkCodec {
   private static Failure failure(ByteBuffer in) {
     return new Failure(
         Failure.Kind.valueOf(text(in)), in.getInt(), in.getInt(), in.getInt(), text(in));
+  }
+
+  private static PodOutcome failedOutcome(ByteBuffer in) {
+    return PodOutcome.parse(text(in))
+        .filter(outcome -> outcome.failure() != null)
+        .orElseThrow(IllegalArgumentException::new);
   }
 
   static byte[] fields(int tag, Object... numbersAndTexts) {

@@ -84,8 +84,20 @@ public sealed interface LinkMessage {
   /** To pod 0, and after a failure to the server: no rank of this pod is running any more. */
   record Done() implements LinkMessage {}
 
-  /** From pod 0: the attempt is over. It succeeded unless a {@link Stop} came before. */
+  /**
+   * From pod 0: the attempt is over. It succeeded unless a {@link Stop} came before. From the
+   * server, in answer to {@link Stopped}: no attempt follows in this pod.
+   */
   record End() implements LinkMessage {}
+
+  /** To the server: nothing of the attempt runs in this pod, which waits for a restart in place. */
+  record Stopped(PodOutcome outcome) implements LinkMessage {}
+
+  /** From the server, in answer to {@link Stopped}: take part in this attempt, of so many pods. */
+  record Restart(int attempt, int pods) implements LinkMessage {}
+
+  /** To the server, in an elastic job: all ranks of this pod watch for a request to terminate. */
+  record WatchesTermination() implements LinkMessage {}
 
   /**
    * Between two pods, by way of pod 0: a step of a command that the stand-in for ssh runs.

@@ -44,6 +44,18 @@ public record PodOutcome(
     return failure == null ? 0 : failure.status();
   }
 
+  /** What two pods say of one attempt. The pod where it failed knows most. */
+  public PodOutcome mergedWith(PodOutcome other) {
+    PodOutcome best = other.firstFailure && !firstFailure ? other : this;
+    return new PodOutcome(
+        best.failure,
+        best.firstFailure,
+        terminationRequested || other.terminationRequested,
+        best.transports,
+        best.warnings,
+        best.lastOutput);
+  }
+
   /** At most {@link #MAX_BYTES} of UTF-8: the oldest output, then warnings, make room. */
   public String encode() {
     StringBuilder text = new StringBuilder(HEADER);

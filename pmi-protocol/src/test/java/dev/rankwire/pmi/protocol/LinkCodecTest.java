@@ -25,15 +25,18 @@ import dev.rankwire.pmi.protocol.LinkMessage.Ping;
 import dev.rankwire.pmi.protocol.LinkMessage.Proof;
 import dev.rankwire.pmi.protocol.LinkMessage.Put;
 import dev.rankwire.pmi.protocol.LinkMessage.Refused;
+import dev.rankwire.pmi.protocol.LinkMessage.Restart;
 import dev.rankwire.pmi.protocol.LinkMessage.Spawn;
 import dev.rankwire.pmi.protocol.LinkMessage.Spawned;
 import dev.rankwire.pmi.protocol.LinkMessage.Start;
 import dev.rankwire.pmi.protocol.LinkMessage.Started;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
+import dev.rankwire.pmi.protocol.LinkMessage.Stopped;
 import dev.rankwire.pmi.protocol.LinkMessage.Transport;
 import dev.rankwire.pmi.protocol.LinkMessage.Value;
 import dev.rankwire.pmi.protocol.LinkMessage.Waiting;
 import dev.rankwire.pmi.protocol.LinkMessage.Warning;
+import dev.rankwire.pmi.protocol.LinkMessage.WatchesTermination;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -56,6 +59,10 @@ class LinkCodecTest {
           new Refused("no"),
           new Ping(),
           new Ack(-1),
+          new Stopped(
+              new PodOutcome(FAILURE, true, false, List.of("tcp"), List.of(), List.of("é"))),
+          new Restart(4, 100),
+          new WatchesTermination(),
           new Put("k", "vÿ", 4),
           new BarrierIn(5),
           new BarrierOut(6),

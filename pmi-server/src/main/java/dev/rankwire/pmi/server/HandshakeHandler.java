@@ -81,6 +81,10 @@ final class HandshakeHandler extends SimpleChannelInboundHandler<LinkMessage> {
     claim.handshake().verify(Side.CALLER, proof);
     LiveAttempt attempt = attempts.open(claim.hello().attempt(), claim.spec());
     attempt.admit(claim.hello().pod(), claim.hello().version(), claim.spec().state());
+    Successor successor = claim.spec().successor();
+    if (successor != null) {
+      attempt.follow(successor);
+    }
     var _ = context.writeAndFlush(claim.handshake().proofOf(Side.ANSWERER));
     context.pipeline().get(Throttle.class).share(attempt.rateLimit());
     context.pipeline().replace(this, "session", new AgentSession(attempt, claim.hello().pod()));

@@ -8,8 +8,11 @@ import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.Started;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
+import dev.rankwire.pmi.protocol.LinkMessage.Stopped;
 import dev.rankwire.pmi.protocol.LinkMessage.Transport;
 import dev.rankwire.pmi.protocol.LinkMessage.Warning;
+import dev.rankwire.pmi.protocol.LinkMessage.WatchesTermination;
+import dev.rankwire.pmi.protocol.PodOutcome;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import dev.rankwire.pmi.protocol.Reports;
 import io.netty.channel.Channel;
@@ -37,7 +40,11 @@ final class LiveAttempt {
   /** The pods whose agents speak a version in which the server can tell them to stop. */
   private final BitSet stoppable = new BitSet();
 
+  private final BitSet watching = new BitSet();
   private BigInteger stopped = BigInteger.ZERO;
+  private BigInteger waiting = BigInteger.ZERO;
+  private @Nullable PodOutcome outcome;
+  private @Nullable Successor successor;
   private final RateLimit rateLimit = new RateLimit(Throttle.ATTEMPT_MESSAGES_PER_SECOND);
   private final Reports reports = new Reports();
   private @Nullable Failure failure;
@@ -102,6 +109,8 @@ final class LiveAttempt {
       case Warning(String text) -> reports.addWarning(text);
       case Stop(Failure first) -> failure = failure == null ? first : failure;
       case Done _ -> stopped = stopped.setBit(pod);
+      case Stopped(PodOutcome told) -> awaitsRestart(pod, told);
+      case WatchesTermination _ -> watching.set(pod);
       default -> {
         keys.accept(pod, message);
         return;
@@ -116,6 +125,28 @@ final class LiveAttempt {
       ended = true;
       keys.drop();
       Map.copyOf(channels).forEach(this::tellToStop);
+    }
+  }
+
+  /** Answers the agents that wait for a restart in place, now and whenever one asks. */
+  synchronized void follow(Successor next) {
+    if (successor == null) {
+      successor = next;
+      List.copyOf(channels.keySet()).stream()
+          .filter(waiting::testBit)
+          .forEach(pod -> send(pod, next.answerTo(pod)));
+    }
+  }
+
+  /** One outcome is kept for all pods, so that a large job takes no more memory for them. */
+  private void awaitsRestart(int pod, PodOutcome told) {
+    stopped = stopped.setBit(pod);
+    waiting = waiting.setBit(pod);
+    told.transports().forEach(reports::addTransport);
+    told.warnings().forEach(reports::addWarning);
+    outcome = outcome == null ? told : outcome.mergedWith(told);
+    if (successor != null) {
+      send(pod, successor.answerTo(pod));
     }
   }
 
@@ -151,12 +182,17 @@ final class LiveAttempt {
   private void publish() {
     AttemptProgress now =
         new AttemptProgress(
-            channels.size(),
+            waiting.signum() == 0
+                ? channels.size()
+                : (int) channels.keySet().stream().filter(pod -> !waiting.testBit(pod)).count(),
             started.cardinality() == pods,
             reports.transports(),
             reports.warnings(),
             failure,
-            stopped);
+            stopped,
+            waiting,
+            outcome,
+            watching.cardinality() == pods);
     if (!closed && !now.equals(progress)) {
       progress = now;
       listener.changed(id, now);

@@ -32,6 +32,13 @@ final class LiveAttempts {
     }
   }
 
+  void follow(AttemptId id, Successor successor) {
+    LiveAttempt attempt = attempts.get(id);
+    if (attempt != null) {
+      attempt.follow(successor);
+    }
+  }
+
   void forget(AttemptId id) {
     LiveAttempt attempt = attempts.remove(id);
     if (attempt != null) {

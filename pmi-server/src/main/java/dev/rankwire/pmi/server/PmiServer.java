@@ -89,6 +89,11 @@ public final class PmiServer implements AutoCloseable {
     attempts.end(id);
   }
 
+  /** Tells the agents of an ended attempt that wait for a restart in place what follows it. */
+  public void follow(AttemptId id, Successor successor) {
+    attempts.follow(id, successor);
+  }
+
   /** Drops an attempt's state and connections. Its ranks, if any still run, are not affected. */
   public void forget(AttemptId id) {
     attempts.forget(id);

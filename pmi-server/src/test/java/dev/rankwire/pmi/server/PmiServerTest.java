@@ -16,13 +16,18 @@ import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierOut;
 import dev.rankwire.pmi.protocol.LinkMessage.Done;
+import dev.rankwire.pmi.protocol.LinkMessage.End;
 import dev.rankwire.pmi.protocol.LinkMessage.Get;
 import dev.rankwire.pmi.protocol.LinkMessage.Put;
+import dev.rankwire.pmi.protocol.LinkMessage.Restart;
 import dev.rankwire.pmi.protocol.LinkMessage.Started;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
+import dev.rankwire.pmi.protocol.LinkMessage.Stopped;
 import dev.rankwire.pmi.protocol.LinkMessage.Transport;
 import dev.rankwire.pmi.protocol.LinkMessage.Value;
 import dev.rankwire.pmi.protocol.LinkMessage.Warning;
+import dev.rankwire.pmi.protocol.LinkMessage.WatchesTermination;
+import dev.rankwire.pmi.protocol.PodOutcome;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.InetAddress;
@@ -101,6 +106,41 @@ class PmiServerTest {
     stranger.send(new BarrierIn(0), new Get(8, "k", 0));
     assertThat(stranger.receive()).isEqualTo(new BarrierOut(0));
     assertThat(stranger.receive()).isEqualTo(new Value(8, null));
+  }
+
+  @Test
+  void agentsThatWaitForARestartHearWhatFollowsWheneverTheyAsk() throws Exception {
+    Failure failure = new Failure(Kind.EXITED, 1, 5, 3, "exited with status 3");
+    Caller first = join(JOB, 0);
+    Caller second = join(JOB, 1);
+    first.send(new Stopped(new PodOutcome(failure, false, true, List.of(), List.of(), List.of())));
+    first.sync();
+    assertThat(server.progress(JOB).awaitsRestart(1)).isFalse();
+    assertThat(server.progress(JOB).connectedPods()).isEqualTo(1);
+
+    server.follow(JOB, new Successor(1, 3, pod -> pod == 0));
+    assertThat(first.receive()).isEqualTo(new Restart(1, 3));
+    second.sync();
+    List<String> output = List.of("last words");
+    second.send(new Stopped(new PodOutcome(failure, true, false, List.of(), List.of(), output)));
+    assertThat(second.receive()).isEqualTo(new End());
+    second.sync();
+
+    AttemptProgress progress = server.progress(JOB);
+    assertThat(List.of(0, 1)).allMatch(progress::awaitsRestart).allMatch(progress::hasStopped);
+    assertThat(progress.outcome())
+        .isEqualTo(new PodOutcome(failure, true, true, List.of(), List.of(), output));
+  }
+
+  @Test
+  void anAttemptWatchesForTerminationOnceAllItsPodsDo() throws Exception {
+    for (int pod = 0; pod < 2; pod++) {
+      Caller caller = join(JOB, pod);
+      assertThat(server.progress(JOB).watchesTermination()).isFalse();
+      caller.send(new WatchesTermination());
+      caller.sync();
+    }
+    assertThat(server.progress(JOB).watchesTermination()).isTrue();
   }
 
   @Test

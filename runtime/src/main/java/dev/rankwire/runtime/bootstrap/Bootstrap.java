@@ -102,6 +102,9 @@ public interface Bootstrap {
    */
   default void reportJoined() {}
 
+  /** Says that this rank can save its work when it is asked to terminate. */
+  default void reportWatchesTermination() {}
+
   /** Ends this rank as a failure, and with it a job that does not survive that. */
   default void crash(String cause) {
     abort(1, cause);

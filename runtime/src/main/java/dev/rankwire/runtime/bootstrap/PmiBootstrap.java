@@ -142,6 +142,11 @@ final class PmiBootstrap implements Bootstrap {
   }
 
   @Override
+  public void reportWatchesTermination() {
+    tellAgent(Verb.WATCHES_TERMINATION, 0, "");
+  }
+
+  @Override
   public void crash(String cause) {
     LocalAbort.flush();
     if (jobSurvivesCrash && tellAgent(Verb.CRASH, 1, cause)) {
