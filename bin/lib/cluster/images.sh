@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Builds this checkout's images with Jib, on bases made from Debian's packages and the JDK.
+. "$CHECKOUT/bin/lib/archive.sh"
 . "$CHECKOUT/bin/lib/bases.sh"
 
 # Also compiles the class that starts the nodes.
