@@ -34,9 +34,10 @@ on_loopback() {
   timeout --foreground 10m unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' sh "$@"
 }
 
-# run_peer LIBRARY shm|tcp RANKS PROGRAM...: under its own launcher, with a core for each rank.
+# run_peer LIBRARY shm|tcp RANKS PROGRAM...: under its own launcher, with a core for each rank if there are enough.
 run_peer() {
   local settings=() flags=(-n "$3" --bind-to core)
+  (($3 <= $(nproc))) || flags=(-n "$3" --bind-to none --oversubscribe)
   [[ $2 != tcp ]] || settings=("${PEERS_ON_TCP[@]}")
   [[ $1 != openmpi ]] || flags+=(--allow-run-as-root)
   on_loopback env "${settings[@]}" "$CACHE/peers/$1/bin/mpiexec" "${flags[@]}" "${@:4}"
