@@ -64,7 +64,7 @@ final class FabricSelection {
   }
 
   private Transport verbsOrFail() {
-    Transport verbs = new VerbsTransport(context);
+    Transport verbs = VerbsTransport.forOwnGroup(context);
     try {
       bootstrap.fence();
       verbs.verify();
@@ -79,7 +79,7 @@ final class FabricSelection {
     Transport verbs = null;
     String failure = null;
     try {
-      verbs = new VerbsTransport(context);
+      verbs = VerbsTransport.forOwnGroup(context);
     } catch (TransportException e) {
       failure = String.valueOf(e.getMessage());
     }

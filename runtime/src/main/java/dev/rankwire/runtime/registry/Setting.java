@@ -138,9 +138,9 @@ public enum Setting implements Variable {
   VERBS_PKEY_INDEX(
       Category.VERBS,
       TUNER_DETAIL,
-      Syntax.number(0, 65_535),
-      "0",
-      "The index of the InfiniBand partition's key."),
+      Syntax.number(-1, 65_535),
+      "-1",
+      "The index of the InfiniBand partition's key. With -1, the first partition of which the port is a full member."),
   VERBS_ACK_TIMEOUT(
       Category.VERBS,
       TUNER_DETAIL,

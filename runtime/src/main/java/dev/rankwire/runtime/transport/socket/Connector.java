@@ -19,8 +19,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -78,14 +76,7 @@ public final class Connector implements AutoCloseable {
   private final Map<Integer, State> states = new HashMap<>();
   private final Set<SocketChannel> inHandshake = ConcurrentHashMap.newKeySet();
   private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
-  private final ThreadPoolExecutor clients =
-      new ThreadPoolExecutor(
-          MAX_CONNECTING,
-          MAX_CONNECTING,
-          1,
-          TimeUnit.SECONDS,
-          new LinkedBlockingQueue<>(),
-          Thread.ofPlatform().daemon().name("rankwire-handshake").factory());
+  private final ReusedThreads clients = new ReusedThreads("rankwire-handshake", MAX_CONNECTING);
 
   /** Guarded by {@code states}. */
   private boolean closed;
@@ -103,7 +94,6 @@ public final class Connector implements AutoCloseable {
     this.registry = context.registry();
     this.handshake = new Handshake(context.secret(), bootstrap.rank(), context.remoteGroups());
     this.onOutcome = onOutcome;
-    clients.allowCoreThreadTimeOut(true);
     try {
       listener = new Listener(LocalAddress.choose(bootstrap, registry));
       ownAddress = listener.address();
@@ -154,6 +144,7 @@ public final class Connector implements AutoCloseable {
       states.notifyAll();
     }
     listener.close();
+    clients.close();
     inHandshake.forEach(Sockets::closeQuietly);
     for (Outcome outcome = poll(); outcome != null; outcome = poll()) {
       if (outcome instanceof Connected connected) {

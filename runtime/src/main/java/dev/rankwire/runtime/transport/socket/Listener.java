@@ -16,9 +16,8 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The accept loop of an ephemeral port. Each connection is handled on a thread of its own, so a
- * silent client delays no other. The threads are not virtual, because the program's own virtual
- * threads may occupy every carrier.
+ * The accept loop of an ephemeral port. No two connections share a thread at one time, so a silent
+ * client delays no other.
  */
 final class Listener implements Closeable {
   /** The owner of a port. Its methods are called on the listener's threads. */
@@ -44,6 +43,7 @@ final class Listener implements Closeable {
 
   private final ServerSocketChannel socket = ServerSocketChannel.open();
   private final Semaphore permits = new Semaphore(MAX_CONNECTIONS);
+  private final ReusedThreads threads = new ReusedThreads("rankwire-handshake", MAX_CONNECTIONS);
 
   /** With no descriptor left, accept fails even if no client waits. This tells whether one does. */
   private final Selector selector;
@@ -73,6 +73,7 @@ final class Listener implements Closeable {
     Sockets.closeQuietly(socket);
     // A socket stays open for as long as a selector has it.
     Sockets.closeQuietly(selector);
+    threads.close();
   }
 
   private void acceptUntilClosed(Handler handler) {
@@ -82,10 +83,7 @@ final class Listener implements Closeable {
       if (channel == null) {
         permits.release();
       } else {
-        Thread.ofPlatform()
-            .daemon()
-            .name("rankwire-handshake")
-            .start(() -> handle(channel, handler));
+        threads.execute(() -> handle(channel, handler));
       }
     }
   }

@@ -1,26 +1,18 @@
 package dev.rankwire.runtime.transport.verbs;
 
-import dev.rankwire.runtime.bootstrap.KernelRandom;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.connection.PathProbe;
 import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
-import dev.rankwire.runtime.transport.verbs.fabric.GidSelection;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
-import dev.rankwire.runtime.transport.verbs.rail.BufferPool;
 import dev.rankwire.runtime.transport.verbs.rail.LockedMemoryBudget;
 import dev.rankwire.runtime.transport.verbs.rail.Rail;
-import dev.rankwire.runtime.transport.verbs.rail.RailAddress;
 import dev.rankwire.runtime.transport.verbs.rail.RailPath;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
 import dev.rankwire.runtime.transport.verbs.rail.ReceiveHandler;
 import java.io.PrintStream;
-import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -81,9 +73,8 @@ public final class Doctor {
   }
 
   private boolean examine(Rail rail) {
-    RailAddress address = RailAddress.of(rail);
-    GidPair gids =
-        GidSelection.choose(List.of(address.port()), List.of(address.port()), true).getFirst();
+    RailPath path = RailPath.loopback(rail);
+    GidPair gids = path.gids();
     line("  Chosen", gids.ownGid());
     rail.port.gids().stream()
         .filter(gid -> !gid.equals(gids.ownGid()))
@@ -99,7 +90,7 @@ public final class Doctor {
                 rail.limits.sharedReceives() > 0
                     ? "shared receive queue"
                     : "no shared receive queue"));
-    return loopBack(new RailPath(rail, gids, address));
+    return loopBack(path);
   }
 
   private static int inlineBytes(Rail rail) {
@@ -110,32 +101,34 @@ public final class Doctor {
     }
   }
 
-  /** Reads the first staging buffer into the second, through a queue pair connected to itself. */
-  private boolean loopBack(RailPath path) {
-    BufferPool staging = path.rail().staging;
-    int bytes = staging.bufferBytes;
-    long source = staging.memory.address();
-    byte[] pattern = KernelRandom.bytes(bytes);
-    MemorySegment.copy(MemorySegment.ofArray(pattern), 0, NativeMemory.ALL, source, bytes);
-    try (PathProbe probe = new PathProbe(path)) {
-      probe.connect(probe.address());
-      probe.startRead(source + bytes, bytes, staging.memory.localKey());
-      probe.awaitRead();
-      if (!Arrays.equals(pattern, NativeMemory.toBytes(source + bytes, bytes))) {
-        probe.fail("the data arrived changed");
-      }
-      if (probe.failure() == null) {
-        line("  Loopback", "ok, " + LockedMemoryBudget.describe(bytes) + " read and compared");
-        return true;
-      }
-      line(
-          "  Problem",
-          "the loopback transfer failed: "
-              + probe.failure()
-              + ". Check that the GID's address is on an interface that is up, or leave the port"
-              + " out with RANKWIRE_VERBS_DEVICES.");
+  private static boolean hasDatagrams(Rail rail) {
+    try (var _ =
+        QueuePair.datagram(
+            rail.device, rail.completions.queue, rail.initAttributes(1, 1, false), 1)) {
+      return true;
+    } catch (VerbsException unsupported) {
       return false;
     }
+  }
+
+  private boolean loopBack(RailPath path) {
+    boolean datagrams = hasDatagrams(path.rail());
+    String failure = PathProbe.loopBack(path, datagrams);
+    if (failure == null) {
+      line(
+          "  Loopback",
+          "ok: write, read, send"
+              + (path.rail().limits.atomics() ? ", atomics" : "")
+              + (datagrams ? ", datagrams" : ""));
+    } else {
+      line(
+          "  Problem",
+          "the loopback probe failed: "
+              + failure
+              + ". Check that the GID's address is on an interface that is up, or leave the port"
+              + " out with RANKWIRE_VERBS_DEVICES.");
+    }
+    return failure == null;
   }
 
   private void line(String label, @Nullable Object text) {

@@ -46,7 +46,12 @@ public final class VerbsTransport implements Transport {
   private int pollsUntilClock;
   private long nextCheckAt = System.nanoTime();
 
+  /** For a rank that opens the transport by itself, to reach other process groups. */
   public VerbsTransport(TransportContext context) {
+    this(context, false);
+  }
+
+  private VerbsTransport(TransportContext context, boolean collective) {
     bootstrap = context.bootstrap();
     links = new VerbsLink[bootstrap.size()];
     Rails opened = resources.add(Rails.open(context.registry(), new Demultiplexer()));
@@ -58,11 +63,16 @@ public final class VerbsTransport implements Transport {
       wait =
           resources.add(
               new CompletionWait(opened.all().stream().map(r -> r.completions.queue).toList()));
-      setups = new ConnectionSetups(NAME, context, opened, wait::wake);
+      setups = new ConnectionSetups(NAME, context, opened, wait::wake, collective);
     } catch (RuntimeException e) {
       resources.close();
       throw e;
     }
+  }
+
+  /** Every rank of the group calls this, and after a fence, {@link #verify} or {@link #close}. */
+  public static VerbsTransport forOwnGroup(TransportContext context) {
+    return new VerbsTransport(context, true);
   }
 
   @Override
@@ -76,6 +86,7 @@ public final class VerbsTransport implements Transport {
    */
   @Override
   public void verify() {
+    setups.shareVerdicts();
     int rank = bootstrap.rank();
     int size = bootstrap.size();
     int ranksInPod = 0;

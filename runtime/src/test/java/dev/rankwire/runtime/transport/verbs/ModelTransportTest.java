@@ -25,7 +25,7 @@ class ModelTransportTest extends TransportContract {
 
   @Override
   protected Transport open(TransportContext context) {
-    return new VerbsTransport(context);
+    return VerbsTransport.forOwnGroup(context);
   }
 
   @Override

@@ -42,7 +42,8 @@ final class Ranks implements AutoCloseable {
     /** False while the rank's program is busy with something else. */
     boolean polls = true;
 
-    End(ThreadBootstrap bootstrap, String settings) {
+    /** With {@code asAJobDoes}, it goes on to connect to the next pod. */
+    End(ThreadBootstrap bootstrap, String settings, boolean asAJobDoes) {
       Map<String, String> environment = new HashMap<>(Map.of("RANKWIRE_ADDRESS", "127.0.0.1"));
       for (String setting : settings.split(" ", -1)) {
         String[] parts = setting.split("=", 2);
@@ -50,10 +51,24 @@ final class Ranks implements AutoCloseable {
       }
       this.bootstrap = bootstrap;
       this.registry = new Registry(environment);
+      TransportContext context =
+          new TransportContext(bootstrap, registry, JobSecretExchange.run(bootstrap), this);
       this.transport =
-          new VerbsTransport(
-              new TransportContext(bootstrap, registry, JobSecretExchange.run(bootstrap), this));
+          asAJobDoes ? VerbsTransport.forOwnGroup(context) : new VerbsTransport(context);
       bootstrap.fence();
+      if (asAJobDoes) {
+        transport.verify();
+      }
+    }
+
+    /** For a rank that has a thread of its own. */
+    void until(BooleanSupplier condition) {
+      while (!condition.getAsBoolean()) {
+        assertThat(failures).isEmpty();
+        if (!transport.poll()) {
+          transport.await(500_000);
+        }
+      }
     }
 
     long count(Counter counter) {
@@ -85,7 +100,7 @@ final class Ranks implements AutoCloseable {
 
   private Ranks(ThreadJob job, String[] settings) {
     End[] opened = new End[settings.length];
-    job.launch(boot -> opened[boot.rank()] = new End(boot, settings[boot.rank()]));
+    job.launch(boot -> opened[boot.rank()] = new End(boot, settings[boot.rank()], false));
     ends = opened;
   }
 

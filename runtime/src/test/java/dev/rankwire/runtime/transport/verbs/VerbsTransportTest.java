@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Tag;
 class VerbsTransportTest extends TransportContract {
   @Override
   protected Transport open(TransportContext context) {
-    return new VerbsTransport(context);
+    return VerbsTransport.forOwnGroup(context);
   }
 
   @Override

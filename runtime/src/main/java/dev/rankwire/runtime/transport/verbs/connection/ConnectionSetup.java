@@ -16,20 +16,19 @@ import dev.rankwire.runtime.transport.verbs.rail.Rails;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets up the link to one peer, and then answers whatever comes on its socket. That runs on threads
- * of its own, so a rank that is busy computing still accepts connections. They are not virtual,
- * because the program's own virtual threads may hold every carrier.
+ * Sets up the link to one peer, and then answers whatever comes on its socket. Its steps run one
+ * after another on {@link SetupThreads}, so a rank that is busy computing still accepts
+ * connections.
  */
 public final class ConnectionSetup {
-  private static final QueuePair.Address NO_LANES = new QueuePair.Address(-1, 0);
-
   final int peer;
 
   /** How many datagrams have arrived from the peer in order. The thread that polls updates it. */
@@ -40,20 +39,18 @@ public final class ConnectionSetup {
 
   private final ConnectionSetups setups;
   private final OutOfBandChannel outOfBand;
-  private final AtomicBoolean checkWanted = new AtomicBoolean();
 
-  /** Whether this end has opened the current check. Guarded by {@code this}. */
-  private boolean checking;
+  /** Completes after the last step. */
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-  /** The last thread to have read the socket. Guarded by {@code this}. */
-  private @Nullable Thread reader;
+  /** Whether this end has opened the current check. */
+  private final AtomicBoolean checking = new AtomicBoolean();
 
-  private boolean stopped;
-
-  /**
-   * What the link has taken of the rank's budget. Only the thread that reads the socket uses it.
-   */
+  /** What the link has taken of the rank's budget. */
   private LinkSize size = LinkSize.DATAGRAM;
+
+  /** Lanes that no event has handed to the link yet. */
+  private List<Lane> lanes = List.of();
 
   ConnectionSetup(ConnectionSetups setups, int peer, OutOfBandChannel outOfBand) {
     this.setups = setups;
@@ -61,26 +58,18 @@ public final class ConnectionSetup {
     this.outOfBand = outOfBand;
   }
 
-  void start() {
-    startReading(null);
+  void start(CompletableFuture<?> whenAllowed) {
+    answerChecksAfter(whenAllowed.thenComposeAsync(_ -> greet(), setups.threads.steps));
   }
 
   /**
    * Datagrams go unanswered both when the peer is busy and when the network is down. This makes
-   * both ends probe the path, and end the link only in the second case.
+   * both ends probe the path, and end the link only in the second case. Each end sends one empty
+   * message to open a check, whichever end asked for it.
    */
-  public void requestCheck() {
-    if (checkWanted.compareAndSet(false, true)) {
-      startThread(
-          () -> {
-            try {
-              openCheck();
-            } catch (IOException closed) {
-              // The thread that reads the socket reports it.
-            } finally {
-              checkWanted.set(false);
-            }
-          });
+  public synchronized void requestCheck() {
+    if (!checking.getAndSet(true)) {
+      outOfBand.send(ByteBuffer.allocate(0));
     }
   }
 
@@ -88,79 +77,27 @@ public final class ConnectionSetup {
     outOfBand.abort(reason);
   }
 
-  /** Returns once no thread of this set-up uses a device. */
-  void stop() {
+  /** The result completes once no step of this set-up uses a device. */
+  CompletableFuture<Void> stop() {
     outOfBand.close();
-    Thread thread;
-    synchronized (this) {
-      stopped = true;
-      thread = reader;
-    }
-    if (thread == null) {
-      return;
-    }
-    thread.interrupt();
-    boolean interrupted = false;
-    while (thread.isAlive()) {
-      try {
-        thread.join();
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    return ended;
   }
 
-  private Thread startThread(Runnable task) {
-    return Thread.ofPlatform().daemon().name("rankwire-verbs-peer-" + peer).start(task);
-  }
-
-  private synchronized void startReading(@Nullable RailPath framePath) {
-    if (!stopped) {
-      reader = startThread(() -> read(framePath));
-    }
-  }
-
-  /** Sets the link up if it has no path yet, and otherwise answers the peer. */
-  private void read(@Nullable RailPath knownPath) {
-    try {
-      outOfBand.makeBlocking();
-      RailPath framePath = knownPath == null ? setUp() : knownPath;
-      if (knownPath != null) {
-        outOfBand.receive();
-        check(framePath);
-      }
-      outOfBand.whenReadable(setups.idleSockets, () -> startReading(framePath));
-    } catch (OutOfBandChannel.AbortedException e) {
-      end(String.valueOf(e.getMessage()));
-    } catch (IOException e) {
-      end(setups.describe(peer, "rank " + peer + " has ended or closed its connection"));
-    } catch (VerbsException e) {
-      abortAndEnd(Rails.explain(e, setups.rails.budget()));
-    } catch (TransportException | MpiFailure e) {
-      abortAndEnd(String.valueOf(e.getMessage()));
-    } catch (RuntimeException e) {
-      abortAndEnd("the set-up is malformed: " + e);
-    }
-  }
-
-  private RailPath setUp() throws IOException {
+  private CompletableFuture<RailPath> greet() {
     size = setups.connections.reserve();
     Hello own = setups.newHello(size);
-    ByteBuffer received = outOfBand.exchange(own.encode().putInt(peer));
-    Hello theirs = Hello.decode(received);
-    source = received.getInt();
-    PathCheck paths = PathCheck.run(pair(own, theirs), outOfBand);
-    shrinkTo(theirs.size());
-    if (size == LinkSize.DATAGRAM || !tryConnect(paths, theirs.windowOn(size))) {
-      shrinkTo(LinkSize.DATAGRAM);
-      connectDatagrams(paths.working().getFirst());
-    }
-    outOfBand.barrier();
-    setups.publish(new LinkEvent.Ready(peer));
-    return paths.working().getFirst();
+    return outOfBand
+        .exchange(own.encode().putInt(peer))
+        .thenCompose(
+            received -> {
+              Hello theirs = Hello.decode(received);
+              source = received.getInt();
+              shrinkTo(theirs.size());
+              boolean datagrams = own.needsDatagrams() || theirs.needsDatagrams();
+              return new PathCheck(setups, peer, outOfBand, pair(own, theirs), datagrams)
+                  .recall()
+                  .thenCompose(paths -> connect(paths, theirs.windowOn(size)));
+            });
   }
 
   private List<RailPath> pair(Hello own, Hello theirs) {
@@ -178,89 +115,149 @@ public final class ConnectionSetup {
     return paths;
   }
 
-  private void shrinkTo(LinkSize most) {
-    LinkSize smaller = size.orSmaller(most);
-    setups.connections.exchange(size, smaller);
-    size = smaller;
+  /** Gives the path that carries frames. */
+  private CompletableFuture<RailPath> connect(PathCheck.Outcome paths, int peerWindow) {
+    RailPath first = paths.working().getFirst();
+    return tryLanes(paths, peerWindow)
+        .thenCompose(connected -> connected ? CompletableFuture.allOf() : connectDatagrams(first))
+        .thenCompose(_ -> outOfBand.barrier())
+        .thenApply(
+            _ -> {
+              setups.publish(new LinkEvent.Ready(peer));
+              return first;
+            });
   }
 
   /** False at both ends if either gets no queue pairs, which other processes may have taken. */
-  private boolean tryConnect(PathCheck paths, int peerWindow) throws IOException {
-    List<RailPath> chosen = size.choose(paths.working(), peer + source);
-    List<Lane> lanes = new ArrayList<>();
+  private CompletableFuture<Boolean> tryLanes(PathCheck.Outcome paths, int peerWindow) {
+    if (size == LinkSize.DATAGRAM) {
+      return CompletableFuture.completedFuture(false);
+    }
     try {
-      lanes.addAll(setups.connections.newLanes(size, chosen));
+      List<RailPath> chosen = size.choose(RailPath.forEachLane(paths.working()), peer + source);
+      lanes = setups.connections.newLanes(size, chosen);
     } catch (VerbsException e) {
       if (!e.isOutOfMemory()) {
         throw e;
       }
     }
-    boolean connected = false;
-    try {
-      List<QueuePair.Address> own =
-          lanes.isEmpty()
-              ? Collections.nCopies(chosen.size(), NO_LANES)
-              : lanes.stream().map(lane -> lane.queue.queuePair.address()).toList();
-      List<QueuePair.Address> peers = PathCheck.exchangeAddresses(own, outOfBand);
-      if (lanes.isEmpty() || peers.contains(NO_LANES)) {
-        return false;
-      }
-      for (Lane lane : lanes) {
-        lane.queue.queuePair.connect(peers.get(lane.index), lane.path.connectionAttributes());
-      }
-      connected = true;
-    } finally {
-      if (!connected) {
-        lanes.forEach(Lane::close);
-      }
+    ByteBuffer own = ByteBuffer.allocate(lanes.size() * 2 * Integer.BYTES);
+    for (Lane lane : lanes) {
+      QueuePair.Address address = lane.queue.queuePair.address();
+      own.putInt(address.number()).putInt(address.firstPsn());
     }
-    setups.publish(new LinkEvent.Connected(this, lanes, peerWindow, paths.failures()));
-    return true;
+    return outOfBand
+        .exchange(own)
+        .thenApply(
+            theirs -> {
+              if (lanes.isEmpty() || !theirs.hasRemaining()) {
+                giveUpLanes();
+                return false;
+              }
+              for (Lane lane : lanes) {
+                QueuePair.Address address = new QueuePair.Address(theirs.getInt(), theirs.getInt());
+                whileUnresolved(
+                    () -> lane.queue.queuePair.connect(address, lane.path.connectionAttributes()));
+              }
+              setups.publish(new LinkEvent.Connected(this, lanes, peerWindow, paths.failures()));
+              lanes = List.of();
+              return true;
+            });
   }
 
-  private void connectDatagrams(RailPath path) throws IOException {
+  private CompletableFuture<Void> connectDatagrams(RailPath path) {
     DatagramEndpoint endpoint = path.rail().datagramEndpoint();
     ByteBuffer own = ByteBuffer.allocate(2 * Integer.BYTES + Long.BYTES);
     own.putInt(endpoint.queue.queuePair.address().number()).putInt(endpoint.queueKey);
-    ByteBuffer theirs = outOfBand.exchange(own.putLong(endpoint.token));
-    DatagramAddress address =
-        endpoint.addressOf(path.addressVector(), theirs.getInt(), theirs.getInt());
-    setups.publish(
-        new LinkEvent.DatagramsConnected(this, endpoint, address, theirs.getLong(), path.mtu()));
+    return outOfBand
+        .exchange(own.putLong(endpoint.token))
+        .thenAccept(
+            theirs -> {
+              int number = theirs.getInt();
+              int key = theirs.getInt();
+              long token = theirs.getLong();
+              whileUnresolved(
+                  () -> {
+                    DatagramAddress address = endpoint.addressOf(path.addressVector(), number, key);
+                    setups.publish(
+                        new LinkEvent.DatagramsConnected(
+                            this, endpoint, address, token, path.mtu()));
+                  });
+            });
   }
 
-  /** Each end sends one empty message to open a check, whichever end asked for it. */
-  private synchronized void openCheck() throws IOException {
-    if (!checking) {
-      checking = true;
-      outOfBand.send(ByteBuffer.allocate(0));
-    }
+  /** The path has worked before, so its neighbour gets as long as a TCP connection would. */
+  private void whileUnresolved(Runnable call) {
+    new Backoff(setups.connectTimeout(), outOfBand::isOpen).whileUnresolved(call);
+  }
+
+  private void answerChecksAfter(CompletableFuture<RailPath> framePath) {
+    var _ =
+        framePath.whenComplete(
+            (path, failure) -> {
+              if (failure == null) {
+                answerChecksAfter(outOfBand.receive().thenCompose(_ -> check(path)));
+              } else {
+                end(failure instanceof CompletionException ? failure.getCause() : failure);
+              }
+            });
   }
 
   /**
    * Also sends the count of datagrams received. If the last acknowledgement was lost, a rank that
    * has stopped polling would never repeat it.
    */
-  private void check(RailPath path) throws IOException {
-    openCheck();
-    ByteBuffer received =
-        outOfBand.exchange(ByteBuffer.allocate(Integer.BYTES).putInt(datagramsReceived.get()));
-    setups.publish(new LinkEvent.DatagramsAcknowledged(peer, received.getInt()));
-    PathCheck.run(List.of(path), outOfBand);
-    synchronized (this) {
-      checking = false;
+  private CompletableFuture<RailPath> check(RailPath path) {
+    requestCheck();
+    return outOfBand
+        .exchange(ByteBuffer.allocate(Integer.BYTES).putInt(datagramsReceived.get()))
+        .thenCompose(
+            received -> {
+              setups.publish(new LinkEvent.DatagramsAcknowledged(peer, received.getInt()));
+              return new PathCheck(setups, peer, outOfBand, List.of(path), false).probe();
+            })
+        .thenApply(
+            _ -> {
+              checking.set(false);
+              return path;
+            });
+  }
+
+  private void shrinkTo(LinkSize most) {
+    LinkSize smaller = size.orSmaller(most);
+    setups.connections.exchange(size, smaller);
+    size = smaller;
+  }
+
+  private void giveUpLanes() {
+    lanes.forEach(Lane::close);
+    lanes = List.of();
+    shrinkTo(LinkSize.DATAGRAM);
+  }
+
+  private void end(@Nullable Throwable failure) {
+    try {
+      String cause =
+          switch (failure) {
+            case OutOfBandChannel.AbortedException e -> String.valueOf(e.getMessage());
+            case IOException _ ->
+                setups.describe(peer, "rank " + peer + " has ended or closed its connection");
+            case VerbsException e -> abortWith(Rails.explain(e, setups.rails.budget()));
+            case TransportException _, MpiFailure _ ->
+                abortWith(String.valueOf(failure.getMessage()));
+            case null, default -> abortWith("the set-up is malformed: " + failure);
+          };
+      outOfBand.close();
+      giveUpLanes();
+      setups.publish(new LinkEvent.Ended(peer, cause));
+    } finally {
+      ended.complete(null);
     }
   }
 
-  private void abortAndEnd(String cause) {
+  private String abortWith(String cause) {
     String described = setups.describe(peer, cause);
     outOfBand.abort(described);
-    end(described);
-  }
-
-  private void end(String cause) {
-    outOfBand.close();
-    shrinkTo(LinkSize.DATAGRAM);
-    setups.publish(new LinkEvent.Ended(peer, cause));
+    return described;
   }
 }

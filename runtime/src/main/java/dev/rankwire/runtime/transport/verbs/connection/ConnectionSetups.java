@@ -1,12 +1,15 @@
 package dev.rankwire.runtime.transport.verbs.connection;
 
+import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.socket.Connector;
+import dev.rankwire.runtime.transport.verbs.rail.CloseStack;
 import dev.rankwire.runtime.transport.verbs.rail.ConnectionBudget;
 import dev.rankwire.runtime.transport.verbs.rail.LinkSize;
-import dev.rankwire.runtime.transport.verbs.rail.RailAddress;
+import dev.rankwire.runtime.transport.verbs.rail.RailAddresses;
 import dev.rankwire.runtime.transport.verbs.rail.Rails;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -20,12 +23,21 @@ import org.jspecify.annotations.Nullable;
  * thread that polls.
  */
 public final class ConnectionSetups implements AutoCloseable {
+  private static final String VERDICTS_KEY = "rankwire-verbs-paths-";
+
   final int rank;
   final Rails rails;
   final ConnectionBudget connections;
-  final IdleSocketSelector idleSockets = new IdleSocketSelector();
+  final SetupThreads threads;
+  final PathVerdicts verdicts;
+  final ProbePermits permits;
 
-  private final List<RailAddress> railAddresses;
+  private final CloseStack resources = new CloseStack();
+  private final RailAddresses railAddresses;
+
+  /** Set-ups wait for this, so that none probes what the pod's other ranks know. */
+  private final CompletableFuture<Void> verdictsShared = new CompletableFuture<>();
+
   private final TransportContext context;
   private final Runnable wake;
   private final Queue<ConnectionSetup> started = new ConcurrentLinkedQueue<>();
@@ -36,21 +48,42 @@ public final class ConnectionSetups implements AutoCloseable {
 
   private final Connector connector;
 
-  public ConnectionSetups(String transport, TransportContext context, Rails rails, Runnable wake) {
+  /** With {@code collective}, nothing connects until {@link #shareVerdicts} has been called. */
+  public ConnectionSetups(
+      String transport, TransportContext context, Rails rails, Runnable wake, boolean collective) {
     this.rank = context.bootstrap().rank();
     this.context = context;
     this.rails = rails;
-    this.railAddresses = rails.all().stream().map(RailAddress::of).toList();
+    this.railAddresses = new RailAddresses(rails);
     this.wake = wake;
     try {
       this.connections =
           new ConnectionBudget(
               rails, context.bootstrap().size() - 1, context.bootstrap().ranksInPod().length);
+      this.threads = resources.add(new SetupThreads());
+      this.verdicts = resources.add(new PathVerdicts());
+      this.permits = new ProbePermits(rails, threads.steps);
+      if (!collective) {
+        verdictsShared.complete(null);
+      } else if (rank == firstInPod()) {
+        context.bootstrap().put(VERDICTS_KEY + rank, verdicts.address());
+      }
       this.connector = new Connector(transport, context, this::takeSocket);
     } catch (TransportException e) {
-      idleSockets.close();
+      resources.close();
       throw e;
     }
+  }
+
+  /** After the fence that follows the opening of every rank's transport. */
+  public void shareVerdicts() {
+    if (!verdictsShared.isDone() && rank != firstInPod()) {
+      String address = context.bootstrap().get(VERDICTS_KEY + firstInPod());
+      if (address != null) {
+        verdicts.useTableAt(address);
+      }
+    }
+    verdictsShared.complete(null);
   }
 
   public String address() {
@@ -84,7 +117,15 @@ public final class ConnectionSetups implements AutoCloseable {
 
   Hello newHello(LinkSize size) {
     return new Hello(
-        size, connections.window(LinkSize.FULL), connections.window(LinkSize.SMALL), railAddresses);
+        size,
+        connections.needsDatagrams(),
+        connections.window(LinkSize.FULL),
+        connections.window(LinkSize.SMALL),
+        railAddresses.current());
+  }
+
+  Duration connectTimeout() {
+    return Duration.ofSeconds(context.registry().number(Setting.CONNECT_TIMEOUT_SECONDS));
   }
 
   void publish(LinkEvent event) {
@@ -104,8 +145,14 @@ public final class ConnectionSetups implements AutoCloseable {
   @Override
   public void close() {
     connector.close();
-    idleSockets.close();
-    started.forEach(ConnectionSetup::stop);
+    List<CompletableFuture<Void>> stopping = started.stream().map(ConnectionSetup::stop).toList();
+    verdictsShared.complete(null);
+    stopping.forEach(CompletableFuture::join);
+    resources.close();
+  }
+
+  private int firstInPod() {
+    return context.bootstrap().ranksInPod()[0];
   }
 
   private CompletableFuture<LinkEvent> outcome(int peer) {
@@ -119,9 +166,10 @@ public final class ConnectionSetups implements AutoCloseable {
     Connector.Outcome outcome = connector.poll();
     if (outcome instanceof Connector.Connected connected) {
       ConnectionSetup setup =
-          new ConnectionSetup(this, connected.peer(), new OutOfBandChannel(connected.channel()));
+          new ConnectionSetup(
+              this, connected.peer(), new OutOfBandChannel(connected.channel(), threads));
       started.add(setup);
-      setup.start();
+      setup.start(verdictsShared);
     } else if (outcome instanceof Connector.Unreachable(int peer, String cause)) {
       publish(new LinkEvent.Ended(peer, describe(peer, cause)));
     }

@@ -15,10 +15,12 @@ import java.util.List;
  * What a rank tells a new peer about itself.
  *
  * @param size the largest link that the rank has room for
+ * @param needsDatagrams whether it has room for fewer connections than it has peers
  * @param window the frames that the peer may have under way on a full link
  * @param smallWindow the same on a small link
  */
-public record Hello(LinkSize size, int window, int smallWindow, List<RailAddress> rails) {
+public record Hello(
+    LinkSize size, boolean needsDatagrams, int window, int smallWindow, List<RailAddress> rails) {
   private static final int MAX_BYTES_PER_RAIL = 512;
 
   int windowOn(LinkSize agreed) {
@@ -32,16 +34,19 @@ public record Hello(LinkSize size, int window, int smallWindow, List<RailAddress
   @SuppressWarnings("EnumOrdinal") // The handshake has checked that both ends have one version.
   ByteBuffer encode() {
     ByteBuffer out = ByteBuffer.allocate((rails.size() + 1) * MAX_BYTES_PER_RAIL);
-    out.put((byte) size.ordinal()).putInt(window).putInt(smallWindow).put((byte) rails.size());
+    out.put((byte) size.ordinal()).put((byte) (needsDatagrams ? 1 : 0));
+    out.putInt(window).putInt(smallWindow).put((byte) rails.size());
     for (RailAddress rail : rails) {
       byte[] device = rail.port().device().getBytes(StandardCharsets.UTF_8);
       out.put((byte) device.length).put(device).putInt(rail.port().number());
+      out.put((byte) rail.port().links());
       out.put((byte) rail.port().gids().size());
       for (Gid gid : rail.port().gids()) {
         out.put((byte) gid.index()).put((byte) gid.kind().ordinal());
         out.putLong(gid.high()).putLong(gid.low()).putShort((short) gid.prefixBits());
       }
       out.putInt(rail.lid())
+          .put((byte) (rail.needsGlobalHeader() ? 1 : 0))
           .putInt(rail.mtu())
           .putInt(rail.readsIssued())
           .putInt(rail.readsServed());
@@ -69,6 +74,7 @@ public record Hello(LinkSize size, int window, int smallWindow, List<RailAddress
   @SuppressWarnings("EnumOrdinal")
   private static Hello read(ByteBuffer in) {
     LinkSize size = LinkSize.values()[in.get()];
+    boolean needsDatagrams = in.get() != 0;
     int window = in.getInt();
     int smallWindow = in.getInt();
     List<RailAddress> rails = new ArrayList<>();
@@ -77,6 +83,7 @@ public record Hello(LinkSize size, int window, int smallWindow, List<RailAddress
           new RailAddress(
               decodePort(in),
               in.getInt(),
+              in.get() != 0,
               in.getInt(),
               in.getInt(),
               in.getInt(),
@@ -84,7 +91,7 @@ public record Hello(LinkSize size, int window, int smallWindow, List<RailAddress
               in.getLong(),
               in.getInt()));
     }
-    return new Hello(size, window, smallWindow, rails);
+    return new Hello(size, needsDatagrams, window, smallWindow, rails);
   }
 
   @SuppressWarnings("EnumOrdinal")
@@ -92,12 +99,13 @@ public record Hello(LinkSize size, int window, int smallWindow, List<RailAddress
     byte[] device = new byte[Byte.toUnsignedInt(in.get())];
     in.get(device);
     int number = in.getInt();
+    int links = in.get();
     List<Gid> gids = new ArrayList<>();
     for (int left = in.get(); left > 0; left--) {
       int index = Byte.toUnsignedInt(in.get());
       Gid.Kind kind = Gid.Kind.values()[in.get()];
       gids.add(new Gid(index, kind, in.getLong(), in.getLong(), in.getShort()));
     }
-    return new Port(new String(device, StandardCharsets.UTF_8), number, gids);
+    return new Port(new String(device, StandardCharsets.UTF_8), number, links, gids);
   }
 }

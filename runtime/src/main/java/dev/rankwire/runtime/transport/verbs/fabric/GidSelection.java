@@ -17,6 +17,9 @@ public final class GidSelection {
     NONE
   }
 
+  /** A common prefix beyond /24, or /64 in IPv6, says nothing of the routes. */
+  private static final int IPV4_NETWORK_BITS = 96 + 24;
+
   private GidSelection() {}
 
   /**
@@ -37,6 +40,7 @@ public final class GidSelection {
         Comparator.comparing(GidSelection::reachability)
             .thenComparing(p -> p.ownGid().kind() == Gid.Kind.ROCE_V1)
             .thenComparing(p -> !p.ownGid().isIpv4())
+            .thenComparing(p -> -routedPrefix(p))
             // On nodes of one model, the ports that share a switch have the same name.
             .thenComparing(
                 p -> !lower.get(p.ownPort()).name().equals(higher.get(p.peerPort()).name()))
@@ -55,6 +59,17 @@ public final class GidSelection {
     }
     chosen.sort(Comparator.comparingInt(GidPair::ownPort));
     return chosen;
+  }
+
+  /**
+   * Routed rails may not reach each other, and then each has a prefix of its own. That outranks the
+   * devices' names, which for SR-IOV functions differ from pod to pod.
+   */
+  private static int routedPrefix(GidPair pair) {
+    int most = pair.ownGid().isIpv4() ? IPV4_NETWORK_BITS : Long.SIZE;
+    return reachability(pair) == Reachability.ROUTED
+        ? Math.min(most, pair.ownGid().bitsInCommon(pair.peerGid()))
+        : 0;
   }
 
   private static List<GidPair> candidates(List<Port> lower, List<Port> higher) {

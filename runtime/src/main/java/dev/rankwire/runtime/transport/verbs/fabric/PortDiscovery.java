@@ -20,7 +20,7 @@ public record PortDiscovery(List<Port> ports, List<String> problems) {
   public static final int ANY_GID = -1;
 
   private static final int MANAGEMENT_SLOWDOWN = 4;
-  private static final String DEVICES = "sys/class/infiniband/";
+  private static final String DEVICES = Port.DEVICES;
   private static final String DEVICE_FILES = "sys/class/infiniband_verbs/";
 
   /**
@@ -106,8 +106,14 @@ public record PortDiscovery(List<Port> ports, List<String> problems) {
       String name = device + ":" + number;
       String file = deviceFiles.get(device);
       String state = host.read(folder + "state");
-      if (!host.read(DEVICES + device + "/node_type").endsWith("CA")) {
-        problems.add(name + " is neither RoCE nor InfiniBand. Put the device in RoCE mode.");
+      String type = host.read(DEVICES + device + "/node_type");
+      if (type.endsWith("RNIC")) {
+        problems.add(name + " speaks iWARP. Put the device in RoCE mode, if it has one.");
+      } else if (!type.endsWith("CA")) {
+        problems.add(
+            name
+                + " has no reliable connections: like AWS's EFA, it is neither RoCE nor InfiniBand."
+                + " Set spec.rdma.mode to Disabled, so that ranks use TCP.");
       } else if (file == null) {
         problems.add(name + " has no verbs interface. Load the kernel module ib_uverbs.");
       } else if (!new File(host.root(), file).canWrite()) {
@@ -127,7 +133,7 @@ public record PortDiscovery(List<Port> ports, List<String> problems) {
       } else {
         List<Gid> gids = readGids(folder);
         if (!gids.isEmpty()) {
-          usable.add(new Port(device, number, gids));
+          usable.add(new Port(device, number, bondedLinks(folder), gids));
         } else if (gidIndex != ANY_GID) {
           problems.add(
               name + " has no GID at index " + gidIndex + ". Unset RANKWIRE_VERBS_GID_INDEX.");
@@ -181,15 +187,56 @@ public record PortDiscovery(List<Port> ports, List<String> problems) {
         if (gids.isEmpty()) {
           leftOut.add(port.name() + " has no GID of this network namespace. " + addressRemedy());
         } else {
-          own.add(new Port(port.device(), port.number(), gids));
+          own.add(port.withGids(gids));
           hasRoceAddress |= gids.getFirst().kind() != Gid.Kind.INFINIBAND;
         }
       }
       if (!hasRoceAddress) {
-        return ports;
+        return gidIndex == ANY_GID ? withTheNodesGidsOnly(ports) : ports;
       }
       problems.addAll(leftOut);
       return own;
+    }
+
+    /**
+     * A neighbour's GID vanishes when that pod ends. The node's are those of the port's own
+     * interface and its VLANs. A virtual function's interface may itself be in a neighbour's pod.
+     */
+    private List<Port> withTheNodesGidsOnly(List<Port> ports) {
+      boolean skipsVirtual = wanted.isEmpty() && !ports.stream().allMatch(this::isVirtual);
+      List<Port> kept = new ArrayList<>();
+      for (Port port : ports) {
+        String own = interfaceOf(port.folder(), 0);
+        List<Gid> gids = new ArrayList<>();
+        for (Gid gid : port.gids()) {
+          String name = interfaceOf(port.folder(), gid.index());
+          if (own.isEmpty() || name.equals(own) || name.startsWith(own + ".")) {
+            gids.add(gid);
+          }
+        }
+        if (gids.isEmpty() || (skipsVirtual && isVirtual(port))) {
+          problems.add(port.name() + " may have only other pods' GIDs. " + addressRemedy());
+        } else {
+          kept.add(port.withGids(List.copyOf(gids)));
+        }
+      }
+      return kept;
+    }
+
+    private boolean isVirtual(Port port) {
+      return port.gids().getFirst().kind() != Gid.Kind.INFINIBAND
+          && new File(host.root(), DEVICES + port.device() + "/device/physfn").exists();
+    }
+
+    /** The kernel fills slot 0 for the port's own interface, or for the bond that it is in. */
+    private String interfaceOf(String folder, int gidSlot) {
+      return host.read(folder + "gid_attrs/ndevs/" + gidSlot);
+    }
+
+    /** Only a bond in 802.3ad mode has this file, and only its own network namespace shows it. */
+    private int bondedLinks(String folder) {
+      String ports = host.read("sys/class/net/" + interfaceOf(folder, 0) + "/bonding/ad_num_ports");
+      return ports.isEmpty() ? 1 : Math.clamp(Long.parseLong(ports), 1, Port.MAX_LINKS);
     }
 
     /**
@@ -220,7 +267,7 @@ public record PortDiscovery(List<Port> ports, List<String> problems) {
 
     /** From a rate such as {@code 2.5 Gb/sec (1X SDR)}. Zero on InfiniBand, or if unknown. */
     private double roceGigabits(Port port) {
-      String rate = host.read(DEVICES + port.device() + "/ports/" + port.number() + "/rate");
+      String rate = host.read(port.folder() + "rate");
       boolean roce = port.gids().getFirst().kind() != Gid.Kind.INFINIBAND;
       int unit = rate.indexOf(" Gb/sec");
       return roce && unit > 0 ? Double.parseDouble(rate.substring(0, unit)) : 0;

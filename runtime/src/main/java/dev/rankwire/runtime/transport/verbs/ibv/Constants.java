@@ -36,6 +36,7 @@ final class Constants {
   static final int IBV_QP_DEST_QPN = 1 << 20;
 
   static final int IBV_MTU_256 = 1;
+  static final int IBV_QPF_GRH_REQUIRED = 1;
 
   static final int IBV_WR_RDMA_WRITE = 0;
   static final int IBV_WR_SEND = 2;
@@ -49,7 +50,10 @@ final class Constants {
 
   static final int IBV_EVENT_CQ_ERR = 0;
   static final int IBV_EVENT_DEVICE_FATAL = 8;
+  static final int IBV_EVENT_PORT_ACTIVE = 9;
+  static final int IBV_EVENT_PORT_ERR = 10;
   static final int IBV_EVENT_SRQ_ERR = 14;
+  static final int IBV_EVENT_GID_CHANGE = 18;
   static final int IBV_EVENT_QP_LAST_WQE_REACHED = 16;
 
   private Constants() {}

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.verbs.ibv;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
@@ -25,6 +26,7 @@ public final class Device implements AutoCloseable {
    * @param sharedReceives the depth of a shared receive queue, or 0 if the device has none
    * @param readsServed RDMA reads that a queue pair answers at once
    * @param readsIssued RDMA reads that a queue pair may have outstanding
+   * @param needsGlobalHeader whether an InfiniBand port needs one, as a virtual port does
    * @param queuePairs how many the device has, for all processes together
    * @param atomics whether it has fetch-and-add and compare-and-swap
    */
@@ -37,6 +39,7 @@ public final class Device implements AutoCloseable {
       int mtu,
       long maxMessage,
       int lid,
+      boolean needsGlobalHeader,
       int queuePairs,
       boolean atomics) {}
 
@@ -51,6 +54,7 @@ public final class Device implements AutoCloseable {
   private final MemorySegment event;
   private final BlockAllocator memory = new BlockAllocator(0);
   private boolean atomics;
+  private boolean portChanged;
 
   Device(Library library, long context) {
     this.library = library;
@@ -91,6 +95,7 @@ public final class Device implements AutoCloseable {
           256 << (port.get(JAVA_INT, PortAttr.ACTIVE_MTU) - Constants.IBV_MTU_256),
           Integer.toUnsignedLong(port.get(JAVA_INT, PortAttr.MAX_MSG_SZ)),
           Short.toUnsignedInt(port.get(JAVA_SHORT, PortAttr.LID)),
+          (port.get(JAVA_BYTE, PortAttr.FLAGS) & Constants.IBV_QPF_GRH_REQUIRED) != 0,
           device.get(JAVA_INT, DeviceAttr.MAX_QP),
           atomics);
     }
@@ -100,12 +105,17 @@ public final class Device implements AutoCloseable {
    * Reads the device's events, and describes one after which completions may never come. A port
    * that goes down is not one: it may come back, and work in flight times out by itself.
    */
-  public @Nullable String fatalEvent() {
+  public synchronized @Nullable String fatalEvent() {
     while (Downcall.fast(getEvent, context, event.address(), 0, 0) == 0) {
       int type = event.get(JAVA_INT, AsyncEvent.EVENT_TYPE);
       if (type == Constants.IBV_EVENT_QP_LAST_WQE_REACHED) {
         lastReceiveTaken.add(event.get(JAVA_LONG, AsyncEvent.QP));
       }
+      portChanged |=
+          type == Constants.IBV_EVENT_PORT_ACTIVE
+              || type == Constants.IBV_EVENT_PORT_ERR
+              || type == Constants.IBV_EVENT_GID_CHANGE
+              || type == Constants.IBV_EVENT_DEVICE_FATAL;
       library.release("ibv_ack_async_event", event.address());
       if (type == Constants.IBV_EVENT_DEVICE_FATAL
           || type == Constants.IBV_EVENT_CQ_ERR
@@ -114,6 +124,13 @@ public final class Device implements AutoCloseable {
       }
     }
     return null;
+  }
+
+  /** Whether the events read since the last call say that a port's state or GIDs have changed. */
+  public synchronized boolean takePortChange() {
+    boolean changed = portChanged;
+    portChanged = false;
+    return changed;
   }
 
   /** False until {@link #limits} has asked. */

@@ -5,15 +5,19 @@ import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.TransportException;
 import java.io.File;
 import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A loaded libibverbs: the image's own if it has one, and otherwise the distribution's. */
 @SuppressWarnings("restricted")
 public final class Library {
   private static final String NAME = "libibverbs.so.1";
+  private static final int RTLD_LAZY = 1;
 
   private final SymbolLookup symbols;
   private final Path bundled;
@@ -35,18 +39,17 @@ public final class Library {
     }
   }
 
-  private static Library loadBundled(Path bundled) {
+  static Library loadBundled(Path bundled) {
     // What is loaded already satisfies a later library's need for it, so no search path is set.
-    loadIfPossible(bundled.resolve("libnl-3.so.200"));
-    loadIfPossible(bundled.resolve("libnl-route-3.so.200"));
-    SymbolLookup symbols = loadIfPossible(bundled.resolve(NAME));
+    List<String> errors = new ArrayList<>();
+    loadIfPossible(bundled.resolve("libnl-3.so.200"), errors);
+    loadIfPossible(bundled.resolve("libnl-route-3.so.200"), errors);
+    SymbolLookup symbols = loadIfPossible(bundled.resolve(NAME), errors);
     if (symbols == null) {
       throw new TransportException(
-          "cannot load "
-              + NAME
-              + " from the system or from "
-              + bundled
-              + ". Install rdma-core in the image (Debian: libibverbs1 and ibverbs-providers).");
+          ("cannot load %s from the system (%s) or from %s (%s). Install rdma-core in the image"
+                  + " (Debian: libibverbs1 and ibverbs-providers).")
+              .formatted(NAME, whyNotLoaded(NAME), bundled, String.join("; ", errors)));
     }
     Library library = new Library(symbols, bundled, bundled.toString());
     library.loadBundledProviders();
@@ -61,17 +64,19 @@ public final class Library {
   /** Opens a device by its name in sysfs. */
   public Device open(String name) {
     long context = openContext(name);
-    if (context == 0) {
-      // An image may have the library without its providers. Ours load if the versions fit.
-      loadBundledProviders();
-      context = openContext(name);
+    if (context != 0) {
+      return new Device(this, context);
     }
+    // An image may have the library without its providers. Ours load if the versions fit.
+    List<String> errors = loadBundledProviders();
+    context = openContext(name);
     if (context == 0) {
       throw new TransportException(
           "libibverbs from "
               + origin
               + " has no provider for "
               + name
+              + (errors.isEmpty() ? "" : " (" + errors.getFirst() + ")")
               + ". Install the device's provider in the image (Debian: ibverbs-providers).");
     }
     return new Device(this, context);
@@ -131,21 +136,40 @@ public final class Library {
     }
   }
 
-  /** A provider registers itself as it loads, so it needs no file in /etc/libibverbs.d. */
-  private void loadBundledProviders() {
+  /**
+   * A provider registers itself as it loads, so it needs no file in /etc/libibverbs.d. Returns why
+   * any did not load.
+   */
+  private List<String> loadBundledProviders() {
+    List<String> errors = new ArrayList<>();
     File[] providers = bundled.toFile().listFiles((_, name) -> name.contains("-rdmav"));
     if (providers != null) {
       for (File provider : providers) {
-        loadIfPossible(provider.toPath());
+        loadIfPossible(provider.toPath(), errors);
       }
     }
+    return errors;
   }
 
-  private static @Nullable SymbolLookup loadIfPossible(Path file) {
+  private static @Nullable SymbolLookup loadIfPossible(Path file, List<String> errors) {
     try {
       return SymbolLookup.libraryLookup(file, Arena.global());
     } catch (IllegalArgumentException absentOrUnfit) {
+      errors.add(whyNotLoaded(file.toString()));
       return null;
+    }
+  }
+
+  /** The JDK drops the dynamic linker's reason, so this tries again and asks for it. */
+  private static String whyNotLoaded(String library) {
+    SymbolLookup libc = Linker.nativeLinker().defaultLookup();
+    NativeFunction lastError = new NativeFunction(libc, "dlerror");
+    try (Arena arena = Arena.ofConfined()) {
+      // A first call looks the function up, which would itself clear the reason.
+      lastError.callOnce();
+      new NativeFunction(libc, "dlopen").callOnce(arena.allocateFrom(library).address(), RTLD_LAZY);
+      long reason = lastError.callOnce().value();
+      return reason == 0 ? library + " did not load" : NativeMemory.ALL.getString(reason);
     }
   }
 }

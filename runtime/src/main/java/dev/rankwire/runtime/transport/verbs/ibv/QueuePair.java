@@ -183,6 +183,11 @@ public final class QueuePair implements AutoCloseable {
     return new ReceiveRequest(device, Structs.Context.POST_RECV, handle);
   }
 
+  /** One that lasts only as long as the arena. */
+  public ReceiveRequest newReceiveRequest(Arena arena) {
+    return new ReceiveRequest(device, Structs.Context.POST_RECV, handle, arena);
+  }
+
   @Override
   public void close() {
     device.library.release("ibv_destroy_qp", handle);

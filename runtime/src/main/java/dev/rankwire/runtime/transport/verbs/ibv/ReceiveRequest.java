@@ -4,6 +4,7 @@ import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.RecvWr;
 import dev.rankwire.runtime.transport.verbs.ibv.Structs.Sge;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 
 /** A reusable chain of work requests, each of which gives one buffer to one receive queue. */
 public final class ReceiveRequest {
@@ -18,8 +19,13 @@ public final class ReceiveRequest {
   private final long queue;
   private int length;
 
+  /** Lasts as long as the device is open. */
   ReceiveRequest(Device device, int operation, long queue) {
-    this.chain = device.allocate(REFUSED + Long.BYTES).address();
+    this(device, operation, queue, (bytes, _) -> device.allocate(bytes));
+  }
+
+  ReceiveRequest(Device device, int operation, long queue, SegmentAllocator memory) {
+    this.chain = memory.allocate(REFUSED + Long.BYTES, Long.BYTES).address();
     this.function = device.operation(operation);
     this.queue = queue;
   }

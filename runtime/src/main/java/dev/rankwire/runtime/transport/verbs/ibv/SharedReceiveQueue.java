@@ -26,6 +26,11 @@ public final class SharedReceiveQueue implements AutoCloseable {
     return new ReceiveRequest(device, Structs.Context.POST_SRQ_RECV, handle);
   }
 
+  /** One that lasts only as long as the arena. */
+  public ReceiveRequest newReceiveRequest(Arena arena) {
+    return new ReceiveRequest(device, Structs.Context.POST_SRQ_RECV, handle, arena);
+  }
+
   @Override
   public void close() {
     device.library.release("ibv_destroy_srq", handle);

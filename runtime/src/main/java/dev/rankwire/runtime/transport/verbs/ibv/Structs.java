@@ -53,6 +53,7 @@ final class Structs {
     int ACTIVE_MTU = 8;
     int MAX_MSG_SZ = 20;
     int LID = 34;
+    int FLAGS = 47;
   }
 
   interface AsyncEvent {

@@ -32,4 +32,9 @@ public final class VerbsException extends RuntimeException {
   public boolean isOutOfMemory() {
     return errno == Errno.ENOMEM || errno == Errno.EPERM;
   }
+
+  /** Whether a RoCE neighbour has not answered the kernel in time. The call may be repeated. */
+  public boolean isTimeOut() {
+    return errno == Errno.ETIMEDOUT;
+  }
 }

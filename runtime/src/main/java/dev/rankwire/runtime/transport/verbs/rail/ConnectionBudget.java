@@ -19,6 +19,7 @@ public final class ConnectionBudget {
 
   private final Rail first;
   private final boolean sharesReceives;
+  private final boolean needsDatagrams;
   private int connectionsLeft;
   private int fullLinksLeft;
 
@@ -53,9 +54,15 @@ public final class ConnectionBudget {
     connections = Math.min(connections, (bytes - fullLinks * extraBytes) / smallBytes);
     fullLinksLeft = (int) fullLinks;
     connectionsLeft = (int) Math.max(0, connections);
-    if (connectionsLeft < peers) {
+    needsDatagrams = connectionsLeft < peers;
+    if (needsDatagrams) {
       requireDatagrams(peers);
     }
+  }
+
+  /** Whether some peers would be reached by datagram if the rank talked to all. */
+  public boolean needsDatagrams() {
+    return needsDatagrams;
   }
 
   /** The size that this rank can offer one more link. {@link #exchange} gives it back. */

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 /** The one queue pair on which a rail exchanges datagrams with any number of peers. */
 public final class DatagramEndpoint implements AutoCloseable {
   /** A device leaves room for the global routing header (GRH) before every datagram. */
-  private static final int GLOBAL_HEADER_BYTES = 40;
+  public static final int GLOBAL_HEADER_BYTES = 40;
 
   private static final int BUFFER_BYTES = Rail.MAX_MTU + 64;
 

@@ -2,15 +2,12 @@ package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.TransportException;
-import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
-import dev.rankwire.runtime.transport.verbs.fabric.GidSelection;
 import dev.rankwire.runtime.transport.verbs.ibv.CompletionQueue;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.SendRequest;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -43,9 +40,7 @@ public final class LoopbackAtomics implements AutoCloseable {
       queuePair =
           resources.add(
               QueuePair.reliable(rail.device, completions, null, rail.initAttributes(1, 1, false)));
-      RailAddress own = RailAddress.of(rail);
-      GidPair gids = GidSelection.choose(List.of(own.port()), List.of(own.port()), true).getFirst();
-      queuePair.connect(queuePair.address(), new RailPath(rail, gids, own).connectionAttributes());
+      queuePair.connect(queuePair.address(), RailPath.loopback(rail).connectionAttributes());
       request = new SendRequest(rail.device);
       request.local(result.address(), Long.BYTES, result.localKey());
       checkByteOrder();

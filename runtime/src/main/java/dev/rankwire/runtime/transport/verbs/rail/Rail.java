@@ -43,6 +43,7 @@ public final class Rail implements AutoCloseable {
   public final MemoryRegion discardBuffer;
 
   private final CloseStack resources = new CloseStack();
+  private final int partitionIndex;
   private final boolean sharesReceives;
   private @Nullable SendBuffers sendBuffers;
   private @Nullable SharedReceives sharedReceives;
@@ -53,12 +54,14 @@ public final class Rail implements AutoCloseable {
   Rail(
       int index,
       Port port,
+      int partitionIndex,
       Library library,
       LockedMemoryBudget budget,
       Registry registry,
       ReceiveHandler receiveHandler) {
     this.index = index;
     this.port = port;
+    this.partitionIndex = partitionIndex;
     this.budget = budget;
     this.registry = registry;
     this.receiveHandler = receiveHandler;
@@ -115,7 +118,7 @@ public final class Rail implements AutoCloseable {
     return (int) registry.number(Setting.VERBS_INLINE_LIMIT);
   }
 
-  boolean sharesReceives() {
+  public boolean sharesReceives() {
     return sharesReceives;
   }
 
@@ -130,11 +133,7 @@ public final class Rail implements AutoCloseable {
 
   QueuePair.InitAttributes initAttributes(int sends, int receives, int inlineBytes) {
     return new QueuePair.InitAttributes(
-        sends,
-        receives,
-        inlineBytes,
-        port.number(),
-        (int) registry.number(Setting.VERBS_PKEY_INDEX));
+        sends, receives, inlineBytes, port.number(), partitionIndex);
   }
 
   public synchronized SendBuffers sendBuffers() {

@@ -1,13 +1,12 @@
 package dev.rankwire.runtime.transport.verbs.rail;
 
-import dev.rankwire.runtime.transport.verbs.fabric.Gid;
 import dev.rankwire.runtime.transport.verbs.fabric.Port;
-import java.util.List;
 
 /** What a peer needs to know of one rail: its port, its limits, and its staging buffers. */
 public record RailAddress(
     Port port,
     int lid,
+    boolean needsGlobalHeader,
     int mtu,
     int readsIssued,
     int readsServed,
@@ -17,11 +16,12 @@ public record RailAddress(
   /** Keeps the set-up message so short that both ends can write theirs before either reads. */
   private static final int MAX_GIDS = 16;
 
-  public static RailAddress of(Rail rail) {
-    List<Gid> gids = rail.port.gids().stream().limit(MAX_GIDS).toList();
+  /** {@code port} is the rail's, as it is now. */
+  public static RailAddress of(Rail rail, Port port) {
     return new RailAddress(
-        new Port(rail.port.device(), rail.port.number(), gids),
+        port.withGids(port.gids().stream().limit(MAX_GIDS).toList()),
         rail.limits.lid(),
+        rail.limits.needsGlobalHeader(),
         rail.mtu(),
         rail.readsIssued(),
         rail.readsServed(),

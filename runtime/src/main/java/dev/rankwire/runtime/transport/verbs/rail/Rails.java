@@ -3,20 +3,28 @@ package dev.rankwire.runtime.transport.verbs.rail;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
 import dev.rankwire.runtime.transport.TransportException;
+import dev.rankwire.runtime.transport.verbs.fabric.Host;
+import dev.rankwire.runtime.transport.verbs.fabric.Partitions;
 import dev.rankwire.runtime.transport.verbs.fabric.Port;
 import dev.rankwire.runtime.transport.verbs.fabric.PortDiscovery;
 import dev.rankwire.runtime.transport.verbs.ibv.Library;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Every port that a rank could open, the nearest first.
  *
+ * @param discover looks at the ports again
  * @param problems why each of the others is left out
  */
 public record Rails(
-    List<Rail> all, LockedMemoryBudget budget, Library library, List<String> problems)
+    List<Rail> all,
+    LockedMemoryBudget budget,
+    Library library,
+    Supplier<PortDiscovery> discover,
+    List<String> problems)
     implements AutoCloseable {
   private static final String RAISE_THE_LIMIT =
       "Raise LimitMEMLOCK for the container runtime (ulimit -l on a host), or set spec.rdma.mode"
@@ -29,20 +37,27 @@ public record Rails(
    */
   public static Rails open(Registry registry, ReceiveHandler receiveHandler) {
     Platform platform = Platform.current();
-    PortDiscovery discovery =
-        PortDiscovery.of(
-            platform.host(),
-            registry.text(Setting.VERBS_DEVICES),
-            (int) registry.number(Setting.VERBS_GID_INDEX));
+    Host host = platform.host();
+    Supplier<PortDiscovery> discover =
+        () ->
+            PortDiscovery.of(
+                host,
+                registry.text(Setting.VERBS_DEVICES),
+                (int) registry.number(Setting.VERBS_GID_INDEX));
+    PortDiscovery discovery = discover.get();
     List<Port> ports = discovery.requirePorts();
     Library library = platform.loadLibrary();
     LockedMemoryBudget budget = LockedMemoryBudget.within(lockLimit(platform), ports.size());
     List<Rail> rails = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     for (Port port : ports) {
+      int named = (int) registry.number(Setting.VERBS_PKEY_INDEX);
+      int partition = named < 0 ? Partitions.indexFor(host, port) : named;
       try {
         rails.add(
-            openRail(new Rail(rails.size(), port, library, budget, registry, receiveHandler)));
+            openRail(
+                new Rail(
+                    rails.size(), port, partition, library, budget, registry, receiveHandler)));
       } catch (VerbsException e) {
         problems.add("cannot open " + port.name() + ": " + explain(e, budget));
       } catch (TransportException e) {
@@ -53,7 +68,7 @@ public record Rails(
       throw new TransportException(String.join(" Also, ", problems));
     }
     problems.addAll(discovery.problems());
-    return new Rails(List.copyOf(rails), budget, library, List.copyOf(problems));
+    return new Rails(List.copyOf(rails), budget, library, discover, List.copyOf(problems));
   }
 
   /** The cause and remedy of a failed call. */

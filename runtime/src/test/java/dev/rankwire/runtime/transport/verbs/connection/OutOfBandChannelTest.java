@@ -10,11 +10,15 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class OutOfBandChannelTest {
+  @AutoClose private final SetupThreads threads = new SetupThreads();
+
   private SocketChannel near;
   private SocketChannel far;
   private OutOfBandChannel side;
@@ -27,10 +31,9 @@ class OutOfBandChannelTest {
       near = listener.accept();
     }
     // As the connector hands it over.
-    near.socket().setSoTimeout(10_000);
+    near.socket().setSoTimeout(1);
     near.configureBlocking(false);
-    side = new OutOfBandChannel(near);
-    side.makeBlocking();
+    side = new OutOfBandChannel(near, threads);
   }
 
   @AfterEach
@@ -40,14 +43,21 @@ class OutOfBandChannelTest {
   }
 
   @Test
-  void silenceNeverEndsIt() throws IOException {
-    assertThat(near.socket().getSoTimeout()).isZero();
+  void silenceNeverEndsItAndAMessageMayComeInPieces() throws Exception {
+    CompletableFuture<ByteBuffer> message = side.receive();
+    for (byte piece : new byte[] {1, 0, 0, 0, 2, 7, 8}) {
+      Thread.sleep(5);
+      assertThat(message).isNotDone();
+      far.write(ByteBuffer.wrap(new byte[] {piece}));
+    }
+    assertThat(message.get()).isEqualTo(ByteBuffer.wrap(new byte[] {7, 8}));
   }
 
   @Test
   void aPeerThatAbortsSaysWhy() {
-    new OutOfBandChannel(far).abort("its cable is out");
-    assertThatThrownBy(side::receive)
+    new OutOfBandChannel(far, threads).abort("its cable is out");
+    assertThatThrownBy(side.receive()::get)
+        .cause()
         .isInstanceOf(OutOfBandChannel.AbortedException.class)
         .hasMessage("its cable is out");
   }
@@ -55,6 +65,13 @@ class OutOfBandChannelTest {
   @Test
   void anOversizedMessageIsRefusedUnread() throws IOException {
     far.write(ByteBuffer.allocate(5).put((byte) 1).putInt(Integer.MAX_VALUE).flip());
-    assertThatThrownBy(side::receive).isInstanceOf(ProtocolException.class);
+    assertThatThrownBy(side.receive()::get).hasCauseInstanceOf(ProtocolException.class);
+  }
+
+  @Test
+  void closingEndsAWait() {
+    CompletableFuture<ByteBuffer> message = side.receive();
+    side.close();
+    assertThatThrownBy(message::get).hasCauseInstanceOf(IOException.class);
   }
 }

@@ -25,6 +25,9 @@ class GidSelectionTest {
           the peer's subnet    | a 2=192.0.2.1/24 2=198.51.100.1/24 | a 2=198.51.100.2/24 | 0.1-0.0
           rails by subnet      | a 2=192.0.2.1/24 + b 2=198.51.100.1/24 | a 2=198.51.100.2/24 + b 2=192.0.2.2/24 | 0.0-1.0 1.0-0.0
           routed rails by name | a 2=192.0.2.0/31 + b 2=192.0.2.2/31 | b 2=192.0.2.4/31 + a 2=192.0.2.6/31 | 0.0-1.0 1.0-0.0
+          routed, names mixed  | a 2=10.1.0.1/24 + b 2=10.2.0.1/24 | a 2=10.2.7.1/24 + b 2=10.1.7.1/24 | 0.0-1.0 1.0-0.0
+          routed, one /24      | a 2=192.0.2.6/31 + b 2=192.0.2.8/31 | a 2=192.0.2.10/31 + b 2=192.0.2.12/31 | 0.0-0.0 1.0-1.0
+          one subnet, by name  | a 2=10.0.1.1/16 + b 2=10.0.2.1/16 | a 2=10.0.2.2/16 + b 2=10.0.1.2/16 | 0.0-0.0 1.0-1.0
           no stray routed rail | a 2=203.0.113.1/25 + b 2=192.0.2.1/24 | a 2=203.0.113.200/25 + b 2=192.0.2.2/24 | 1.0-1.0
           fewer ports there    | a 2=192.0.2.1/24 + b 2=192.0.2.2/24 | b 2=192.0.2.3/24 | 1.0-0.0
           InfiniBand with RoCE | a 0=fe80::1/64 + b 2=192.0.2.1/24 | b 2=198.51.100.2/24 + a 0=fe80::2/64 | 0.0-1.0 1.0-0.0
@@ -67,6 +70,6 @@ class GidSelectionTest {
       int prefix = Integer.parseInt(parts[2]) + 8 * (16 - address.length);
       gids.add(new Gid(i - 1, kind, bytes.getLong(), bytes.getLong(), prefix));
     }
-    return new Port(words[0], 1, gids);
+    return new Port(words[0], 1, 1, gids);
   }
 }

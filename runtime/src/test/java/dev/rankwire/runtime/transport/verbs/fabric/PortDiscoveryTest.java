@@ -53,6 +53,26 @@ class PortDiscoveryTest {
   }
 
   @Test
+  void aPodBorrowsNeitherANeighboursGidNorItsVirtualFunction() throws IOException {
+    roce("mlx5_0");
+    gid("mlx5_0", 1, POD, "RoCE v2");
+    gid("mlx5_0", 4, "0000:0000:0000:0000:0000:ffff:c633:6401", "RoCE v2");
+    List<String> interfaces = List.of("ens1", "net1", "", "ens1", "ens1.100");
+    for (int slot = 0; slot < interfaces.size(); slot++) {
+      write("sys/class/infiniband/mlx5_0/ports/1/gid_attrs/ndevs/" + slot, interfaces.get(slot));
+    }
+    roce("mlx5_7");
+    write("sys/class/infiniband/mlx5_7/device/physfn", "");
+
+    assertThat(discover("").ports()).extracting(Port::name).containsExactly("mlx5_0:1");
+    assertThat(discover("").ports().getFirst().gids())
+        .extracting(Gid::index)
+        .containsExactly(0, 3, 4);
+    assertThat(discover("mlx5_7").ports()).hasSize(1);
+    assertThat(PortDiscovery.of(host(), "mlx5_0", 1).ports()).hasSize(1);
+  }
+
+  @Test
   void infinibandAndRoceAreUsedTogetherAndTheNearestComesFirst() throws IOException {
     roce("mlx5_0");
     roce("mlx5_1");
@@ -105,7 +125,9 @@ class PortDiscoveryTest {
     Files.delete(root.resolve("sys/class/infiniband_verbs/uverbs-mlx5_0/ibdev"));
     assertRefused("", "Load the kernel module ib_uverbs");
     write("sys/class/infiniband/mlx5_0/node_type", "4: RNIC");
-    assertRefused("", "neither RoCE nor InfiniBand");
+    assertRefused("", "speaks iWARP. Put the device in RoCE mode");
+    write("sys/class/infiniband/mlx5_0/node_type", "7: unspecified");
+    assertRefused("", "EFA, it is neither RoCE nor InfiniBand. Set spec.rdma.mode to Disabled");
   }
 
   @Test

@@ -94,7 +94,6 @@ public interface ProviderAbi {
   interface PortAttr extends Structs.PortAttr {
     int STATE = 0;
     int LINK_LAYER = 46;
-    int FLAGS = 47;
   }
 
   interface AsyncEvent extends Structs.AsyncEvent {

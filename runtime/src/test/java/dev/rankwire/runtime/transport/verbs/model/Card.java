@@ -64,6 +64,7 @@ public final class Card {
     publish("ports/1/state", "4: ACTIVE");
     node.write("sys/class/infiniband_verbs/uverbs" + rail + "/ibdev", name);
     node.write("dev/infiniband/uverbs" + rail, "");
+    publish("ports/1/gid_attrs/ndevs/0", "rail" + rail);
     setAddress(NODE_GID, "10.%d.0.%d".formatted(rail, node.index + 1), 16, "rail" + rail);
   }
 
@@ -71,8 +72,7 @@ public final class Card {
     return name;
   }
 
-  /** Writes a file in the card's folder of sysfs. */
-  public void publish(String file, String text) {
+  private void publish(String file, String text) {
     node.write("sys/class/infiniband/" + name + "/" + file, text);
   }
 
@@ -87,7 +87,6 @@ public final class Card {
   public void setAddress(int slot, String address, int prefixBits, String networkInterface) {
     InetAddress parsed = InetAddress.ofLiteral(address);
     node.prefixes.put(parsed, 96 + prefixBits);
-    node.write("sys/class/net/" + networkInterface + "/ifindex", String.valueOf(rail + 2));
     setPodAddress(slot, address, networkInterface);
   }
 
@@ -97,6 +96,11 @@ public final class Card {
     publish("ports/1/gid_attrs/types/" + slot, "RoCE v2");
     publish("ports/1/gid_attrs/ndevs/" + slot, networkInterface);
     setGid(slot, "00000000000000000000ffff" + HexFormat.of().formatHex(bytes));
+  }
+
+  /** Its interface is an 802.3ad bond of so many links. */
+  public void bond(int links) {
+    node.write("sys/class/net/rail" + rail + "/bonding/ad_num_ports", String.valueOf(links));
   }
 
   public void removeAddress(int slot) {

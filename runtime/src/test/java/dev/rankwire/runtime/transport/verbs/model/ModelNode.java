@@ -9,10 +9,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A machine: its cards, and the part of sysfs, /dev and /proc that describes them. */
+/** A machine: its cards, and the part of sysfs and /dev that describes them. */
 public final class ModelNode {
   final ModelFabric fabric;
   final int index;
@@ -25,7 +24,6 @@ public final class ModelNode {
     this.fabric = fabric;
     this.index = index;
     this.root = root;
-    write("proc/sys/kernel/random/boot_id", new UUID(fabric.seed, index).toString());
     for (int rail = 0; rail < rails; rail++) {
       cards.add(new Card(this, rail));
     }

@@ -96,7 +96,7 @@ final class ModelQueuePair extends Resource {
     Breach.unless(
         sendCompletions.device == domain.device && receiveCompletions.device == domain.device,
         "a completion queue belongs to another device");
-    Refusal.unless(reliable || fabric.profile.hasDatagrams(), Refusal.EOPNOTSUPP);
+    Refusal.unless(reliable || fabric.profile.hasDatagrams(), Errno.EOPNOTSUPP);
     Refusal.unless(inlineBytes <= fabric.profile.inlineBytes, Errno.EINVAL);
     Refusal.unless(card.queuePairs.size() < card.maxQueuePairs, Errno.ENOMEM);
     pinQueue(sendDepth, SEND_HEADER_BYTES + Math.max(inlineBytes, gathers * Sge.BYTES));

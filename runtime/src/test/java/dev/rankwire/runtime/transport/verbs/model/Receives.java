@@ -4,6 +4,7 @@ import static dev.rankwire.runtime.memory.NativeMemory.getInt;
 import static dev.rankwire.runtime.memory.NativeMemory.getLong;
 import static dev.rankwire.runtime.transport.verbs.ibv.ProviderAbi.IBV_ACCESS_LOCAL_WRITE;
 
+import dev.rankwire.os.Errno;
 import dev.rankwire.runtime.transport.verbs.ibv.ProviderAbi.RecvWr;
 import dev.rankwire.runtime.transport.verbs.ibv.ProviderAbi.SrqInitAttr;
 import java.util.ArrayDeque;
@@ -37,7 +38,7 @@ final class Receives extends Resource {
   static Receives shared(OpenDevice.Domain domain, long attributes) {
     int most = domain.fabric.profile.sharedReceives;
     int depth = getInt(attributes + SrqInitAttr.MAX_WR);
-    Refusal.unless(most > 0, Refusal.EOPNOTSUPP);
+    Refusal.unless(most > 0, Errno.EOPNOTSUPP);
     Breach.unless(depth <= most, "a shared receive queue is deeper than the card allows");
     return new Receives(domain, depth, getInt(attributes + SrqInitAttr.MAX_SGE));
   }

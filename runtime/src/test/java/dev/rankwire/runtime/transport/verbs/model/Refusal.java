@@ -2,8 +2,6 @@ package dev.rankwire.runtime.transport.verbs.model;
 
 /** A call fails as it may on a real card, through no fault of the caller. */
 final class Refusal extends RuntimeException {
-  static final int EOPNOTSUPP = 95;
-  static final int ETIMEDOUT = 110;
   static final int ENODATA = 61;
 
   private static final long serialVersionUID = 1L;

@@ -5,6 +5,7 @@ import static dev.rankwire.runtime.memory.NativeMemory.toBytes;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.rankwire.os.Errno;
 import dev.rankwire.runtime.transport.verbs.ibv.ProviderAbi.AhAttr;
 import java.util.HexFormat;
 
@@ -40,7 +41,7 @@ record Route(Card from, String source, Card to, String destination) {
     Refusal.unless(source != null, Refusal.ENODATA);
     String destination = HexFormat.of().formatHex(toBytes(attributes + AhAttr.DGID, 16));
     Card to = device.fabric.cardThat(c -> c.lid == lid && c.gids.containsValue(destination));
-    Refusal.unless(from.isInfiniBand() || (to != null && from.resolves()), Refusal.ETIMEDOUT);
+    Refusal.unless(from.isInfiniBand() || (to != null && from.resolves()), Errno.ETIMEDOUT);
     return new Route(from, source, to, destination);
   }
 
