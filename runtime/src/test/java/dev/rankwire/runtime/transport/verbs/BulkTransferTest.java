@@ -63,6 +63,11 @@ class BulkTransferTest {
   }
 
   @Test
+  void aHundredShortPutsAreInFlightAtOnce() {
+    assertThat(ranks.putsInFlight()).isEqualTo(100);
+  }
+
+  @Test
   void manyPutsInBothDirectionsShareTheStagingBuffers() {
     AtomicInteger done = new AtomicInteger();
     List<byte[]> targets = new ArrayList<>();

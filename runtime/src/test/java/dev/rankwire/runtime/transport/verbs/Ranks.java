@@ -12,15 +12,19 @@ import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.JobSecretExchange;
 import dev.rankwire.runtime.transport.Link;
+import dev.rankwire.runtime.transport.RemoteMemory;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
 /** Verbs transports that one thread drives, so that a test decides who polls and when. */
@@ -104,6 +108,11 @@ final class Ranks implements AutoCloseable {
     ends = opened;
   }
 
+  /** So many ranks on the model, with the default settings. */
+  static Ranks on(ModelFabric fabric, int size) {
+    return new Ranks(fabric, Collections.nCopies(size, "").toArray(String[]::new));
+  }
+
   /** Two ranks on different devices, so that their packets cross the bridge. */
   static Ranks acrossTheBridge(String settings) {
     return new Ranks("DEVICES=rxe0 " + settings, "DEVICES=rxe1 " + settings).connected();
@@ -128,6 +137,46 @@ final class Ranks implements AutoCloseable {
     exchange(0, 1, 1, 0);
     exchange(1, 0, 1, 0);
     return this;
+  }
+
+  /** Once rank 0 has exchanged a frame with every other. */
+  Ranks connectedToFirst() {
+    for (int peer = 1; peer < ends.length; peer++) {
+      ends[peer].polls = false;
+    }
+    for (int peer = 1; peer < ends.length; peer++) {
+      ends[peer].polls = true;
+      exchange(0, peer, 1, 8);
+      exchange(peer, 0, 1, 8);
+      ends[peer].polls = false;
+    }
+    for (End end : ends) {
+      end.polls = true;
+    }
+    return this;
+  }
+
+  /**
+   * Starts 100 puts of 8 bytes from rank 0 with no poll, checks that they arrive, and returns how
+   * many the device was given meanwhile.
+   */
+  long putsInFlight() {
+    Region window = Region.of(ByteBuffer.allocateDirect(800));
+    byte[] expected = pattern(1, 800);
+    RemoteMemory memory = link(0, 1).remoteMemory();
+    AtomicInteger done = new AtomicInteger();
+    try (BulkTransfer.Exposure exposure = link(1, 0).remoteMemory().expose(window)) {
+      for (int at = 0; at < 800; at += 8) {
+        memory.write(
+            exposure.descriptor(), at, Region.of(expected).slice(at, 8), done::incrementAndGet);
+      }
+      long started = ends[0].count(Counter.VERBS_WRITTEN_BYTES) / 8;
+      memory.flush(exposure.descriptor(), done::incrementAndGet);
+      until(() -> done.get() == 101);
+      assertThat(NativeMemory.toBytes(window.address(), 800)).isEqualTo(expected);
+      System.out.println("COUNT puts in flight: " + started);
+      return started;
+    }
   }
 
   /** Polls until the condition holds. A link that fails meanwhile fails the test. */

@@ -190,6 +190,7 @@ final class ModelQueuePair extends Resource {
   void destroy() {
     super.destroy();
     responder.placeAll();
+    responder.abandonReceive();
     sendCompletions.dropCompletionsOf(this);
     receiveCompletions.dropCompletionsOf(this);
     if (!sharesReceives) {

@@ -100,6 +100,16 @@ final class Responder {
     }
   }
 
+  /** As the queue pair is destroyed. Until LAST_WQE_REACHED, it may hold a shared buffer. */
+  void abandonReceive() {
+    if (pair.state == IBV_QPS_ERR
+        && pair.sharesReceives
+        && !lastReceiveReported
+        && pair.receives.waiting.poll() != null) {
+      pair.process.add(Count.LOST_RECEIVES, 1);
+    }
+  }
+
   void placeAll() {
     place(_ -> true);
   }

@@ -222,10 +222,17 @@ final class Upcalls {
   }
 
   private static MemorySegment stub(Function function, Arena arena) {
+    Function metered =
+        (a, b, c, d, e, f) -> {
+          ModelAllocation.mark(-1);
+          long result = function.call(a, b, c, d, e, f);
+          ModelAllocation.mark(1);
+          return result;
+        };
     try {
       MethodHandle call =
           MethodHandles.lookup().findVirtual(Function.class, "call", SIGNATURE.toMethodType());
-      return LINKER.upcallStub(call.bindTo(function), SIGNATURE, arena);
+      return LINKER.upcallStub(call.bindTo(metered), SIGNATURE, arena);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("cannot link an upcall", e);
     }

@@ -11,7 +11,8 @@ class LockedMemoryBudgetTest {
   void leavesAQuarterOfTheLimitToTheDevicesQueues(long mebibytes, int rails) {
     LockedMemoryBudget budget = LockedMemoryBudget.within(mebibytes << 20, rails);
     long frames =
-        (long) (budget.receiveBuffers() + budget.sendBuffers()) * FrameLayout.BUFFER_BYTES;
+        (long) (budget.maxReceiveBuffers() + budget.sendBuffers()) * FrameLayout.BUFFER_BYTES
+            + (long) budget.shortBuffers() * SendBuffers.SHORT_BYTES;
     long staging = (long) budget.stagingBytes() * LockedMemoryBudget.STAGING_BUFFERS;
     assertThat((frames + staging) * rails + budget.cacheBytes())
         .isLessThanOrEqualTo(budget.lockLimit() * 3 / 4);

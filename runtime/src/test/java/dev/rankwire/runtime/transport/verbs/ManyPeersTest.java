@@ -1,0 +1,64 @@
+package dev.rankwire.runtime.transport.verbs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.transport.verbs.model.Count;
+import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
+import dev.rankwire.runtime.transport.verbs.model.Profile;
+import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
+import java.lang.foreign.MemorySegment;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** No number of peers ends a job that has started. */
+class ManyPeersTest {
+  @ParameterizedTest
+  @EnumSource(names = {"NO_SHARED_QUEUE", "IGNORES_INLINE"})
+  void aCardWithNoSharedQueueConnectsToHundreds(Profile profile) {
+    try (ModelFabric fabric = new ModelFabric(profile, 2, 1, 1);
+        Ranks ranks = Ranks.on(fabric, 221).connectedToFirst()) {
+      assertThat(ranks.get(0).count(Counter.VERBS_CONNECTIONS)).isEqualTo(220);
+      ranks.exchange(220, 0, 20, FrameLayout.MAX_PAYLOAD);
+      ranks.exchange(0, 220, 100, 8);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MLX5", "NO_SHARED_QUEUE"})
+  void peersBeyondTheLockedMemoryLimitAreReachedByDatagram(Profile profile) {
+    try (ModelFabric fabric = new ModelFabric(profile, 2, 1, 1).withLockLimit(2 << 20);
+        Ranks ranks = Ranks.on(fabric, 41).connectedToFirst()) {
+      assertThat(ranks.get(0).count(Counter.VERBS_CONNECTIONS)).isPositive();
+      assertThat(ranks.get(0).count(Counter.VERBS_DATAGRAM_PEERS)).isPositive();
+    }
+  }
+
+  @Test
+  void aCardThatCouldNotReachEveryPeerIsRefusedAtStartUp() {
+    try (ModelFabric fabric = new ModelFabric(Profile.IGNORES_INLINE, 2, 1, 1)) {
+      assertThatThrownBy(() -> Ranks.on(fabric.withLockLimit(2 << 20), 16))
+          .hasStackTraceContaining("of this rank's 15 peers, and no datagrams")
+          .hasStackTraceContaining("Raise LimitMEMLOCK");
+    }
+  }
+
+  @Test
+  void smallLinksStripeOverTwoRails() {
+    try (ModelFabric fabric = new ModelFabric(Profile.MLX5, 2, 4, 1).withLockLimit(4 << 20);
+        Ranks ranks = Ranks.on(fabric, 40).connected()) {
+      ranks.exchange(0, 1, 100, 8);
+      ranks.exchange(1, 0, 40, FrameLayout.MAX_PAYLOAD);
+      ranks.transferPattern(
+          1, MemorySegment.ofArray(new byte[1 << 20]), MemorySegment.ofArray(new byte[1 << 20]));
+      assertThat(openQueuePairs(fabric)).isEqualTo(2);
+    }
+  }
+
+  private static long openQueuePairs(ModelFabric fabric) {
+    return fabric.process(0).count(Count.QUEUE_PAIRS_MADE)
+        - fabric.process(0).count(Count.QUEUE_PAIRS_DESTROYED);
+  }
+}
