@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * copy of it only when the layout is a constant.
  */
 final class CheckedCopy {
+  /** All but the top bit of each byte. */
+  private static final long LOWER_BITS = 0x7f7f7f7f7f7f7f7fL;
+
   private CheckedCopy() {}
 
   static void toNative(@Nullable Object heap, long offset, long address, long length) {
@@ -45,9 +48,7 @@ final class CheckedCopy {
       MemorySegment.copy(
           array, (int) (offset >> 1), ALL, JAVA_CHAR_UNALIGNED, address, (int) (length >> 1));
     } else if (heap instanceof boolean[] array) {
-      for (int i = 0; i < (int) length; i++) {
-        ALL.set(JAVA_BYTE, address + i, array[(int) offset + i] ? (byte) 1 : (byte) 0);
-      }
+      fromBooleans(array, (int) offset, address, (int) length);
     } else {
       MemorySegment.copy(segmentOf(heap), offset, ALL, address, length);
     }
@@ -78,11 +79,36 @@ final class CheckedCopy {
       MemorySegment.copy(
           ALL, JAVA_CHAR_UNALIGNED, address, array, (int) (offset >> 1), (int) (length >> 1));
     } else if (heap instanceof boolean[] array) {
-      for (int i = 0; i < (int) length; i++) {
-        array[(int) offset + i] = ALL.get(JAVA_BYTE, address + i) != 0;
-      }
+      toBooleans(array, (int) offset, address, (int) length);
     } else {
       MemorySegment.copy(ALL, address, segmentOf(heap), offset, length);
+    }
+  }
+
+  private static void fromBooleans(boolean[] array, int offset, long address, int length) {
+    if (Unchecked.ALLOWED) {
+      Unchecked.copy(
+          array, (long) Unchecked.baseOf(Element.BOOLEAN) + offset, null, address, length);
+      return;
+    }
+    for (int i = 0; i < length; i++) {
+      ALL.set(JAVA_BYTE, address + i, array[offset + i] ? (byte) 1 : (byte) 0);
+    }
+  }
+
+  /** A byte that is not zero becomes 1, eight at a time where that is allowed. */
+  private static void toBooleans(boolean[] array, int offset, long address, int length) {
+    int i = Unchecked.ALLOWED ? length & -Long.BYTES : 0;
+    if (i > 0) {
+      long start = (long) Unchecked.baseOf(Element.BOOLEAN) + offset;
+      for (long at = 0; at < i; at += Long.BYTES) {
+        long word = Unchecked.getLong(null, address + at);
+        long tops = (((word & LOWER_BITS) + LOWER_BITS) | word) & ~LOWER_BITS;
+        Unchecked.putLong(array, start + at, tops >>> 7);
+      }
+    }
+    for (; i < length; i++) {
+      array[offset + i] = ALL.get(JAVA_BYTE, address + i) != 0;
     }
   }
 

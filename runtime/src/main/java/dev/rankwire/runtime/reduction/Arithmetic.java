@@ -73,39 +73,4 @@ final class Arithmetic {
   static double min(double x, double y) {
     return Math.min(x, y);
   }
-
-  static int and(int x, int y) {
-    return x & y;
-  }
-
-  static long and(long x, long y) {
-    return x & y;
-  }
-
-  static int or(int x, int y) {
-    return x | y;
-  }
-
-  static long or(long x, long y) {
-    return x | y;
-  }
-
-  static int xor(int x, int y) {
-    return x ^ y;
-  }
-
-  static long xor(long x, long y) {
-    return x ^ y;
-  }
-
-  /** 1 for true and 0 for false. On booleans the bitwise operations are the logical ones. */
-  static byte logical(Operator operator, boolean a, boolean b) {
-    boolean result =
-        switch (operator) {
-          case LAND, BAND -> a && b;
-          case LOR, BOR -> a || b;
-          default -> a != b;
-        };
-    return result ? (byte) 1 : (byte) 0;
-  }
 }

@@ -1,13 +1,9 @@
 package dev.rankwire.runtime.reduction;
 
-import static dev.rankwire.runtime.reduction.Arithmetic.and;
-import static dev.rankwire.runtime.reduction.Arithmetic.logical;
 import static dev.rankwire.runtime.reduction.Arithmetic.max;
 import static dev.rankwire.runtime.reduction.Arithmetic.min;
-import static dev.rankwire.runtime.reduction.Arithmetic.or;
 import static dev.rankwire.runtime.reduction.Arithmetic.product;
 import static dev.rankwire.runtime.reduction.Arithmetic.sum;
-import static dev.rankwire.runtime.reduction.Arithmetic.xor;
 
 /**
  * Applies {@link Arithmetic} to ranges of arrays. Each operation has a loop of its own for each
@@ -127,26 +123,6 @@ final class ArrayLoops {
           out[i] = min(a[i], b[i]);
         }
       }
-      case BAND -> {
-        for (int i = from; i < to; i++) {
-          out[i] = and(a[i], b[i]);
-        }
-      }
-      case BOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = or(a[i], b[i]);
-        }
-      }
-      case BXOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = xor(a[i], b[i]);
-        }
-      }
-      case LAND, LOR, LXOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = logical(operator, a[i] != 0, b[i] != 0);
-        }
-      }
       case EXACT_SUM -> ExactSum.add(a, b, out, from, to);
       default -> throw new IllegalArgumentException(operator.name());
     }
@@ -174,26 +150,6 @@ final class ArrayLoops {
           out[i] = min(a[i], b[i]);
         }
       }
-      case BAND -> {
-        for (int i = from; i < to; i++) {
-          out[i] = and(a[i], b[i]);
-        }
-      }
-      case BOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = or(a[i], b[i]);
-        }
-      }
-      case BXOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = xor(a[i], b[i]);
-        }
-      }
-      case LAND, LOR, LXOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = logical(operator, a[i] != 0, b[i] != 0);
-        }
-      }
       default -> throw new IllegalArgumentException(operator.name());
     }
   }
@@ -208,36 +164,6 @@ final class ArrayLoops {
       case PROD -> {
         for (int i = from; i < to; i++) {
           out[i] = (short) product(a[i], b[i]);
-        }
-      }
-      case MAX -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (short) max(a[i], b[i]);
-        }
-      }
-      case MIN -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (short) min(a[i], b[i]);
-        }
-      }
-      case BAND -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (short) and(a[i], b[i]);
-        }
-      }
-      case BOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (short) or(a[i], b[i]);
-        }
-      }
-      case BXOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (short) xor(a[i], b[i]);
-        }
-      }
-      case LAND, LOR, LXOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = logical(operator, a[i] != 0, b[i] != 0);
         }
       }
       default -> throw new IllegalArgumentException(operator.name());
@@ -256,36 +182,6 @@ final class ArrayLoops {
           out[i] = (char) product(a[i], b[i]);
         }
       }
-      case MAX -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (char) max(a[i], b[i]);
-        }
-      }
-      case MIN -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (char) min(a[i], b[i]);
-        }
-      }
-      case BAND -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (char) and(a[i], b[i]);
-        }
-      }
-      case BOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (char) or(a[i], b[i]);
-        }
-      }
-      case BXOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (char) xor(a[i], b[i]);
-        }
-      }
-      case LAND, LOR, LXOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (char) logical(operator, a[i] != 0, b[i] != 0);
-        }
-      }
       default -> throw new IllegalArgumentException(operator.name());
     }
   }
@@ -302,43 +198,7 @@ final class ArrayLoops {
           out[i] = (byte) product(a[i], b[i]);
         }
       }
-      case MAX -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (byte) max(a[i], b[i]);
-        }
-      }
-      case MIN -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (byte) min(a[i], b[i]);
-        }
-      }
-      case BAND -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (byte) and(a[i], b[i]);
-        }
-      }
-      case BOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (byte) or(a[i], b[i]);
-        }
-      }
-      case BXOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (byte) xor(a[i], b[i]);
-        }
-      }
-      case LAND, LOR, LXOR -> {
-        for (int i = from; i < to; i++) {
-          out[i] = logical(operator, a[i] != 0, b[i] != 0);
-        }
-      }
       default -> throw new IllegalArgumentException(operator.name());
-    }
-  }
-
-  static void apply(Operator operator, boolean[] a, boolean[] b, boolean[] out, int from, int to) {
-    for (int i = from; i < to; i++) {
-      out[i] = logical(operator, a[i], b[i]) != 0;
     }
   }
 }

@@ -16,7 +16,7 @@ import java.util.Objects;
  */
 @SuppressWarnings("EnumOrdinal") // A plain table of staging arrays.
 public final class Combiner {
-  private static final int PIECE_BYTES = 4096;
+  private static final int PIECE_BYTES = 8192;
   private static final int USER_PIECE_BYTES = 64 * 1024;
 
   /** Two arrays for each kind of element, made on first use. */
@@ -153,13 +153,22 @@ public final class Combiner {
       long outAt,
       int bytes) {
     Element element = reduction.element();
-    int length = bytes >> element.shift();
-    int index = arrayIndex(out, outAt, element);
+    int length = (bytes + element.bytes() - 1) >> element.shift();
+    int index = bytes == length << element.shift() ? arrayIndex(out, outAt, element) : -1;
+    long leftAddress = NativeSums.addressFor(reduction, left, leftAt);
+    long rightAddress = NativeSums.addressFor(reduction, right, rightAt);
     if (index >= 0) {
-      // The output's own array can stand in for one operand, unless it holds the other.
       Object target = arrayOf(out);
       Object a = arrayIndex(left, leftAt, element) == index ? left.array() : null;
       Object b = arrayIndex(right, rightAt, element) == index ? right.array() : null;
+      if (leftAddress != 0 && b != null) {
+        NativeSums.addArray(left, leftAddress, b, target, index, length);
+        return;
+      } else if (rightAddress != 0 && a != null) {
+        NativeSums.addArray(right, rightAddress, a, target, index, length);
+        return;
+      }
+      // The output's own array can stand in for one operand, unless it holds the other.
       if (a == null && b != null && b != target) {
         copy(left, leftAt, out, outAt, bytes);
         a = target;
@@ -172,12 +181,21 @@ public final class Combiner {
         return;
       }
     }
-    Region b = stage(element, 1);
-    if (!UncheckedLoops.trySum(reduction, left, leftAt, right, rightAt, arrayOf(b), length)) {
-      Region a = stage(element, 0);
+    Region b = stage(element, 1, length);
+    Object result = arrayOf(b);
+    if (leftAddress != 0 && rightAddress != 0) {
+      NativeSums.add(left, leftAddress, right, rightAddress, result, length);
+    } else if (leftAddress != 0) {
+      copy(right, rightAt, b, 0, bytes);
+      NativeSums.addArray(left, leftAddress, result, result, 0, length);
+    } else if (rightAddress != 0) {
+      copy(left, leftAt, b, 0, bytes);
+      NativeSums.addArray(right, rightAddress, result, result, 0, length);
+    } else {
+      Region a = stage(element, 0, length);
       copy(left, leftAt, a, 0, bytes);
       copy(right, rightAt, b, 0, bytes);
-      reduction.apply(arrayOf(a), arrayOf(b), arrayOf(b), 0, length);
+      reduction.apply(arrayOf(a), result, result, 0, length);
     }
     copy(b, 0, out, outAt, bytes);
   }
@@ -192,10 +210,12 @@ public final class Combiner {
     }
   }
 
-  private Region stage(Element element, int which) {
+  private Region stage(Element element, int which, int length) {
     int slot = 2 * element.ordinal() + which;
-    if (stages[slot] == null) {
-      stages[slot] = Region.of(element.newArray(PIECE_BYTES >> element.shift()));
+    if (stages[slot] == null || stages[slot].size() >> element.shift() < length) {
+      // A combiner may serve a single short call, so only one that has grown takes a whole piece.
+      int capacity = stages[slot] == null ? length : PIECE_BYTES >> element.shift();
+      stages[slot] = Region.of(element.newArray(capacity));
     }
     return stages[slot];
   }

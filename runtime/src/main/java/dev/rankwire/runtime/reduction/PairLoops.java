@@ -23,7 +23,12 @@ final class PairLoops {
       int index = i + bytes - Integer.BYTES;
       boolean takeA =
           preference > 0 || (preference == 0 && (int) INT.get(a, index) <= (int) INT.get(b, index));
-      System.arraycopy(takeA ? a : b, i, out, i, bytes);
+      // Three ints, which may overlap, cover any pair. A general copy takes longer to start.
+      byte[] winner = takeA ? a : b;
+      int middle = i + (bytes - Integer.BYTES) / 2;
+      INT.set(out, i, (int) INT.get(winner, i));
+      INT.set(out, middle, (int) INT.get(winner, middle));
+      INT.set(out, index, (int) INT.get(winner, index));
     }
   }
 

@@ -20,6 +20,7 @@ public final class Reduction {
   private final long unitBytes;
   private final long maxUncheckedBytes;
   private final boolean commutative;
+  private final boolean inWords;
   private final @Nullable UserOperation userOperation;
 
   private Reduction(
@@ -33,6 +34,7 @@ public final class Reduction {
     this.unitBytes = unitBytes;
     this.commutative = commutative;
     this.userOperation = userOperation;
+    this.inWords = WordLoops.supports(operator, operand);
     this.maxUncheckedBytes = UncheckedLoops.maxBytes(operator, operand);
   }
 
@@ -109,8 +111,9 @@ public final class Reduction {
     return maxUncheckedBytes;
   }
 
+  /** The kind of array that {@link #apply} takes. Its last element may be partly used. */
   Element element() {
-    return operand.element();
+    return inWords ? Element.LONG : operand.element();
   }
 
   /**
@@ -119,6 +122,10 @@ public final class Reduction {
    * indexes.
    */
   void apply(Object left, Object right, Object out, int from, int to) {
+    if (inWords) {
+      WordLoops.apply(operator, operand, (long[]) left, (long[]) right, (long[]) out, from, to);
+      return;
+    }
     switch (operand) {
       case DOUBLE ->
           ArrayLoops.apply(operator, (double[]) left, (double[]) right, (double[]) out, from, to);
@@ -133,9 +140,7 @@ public final class Reduction {
           ArrayLoops.apply(operator, (char[]) left, (char[]) right, (char[]) out, from, to);
       case BYTE ->
           ArrayLoops.apply(operator, (byte[]) left, (byte[]) right, (byte[]) out, from, to);
-      case BOOLEAN ->
-          ArrayLoops.apply(
-              operator, (boolean[]) left, (boolean[]) right, (boolean[]) out, from, to);
+      case BOOLEAN -> throw new IllegalArgumentException(operator.name());
       case DOUBLE_COMPLEX ->
           ArrayLoops.applyComplex(
               operator, (double[]) left, (double[]) right, (double[]) out, from, to);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Applies {@link Arithmetic} to numbers where they lie, through {@link Unchecked}. That saves
- * copying them to arrays for {@link ArrayLoops}.
+ * copying a few of them to arrays for {@link ArrayLoops}.
  */
 @SuppressWarnings("ReachabilityFenceUsage") // Nothing here throws.
 final class UncheckedLoops {
@@ -52,53 +52,6 @@ final class UncheckedLoops {
     Reference.reachabilityFence(left);
     Reference.reachabilityFence(right);
     Reference.reachabilityFence(out);
-  }
-
-  /**
-   * Adds floating-point numbers in native memory into the start of an array, or declines with
-   * false. The JIT vectorizes this, because it knows that the two cannot overlap.
-   */
-  static boolean trySum(
-      Reduction reduction,
-      Region left,
-      long leftAt,
-      Region right,
-      long rightAt,
-      Object out,
-      int count) {
-    if (reduction.operator() != Operator.SUM || !isNative(left) || !isNative(right)) {
-      return false;
-    } else if (out instanceof double[] doubles) {
-      sum(left.origin() + leftAt, right.origin() + rightAt, doubles, count);
-    } else if (out instanceof float[] floats) {
-      sum(left.origin() + leftAt, right.origin() + rightAt, floats, count);
-    } else {
-      return false;
-    }
-    Reference.reachabilityFence(left);
-    Reference.reachabilityFence(right);
-    return true;
-  }
-
-  private static boolean isNative(Region region) {
-    return region.isUnchecked() && region.heap() == null;
-  }
-
-  private static void sum(long left, long right, double[] out, int count) {
-    for (int i = 0; i < count; i++) {
-      long at = (long) i * Double.BYTES;
-      out[i] =
-          Arithmetic.sum(
-              Unchecked.getDouble(null, left + at), Unchecked.getDouble(null, right + at));
-    }
-  }
-
-  private static void sum(long left, long right, float[] out, int count) {
-    for (int i = 0; i < count; i++) {
-      long at = (long) i * Float.BYTES;
-      out[i] =
-          Arithmetic.sum(Unchecked.getFloat(null, left + at), Unchecked.getFloat(null, right + at));
-    }
   }
 
   private static void combine64(

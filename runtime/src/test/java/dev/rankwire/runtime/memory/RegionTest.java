@@ -107,4 +107,19 @@ class RegionTest {
     }
     assertThatThrownBy(() -> Region.of(freed)).hasMessageContaining("arena is closed");
   }
+
+  @Test
+  void anyByteButZeroBecomesTrue() {
+    byte[] bytes = new byte[259];
+    byte[] expected = new byte[bytes.length];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) i;
+      expected[i] = (byte) (bytes[i] == 0 ? 0 : 1);
+    }
+    Region booleans = Region.of(new boolean[bytes.length + 1]).slice(1, bytes.length);
+
+    Region.of(bytes).copyTo(0, booleans, 0, bytes.length);
+
+    assertThat(booleans.copy().array()).isEqualTo(expected);
+  }
 }

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,5 +83,31 @@ class CombinerTest {
         .hasMessageStartingWith("BAND does not apply to DOUBLE");
     assertThatThrownBy(() -> Reduction.of(Operator.REPLACE, Operand.INT))
         .hasMessageContaining("one-sided");
+  }
+
+  /** Bytes and shorts are combined as longs, of which the last may be only partly theirs. */
+  @ParameterizedTest
+  @EnumSource(names = {"BYTE", "SHORT", "CHAR"})
+  void narrowValuesAtTheirLimitsChangeNeitherEachOtherNorWhatFollows(Operand operand) {
+    Random random = new Random(5);
+    byte[] limits = {0, 1, 127, -128, -127, -1};
+    for (Operator operator : List.of(Operator.MAX, Operator.MIN, Operator.LAND, Operator.LXOR)) {
+      SerialModel model = new SerialModel(operator, operand);
+      byte[] a = new byte[8000];
+      byte[] b = new byte[a.length];
+      for (int i = 0; i < a.length; i++) {
+        a[i] = limits[random.nextInt(limits.length)];
+        b[i] = limits[random.nextInt(limits.length)];
+      }
+      int used = a.length - 6;
+      byte[] expected = b.clone();
+      System.arraycopy(model.combine(a, b), 0, expected, 0, used);
+      Region inOut = Storage.ARRAY.hold(b, Element.LONG);
+
+      combiner.combine(
+          model.reduction(), Storage.ARRAY.hold(a, Element.LONG), 0, inOut, 0, inOut, 0, used);
+
+      assertThat(Storage.content(inOut)).as("%s", model).isEqualTo(expected);
+    }
   }
 }
