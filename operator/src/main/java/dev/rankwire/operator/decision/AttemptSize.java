@@ -2,6 +2,9 @@ package dev.rankwire.operator.decision;
 
 import dev.rankwire.crds.PodSetStatus;
 import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.operator.pod.QuotaDemand;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** {@code spec.minPods}: how many pods a new attempt asks for. {@link Resizing} corrects that. */
 final class AttemptSize {
@@ -9,7 +12,31 @@ final class AttemptSize {
 
   /** The most pods that the job may have now. */
   static int largest(Observation seen) {
-    return seen.job().podCount();
+    int admitted = seen.queue().admittedPods().orElse(Integer.MAX_VALUE);
+    return Math.min(admitted, withinQuota(seen, 0, QuotaDemand::beyondTheLimit));
+  }
+
+  /**
+   * The largest size, from {@code existing} up, for whose further pods {@code excess} finds none.
+   */
+  static int withinQuota(
+      Observation seen, int existing, Function<QuotaDemand, Optional<QuotaDemand.Excess>> excess) {
+    int fits = existing;
+    int tooMany = seen.job().podCount() + 1;
+    if (seen.cluster().namespace().quotas().isEmpty()) {
+      return tooMany - 1;
+    }
+    while (tooMany - fits > 1) {
+      int size = (fits + tooMany) / 2;
+      if (excess
+          .apply(QuotaDemand.of(seen.cluster().namespace(), seen.job().withPods(size), existing))
+          .isEmpty()) {
+        fits = size;
+      } else {
+        tooMany = size;
+      }
+    }
+    return fits;
   }
 
   /**

@@ -131,8 +131,6 @@ final class Queueing {
 
   /** What other pods use is left out, since admitting this job may preempt them. */
   private static Optional<QuotaDemand.Excess> beyondResourceQuota(Observation seen) {
-    QuotaDemand demand = new QuotaDemand(seen.cluster().namespace());
-    seen.job().roles().forEach(role -> demand.add(role.template().getSpec(), role.pods()));
-    return demand.beyondTheLimit();
+    return QuotaDemand.of(seen.cluster().namespace(), seen.job().smallest(), 0).beyondTheLimit();
   }
 }

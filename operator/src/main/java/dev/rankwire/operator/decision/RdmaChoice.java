@@ -67,7 +67,7 @@ record RdmaChoice(boolean attach, List<String> warnings) {
                     each ->
                         seen.queue()
                             .offer()
-                            .has(each.getKey(), each.getValue() * seen.job().podCount()));
+                            .has(each.getKey(), each.getValue() * seen.job().minPodCount()));
     return has
         ? Optional.empty()
         : Optional.of(

@@ -6,6 +6,7 @@ import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.JobPod;
+import dev.rankwire.operator.pod.QuotaDemand;
 import dev.rankwire.operator.pod.StatusReason;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,6 +94,15 @@ final class Resizing {
     int placed = (int) pods.stream().filter(pod -> pod.placement() != null).count();
     Observation.Refusal refusal = PodCreation.refusalOf(attempt, seen);
     boolean overQuota = refusal != null && refusal.statusReason().reason() == Reason.QuotaExceeded;
+    int allowed =
+        overQuota
+            ? AttemptSize.withinQuota(seen, pods.size(), QuotaDemand::beyondWhatIsFree)
+            : count;
+    if (allowed >= seen.job().minPodCount() && allowed < count) {
+      // A quota takes a moment to notice that the last attempt's pods have ended.
+      shrinkAt(Instant.parse(attempt.since()).plus(PLACEMENT_TIMEOUT), seen, draft, allowed, true);
+      return;
+    }
     if (placed < seen.job().minPodCount()
         || placed >= count
         || (pods.size() < count && !overQuota)
@@ -102,14 +112,25 @@ final class Resizing {
             .anyMatch(pod -> !pod.isIn(attempt) && StopEvidence.mayRun(pod, attempt, draft.now))) {
       return;
     }
-    Instant deadline =
-        PartialPlacement.lastPlacement(attempt, pods).orElseThrow().plus(PLACEMENT_TIMEOUT);
+    shrinkAt(
+        PartialPlacement.lastPlacement(attempt, pods).orElseThrow().plus(PLACEMENT_TIMEOUT),
+        seen,
+        draft,
+        placed,
+        overQuota);
+  }
+
+  private static void shrinkAt(
+      Instant deadline, Observation seen, StatusDraft draft, int size, boolean overQuota) {
     draft.watch(deadline);
     if (draft.hasCome(deadline)) {
       String message =
           "shrinking from %d pods to the %d that %s"
-              .formatted(count, placed, overQuota ? "the quota allows" : "could be placed");
-      resize(seen, draft, placed, new StatusReason(Reason.Shrinking, message));
+              .formatted(
+                  requireNonNull(draft.attempt).podCount(seen.job().podCount()),
+                  size,
+                  overQuota ? "the quota allows" : "could be placed");
+      resize(seen, draft, size, new StatusReason(Reason.Shrinking, message));
     }
   }
 

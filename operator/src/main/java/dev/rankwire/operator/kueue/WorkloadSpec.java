@@ -71,6 +71,11 @@ public final class WorkloadSpec {
       Pod example = pod.apply(first);
       ObjectNode podSet = spec.withArrayProperty("podSets").addObject();
       podSet.put("name", role.name()).put("count", role.pods());
+      // Only the last role shrinks, and Kueue cannot leave a pod set out.
+      int fewest = Math.max(1, job.minPodCount() - first);
+      if (fewest < role.pods()) {
+        podSet.put("minCount", fewest);
+      }
       podSet.set("topologyRequest", TopologyRequest.of(job, role, terms.topologyAware()).json());
       ObjectNode template = podSet.putObject("template");
       // An autoscaler reads the pods' affinity to each other, which goes by their labels.

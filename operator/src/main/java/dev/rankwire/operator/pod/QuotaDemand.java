@@ -1,5 +1,7 @@
 package dev.rankwire.operator.pod;
 
+import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.job.Role;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
@@ -28,6 +30,17 @@ public final class QuotaDemand {
 
   public QuotaDemand(NamespacePolicy policy) {
     this.policy = policy;
+  }
+
+  /** That of a job's templates, for its pods from index {@code first} on. */
+  public static QuotaDemand of(NamespacePolicy policy, JobDescription job, int first) {
+    QuotaDemand demand = new QuotaDemand(policy);
+    int end = 0;
+    for (Role role : job.roles()) {
+      end += role.pods();
+      demand.add(role.template().getSpec(), Math.clamp(end - first, 0, role.pods()));
+    }
+    return demand;
   }
 
   public QuotaDemand add(PodSpec template, int pods) {
@@ -68,7 +81,9 @@ public final class QuotaDemand {
         Quantity hard = quota.getStatus().getHard().get(name);
         Quantity used = quota.getStatus().getUsed().getOrDefault(name, new Quantity("0"));
         BigDecimal taken = withOthers ? used.getNumericalAmount() : BigDecimal.ZERO;
-        if (hard != null && need.getValue().add(taken).compareTo(hard.getNumericalAmount()) > 0) {
+        if (hard != null
+            && need.getValue().signum() > 0
+            && need.getValue().add(taken).compareTo(hard.getNumericalAmount()) > 0) {
           String message =
               "exceeded quota: %s: the pods need %s=%s, and the limit is %s%s"
                   .formatted(

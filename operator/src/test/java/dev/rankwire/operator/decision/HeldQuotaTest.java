@@ -20,7 +20,8 @@ class HeldQuotaTest {
       "template: {spec: {containers: [{command: [run], resources: {requests: {cpu: 8}}}]}}";
 
   private static NamespacePolicy limitedTo(String hard) {
-    String quota = "{metadata: {name: q}, spec: {}, status: {hard: {%s}}}".formatted(hard);
+    String quota =
+        "{metadata: {name: q}, spec: {}, status: {hard: {%s}, used: {pods: 2}}}".formatted(hard);
     return new NamespacePolicy(
         List.of(), List.of(), List.of(Jobs.YAML.unmarshal("---\n" + quota, ResourceQuota.class)));
   }
@@ -112,6 +113,18 @@ class HeldQuotaTest {
     world.nodes = List.of(Jobs.node("", "cpu: 8", ""));
     world.after(5);
     assertThat(world.pods).hasSize(1);
+  }
+
+  @Test
+  void anElasticJobAsksForTheQuotasLimitAndShrinksToWhatIsFree() {
+    World world = new World(Jobs.job("pods: 8, minPods: 2"));
+    world.namespace = limitedTo("pods: 5");
+    open(world, 0);
+    assertThat(world.status.ranks()).isEqualTo(5);
+
+    refuse(world, Reason.QuotaExceeded);
+    world.after(11);
+    assertThat(world.pods).hasSize(3);
   }
 
   @Test

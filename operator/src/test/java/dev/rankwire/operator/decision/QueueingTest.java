@@ -260,6 +260,20 @@ class QueueingTest {
     }
   }
 
+  @Test
+  void anElasticJobTakesNoMorePodsThanItWasAdmittedWith() {
+    World world = queued("pods: 4, minPods: 2");
+    world.queue.admit(3);
+    world.settle();
+    assertThat(world.pods).hasSize(3);
+
+    world.startRanks();
+    world.queue.evict("Preempted");
+    world.settle();
+    stopPods(world);
+    assertThat(admitted(world).podsOf(2)).hasSize(4);
+  }
+
   private static QueueOffer offering(int rdma, List<Toleration> tolerations) {
     return new QueueOffer(
         Map.of("rankwire.dev/rdma", BigDecimal.valueOf(rdma)), tolerations, false);
