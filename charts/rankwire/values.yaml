@@ -32,6 +32,10 @@ distribution:
   # Names of Secrets in each job's namespace, for that image.
   imagePullSecrets: []
 
+jobs:
+  # How long a finished job keeps its pods, and so its logs, unless it says so itself. Null means until it is deleted.
+  podRetentionSeconds: null
+
 rdma:
   # What a job gets for each of these fields that its spec.rdma leaves out.
   defaults:

@@ -1,5 +1,6 @@
-{{- $labels := .Values.monitoring.labels }}
-{{- if .Values.monitoring.serviceMonitor.enabled }}
+{{- $monitoring := .Values.monitoring | default dict }}
+{{- $labels := $monitoring.labels | default dict }}
+{{- if ($monitoring.serviceMonitor).enabled }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
@@ -12,7 +13,7 @@ spec:
   endpoints:
     - {port: metrics, path: /metrics}
 {{- end }}
-{{- if .Values.monitoring.alerts.enabled }}
+{{- if ($monitoring.alerts).enabled }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
@@ -21,7 +22,7 @@ metadata:
 spec:
   {{- .Files.Get "files/alerts.yaml" | replace "RELEASE_NAMESPACE" .Release.Namespace | nindent 2 }}
 {{- end }}
-{{- if .Values.monitoring.dashboard.enabled }}
+{{- if ($monitoring.dashboard).enabled }}
 ---
 apiVersion: v1
 kind: ConfigMap

@@ -1,5 +1,5 @@
 {{- define "rankwire.rules.jobs" -}}
-- {apiGroups: [rankwire.dev], resources: [mpijobs], verbs: [get, list, watch]}
+- {apiGroups: [rankwire.dev], resources: [mpijobs], verbs: [get, list, watch, delete]}
 - {apiGroups: [rankwire.dev], resources: [mpijobs/status, mpijobs/finalizers], verbs: [update]}
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [secrets], verbs: [create, delete]}

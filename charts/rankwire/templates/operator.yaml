@@ -2,6 +2,8 @@
 {{- if not (kindIs "map" $rdma.resources) }}
 {{- $_ := set $rdma "resources" (dict "rankwire.dev/rdma" 1) }}
 {{- end }}
+{{- /* "helm upgrade --reuse-values" leaves out the values that an earlier chart lacked. */}}
+{{- $retention := (.Values.jobs).podRetentionSeconds }}
 {{- /* Kubernetes would wait 5 minutes to replace a replica on a lost node. The user's come first, and win. */}}
 {{- $placement := deepCopy .Values.operator }}
 {{- range list "unreachable" "not-ready" }}
@@ -59,6 +61,10 @@ spec:
               value: {{ join "," .Values.distribution.imagePullSecrets | quote }}
             - name: RANKWIRE_OPERATOR_RDMA_DEFAULTS
               value: {{ toJson $rdma | quote }}
+            {{- if not (kindIs "invalid" $retention) }}
+            - name: RANKWIRE_OPERATOR_POD_RETENTION_SECONDS
+              value: {{ int64 $retention | quote }}
+            {{- end }}
             - name: RANKWIRE_OPERATOR_KUBEFLOW
               value: {{ .Values.kubeflow.enabled | quote }}
             - name: RANKWIRE_OPERATOR_KUBEFLOW_GANG

@@ -1,5 +1,6 @@
 package dev.rankwire.cli;
 
+import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.manifest.Conversion;
 import dev.rankwire.crds.manifest.Manifest;
 import dev.rankwire.crds.manifest.ManifestReader;
@@ -25,10 +26,14 @@ public record ManifestFile(String name) {
     return name.equals("-");
   }
 
+  /** Also shows the manifest's warnings. */
   public Manifest read() throws IOException {
-    return isStandardInput()
-        ? ManifestReader.read(standardInput(), STANDARD_INPUT)
-        : ManifestReader.read(path());
+    Manifest manifest =
+        isStandardInput()
+            ? ManifestReader.read(standardInput(), STANDARD_INPUT)
+            : ManifestReader.read(path());
+    manifest.warnings().forEach(warning -> Words.remark(manifest.source() + ": " + warning));
+    return manifest;
   }
 
   public Conversion convert() throws IOException {

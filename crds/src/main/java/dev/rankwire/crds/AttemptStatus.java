@@ -46,8 +46,15 @@ public record AttemptStatus(
       @JsonPropertyDescription("The longest terminationGracePeriodSeconds among the pods.")
           long gracePeriodSeconds,
       @JsonPropertyDescription("The template's ordinary containers, other than the ranks' own.")
-          List<String> otherContainers) {
+          List<String> otherContainers,
+      @JsonPropertyDescription("The same for pod 0, if its template has others.")
+          @JsonInclude(JsonInclude.Include.NON_NULL)
+          @Nullable List<String> leaderContainers) {
     public static final int MAX_NODES = 16;
+
+    public List<String> otherContainersOf(int podIndex) {
+      return podIndex == 0 && leaderContainers != null ? leaderContainers : otherContainers;
+    }
   }
 
   /** A kubelet may go on running a pod that has left the API. */

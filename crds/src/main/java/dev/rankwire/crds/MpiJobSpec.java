@@ -29,9 +29,11 @@ import org.jspecify.annotations.Nullable;
             + " && self.?minPods.orValue(self.pods) == oldSelf.?minPods.orValue(oldSelf.pods)"
             + " && self.ranksPerPod == oldSelf.ranksPerPod && self.launch == oldSelf.launch"
             + " && self.template == oldSelf.template && self.rdma == oldSelf.rdma"
+            + " && has(self.leaderTemplate) == has(oldSelf.leaderTemplate)"
+            + " && (!has(self.leaderTemplate) || self.leaderTemplate == oldSelf.leaderTemplate)"
             + " && self.scheduling == oldSelf.scheduling)",
     message =
-        "pods, minPods, ranksPerPod, launch, template, rdma and scheduling can only change together with"
+        "pods, minPods, ranksPerPod, launch, template, leaderTemplate, rdma and scheduling can only change together with"
             + " spec.runId, which starts a new run")
 @ValidationRule(
     value = "!has(self.minPods) || self.minPods <= self.pods",
@@ -39,7 +41,8 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
     value =
         "self.failurePolicy.restartStrategy != 'InPlace'"
-            + " || self.template.spec.containers.size() == 1",
+            + " || (self.template.spec.containers.size() == 1"
+            + " && (!has(self.leaderTemplate) || self.leaderTemplate.spec.containers.size() == 1))",
     message = MpiJobSpec.IN_PLACE_NEEDS_ONE_CONTAINER)
 public record MpiJobSpec(
     @JsonPropertyDescription("How many pods run the job.") @Default("1") @Min(1) @Max(10_000)
@@ -62,13 +65,14 @@ public record MpiJobSpec(
                 + " on a volume.")
         @Required
         @SchemaFrom(type = PodTemplateSpec.class)
-        @ValidationRule(
-            value =
-                "has(self.spec) && has(self.spec.containers) && self.spec.containers.size() > 0"
-                    + " && (self.spec.containers[0].?command.orValue([]).size() > 0"
-                    + " || self.spec.containers[0].?args.orValue([]).size() > 0)",
-            message = MpiJobSpec.NOTHING_TO_RUN)
+        @ValidationRule(value = MpiJobSpec.HAS_COMMAND, message = MpiJobSpec.NOTHING_TO_RUN)
         @Nullable JsonNode template,
+    @JsonPropertyDescription(
+            "The whole template of pod 0, in place of template: for a rank 0 that needs more memory,"
+                + " for example. Pod 0 is one of pods, and runs ranksPerPod ranks like the others.")
+        @SchemaFrom(type = PodTemplateSpec.class)
+        @ValidationRule(value = MpiJobSpec.HAS_COMMAND, message = MpiJobSpec.LEADER_RUNS_NOTHING)
+        @Nullable JsonNode leaderTemplate,
     @JsonPropertyDescription(
             "How ranks start. PMI: the command is one rank. Mpirun: it runs once, in pod 0, and"
                 + " mpirun or rankwire mpiexec inside it reaches all pods.")
@@ -101,10 +105,18 @@ public record MpiJobSpec(
         @Min(1)
         @Max(MpiJobSpec.MAX_SECONDS)
         @Nullable Integer activeDeadlineSeconds,
-    @JsonPropertyDescription("Removes a finished job's pods after this time. The MPIJob stays.")
+    @JsonPropertyDescription(
+            "Removes a finished job's pods after this time. The MPIJob stays. The default is the"
+                + " chart's jobs.podRetentionSeconds, or else never.")
         @Min(0)
         @Max(MpiJobSpec.MAX_SECONDS)
         @Nullable Integer podRetentionSeconds,
+    @JsonPropertyDescription(
+            "Deletes the finished job after this time, with its pods and logs. A GitOps tool would"
+                + " create it anew, and so run it again: with one, use podRetentionSeconds.")
+        @Min(0)
+        @Max(MpiJobSpec.MAX_SECONDS)
+        @Nullable Integer ttlSecondsAfterFinished,
     @JsonPropertyDescription("Where the pods go, relative to each other.") @Default("{}")
         @Nullable SchedulingSpec scheduling) {
 
@@ -118,6 +130,19 @@ public record MpiJobSpec(
   public static final String IN_PLACE_NEEDS_ONE_CONTAINER =
       "restartStrategy: InPlace can restart only the ranks' container. Make the template's other"
           + " containers native sidecars (initContainers with restartPolicy: Always), or use Recreate";
+  public static final String LEADER_RUNS_NOTHING =
+      "pod 0 has nothing to run: spec.leaderTemplate replaces the whole template, so set"
+          + " spec.leaderTemplate.spec.containers[0].command or args too";
+
+  public static final String TTL_UNDER_GITOPS =
+      "spec.ttlSecondsAfterFinished deletes the finished job, so a GitOps tool would create it anew"
+          + " and run it again. With such a tool, use spec.podRetentionSeconds.";
+
+  static final String HAS_COMMAND =
+      "has(self.spec) && has(self.spec.containers) && self.spec.containers.size() > 0"
+          + " && (self.spec.containers[0].?command.orValue([]).size() > 0"
+          + " || self.spec.containers[0].?args.orValue([]).size() > 0)";
+
   static final int MAX_SECONDS = Integer.MAX_VALUE;
 
   /** How the container's command becomes ranks. */

@@ -68,6 +68,7 @@ public enum Reason {
   RankWarning,
   FieldNotHonoured,
   StartedElsewhere,
+  WouldRunAgain,
 
   /** None, or one that a later release wrote. The CRD therefore has reasons as plain strings. */
   Unknown;

@@ -18,7 +18,13 @@ final class FieldReference {
 
   /** Kubernetes documents these types itself. */
   private static final Map<String, String> FOREIGN_TYPES =
-      Map.of("template", "PodTemplateSpec", "conditions", "list of Condition");
+      Map.of(
+          "template",
+          "PodTemplateSpec",
+          "leaderTemplate",
+          "PodTemplateSpec",
+          "conditions",
+          "list of Condition");
 
   private final StringBuilder page = new StringBuilder(INTRODUCTION);
 

@@ -23,6 +23,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Generates the CRDs from the model, and adds what the generator's annotations cannot say. */
@@ -52,6 +53,10 @@ final class GeneratedCrd {
     ObjectNode schema = crd.withObject("/spec/versions/0/schema/openAPIV3Schema");
     schema.put("description", "An MPI job in Kubeflow's form: a launcher and its workers.");
     allowFractions(schema.at("/properties/spec/properties/mpiReplicaSpecs"));
+    schema
+        .at("/properties/spec/properties/mpiReplicaSpecs")
+        .findValues("template")
+        .forEach(GeneratedCrd::keepNewerFields);
     return print(crd);
   }
 
@@ -87,9 +92,13 @@ final class GeneratedCrd {
     spec.withObject("/failurePolicy/properties/rules/items/properties/exitCodes/items")
         .put("minimum", 1)
         .put("maximum", 255);
-    allowFractions(spec.get("template"));
-    // The generator reads a record component twice, as a field and as a method.
-    spec.withArray("/template/x-kubernetes-validations").remove(1);
+    for (String name : List.of("template", "leaderTemplate")) {
+      allowFractions(spec.get(name));
+      keepNewerFields(spec.get(name));
+      // The generator reads a record component twice, as a field and as a method.
+      spec.get(name).withArrayProperty("x-kubernetes-validations").remove(1);
+    }
+    crd.withArray("/spec/versions/0/selectableFields").addObject().put("jsonPath", ".status.phase");
     return print(crd);
   }
 
@@ -114,6 +123,25 @@ final class GeneratedCrd {
 
   private static ObjectNode addColumn(ArrayNode columns, String name, String type, String path) {
     return columns.addObject().put("name", name).put("type", type).put("jsonPath", path);
+  }
+
+  /** The cluster may know fields of a pod that the model does not. It checks them in the pod. */
+  private static void keepNewerFields(JsonNode template) {
+    for (JsonNode object : objectsIn(template.at("/properties/spec"))) {
+      ((ObjectNode) object).put("x-kubernetes-preserve-unknown-fields", true);
+    }
+  }
+
+  private static List<JsonNode> objectsIn(JsonNode schema) {
+    if (schema.has("items")) {
+      return objectsIn(schema.get("items"));
+    }
+    List<JsonNode> objects = new ArrayList<>();
+    if (schema.has("properties")) {
+      objects.add(schema);
+      schema.get("properties").forEach(field -> objects.addAll(objectsIn(field)));
+    }
+    return objects;
   }
 
   /** A pod may say {@code cpu: 0.5}, which the generator's integer-or-string would refuse. */

@@ -35,7 +35,10 @@ class GeneratedCrdTest {
   @ParameterizedTest
   @ValueSource(strings = {"mpijobs.json", "kubeflow-mpijobs.json"})
   void theCrdFitsTheAnnotationOfAClientSideApply(String file) throws IOException {
-    assertThat(Files.size(CHART_FILES.resolve(file))).isLessThan(256 * 1024);
+    // The annotation holds the object as JSON with no indentation.
+    ObjectMapper json = new ObjectMapper();
+    assertThat(json.writeValueAsBytes(json.readTree(CHART_FILES.resolve(file).toFile())))
+        .hasSizeLessThan(256 * 1024);
   }
 
   private static void assertHolds(Path kept, String generated) throws IOException {

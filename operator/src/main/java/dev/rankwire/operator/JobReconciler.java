@@ -21,6 +21,7 @@ import dev.rankwire.operator.cluster.WorkloadRefusals;
 import dev.rankwire.operator.decision.Decision;
 import dev.rankwire.operator.decision.JobDecider;
 import dev.rankwire.operator.kind.Job;
+import dev.rankwire.operator.kind.TimeToLive;
 import dev.rankwire.operator.pod.PodSettings;
 import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.operator.report.JobEvents;
@@ -37,6 +38,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -117,7 +119,14 @@ final class JobReconciler {
     if (!leading.actor().act(snapshot, decision)) {
       return done.rescheduleAfter(SOON);
     }
-    Instant recheck = decision.recheck();
+    Optional<Instant> expiry = TimeToLive.expiry(snapshot.job());
+    if (expiry.isPresent() && !expiry.get().isAfter(clock.instant())) {
+      return leading.actor().delete(snapshot.job()) ? done : done.rescheduleAfter(SOON);
+    }
+    Instant recheck =
+        Stream.concat(expiry.stream(), Stream.ofNullable(decision.recheck()))
+            .min(Comparator.naturalOrder())
+            .orElse(null);
     return recheck == null
         ? done
         : done.rescheduleAfter(

@@ -4,6 +4,7 @@ import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.SchedulingSpec;
 import dev.rankwire.operator.pod.PodSettings;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ record OperatorSettings(
   static OperatorSettings from(Map<String, String> environment) {
     String namespace = required(environment, "RANKWIRE_OPERATOR_NAMESPACE");
     String watched = environment.getOrDefault("RANKWIRE_OPERATOR_WATCH_NAMESPACE", "");
+    String retention = environment.getOrDefault("RANKWIRE_OPERATOR_POD_RETENTION_SECONDS", "");
     PodSettings pods =
         new PodSettings(
             required(environment, "RANKWIRE_OPERATOR_DISTRIBUTION_IMAGE"),
@@ -40,7 +42,8 @@ record OperatorSettings(
             SERVICE + "." + namespace + ".svc:" + PMI_PORT,
             new KubernetesSerialization()
                 .unmarshal(
-                    required(environment, "RANKWIRE_OPERATOR_RDMA_DEFAULTS"), RdmaSpec.class));
+                    required(environment, "RANKWIRE_OPERATOR_RDMA_DEFAULTS"), RdmaSpec.class),
+            retention.isEmpty() ? null : Duration.ofSeconds(Long.parseLong(retention)));
     String gang = environment.getOrDefault("RANKWIRE_OPERATOR_KUBEFLOW_GANG", "");
     return new OperatorSettings(
         namespace,

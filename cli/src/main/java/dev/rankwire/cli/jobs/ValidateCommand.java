@@ -6,6 +6,7 @@ import dev.rankwire.cli.cluster.Jobs;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.MpiJobSpec;
 import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.crds.manifest.Manifest;
 import java.io.IOException;
@@ -65,6 +66,9 @@ public final class ValidateCommand implements Callable<Integer> {
       Manifest manifest = file.read();
       for (MpiJob job : manifest.jobs()) {
         System.out.println(Words.plain(manifest.source() + ": " + Jobs.titleOf(job) + " is valid"));
+        if (job.getSpec().ttlSecondsAfterFinished() != null) {
+          Words.remark(manifest.source() + ": " + MpiJobSpec.TTL_UNDER_GITOPS);
+        }
         valid++;
       }
       if (manifest.jobs().isEmpty() && manifest.otherObjects().isEmpty()) {

@@ -2,17 +2,16 @@ package dev.rankwire.crds.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobSpec;
 import dev.rankwire.crds.MpiJobSpec.Launch;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.SchedulingSpec;
-import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,23 +41,12 @@ public record JobDescription(
       throw new InvalidJobException(MpiJob.NAME_TOO_LONG);
     }
     MpiJobSpec spec = job.getSpec();
-    PodTemplateSpec template = bind(spec.template());
-    Role ranks =
-        new Role(
-            "ranks",
-            requireNonNullElse(spec.pods(), 1),
-            requireNonNullElse(spec.ranksPerPod(), 1),
-            template);
-    if (template.getSpec() == null
-        || template.getSpec().getContainers().isEmpty()
-        || ranks.commandLine().isEmpty()) {
-      throw new InvalidJobException(MpiJobSpec.NOTHING_TO_RUN);
-    }
     if (requireNonNullElse(spec.minPods(), 1) > requireNonNullElse(spec.pods(), 1)) {
       throw new InvalidJobException(MpiJobSpec.MIN_PODS_ABOVE_PODS);
     }
-    JobDescription described = withRoles(job, List.of(ranks));
-    if (described.lifecycle().restartsInPlace() && !described.otherContainers().isEmpty()) {
+    JobDescription described = withRoles(job, NativeRoles.of(job));
+    if (described.lifecycle().restartsInPlace()
+        && described.roles().stream().anyMatch(role -> !role.otherContainers().isEmpty())) {
       throw new InvalidJobException(MpiJobSpec.IN_PLACE_NEEDS_ONE_CONTAINER);
     }
     return described;
@@ -131,25 +119,37 @@ public record JobDescription(
   }
 
   /**
-   * Whether the job waits for this pod's containers, and fails with them. Those pods have pod 0's
-   * template. Kubeflow's workers only serve the launcher, and are stopped when it has ended.
+   * Whether the job waits for this pod's containers, and fails with them. Kubeflow's workers only
+   * serve the launcher, and are stopped when it has ended.
    */
   public boolean awaitsPod(int podIndex) {
     return rules.awaitsEveryPod() || podIndex == 0;
   }
 
-  /** The names of an awaited pod's ordinary containers, other than the ranks' own. */
-  public List<String> otherContainers() {
-    return roles.stream()
-        .limit(1)
-        .flatMap(role -> role.template().getSpec().getContainers().stream().skip(1))
-        .map(Container::getName)
-        .toList();
+  /** The names of this pod's ordinary containers that the job waits for, other than the ranks'. */
+  public List<String> otherContainers(int podIndex) {
+    return awaitedRole(podIndex).map(Role::otherContainers).orElse(List.of());
   }
 
-  /** Whether the image's entrypoint starts an awaited pod's agent, and so may work on after it. */
-  public boolean usesEntrypoint() {
-    return !roles.isEmpty() && roles.getFirst().mainContainer().getCommand().isEmpty();
+  /** Whether the job waits for the image's entrypoint, which may work on after this pod's agent. */
+  public boolean awaitsEntrypoint(int podIndex) {
+    return awaitedRole(podIndex)
+        .filter(role -> role.mainContainer().getCommand().isEmpty())
+        .isPresent();
+  }
+
+  /** The same job, whose finished pods go after this time unless it names one itself. */
+  public JobDescription withDefaultPodRetention(Duration retention) {
+    return new JobDescription(
+        name,
+        roles,
+        launch,
+        rdma,
+        scheduling,
+        lifecycle.withDefaultPodRetention(retention),
+        fields,
+        rules,
+        kubeflow);
   }
 
   /** Whether this pod should have the same name in every attempt, as Kubeflow's workers do. */
@@ -157,10 +157,10 @@ public record JobDescription(
     return rules.reusesPodNames() && podIndex > 0;
   }
 
-  private static PodTemplateSpec bind(@Nullable JsonNode template) {
-    if (template == null) {
-      throw new InvalidJobException(MpiJobSpec.NOTHING_TO_RUN);
-    }
-    return Binding.template(template, "spec.template");
+  /** The index may be that of an earlier run, which had more pods. */
+  private Optional<Role> awaitedRole(int podIndex) {
+    return roles.isEmpty() || !awaitsPod(podIndex)
+        ? Optional.empty()
+        : Optional.of(roleOf(Math.min(podIndex, podCount() - 1)));
   }
 }

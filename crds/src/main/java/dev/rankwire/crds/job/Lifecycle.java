@@ -50,6 +50,22 @@ public record Lifecycle(
         Objects.equals(spec.minPods(), requireNonNullElse(spec.pods(), 1)) ? null : spec.minPods());
   }
 
+  Lifecycle withDefaultPodRetention(Duration retention) {
+    return new Lifecycle(
+        suspend,
+        runId,
+        backoffLimit,
+        maxDisruptions,
+        rules,
+        survivesRanks,
+        startupTimeout,
+        activeDeadline,
+        requireNonNullElse(podRetention, retention),
+        assumeStoppedAfter,
+        restartsInPlace,
+        minPods);
+  }
+
   private static @Nullable Duration seconds(@Nullable Integer seconds) {
     return seconds == null ? null : Duration.ofSeconds(seconds);
   }

@@ -15,7 +15,16 @@ public record Role(String name, int pods, int ranksPerPod, PodTemplateSpec templ
 
   /** The main container's command followed by its arguments. */
   public List<String> commandLine() {
-    Container main = mainContainer();
+    return commandLineOf(template);
+  }
+
+  /** The names of its ordinary containers, other than the ranks' own. */
+  public List<String> otherContainers() {
+    return template.getSpec().getContainers().stream().skip(1).map(Container::getName).toList();
+  }
+
+  static List<String> commandLineOf(PodTemplateSpec template) {
+    Container main = template.getSpec().getContainers().getFirst();
     return Stream.concat(main.getCommand().stream(), main.getArgs().stream()).toList();
   }
 }

@@ -85,10 +85,11 @@ public record Conversion(String yaml, List<String> notes) {
       throw new InvalidJobException(
           "apiVersion: must be " + KubeflowJob.API_VERSION + ", not " + version);
     }
-    SchemaCheck.require(object, SCHEMA);
+    // The rewritten job has the same warnings, with the paths that the user will see.
+    List<String> _ = SchemaCheck.require(object, SCHEMA);
     List<String> own = new ArrayList<>();
     JsonNode rewritten = NativeRewrite.of(object, own);
-    String name = ManifestReader.bind(rewritten).getMetadata().getName();
+    String name = ManifestReader.bind(rewritten, own).getMetadata().getName();
     own.forEach(note -> notes.add(name + ": " + note));
     return rewritten;
   }

@@ -9,8 +9,10 @@ import java.util.List;
  * The content of one manifest file.
  *
  * @param otherObjects everything that is not an MPIJob of Rankwire's, each as {@code Kind/name}
+ * @param warnings about fields of the jobs that could not be checked
  */
-public record Manifest(String source, List<MpiJob> jobs, List<String> otherObjects) {
+public record Manifest(
+    String source, List<MpiJob> jobs, List<String> otherObjects, List<String> warnings) {
 
   /** The file's MPIJob; throws {@link InvalidJobException} if it has none or several. */
   public MpiJob onlyJob() {

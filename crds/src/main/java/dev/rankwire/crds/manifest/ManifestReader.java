@@ -35,6 +35,8 @@ public final class ManifestReader {
   private final List<MpiJob> jobs = new ArrayList<>();
   private final List<String> otherObjects = new ArrayList<>();
 
+  private final List<String> warnings = new ArrayList<>();
+
   private ManifestReader() {}
 
   public static Manifest read(Path file) {
@@ -57,7 +59,11 @@ public final class ManifestReader {
   public static Manifest read(byte[] bytes, String source) {
     ManifestReader reader = new ManifestReader();
     forEachObject(bytes, source, reader::add);
-    return new Manifest(source, List.copyOf(reader.jobs), List.copyOf(reader.otherObjects));
+    return new Manifest(
+        source,
+        List.copyOf(reader.jobs),
+        List.copyOf(reader.otherObjects),
+        List.copyOf(reader.warnings));
   }
 
   /** Visits the file's objects, with lists unpacked, and puts {@code source} before any error. */
@@ -98,12 +104,12 @@ public final class ManifestReader {
     } else if (!kind.equals(MpiJob.KIND)) {
       throw new InvalidJobException("kind: must be " + MpiJob.KIND + ", not " + kind);
     } else {
-      jobs.add(bind(object));
+      jobs.add(bind(object, warnings));
     }
   }
 
-  static MpiJob bind(JsonNode object) {
-    SchemaCheck.require(object, SCHEMA);
+  static MpiJob bind(JsonNode object, List<String> warnings) {
+    warnings.addAll(SchemaCheck.require(object, SCHEMA));
     MpiJob job = new MpiJob();
     job.setMetadata(JSON.convertValue(object.get("metadata"), ObjectMeta.class));
     job.setSpec(JSON.convertValue(object.get("spec"), MpiJobSpec.class));

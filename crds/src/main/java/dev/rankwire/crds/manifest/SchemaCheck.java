@@ -17,15 +17,21 @@ import org.jspecify.annotations.Nullable;
 final class SchemaCheck {
   private final List<String> problems = new ArrayList<>();
 
+  private final List<String> warnings = new ArrayList<>();
+
   private SchemaCheck() {}
 
-  /** Also removes fields that are null from {@code value}, as the API server does. */
-  static void require(JsonNode value, JsonNode schema) {
+  /**
+   * Returns a warning for each field that only the cluster can check. Also removes fields that are
+   * null from {@code value}, as the API server does.
+   */
+  static List<String> require(JsonNode value, JsonNode schema) {
     SchemaCheck check = new SchemaCheck();
     check.check("", value, schema);
     if (!check.problems.isEmpty()) {
       throw new InvalidJobException(String.join("; ", check.problems));
     }
+    return check.warnings;
   }
 
   private void check(String field, JsonNode value, JsonNode schema) {
@@ -71,7 +77,7 @@ final class SchemaCheck {
     for (Map.Entry<String, JsonNode> member : List.copyOf(object.properties())) {
       String name = member.getKey();
       if (!known.isMissingNode() && !known.has(name)) {
-        problems.add(prefix + name + ": unknown field" + suggestion(name, known));
+        checkUnknown(prefix + name, suggestion(name, known), schema);
       } else if (member.getValue().isNull()) {
         object.remove(name);
       } else {
@@ -92,6 +98,17 @@ final class SchemaCheck {
         schema.path("minProperties"),
         schema.path("maxProperties"),
         " entries");
+  }
+
+  /** A name within a letter of a known one is a slip, and not a newer field. */
+  private void checkUnknown(String field, String suggestion, JsonNode parent) {
+    if (suggestion.isEmpty() && parent.path("x-kubernetes-preserve-unknown-fields").asBoolean()) {
+      warnings.add(
+          field
+              + ": is unknown to this version of Rankwire, and is passed on. The job fails if the cluster does not know it either.");
+    } else {
+      problems.add(field + ": unknown field" + suggestion);
+    }
   }
 
   private void checkText(String field, JsonNode value, JsonNode schema) {

@@ -8,6 +8,7 @@ import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.decision.Decision;
 import dev.rankwire.operator.decision.Observation;
 import dev.rankwire.operator.decision.TopologyDomains;
+import dev.rankwire.operator.kind.Job;
 import dev.rankwire.operator.pod.AttemptObjects;
 import dev.rankwire.operator.pod.NamespacePolicy;
 import dev.rankwire.operator.pod.PodSettings;
@@ -19,6 +20,8 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.CreateOrReplaceable;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.utils.ApiVersionUtil;
@@ -78,9 +81,22 @@ public final class JobActor {
         || create(snapshot, requireNonNull(decision.status().attempt()), decision.create());
   }
 
+  /**
+   * Deletes the job with all that it owns, or returns false if it has changed since it was read.
+   */
+  public boolean delete(Job job) {
+    String version = job.metadata().getResourceVersion();
+    return unlessChanged(
+        () -> client.resource(job.resource()).lockResourceVersion(version).delete());
+  }
+
   private boolean writeStatus(HasMetadata update) {
+    return unlessChanged(() -> client.resource(update).lockResourceVersion().updateStatus());
+  }
+
+  private static boolean unlessChanged(Runnable request) {
     try {
-      client.resource(update).lockResourceVersion().updateStatus();
+      request.run();
       return true;
     } catch (KubernetesClientException e) {
       if (e.getCode() == Requests.CONFLICT || e.getCode() == Requests.NOT_FOUND) {
@@ -160,8 +176,8 @@ public final class JobActor {
       // refusal.
       Consumer<Pod> creation =
           !snapshot.observation().job().rules().reusesPodNames()
-              ? one -> createOnce(one, client::resource)
-              : one -> OwnedObjects.create(one, it -> client.resource(it).create());
+              ? one -> createOnce(one, this::strictly)
+              : one -> OwnedObjects.create(one, it -> strictly(it).create());
       // One pod goes first, so that a refusal which all would meet costs one request.
       creation.accept(pod.apply(indices.getFirst()));
       Requests.forEach(
@@ -174,8 +190,13 @@ public final class JobActor {
     }
   }
 
+  /** The CRD keeps a template's unknown fields, so here a misspelt one must not be dropped. */
+  private CreateOrReplaceable<Pod> strictly(Pod pod) {
+    return client.resource(pod).fieldValidation(FieldValidateable.Validation.STRICT);
+  }
+
   private static <T extends HasMetadata> void createOnce(
-      T object, Function<T, Resource<T>> handle) {
+      T object, Function<T, CreateOrReplaceable<T>> handle) {
     try {
       OwnedObjects.create(object, it -> handle.apply(it).create());
     } catch (KubernetesClientException e) {

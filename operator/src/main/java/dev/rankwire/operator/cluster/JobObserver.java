@@ -115,6 +115,9 @@ public final class JobObserver {
           new Observation.Refusal(
               new StatusReason(Reason.InvalidSpec, String.valueOf(e.getMessage())), true, now);
     }
+    if (settings.podRetention() != null) {
+      description = description.withDefaultPodRetention(settings.podRetention());
+    }
     List<JobPod> facts =
         pods.stream()
             .map(pod -> NodeReading.apply(pod.facts(), cache.nodeOf(pod), now))

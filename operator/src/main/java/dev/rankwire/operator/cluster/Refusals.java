@@ -26,7 +26,8 @@ public final class Refusals {
     String said = wordsOf(error);
     // A policy can be changed, so its refusal is tried again.
     boolean invalid =
-        error.getCode() == UNPROCESSABLE && !KubernetesMessages.isDeniedByPolicy(said);
+        (error.getCode() == UNPROCESSABLE && !KubernetesMessages.isDeniedByPolicy(said))
+            || KubernetesMessages.isMalformedPod(said);
     Reason reason =
         invalid
             ? Reason.InvalidSpec

@@ -123,13 +123,13 @@ public record Observation(
       return List.of();
     }
     return attempt.placement() == null
-        ? job.otherContainers()
-        : attempt.placement().otherContainers();
+        ? job.otherContainers(podIndex)
+        : attempt.placement().otherContainersOf(podIndex);
   }
 
   /** Whether this pod's main container may have work of its own left when its agent has ended. */
   boolean outlastsAgent(int podIndex) {
-    return job.awaitsPod(podIndex) && job.usesEntrypoint();
+    return job.awaitsEntrypoint(podIndex);
   }
 
   /** The indices for which {@code attempt} has no pod. */

@@ -28,12 +28,15 @@ final class PlacementRecord {
     }
     SortedMap<Integer, String> nodes = new TreeMap<>();
     pods.forEach(pod -> nodes.put(pod.index(), requireNonNull(pod.placement()).node()));
+    List<String> leaders = seen.job().otherContainers(0);
+    List<String> others = seen.job().awaitsPod(1) ? seen.job().otherContainers(1) : leaders;
     draft.attempt =
         attempt.withPlacement(
             new AttemptStatus.Placement(
                 attempt.podCount(seen.job().podCount()),
                 List.copyOf(nodes.headMap(AttemptStatus.Placement.MAX_NODES).values()),
                 JobPod.longestGracePeriod(pods).toSeconds(),
-                seen.job().otherContainers()));
+                others,
+                leaders.equals(others) ? null : leaders));
   }
 }

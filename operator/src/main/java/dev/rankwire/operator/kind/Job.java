@@ -7,6 +7,7 @@ import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.decision.Observation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ public interface Job {
 
   /** A copy of the resource that holds {@code next}, or empty if that would change nothing. */
   Optional<HasMetadata> withStatus(MpiJobStatus next, Observation seen);
+
+  /** How long the resource stays once the job has finished, or empty for ever. */
+  default Optional<Duration> timeToLive() {
+    return Optional.empty();
+  }
 
   default ObjectMeta metadata() {
     return resource().getMetadata();

@@ -5,6 +5,7 @@ import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.decision.Observation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,12 @@ public record NativeJob(MpiJob resource) implements Job {
   @Override
   public JobDescription withoutRoles() {
     return JobDescription.withoutRoles(resource);
+  }
+
+  @Override
+  public Optional<Duration> timeToLive() {
+    return Optional.ofNullable(resource.getSpec().ttlSecondsAfterFinished())
+        .map(Duration::ofSeconds);
   }
 
   @Override

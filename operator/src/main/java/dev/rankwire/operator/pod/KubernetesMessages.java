@@ -22,6 +22,11 @@ public final class KubernetesMessages {
     return refusal.contains("denied");
   }
 
+  /** An unknown field is refused with the same code as a webhook uses. */
+  public static boolean isMalformedPod(String refusal) {
+    return refusal.contains("cannot be handled as a Pod");
+  }
+
   /** A quota refuses with the same code as RBAC and Pod Security do. */
   public static boolean isQuotaExceeded(String refusal) {
     return refusal.contains("exceeded quota");

@@ -7,6 +7,7 @@ import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Reason;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.kind.Job;
+import dev.rankwire.operator.kind.TimeToLive;
 import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.Reports;
 import io.fabric8.kubernetes.api.model.Event;
@@ -63,7 +64,11 @@ public final class JobEvents {
           .notHonoured()
           .forEach(note -> record(job.resource(), new StatusReason(Reason.FieldNotHonoured, note)));
     }
-    for (StatusReason statusReason : between(job.status(), after)) {
+    MpiJobStatus before = job.status();
+    if (before == null || before.observedGeneration() != after.observedGeneration()) {
+      TimeToLive.warning(job).ifPresent(warning -> recordOnce(job.resource(), warning));
+    }
+    for (StatusReason statusReason : between(before, after)) {
       LOG.atInfo()
           .addKeyValue("phase", after.phase())
           .addKeyValue("reason", statusReason.reason())

@@ -83,6 +83,9 @@ public final class NamespaceMetrics {
       return;
     }
     JobMetrics.countRestart(before, after, series.failures, series.disruptions);
+    if (before.queuedTime() != null && after.queuedTime() == null) {
+      series.queued.record(Duration.between(Instant.parse(before.queuedTime()), seen.now()));
+    }
   }
 
   /**

@@ -3,6 +3,8 @@ package dev.rankwire.operator.decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.Phase;
+import dev.rankwire.crds.Reason;
+import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.operator.report.JobMetrics;
 import dev.rankwire.operator.report.NamespaceMetrics;
 import dev.rankwire.pmi.server.AttemptProgress;
@@ -63,6 +65,24 @@ class MetricsTest {
             "rankwire_restarts_total{cause=\"failure\"} 0.0\n",
             "rankwire_namespace_restarts_total{cause=\"disruption\",job_namespace=\"team\"} 1.0\n",
             "rankwire_namespace_restarts_total{cause=\"failure\",job_namespace=\"team\"} 0.0\n");
+  }
+
+  @Test
+  void aWaitInAQueueIsTimedOnceWhenItEnds() {
+    World world = World.pending("");
+    world.pods.getFirst().obstacle = new StatusReason(Reason.Queued, "gated");
+    decide(world);
+    world.now = world.now.plusSeconds(90);
+    decide(world);
+    assertThat(registry.scrape()).contains("queue_seconds_count{job_namespace=\"team\"} 0\n");
+
+    world.pods.getFirst().obstacle = null;
+    decide(world);
+    decide(world);
+    assertThat(registry.scrape())
+        .contains(
+            "rankwire_namespace_queue_seconds_count{job_namespace=\"team\"} 1\n",
+            "rankwire_namespace_queue_seconds_sum{job_namespace=\"team\"} 90.0\n");
   }
 
   @Test

@@ -38,6 +38,21 @@ class RemainingWorkTest {
     assertThat(world.status.reason()).isEqualTo(reason);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void eachPodIsAwaitedForTheContainersOfItsOwnTemplate(int withUploader) {
+    String leader = withUploader == 0 ? UPLOADER : Jobs.TEMPLATE;
+    String others = withUploader == 0 ? Jobs.TEMPLATE : UPLOADER;
+    World world =
+        World.running("pods: 2, " + others + ", " + leader.replace("template", "leaderTemplate"));
+    world.pods.get(1 - withUploader).succeed();
+    world.pods.get(withUploader).endMain(0);
+    assertThat(world.after(600).message()).contains("uploader of pod heat-1-" + withUploader);
+
+    world.pods.get(withUploader).endContainer("uploader", 1);
+    assertThat(world.after(0).reason()).isEqualTo("ContainerFailed");
+  }
+
   @Test
   void anEntrypointThatFailsLongAfterItsRanksFailsTheJob() {
     World world = World.running("pods: 2, " + ENTRYPOINT);

@@ -73,7 +73,7 @@ final class SimulatedCluster {
   SimulatedCluster(World world, Random random) {
     this.world = world;
     this.random = random;
-    hasUploader = !world.job.otherContainers().isEmpty();
+    hasUploader = !world.job.otherContainers(0).isEmpty();
   }
 
   List<Containers> of(int attempt) {

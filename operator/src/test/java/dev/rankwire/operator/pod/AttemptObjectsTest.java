@@ -2,6 +2,7 @@ package dev.rankwire.operator.pod;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.PodLabels;
@@ -31,7 +32,8 @@ class AttemptObjectsTest {
           "IfNotPresent",
           List.of("registry"),
           "server:1",
-          new RdmaSpec(null, Map.of("rankwire.dev/rdma", 1L), List.of("fabric/roce"), 106));
+          new RdmaSpec(null, Map.of("rankwire.dev/rdma", 1L), List.of("fabric/roce"), 106),
+          null);
 
   private static AttemptObjects objects(MpiJob job, int attempt, boolean rdma) {
     return new AttemptObjects(
@@ -58,6 +60,28 @@ class AttemptObjectsTest {
     return main(pod).getEnv().stream()
         .collect(
             Collectors.toMap(EnvVar::getName, variable -> String.valueOf(variable.getValue())));
+  }
+
+  @Test
+  void fieldsThatAreNewerThanTheModelReachThePodAtEveryDepth() {
+    Pod pod =
+        pod(
+            template(
+                "future: [1], volumes: [{name: v, futureSource: {a: b}}], affinity: {futureRule: 2},",
+                "futureFlag: true, resources: {futureAmount: 3}, securityContext: {futureMode: x},"),
+            true);
+
+    JsonNode sent = Jobs.YAML.unmarshal(Jobs.YAML.asJson(pod), JsonNode.class).get("spec");
+    assertThat(
+            Stream.of(
+                    "/future",
+                    "/volumes/0/futureSource",
+                    "/affinity/futureRule",
+                    "/containers/0/futureFlag",
+                    "/containers/0/resources/futureAmount",
+                    "/containers/0/securityContext/futureMode")
+                .map(path -> sent.at(path).toString()))
+        .containsExactly("[1]", "{\"a\":\"b\"}", "2", "true", "3", "\"x\"");
   }
 
   @Test

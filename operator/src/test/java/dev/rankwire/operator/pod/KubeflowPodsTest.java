@@ -34,7 +34,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class KubeflowPodsTest {
   private static final PodSettings SETTINGS =
-      new PodSettings("distribution", "IfNotPresent", List.of(), "server:1", Jobs.RDMA_DEFAULTS);
+      new PodSettings(
+          "distribution", "IfNotPresent", List.of(), "server:1", Jobs.RDMA_DEFAULTS, null);
 
   private static JobDescription describe(KubeflowJob job, SchedulingSpec.Gang gang) {
     return KubeflowTranslation.of(job, gang, Optional.empty());
