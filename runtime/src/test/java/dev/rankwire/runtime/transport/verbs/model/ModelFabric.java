@@ -156,6 +156,10 @@ public final class ModelFabric implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    throwIfBreached();
+  }
+
+  void throwIfBreached() {
     if (!breaches.isEmpty()) {
       throw new AssertionError(this + ": " + breaches, breaches.getFirst());
     }
