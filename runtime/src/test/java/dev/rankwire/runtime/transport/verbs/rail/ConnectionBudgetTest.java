@@ -3,8 +3,6 @@ package dev.rankwire.runtime.transport.verbs.rail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.registry.Registry;
-import dev.rankwire.runtime.transport.verbs.fabric.GidPair;
-import dev.rankwire.runtime.transport.verbs.fabric.GidSelection;
 import dev.rankwire.runtime.transport.verbs.model.Count;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.ModelProcess;
@@ -26,7 +24,7 @@ class ConnectionBudgetTest {
   void aRankOf4096ThatAllTalkPinsAtMost128MebibytesOnEightRails() {
     withRails(
         rails -> {
-          List<RailPath> paths = rails.all().stream().map(ConnectionBudgetTest::toItself).toList();
+          List<RailPath> paths = rails.all().stream().map(RailPath::loopback).toList();
           ConnectionBudget budget = new ConnectionBudget(rails, 4095, 1);
           long estimate = process.count(Count.PINNED_BYTES);
           List<Lane> lanes = new ArrayList<>();
@@ -75,11 +73,6 @@ class ConnectionBudgetTest {
             body.accept(rails);
           }
         });
-  }
-
-  private static RailPath toItself(Rail rail) {
-    GidPair gids = GidSelection.choose(List.of(rail.port), List.of(rail.port), true).getFirst();
-    return new RailPath(rail, gids, RailAddress.of(rail));
   }
 
   private static final class NothingArrives implements ReceiveHandler {
