@@ -17,20 +17,8 @@ record CompetingJobsTest(Cluster cluster, Sandbox sandbox) {
 
   @Test
   void twoJobsThatEachHoldHalfOfWhatTheyNeedBothSucceed() {
-    // A pod takes a whole worker, by a resource that no other test uses.
-    String slot = "example.com/" + sandbox.name();
-    for (String worker : Cluster.WORKERS) {
-      cluster
-          .kubectl(
-              "patch",
-              "node",
-              worker,
-              "--subresource=status",
-              "-p",
-              "{\"status\":{\"capacity\":{\"%s\":\"1\"},\"allocatable\":{\"%s\":\"1\"}}}"
-                  .formatted(slot, slot))
-          .orThrow();
-    }
+    // A pod takes a whole worker.
+    String slot = sandbox.offerOnEachWorker(1);
     List<TestJob> jobs = new ArrayList<>();
     for (String name : List.of("elder", "younger")) {
       TestJob job =

@@ -122,6 +122,17 @@ public final class Sandbox implements AutoCloseable {
                     .isEmpty());
   }
 
+  /** Gives each worker so much of a resource that no other test uses, and returns its name. */
+  String offerOnEachWorker(int amount) {
+    String resource = "example.com/" + name;
+    String patch =
+        "{\"status\":{\"capacity\":{\"%s\":\"%d\"},\"allocatable\":{\"%1$s\":\"%2$d\"}}}"
+            .formatted(resource, amount);
+    Cluster.WORKERS.forEach(
+        worker -> kubectl("patch", "node", worker, "--subresource=status", "-p", patch).orThrow());
+    return resource;
+  }
+
   /** What the ranks printed, pod after pod. */
   public String logs(String job) {
     return pods(job).stream().map(this::log).collect(Collectors.joining());

@@ -52,6 +52,11 @@ final class TestJob {
     return set(manifest.withObject("/spec"), fields);
   }
 
+  TestJob label(String key, String value) {
+    manifest.withObject("/metadata/labels").put(key, value);
+    return this;
+  }
+
   TestJob pod(String fields) {
     return set(manifest.withObject("/spec/template/spec"), fields);
   }
