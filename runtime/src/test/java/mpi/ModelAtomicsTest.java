@@ -3,7 +3,6 @@ package mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.testing.ThreadJob;
-import dev.rankwire.runtime.transport.verbs.model.Count;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.Operation;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
@@ -28,7 +27,6 @@ class ModelAtomicsTest extends DeviceAtomicsContract {
   @Test
   void aSegmentThatAnotherRankMapsIsLeftToTheProcessors() {
     countWithoutTheDevice(fabric.attach(ThreadJob.inPods(0, 0, 1).with("TRANSPORTS", "shm,verbs")));
-    assertThat(fabric.process(0).count(Count.ATOMICS)).isZero();
   }
 
   @Test

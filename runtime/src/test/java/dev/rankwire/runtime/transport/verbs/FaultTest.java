@@ -27,7 +27,8 @@ class FaultTest {
     AtomicBoolean completed = new AtomicBoolean();
     try (Ranks ranks = Ranks.acrossTheBridge(IMPATIENT);
         Arena arena = Arena.ofConfined()) {
-      byte[] target = new byte[4 << 20];
+      // More than the staging buffers take twice, so that some is left when the cable is pulled.
+      byte[] target = new byte[16 << 20];
       Region source = Region.of(arena.allocate(target.length).fill((byte) 1));
       BulkTransfer.Exposure exposedSource = ranks.link(0, 1).bulk().exposeSource(source);
       ranks

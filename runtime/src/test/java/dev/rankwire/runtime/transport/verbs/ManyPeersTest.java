@@ -46,6 +46,20 @@ class ManyPeersTest {
   }
 
   @Test
+  void peersAreReachedByDatagramOnceOthersHaveTakenTheQueuePairs() {
+    try (ModelFabric fabric = new ModelFabric(Profile.MLX5, 2, 1, 1);
+        Ranks ranks = Ranks.on(fabric, 36)) {
+      for (int peer = 1; peer < 35; peer++) {
+        ranks.exchange(0, peer, 1, 8);
+      }
+      fabric.node(0).card(0).limitQueuePairs(0);
+      ranks.exchange(0, 35, 3, 9000);
+      ranks.exchange(35, 0, 3, 9000);
+      assertThat(ranks.get(0).count(Counter.VERBS_DATAGRAM_PEERS)).isEqualTo(1);
+    }
+  }
+
+  @Test
   void smallLinksStripeOverTwoRails() {
     try (ModelFabric fabric = new ModelFabric(Profile.MLX5, 2, 4, 1).withLockLimit(4 << 20);
         Ranks ranks = Ranks.on(fabric, 40).connected()) {

@@ -17,11 +17,15 @@ public final class ConnectionBudget {
   /** For probes, datagrams and atomics. */
   private static final int SPARE_QUEUE_PAIRS = 8;
 
+  /** A rank with more peers opens its datagram queue pair while the device still has one. */
+  private static final int LINKS_BEFORE_DATAGRAMS = 32;
+
   private final Rail first;
   private final boolean sharesReceives;
   private final boolean needsDatagrams;
   private int connectionsLeft;
   private int fullLinksLeft;
+  private int links;
 
   /**
    * @param ranksInPod how many ranks share the devices
@@ -67,6 +71,13 @@ public final class ConnectionBudget {
 
   /** The size that this rank can offer one more link. {@link #exchange} gives it back. */
   public synchronized LinkSize reserve() {
+    if (++links == LINKS_BEFORE_DATAGRAMS) {
+      try {
+        first.datagramEndpoint();
+      } catch (VerbsException noDatagrams) {
+        // Start-up has found that the rank can do without.
+      }
+    }
     LinkSize size =
         connectionsLeft == 0
             ? LinkSize.DATAGRAM

@@ -26,6 +26,7 @@ class ConnectionBudgetTest {
         rails -> {
           List<RailPath> paths = rails.all().stream().map(RailPath::loopback).toList();
           ConnectionBudget budget = new ConnectionBudget(rails, 4095, 1);
+          rails.all().getFirst().datagramEndpoint();
           long estimate = process.count(Count.PINNED_BYTES);
           List<Lane> lanes = new ArrayList<>();
           for (int peer = 0; peer < 4095; peer++) {
