@@ -132,7 +132,7 @@ final class CheckpointFile implements AutoCloseable {
   /** Passes a block of the buffer through the chunk, and returns its checksum. */
   private static int pack(RegisteredBuffer buffer, Box block, MemorySegment chunk, Packed packed) {
     CRC32C crc = new CRC32C();
-    for (Runs runs = new Runs(block, buffer); runs.hasNext(); ) {
+    for (BlockRuns runs = new BlockRuns(block, buffer); runs.hasNext(); ) {
       long offset = runs.next();
       long length = Math.min(CHUNK_BYTES, runs.span());
       runs.copy(chunk.address(), length, buffer.region()::read);
@@ -146,7 +146,7 @@ final class CheckpointFile implements AutoCloseable {
   private int get(long position, Box saved, RegisteredBuffer buffer)
       throws DamagedCheckpointException {
     CRC32C crc = new CRC32C();
-    for (Runs runs = new Runs(saved, buffer); runs.hasNext(); ) {
+    for (BlockRuns runs = new BlockRuns(saved, buffer); runs.hasNext(); ) {
       long length = Math.min(CHUNK_BYTES, runs.span());
       fill(position + runs.next(), length, crc);
       runs.copy(chunk.address(), length, buffer.region()::write);

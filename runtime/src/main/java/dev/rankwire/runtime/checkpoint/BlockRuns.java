@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.checkpoint;
 
 /** Walks the bytes that a saved block and a buffer have in common, in the order of the file. */
-final class Runs {
+final class BlockRuns {
   /** Copies one run. */
   interface Copy {
     void run(long bufferOffset, long address, long bytes);
@@ -14,7 +14,7 @@ final class Runs {
   private final long runBytes;
   private long done;
 
-  Runs(Box saved, RegisteredBuffer registered) {
+  BlockRuns(Box saved, RegisteredBuffer registered) {
     this.saved = saved;
     buffer = registered.withHalo();
     common = saved.intersection(registered.block());
