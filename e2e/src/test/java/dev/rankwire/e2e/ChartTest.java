@@ -36,6 +36,15 @@ record ChartTest(Cluster cluster) {
   }
 
   @Test
+  void aDefaultPodRetentionReachesTheOperatorEvenIfItIsZero() {
+    assertThat(render("{}").orThrow()).doesNotContain("POD_RETENTION");
+    for (String seconds : List.of("0", "2592000")) {
+      assertThat(render("{\"jobs\":{\"podRetentionSeconds\":" + seconds + "}}").orThrow())
+          .containsPattern("POD_RETENTION_SECONDS\\s+value: \"" + seconds + "\"");
+    }
+  }
+
+  @Test
   void refusesAMisspeltValue() {
     Result result = render("{\"operator\":{\"replica\":1}}");
 

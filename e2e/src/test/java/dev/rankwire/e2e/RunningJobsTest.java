@@ -111,7 +111,9 @@ record RunningJobsTest(Cluster cluster, Sandbox sandbox) {
             "spec.ranksPerpod", job -> job.spec("ranksPerpod: 2"),
             "spec.rdma.mode", job -> job.spec("rdma: {mode: always}"),
             "spec.template.spec.containers[0].command", job -> job.container("command: []"),
-            "spec.template.spec.containers[0].imag", job -> job.container("imag: x"));
+            "spec.leaderTemplate",
+                job -> job.spec("leaderTemplate: {spec: {containers: [{name: a}]}}"),
+            "spec.template.metadata.label", job -> job.podMetadata("label: {a: b}"));
     mistakes.forEach(
         (field, mistake) -> {
           String manifest = mistake.apply(new TestJob(cluster, sandbox, "bad", "true")).manifest();
