@@ -341,8 +341,8 @@
           <configuration>
             <argLine>${test.jvm.flags} -XX:TieredStopAtLevel=${test.jit.level}</argLine>
             <useModulePath>false</useModulePath>
-            <!-- These need a guest, a cluster, other MPI libraries or a release: bin/test runs them. -->
-            <excludedGroups>softroce,cluster,rdma-cluster,faults,peers,release</excludedGroups>
+            <!-- These need a guest, a cluster, other MPI libraries, a release or minutes: bin/test runs them. -->
+            <excludedGroups>softroce,cluster,rdma-cluster,faults,peers,release,verbs-model</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <rankwire.checkout>${maven.multiModuleProjectDirectory}</rankwire.checkout>

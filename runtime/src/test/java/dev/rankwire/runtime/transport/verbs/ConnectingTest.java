@@ -15,6 +15,7 @@ import dev.rankwire.runtime.transport.verbs.model.Profile;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -95,20 +96,20 @@ class ConnectingTest {
   @Test
   void aNewPeerCostsNoThread() {
     open(2, 2);
-    String[] settings = Collections.nCopies(41, "").toArray(String[]::new);
-    try (Ranks ranks = new Ranks(fabric, settings)) {
-      // The first links start the threads that the others use.
-      for (int peer = 1; peer < settings.length; peer++) {
-        ranks.exchange(peer, 0, 1, 8);
-        ranks.exchange(peer, peer % (settings.length - 1) + 1, 1, 8);
-      }
-      long before = ManagementFactory.getThreadMXBean().getTotalStartedThreadCount();
-      int links = 0;
-      for (int peer = 3; peer < settings.length - 1; peer++, links++) {
+    int peers = 20;
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    try (Ranks ranks =
+        new Ranks(fabric, Collections.nCopies(2 + peers, "").toArray(String[]::new))) {
+      long started = 0;
+      for (int peer = 2; peer < 2 + peers; peer++) {
+        // A rank's first link starts the threads that its later ones use.
+        ranks.exchange(0, peer, 1, 8);
+        started -= threads.getTotalStartedThreadCount();
         ranks.exchange(1, peer, 1, 8);
+        started += threads.getTotalStartedThreadCount();
       }
-      long started = ManagementFactory.getThreadMXBean().getTotalStartedThreadCount() - before;
-      assertThat(started).isLessThan(links);
+      // A step that is due before the last one's thread is idle starts another, once.
+      assertThat(started).isLessThan(peers);
     }
   }
 

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +43,7 @@ public final class ConnectionSetup {
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
   /** Whether this end has opened the current check. */
-  private final AtomicBoolean checking = new AtomicBoolean();
+  private volatile boolean checking;
 
   /** What the link has taken of the rank's budget. */
   private LinkSize size = LinkSize.DATAGRAM;
@@ -68,7 +67,8 @@ public final class ConnectionSetup {
    * message to open a check, whichever end asked for it.
    */
   public synchronized void requestCheck() {
-    if (!checking.getAndSet(true)) {
+    if (!checking) {
+      checking = true;
       outOfBand.send(ByteBuffer.allocate(0));
     }
   }
@@ -218,7 +218,7 @@ public final class ConnectionSetup {
             })
         .thenApply(
             _ -> {
-              checking.set(false);
+              checking = false;
               return path;
             });
   }
