@@ -82,6 +82,11 @@ final class BlockViews {
     return order;
   }
 
+  /** Whether the blocks belong to no arena, and are in native order. */
+  boolean isPlain() {
+    return scope == null && order == ValueOrder.NATIVE;
+  }
+
   void clear() {
     if (inUse) {
       inUse = false;

@@ -1,14 +1,17 @@
 package mpi;
 
+import dev.rankwire.runtime.collective.BlockingCollectives;
 import dev.rankwire.runtime.collective.Collectives;
 import dev.rankwire.runtime.collective.Schedule;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.progress.Progress;
+import dev.rankwire.runtime.reduction.Reduction;
 import java.lang.foreign.MemorySegment.Scope;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +34,7 @@ final class CollectiveCalls {
   private final RankState state;
   private final Progress progress;
   private final Collectives collectives;
+  private final BlockingCollectives blocking;
   private final boolean inter;
   private final int rank;
   private final int localSize;
@@ -49,16 +53,20 @@ final class CollectiveCalls {
     this.state = state;
     progress = state.progress;
     collectives = membership.collectives();
+    blocking = collectives.blocking();
     inter = membership.isInter();
     rank = membership.communicator().rank();
     localSize = membership.localSize();
     size = membership.communicator().size();
   }
 
+  @CompilationRoot
   Request barrier(Form form) {
     progress.enter();
     try {
-      return launch(form, collectives.barrier());
+      return isPlain(form) && blocking.barrier()
+          ? MPI.REQUEST_NULL
+          : launch(form, collectives.barrier());
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -66,6 +74,7 @@ final class CollectiveCalls {
     }
   }
 
+  @CompilationRoot
   Request bcast(Form form, @Nullable Object buf, long count, Datatype type, int root) {
     progress.enter();
     try {
@@ -73,7 +82,9 @@ final class CollectiveCalls {
           isRoot(root)
               ? source(buf, count, type)
               : isMember(root) ? target(buf, count, type) : null;
-      return launch(form, collectives.broadcast(data, root));
+      return data != null && isPlain(form) && blocking.broadcast(data, root)
+          ? MPI.REQUEST_NULL
+          : launch(form, collectives.broadcast(data, root));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -185,6 +196,7 @@ final class CollectiveCalls {
     }
   }
 
+  @CompilationRoot
   Request allGather(
       Form form,
       @Nullable Object sendbuf,
@@ -196,8 +208,11 @@ final class CollectiveCalls {
     progress.enter();
     try {
       Region all = target(recvbuf, forAll(recvcount), recvtype);
-      Region mine = sourceOrInPlace(sendbuf, sendcount, sendtype, true);
-      return launch(form, collectives.allgather(unaliased(form, mine, sendbuf, recvbuf), all));
+      Region mine =
+          unaliased(form, sourceOrInPlace(sendbuf, sendcount, sendtype, true), sendbuf, recvbuf);
+      return isPlain(form) && blocking.allgather(mine, all)
+          ? MPI.REQUEST_NULL
+          : launch(form, collectives.allgather(mine, all));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -229,6 +244,7 @@ final class CollectiveCalls {
     }
   }
 
+  @CompilationRoot
   Request allToAll(
       Form form,
       @Nullable Object sendbuf,
@@ -241,7 +257,10 @@ final class CollectiveCalls {
     try {
       Region receive = target(recvbuf, forAll(recvcount), recvtype);
       Region send = sourceOrInPlace(sendbuf, forAll(sendcount), sendtype, true);
-      return launch(form, collectives.alltoall(unaliased(form, send, sendbuf, recvbuf), receive));
+      send = unaliased(form, send, sendbuf, recvbuf);
+      return isPlain(form) && blocking.alltoall(send, receive)
+          ? MPI.REQUEST_NULL
+          : launch(form, collectives.alltoall(send, receive));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -249,6 +268,7 @@ final class CollectiveCalls {
     }
   }
 
+  @CompilationRoot
   Request allToAllv(
       Form form,
       @Nullable Object sendbuf,
@@ -269,10 +289,7 @@ final class CollectiveCalls {
                   sources.varying(size, sendbuf, sendcounts, sdispls, sendtype),
                   sendbuf,
                   recvbuf);
-      return launch(
-          form,
-          collectives.alltoallv(
-              send, targets.varying(size, recvbuf, recvcounts, rdispls, recvtype)));
+      return exchange(form, send, targets.varying(size, recvbuf, recvcounts, rdispls, recvtype));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -300,10 +317,7 @@ final class CollectiveCalls {
                   sources.typed(size, sendbuf, sendcounts, sdispls, sendtypes),
                   sendbuf,
                   recvbuf);
-      return launch(
-          form,
-          collectives.alltoallv(
-              send, targets.typed(size, recvbuf, recvcounts, rdispls, recvtypes)));
+      return exchange(form, send, targets.typed(size, recvbuf, recvcounts, rdispls, recvtypes));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -311,6 +325,7 @@ final class CollectiveCalls {
     }
   }
 
+  @CompilationRoot
   Request reduce(
       Form form,
       @Nullable Object sendbuf,
@@ -328,8 +343,10 @@ final class CollectiveCalls {
               : result == null
                   ? source(sendbuf, count, type)
                   : operand(sendbuf, recvbuf, count, type);
-      return launch(
-          form, collectives.reduce(operand, result, Op.bind(op, type, sendbuf, recvbuf), root));
+      Reduction reduction = Op.bind(op, type, sendbuf, recvbuf);
+      return isPlain(form) && blocking.reduce(operand, result, reduction, root)
+          ? MPI.REQUEST_NULL
+          : launch(form, collectives.reduce(operand, result, reduction, root));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -337,6 +354,7 @@ final class CollectiveCalls {
     }
   }
 
+  @CompilationRoot
   Request allReduce(
       Form form,
       @Nullable Object sendbuf,
@@ -347,10 +365,11 @@ final class CollectiveCalls {
     progress.enter();
     try {
       Region operand = operand(sendbuf, recvbuf, count, type);
-      return launch(
-          form,
-          collectives.allreduce(
-              operand, target(recvbuf, count, type), Op.bind(op, type, sendbuf, recvbuf)));
+      Region result = target(recvbuf, count, type);
+      Reduction reduction = Op.bind(op, type, sendbuf, recvbuf);
+      return isPlain(form) && blocking.allreduce(operand, result, reduction)
+          ? MPI.REQUEST_NULL
+          : launch(form, collectives.allreduce(operand, result, reduction));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -570,6 +589,24 @@ final class CollectiveCalls {
     } finally {
       leave();
     }
+  }
+
+  private Request exchange(Form form, Region @Nullable [] send, Region[] receive) {
+    return isPlain(form)
+            && (send == null || sources.isPlain())
+            && targets.isPlain()
+            && blocking.alltoallv(send, receive)
+        ? MPI.REQUEST_NULL
+        : launch(form, collectives.alltoallv(send, receive));
+  }
+
+  /** Whether {@link BlockingCollectives} may be offered the call. */
+  private boolean isPlain(Form form) {
+    return form == Form.BLOCKING
+        && in.scope() == null
+        && out.scope() == null
+        && in.order() == ValueOrder.NATIVE
+        && out.order() == ValueOrder.NATIVE;
   }
 
   private Request launch(Form form, Schedule schedule) {

@@ -28,6 +28,9 @@ class InsightTest {
         } catch (mpi.MPIException expected) {
           MPI.COMM_WORLD.probe(MPI.PROC_NULL, 0);
         }
+        for (int i = 0; i < 20; i++) {
+          MPI.COMM_WORLD.bcast(values, 128, MPI.INT, 1);
+        }
         new mpi.Win(MPI.newIntBuffer(1), 1, 1, MPI.INFO_NULL, MPI.COMM_WORLD).free();
         MPI.Finalize();
       }
@@ -98,6 +101,8 @@ class InsightTest {
             "</i>Finalize<td>2<")
         .containsPattern("<title>0 to 1: 5(\\.\\d)? KiB in")
         .containsPattern("under 2 KiB<td class=wide><div[^>]*></div><td>5<td>5 KiB")
+        // The last of these broadcasts go through a segment.
+        .containsPattern("under 1 KiB<td class=wide><div[^>]*></div><td>20<td>10 KiB")
         .doesNotContain("getRank", "Only 1");
   }
 }

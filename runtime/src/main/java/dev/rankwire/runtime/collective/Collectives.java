@@ -45,6 +45,10 @@ public final class Collectives {
     pool.free();
   }
 
+  public BlockingCollectives blocking() {
+    return new BlockingCollectives(pool);
+  }
+
   public Tuning tuning() {
     return new Tuning(this, pool);
   }

@@ -1,10 +1,12 @@
 package dev.rankwire.runtime.collective;
 
 import dev.rankwire.runtime.collective.plan.ArgumentDigest;
+import dev.rankwire.runtime.collective.plan.Mismatch;
 import dev.rankwire.runtime.collective.plan.Plan;
 import dev.rankwire.runtime.collective.plan.PlanBuffers;
 import dev.rankwire.runtime.collective.plan.Slots;
 import dev.rankwire.runtime.collective.plan.Step;
+import dev.rankwire.runtime.collective.shared.SharedCollective;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
@@ -34,6 +36,7 @@ final class PlanExecutor {
   private final Combiner combiner;
   private final CombiningSink sink;
   private final StallDetector stallDetector;
+  private final SharedSteps sharedSteps;
   private final Region view = new Region();
 
   /** The transfers that were not done at once, and the index of each one's step. */
@@ -53,12 +56,20 @@ final class PlanExecutor {
 
   private @Nullable MpiFailure failure;
 
+  /** The segment in which this run has yet to end its turn, and the number of its call there. */
+  private @Nullable SharedCollective shared;
+
+  private long call;
+  private boolean entered;
+  private boolean inSharedStep;
+
   PlanExecutor(Messenger messenger, Plan plan, PlanBuffers buffers, Combiner combiner) {
     this.messenger = messenger;
     this.plan = plan;
     this.buffers = buffers;
     this.combiner = combiner;
     stallDetector = new StallDetector(messenger);
+    sharedSteps = new SharedSteps(buffers);
     sink = new CombiningSink(buffers, combiner);
   }
 
@@ -73,11 +84,22 @@ final class PlanExecutor {
     failure = refusal != null ? refusal : buffers.reserveScratch(plan.scratchNeeded());
   }
 
+  /**
+   * After {@link #begin}, for a call of a series that has a segment, even if its plan uses none.
+   */
+  void takeTurn(SharedCollective segment, long callNumber) {
+    shared = segment;
+    call = callNumber;
+    entered = false;
+  }
+
   /** Goes on until it would have to wait, and returns whether it reached the end. */
   boolean run(int spins) {
     for (; next < plan.length(); next++) {
       Step step = plan.step(next);
-      if (step.action == Step.Action.AWAIT) {
+      if (shared != null && !runInSegment(shared, step)) {
+        return false;
+      } else if (step.action == Step.Action.AWAIT) {
         if (pendingCount > 0 && !completePending()) {
           return false;
         }
@@ -127,6 +149,43 @@ final class PlanExecutor {
     return failure;
   }
 
+  /** Runs a step that is in shared memory, and ends the turn after the last such or a failure. */
+  private boolean runInSegment(SharedCollective segment, Step step) {
+    boolean isShared = step.action == Step.Action.SHARED;
+    if (!isShared && next < plan.lastSharedStep()) {
+      return true;
+    } else if (segment.call() != call) {
+      return false;
+    } else if (!entered) {
+      entered = true;
+      segment.enter(plan.digest());
+    }
+    if (isShared && failure == null && !runSharedStep(segment, step)) {
+      return false;
+    }
+    if (failure != null || !isShared) {
+      shared = null;
+      segment.leaveEarly(failure);
+    } else if (next == plan.lastSharedStep()) {
+      shared = null;
+      segment.leave();
+    }
+    return true;
+  }
+
+  private boolean runSharedStep(SharedCollective segment, Step step) {
+    if (!inSharedStep) {
+      segment.setOrder(order);
+      sharedSteps.start(step.shared, segment);
+    }
+    inSharedStep = !segment.advance();
+    if (!inSharedStep) {
+      order = segment.order();
+      failure = segment.failure();
+    }
+    return !inSharedStep;
+  }
+
   private boolean hasLostProcess() {
     return failure != null && failure.errorClass() == ErrorClass.PROC_FAILED;
   }
@@ -150,7 +209,7 @@ final class PlanExecutor {
     if (arrived < 0) {
       track(messenger.receive(buffer, step.communicator, step.peer, tag), step);
     } else if (arrived != step.bytes) {
-      recordFailure(Mismatch.ofSize(step, arrived));
+      recordFailure(Mismatch.ofSize(step.peer, arrived, step.bytes));
     }
   }
 
@@ -216,7 +275,7 @@ final class PlanExecutor {
   private void mergeOrder(ValueOrder arrived) {
     order = order.and(arrived);
     if (order == ValueOrder.MIXED) {
-      recordFailure(ValueOrder.conflict("two ranks' buffers in a collective"));
+      recordFailure(Mismatch.ofByteOrder());
     }
   }
 
@@ -239,17 +298,14 @@ final class PlanExecutor {
         case UNPACK_SLOT -> {
           long sent = Slots.read(from.address() + fromAt, to, toAt, step.bytes);
           if (sent != step.bytes) {
-            recordFailure(Mismatch.ofSize(step, sent));
+            recordFailure(Mismatch.ofSize(step.peer, sent, step.bytes));
           }
         }
         case RUN -> step.task.run();
         default -> {}
       }
-    } catch (MpiFailure e) {
-      recordFailure(e);
     } catch (RuntimeException | Error e) {
-      // Any MPI call may be running this, so nothing that a user operation throws may escape.
-      recordFailure(new MpiFailure(ErrorClass.OTHER, "a collective's operation threw " + e, e));
+      recordFailure(Mismatch.thrown(e));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.rankwire.runtime.collective.planner.IntracommPlanner;
 import dev.rankwire.runtime.collective.selection.Algorithm;
 import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
+import dev.rankwire.runtime.collective.shared.SharedCollective;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.MatchQueries;
 import dev.rankwire.runtime.messaging.Messenger;
@@ -26,16 +27,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal") // Plain tables, because every collective starts here.
 final class SchedulePool implements MatchQueries.Responder {
   private static final int IDLE_PER_KIND = 16;
-
-  /**
-   * Each collective has a tag of its own, so outstanding ones never take each other's messages: its
-   * kind, above a count of the calls of that kind. Counting kinds apart lets the ranks still meet
-   * in a barrier after one of them has had a gather's arguments refused.
-   */
-  private static final int COUNT_BITS = 26;
-
-  /** A persistent collective may outlive a wrap of that count, so its tag has this bit set. */
-  private static final int PERSISTENT = 1 << 30;
 
   /** A cached schedule is at most this large, and is not counted in {@link #idleBytes}. */
   private static final long MAX_CACHED_BYTES = 64 * 1024;
@@ -62,7 +53,8 @@ final class SchedulePool implements MatchQueries.Responder {
   private final AlgorithmSelection selection;
   private final Combiner combiner;
   private final FreeList[] freeLists = new FreeList[CollectiveKind.values().length];
-  private final int[] calls = new int[CollectiveKind.values().length];
+  private final Tags tags = new Tags();
+  private final Segments segments;
 
   /** Weak, because a program need not free its requests. {@link Progress} keeps those that run. */
   private final Set<Schedule> schedules = Collections.newSetFromMap(new WeakHashMap<>());
@@ -78,7 +70,6 @@ final class SchedulePool implements MatchQueries.Responder {
   private boolean freed;
   private @Nullable CommunicatorPlanner planner;
 
-  private int persistentCollectives;
   private long started;
 
   /** From 1, and 0 for none: storing a reference would cost a write barrier. */
@@ -90,6 +81,7 @@ final class SchedulePool implements MatchQueries.Responder {
     this.registry = rank.registry();
     this.communicator = communicator;
     this.selection = selection;
+    segments = new Segments(rank, this);
     combiner = new Combiner(messenger.blocks());
     idleLimit = MemoryBudget.of(registry).idleBytes() / 2;
     for (int kind = 0; kind < freeLists.length; kind++) {
@@ -144,20 +136,13 @@ final class SchedulePool implements MatchQueries.Responder {
 
   @Override
   public boolean mayMatch(int context, MatchQueries.Subject subject) {
-    return isFutureTag(subject.tag())
+    return tags.liesAhead(subject.tag())
         || schedules.stream().anyMatch(schedule -> schedule.mayMatch(context, subject));
-  }
-
-  /** Counts wrap, so the half that follows the present count is taken to lie ahead. */
-  private boolean isFutureTag(int tag) {
-    if ((tag & PERSISTENT) != 0) {
-      return ((tag - persistentCollectives) & (PERSISTENT >> 1)) == 0;
-    }
-    return ((tag - calls[tag >>> COUNT_BITS]) & (1 << (COUNT_BITS - 1))) == 0;
   }
 
   private void unregisterIfUnused() {
     if (freed && taken == 0 && planner != null) {
+      segments.close();
       for (int context : contexts()) {
         messenger.matchQueries().unregister(context);
       }
@@ -172,12 +157,11 @@ final class SchedulePool implements MatchQueries.Responder {
 
   int nextTag(CollectiveKind kind) {
     // Ranks that disagree on the kind must still hear each other's check.
-    int series = selection.isChecking() ? 0 : kind.ordinal();
-    return series << COUNT_BITS | (calls[series]++ & ((1 << COUNT_BITS) - 1));
+    return tags.next(selection.isChecking() ? CollectiveKind.BARRIER : kind);
   }
 
   int nextPersistentTag() {
-    return PERSISTENT | (persistentCollectives++ & (PERSISTENT - 1));
+    return tags.nextPersistent();
   }
 
   /** Created on first use, because it takes time in proportion to the communicator's size. */
@@ -203,6 +187,22 @@ final class SchedulePool implements MatchQueries.Responder {
     if (algorithm != null) {
       registry.add(algorithm.counter(), 1);
     }
+  }
+
+  /** The segment in which a blocking collective can run at once with no schedule, or null. */
+  @Nullable SharedCollective idleSegment(CollectiveKind kind, long bytes) {
+    return messenger.isRevoked(communicator) ? null : segments.idle(kind, bytes);
+  }
+
+  /** Counts such a collective as a schedule would, since other ranks may run it with one. */
+  void countBlockingStart(CollectiveKind kind) {
+    tags.next(kind);
+    segments.countStart(kind);
+    countStart(Algorithm.SHARED_MEMORY);
+  }
+
+  Segments segments() {
+    return segments;
   }
 
   long started() {

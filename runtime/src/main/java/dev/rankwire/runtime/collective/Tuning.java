@@ -79,6 +79,7 @@ public final class Tuning {
           "not every rank of the communicator wrote \"" + algorithms + "\", so nothing changed");
     }
     pool.selection().copyForcedFrom(wanted);
+    pool.segments().readSelection();
   }
 
   private boolean allGaveSame(byte[] mine) {

@@ -6,6 +6,7 @@
  * <ul>
  *   <li>{@code planner} turns a call's arguments into a plan.
  *   <li>{@code selection} has the table that chooses each collective's algorithm.
+ *   <li>{@code shared} runs a pod's collectives in memory that its ranks share.
  *   <li>{@code allreduce}, {@code broadcast} and the other collectives' packages have a file for
  *       each algorithm.
  *   <li>{@code plan} has the steps that algorithms write.

@@ -28,10 +28,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Adds calls of {@link Profiler} to the API's methods, and to the start of every send. */
+/**
+ * Adds calls of {@link Profiler} to the API's methods, to every send, and to every exchange of a
+ * collective in shared memory.
+ */
 final class Probes implements ClassFileTransformer {
   // By name, because a class that was loaded for its name would miss its probes.
   private static final String MESSENGER = "dev/rankwire/runtime/messaging/Messenger";
+  private static final String EXCHANGE = "dev/rankwire/runtime/collective/shared/Exchange";
   private static final ClassDesc PROFILER = ClassDesc.of("dev.rankwire.runtime.profile.Profiler");
   private static final MethodTypeDesc SENT =
       MethodTypeDesc.of(
@@ -64,6 +68,7 @@ final class Probes implements ClassFileTransformer {
       byte[] bytes) {
     if (name == null
         || !(name.equals(MESSENGER)
+            || name.equals(EXCHANGE)
             || (name.startsWith("mpi/") && TIMED_CLASS.matcher(name).matches()))) {
       return null;
     }
@@ -88,6 +93,8 @@ final class Probes implements ClassFileTransformer {
     String name = method.methodName().stringValue();
     if (owner.equals(MESSENGER) && startsSend(name, method)) {
       type.transformMethod(method, MethodTransform.transformingCode(new CountSend()));
+    } else if (owner.equals(EXCHANGE) && name.equals("begin")) {
+      type.transformMethod(method, MethodTransform.transformingCode(new CountExchange()));
     } else if (isTimed(owner, method)) {
       String call = CallSite.nameOf(owner.substring("mpi/".length()), name);
       type.transformMethod(
@@ -105,7 +112,7 @@ final class Probes implements ClassFileTransformer {
     } else if (owner.equals("mpi/MPI")) {
       return name.equals(Recording.INIT) || name.equals(Recording.FINALIZE);
     }
-    return !owner.equals(MESSENGER)
+    return owner.startsWith("mpi/")
         && method.flags().has(AccessFlag.PUBLIC)
         && !ACCESSOR.matcher(name).matches();
   }
@@ -114,6 +121,18 @@ final class Probes implements ClassFileTransformer {
   private static boolean startsSend(String name, MethodModel method) {
     return name.equals("sendSynchronously")
         || (name.equals("send") && method.methodTypeSymbol().parameterCount() == 5);
+  }
+
+  private static final class CountExchange implements CodeTransform {
+    @Override
+    public void accept(CodeBuilder code, CodeElement element) {
+      if (element instanceof ReturnInstruction) {
+        code.aload(0)
+            .invokevirtual(
+                ClassDesc.ofInternalName(EXCHANGE), "recordTraffic", MethodTypeDesc.of(CD_void));
+      }
+      code.with(element);
+    }
   }
 
   private static final class CountSend implements CodeTransform {

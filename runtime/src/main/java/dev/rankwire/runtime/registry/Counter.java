@@ -222,6 +222,27 @@ public enum Counter implements Variable {
   COLLECTIVES_BY_SCATTER_ALLGATHER("scatter-allgather"),
   COLLECTIVES_BY_REDUCE_THEN_SCATTER("reduce-then-scatter"),
   COLLECTIVES_BY_SLOTTED("slotted"),
+  COLLECTIVES_BY_SHARED_MEMORY("shared-memory"),
+  SEGMENT_BYTES(
+      Category.COLLECTIVES,
+      TUNER_BASIC,
+      Kind.LEVEL,
+      "Bytes of the rank's own parts of the segments that collectives share in its pod."),
+  SEGMENT_POSTED_BYTES(
+      Category.COLLECTIVES,
+      TUNER_BASIC,
+      Kind.AGGREGATE,
+      "Bytes that the rank's collectives copied into such segments."),
+  SEGMENT_READ_BYTES(
+      Category.COLLECTIVES,
+      TUNER_BASIC,
+      Kind.AGGREGATE,
+      "Bytes that the rank's collectives copied or combined out of such segments."),
+  SEGMENT_READ_LINES(
+      Category.COLLECTIVES,
+      TUNER_BASIC,
+      Kind.COUNTER,
+      "Cache lines that the rank read in such segments after another rank had written them."),
   COMM_SENDS(
       Category.COMMUNICATOR,
       USER_BASIC,

@@ -131,9 +131,10 @@ class AlgorithmsTest {
     for (double[][] sums : results) {
       assertThat(Arrays.asList(sums)).allMatch(sum -> Arrays.equals(sum, sums[0]));
     }
-    // Only the two doubling algorithms add in the same order, so forcing took effect.
+    // The two doubling algorithms add in the same order, and shared memory keeps that of two-level.
+    // The rest differ, so forcing took effect.
     assertThat(results.stream().map(sums -> Arrays.toString(sums[0])).distinct())
-        .hasSize(results.size() - 1);
+        .hasSize(results.size() - 2);
   }
 
   private void run(int size) {

@@ -224,7 +224,7 @@ class MismatchTest {
         });
   }
 
-  private static void verify(Rank rank, CountMismatch mismatch, CountMismatch.Call call) {
+  static void verify(Rank rank, CountMismatch mismatch, CountMismatch.Call call) {
     rank.progress().await(call.schedule);
     MpiFailure failure = call.schedule.failure();
     if (failure == null) {

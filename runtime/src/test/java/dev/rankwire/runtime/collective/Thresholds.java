@@ -15,12 +15,7 @@ final class Thresholds {
 
   /** The kind whose rules choose for this one. */
   static CollectiveKind kindWithRules(CollectiveKind kind) {
-    return switch (kind) {
-      case EXSCAN -> CollectiveKind.SCAN;
-      case ALLGATHERV -> CollectiveKind.ALLGATHER;
-      case NEIGHBOUR_EXCHANGE -> CollectiveKind.BARRIER;
-      default -> kind;
-    };
+    return kind == CollectiveKind.NEIGHBOUR_EXCHANGE ? CollectiveKind.BARRIER : kind.ruledBy();
   }
 
   static IntStream teamSizes() {

@@ -28,6 +28,14 @@ public final class Blocks {
     largest = Math.max(largest, bytes);
   }
 
+  /** Becomes a copy of other blocks. */
+  public void set(Blocks other) {
+    clear();
+    for (int i = 0; i < other.count; i++) {
+      add(other.places[i], other.sizes[i]);
+    }
+  }
+
   /** Adds blocks of one size that start {@code stride} apart. */
   public Blocks addEvenly(long first, long stride, long bytes, int blocks) {
     for (int i = 0; i < blocks; i++) {
@@ -54,6 +62,14 @@ public final class Blocks {
     for (int i = from; i < to; i++) {
       add(place, other.bytes(i));
       place += other.bytes(i);
+    }
+    return this;
+  }
+
+  /** Adds other blocks, with {@link Plan#NONE} as the size of those that are not that long. */
+  public Blocks addLongerThan(long bytes, Blocks other) {
+    for (int i = 0; i < other.count; i++) {
+      add(other.places[i], other.sizes[i] > bytes ? other.sizes[i] : Plan.NONE);
     }
     return this;
   }

@@ -28,6 +28,7 @@ public final class Plan {
   /** The first step that no {@link #await} covers yet. */
   private int roundStart;
 
+  private int lastSharedStep = -1;
   private long scratchInUse;
   private long scratchNeeded;
   private final List<Blocks> blockLists = new ArrayList<>();
@@ -38,6 +39,7 @@ public final class Plan {
   public void clear() {
     length = 0;
     roundStart = 0;
+    lastSharedStep = -1;
     scratchInUse = 0;
     scratchNeeded = 0;
     blockListsInUse = 0;
@@ -54,6 +56,11 @@ public final class Plan {
 
   public Step step(int index) {
     return steps[index];
+  }
+
+  /** The index of the last step in shared memory, or -1. */
+  public int lastSharedStep() {
+    return lastSharedStep;
   }
 
   public long scratchNeeded() {
@@ -189,6 +196,18 @@ public final class Plan {
     Step step = transfer(Action.UNPACK_SLOT, team, member, bytes);
     step.left = slot;
     step.out = block;
+  }
+
+  /** Adds a collective of the pod in shared memory, whose arguments the caller then sets. */
+  public SharedStep shared(SharedStep.Kind kind) {
+    await();
+    lastSharedStep = length;
+    Step step = add(Action.SHARED, 0);
+    if (step.shared == null) {
+      step.shared = new SharedStep();
+    }
+    step.shared.kind = kind;
+    return step.shared;
   }
 
   public void run(Runnable task) {

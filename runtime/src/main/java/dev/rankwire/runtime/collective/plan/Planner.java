@@ -10,6 +10,12 @@ public interface Planner {
 
   void barrier(Team team);
 
+  /** The first half of a barrier inside a pod: it ends on member 0 once all have reached it. */
+  void fanIn(Team pod);
+
+  /** The second half: it ends on the others once member 0 has reached it. */
+  void fanOut(Team pod);
+
   void broadcast(Team team, long buffer, long bytes, int root);
 
   /** Only the root's {@code out} is used. */
@@ -36,6 +42,9 @@ public interface Planner {
 
   /** Only the root's {@code in} is used. */
   void scatterv(Team team, Blocks in, long out, long bytes, int root);
+
+  /** {@code bytes} are those of one block. */
+  void allgather(Team team, long in, long out, long bytes);
 
   /** The blocks may differ in size. */
   void allgather(Team team, long in, Blocks out);

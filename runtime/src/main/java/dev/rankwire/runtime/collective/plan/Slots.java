@@ -45,11 +45,7 @@ public final class Slots {
   }
 
   public static Blocks longBlocks(Plan plan, Blocks blocks) {
-    Blocks longBlocks = plan.blocks();
-    for (int i = 0; i < blocks.count(); i++) {
-      longBlocks.add(blocks.place(i), ifLong(blocks.bytes(i)));
-    }
-    return longBlocks;
+    return plan.blocks().addLongerThan(MAX_BLOCK_BYTES, blocks);
   }
 
   public static long ifShort(long bytes) {

@@ -27,6 +27,8 @@ public final class Step {
     PACK_SLOT,
     /** Reads the peer's slot at {@code left}, for the block at {@code out}. */
     UNPACK_SLOT,
+    /** Runs {@code shared}, in its turn. */
+    SHARED,
     /** Runs {@code task}, which may fail the collective. */
     RUN,
     /** Ends a collective that has failed. Every rank must have failed alike by then. */
@@ -54,4 +56,5 @@ public final class Step {
   public int digest;
   public Reduction reduction;
   public Runnable task;
+  public SharedStep shared;
 }

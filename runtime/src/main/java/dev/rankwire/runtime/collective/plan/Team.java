@@ -55,7 +55,7 @@ public final class Team {
   }
 
   /** A member's rank in the communicator. */
-  int rankOf(int member) {
+  public int rankOf(int member) {
     return ranks[member];
   }
 
@@ -66,6 +66,14 @@ public final class Team {
 
   public PodLayout pods() {
     return Objects.requireNonNull(pods);
+  }
+
+  /** The members of a whole communicator's team that share this rank's pod, if any but itself. */
+  public @Nullable Team inPod() {
+    if (pods != null) {
+      return pods.localTeam().size() > 1 ? pods.localTeam() : null;
+    }
+    return size() > 1 && communicator.podOf(0) == communicator.podOf(1) ? this : null;
   }
 
   /** Gives a member's place to another rank. */

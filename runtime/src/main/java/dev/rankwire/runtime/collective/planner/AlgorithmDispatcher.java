@@ -10,10 +10,12 @@ import dev.rankwire.runtime.collective.allreduce.TwoLevelAllreduce;
 import dev.rankwire.runtime.collective.alltoall.BruckAlltoall;
 import dev.rankwire.runtime.collective.alltoall.LinearAlltoall;
 import dev.rankwire.runtime.collective.alltoall.PairwiseAlltoall;
+import dev.rankwire.runtime.collective.alltoall.SharedAlltoall;
 import dev.rankwire.runtime.collective.alltoall.SlottedAlltoallv;
 import dev.rankwire.runtime.collective.alltoall.TwoLevelAlltoall;
 import dev.rankwire.runtime.collective.barrier.DisseminationBarrier;
 import dev.rankwire.runtime.collective.barrier.LinearBarrier;
+import dev.rankwire.runtime.collective.barrier.LinearFan;
 import dev.rankwire.runtime.collective.barrier.TwoLevelBarrier;
 import dev.rankwire.runtime.collective.broadcast.BinomialBroadcast;
 import dev.rankwire.runtime.collective.broadcast.ScatterAllgatherBroadcast;
@@ -24,7 +26,10 @@ import dev.rankwire.runtime.collective.gather.SlottedGatherv;
 import dev.rankwire.runtime.collective.gather.TwoLevelGather;
 import dev.rankwire.runtime.collective.plan.Blocks;
 import dev.rankwire.runtime.collective.plan.Plan;
+import dev.rankwire.runtime.collective.plan.PlanBuffers;
 import dev.rankwire.runtime.collective.plan.Planner;
+import dev.rankwire.runtime.collective.plan.SharedStep;
+import dev.rankwire.runtime.collective.plan.SharedStep.Kind;
 import dev.rankwire.runtime.collective.plan.Team;
 import dev.rankwire.runtime.collective.reduce.BinomialReduce;
 import dev.rankwire.runtime.collective.reduce.RingReduce;
@@ -42,6 +47,8 @@ import dev.rankwire.runtime.collective.scatter.TwoLevelScatter;
 import dev.rankwire.runtime.collective.selection.Algorithm;
 import dev.rankwire.runtime.collective.selection.AlgorithmSelection;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
+import dev.rankwire.runtime.collective.shared.Series;
+import dev.rankwire.runtime.collective.shared.SharedCollective;
 import dev.rankwire.runtime.reduction.ExactSum;
 import dev.rankwire.runtime.reduction.Reduction;
 import org.jspecify.annotations.Nullable;
@@ -63,12 +70,19 @@ public final class AlgorithmDispatcher implements Planner {
   private static final long EXACT_SEGMENT_BYTES = 1024 * Double.BYTES;
 
   private final Plan plan;
-  private final AlgorithmSelection selection;
+  private AlgorithmSelection selection;
+  private @Nullable Series series;
   private @Nullable Algorithm outermost;
 
   public AlgorithmDispatcher(Plan plan, AlgorithmSelection selection) {
     this.plan = plan;
     this.selection = selection;
+  }
+
+  /** For the plans that follow. They use the series' segment, if it has one. */
+  public void use(AlgorithmSelection choices, @Nullable Series calls) {
+    selection = choices;
+    series = calls;
   }
 
   @Override
@@ -79,6 +93,7 @@ public final class AlgorithmDispatcher implements Planner {
   @Override
   public void barrier(Team team) {
     switch (choose(CollectiveKind.BARRIER, team, 0, null)) {
+      case SHARED_MEMORY -> plan.shared(Kind.BARRIER);
       case TWO_LEVEL -> TwoLevelBarrier.plan(this, team.pods());
       case LINEAR -> LinearBarrier.plan(plan, team);
       default -> DisseminationBarrier.plan(plan, team);
@@ -87,9 +102,30 @@ public final class AlgorithmDispatcher implements Planner {
   }
 
   @Override
+  public void fanIn(Team pod) {
+    if (isShared(CollectiveKind.BARRIER, pod, 0, null)) {
+      plan.shared(Kind.FAN_IN);
+    } else {
+      LinearFan.in(plan, pod);
+    }
+    plan.await();
+  }
+
+  @Override
+  public void fanOut(Team pod) {
+    if (isShared(CollectiveKind.BARRIER, pod, 0, null)) {
+      plan.shared(Kind.BROADCAST).on(PlanBuffers.RECEIVE, PlanBuffers.RECEIVE, 0, 0);
+    } else {
+      LinearFan.out(plan, pod);
+    }
+    plan.await();
+  }
+
+  @Override
   public void broadcast(Team team, long buffer, long bytes, int root) {
     long mark = plan.beginStage();
     switch (choose(CollectiveKind.BROADCAST, team, bytes, null)) {
+      case SHARED_MEMORY -> plan.shared(Kind.BROADCAST).on(buffer, buffer, bytes, root);
       case TWO_LEVEL -> TwoLevelBroadcast.plan(this, team.pods(), buffer, bytes, root);
       case SCATTER_ALLGATHER -> ScatterAllgatherBroadcast.plan(plan, team, buffer, bytes, root);
       default -> BinomialBroadcast.plan(plan, team, buffer, bytes, root);
@@ -184,9 +220,22 @@ public final class AlgorithmDispatcher implements Planner {
   }
 
   @Override
+  public void allgather(Team team, long in, long out, long bytes) {
+    long mark = plan.beginStage();
+    if (choose(CollectiveKind.ALLGATHER, team, team.size() * bytes, null)
+        == Algorithm.SHARED_MEMORY) {
+      plan.shared(Kind.ALLGATHER).on(in, out, bytes, 0);
+    } else {
+      allgather(team, in, plan.blocks(out, bytes, team.size()));
+    }
+    plan.endStage(mark);
+  }
+
+  @Override
   public void allgather(Team team, long in, Blocks out) {
     long mark = plan.beginStage();
     switch (choose(CollectiveKind.ALLGATHER, team, out.total(), null)) {
+      case SHARED_MEMORY -> plan.shared(Kind.ALLGATHERV).on(in, in, 0, 0).received.set(out);
       case TWO_LEVEL -> TwoLevelAllgather.plan(this, team, in, out);
       case BRUCK -> BruckAllgather.plan(plan, team, in, out);
       default -> RingAllgather.plan(plan, team, in, out, Team.OUTSIDE);
@@ -222,7 +271,9 @@ public final class AlgorithmDispatcher implements Planner {
 
   /** An all-to-all in which every block goes straight to its owner. */
   private void exchange(Algorithm algorithm, Team team, Blocks in, Blocks out) {
-    if (algorithm == Algorithm.PAIRWISE || in.place(0) == out.place(0)) {
+    if (algorithm == Algorithm.SHARED_MEMORY) {
+      SharedAlltoall.plan(plan, team, in, out);
+    } else if (algorithm == Algorithm.PAIRWISE || in.place(0) == out.place(0)) {
       PairwiseAlltoall.plan(plan, team, in, out);
     } else {
       LinearAlltoall.plan(plan, team, in, out);
@@ -238,9 +289,31 @@ public final class AlgorithmDispatcher implements Planner {
 
   private Algorithm choose(
       CollectiveKind kind, Team team, long bytes, @Nullable Reduction reduction) {
-    Algorithm algorithm = selection.choose(kind, team, bytes, reduction);
+    Algorithm algorithm =
+        isShared(kind, team, bytes, reduction)
+            ? Algorithm.SHARED_MEMORY
+            : selection.choose(kind, team, bytes, reduction);
     outermost = outermost == null ? algorithm : outermost;
     return algorithm;
+  }
+
+  private boolean isShared(
+      CollectiveKind kind, Team team, long bytes, @Nullable Reduction reduction) {
+    SharedCollective shared = series != null && series.team() == team ? series.shared() : null;
+    return shared != null
+        && bytes <= selection.maxSharedBytes(kind, team)
+        && (reduction == null || shared.canApply(reduction));
+  }
+
+  /** It combines in the order of the algorithm that messages would use, and so gets their bits. */
+  private void sharedSegment(
+      CollectiveKind kind, Team team, long in, long out, long bytes, int root) {
+    Reduction reduction = plan.reduction();
+    long partBytes = bytes / team.size() + reduction.unitBytes();
+    long result = team.me() == root ? out : plan.scratch(partBytes);
+    SharedStep step = plan.shared(kind == CollectiveKind.REDUCE ? Kind.REDUCE : Kind.ALLREDUCE);
+    step.on(in, result, bytes, root).reduction = reduction;
+    step.ringOrder = selection.choose(kind, team, bytes, reduction) == Algorithm.RING;
   }
 
   private Blocks atRoot(Team team, long vector, long bytes, int root) {
@@ -290,6 +363,10 @@ public final class AlgorithmDispatcher implements Planner {
       return;
     }
     Algorithm algorithm = choose(kind, team, bytes, plan.reduction());
+    if (algorithm == Algorithm.SHARED_MEMORY) {
+      sharedSegment(kind, team, in, out, bytes, root);
+      return;
+    }
     switch (kind) {
       case ALLREDUCE -> allreduceSegment(algorithm, team, in, out, bytes);
       case REDUCE -> reduceSegment(algorithm, team, in, out, bytes, root);

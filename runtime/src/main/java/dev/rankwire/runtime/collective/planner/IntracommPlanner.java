@@ -59,8 +59,11 @@ public final class IntracommPlanner implements CommunicatorPlanner {
         long out = team.me() == root ? destination(planner, call, in.place(root), bytes) : RECEIVE;
         planner.scatterv(team, in, out, bytes, root);
       }
-      case ALLGATHER ->
-          allgather(planner, call, planner.plan().blocks(RECEIVE, blockBytes(call), team.size()));
+      case ALLGATHER -> {
+        long block = blockBytes(call);
+        long in = source(planner, call, RECEIVE + team.me() * block, block);
+        planner.allgather(team, in, RECEIVE, block);
+      }
       case ALLGATHERV -> allgather(planner, call, call.receiveBlocks());
       case ALLTOALL -> {
         boolean fits = checkOwnBlock(planner, call.operandBytes() / team.size(), blockBytes(call));

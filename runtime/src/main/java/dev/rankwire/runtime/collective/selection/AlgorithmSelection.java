@@ -11,6 +11,7 @@ import static dev.rankwire.runtime.collective.selection.Algorithm.RECURSIVE_DOUB
 import static dev.rankwire.runtime.collective.selection.Algorithm.REDUCE_THEN_SCATTER;
 import static dev.rankwire.runtime.collective.selection.Algorithm.RING;
 import static dev.rankwire.runtime.collective.selection.Algorithm.SCATTER_ALLGATHER;
+import static dev.rankwire.runtime.collective.selection.Algorithm.SHARED_MEMORY;
 import static dev.rankwire.runtime.collective.selection.Algorithm.SLOTTED;
 import static dev.rankwire.runtime.collective.selection.Algorithm.TWO_LEVEL;
 
@@ -73,17 +74,22 @@ public final class AlgorithmSelection {
     return switch (kind) {
       case BARRIER ->
           List.of(
+              new Rule(SHARED_MEMORY, 1, ANY),
               new Rule(TWO_LEVEL, 1, ANY),
               new Rule(DISSEMINATION, 5, ANY),
               new Rule(LINEAR, 1, ANY));
       case BROADCAST ->
           List.of(
+              new Rule(SHARED_MEMORY, 3, ANY),
+              new Rule(SHARED_MEMORY, 1, 2 * KIB),
               new Rule(TWO_LEVEL, 1, ANY),
               new Rule(BINOMIAL, 1, 128 * KIB),
               new Rule(SCATTER_ALLGATHER, 5, ANY),
               new Rule(BINOMIAL, 1, ANY));
       case REDUCE ->
           List.of(
+              new Rule(SHARED_MEMORY, 3, ANY),
+              new Rule(SHARED_MEMORY, 1, 2 * KIB),
               new Rule(TWO_LEVEL, 1, ANY),
               new Rule(BINOMIAL, 1, 16 * KIB),
               new Rule(BINOMIAL, 5, 128 * KIB),
@@ -91,6 +97,8 @@ public final class AlgorithmSelection {
               new Rule(BINOMIAL, 1, ANY));
       case ALLREDUCE ->
           List.of(
+              new Rule(SHARED_MEMORY, 3, ANY),
+              new Rule(SHARED_MEMORY, 1, 2 * KIB),
               new Rule(TWO_LEVEL, 1, ANY),
               new Rule(RECURSIVE_DOUBLING, 1, 16 * KIB),
               new Rule(HALVING_DOUBLING, 4, 512 * KIB),
@@ -115,18 +123,25 @@ public final class AlgorithmSelection {
       case GATHERV, SCATTERV -> List.of(new Rule(SLOTTED, 32, ANY), new Rule(LINEAR, 1, ANY));
       case ALLGATHER ->
           List.of(
+              new Rule(SHARED_MEMORY, 3, ANY),
+              new Rule(SHARED_MEMORY, 1, 4 * KIB),
               new Rule(TWO_LEVEL, 1, 1024 * KIB),
               new Rule(BRUCK, 4, 64 * KIB),
               new Rule(RING, 1, ANY));
       case ALLTOALL ->
           List.of(
+              new Rule(SHARED_MEMORY, 3, 16 * KIB),
+              new Rule(SHARED_MEMORY, 1, 2 * KIB),
               new Rule(TWO_LEVEL, 8, 256),
               new Rule(BRUCK, 16, 256),
               new Rule(LINEAR, 1, 32 * KIB),
               new Rule(PAIRWISE, 1, ANY));
       case ALLTOALLV ->
           List.of(
-              new Rule(SLOTTED, 64, ANY), new Rule(PAIRWISE, 32, ANY), new Rule(LINEAR, 1, ANY));
+              new Rule(SHARED_MEMORY, 1, ANY),
+              new Rule(SLOTTED, 64, ANY),
+              new Rule(PAIRWISE, 32, ANY),
+              new Rule(LINEAR, 1, ANY));
       // The first two use the rules of SCAN and ALLGATHER, and the last has only one algorithm.
       case EXSCAN, ALLGATHERV, NEIGHBOUR_EXCHANGE -> List.of();
     };
@@ -158,7 +173,30 @@ public final class AlgorithmSelection {
     return revision;
   }
 
-  /** The forced algorithm if it gives the right result here, and otherwise the table's. */
+  /** One that keeps the present choices, whatever is forced later. */
+  public AlgorithmSelection copy() {
+    return new AlgorithmSelection(describeForced(), checking);
+  }
+
+  /** The most bytes for which a pod that has a segment uses it: -1 if it never does. */
+  public long maxSharedBytes(CollectiveKind kind, Team pod) {
+    Algorithm wanted = forced.get(kind);
+    if (wanted != null && wanted != TWO_LEVEL) {
+      return wanted == SHARED_MEMORY ? ANY : -1;
+    }
+    List<Rule> rules = rules(kind);
+    for (int i = 0; i < rules.size(); i++) {
+      if (rules.get(i).algorithm() == SHARED_MEMORY && pod.size() >= rules.get(i).minRanks()) {
+        return rules.get(i).maxBytes();
+      }
+    }
+    return -1;
+  }
+
+  /**
+   * For a call on messages: the forced algorithm if it gives the right result here, and otherwise
+   * the table's.
+   */
   public Algorithm choose(
       CollectiveKind kind, Team team, long bytes, @Nullable Reduction reduction) {
     Algorithm wanted = forced.get(kind);
@@ -191,6 +229,7 @@ public final class AlgorithmSelection {
       }
       // RANKWIRE_CHECK compares the sizes of messages, which slots of one size would hide.
       case SLOTTED -> !checking;
+      case SHARED_MEMORY -> false;
       default -> true;
     };
   }

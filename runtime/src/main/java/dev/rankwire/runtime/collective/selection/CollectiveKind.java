@@ -28,6 +28,11 @@ public enum CollectiveKind {
     };
   }
 
+  /** The kind whose rules choose this one's algorithm. */
+  public CollectiveKind ruledBy() {
+    return this == EXSCAN ? SCAN : this == ALLGATHERV ? ALLGATHER : this;
+  }
+
   /** The name in settings and messages. */
   public String label() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -38,6 +38,7 @@ public final class Progress {
   private final WaitTimer waitTimer;
   private final Timing timing;
   private final int spinsForOneMessage;
+  private final int pollsBeforeSleep;
   private int quietCalls;
 
   /** Counts polls that did something, so that one thread's poll keeps the others awake. */
@@ -59,6 +60,7 @@ public final class Progress {
     waitTimer = new WaitTimer(registry);
     timing = registry.timing();
     spinsForOneMessage = Math.min(idleStrategy.spins(), SPINS_FOR_ONE_MESSAGE);
+    pollsBeforeSleep = idleStrategy.spins() + idleStrategy.yields();
     async = new AsyncProgress(this, lock);
   }
 
@@ -166,6 +168,11 @@ public final class Progress {
             && !sendProtocol.hasBacklog()
             && !timing.isWanted();
     return nothingElseToDo ? spinsForOneMessage : 0;
+  }
+
+  /** A wait never sleeps before it has had so many polls in a row that found nothing. */
+  public int pollsBeforeSleep() {
+    return pollsBeforeSleep;
   }
 
   /** Polls until the operation is done. Other threads may enter meanwhile. */
