@@ -2,6 +2,9 @@ package dev.rankwire.cli;
 
 /** Ends a command with one message for the user, and no stack trace. */
 public final class CommandException extends RuntimeException {
+  /** What {@code timeout} exits with. */
+  public static final int TIMED_OUT = 124;
+
   private static final long serialVersionUID = 1L;
 
   private final int status;

@@ -35,6 +35,10 @@ public final class ProfileOption {
               + ").")
   @Nullable String name;
 
+  public boolean isOn() {
+    return name != null;
+  }
+
   /** Null if the option was not given. */
   public @Nullable ProfileFile open() {
     try {

@@ -1,6 +1,7 @@
 package dev.rankwire.cli;
 
 import dev.rankwire.cli.completion.CompletionCommand;
+import dev.rankwire.cli.files.FetchCommand;
 import dev.rankwire.cli.jobs.ConvertCommand;
 import dev.rankwire.cli.jobs.DeleteCommand;
 import dev.rankwire.cli.jobs.ListCommand;
@@ -9,6 +10,7 @@ import dev.rankwire.cli.jobs.ResumeCommand;
 import dev.rankwire.cli.jobs.StatusCommand;
 import dev.rankwire.cli.jobs.SuspendCommand;
 import dev.rankwire.cli.jobs.ValidateCommand;
+import dev.rankwire.cli.jobs.WaitCommand;
 import dev.rankwire.cli.logs.LogsCommand;
 import dev.rankwire.cli.run.RunCommand;
 import dev.rankwire.cli.submit.SubmitCommand;
@@ -36,6 +38,8 @@ import picocli.CommandLine.Model.CommandSpec;
       ListCommand.class,
       StatusCommand.class,
       LogsCommand.class,
+      WaitCommand.class,
+      FetchCommand.class,
       WhyCommand.class,
       SuspendCommand.class,
       ResumeCommand.class,
@@ -45,7 +49,7 @@ import picocli.CommandLine.Model.CommandSpec;
       CommandLine.HelpCommand.class
     })
 final class RankwireCommand {
-  @Command(description = "Prints the version of this command.")
+  @Command(description = "Prints the version of this command.", mixinStandardHelpOptions = true)
   private record Version(CommandLine top) implements Runnable {
     @Override
     public void run() {

@@ -15,7 +15,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** The {@code rankwire} command, for a user who has the role {@code edit} in one namespace. */
 @ClusterTest
 class CommandsTest {
-  private static final String USER = "editor";
   private static final String GREETER =
       """
       import mpi.MPI;
@@ -32,22 +31,16 @@ class CommandsTest {
 
   @TempDir Path folder;
   private Sandbox sandbox;
+  private Editor editor;
 
   @BeforeEach
   void grantEdit(Sandbox own) {
     sandbox = own;
-    sandbox
-        .kubectl("create", "rolebinding", USER, "--clusterrole=edit", "--user=" + USER)
-        .orThrow();
-    Cluster.await("the role")
-        .until(
-            () -> sandbox.kubectl("auth", "can-i", "create", "rwjob", "--as", USER).status() == 0);
+    editor = new Editor(own, Command.CHECKOUT);
   }
 
   private Result rankwire(String... words) {
-    return Command.of("cli/target/distribution/bin/rankwire", "-n", sandbox.name(), "--as", USER)
-        .with(words)
-        .run();
+    return editor.rankwire(words);
   }
 
   @Test

@@ -1,26 +1,37 @@
 package dev.rankwire.cli.cluster;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobSpec;
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
 import dev.rankwire.crds.Reason;
+import dev.rankwire.crds.kubeflow.KubeflowJob;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A job and its pods at one moment.
  *
+ * @param resource of either kind
+ * @param job the same if it is native, and else what Kubeflow's says in native terms
  * @param allPods by index, with those that earlier attempts have left for their logs
  */
-public record JobView(MpiJob job, List<RankPod> allPods) {
+public record JobView(HasMetadata resource, MpiJob job, List<RankPod> allPods) {
   /** What to do about a job that stays unobserved. */
   public static final String OPERATOR_ADVICE =
       "If that lasts, check that the operator runs and watches this namespace:"
@@ -31,9 +42,12 @@ public record JobView(MpiJob job, List<RankPod> allPods) {
           -1, null, null, null, null, 0, 0, 0, null, null, null, null, null, null, null, null, null,
           null, null, null);
 
-  public static JobView of(MpiJob job, List<Pod> all) {
+  public static JobView of(HasMetadata resource, List<Pod> all) {
+    MpiJob job =
+        resource instanceof KubeflowJob other ? KubeflowJobs.asNative(other) : (MpiJob) resource;
     int ranksPerPod = requireNonNullElse(job.getSpec().ranksPerPod(), 1);
     return new JobView(
+        resource,
         job,
         all.stream()
             .map(pod -> new RankPod(pod, ranksPerPod))
@@ -88,12 +102,33 @@ public record JobView(MpiJob job, List<RankPod> allPods) {
     return isObserved() && phase().isFinal();
   }
 
+  /** Whether a pod of the last failed attempt may be on a node that never answers. */
+  public boolean mayHaveLostPods() {
+    FailureStatus failure = status().failure();
+    return failure != null
+        && Set.of(Reason.NodeLost, Reason.PodUnreachable).contains(Reason.of(failure.reason()));
+  }
+
+  /** Of the job's template. */
+  public PodSpec podSpec() {
+    JsonNode template = requireNonNull(job.getSpec().template());
+    return new KubernetesSerialization().convertValue(template.path("spec"), PodSpec.class);
+  }
+
+  /** The template's container that runs the ranks. */
+  public Container mainContainer() {
+    return podSpec().getContainers().getFirst();
+  }
+
   public int podCount() {
     return requireNonNullElse(job.getSpec().pods(), 1);
   }
 
+  /** A Kubeflow job's launcher may have no slots, which only the operator works out. */
   public int rankCount() {
-    return podCount() * requireNonNullElse(job.getSpec().ranksPerPod(), 1);
+    return resource instanceof KubeflowJob
+        ? status().ranks()
+        : podCount() * requireNonNullElse(job.getSpec().ranksPerPod(), 1);
   }
 
   /** If not, a launcher in pod 0 decides where each rank runs, and gathers their output. */

@@ -1,78 +1,44 @@
 package dev.rankwire.cli.cluster;
 
 import dev.rankwire.cli.CommandException;
-import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.PodLabels;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import java.time.Duration;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 
 /** Follows one job and its pods, through any break in the connection. */
 public final class JobWatch implements AutoCloseable {
-  /** That nothing happens can be news too. */
-  private static final Duration TICK = Duration.ofSeconds(5);
-
-  private final Semaphore changes = new Semaphore(0);
-  private final MpiJob original;
-  private final SharedIndexInformer<MpiJob> job;
+  private final SelectionWatch job;
   private final SharedIndexInformer<Pod> pods;
 
-  public JobWatch(Jobs jobs, MpiJob original) {
-    this.original = original;
-    job =
-        jobs.client()
-            .resources(MpiJob.class)
-            .withName(original.getMetadata().getName())
-            .inform(new ChangeListener<>());
+  public JobWatch(Jobs jobs, HasMetadata original) {
+    Changes changes = new Changes();
+    job = new SelectionWatch(jobs, new Selection(List.of(original), ""), changes);
     pods =
         jobs.client()
             .pods()
             .withLabel(PodLabels.JOB_UID, original.getMetadata().getUid())
-            .inform(new ChangeListener<>());
+            .inform(changes.handler((_, _) -> {}));
   }
 
-  /** Throws {@link CommandException} once the job has been deleted. */
+  /** Throws {@link CommandException} if the job was deleted before it had finished. */
   public JobView now() {
-    MpiJob current =
-        job.getStore().list().stream()
-            .filter(each -> each.getMetadata().getUid().equals(original.getMetadata().getUid()))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    CommandException.failed(
-                        "the job " + original.getMetadata().getName() + " was deleted"));
-    return JobView.of(current, pods.getStore().list());
+    SelectionWatch.Member current = job.now().getFirst();
+    if (current.deleted() && !current.view().hasFinished()) {
+      throw CommandException.failed("the job " + current.view().name() + " was deleted");
+    }
+    return JobView.of(current.view().resource(), pods.getStore().list());
   }
 
-  /** Returns at once if something has changed since the last call, and else at the next tick. */
+  /** Returns at once if something has changed since the last call, and else in a few seconds. */
   public void awaitChange() throws InterruptedException {
-    var _ = changes.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
-    changes.drainPermits();
+    job.awaitChange();
   }
 
   @Override
   public void close() {
     job.close();
     pods.close();
-  }
-
-  private final class ChangeListener<T> implements ResourceEventHandler<T> {
-    @Override
-    public void onAdd(T object) {
-      changes.release();
-    }
-
-    @Override
-    public void onUpdate(T before, T after) {
-      changes.release();
-    }
-
-    @Override
-    public void onDelete(T object, boolean finalStateUnknown) {
-      changes.release();
-    }
   }
 }

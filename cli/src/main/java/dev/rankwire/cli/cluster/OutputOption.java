@@ -37,15 +37,15 @@ public final class OutputOption {
     return format != null && format != Format.wide;
   }
 
-  public void print(MpiJob job) {
+  public void print(HasMetadata job) {
     write(format == Format.name ? Jobs.titleOf(job) : serialize(job));
   }
 
   public void printList(List<? extends HasMetadata> objects) {
     if (format == Format.name) {
       for (HasMetadata object : objects) {
-        if (object instanceof MpiJob job) {
-          print(job);
+        if (MpiJob.KIND.equals(object.getKind())) {
+          print(object);
         }
       }
     } else {

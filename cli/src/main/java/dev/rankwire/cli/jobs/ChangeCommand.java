@@ -1,7 +1,5 @@
 package dev.rankwire.cli.jobs;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rankwire.cli.CommandException;
@@ -10,8 +8,10 @@ import dev.rankwire.cli.cluster.DryRunOption;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.Jobs;
 import dev.rankwire.cli.cluster.OutputOption;
+import dev.rankwire.cli.cluster.Selection;
 import dev.rankwire.cli.text.Words;
-import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.kubeflow.KubeflowJob;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -42,9 +42,18 @@ abstract class ChangeCommand extends ClusterCommand {
   @Mixin DryRunOption dryRun = new DryRunOption();
   @Mixin OutputOption output = new OutputOption();
 
-  private final List<MpiJob> reported = new ArrayList<>();
+  private final List<HasMetadata> reported = new ArrayList<>();
 
   abstract void change(String name);
+
+  /** Whether the command's own options narrow the choice, and so can make one alone. */
+  boolean hasFilter() {
+    return false;
+  }
+
+  boolean passesFilter(HasMetadata job) {
+    return true;
+  }
 
   @Override
   protected final int run() {
@@ -72,41 +81,43 @@ abstract class ChangeCommand extends ClusterCommand {
 
   private List<String> chosenNames() {
     int ways = (names.isEmpty() ? 0 : 1) + (selector == null ? 0 : 1) + (all ? 1 : 0);
-    if (ways != 1) {
+    if (ways > 1 || (ways == 0 && !hasFilter())) {
       throw CommandException.refused("choose the jobs in one way: by name, with -l, or with --all");
     } else if (!names.isEmpty()) {
       return names;
-    } else if (selector != null && selector.isBlank()) {
-      // An unset variable in a script must not choose every job.
-      throw CommandException.refused("-l needs labels. For every job, use --all.");
     }
-    List<MpiJob> found = jobs().list(false, requireNonNullElse(selector, ""));
+    String labels = selector == null ? "" : Selection.requireLabels(selector);
+    List<HasMetadata> found =
+        jobs().list(false, labels).stream().filter(this::passesFilter).toList();
     if (found.isEmpty()) {
       Words.remark("no jobs found in the namespace " + jobs().namespace());
     }
-    return found.stream().map(job -> job.getMetadata().getName()).toList();
+    return found.stream().map(Jobs::titleOf).toList();
+  }
+
+  final void setSuspended(HasMetadata job, boolean suspended, String done) {
+    set(job, job instanceof KubeflowJob ? "/spec/runPolicy" : "/spec", "suspend", suspended, done);
   }
 
   /** The UID in the patch keeps it from a newer job of the same name. */
-  final void setInSpec(MpiJob job, String field, Object value, String done) {
+  final void set(HasMetadata job, String parent, String field, Object value, String done) {
     KubernetesSerialization json = jobs().client().getKubernetesSerialization();
-    MpiJob changed;
+    Object base =
+        dryRun.staysOnClient()
+            ? job
+            : Map.of("metadata", Map.of("uid", job.getMetadata().getUid()));
+    ObjectNode tree = json.convertValue(base, ObjectNode.class);
+    tree.withObject(parent).set(field, json.convertValue(value, JsonNode.class));
     if (dryRun.staysOnClient()) {
-      ObjectNode tree = json.convertValue(job, ObjectNode.class);
-      tree.withObjectProperty("spec").set(field, json.convertValue(value, JsonNode.class));
-      changed = json.convertValue(tree, MpiJob.class);
+      report(json.convertValue(tree, job.getClass()), done);
     } else {
-      Map<String, Object> patch =
-          Map.of(
-              "metadata", Map.of("uid", job.getMetadata().getUid()), "spec", Map.of(field, value));
       PatchContext context = PatchContext.of(PatchType.JSON_MERGE);
       context.setDryRun(dryRun.isOn() ? List.of("All") : null);
-      changed = jobs().client().resource(job).patch(context, json.asJson(patch));
+      report(jobs().client().resource(job).patch(context, tree.toString()), done);
     }
-    report(changed, done);
   }
 
-  final void report(MpiJob job, String done) {
+  final void report(HasMetadata job, String done) {
     if (output.wantsObjects()) {
       reported.add(job);
     } else {
@@ -115,13 +126,13 @@ abstract class ChangeCommand extends ClusterCommand {
   }
 
   /** A finished job would take the edit and ignore it, which is not what the user meant. */
-  final MpiJob unfinished(String name) {
+  final HasMetadata unfinished(String name) {
     JobView view = JobView.of(jobs().get(name), List.of());
     if (view.hasFinished()) {
       throw CommandException.failed(
           "%s has finished (%s). To run it again: rankwire rerun %s%s"
               .formatted(view.name(), view.phase(), view.name(), clusterOptions().asTyped()));
     }
-    return view.job();
+    return view.resource();
   }
 }

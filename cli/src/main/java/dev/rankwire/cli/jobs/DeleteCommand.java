@@ -1,25 +1,68 @@
 package dev.rankwire.cli.jobs;
 
-import dev.rankwire.crds.MpiJob;
+import dev.rankwire.cli.cluster.JobView;
+import dev.rankwire.cli.text.DurationOption;
+import dev.rankwire.crds.Phase;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code rankwire delete}. */
-@Command(name = "delete", description = "Deletes a job, with its pods and their logs.")
+@Command(name = "delete", description = "Deletes a job, with its pods, their logs and its files.")
 public final class DeleteCommand extends ChangeCommand {
   @Option(names = "--ignore-not-found", description = "A job that does not exist is no error.")
   boolean ignoreAbsent;
 
+  @Option(
+      names = "--phase",
+      split = ",",
+      paramLabel = "PHASE",
+      description = "Only jobs in one of these phases: ${COMPLETION-CANDIDATES}.")
+  List<Phase> phases = new ArrayList<>();
+
+  @Option(
+      names = "--older-than",
+      paramLabel = "TIME",
+      converter = DurationOption.class,
+      description = "Only jobs that were created longer ago, as in 7d.")
+  @Nullable Duration age;
+
+  @Override
+  boolean hasFilter() {
+    return !phases.isEmpty() || age != null;
+  }
+
+  /** A job that has just been told to run again still shows the phase of its last run. */
+  @Override
+  boolean passesFilter(HasMetadata job) {
+    JobView view = JobView.of(job, List.of());
+    Phase phase = view.isObserved() ? view.phase() : Phase.Pending;
+    return (phases.isEmpty() || phases.contains(phase))
+        && (age == null
+            || Instant.parse(job.getMetadata().getCreationTimestamp())
+                .plus(age)
+                .isBefore(Instant.now()));
+  }
+
   @Override
   void change(String name) {
-    Optional<MpiJob> found = ignoreAbsent ? jobs().find(name) : Optional.of(jobs().get(name));
-    found.ifPresent(
-        job -> {
-          if (!dryRun.staysOnClient()) {
-            jobs().client().resource(job).dryRun(dryRun.isOn()).delete();
-          }
-          report(job, "deleted");
-        });
+    // One that a selector chose may have gone by itself since.
+    Optional<HasMetadata> found =
+        ignoreAbsent || names.isEmpty() ? jobs().find(name) : Optional.of(jobs().get(name));
+    found
+        .filter(this::passesFilter)
+        .ifPresent(
+            job -> {
+              if (!dryRun.staysOnClient()) {
+                jobs().client().resource(job).dryRun(dryRun.isOn()).delete();
+              }
+              report(job, "deleted");
+            });
   }
 }

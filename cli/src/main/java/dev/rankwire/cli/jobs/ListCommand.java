@@ -5,7 +5,7 @@ import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.OutputOption;
 import dev.rankwire.cli.text.Table;
 import dev.rankwire.cli.text.Words;
-import dev.rankwire.crds.MpiJob;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -34,7 +34,7 @@ public final class ListCommand extends ClusterCommand {
 
   @Override
   protected int run() {
-    List<MpiJob> found = jobs().list(everywhere, selector);
+    List<HasMetadata> found = jobs().list(everywhere, selector);
     if (output.wantsObjects()) {
       output.printList(found);
     } else if (found.isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.rankwire.cli.jobs;
 
-import dev.rankwire.crds.MpiJob;
+import dev.rankwire.cli.cluster.JobView;
+import java.util.List;
 import picocli.CommandLine.Command;
 
 /** {@code rankwire resume}. */
@@ -8,9 +9,9 @@ import picocli.CommandLine.Command;
 public final class ResumeCommand extends ChangeCommand {
   @Override
   void change(String name) {
-    MpiJob job = jobs().get(name);
-    if (Boolean.TRUE.equals(job.getSpec().suspend())) {
-      setInSpec(job, "suspend", false, "resumed");
+    JobView view = JobView.of(jobs().get(name), List.of());
+    if (Boolean.TRUE.equals(view.job().getSpec().suspend())) {
+      setSuspended(view.resource(), false, "resumed");
     } else {
       report(unfinished(name), "is not suspended");
     }

@@ -36,7 +36,7 @@ public final class StatusCommand extends ClusterCommand {
   protected int run() {
     JobView view = jobs().view(name);
     if (output.wantsObjects()) {
-      output.print(view.job());
+      output.print(view.resource());
       return ExitCode.OK;
     }
     Instant now = Instant.now();

@@ -9,6 +9,6 @@ import picocli.CommandLine.Command;
 public final class SuspendCommand extends ChangeCommand {
   @Override
   void change(String name) {
-    setInSpec(unfinished(name), "suspend", true, "suspended");
+    setSuspended(unfinished(name), true, "suspended");
   }
 }

@@ -8,10 +8,8 @@ import dev.rankwire.cli.cluster.Jobs;
 import dev.rankwire.cli.cluster.RankPod;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.AttemptStatus;
-import dev.rankwire.crds.FailureStatus;
-import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.Phase;
-import dev.rankwire.crds.Reason;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,14 +69,14 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
   }
 
   /** Gives lines as they come, attempt after attempt, until the job has finished. */
-  public Ending follow(MpiJob job, Consumer<JobView> onChange) throws InterruptedException {
+  public Ending follow(HasMetadata job, Consumer<JobView> onChange) throws InterruptedException {
     Map<String, Reading> readings = new HashMap<>();
     try (JobWatch watch = new JobWatch(jobs, job)) {
       while (true) {
         JobView view = watch.now();
         if (view.hasFinished()) {
           // The two watches are not in step, and a short job's pods may not have shown yet.
-          track(jobs.view(view.name()), readings);
+          track(jobs.view(view.resource()), readings);
           readings.values().forEach(reading -> reading.log().abandon());
           awaitEnds(readings.values(), view);
           return new Ending(
@@ -122,13 +120,9 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
   /** A slow reader of the output may take as long as it likes, but a lost node may not. */
   private static void awaitEnds(Collection<Reading> readings, JobView view)
       throws InterruptedException {
-    FailureStatus failure = view.status().failure();
-    boolean mayHang =
-        failure != null
-            && Set.of(Reason.NodeLost, Reason.PodUnreachable).contains(Reason.of(failure.reason()));
     Instant limit = Instant.now().plusSeconds(10);
     for (Reading reading : readings) {
-      if (mayHang) {
+      if (view.mayHaveLostPods()) {
         reading.thread().join(Duration.between(Instant.now(), limit));
       } else {
         reading.thread().join();

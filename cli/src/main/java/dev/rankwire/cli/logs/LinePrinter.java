@@ -12,11 +12,16 @@ import org.jspecify.annotations.Nullable;
  * Writes the lines of some ranks to standard output.
  *
  * @param ranks empty for all
+ * @param job what starts each line, where the lines of several jobs mix
  */
-public record LinePrinter(Set<Integer> ranks, boolean prefix, boolean timestamps)
+public record LinePrinter(Set<Integer> ranks, boolean prefix, boolean timestamps, String job)
     implements Consumer<LogLine> {
   /** What a process that SIGPIPE has killed exits with. */
   private static final int BROKEN_PIPE = 141;
+
+  public LinePrinter(Set<Integer> ranks, boolean prefix, boolean timestamps) {
+    this(ranks, prefix, timestamps, "");
+  }
 
   @Override
   public void accept(LogLine line) {
@@ -39,6 +44,7 @@ public record LinePrinter(Set<Integer> ranks, boolean prefix, boolean timestamps
     String writer =
         rank.isPresent() ? Integer.toString(rank.getAsInt()) : Words.ranges(line.pod().ranks());
     return (timestamps ? line.time() + " " : "")
+        + (job.isEmpty() ? "" : "[" + job + "] ")
         + (prefix ? "[" + writer + "] " : "")
         + line.untagged()
         + "\n";

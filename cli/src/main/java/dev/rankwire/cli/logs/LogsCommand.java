@@ -9,6 +9,7 @@ import dev.rankwire.cli.cluster.AttemptHistory;
 import dev.rankwire.cli.cluster.ClusterCommand;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.RankPod;
+import dev.rankwire.cli.cluster.Selection;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.pmi.protocol.RankEnvironment;
 import java.io.IOException;
@@ -36,8 +37,14 @@ import picocli.CommandLine.Parameters;
 public final class LogsCommand extends ClusterCommand {
   private static final Pattern RANGE = Pattern.compile("([0-9]{1,8})(?:-([0-9]{1,8}))?");
 
-  @Parameters(paramLabel = "JOB", description = "The job's name.")
-  String name = "";
+  @Parameters(paramLabel = "JOB", arity = "0..1", description = "The job's name.")
+  @Nullable String name;
+
+  @Option(
+      names = {"-l", "--selector"},
+      paramLabel = "LABELS",
+      description = "In place of a name: the jobs with these labels. Each line starts with [JOB].")
+  @Nullable String selector;
 
   @Option(
       names = {"-f", "--follow"},
@@ -73,14 +80,32 @@ public final class LogsCommand extends ClusterCommand {
     if (follow && attempt != null) {
       throw CommandException.refused(
           "-f goes on from attempt to attempt, so it takes no --attempt");
+    } else if (name != null && selector == null) {
+      return exitStatus(print(jobs().view(name), profile.open(), ""));
+    } else if (name != null || selector == null) {
+      throw CommandException.refused("choose the jobs in one way: by a name, or with -l");
+    } else if (profile.isOn()) {
+      throw CommandException.refused("--profile writes one job's page, so it needs a job's name");
     }
-    JobView view = jobs().view(name);
+    Selection selection = Selection.labelled(jobs(), selector);
+    Followers.Follower printer = view -> print(jobs().view(view.resource()), null, view.name());
+    Followers all = new Followers(jobs(), selection);
+    return exitStatus(follow ? all.run(printer, _ -> {}).whole() : all.inTurn(printer));
+  }
+
+  private static int exitStatus(boolean whole) {
+    return whole ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  /** Returns whether all could be read and written. */
+  private boolean print(JobView view, @Nullable ProfileFile page, String label)
+      throws IOException, InterruptedException {
     Set<Integer> ranks = chosenRanks(view);
     AtomicBoolean warned = new AtomicBoolean();
     Predicate<RankPod> wanted =
         pod -> ranks.isEmpty() || pod.ranks().stream().anyMatch(ranks::contains);
-    ProfileFile page = profile.open();
-    Consumer<LogLine> printer = new ProfileFilter(page, new LinePrinter(ranks, prefix, timestamps));
+    Consumer<LogLine> printer =
+        new ProfileFilter(page, new LinePrinter(ranks, prefix, timestamps, label));
     JobLogs logs =
         new JobLogs(
             jobs(),
@@ -95,12 +120,12 @@ public final class LogsCommand extends ClusterCommand {
               printer.accept(line);
             });
     boolean whole = read(logs, view);
-    return (page == null || page.write(view.name())) && whole ? ExitCode.OK : ExitCode.SOFTWARE;
+    return (page == null || page.write(view.name())) && whole;
   }
 
   private boolean read(JobLogs logs, JobView view) throws IOException, InterruptedException {
     if (follow && !view.hasFinished()) {
-      return logs.follow(view.job(), new JobProgress()::noteDelays).whole();
+      return logs.follow(view.resource(), new JobProgress()::noteDelays).whole();
     }
     int chosen = requireNonNullElse(attempt, view.latestAttempt());
     List<RankPod> pods = view.podsOf(chosen);

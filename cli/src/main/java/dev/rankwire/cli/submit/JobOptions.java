@@ -1,45 +1,28 @@
 package dev.rankwire.cli.submit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rankwire.cli.CommandException;
-import dev.rankwire.crds.MpiJob;
+import dev.rankwire.cli.text.DurationOption;
+import dev.rankwire.crds.PodLabels;
 import dev.rankwire.crds.RdmaMode;
-import dev.rankwire.crds.manifest.ManifestReader;
-import dev.rankwire.pmi.protocol.RankEnvironment;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
-import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.ContainerBuilder;
-import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.PodTemplateSpec;
-import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What the command line says about the job, and the objects that follow from it. */
+/** What the command line says about the job. */
 final class JobOptions {
-  private static final String PROGRAM_FOLDER = "/program";
-  private static final String PROGRAM_KEY = "program.jar";
-  private static final String WORK_FOLDER = "/work";
-  private static final long NON_ROOT_USER = 65532;
-
   /** Less than a million bytes, or a unit as {@code -Xmx} or a data sheet has it. */
   private static final Pattern MISTAKEN_SIZE =
       Pattern.compile("\\d{1,6}(\\.\\d*)?|[\\d.]+(m|g|.*[bB])");
-
-  /** In an image with no locale, Java would print a question mark for each letter outside ASCII. */
-  private static final List<String> JAVA =
-      List.of("java", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8");
 
   @Option(names = "--pods", paramLabel = "N", description = "How many pods (default: 1).")
   int pods = 1;
@@ -79,109 +62,94 @@ final class JobOptions {
       names = {"-l", "--labels"},
       split = ",",
       paramLabel = "NAME=VALUE",
-      description = "Labels for the job, such as Kueue's queue.")
+      description = "Labels for the job.")
   Map<String, String> labels = new LinkedHashMap<>();
 
   @Option(names = "--java-option", paramLabel = "OPTION", description = "For java, as in -Xss4m.")
   List<String> javaOptions = new ArrayList<>();
 
-  ConfigMap configMap(String name, Program program) {
-    return new ConfigMapBuilder()
-        .withNewMetadata()
-        .withName(name)
-        .endMetadata()
-        .withImmutable(true)
-        .addToBinaryData(PROGRAM_KEY, program.base64())
-        .build();
+  @Option(names = "--queue", paramLabel = "QUEUE", description = "Kueue's LocalQueue to wait in.")
+  @Nullable String queue;
+
+  @Option(
+      names = "--retries",
+      paramLabel = "N",
+      description = "New attempts after the program's own failures (default: 0).")
+  @Nullable Integer retries;
+
+  @Option(
+      names = "--deadline",
+      paramLabel = "TIME",
+      converter = DurationOption.class,
+      description = "Fails the job once it has run this long, as in 90m.")
+  @Nullable Duration deadline;
+
+  @Option(
+      names = "--retention",
+      paramLabel = "TIME",
+      converter = DurationOption.class,
+      description = "Deletes the job, its logs and its files this long after its end, as in 7d.")
+  @Nullable Duration retention;
+
+  @Option(
+      names = "--volume",
+      paramLabel = "CLAIM:PATH",
+      description = "Mounts a PersistentVolumeClaim in every pod.")
+  List<String> volumes = new ArrayList<>();
+
+  @Option(
+      names = "--output-folder",
+      paramLabel = "PATH",
+      description = "Also writes each rank's output to a file below this folder of a --volume.")
+  @Nullable String outputFolder;
+
+  /** {@code folder} is absolute. */
+  record Claim(String name, Path folder) {}
+
+  List<Claim> claims() {
+    return volumes.stream().map(JobOptions::claimOf).toList();
   }
 
-  /** Throws {@link InvalidJobException} for whatever the API server would refuse. */
-  MpiJob job(String name, String configMap, Program program, List<String> arguments) {
-    PodTemplateSpec template =
-        new PodTemplateSpecBuilder()
-            .withNewSpec()
-            .withAutomountServiceAccountToken(false)
-            .withContainers(container(program, arguments))
-            .addNewVolume()
-            .withName("program")
-            .withNewConfigMap()
-            .withName(configMap)
-            .endConfigMap()
-            .endVolume()
-            .addNewVolume()
-            .withName("work")
-            .withNewEmptyDir()
-            .endEmptyDir()
-            .endVolume()
-            .endSpec()
-            .build();
-    Map<String, Object> spec =
-        new HashMap<>(Map.of("pods", pods, "ranksPerPod", ranksPerPod, "template", template));
+  Optional<Path> outputFolder() {
+    Optional<Path> folder = Optional.ofNullable(outputFolder).map(JobOptions::inPod);
+    if (folder.isPresent()
+        && claims().stream().noneMatch(claim -> folder.get().startsWith(claim.folder()))) {
+      throw CommandException.refused(
+          "--output-folder %s would go with the pods. Choose a folder on a --volume CLAIM:PATH."
+              .formatted(outputFolder));
+    }
+    return folder;
+  }
+
+  /** A copy, to add to. */
+  Map<String, String> labels() {
+    Map<String, String> all = new LinkedHashMap<>(labels);
+    if (queue != null) {
+      all.put(PodLabels.KUEUE_QUEUE, queue);
+    }
+    return all;
+  }
+
+  /** The fields of the spec but its template. */
+  Map<String, Object> spec() {
+    Map<String, Object> spec = new HashMap<>(Map.of("pods", pods, "ranksPerPod", ranksPerPod));
     if (rdma != null) {
       spec.put("rdma", Map.of("mode", rdma));
     }
-    Map<String, Object> manifest =
-        Map.of(
-            "apiVersion",
-            MpiJob.API_VERSION,
-            "kind",
-            MpiJob.KIND,
-            "metadata",
-            Map.of("name", name, "labels", labels),
-            "spec",
-            spec);
-    return ManifestReader.read(
-            new KubernetesSerialization().asJson(manifest).getBytes(UTF_8), "the job")
-        .onlyJob();
-  }
-
-  /** It passes the {@code restricted} Pod Security level. */
-  private Container container(Program program, List<String> arguments) {
-    List<String> command = new ArrayList<>(JAVA);
-    command.addAll(javaOptions);
-    command.addAll(List.of("-cp", PROGRAM_FOLDER + "/" + PROGRAM_KEY, program.mainClass()));
-    command.addAll(arguments);
-    Map<String, String> environment = new LinkedHashMap<>();
-    environment.put("LANG", "C.UTF-8");
-    environment.put(RankEnvironment.TAG_OUTPUT, "true");
-    environment.putAll(variables);
-    return new ContainerBuilder()
-        .withName("main")
-        .withImage(image)
-        .withCommand(command.stream().map(JobOptions::literal).toList())
-        .withWorkingDir(WORK_FOLDER)
-        .withEnv(
-            environment.entrySet().stream()
-                .map(each -> new EnvVar(each.getKey(), literal(each.getValue()), null))
-                .toList())
-        .withNewResources()
-        .withLimits(resources())
-        .endResources()
-        .addNewVolumeMount()
-        .withName("program")
-        .withMountPath(PROGRAM_FOLDER)
-        .endVolumeMount()
-        .addNewVolumeMount()
-        .withName("work")
-        .withMountPath(WORK_FOLDER)
-        .endVolumeMount()
-        .withNewSecurityContext()
-        .withRunAsNonRoot(true)
-        // The default image has such a user of its own, and some clusters insist on choosing.
-        .withRunAsUser(image == null ? null : NON_ROOT_USER)
-        .withAllowPrivilegeEscalation(false)
-        .withNewCapabilities()
-        .withDrop("ALL")
-        .endCapabilities()
-        .withNewSeccompProfile()
-        .withType("RuntimeDefault")
-        .endSeccompProfile()
-        .endSecurityContext()
-        .build();
+    if (retries != null) {
+      spec.put("backoffLimit", retries);
+    }
+    if (deadline != null) {
+      spec.put("activeDeadlineSeconds", deadline.toSeconds());
+    }
+    if (retention != null) {
+      spec.put("ttlSecondsAfterFinished", retention.toSeconds());
+    }
+    return spec;
   }
 
   /** Limits alone, which the API server copies to the requests. */
-  private Map<String, Quantity> resources() {
+  Map<String, Quantity> resources() {
     Map<String, String> amounts = new TreeMap<>(otherResources);
     if (cpu != null) {
       amounts.put("cpu", cpu);
@@ -203,8 +171,16 @@ final class JobOptions {
     return amount;
   }
 
-  /** The kubelet would expand {@code $(NAME)}. */
-  private static String literal(String text) {
-    return text.replace("$", "$$");
+  private static Claim claimOf(String text) {
+    String[] parts = text.split(":", -1);
+    if (parts.length != 2 || !parts[0].matches("[a-z0-9][-a-z0-9.]*") || parts[1].isEmpty()) {
+      throw CommandException.refused(
+          "--volume needs a claim and a folder, as in results:/data, and not '" + text + "'");
+    }
+    return new Claim(parts[0], inPod(parts[1]));
+  }
+
+  private static Path inPod(String path) {
+    return Path.of(JobTemplate.WORK_FOLDER).resolve(path).normalize();
   }
 }

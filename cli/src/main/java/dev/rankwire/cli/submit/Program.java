@@ -1,64 +1,107 @@
 package dev.rankwire.cli.submit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.rankwire.agent.files.Archive.Entry;
+import dev.rankwire.agent.files.Archive.Kind;
+import dev.rankwire.agent.files.TransferException;
 import dev.rankwire.cli.CommandException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
-/** A jar that is small enough to ship, and the class in it to run. */
-final class Program {
-  /** A ConfigMap holds 1 MiB, and the name of its key counts. */
-  static final int MAX_BYTES = 1_000 * 1024;
+/** The file that every rank runs. */
+sealed interface Program {
+  /** A longer script is sent as it is. */
+  int MAX_SCRIPT_BYTES = 1 << 20;
 
-  private final byte[] jar;
-  private final String mainClass;
+  Entry file();
 
-  Program(byte[] jar, String mainClass) {
-    this.jar = jar;
-    this.mainClass = mainClass;
-  }
+  /** A jar, and the class to run. */
+  record Java(Entry file, String mainClass) implements Program {}
+
+  /**
+   * A script or an executable.
+   *
+   * @param interpreter the words in front of its path
+   * @param needs a program that it needs, and that the default image lacks
+   */
+  record Command(Entry file, List<String> interpreter, Optional<String> needs) implements Program {}
 
   /** {@code mainClass} overrides what the file says. */
-  static Program read(Path file, @Nullable String mainClass) throws IOException {
-    String name = file.toString();
-    if (!name.endsWith(".java") && !name.endsWith(".jar")) {
-      throw CommandException.refused(
-          file + " is neither a .java nor a .jar file. For a manifest, use kubectl apply -f.");
-    } else if (!Files.isRegularFile(file)) {
-      throw CommandException.refused(file + ": no such file");
+  static Program read(Path file, @Nullable String mainClass, List<Path> classPath)
+      throws IOException {
+    String start = startOf(file);
+    // A colon would split the class path.
+    String name = file.getFileName().toString().replace(':', '_');
+    if (name.endsWith(".java")) {
+      SourceCompiler.Compiled compiled = SourceCompiler.compile(file, classPath);
+      return new Java(
+          Entry.of(Kind.FILE, name.replaceFirst("java$", "jar"), file.toString(), compiled.jar()),
+          mainClass == null ? compiled.mainClass() : mainClass);
+    } else if (name.endsWith(".jar")) {
+      return new Java(asItIs(file, name, Kind.FILE), mainClassOf(file, mainClass, classPath));
+    } else if (name.endsWith(".py")) {
+      // Unbuffered, so that its output comes as it is printed.
+      return new Command(
+          asItIs(file, name, Kind.FILE), List.of("python3", "-u"), Optional.of("Python"));
+    } else if (start.startsWith("\177ELF")) {
+      return new Command(asItIs(file, name, Kind.EXECUTABLE), List.of(), Optional.empty());
     }
-    if (name.endsWith(".jar")) {
-      requireSmall(file, Files.size(file));
-      return new Program(Files.readAllBytes(file), mainClassOf(file, mainClass));
+    return script(file, name, start);
+  }
+
+  /** One character for each byte. */
+  private static String startOf(Path file) {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw CommandException.refused(file + " is not a file. To ship a folder, use --file.");
     }
-    Program compiled = SourceCompiler.compile(file);
-    requireSmall(file, compiled.jar.length);
-    return mainClass == null ? compiled : new Program(compiled.jar, mainClass);
-  }
-
-  String base64() {
-    return Base64.getEncoder().encodeToString(jar);
-  }
-
-  String mainClass() {
-    return mainClass;
-  }
-
-  private static void requireSmall(Path file, long bytes) {
-    if (bytes > MAX_BYTES) {
-      throw CommandException.refused(
-          ("%s needs %d KiB, and submit can ship %d KiB. Put it in an image, which needs only glibc"
-                  + " and no JDK, or on a volume, and name that in an MPIJob for kubectl apply.")
-              .formatted(file, Math.ceilDiv(bytes, 1024), MAX_BYTES / 1024));
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(MAX_SCRIPT_BYTES), ISO_8859_1);
+    } catch (IOException e) {
+      throw CommandException.refused(file + ": " + TransferException.reasonOf(e));
     }
   }
 
-  private static String mainClassOf(Path file, @Nullable String chosen) throws IOException {
+  /** Neither the kernel nor a shell copes with a byte order mark, or with Windows's line ends. */
+  private static Program script(Path file, String name, String start) throws IOException {
+    String text = start.replaceFirst("^\357\273\277", "");
+    if (text.matches("(?s)[^\n]*\r\n.*")) {
+      text = text.replace("\r\n", "\n");
+    }
+    Entry entry =
+        start.length() < MAX_SCRIPT_BYTES
+            ? Entry.of(Kind.EXECUTABLE, name, file.toString(), text.getBytes(ISO_8859_1))
+            : asItIs(file, name, Kind.EXECUTABLE);
+    if (text.startsWith("#!")) {
+      String interpreter = text.lines().findFirst().orElseThrow().substring(2).strip();
+      return new Command(
+          entry,
+          List.of(),
+          Optional.of(interpreter).filter(words -> !words.matches("/bin/sh( .*)?")));
+    } else if (name.endsWith(".sh")) {
+      return new Command(entry, List.of("sh"), Optional.empty());
+    }
+    throw CommandException.refused(
+        file
+            + " is no .java, .jar, .py or .sh file, no script that starts with #!, and no Linux"
+            + " executable. For a manifest, use kubectl apply -f.");
+  }
+
+  private static Entry asItIs(Path file, String name, Kind kind) throws IOException {
+    return new Entry(
+        kind, name, Files.size(file), file.toString(), () -> Files.newInputStream(file));
+  }
+
+  private static String mainClassOf(Path file, @Nullable String chosen, List<Path> classPath)
+      throws IOException {
     try (JarFile jar = new JarFile(file.toFile())) {
       String name = chosen;
       if (name == null && jar.getManifest() != null) {
@@ -66,7 +109,8 @@ final class Program {
       }
       if (name == null) {
         throw CommandException.refused(file + " names no Main-Class. Give one with --main-class.");
-      } else if (jar.getEntry(name.strip().replace('.', '/') + ".class") == null) {
+      } else if (classPath.isEmpty()
+          && jar.getEntry(name.strip().replace('.', '/') + ".class") == null) {
         throw CommandException.refused(file + " has no class " + name);
       }
       return name.strip();

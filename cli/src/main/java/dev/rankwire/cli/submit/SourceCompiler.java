@@ -38,13 +38,16 @@ final class SourceCompiler {
   private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
   private final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
 
+  /** The classes as a jar, and the one to run. */
+  record Compiled(byte[] jar, String mainClass) {}
+
   private SourceCompiler() {}
 
-  static Program compile(Path source) throws IOException {
-    return new SourceCompiler().programOf(source);
+  static Compiled compile(Path source, List<Path> classPath) throws IOException {
+    return new SourceCompiler().programOf(source, classPath);
   }
 
-  private Program programOf(Path source) throws IOException {
+  private Compiled programOf(Path source, List<Path> classPath) throws IOException {
     try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8)) {
       JavaFileObject text = textOf(source);
       CompilationUnitTree unit =
@@ -55,14 +58,14 @@ final class SourceCompiler {
       String packageName = unit.getPackageName() == null ? "" : unit.getPackageName().toString();
       files.setLocationFromPaths(
           StandardLocation.SOURCE_PATH, List.of(rootOf(source, packageName)));
-      files.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of());
+      files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
       List<String> options = List.of("-g", "-proc:none");
       if (!compiler
           .getTask(null, new IntoMemory(files), null, options, null, List.of(text))
           .call()) {
         throw CommandException.refused(source + " does not compile");
       }
-      return new Program(
+      return new Compiled(
           pack(), (packageName.isEmpty() ? "" : packageName + ".") + mainOf(unit, source));
     }
   }

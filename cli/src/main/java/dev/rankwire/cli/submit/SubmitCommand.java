@@ -2,6 +2,7 @@ package dev.rankwire.cli.submit;
 
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
 
+import dev.rankwire.agent.files.TransferException;
 import dev.rankwire.agent.profile.ProfileFile;
 import dev.rankwire.cli.CommandException;
 import dev.rankwire.cli.ProfileOption;
@@ -10,27 +11,24 @@ import dev.rankwire.cli.cluster.DryRunOption;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.Jobs;
 import dev.rankwire.cli.cluster.OutputOption;
-import dev.rankwire.cli.logs.JobLogs;
-import dev.rankwire.cli.logs.JobProgress;
-import dev.rankwire.cli.logs.LinePrinter;
-import dev.rankwire.cli.logs.LogLine;
-import dev.rankwire.cli.logs.ProfileFilter;
+import dev.rankwire.cli.cluster.Selection;
+import dev.rankwire.cli.files.FileStore;
+import dev.rankwire.cli.files.Results;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.crds.MpiJob;
-import dev.rankwire.crds.MpiJobStatus;
-import dev.rankwire.crds.Phase;
-import dev.rankwire.crds.Reason;
 import dev.rankwire.pmi.protocol.RankProfile;
-import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -42,16 +40,16 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "submit",
     description =
-        "Runs a Java source file or a small jar on the cluster, with no image to build. Streams its"
-            + " output, and exits with its status.",
+        "Runs a program on the cluster, with its libraries and files and no image to build. Streams"
+            + " its output, fetches its results, and exits with its status.",
     showEndOfOptionsDelimiterInUsageHelp = true)
 public final class SubmitCommand extends ClusterCommand {
-  /** What {@code timeout} exits with. */
-  private static final int DEADLINE_STATUS = 124;
-
   private static final int MAX_STEM_LENGTH = 40;
 
-  @Parameters(index = "0", paramLabel = "FILE", description = "A .java or .jar file.")
+  @Parameters(
+      index = "0",
+      paramLabel = "FILE",
+      description = "A .java or .jar file, a Python or shell script, or an executable.")
   String file = "";
 
   @Parameters(
@@ -70,6 +68,32 @@ public final class SubmitCommand extends ClusterCommand {
   @Nullable String mainClass;
 
   @Option(
+      names = {"--class-path", "-cp"},
+      paramLabel = "JARS",
+      description = "Ships jars and folders of classes, written as for java: a.jar:lib/*.")
+  List<String> classPath = new ArrayList<>();
+
+  @Option(
+      names = "--file",
+      paramLabel = "PATH",
+      description = "Ships a file or a folder to each pod's working folder.")
+  List<String> files = new ArrayList<>();
+
+  @Option(
+      names = "--fetch",
+      paramLabel = "REMOTE[:LOCAL]",
+      description = "At the end, brings that file or folder from every pod to the folder LOCAL.")
+  List<String> fetches = new ArrayList<>();
+
+  @Option(
+      names = "--sweep",
+      paramLabel = "NAME=VALUES",
+      description =
+          "One job for each value of the variable, as in SIZE=8,16 or SEED=1..10. Several give"
+              + " every combination.")
+  List<String> sweeps = new ArrayList<>();
+
+  @Option(
       names = {"-d", "--detach"},
       description = "Returns as soon as the job exists.")
   boolean detach;
@@ -84,48 +108,146 @@ public final class SubmitCommand extends ClusterCommand {
 
   @Override
   protected int run() throws IOException, InterruptedException {
-    ProfileFile page = profile.open();
-    if (page != null) {
-      options.variables.put(RankProfile.VARIABLE, RankProfile.TO_LOG);
-    }
-    Program program = Program.read(Path.of(file), mainClass);
-    // A deleted job's ConfigMap lingers, so a second job of that name needs another.
+    List<Map<String, String>> combinations = Sweep.combinationsOf(sweeps);
+    ProfileFile page = openProfile();
+    Shipment shipment = gather();
+    // A deleted job's files linger, so a second job of that name needs another name for them.
     String ending = "-" + UUID.randomUUID().toString().substring(0, 5);
     String jobName = name == null ? stemOf(file) + ending : name;
-    ConfigMap configMap = options.configMap(name == null ? jobName : name + ending, program);
-    MpiJob job = options.job(jobName, configMap.getMetadata().getName(), program, arguments);
-    job.getMetadata().setNamespace(clusterOptions().namespace());
-    configMap.getMetadata().setNamespace(clusterOptions().namespace());
+    Delivery delivery = Delivery.of(shipment, name == null ? jobName : name + ending);
+    delivery.object().getMetadata().setNamespace(clusterOptions().namespace());
+    MpiJob plain = new JobTemplate(options, delivery, arguments, false, false).job(jobName);
+    Results results =
+        new Results(fetches, JobView.of(plain, List.of()), clusterOptions().asTyped());
+    boolean attends = !detach && !output.wantsObjects() && !dryRun.isOn();
+    if (results.needsPods() && !attends && !dryRun.isOn()) {
+      throw CommandException.refused(
+          "--fetch takes results from the pods as they end, so the command must stay attached."
+              + " Leave out --detach and -o, or write the results to a --volume and fetch from that.");
+    }
+
+    boolean stored = delivery.way() == Delivery.Way.STORE;
+    JobTemplate template =
+        new JobTemplate(
+            options, delivery, arguments, results.needsPods(), stored && !dryRun.isOn());
+    List<MpiJob> all =
+        sweeps.isEmpty()
+            ? List.of(template.job(jobName))
+            : IntStream.range(0, combinations.size())
+                .mapToObj(index -> template.memberOf(jobName, index, combinations.get(index)))
+                .toList();
+    all.forEach(job -> job.getMetadata().setNamespace(clusterOptions().namespace()));
+    String selector = Sweep.LABEL + "=" + jobName;
+    String which = sweeps.isEmpty() ? jobName : "-l " + selector;
     if (!dryRun.staysOnClient()) {
-      job = create(job, configMap);
+      checkBeforehand(delivery, results, attends);
+      all = create(all, delivery, which);
     }
-    if (output.wantsObjects()) {
-      output.printList(List.of(configMap, job));
-    } else if (detach || dryRun.isOn()) {
-      System.out.println(Jobs.titleOf(job) + " created" + dryRun.suffix());
-    } else {
-      return attend(job, page);
+    if (!attends) {
+      report(all, delivery, results, which);
+      return ExitCode.OK;
     }
-    if (page != null && !dryRun.isOn()) {
+    Attendance attendance = new Attendance(jobs(), results, prefix, clusterOptions().asTyped());
+    return sweeps.isEmpty()
+        ? attendance.attend(all.getFirst(), page)
+        : attendance.attend(new Selection(all, selector));
+  }
+
+  private @Nullable ProfileFile openProfile() {
+    if (profile.isOn()) {
+      options.variables.put(RankProfile.VARIABLE, RankProfile.TO_LOG);
+    }
+    if (profile.isOn() && !sweeps.isEmpty()) {
+      throw CommandException.refused("--profile writes one job's page, so it takes no --sweep");
+    }
+    return profile.open();
+  }
+
+  private Shipment gather() throws IOException {
+    List<Path> libraries = Shipment.classPathOf(classPath);
+    Program program = Program.read(Path.of(file), mainClass, libraries);
+    Shipment shipment = new Shipment(program, libraries, files.stream().map(Path::of).toList());
+    shipment.excess().ifPresent(this::refuseToRun);
+    if (program instanceof Program.Command other) {
+      if (mainClass != null || !classPath.isEmpty() || !options.javaOptions.isEmpty()) {
+        throw CommandException.refused(
+            "--class-path, --main-class and --java-option are for a .java or .jar file. To ship"
+                + " libraries for another program, use --file.");
+      } else if (options.image == null && other.needs().isPresent()) {
+        refuseToRun(
+            "%s needs %s, which the default image lacks. Name an image that has it with --image."
+                .formatted(file, other.needs().get()));
+      }
+    }
+    return shipment;
+  }
+
+  /** A manifest is still of use then, as a start for one's own. */
+  private void refuseToRun(String why) {
+    if (!dryRun.staysOnClient() || !output.wantsObjects()) {
+      throw CommandException.refused(why);
+    }
+    Words.remark(why);
+  }
+
+  private void checkBeforehand(Delivery delivery, Results results, boolean attends) {
+    for (JobOptions.Claim claim : options.claims()) {
+      if (jobs().client().persistentVolumeClaims().withName(claim.name()).get() == null) {
+        throw CommandException.failed(
+            "there is no PersistentVolumeClaim %s in the namespace %s. See kubectl get pvc."
+                .formatted(claim.name(), jobs().namespace()));
+      }
+    }
+    if (delivery.way() == Delivery.Way.STORE) {
+      jobs().requireRightToExec("shipping over " + Delivery.MAX_OBJECT_BYTES / 1024 + " KiB");
+    } else if (attends && !results.isEmpty()) {
+      jobs().requireRightToExec("fetching results");
+    }
+    if (attends) {
+      results.requireWritableFolders();
+    }
+    if (attends && results.needsPods()) {
       Words.remark(
-          "for the profile: rankwire logs -f --profile " + jobName + clusterOptions().asTyped());
+          "keep this command running: it fetches the results from the pods as they end. With the"
+              + " results on a --volume, it need not stay.");
     }
-    return ExitCode.OK;
   }
 
-  private MpiJob create(MpiJob job, ConfigMap configMap) {
-    Submission submission = new Submission(jobs(), job, configMap);
-    try {
-      return dryRun.isOn() ? submission.dryRun() : submission.create();
+  private List<MpiJob> create(List<MpiJob> manifests, Delivery delivery, String which)
+      throws IOException, InterruptedException {
+    Submission submission = new Submission(jobs(), manifests, delivery.object());
+    try (submission) {
+      if (dryRun.isOn()) {
+        return submission.dryRun();
+      }
+      Runtime.getRuntime().addShutdownHook(new Thread(submission::close));
+      HasMetadata object = submission.create();
+      if (delivery.way() == Delivery.Way.STORE) {
+        FileStore store = new FileStore(jobs(), object);
+        Duration time = store.fill(delivery.shipment().archive(), submission.jobs().getFirst());
+        Words.remark(
+            String.format(
+                Locale.ROOT,
+                "shipped %s in %.1f s, and the checksums match",
+                delivery.shipment().describe(),
+                time.toMillis() / 1e3));
+        submission.resume();
+        store.replicate();
+      }
+      submission.keep();
+      return submission.jobs();
+    } catch (TransferException e) {
+      throw CommandException.failed("cannot ship the files: " + e.getMessage())
+          .followedBy("Nothing was submitted.");
     } catch (KubernetesClientException e) {
-      throw CommandException.failed(jobs().explain(e) + adviceAfter(e, job));
+      throw CommandException.failed(jobs().explain(e) + adviceAfter(e, which));
     }
   }
 
-  private String adviceAfter(KubernetesClientException refusal, MpiJob job) {
+  private String adviceAfter(KubernetesClientException refusal, String which) {
     if (refusal.getCode() == HTTP_CONFLICT) {
       return ". Give another --name, or first: rankwire delete "
-          + job.getMetadata().getName()
+          + which
           + clusterOptions().asTyped();
     }
     return jobs().namespace().matches("[0-9]+")
@@ -133,58 +255,37 @@ public final class SubmitCommand extends ClusterCommand {
         : "";
   }
 
-  private int attend(MpiJob job, @Nullable ProfileFile page) throws InterruptedException {
-    String address = job.getMetadata().getName() + clusterOptions().asTyped();
-    Words.remark("created " + Jobs.titleOf(job));
-    // The command ends by halting, so only a signal runs this.
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () ->
-                    Words.remark(
-                        "the job goes on. See rankwire logs -f %s, or rankwire delete %s."
-                            .formatted(address, address))));
-    if (options.pods > JobLogs.MAX_PODS) {
-      Words.remark("showing the output of the first " + JobLogs.MAX_PODS + " pods only");
+  private void report(List<MpiJob> all, Delivery delivery, Results results, String which) {
+    boolean stored = delivery.way() == Delivery.Way.STORE;
+    if (output.wantsObjects()) {
+      // A store's key is not for a terminal, or for Git.
+      Stream<HasMetadata> files = stored ? Stream.empty() : Stream.of(delivery.object());
+      output.printList(Stream.concat(files, all.stream()).toList());
+    } else {
+      all.forEach(job -> System.out.println(Jobs.titleOf(job) + " created" + dryRun.suffix()));
     }
-    Consumer<LogLine> printer = new ProfileFilter(page, new LinePrinter(Set.of(), prefix, false));
-    // Every pod's agent says the same, and the job's status says it once.
-    Consumer<LogLine> sink =
-        line -> {
-          if (!line.isRemark()) {
-            printer.accept(line);
-          }
-        };
-    JobProgress progress = new JobProgress();
-    JobView ended =
-        new JobLogs(jobs(), pod -> pod.index() < JobLogs.MAX_PODS, -1, sink)
-            .follow(job, progress::note)
-            .view();
-    progress.note(ended);
-    if (page != null) {
-      page.write(ended.name());
+    String address = which + clusterOptions().asTyped();
+    if (dryRun.isOn()) {
+      if (stored && output.wantsObjects()) {
+        Words.remark(
+            "the files are too large for a manifest. To apply this one, remove the init container"
+                + " files and the volume program, and put the files in an image or on a volume.");
+      }
+    } else if (profile.isOn()) {
+      Words.remark("for the profile: rankwire logs -f --profile " + address);
+    } else if (!sweeps.isEmpty()) {
+      Words.remark("for their outcome: rankwire wait " + address);
     }
-    if (ended.phase() == Phase.Succeeded) {
-      String transports = String.join(", ", ended.transports());
-      Words.remark("succeeded" + (transports.isEmpty() ? "" : ", over " + transports));
-      return ExitCode.OK;
+    if (!dryRun.isOn() && !results.isEmpty()) {
+      Words.remark(results.advice(which));
     }
-    Words.remark("failed: " + ended.message() + ". See rankwire why " + address + ".");
-    return exitStatusOf(ended.status());
-  }
-
-  private static int exitStatusOf(MpiJobStatus failed) {
-    if (Reason.of(failed.reason()) == Reason.DeadlineExceeded) {
-      return DEADLINE_STATUS;
-    }
-    Integer status = failed.failure() == null ? null : failed.failure().exitCode();
-    return status == null || status < 1 || status > 255 ? ExitCode.SOFTWARE : status;
   }
 
   /** {@code ConjugateGradients.java} gives {@code conjugate-gradients}. */
   static String stemOf(String file) {
     String stem =
-        file.substring(file.lastIndexOf('/') + 1, file.lastIndexOf('.'))
+        file.substring(file.lastIndexOf('/') + 1)
+            .replaceFirst("\\.[^.]*$", "")
             .replaceAll("([a-z0-9])([A-Z])", "$1-$2")
             .toLowerCase(Locale.ROOT)
             .replaceAll("[^a-z0-9]+", "-");

@@ -1,5 +1,5 @@
 /**
- * Runs a source file or a small jar on a cluster with no image to build. The program travels in a
- * ConfigMap that its job owns.
+ * Runs a program on a cluster with no image to build, once or as a sweep: what is shipped, how it
+ * reaches the pods, and the jobs that are written for it.
  */
 package dev.rankwire.cli.submit;

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.TreeSet;
 
 /** Small values as a person would write them. */
@@ -40,6 +41,16 @@ public final class Words {
       return time.toMinutes() + "m" + time.toSecondsPart() + "s";
     }
     return Math.max(0, time.toSeconds()) + "s";
+  }
+
+  /** As in {@code 512 B} and {@code 20.0 MiB}. */
+  public static String bytes(long count) {
+    if (count < 1024) {
+      return count + " B";
+    }
+    int power = (Long.SIZE - 1 - Long.numberOfLeadingZeros(count)) / 10;
+    return String.format(
+        Locale.ROOT, "%.1f %ciB", count / Math.pow(1024, power), "KMGTPE".charAt(power - 1));
   }
 
   public static String age(String timestamp, Instant now) {

@@ -3,15 +3,12 @@ package dev.rankwire.cli.why;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.agent.inquiry.Answer;
-import dev.rankwire.cli.CommandException;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.Jobs;
 import dev.rankwire.cli.cluster.RankPod;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.ProtocolException;
-import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReview;
-import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.ExecWatch;
 import java.io.ByteArrayOutputStream;
@@ -44,39 +41,13 @@ final class PodInquiry implements Inquiry {
 
   @Override
   public List<Answer> ask() throws InterruptedException {
-    requireRight();
+    jobs.requireRightToExec("asking the ranks");
     List<Callable<List<Answer>>> questions =
         pods.stream().<Callable<List<Answer>>>map(pod -> () -> askOrExcuse(pod)).toList();
     try (ExecutorService threads = Executors.newFixedThreadPool(PODS_AT_ONCE)) {
       return threads.invokeAll(questions).stream()
           .flatMap(done -> done.resultNow().stream())
           .toList();
-    }
-  }
-
-  /** A refused upgrade to a WebSocket does not say what was wrong. */
-  private void requireRight() {
-    SelfSubjectAccessReview review =
-        new SelfSubjectAccessReviewBuilder()
-            .withNewSpec()
-            .withNewResourceAttributes()
-            .withNamespace(jobs.namespace())
-            .withVerb("get")
-            .withResource("pods")
-            .withSubresource("exec")
-            .endResourceAttributes()
-            .endSpec()
-            .build();
-    if (!jobs.client()
-        .authorization()
-        .v1()
-        .selfSubjectAccessReview()
-        .create(review)
-        .getStatus()
-        .getAllowed()) {
-      throw CommandException.failed(
-          "asking the ranks needs the right to pods/exec in the namespace %s, which the role edit gives"
-              .formatted(jobs.namespace()));
     }
   }
 

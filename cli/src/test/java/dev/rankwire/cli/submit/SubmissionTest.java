@@ -3,8 +3,11 @@ package dev.rankwire.cli.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rankwire.agent.files.Archive.Entry;
+import dev.rankwire.agent.files.Archive.Kind;
 import dev.rankwire.cli.CannedCluster;
 import dev.rankwire.cli.cluster.Jobs;
+import dev.rankwire.crds.MpiJob;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -43,13 +46,10 @@ class SubmissionTest {
   private final Submission submission;
 
   SubmissionTest() throws IOException {
-    Program program = new Program(new byte[1], "Pi");
-    JobOptions options = new JobOptions();
-    submission =
-        new Submission(
-            new Jobs(client),
-            options.job("pi", "pi-12345", program, List.of()),
-            options.configMap("pi-12345", program));
+    Program program = new Program.Java(Entry.of(Kind.FILE, "Pi.jar", "Pi.jar", new byte[1]), "Pi");
+    Delivery delivery = Delivery.of(new Shipment(program, List.of(), List.of()), "pi-12345");
+    MpiJob job = new JobTemplate(new JobOptions(), delivery, List.of(), false, false).job("pi");
+    submission = new Submission(new Jobs(client), List.of(job), delivery.object());
     cluster.answer("POST " + MAPS, 201, PROGRAM);
     cluster.answer("PUT " + MAPS + "/pi-12345", 200, PROGRAM);
     cluster.answer("POST " + JOBS, 201, jobMounting("pi-12345"));
@@ -65,9 +65,16 @@ class SubmissionTest {
         .formatted(configMap);
   }
 
+  private void submit() {
+    try (submission) {
+      submission.create();
+      submission.keep();
+    }
+  }
+
   private List<String> deletionsAfterAFailureOf(String request, int code) {
     cluster.answer(request, code, "{'kind':'Status','apiVersion':'v1','code':" + code + "}");
-    assertThatThrownBy(submission::create)
+    assertThatThrownBy(this::submit)
         .isInstanceOfSatisfying(
             KubernetesClientException.class, e -> assertThat(e.getCode()).isEqualTo(code));
     return cluster.requests().stream()
@@ -78,9 +85,21 @@ class SubmissionTest {
 
   @Test
   void theProgramIsThereBeforeTheJobWhichThenOwnsIt() {
-    assertThat(submission.create().getMetadata().getUid()).isEqualTo("7");
+    submit();
+
+    assertThat(submission.jobs().getFirst().getMetadata().getUid()).isEqualTo("7");
     assertThat(cluster.requests())
         .containsExactly("POST " + MAPS, "POST " + JOBS, "PUT " + MAPS + "/pi-12345");
+  }
+
+  @Test
+  void anInterruptedSubmissionLeavesNothing() {
+    submission.create();
+    submission.close();
+
+    assertThat(cluster.requests())
+        .endsWith("DELETE " + JOBS + "/pi", "DELETE " + MAPS + "/pi-12345");
+    assertThatThrownBy(submission::keep).hasMessageContaining("nothing was submitted");
   }
 
   @Test

@@ -25,13 +25,13 @@ import org.apache.kerby.x509.type.TBSCertificate;
  * to make it. Apache Kerby encodes it. Bouncy Castle, on which Netty's builder rests too, comes in
  * signed jars, whose check would add 0.2 s of CPU time to every {@code rankwire run}.
  */
-final class SelfSignedCertificate {
+public final class SelfSignedCertificate {
   /** RFC 5280's date for a certificate that does not expire. */
   private static final Instant NEVER = Instant.parse("9999-12-31T23:59:59Z");
 
   private SelfSignedCertificate() {}
 
-  static X509Certificate of(KeyPair keys) throws GeneralSecurityException, IOException {
+  public static X509Certificate of(KeyPair keys) throws GeneralSecurityException, IOException {
     SubjectPublicKeyInfo publicKey = new SubjectPublicKeyInfo();
     publicKey.decode(keys.getPublic().getEncoded());
     TBSCertificate content = contentFor(publicKey);
@@ -53,7 +53,7 @@ final class SelfSignedCertificate {
     CertificateSerialNumber serial = new CertificateSerialNumber();
     serial.setValue(BigInteger.ONE);
     RDNSequence parts = new RDNSequence();
-    parts.decode(new X500Principal("CN=Rankwire PMI server").getEncoded());
+    parts.decode(new X500Principal("CN=Rankwire").getEncoded());
     Name name = new Name();
     name.setName(parts);
     AttCertValidityPeriod validity = new AttCertValidityPeriod();
