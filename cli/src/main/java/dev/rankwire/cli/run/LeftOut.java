@@ -19,6 +19,8 @@ final class LeftOut {
     LeftOut left = new LeftOut();
     job.roles().forEach(left::addFrom);
     left.add("suspend", job.lifecycle().suspend());
+    left.add("minPods", job.lifecycle().minPods() != null);
+    left.add("restartStrategy", job.lifecycle().restartsInPlace());
     left.add("scheduling", !job.scheduling().equals(SchedulingSpec.UNSET));
     left.add("rdma.resources", job.rdma().resources() != null);
     left.add("rdma.networks", job.rdma().networks() != null);

@@ -49,6 +49,7 @@ final class Remedies {
           "The program is not at fault. spec.failurePolicy.maxDisruptions limits such restarts.";
       case DeadlineExceeded, PodDeadlineExceeded ->
           "Raise activeDeadlineSeconds, or ask why while it runs, to see whether it is stuck.";
+      case Shrinking, Growing -> "It goes on at the new size. This uses up no restart.";
       case Suspended -> "To go on: rankwire resume JOB";
       default -> "";
     };
