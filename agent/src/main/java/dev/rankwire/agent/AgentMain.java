@@ -50,7 +50,10 @@ public final class AgentMain {
       }
       status = last.exitStatus();
     } else {
-      Agent agent = new Agent(plan, mpirun, outcome -> OutcomeFile.write(outcomeFile, outcome));
+      int attempt = restart == null ? 0 : plan.attempt().attempt();
+      Agent agent =
+          new Agent(
+              plan, mpirun, outcome -> OutcomeFile.write(outcomeFile, outcome.ofAttempt(attempt)));
       status = agent.runIn(cluster, settings.hasOwnLog(), restart);
     }
     exit(settings, status);

@@ -357,6 +357,7 @@ class PodsTest {
     for (int index = 0; index < 2; index++) {
       pods.get(index).expectStatus(7);
       assertThat(outcome(index).exitStatus()).isEqualTo(7);
+      assertThat(outcome(index).attempt()).isEqualTo(ATTEMPT.attempt());
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.rankwire.operator.decision;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Reason;
@@ -26,7 +27,8 @@ final class RootCause {
   /** A cause that no later evidence could outrank. Disruptions come first. */
   static Optional<AttemptFailure> certain(Observation seen, AttemptStatus attempt) {
     List<JobPod> pods = seen.podsOf(attempt);
-    return first(pods, RootCause::disruption)
+    return first(pods, pod -> endedBefore(attempt, pod))
+        .or(() -> first(pods, RootCause::disruption))
         .or(() -> absence(seen, attempt))
         .or(
             () ->
@@ -62,6 +64,21 @@ final class RootCause {
                         AttemptFailure.ofJob(
                             true, new StatusReason(Reason.PodTerminated, "a pod was told to stop")))
                     : Optional.empty());
+  }
+
+  /** A kept pod may end with the outcome of an earlier attempt, which has been counted. */
+  private static @Nullable AttemptFailure endedBefore(AttemptStatus attempt, JobPod pod) {
+    PodOutcome outcome = pod.exit() == null ? null : pod.exit().outcome();
+    if (outcome == null || !outcome.precedes(attempt.number())) {
+      return null;
+    }
+    return AttemptFailure.ofPod(
+        true,
+        pod,
+        requireNonNullElse(
+            pod.disruption(),
+            new StatusReason(
+                Reason.PodTerminated, "ended while it waited for a restart in place")));
   }
 
   private static @Nullable AttemptFailure disruption(JobPod pod) {

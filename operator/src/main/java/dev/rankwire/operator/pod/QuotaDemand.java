@@ -44,6 +44,9 @@ public final class QuotaDemand {
   }
 
   public QuotaDemand add(PodSpec template, int pods) {
+    if (policy.quotas().isEmpty()) {
+      return this;
+    }
     PodSpec pod = policy.withDefaults(template);
     Map<String, BigDecimal> each =
         new TreeMap<>(Map.of("pods", BigDecimal.ONE, ALL_PODS, BigDecimal.ONE));

@@ -2,6 +2,7 @@ package dev.rankwire.operator.decision;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.StatusReason;
@@ -18,8 +19,15 @@ final class FakePod {
   static final PodOutcome SUCCESS =
       new PodOutcome(null, false, false, List.of("shm", "tcp"), List.of(), List.of());
 
+  /** The attempt that created it, or 0 for a placeholder. */
   final int attempt;
+
   final int index;
+  private final String name;
+
+  /** What its agent is told of the attempt's size. */
+  int pods;
+
   JobPod.Placement placement;
   JobPod.Activity activity = JobPod.Activity.ACTIVE;
   boolean deleted;
@@ -36,10 +44,15 @@ final class FakePod {
   FakePod(int attempt, int index) {
     this.attempt = attempt;
     this.index = index;
+    name = "heat-" + attempt + "-" + index;
   }
 
   String name() {
-    return "heat-" + attempt + "-" + index;
+    return name;
+  }
+
+  boolean isIn(AttemptStatus status) {
+    return status != null && status.includes(attempt, index);
   }
 
   void place(Instant now) {
@@ -53,15 +66,18 @@ final class FakePod {
 
   /** Ends as an agent does that has learnt of {@code failure}. */
   void fail(Failure failure) {
+    end(outcomeOf(failure));
+  }
+
+  PodOutcome outcomeOf(Failure failure) {
     boolean here = failure.pod() == index;
-    end(
-        new PodOutcome(
-            failure,
-            here,
-            failure.kind() == Failure.Kind.TERMINATED,
-            List.of(),
-            List.of(),
-            here ? List.of("last", "words") : List.of()));
+    return new PodOutcome(
+        failure,
+        here,
+        failure.kind() == Failure.Kind.TERMINATED,
+        List.of(),
+        List.of(),
+        here ? List.of("last", "words") : List.of());
   }
 
   void end(PodOutcome outcome) {

@@ -3,6 +3,7 @@ package dev.rankwire.operator.decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Reason;
 import dev.rankwire.operator.decision.SimulatedNode.Health;
 import dev.rankwire.operator.pod.JobPod;
@@ -10,8 +11,6 @@ import dev.rankwire.operator.pod.NodeReading;
 import dev.rankwire.operator.pod.StatusReason;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.Failure;
-import dev.rankwire.pmi.server.AttemptProgress;
-import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -33,6 +33,13 @@ final class SimulatedCluster {
   static final class Containers {
     final FakePod pod;
     final SimulatedNode node;
+
+    /** The attempt that the agent is in, and its size. A restart in place changes both. */
+    int attempt;
+
+    int pods;
+    List<Containers> peers = List.of();
+    boolean awaitsRestart;
     boolean started;
     boolean agentRuns;
     boolean ranksRun;
@@ -46,6 +53,8 @@ final class SimulatedCluster {
     Containers(FakePod pod, SimulatedNode node) {
       this.pod = pod;
       this.node = node;
+      attempt = pod.attempt;
+      pods = pod.pods;
     }
 
     boolean works() {
@@ -53,7 +62,7 @@ final class SimulatedCluster {
     }
 
     boolean answers() {
-      return agentRuns && node.hasNetwork();
+      return agentRuns && !awaitsRestart && node.hasNetwork();
     }
   }
 
@@ -67,17 +76,42 @@ final class SimulatedCluster {
   private final Random random;
   private final boolean hasUploader;
 
-  /** What agents have told the present server, by attempt. */
-  private final Map<Integer, BigInteger> words = new HashMap<>();
+  private final SimulatedServer server = new SimulatedServer();
+
+  /** How many of the job's pods other jobs leave room for. */
+  int room = Integer.MAX_VALUE;
+
+  /** Whether the ranks watch for termination, and run for long enough that the job may grow. */
+  boolean ranksWatch;
+
+  /** The status as the server's cache has it. */
+  Supplier<MpiJobStatus> cachedStatus;
 
   SimulatedCluster(World world, Random random) {
     this.world = world;
     this.random = random;
+    cachedStatus = () -> world.status;
     hasUploader = !world.job.otherContainers(0).isEmpty();
   }
 
   List<Containers> of(int attempt) {
-    return all.stream().filter(each -> each.pod.attempt == attempt).toList();
+    List<Containers> found = new ArrayList<>(4);
+    for (Containers each : all) {
+      if (each.attempt == attempt) {
+        found.add(each);
+      }
+    }
+    return found;
+  }
+
+  /** Null for a pod that has no node. */
+  Containers of(FakePod pod) {
+    for (Containers each : all) {
+      if (each.pod == pod) {
+        return each;
+      }
+    }
+    return null;
   }
 
   /** Brings the world's nodes and its server's view up to date. */
@@ -87,28 +121,20 @@ final class SimulatedCluster {
         world.status == null || world.status.attempt() == null
             ? 0
             : world.status.attempt().number();
-    List<Containers> attempt = of(latest);
-    world.progress =
-        new AttemptProgress(
-            (int) attempt.stream().filter(Containers::answers).count(),
-            !attempt.isEmpty()
-                && attempt.stream().allMatch(each -> each.ranksRun && each.answers()),
-            List.of(),
-            List.of(),
-            null,
-            words.getOrDefault(latest, BigInteger.ZERO));
+    world.progress = server.progress(latest, of(latest), ranksWatch);
   }
 
   JobPod withItsNode(JobPod pod) {
-    return nodes.stream()
-        .filter(node -> pod.placement() != null && node.name.equals(pod.placement().node()))
-        .findFirst()
-        .map(node -> NodeReading.apply(pod, node.deleted ? null : node.node, world.now))
-        .orElse(pod);
+    for (SimulatedNode node : nodes) {
+      if (pod.placement() != null && node.name.equals(pod.placement().node())) {
+        return NodeReading.apply(pod, node.deleted ? null : node.node, world.now);
+      }
+    }
+    return pod;
   }
 
   void restartServer() {
-    words.clear();
+    server.restart();
     world.serverSince = world.now;
   }
 
@@ -117,7 +143,7 @@ final class SimulatedCluster {
     for (Containers each : all) {
       if (each.node == node && health == Health.SWITCHED_OFF && each.started) {
         each.lostPower = true;
-        each.agentRuns = each.ranksRun = each.uploaderRuns = false;
+        each.agentRuns = each.awaitsRestart = each.ranksRun = each.uploaderRuns = false;
       }
     }
   }
@@ -146,12 +172,13 @@ final class SimulatedCluster {
 
   /** Pod 0's word to stop may be lost, so the others may learn of it only by its silence. */
   private boolean hasLostAPeer(Containers own) {
-    return of(own.pod.attempt).stream()
+    return own.peers.stream()
         .filter(peer -> (peer.pod.index == 0) != (own.pod.index == 0))
         .anyMatch(
             peer ->
                 !own.answers()
                     || !peer.answers()
+                    || peer.attempt != own.attempt
                     || (peer.pod.index == 0 && peer.ranksKilledAt != null));
   }
 
@@ -167,17 +194,50 @@ final class SimulatedCluster {
   }
 
   private void stopRanks(Containers own, Failure why) {
-    truth.putIfAbsent(own.pod.attempt, Optional.of(why));
+    truth.putIfAbsent(own.attempt, Optional.of(why));
     if (own.ranksKilledAt == null) {
       own.ranksKilledAt = world.now.plus(FakePod.GRACE);
     }
   }
 
   private void endAgent(Containers own) {
-    if (own.answers() && truth.get(own.pod.attempt).isPresent()) {
-      words.merge(own.pod.attempt, BigInteger.ZERO.setBit(own.pod.index), BigInteger::or);
+    boolean failed = truth.get(own.attempt).isPresent();
+    if (own.answers() && failed) {
+      server.hearStopped(own);
     }
-    own.agentRuns = own.ranksRun = false;
+    boolean signalled = own.allKilledAt != null;
+    own.awaitsRestart =
+        own.agentRuns && failed && !signalled && world.job.lifecycle().restartsInPlace();
+    own.agentRuns = own.awaitsRestart;
+    own.ranksRun = false;
+    own.ranksKilledAt = own.silentSince = null;
+  }
+
+  /** The agent asks the server what follows. With no network, it gives up sooner or later. */
+  private void askForRestart(Containers own) {
+    if (own.allKilledAt != null || (!own.node.hasNetwork() && random.nextInt(4) == 0)) {
+      own.agentRuns = own.awaitsRestart = false;
+      return;
+    }
+    if (!own.node.hasNetwork()) {
+      return;
+    }
+    server.hearWaiting(own, own.pod.outcomeOf(truth.get(own.attempt).orElseThrow()));
+    MpiJobStatus cached = cachedStatus.get();
+    if (cached == null || cached.attempt() == null) {
+      return;
+    }
+    Succession.after(own.attempt, cached.attempt())
+        .ifPresent(
+            next -> {
+              own.awaitsRestart = false;
+              own.agentRuns = next.keeps().test(own.pod.index);
+              if (own.agentRuns) {
+                assertThat(own.pod.isIn(cached.attempt())).as("only a kept pod goes on").isTrue();
+                own.attempt = next.attempt();
+                own.pods = next.pods();
+              }
+            });
   }
 
   private boolean hasCome(Instant time) {
@@ -190,9 +250,11 @@ final class SimulatedCluster {
       schedule(pod);
       return;
     }
-    Containers own = all.stream().filter(each -> each.pod == pod).findFirst().orElseThrow();
+    Containers own = of(pod);
     hearTheKubelet(own);
-    if (own.agentRuns) {
+    if (own.awaitsRestart) {
+      askForRestart(own);
+    } else if (own.agentRuns) {
       advanceAgent(own, programFails);
     } else if (own.uploaderRuns && random.nextBoolean()) {
       own.uploaderRuns = false;
@@ -214,7 +276,11 @@ final class SimulatedCluster {
     if (pod.deleted) {
       return;
     }
-    if (node.isOutOfService() || (world.otherJobWaits && random.nextBoolean())) {
+    long placed =
+        world.pods.stream()
+            .filter(other -> other.placement != null && other.activity != JobPod.Activity.FINISHED)
+            .count();
+    if (placed >= room || node.isOutOfService() || (world.otherJobWaits && random.nextBoolean())) {
       pod.obstacle = new StatusReason(Reason.Unschedulable, "no node is free");
     } else {
       pod.obstacle = null;
@@ -224,17 +290,19 @@ final class SimulatedCluster {
   }
 
   private void advanceAgent(Containers own, boolean programFails) {
-    int number = own.pod.attempt;
+    int number = own.attempt;
     List<Containers> peers = of(number);
     AttemptStatus latest = world.status.attempt();
-    boolean together =
-        peers.size() == world.job.podCount() && peers.stream().allMatch(Containers::answers);
+    boolean together = peers.size() == own.pods && peers.stream().allMatch(Containers::answers);
     Optional<Failure> outcome = truth.getOrDefault(number, Optional.of(LOST));
     if (own.ranksKilledAt != null || outcome.isEmpty()) {
       endAgent(own);
     } else if (together && truth.containsKey(number)) {
       stopRanks(own, outcome.orElseThrow());
     } else if (together && own.ranksRun && latest.live()) {
+      if (ranksWatch && random.nextInt(8) != 0) {
+        return;
+      }
       truth.put(
           number,
           programFails
@@ -254,7 +322,14 @@ final class SimulatedCluster {
 
   private void startRanks(List<Containers> attempt) {
     assertThat(all).as("never two attempts running").noneMatch(Containers::works);
+    assertThat(attempt)
+        .as("the ranks' pods are those of the status, and agree on their number")
+        .allMatch(
+            each ->
+                each.pod.isIn(world.status.attempt())
+                    && each.pods == world.status.attempt().placement().pods());
     for (Containers each : attempt) {
+      each.peers = attempt;
       each.ranksRun = true;
       each.uploaderRuns = hasUploader;
     }
@@ -265,13 +340,15 @@ final class SimulatedCluster {
     if (own.lostPower) {
       pod.activity = JobPod.Activity.FINISHED;
       pod.disruption = new StatusReason(Reason.PodDisrupted, "lost its container");
-    } else if (!own.started && own.allKilledAt == null) {
+    } else if (!own.started && own.allKilledAt == null && pod.attempt != 0) {
       own.started = own.agentRuns = true;
       pod.agentStarted = world.now;
     } else if (!own.agentRuns) {
       if (own.started && pod.exit == null) {
         JobPod.Activity before = pod.activity;
-        truth.get(pod.attempt).ifPresentOrElse(pod::fail, pod::succeed);
+        int stamp = world.job.lifecycle().restartsInPlace() ? own.attempt : 0;
+        pod.end(
+            truth.get(own.attempt).map(pod::outcomeOf).orElse(FakePod.SUCCESS).ofAttempt(stamp));
         pod.activity = before;
       }
       if (!own.uploaderRuns) {

@@ -6,9 +6,11 @@ import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.NodeSpec;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** A machine as it really is, and the Node through which the operator sees it. */
 final class SimulatedNode {
@@ -37,6 +39,10 @@ final class SimulatedNode {
     node.getStatus().setConditions(List.of(ready));
     ready.setType("Ready");
     ready.setStatus("True");
+  }
+
+  void holdPods(int count) {
+    node.getStatus().setAllocatable(Map.of("pods", new Quantity(Integer.toString(count))));
   }
 
   boolean hasKubelet() {

@@ -10,6 +10,7 @@ import dev.rankwire.operator.kueue.QueueView;
 import dev.rankwire.operator.pod.JobPod;
 import dev.rankwire.operator.pod.NamespacePolicy;
 import dev.rankwire.pmi.protocol.Failure;
+import dev.rankwire.pmi.protocol.PodOutcome;
 import dev.rankwire.pmi.server.AttemptProgress;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Node;
@@ -56,15 +57,39 @@ final class World {
   }
 
   void startRanks() {
-    for (FakePod pod : podsOf(status.attempt().number())) {
+    for (FakePod pod : latestPods()) {
       pod.place(now);
       pod.agentStarted = now;
     }
     progress =
-        new AttemptProgress(job.podCount(), true, List.of("tcp"), List.of(), null, BigInteger.ZERO);
+        new AttemptProgress(
+            latestPods().size(), true, List.of("tcp"), List.of(), null, BigInteger.ZERO);
     settle();
   }
 
+  FakePod newPod(int index) {
+    int size = status.attempt().podCount(job.podCount());
+    FakePod pod = new FakePod(index < size ? status.attempt().number() : 0, index);
+    pod.pods = size;
+    pod.held = index < size;
+    return pod;
+  }
+
+  /** Those of the latest attempt, whichever attempt created them. */
+  List<FakePod> latestPods() {
+    return pods.stream().filter(pod -> status != null && pod.isIn(status.attempt())).toList();
+  }
+
+  /** These pods' agents have learnt of the failure, and wait for a restart in place. */
+  void agentsWait(Failure failure, int... indices) {
+    agentsStop(indices);
+    BigInteger pods = progress.stoppedPods();
+    PodOutcome outcome = new FakePod(0, failure.pod()).outcomeOf(failure);
+    progress =
+        new AttemptProgress(0, true, List.of("tcp"), List.of(), null, pods, pods, outcome, false);
+  }
+
+  /** Those that this attempt created. */
   List<FakePod> podsOf(int attempt) {
     return pods.stream().filter(pod -> pod.attempt == attempt).toList();
   }
@@ -114,7 +139,7 @@ final class World {
       write(decision.status());
       decision.changes().forEach(this::change);
       decision.workloads().forEach(change -> queue.apply(change, observe().pods()));
-      decision.create().forEach(index -> pods.add(new FakePod(status.attempt().number(), index)));
+      decision.create().forEach(index -> pods.add(newPod(index)));
     }
     throw new AssertionError("the operator does not come to rest: " + status);
   }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.PodLabels;
+import dev.rankwire.crds.PodSetStatus;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.operator.Jobs;
@@ -60,6 +61,53 @@ class AttemptObjectsTest {
     return main(pod).getEnv().stream()
         .collect(
             Collectors.toMap(EnvVar::getName, variable -> String.valueOf(variable.getValue())));
+  }
+
+  private static AttemptObjects objectsIn(PodSetStatus pods, int attempt) {
+    MpiJob job =
+        Jobs.resource(
+            "heat",
+            "pods: 3, minPods: 1, failurePolicy: {restartStrategy: InPlace}, scheduling:"
+                + " {onePodPerNode: true}, "
+                + template(
+                    "initContainers: [{name: fetch, image: app, command: [fetch]}],",
+                    "image: app, resources: {limits: {cpu: 2}},"));
+    AttemptStatus status = AttemptStatus.opened(attempt, Instant.EPOCH, false, List.of(), false);
+    return new AttemptObjects(
+        job.getMetadata(), JobDescription.of(job), status.withPodSet(pods), SETTINGS);
+  }
+
+  @Test
+  void aReplacementJoinsTheSecretAndThePlacementRulesOfThePodsThatAreKept() {
+    PodSetStatus first = PodSetStatus.allNew(4, 3);
+    Pod old = objectsIn(first, 4).pod(1);
+    Pod replacement = objectsIn(first.restarted(5, 2, index -> index == 0), 5).pod(1);
+
+    assertThat(replacement.getMetadata().getName()).isNotEqualTo(old.getMetadata().getName());
+    assertThat(replacement.getSpec().getVolumes()).isEqualTo(old.getSpec().getVolumes());
+    assertThat(replacement.getSpec().getAffinity()).isEqualTo(old.getSpec().getAffinity());
+    assertThat(replacement.getMetadata().getLabels())
+        .containsEntry("rankwire.dev/attempt", "5")
+        .containsEntry("rankwire.dev/first-attempt", "4");
+    assertThat(environment(replacement))
+        .containsEntry("RANKWIRE_AGENT_ATTEMPT", "5")
+        .containsEntry("RANKWIRE_AGENT_PODS", "2");
+  }
+
+  @Test
+  void aPlaceholderAsksForWhatAPodDoesAndRunsNothingOfTheJobs() {
+    AttemptObjects objects = objectsIn(PodSetStatus.allNew(1, 2), 1);
+    Pod real = objects.pod(1);
+    Pod placeholder = objects.pod(2);
+
+    assertThat(PodDemand.of(placeholder.getSpec())).isEqualTo(PodDemand.of(real.getSpec()));
+    assertThat(placeholder.getSpec().getAffinity()).isEqualTo(real.getSpec().getAffinity());
+    assertThat(placeholder.getSpec().getInitContainers())
+        .extracting(Container::getImage)
+        .containsOnly("distribution");
+    assertThat(main(placeholder).getImage()).isEqualTo("distribution");
+    assertThat(PodReading.of(placeholder).isPlaceholder()).isTrue();
+    assertThat(placeholder.getFinalizers()).isEmpty();
   }
 
   @Test

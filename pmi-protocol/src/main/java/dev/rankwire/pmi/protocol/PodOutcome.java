@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param terminationRequested whether any pod of the attempt was told to stop before it ended
  * @param transports what this pod's ranks used
  * @param lastOutput the last lines of the failed rank, in its own pod only
+ * @param attempt whose outcome it is, or 0 in a pod that runs only one
  */
 public record PodOutcome(
     @Nullable Failure failure,
@@ -25,7 +26,8 @@ public record PodOutcome(
     boolean terminationRequested,
     List<String> transports,
     List<String> warnings,
-    List<String> lastOutput) {
+    List<String> lastOutput,
+    int attempt) {
 
   /** The kubelet keeps 12 KiB for a whole pod, so this fits a pod of six containers. */
   public static final int MAX_BYTES = 2048;
@@ -37,6 +39,26 @@ public record PodOutcome(
     transports = List.copyOf(transports);
     warnings = List.copyOf(warnings);
     lastOutput = List.copyOf(lastOutput);
+  }
+
+  public PodOutcome(
+      @Nullable Failure failure,
+      boolean firstFailure,
+      boolean terminationRequested,
+      List<String> transports,
+      List<String> warnings,
+      List<String> lastOutput) {
+    this(failure, firstFailure, terminationRequested, transports, warnings, lastOutput, 0);
+  }
+
+  public PodOutcome ofAttempt(int number) {
+    return new PodOutcome(
+        failure, firstFailure, terminationRequested, transports, warnings, lastOutput, number);
+  }
+
+  /** Whether the pod ended before it had heard of this attempt, for which it was kept. */
+  public boolean precedes(int number) {
+    return attempt != 0 && attempt < number;
   }
 
   /** The agent's own exit status. */
@@ -59,6 +81,9 @@ public record PodOutcome(
   /** At most {@link #MAX_BYTES} of UTF-8: the oldest output, then warnings, make room. */
   public String encode() {
     StringBuilder text = new StringBuilder(HEADER);
+    if (attempt != 0) {
+      text.append(line("attempt", attempt));
+    }
     if (failure != null) {
       text.append(line("kind", failure.kind()))
           .append(line("pod", failure.pod()))
@@ -98,7 +123,8 @@ public record PodOutcome(
               Boolean.parseBoolean(only(fields, "termination-requested")),
               fields.getOrDefault("transport", List.of()),
               fields.getOrDefault("warning", List.of()),
-              fields.getOrDefault("output", List.of())));
+              fields.getOrDefault("output", List.of()),
+              fields.containsKey("attempt") ? Integer.parseInt(only(fields, "attempt")) : 0));
     } catch (IllegalArgumentException damaged) {
       return Optional.empty();
     }
