@@ -1,4 +1,6 @@
 package dev.rankwire.e2e;
+import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.MpiJob;
 
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
@@ -90,7 +92,24 @@ public final class Sandbox implements AutoCloseable {
   /** The pods of the job's latest attempt that has any, by index. */
   public List<Pod> pods(String job) {
     SortedMap<Integer, List<Pod>> attempts = podsByAttempt(job);
+    AttemptStatus latest = attempts.isEmpty() ? null : latestAttempt(job);
+    if (latest != null && latest.restartedInPlace()) {
+      return attempts.values().stream()
+          .flatMap(List::stream)
+          .filter(
+              pod ->
+                  latest.includes(
+                      number(pod, "rankwire.dev/attempt"), number(pod, "rankwire.dev/index")))
+          .sorted(Comparator.comparingInt(pod -> number(pod, "rankwire.dev/index")))
+          .toList();
+    }
     return attempts.isEmpty() ? List.of() : attempts.lastEntry().getValue();
+  }
+
+  /** Null for a Kubeflow job too. */
+  private AttemptStatus latestAttempt(String job) {
+    MpiJob found = client.resources(MpiJob.class).inNamespace(name).withName(job).get();
+    return found == null || found.getStatus() == null ? null : found.getStatus().attempt();
   }
 
   SortedMap<Integer, List<Pod>> podsByAttempt(String job) {
@@ -98,6 +117,7 @@ public final class Sandbox implements AutoCloseable {
         .pods()
         .inNamespace(name)
         .withLabel("rankwire.dev/job", job)
+        .withLabel("rankwire.dev/attempt")
         .list()
         .getItems()
         .stream()
