@@ -5,7 +5,6 @@ module dev.rankwire.runtime {
   requires static org.jspecify;
   requires dev.rankwire.os;
   requires dev.rankwire.pmi.protocol;
-  requires jdk.net;
   requires jdk.unsupported;
 
   exports mpi;

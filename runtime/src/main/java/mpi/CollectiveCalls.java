@@ -616,12 +616,12 @@ final class CollectiveCalls {
     ValueOrder order = orderOf(in, sources).and(orderOf(out, targets));
     if (form == Form.PERSISTENT) {
       return Prequest.ofCollective(
-          comm, schedule.persist(), () -> schedule.start(0, read, written, order));
+          comm, schedule.persist(), () -> schedule.start(read, written, order));
     }
     if (form == Form.NONBLOCKING) {
-      return state.started(comm, schedule.start(0, read, written, order));
+      return state.started(comm, schedule.start(read, written, order));
     }
-    state.complete(schedule.start(progress.spinsForOneMessage(), read, written, order));
+    state.complete(schedule.start(read, written, order));
     return MPI.REQUEST_NULL;
   }
 

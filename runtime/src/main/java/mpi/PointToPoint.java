@@ -37,6 +37,8 @@ final class PointToPoint {
   /** Reused by every call, which is done with it before it lets another thread in. */
   private final Region view = new Region();
 
+  private final Region secondView = new Region();
+
   // What the last blocking receive got.
   private int lastSource;
   private int lastTag;
@@ -62,6 +64,7 @@ final class PointToPoint {
     }
   }
 
+  @CompilationRoot
   Request startSend(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
     progress.enter();
     try {
@@ -89,6 +92,7 @@ final class PointToPoint {
     }
   }
 
+  @CompilationRoot
   Request startReceive(@Nullable Object buf, long count, Datatype type, int source, int tag) {
     progress.enter();
     try {
@@ -112,24 +116,21 @@ final class PointToPoint {
       Datatype recvtype,
       int source,
       int recvtag) {
-    Scope held = null;
     progress.enter();
     try {
-      // A bad argument of either half must be found before the other has started.
-      held =
-          ArenaHolds.acquire(incoming(view, recvbuf, recvcount, recvtype, source, recvtag).scope());
-      Region data = outgoing(view, sendbuf, sendcount, sendtype, dest, sendtag);
-      boolean replaces = Buffers.isSame(sendbuf, recvbuf) && sendtype == recvtype;
-      Operation send =
-          post(Mode.STANDARD, replaces ? ArenaHolds.copyOf(data) : data, dest, sendtag);
-      Operation receive = post(Buffers.target(view, recvbuf, recvcount, recvtype), source, recvtag);
-      completeOrWithdraw(send, receive);
-      finish(receive);
+      exchange(
+          outgoing(view, sendbuf, sendcount, sendtype, dest, sendtag),
+          dest,
+          sendtag,
+          incoming(secondView, recvbuf, recvcount, recvtype, source, recvtag),
+          source,
+          recvtag,
+          Buffers.isSame(sendbuf, recvbuf) && sendtype == recvtype);
       return lastStatus();
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
-      ArenaHolds.release(held);
+      secondView.clear();
       leave();
     }
   }
@@ -148,6 +149,7 @@ final class PointToPoint {
    * If {@code matched} is given, this is a matched probe, which stores the message there. Returns
    * null if there is no message yet.
    */
+  @CompilationRoot
   @Nullable Status probe(int source, int tag, boolean blocking, @Nullable Message matched) {
     progress.enter();
     try {
@@ -216,26 +218,32 @@ final class PointToPoint {
 
   @CompilationRoot
   private void await(@Nullable Object buf, long count, Datatype type, int source, int tag) {
-    Region buffer = incoming(view, buf, count, type, source, tag);
-    int bytes = (source | tag) < 0 ? -1 : receiveAtOnce(buffer, source, tag);
-    if (bytes < 0) {
-      finish(post(buffer, source, tag));
-    } else {
-      progress.pollIfBusy();
-      remember(source, tag, bytes);
-    }
+    finish(post(incoming(view, buf, count, type, source, tag), source, tag));
   }
 
-  private int receiveAtOnce(Region buffer, int source, int tag) {
+  @CompilationRoot
+  private void exchange(
+      Region data,
+      int dest,
+      int sendtag,
+      Region buffer,
+      int source,
+      int recvtag,
+      boolean replaces) {
+    // A buffer of either half that cannot be held must be found before the other has started.
     Scope held = ArenaHolds.acquire(buffer.scope());
     try {
-      return messenger.receiveAtOnce(
-          buffer, communicator, source, tag, progress.spinsForOneMessage());
+      Operation send =
+          post(Mode.STANDARD, replaces ? ArenaHolds.copyOf(data) : data, dest, sendtag);
+      Operation receive = post(buffer, source, recvtag);
+      completeOrWithdraw(send, receive);
+      finish(receive);
     } finally {
       ArenaHolds.release(held);
     }
   }
 
+  @CompilationRoot
   private void finish(Operation operation) {
     if (!(operation instanceof Receive receive)) {
       state.complete(operation);

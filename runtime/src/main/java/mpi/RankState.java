@@ -2,6 +2,7 @@ package mpi;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.membership.CommunicatorCreation;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.messaging.Messenger;
@@ -116,6 +117,7 @@ final class RankState {
   }
 
   /** Waits for an operation, releases it, and throws its failure. Needs the lock. */
+  @CompilationRoot
   void complete(Operation operation) {
     progress.await(operation);
     progress.pollIfBusy();

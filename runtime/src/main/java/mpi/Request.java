@@ -2,6 +2,7 @@ package mpi;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.PeerFailures;
 import dev.rankwire.runtime.messaging.Receive;
@@ -172,6 +173,7 @@ public class Request implements Freeable {
   }
 
   /** Returns null if the operation has not finished. */
+  @CompilationRoot
   private @Nullable Status complete(boolean blocking, boolean withStatus) {
     if (operation == null) {
       return withStatus ? new Status() : Status.IGNORED;

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ final class RequestArrays {
   private RequestArrays() {}
 
   /** Returns null if some request has not finished. */
+  @CompilationRoot
   static Status @Nullable [] all(Request[] requests, boolean blocking, boolean withStatuses) {
     Comm comm = commOfActive(requests);
     if (comm == null) {

@@ -17,8 +17,8 @@ public final class CompileCommands {
   private static final String MARK = "Ldev/rankwire/runtime/jit/CompilationRoot;";
 
   /**
-   * A root is optimized after this share of the usual number of calls. Its caller waits for that,
-   * so that the methods inside it never run often enough to be optimized by themselves too.
+   * A root is optimized after this share of the usual number of calls. By then few of the methods
+   * inside it have run often enough to be optimized by themselves too.
    */
   private static final double ROOT_THRESHOLDS = 0.4;
 
@@ -33,7 +33,6 @@ public final class CompileCommands {
     for (String root : rootsOf(classes)) {
       commands.add("dontinline," + root);
       commands.add("CompileThresholdScaling," + root + "," + ROOT_THRESHOLDS);
-      commands.add("BackgroundCompilation," + root + ",false");
     }
     return commands.stream().map(command -> "-XX:CompileCommand=" + command).toList();
   }

@@ -7,6 +7,7 @@ import java.lang.foreign.Arena;
 /** This process's memory outside Java's heap. */
 public final class Memory {
   public static final int MADV_DONTNEED = 4;
+  public static final int MADV_REMOVE = 9;
   public static final int MADV_HUGEPAGE = 14;
 
   private static final int PROT_READ = 1;

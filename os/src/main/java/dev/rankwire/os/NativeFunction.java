@@ -1,5 +1,6 @@
 package dev.rankwire.os;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -39,6 +40,14 @@ public final class NativeFunction {
   /** Capturing errno allocates. This is apart, so that only a process that uses it links it. */
   private static final class WithoutErrno {
     static final MethodHandle HANDLE = LINKER.downcallHandle(SIGNATURE, VARIADIC);
+  }
+
+  /** Its second argument may lie in an array, which no collection moves until it returns. */
+  private static final class WithArray {
+    static final MethodHandle HANDLE =
+        LINKER.downcallHandle(
+            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG),
+            Linker.Option.critical(true));
   }
 
   private final SymbolLookup library;
@@ -96,6 +105,17 @@ public final class NativeFunction {
   long callIgnoringErrno(long a, long b, long c, long d, long e, long f) {
     try {
       return (long) WithoutErrno.HANDLE.invokeExact(address(), a, b, c, d, e, f);
+    } catch (Throwable thrown) {
+      throw unchecked(thrown);
+    }
+  }
+
+  /** For a function like {@code send} that does not block, since every safepoint waits for it. */
+  long callWithArray(int descriptor, MemorySegment bytes, int flags) {
+    try {
+      return (long)
+          WithArray.HANDLE.invokeExact(
+              address(), (long) descriptor, bytes, bytes.byteSize(), (long) flags);
     } catch (Throwable thrown) {
       throw unchecked(thrown);
     }

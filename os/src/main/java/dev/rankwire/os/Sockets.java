@@ -52,6 +52,16 @@ public final class Sockets {
     return Descriptors.readWith(RECV, socket, into, offset, length);
   }
 
+  /** Sends straight from an array, without blocking. Returns the count of bytes sent, or -1. */
+  public static long sendNow(int socket, MemorySegment bytes) {
+    return SEND.callWithArray(socket, bytes, MSG_DONTWAIT | MSG_NOSIGNAL);
+  }
+
+  /** Receives straight into an array, without blocking. Returns the count, 0 at the end, or -1. */
+  public static long recvNow(int socket, MemorySegment into) {
+    return RECV.callWithArray(socket, into, MSG_DONTWAIT);
+  }
+
   /** Returns the value of an option that is an integer and never negative. */
   public static int getsockopt(int socket, int level, int option) {
     try (Arena arena = Arena.ofConfined()) {

@@ -13,6 +13,10 @@ record JavaShare(long memoryBytes, int cores) {
   private static final long MIB = 1024 * 1024;
   private static final long AGENT_BYTES = 80 * MIB;
   private static final long SHARED_BYTES_PER_RANK = 16 * MIB;
+
+  /** The smallest ring that a rank keeps for each other rank of its pod. */
+  private static final long RING_BYTES = 56 * 1024;
+
   private static final long LEAST_BYTES = 64 * MIB;
 
   /** The rest is for classes, compiled code, stacks and buffers outside the heap. */
@@ -24,8 +28,12 @@ record JavaShare(long memoryBytes, int cores) {
    */
   private static final int CALLS_BEFORE_COMPILING = 1000;
 
+  /** At the JVM's own 60,000 turns, a program's main loop is interpreted for much of a second. */
+  private static final int TURNS_BEFORE_COMPILING = 10_000;
+
   static JavaShare of(long podBytes, int podCores, int ranks) {
-    long each = (podBytes - AGENT_BYTES) / ranks - SHARED_BYTES_PER_RANK;
+    long shared = Math.max(SHARED_BYTES_PER_RANK, ranks * RING_BYTES);
+    long each = (podBytes - AGENT_BYTES) / ranks - shared;
     return new JavaShare(Math.max(LEAST_BYTES, each), Math.max(1, podCores / ranks));
   }
 
@@ -40,6 +48,7 @@ record JavaShare(long memoryBytes, int cores) {
     addUnlessSet(result, "MaxRAMPercentage=", HEAP_PERCENT, environment);
     addUnlessSet(result, "ActiveProcessorCount=", cores, environment);
     addUnlessSet(result, "Tier3InvocationThreshold=", CALLS_BEFORE_COMPILING, environment);
+    addUnlessSet(result, "Tier3BackEdgeThreshold=", TURNS_BEFORE_COMPILING, environment);
     if (!isSet("PerfDisableSharedMem", environment)) {
       result.add("-XX:+PerfDisableSharedMem"); // A killed JVM would leave a file in /tmp.
     }

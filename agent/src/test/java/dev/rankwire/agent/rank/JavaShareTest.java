@@ -31,6 +31,7 @@ class JavaShareTest {
             "-XX:MaxRAM=1000",
             "-XX:ActiveProcessorCount=2",
             "-XX:Tier3InvocationThreshold=1000",
+            "-XX:Tier3BackEdgeThreshold=10000",
             "-XX:+PerfDisableSharedMem",
             "-Xmx1g",
             "Main");

@@ -94,7 +94,7 @@ final class PlanExecutor {
   }
 
   /** Goes on until it would have to wait, and returns whether it reached the end. */
-  boolean run(int spins) {
+  boolean run() {
     for (; next < plan.length(); next++) {
       Step step = plan.step(next);
       if (shared != null && !runInSegment(shared, step)) {
@@ -109,7 +109,7 @@ final class PlanExecutor {
           track(send, step);
         }
       } else if (step.action.receives()) {
-        receive(step, plan.step(next + 1).action == Step.Action.AWAIT ? spins : 0);
+        track(messenger.receive(incoming(step), step.communicator, step.peer, tag), step);
       } else if (failure == null) {
         runLocalStep(step);
       } else if (step.action == Step.Action.STOP_IF_FAILED && !hasLostProcess()) {
@@ -197,20 +197,6 @@ final class PlanExecutor {
     Region data = outgoing(step);
     int digest = failure == null ? step.digest : ArgumentDigest.FAILED;
     return messenger.send(data, step.communicator, step.peer, tag, digest);
-  }
-
-  private void receive(Step step, int spins) {
-    Region buffer = incoming(step);
-    int arrived =
-        pendingCount > 0
-            ? -1
-            : messenger.receiveAtOnce(
-                buffer, step.communicator, step.peer, tag, step.digest, spins);
-    if (arrived < 0) {
-      track(messenger.receive(buffer, step.communicator, step.peer, tag), step);
-    } else if (arrived != step.bytes) {
-      recordFailure(Mismatch.ofSize(step.peer, arrived, step.bytes));
-    }
   }
 
   private Region outgoing(Step step) {

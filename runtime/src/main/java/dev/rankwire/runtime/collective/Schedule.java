@@ -86,21 +86,15 @@ public final class Schedule extends Operation implements Progress.Task {
 
   /** Runs as far as it can at once, and leaves the rest to {@link Progress}. */
   public Schedule start() {
-    return start(0, ValueOrder.NATIVE, null);
+    return start(ValueOrder.NATIVE, null);
   }
 
   /**
    * Starts on the program's buffers, whose arenas it holds open until it is done. If one cannot be
    * held, or their orders are mixed, it fails in a way that reaches the other ranks.
-   *
-   * @param spins for a caller that will wait: how often to poll for each message before posting its
-   *     receive
    */
   public Operation start(
-      int spins,
-      MemorySegment.@Nullable Scope read,
-      MemorySegment.@Nullable Scope written,
-      ValueOrder order) {
+      MemorySegment.@Nullable Scope read, MemorySegment.@Nullable Scope written, ValueOrder order) {
     MpiFailure cause =
         order == ValueOrder.MIXED ? ValueOrder.conflict("the send and receive buffers") : null;
     MemorySegment.Scope first = null;
@@ -112,14 +106,14 @@ public final class Schedule extends Operation implements Progress.Task {
       cause = e;
     }
     try {
-      return start(spins, order, cause).holding(first).holding(second);
+      return start(order, cause).holding(first).holding(second);
     } finally {
       ArenaHolds.release(first);
       ArenaHolds.release(second);
     }
   }
 
-  private Schedule start(int spins, ValueOrder own, @Nullable MpiFailure cause) {
+  private Schedule start(ValueOrder own, @Nullable MpiFailure cause) {
     reset();
     runs = (runs + 1) & Integer.MAX_VALUE;
     order = own;
@@ -132,7 +126,7 @@ public final class Schedule extends Operation implements Progress.Task {
     } else {
       begin();
     }
-    if (!advance(spins)) {
+    if (!advance()) {
       pool.progress().add(this);
     }
     return this;
@@ -140,11 +134,7 @@ public final class Schedule extends Operation implements Progress.Task {
 
   @Override
   public boolean advance() {
-    return advance(0);
-  }
-
-  private boolean advance(int spins) {
-    if ((stage != Stage.RUNNING && !awaitSegment()) || !executor.run(spins)) {
+    if ((stage != Stage.RUNNING && !awaitSegment()) || !executor.run()) {
       return false;
     }
     stage = Stage.IDLE;
@@ -262,7 +252,7 @@ public final class Schedule extends Operation implements Progress.Task {
   /** Returns whether it is known if there is a segment, and the call's own plan has begun. */
   private boolean awaitSegment() {
     Series calls = Objects.requireNonNull(series);
-    if (stage == Stage.MAKING_SEGMENT && executor.run(0)) {
+    if (stage == Stage.MAKING_SEGMENT && executor.run()) {
       calls.finishSetup(executor.failure());
     }
     if (calls.isInSetup()) {

@@ -112,10 +112,11 @@ final class CheckedCopy {
     }
   }
 
-  /** The slow way, for ranges that split an element. */
-  private static MemorySegment segmentOf(Object heap) {
+  /** Copying through it is slow, but can split an element. */
+  static MemorySegment segmentOf(Object heap) {
     return switch (heap) {
       case MemorySegment segment -> segment;
+      case byte[] array -> MemorySegment.ofArray(array);
       case char[] array -> MemorySegment.ofArray(array);
       case short[] array -> MemorySegment.ofArray(array);
       case int[] array -> MemorySegment.ofArray(array);

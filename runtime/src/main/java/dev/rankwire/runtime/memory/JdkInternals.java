@@ -9,23 +9,25 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.nio.Buffer;
+import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 import sun.reflect.ReflectionFactory;
 
 /**
- * What the JDK's own channels do with a buffer, and no public API offers. It needs no flag and no
- * {@link Unchecked}. On a JDK that lacks any of it, every method throws an {@link MpiFailure}, so a
- * buffer that cannot be held open is never used. Arrays need none of it.
+ * What the JDK's own channels do with a buffer or a socket, and no public API offers. It needs no
+ * flag and no {@link Unchecked}. On a JDK that lacks any of it, every method throws an {@link
+ * MpiFailure}, so a buffer that cannot be held open is never used. Arrays need none of it.
  */
 @SuppressWarnings("SunApi")
-final class JdkInternals {
+public final class JdkInternals {
   /** A record, so that the JIT takes its fields for constants. */
   private record Handles(
       MethodHandle isCloseable,
       MethodHandle acquire,
       MethodHandle release,
       MethodHandle attachment,
-      MethodHandle segment) {}
+      MethodHandle segment,
+      MethodHandle descriptor) {}
 
   /** Null on a JDK that lacks any of them. Then {@link #ABSENCE} says what is missing. */
   private static final @Nullable Handles HANDLES;
@@ -96,6 +98,19 @@ final class JdkInternals {
     }
   }
 
+  public static boolean areAvailable() {
+    return HANDLES != null;
+  }
+
+  /** The channel's file descriptor, which is valid until the channel is closed. */
+  public static int descriptorOf(SocketChannel channel) {
+    try {
+      return (int) handles().descriptor().invokeExact((Object) channel);
+    } catch (Throwable e) {
+      throw rethrown(e);
+    }
+  }
+
   private static Handles handles() {
     if (HANDLES == null) {
       throw new MpiFailure(
@@ -116,7 +131,8 @@ final class JdkInternals {
         method(jdk, session, "acquire0", void.class),
         method(jdk, session, "release0", void.class),
         method(jdk, Class.forName("sun.nio.ch.DirectBuffer"), "attachment", Object.class),
-        jdk.findGetter(Buffer.class, "segment", MemorySegment.class));
+        jdk.findGetter(Buffer.class, "segment", MemorySegment.class),
+        method(jdk, Class.forName("sun.nio.ch.SelChImpl"), "getFDVal", int.class));
   }
 
   private static Lookup fullLookup() throws ReflectiveOperationException {

@@ -186,6 +186,11 @@ public final class Region {
     return has(CHECKED) ? origin : origin - Unchecked.baseOf(element());
   }
 
+  /** The stream as a segment, if it has an {@link #array} other than of booleans. */
+  public MemorySegment arraySegment() {
+    return CheckedCopy.segmentOf(Objects.requireNonNull(array())).asSlice(arrayOffset(), size);
+  }
+
   /**
    * For a view of a whole NIO buffer: how much of the array or buffer that it was sliced from lies
    * before it. A segment does not tell what it was sliced from.

@@ -62,6 +62,7 @@ final class FrameDispatcher implements FrameSink {
     abandon(peers.fail(peer, cause), true);
   }
 
+  @CompilationRoot
   private boolean dispatch(
       Peer peer, long word0, long word1, long word2, long payload, int length) {
     int kind = Frames.kind(word0);

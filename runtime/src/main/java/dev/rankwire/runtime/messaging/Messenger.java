@@ -162,9 +162,9 @@ public final class Messenger {
     return peer.link.isFlushed() ? finishedSend : awaitFlush(peer);
   }
 
-  /** Before a short nonblocking send: see {@link Link#expectMore}. */
+  /** Before a nonblocking send: see {@link Link#expectMore}. */
   public boolean expectMore(Region data, Communicator communicator, int destination) {
-    return data.size() <= Frames.SHORT_BYTES && linkTo(communicator, destination).expectMore();
+    return linkTo(communicator, destination).expectMore(data.size());
   }
 
   /** Whether a send succeeded as it started, and so needs neither a wait nor a release. */
@@ -210,31 +210,11 @@ public final class Messenger {
   }
 
   /**
-   * Receives a message that is the very next from this pod, without posting a receive. It takes no
-   * wildcard, and retries {@code spins} times while no frame has come.
-   *
-   * @return the message's length, or -1 if the caller must post a {@link #receive}
-   */
-  public int receiveAtOnce(
-      Region buffer, Communicator communicator, int source, int tag, int spins) {
-    return receiveAtOnce(buffer, communicator, source, tag, 0, spins);
-  }
-
-  /** For a collective. It leaves a message that has another digest. */
-  public int receiveAtOnce(
-      Region buffer, Communicator communicator, int source, int tag, int digest, int spins) {
-    Peer peer = peers.find(communicator.peerOf(source));
-    return peer == null || !peer.inPod
-        ? -1
-        : receiveProtocol.receiveAtOnce(
-            peer, buffer, communicator.context(), MatchBits.of(source, tag), digest, spins);
-  }
-
-  /**
    * The message that a receive would match now, or null. It is valid until the next call.
    *
    * @throws MpiFailure if there is none and the source has failed, or the context is revoked
    */
+  @CompilationRoot
   public @Nullable UnexpectedMessage probe(Communicator communicator, int source, int tag) {
     UnexpectedMessage message =
         receiveProtocol.find(communicator.context(), MatchBits.of(source, tag));

@@ -16,9 +16,6 @@ final class Peer {
   final Link link;
   final TransportCounters traffic;
 
-  /** Whether {@link Network#take} finds its frames. */
-  final boolean inPod;
-
   /**
    * A tool may change it at any moment, on this rank alone. That is safe because the receiver
    * assumes nothing about it: its room is guarded by the link's own limit and by credit.
@@ -51,11 +48,10 @@ final class Peer {
 
   @Nullable MpiFailure failure;
 
-  Peer(int number, boolean remote, Link link, long eagerLimit, long credit) {
+  Peer(int number, Link link, long eagerLimit, long credit) {
     this.number = number;
     this.link = link;
     this.traffic = link.traffic();
-    this.inPod = traffic == TransportCounters.SHM && !remote;
     this.credit = credit;
     this.creditWindow = credit;
     limitEager(eagerLimit);

@@ -128,7 +128,7 @@ final class Peers {
       table = Arrays.copyOf(table, Math.max(number + 1, table.length * 2));
     }
     long eagerLimit = registry.number(Setting.EAGER_LIMIT);
-    Peer peer = new Peer(number, isRemote(number), link, eagerLimit, creditWindow(number));
+    Peer peer = new Peer(number, link, eagerLimit, creditWindow(number));
     table[number] = peer;
     return peer;
   }

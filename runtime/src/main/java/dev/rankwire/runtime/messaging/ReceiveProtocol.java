@@ -1,10 +1,10 @@
 package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.NativeMemory;
-import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.matching.PostedReceives;
 import dev.rankwire.runtime.messaging.matching.UnexpectedMessages;
 import dev.rankwire.runtime.registry.Counter;
@@ -68,26 +68,9 @@ final class ReceiveProtocol {
     } else if (revoked.has(context)) {
       receive.finish(RevokedContexts.failure());
     } else {
-      posted.add(receive.entry, context, matchBits, receive.data.size() > Frames.SHORT_BYTES);
+      long eagerLimit = peer == null ? Frames.SHORT_BYTES : peer.eagerLimit;
+      posted.add(receive.entry, context, matchBits, receive.data.size() > eagerLimit);
     }
-  }
-
-  /** See {@link Messenger#receiveAtOnce}. */
-  int receiveAtOnce(Peer peer, Region buffer, int context, long matchBits, int digest, int spins) {
-    if (peer.failure != null
-        || revoked.has(context)
-        || unexpected.find(context, matchBits) != null
-        || posted.hasMatch(context, matchBits)) {
-      return -1;
-    }
-    int length =
-        network.take(
-            Frames.header(Frames.EAGER, digest, context, buffer), matchBits, buffer, spins);
-    if (length >= 0) {
-      peer.traffic.countArrival(registry, length);
-      returnCredit(peer, length);
-    }
-    return length;
   }
 
   @Nullable UnexpectedMessage find(int context, long matchBits) {
@@ -140,6 +123,7 @@ final class ReceiveProtocol {
     }
   }
 
+  @CompilationRoot
   void deliver(UnexpectedMessage message, Receive receive) {
     Peer peer = peers.get(message.peer);
     receive.matched(message.entry.matchBits(), message.size, message.digest, message.valueOrder);
@@ -248,6 +232,7 @@ final class ReceiveProtocol {
     }
   }
 
+  @CompilationRoot
   private void keepEager(Peer peer, long header, long matchBits, long payload, int length) {
     if (revoked.has(Frames.context(header))) {
       reject(peer, UnexpectedMessage.EAGER, length);

@@ -1,6 +1,7 @@
 package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
@@ -87,6 +88,7 @@ public final class SendProtocol {
     control(peer, Frames.header(kind, id, 0), word1, word2, payload);
   }
 
+  @CompilationRoot
   void control(Peer peer, long word0, long word1, long word2, byte[] payload) {
     if (peer.failure == null
         && !(peer.controls.isEmpty() && trySend(peer, word0, word1, word2, payload))) {
@@ -115,15 +117,18 @@ public final class SendProtocol {
   }
 
   /** Sends what it can of the backlog, and returns whether any of it went. */
+  @CompilationRoot
   public boolean poll() {
     boolean progressed = false;
-    for (int i = backlogged.size() - 1; i >= 0; i--) {
+    for (int i = 0; i < backlogged.size(); ) {
       Peer peer = backlogged.get(i);
       progressed |= sendControls(peer);
       progressed |= startQueued(peer);
       progressed |= sendData(peer);
       progressed |= finishFlushed(peer);
-      if (!peer.hasBacklog()) {
+      if (peer.hasBacklog()) {
+        i++;
+      } else {
         peer.backlogged = false;
         backlogged.set(i, backlogged.getLast());
         backlogged.removeLast();

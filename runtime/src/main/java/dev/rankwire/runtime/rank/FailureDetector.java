@@ -2,7 +2,6 @@ package dev.rankwire.runtime.rank;
 
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
-import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Network;
 import dev.rankwire.runtime.messaging.PeerFailures;
 import dev.rankwire.runtime.transport.Link;
@@ -20,9 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class FailureDetector implements Network {
   /**
-   * Several times the frames that an inbox holds, but finite, since other ranks may keep sending.
+   * As many as the frames that the largest inbox holds, but finite, since other ranks may keep
+   * sending.
    */
-  private static final int MAX_DRAINING_POLLS = 4096;
+  private static final int MAX_DRAINING_POLLS = 1 << 18;
 
   /** Enough to visit a fabric that is polled rarely because it is quiet. */
   private static final int IDLE_POLLS_WHEN_DRAINED = 64;
@@ -74,16 +74,10 @@ final class FailureDetector implements Network {
       remotePeersSeen = transports.remotePeersOfJob();
       ofUnknownPeers.add(report);
     } else {
-      transports.onDeath(peer);
       drain();
       Objects.requireNonNull(peerFailures).recordDeath(peer, "it " + report.text());
     }
     return true;
-  }
-
-  @Override
-  public int take(long word0, long word1, Region payload, int spins) {
-    return transports.take(word0, word1, payload, spins);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.rankwire.runtime.rank;
 
 import dev.rankwire.runtime.bootstrap.Bootstrap;
-import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Network;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
@@ -132,14 +131,11 @@ final class Transports implements Network {
   }
 
   @Override
-  public int take(long word0, long word1, Region payload, int spins) {
-    return shm == null ? -1 : shm.take(word0, word1, payload, spins);
-  }
-
-  @Override
   public void spin() {
-    if (shm == null || !shm.expectFrame()) {
+    if (shm == null) {
       Thread.onSpinWait();
+    } else {
+      shm.spin();
     }
   }
 
@@ -160,13 +156,6 @@ final class Transports implements Network {
   /** For Finalize: a transport that is first used during its fence is not reported. */
   void stopReporting() {
     finalizing = true;
-  }
-
-  /** Only in shared memory can a dead rank leave state that blocks the others. */
-  void onDeath(int peer) {
-    if (shm != null) {
-      shm.onDeath(peer);
-    }
   }
 
   void close() {

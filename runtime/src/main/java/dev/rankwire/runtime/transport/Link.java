@@ -32,12 +32,13 @@ public interface Link {
   boolean trySend(long word0, long word1, long word2, Region payload, long offset, int length);
 
   /**
-   * Says that the next frame is short, and that nothing waits for it yet. The link may then hold it
-   * back to coalesce it with later ones, until the next poll or for a bounded time.
+   * Says that nothing waits yet for the next frame, which has so many bytes. If that is short, the
+   * link may hold it back to coalesce it with later ones, until the next poll or for a bounded
+   * time.
    *
    * @return whether it does, so that a poll should be put off
    */
-  default boolean expectMore() {
+  default boolean expectMore(long bytes) {
     return false;
   }
 

@@ -37,10 +37,6 @@ public final class PostedReceives<T> {
     return longReceives > 0;
   }
 
-  public boolean hasMatch(int context, long matchBits) {
-    return oldestMatch(context, matchBits) != null;
-  }
-
   /** Removes and returns the oldest receive that matches a message, if there is one. */
   public @Nullable T take(int context, long matchBits) {
     MatchEntry<T> match = oldestMatch(context, matchBits);

@@ -1,31 +1,21 @@
 package dev.rankwire.runtime.messaging.progress;
 
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's right to enter a {@link ProgressLock} with no atomic instruction and no fence, until
- * another thread revokes it for good.
+ * One thread's right to enter a {@link ProgressLock} with no atomic instruction, until another
+ * thread revokes it for good.
  *
  * <p>This is Dekker's protocol with the whole cost on one side. The owner writes its depth and then
  * reads the flag. The revoker writes the flag, has the JVM stop the owner for a moment, and then
  * reads the depth. If the owner was stopped after its write, the revoker sees the depth. If it was
- * stopped before, it sees the flag. The accesses are opaque, so the JIT keeps their order.
+ * stopped before, it sees the flag. The fences keep the JIT from reordering these, and cost no
+ * instruction on x86.
  */
 final class Bias {
   /** Of a lock that favours no thread. It is never entered or revoked. */
   static final Bias NONE = new Bias(null, 0);
-
-  private static final VarHandle DEPTH;
-
-  static {
-    try {
-      DEPTH = MethodHandles.lookup().findVarHandle(Bias.class, "depth", int.class);
-    } catch (ReflectiveOperationException e) {
-      throw new ExceptionInInitializerError(e);
-    }
-  }
 
   private final @Nullable Thread owner;
 
@@ -45,9 +35,10 @@ final class Bias {
       return false;
     }
     int before = depth;
-    DEPTH.setOpaque(this, before + 1);
+    depth = before + 1;
+    VarHandle.storeStoreFence();
     if (revoked && before == 0) {
-      DEPTH.setRelease(this, 0);
+      depth = 0;
       return false;
     }
     return true;
@@ -59,7 +50,8 @@ final class Bias {
     if (holds == 0) {
       return false;
     }
-    DEPTH.setRelease(this, holds - 1);
+    VarHandle.releaseFence();
+    depth = holds - 1;
     return true;
   }
 
@@ -79,7 +71,9 @@ final class Bias {
       // To read a thread's stack, the JVM stops it in a handshake, which is a full fence for it.
       StackTraceElement[] _ = owner.getStackTrace();
     }
-    return (int) DEPTH.getAcquire(this) == 0;
+    boolean outside = depth == 0;
+    VarHandle.acquireFence();
+    return outside;
   }
 
   @SuppressWarnings("ReferenceEquality") // A subclass of Thread may have another equals.

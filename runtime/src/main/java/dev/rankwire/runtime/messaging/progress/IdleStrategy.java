@@ -7,7 +7,7 @@ package dev.rankwire.runtime.messaging.progress;
  */
 public record IdleStrategy(int spins, int yields) {
   /** Every rank has a core. The yields last for milliseconds, and let the JIT compiler run. */
-  public static final IdleStrategy SPIN = new IdleStrategy(2_000, 20_000);
+  public static final IdleStrategy SPIN = new IdleStrategy(1_000, 20_000);
 
   /** Ranks outnumber cores. */
   public static final IdleStrategy YIELD = new IdleStrategy(0, 2_000);

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.messaging.progress;
 
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.messaging.Network;
 import dev.rankwire.runtime.messaging.SendProtocol;
 import dev.rankwire.runtime.registry.Counter;
@@ -30,6 +31,7 @@ final class Idler {
   private final SendProtocol sendProtocol;
   private final WaitSampler sampler;
   private final Registry registry;
+  private final AdaptiveSpinning spinning;
   private int virtualYields;
 
   Idler(
@@ -45,33 +47,45 @@ final class Idler {
     this.sendProtocol = sendProtocol;
     this.sampler = sampler;
     this.registry = registry;
+    spinning = new AdaptiveSpinning(strategy.spins());
   }
 
   /** For a call that waits. Returns the count of idle polls to pass next time. */
   int idle(int idlePolls) {
-    if (lock.isShared()) {
-      idleUnlocked(idlePolls);
-      // A yield takes far longer than a spin, so the spins are skipped.
-      return strategy.next(Math.max(idlePolls, strategy.spins()));
-    }
-    if (idlePolls < strategy.spins()) {
+    if (idlePolls < spinning.limit()) {
       network.spin();
-    } else {
-      idleLocked(idlePolls);
+      return idlePolls + 1;
     }
-    return strategy.next(idlePolls);
+    return giveWay(Math.max(idlePolls, strategy.spins()));
   }
 
   /**
-   * For a call that tests and returns. It yields if the pod is short of cores, or if the thread is
-   * virtual, since nothing preempts those.
+   * For a call that tests and returns. It yields if the rank is short of a core, or if the thread
+   * is virtual, since nothing preempts those.
    */
+  @CompilationRoot
   void yieldIfNeeded() {
     boolean virtual = Thread.currentThread().isVirtual();
-    if (virtual || strategy.spins() == 0) {
+    if (virtual || spinning.isCoreShared()) {
       boolean naps = virtual && ++virtualYields % VIRTUAL_YIELDS_PER_NAP == 0;
       pauseUnlocked(naps ? NAP_NANOS : 0);
     }
+  }
+
+  @CompilationRoot
+  private int giveWay(int idlePolls) {
+    if (lock.isShared()) {
+      spinning.stop();
+      idleUnlocked(idlePolls);
+    } else if (idlePolls == strategy.spins() && spinning.isAdaptive()) {
+      long start = System.nanoTime();
+      Thread.yield();
+      spinning.onFirstYield(System.nanoTime() - start);
+    } else {
+      spinning.onLaterYield();
+      idleLocked(idlePolls);
+    }
+    return strategy.next(idlePolls);
   }
 
   private void idleLocked(int idlePolls) {

@@ -24,9 +24,6 @@ public final class Progress {
 
   private static final int QUIET_CALLS_PER_POLL = 32;
 
-  /** A few microseconds. */
-  private static final int SPINS_FOR_ONE_MESSAGE = 100;
-
   private final Messenger messenger;
   private final Network network;
   private final SendProtocol sendProtocol;
@@ -37,7 +34,6 @@ public final class Progress {
   private final WaitSampler waitSampler;
   private final WaitTimer waitTimer;
   private final Timing timing;
-  private final int spinsForOneMessage;
   private final int pollsBeforeSleep;
   private int quietCalls;
 
@@ -59,8 +55,7 @@ public final class Progress {
     idler = new Idler(idleStrategy, lock, network, sendProtocol, waitSampler, registry);
     waitTimer = new WaitTimer(registry);
     timing = registry.timing();
-    spinsForOneMessage = Math.min(idleStrategy.spins(), SPINS_FOR_ONE_MESSAGE);
-    pollsBeforeSleep = idleStrategy.spins() + idleStrategy.yields();
+    pollsBeforeSleep = idleStrategy.yields();
     async = new AsyncProgress(this, lock);
   }
 
@@ -157,17 +152,6 @@ public final class Progress {
     if (!poll()) {
       idler.yieldIfNeeded();
     }
-  }
-
-  /** How long a blocking call may watch for one message before it has to poll for everything. */
-  public int spinsForOneMessage() {
-    boolean nothingElseToDo =
-        !async.hasThread()
-            && !lock.isShared()
-            && tasks.isEmpty()
-            && !sendProtocol.hasBacklog()
-            && !timing.isWanted();
-    return nothingElseToDo ? spinsForOneMessage : 0;
   }
 
   /** A wait never sleeps before it has had so many polls in a row that found nothing. */

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.messaging.progress;
 
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.messaging.progress.Progress.Task;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ final class Tasks {
    * Advances each once, and returns whether any ended. Tasks may add tasks, and may poll, which
    * then advances none. One that throws is dropped.
    */
+  @CompilationRoot
   boolean advance() {
     if (advancing) {
       return false;

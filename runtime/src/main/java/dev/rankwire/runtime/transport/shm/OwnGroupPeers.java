@@ -12,7 +12,7 @@ import java.util.Map;
 /**
  * The pod's ranks of this rank's own process group. They are known from the start, so a rank's
  * sender slot is its index in the pod. An inbox stays mapped until the transport closes, so a link
- * is the {@link InboxWriter} itself.
+ * is the {@link RingWriter} itself.
  */
 final class OwnGroupPeers extends PeerTable {
   private static final String KEY_PREFIX = "rankwire-shm-1-";
@@ -22,21 +22,23 @@ final class OwnGroupPeers extends PeerTable {
 
   private final Bootstrap bootstrap;
   private final OwnInbox own;
+  private final LineWarmer warmer;
   private final int[] ranksInPod;
-  private final Map<Integer, InboxWriter> writers = new HashMap<>();
+  private final Map<Integer, RingWriter> writers = new HashMap<>();
 
   /** Publishes the inbox's address. */
-  OwnGroupPeers(Bootstrap bootstrap, OwnInbox own) {
-    super(IDLE_POLLS_PER_CLOCK_READING);
+  OwnGroupPeers(Bootstrap bootstrap, OwnInbox own, LineWarmer warmer) {
+    super(own.reader, IDLE_POLLS_PER_CLOCK_READING);
     this.bootstrap = bootstrap;
     this.own = own;
+    this.warmer = warmer;
     ranksInPod = bootstrap.ranksInPod();
     bootstrap.put(KEY_PREFIX + bootstrap.rank(), own.address.format());
   }
 
   @Override
   Link link(int peer) {
-    InboxWriter writer = writers.get(peer);
+    RingWriter writer = writers.get(peer);
     if (writer == null) {
       writer = attach(peer);
       writers.put(peer, writer);
@@ -44,16 +46,8 @@ final class OwnGroupPeers extends PeerTable {
     return writer;
   }
 
-  @Override
-  void onDeath(int peer) {
-    int slot = slotOf(peer);
-    if (slot >= 0) {
-      own.reader.onDeath(slot);
-    }
-  }
-
-  private InboxWriter attach(int peer) {
-    PeerInbox inbox = new PeerInbox(peer, addressOf(peer), own.cma);
+  private RingWriter attach(int peer) {
+    PeerInbox inbox = new PeerInbox(peer, addressOf(peer), own);
     try {
       if (!inbox.map(own.mappings)) {
         throw new TransportException(
@@ -71,7 +65,7 @@ final class OwnGroupPeers extends PeerTable {
     int slot = slotOf(bootstrap.rank());
     own.address.writeTo(inbox.senderEntry(slot));
     watch(inbox);
-    return inbox.newWriter(slot, ranksInPod.length == 2);
+    return inbox.newWriter(slot, warmer);
   }
 
   /** A peer that has sent a frame has left its address, so a reply needs no PMI look-up. */

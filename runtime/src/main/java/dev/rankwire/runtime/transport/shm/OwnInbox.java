@@ -17,6 +17,9 @@ final class OwnInbox implements AutoCloseable {
   /** Where it is mapped in this process. */
   final long memory;
 
+  /** Its peers' inboxes have the same. */
+  final InboxLayout layout;
+
   final InboxAddress address;
   final InboxReader reader;
   final CmaTransfers cma;
@@ -26,11 +29,12 @@ final class OwnInbox implements AutoCloseable {
   /**
    * @param peerBySlot the peer that has each sender slot, which the caller may fill in later
    */
-  OwnInbox(TransportContext context, int[] peerBySlot) {
+  OwnInbox(TransportContext context, InboxLayout layout, int[] peerBySlot) {
+    this.layout = layout;
     long pid = ProcessHandle.current().pid();
     try {
       file = new MemoryFile();
-      memory = MemoryFile.map(pid, file.descriptor(), InboxLayout.BYTES, true, mappings);
+      memory = MemoryFile.map(pid, file.descriptor(), layout.bytes(), true, mappings);
     } catch (IOException e) {
       throw new TransportException(
           "cannot create shared memory: "
@@ -41,7 +45,7 @@ final class OwnInbox implements AutoCloseable {
     }
     address = new InboxAddress(pid, file.descriptor(), KernelRandom.nextLong() | 1);
     NativeMemory.putLongRelease(memory + InboxLayout.IDENTITY, address.token());
-    reader = new InboxReader(memory, peerBySlot, context.sink());
+    reader = new InboxReader(memory, layout, peerBySlot, context.sink());
     cma = new CmaTransfers(memory, context.bootstrap()::launcherPid, context.registry(), mappings);
   }
 

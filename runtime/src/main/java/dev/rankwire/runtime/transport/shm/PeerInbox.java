@@ -12,23 +12,25 @@ final class PeerInbox {
   final InboxAddress address;
   final CmaLink cma;
 
+  private final InboxLayout layout;
+
   /** No {@code Path}, since asking whether one exists allocates. */
   private final File process;
 
   /** Zero while it is not mapped. */
   private long memory;
 
-  PeerInbox(int peer, InboxAddress address, CmaTransfers transfers) {
+  PeerInbox(int peer, InboxAddress address, OwnInbox own) {
+    layout = own.layout;
     this.peer = peer;
     this.address = address;
-    cma = new CmaLink(address.pid(), transfers);
+    cma = new CmaLink(address.pid(), own.cma);
     process = new File("/proc", Long.toString(address.pid()));
   }
 
   /** Returns false if the inbox has closed, or its process id belongs to another process. */
   boolean map(Arena arena) throws IOException {
-    long mapped =
-        MemoryFile.map(address.pid(), address.descriptor(), InboxLayout.BYTES, false, arena);
+    long mapped = MemoryFile.map(address.pid(), address.descriptor(), layout.bytes(), false, arena);
     if (NativeMemory.getLongAcquire(mapped + InboxLayout.IDENTITY) != address.token()) {
       return false;
     }
@@ -48,8 +50,8 @@ final class PeerInbox {
     return memory + InboxLayout.senderOffset(slot);
   }
 
-  InboxWriter newWriter(int slot, boolean soleSender) {
-    return new InboxWriter(memory, slot, soleSender, cma);
+  RingWriter newWriter(int slot, LineWarmer warmer) {
+    return new RingWriter(memory, layout, slot, warmer, cma);
   }
 
   boolean hasEnded() {

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.shm;
 
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
 import java.time.Duration;
@@ -19,13 +20,15 @@ abstract sealed class PeerTable permits OwnGroupPeers, RemoteGroupPeers {
 
   private record Failure(int peer, String cause) {}
 
+  private final InboxReader reader;
   private final int idlePollsPerClockReading;
   private final List<PeerInbox> watched = new ArrayList<>();
   private final Queue<Failure> failures = new ArrayDeque<>();
   private int pollsUntilClock;
   private long checkedAt = System.nanoTime();
 
-  PeerTable(int idlePollsPerClockReading) {
+  PeerTable(InboxReader reader, int idlePollsPerClockReading) {
+    this.reader = reader;
     this.idlePollsPerClockReading = idlePollsPerClockReading;
   }
 
@@ -34,12 +37,6 @@ abstract sealed class PeerTable permits OwnGroupPeers, RemoteGroupPeers {
 
   /** See {@link ShmTransport#addPeer}. */
   void add(int peer) {}
-
-  /** See {@link ShmTransport#onDeath}. */
-  void onDeath(int peer) {}
-
-  /** The peer has failed, and its last frames may still be in the inbox. */
-  void onFailure(int peer) {}
 
   /** The failed peer's last frame has been delivered. */
   void release(int peer) {}
@@ -53,7 +50,7 @@ abstract sealed class PeerTable permits OwnGroupPeers, RemoteGroupPeers {
   final void fail(PeerInbox inbox, String cause) {
     if (watched.remove(inbox)) {
       failures.add(new Failure(inbox.peer, cause));
-      onFailure(inbox.peer);
+      pollsUntilClock = 0;
     }
   }
 
@@ -62,21 +59,25 @@ abstract sealed class PeerTable permits OwnGroupPeers, RemoteGroupPeers {
    * that had failed before it. Returns whether it reported a failure.
    */
   final boolean onIdlePoll(FrameSink sink) {
-    if (!failures.isEmpty()) {
-      Failure failure = failures.remove();
-      release(failure.peer);
-      sink.onPeerFailed(failure.peer, failure.cause);
-      return true;
-    }
-    if (--pollsUntilClock < 0) {
+    return --pollsUntilClock < 0 && reportOrCheck(sink);
+  }
+
+  @CompilationRoot
+  private boolean reportOrCheck(FrameSink sink) {
+    Failure failure = failures.poll();
+    if (failure == null) {
       checkLiveness();
+      return false;
     }
-    return false;
+    release(failure.peer);
+    sink.onPeerFailed(failure.peer, failure.cause);
+    return true;
   }
 
   /** Allocates nothing while all peers live, however long the rank waits. */
   final void checkLiveness() {
-    pollsUntilClock = idlePollsPerClockReading;
+    pollsUntilClock = failures.isEmpty() ? idlePollsPerClockReading : 0;
+    reader.retireQuietRings();
     long now = System.nanoTime();
     if (now - checkedAt >= LIVENESS_PERIOD_NANOS) {
       checkedAt = now;

@@ -31,7 +31,7 @@ final class RemoteGroupPeers extends PeerTable {
   private int lastSlot;
 
   RemoteGroupPeers(RemoteGroups remoteGroups, OwnInbox own, int[] peerBySlot) {
-    super(IDLE_POLLS_PER_CLOCK_READING);
+    super(own.reader, IDLE_POLLS_PER_CLOCK_READING);
     this.remoteGroups = remoteGroups;
     this.own = own;
     this.peerBySlot = peerBySlot;
@@ -47,12 +47,10 @@ final class RemoteGroupPeers extends PeerTable {
           "shared memory serves at most " + peerBySlot.length + " ranks of other groups at once");
     }
     String address = remoteGroups.addressOf(peer).addresses().get(ShmTransport.NAME);
-    PeerInbox inbox =
-        new PeerInbox(peer, InboxAddress.parse(Objects.requireNonNull(address)), own.cma);
+    PeerInbox inbox = new PeerInbox(peer, InboxAddress.parse(Objects.requireNonNull(address)), own);
     lastSlot = slot;
     takenSlots.set(slot);
     peerBySlot[slot] = peer;
-    own.reader.onArrival(slot);
     inbox.address.writeTo(own.memory + InboxLayout.senderOffset(slot));
     links.put(peer, new RemoteLink(inbox, slot));
     watch(inbox);
@@ -71,14 +69,10 @@ final class RemoteGroupPeers extends PeerTable {
   }
 
   @Override
-  void onFailure(int peer) {
-    own.reader.onDeath(Objects.requireNonNull(links.get(peer)).slot);
-  }
-
-  @Override
   void release(int peer) {
     RemoteLink link = Objects.requireNonNull(links.remove(peer));
     link.unmap();
+    own.reader.release(link.slot);
     takenSlots.clear(link.slot);
   }
 
@@ -95,7 +89,7 @@ final class RemoteGroupPeers extends PeerTable {
     final int slot;
 
     @Nullable Arena mapping;
-    private @Nullable InboxWriter writer;
+    private @Nullable RingWriter writer;
 
     RemoteLink(PeerInbox inbox, int slot) {
       this.inbox = inbox;
@@ -123,7 +117,7 @@ final class RemoteGroupPeers extends PeerTable {
         if (ownSlot < 0) {
           fail(inbox, ENDED);
         } else {
-          writer = inbox.newWriter(ownSlot, false);
+          writer = inbox.newWriter(ownSlot, new LineWarmer());
         }
       } catch (IOException e) {
         fail(inbox, OpenFileLimit.adviceOr(ENDED));

@@ -1,19 +1,18 @@
 package dev.rankwire.runtime.transport.shm;
 
-import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Frames between the ranks of one pod. A peer's inbox is mapped when it is first sent to.
  *
  * <p>A rank has one of these for its own process group, and opens a second when it first connects
- * to another group. They cannot share an inbox, because in a pod of two ranks the first relies on
- * having only one sender.
+ * to another group. They cannot share an inbox, because the first divides its memory among a known
+ * number of senders.
  */
 public final class ShmTransport implements Transport {
   public static final String NAME = "shm";
@@ -23,9 +22,10 @@ public final class ShmTransport implements Transport {
   private final InboxReader reader;
   private final CmaTransfers cma;
   private final PeerTable peers;
-  private @Nullable InboxWriter newestWriter;
+  private final LineWarmer warmer;
 
-  private ShmTransport(FrameSink sink, OwnInbox inbox, PeerTable peers) {
+  private ShmTransport(FrameSink sink, OwnInbox inbox, PeerTable peers, LineWarmer warmer) {
+    this.warmer = warmer;
     this.sink = sink;
     this.inbox = inbox;
     this.reader = inbox.reader;
@@ -39,15 +39,20 @@ public final class ShmTransport implements Transport {
       throw new TransportException(
           "shared memory serves at most " + InboxLayout.MAX_SENDERS + " ranks in a pod");
     }
-    OwnInbox inbox = new OwnInbox(context, ranksInPod);
-    return new ShmTransport(context.sink(), inbox, new OwnGroupPeers(context.bootstrap(), inbox));
+    OwnInbox inbox = new OwnInbox(context, InboxLayout.forPod(ranksInPod.length), ranksInPod);
+    LineWarmer warmer = new LineWarmer();
+    return new ShmTransport(
+        context.sink(), inbox, new OwnGroupPeers(context.bootstrap(), inbox, warmer), warmer);
   }
 
   public static ShmTransport forRemoteGroups(TransportContext context) {
     int[] peerBySlot = new int[InboxLayout.MAX_SENDERS];
-    OwnInbox inbox = new OwnInbox(context, peerBySlot);
+    OwnInbox inbox = new OwnInbox(context, InboxLayout.FOR_REMOTE_GROUPS, peerBySlot);
     return new ShmTransport(
-        context.sink(), inbox, new RemoteGroupPeers(context.remoteGroups(), inbox, peerBySlot));
+        context.sink(),
+        inbox,
+        new RemoteGroupPeers(context.remoteGroups(), inbox, peerBySlot),
+        new LineWarmer());
   }
 
   @Override
@@ -67,59 +72,27 @@ public final class ShmTransport implements Transport {
 
   @Override
   public Link link(int peer) {
-    Link link = peers.link(peer);
-    if (link instanceof InboxWriter writer) {
-      newestWriter = writer;
-    }
-    return link;
+    return peers.link(peer);
   }
 
   @Override
   public boolean poll() {
-    if (cma.completeOne() || reader.poll() || cma.help()) {
-      return true;
-    }
-    if (newestWriter != null) {
-      newestWriter.onIdle();
-    }
-    return peers.onIdlePoll(sink);
+    return cma.completeOne() || reader.poll() || cma.help() || peers.onIdlePoll(sink);
   }
 
-  /**
-   * Receives the next frame without the sink, if it starts with these two words and its payload
-   * fits. While the inbox is empty, it looks up to {@code spins} more times.
-   *
-   * @return the payload's length, or -1 if the frame, if any, is left for a poll
-   */
-  public int take(long word0, long word1, Region payload, int spins) {
-    for (int spin = 0; !reader.hasFrame(); spin++) {
-      if (spin == spins) {
-        return -1;
-      }
-      if (newestWriter != null) {
-        newestWriter.onIdle();
-      }
-      if (!expectFrame()) {
-        Thread.onSpinWait();
-      }
+  /** Passes a few nanoseconds, or fewer if a frame comes. */
+  @CompilationRoot
+  public void spin() {
+    warmer.onSpin();
+    if (!reader.expectFrame()) {
+      Thread.onSpinWait();
     }
-    return reader.take(word0, word1, payload);
-  }
-
-  /** Spins on the inbox alone for a few nanoseconds, and returns whether it has a frame. */
-  public boolean expectFrame() {
-    return reader.expectFrame();
   }
 
   @Override
   public void await(long nanos) {
     reader.await(nanos);
     peers.checkLiveness();
-  }
-
-  /** A rank's process is known to have ended, so a frame that it was writing will never come. */
-  public void onDeath(int peer) {
-    peers.onDeath(peer);
   }
 
   @Override

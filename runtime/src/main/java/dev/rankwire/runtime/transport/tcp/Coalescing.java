@@ -1,88 +1,55 @@
 package dev.rankwire.runtime.transport.tcp;
 
-import java.io.IOException;
-import java.net.StandardSocketOptions;
-import java.nio.channels.SocketChannel;
-import jdk.net.ExtendedSocketOptions;
-
 /**
- * Has the kernel pack a quick run of short frames into few packets, since a packet costs ten times
- * what a write does. Nagle's algorithm holds them back, not a buffer in this process. So if the
- * program stops to compute, they still leave with the peer's next acknowledgement.
+ * Decides which of a link's nonblocking sends wait for later ones, since a write costs far more
+ * than its bytes do. It expects each burst of sends to be as long as the last, and writes the burst
+ * with its last frame. So a program that repeats itself finds nothing held when it starts to
+ * compute.
  */
 final class Coalescing {
-  /** A halo exchange sends a few messages to each neighbour, and those should not wait at all. */
+  /** Longer messages gain little, and their receivers could start on them meanwhile. */
+  static final int MAX_FRAME_BYTES = 8 * 1024;
+
+  static final int MAX_HELD_BYTES = 32 * 1024;
+
+  /** So many frames go at once when a burst is longer than expected. */
   private static final int UNHELD_FRAMES = 4;
 
-  /** After so many the sender must poll. */
-  private static final int MAX_HELD_FRAMES = 64;
-
-  /** From one frame's start to the next's, which includes a write. */
+  /** From the end of one send to the start of the next. */
   private static final long MAX_GAP_NANOS = 20_000;
 
+  /** A steady trickle of sends is no burst. */
+  private static final long MAX_HOLD_NANOS = 50_000;
+
   private long lastNanos;
-  private int frames;
-  private boolean holding;
-  private int unacknowledged;
+  private long heldSince;
+  private long frames;
+  private long expectedFrames;
 
-  /** Notes that a frame is about to be written, and returns whether no poll need follow it. */
-  boolean extend(SocketChannel channel, long now) {
-    frames = now - lastNanos > MAX_GAP_NANOS ? 1 : frames + 1;
+  /** Notes that a frame comes after so many held bytes, and returns whether to hold it too. */
+  boolean extend(long now, int heldBytes) {
+    if (now - lastNanos > MAX_GAP_NANOS) {
+      endBurst();
+    }
     lastNanos = now;
-    if (frames <= UNHELD_FRAMES || frames > UNHELD_FRAMES + MAX_HELD_FRAMES) {
-      return false;
+    frames++;
+    if (heldBytes == 0) {
+      heldSince = now;
     }
-    if (!holding) {
-      hold(channel, true);
-    }
-    return true;
+    boolean moreExpected =
+        frames <= expectedFrames ? frames < expectedFrames : frames > UNHELD_FRAMES;
+    return moreExpected && heldBytes < MAX_HELD_BYTES && now - heldSince < MAX_HOLD_NANOS;
   }
 
-  boolean isHolding() {
-    return holding;
+  /** The frame has been written, which is no pause of the program's. */
+  void onWritten(long now) {
+    lastNanos = now;
   }
 
-  /** Flushes what is held, and returns whether there was any. */
-  boolean release(SocketChannel channel) {
-    if (!holding) {
-      return false;
-    }
-    hold(channel, false);
-    frames = frames > UNHELD_FRAMES + MAX_HELD_FRAMES ? UNHELD_FRAMES : 0;
-    return true;
-  }
-
-  /** The peer has sent something, so the next frame may be an answer that it waits for. */
-  void interrupt() {
-    frames = 0;
-  }
-
-  /** Counts a frame of the peer's. */
-  void onFrame() {
-    unacknowledged = Math.min(unacknowledged + 1, UNHELD_FRAMES);
-  }
-
-  /**
-   * For a rank that has waited a while. The peer's kernel may be holding frames until this one
-   * acknowledges the last, which it would otherwise put off for 40 ms.
-   */
-  void acknowledge(SocketChannel channel) {
-    if (unacknowledged == UNHELD_FRAMES) {
-      unacknowledged = 0;
-      try {
-        channel.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
-      } catch (IOException e) {
-        // The socket has broken, which reading finds.
-      }
-    }
-  }
-
-  private void hold(SocketChannel channel, boolean held) {
-    holding = held;
-    try {
-      channel.setOption(StandardSocketOptions.TCP_NODELAY, !held);
-    } catch (IOException e) {
-      holding = false; // The socket has broken, which reading finds.
+  void endBurst() {
+    if (frames > 0) {
+      expectedFrames = frames;
+      frames = 0;
     }
   }
 }

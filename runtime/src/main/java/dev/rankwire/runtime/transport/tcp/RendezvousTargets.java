@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.tcp;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer.Exposure;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The receive buffers that wait for long messages from one link's peer, which names each by a
- * number. Native memory is filled straight from the socket.
+ * number. Native memory and arrays are filled straight from the socket.
  */
 final class RendezvousTargets {
   /** Other buffers are written in multiples of this, as they are by frames. */
@@ -22,6 +23,7 @@ final class RendezvousTargets {
   private final class Target implements Exposure {
     final Region region = new Region();
     final byte[] descriptor = new byte[Integer.BYTES];
+    @Nullable MemorySegment array;
     long filled;
     boolean open;
 
@@ -45,6 +47,7 @@ final class RendezvousTargets {
     public void close() {
       open = false;
       region.clear();
+      array = null;
       free.add(this);
       if (current == this) {
         current = null;
@@ -53,7 +56,7 @@ final class RendezvousTargets {
   }
 
   private final SocketBuffer incoming;
-  private final NativeBufferViews views;
+  private final SocketMemory memory;
 
   /** By number: as many as there have been open transfers at once. */
   private final List<Target> all = new ArrayList<>(0);
@@ -65,9 +68,9 @@ final class RendezvousTargets {
 
   private int pieceLeft;
 
-  RendezvousTargets(SocketBuffer incoming, NativeBufferViews views) {
+  RendezvousTargets(SocketBuffer incoming, SocketMemory memory) {
     this.incoming = incoming;
-    this.views = views;
+    this.memory = memory;
   }
 
   /** The number in a descriptor, or -1 if that is malformed. */
@@ -86,6 +89,7 @@ final class RendezvousTargets {
     }
     Target target = free.removeLast();
     target.region.set(buffer);
+    target.array = memory.arrays().segmentOf(buffer);
     target.filled = 0;
     target.open = true;
     return target;
@@ -121,7 +125,12 @@ final class RendezvousTargets {
   /** Inside a piece: reads once, and returns what the channel does. */
   int readFrom(SocketChannel channel) throws IOException {
     if (current != null && current.region.address() != 0) {
-      int count = channel.read(views.on(current.region.address() + current.filled, pieceLeft));
+      int count =
+          channel.read(memory.views().on(current.region.address() + current.filled, pieceLeft));
+      advance(Math.max(count, 0));
+      return count;
+    } else if (current != null && current.array != null) {
+      int count = ArrayIo.read(channel, current.array, current.filled, pieceLeft);
       advance(Math.max(count, 0));
       return count;
     }
@@ -129,11 +138,11 @@ final class RendezvousTargets {
     return incoming.readFrom(channel, Integer.MAX_VALUE);
   }
 
-  /** Inside a piece: takes its bytes from the buffer. A native target leaves none there. */
+  /** Inside a piece: takes its bytes from the buffer. Only a staged target leaves any there. */
   void takeBuffered() {
     int bytes = Math.min(pieceLeft, incoming.size());
     if (current != null) {
-      if (bytes < pieceLeft && current.region.address() == 0) {
+      if (bytes < pieceLeft && current.region.address() == 0 && current.array == null) {
         bytes -= bytes % GRAIN;
       }
       current.region.write(current.filled, incoming.address(), bytes);

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.transport.tcp;
 
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.NativeMemory;
 import java.io.IOException;
@@ -71,6 +72,7 @@ final class SocketBuffer {
   }
 
   /** Reads once, until the content is at most so many bytes. */
+  @CompilationRoot
   int readFrom(SocketChannel channel, int most) throws IOException {
     int limit = (int) Math.min(buffer.capacity(), (long) start + most);
     int count = channel.read(buffer.limit(limit).position(end));
@@ -79,9 +81,16 @@ final class SocketBuffer {
   }
 
   int writeTo(SocketChannel channel) throws IOException {
+    int count = writeWithoutShrinking(channel);
+    shrinkIfOverLimit();
+    return count;
+  }
+
+  /** It leaves the memory that all buffers share alone, so another thread may call it. */
+  @CompilationRoot
+  int writeWithoutShrinking(SocketChannel channel) throws IOException {
     int count = channel.write(buffer.limit(end).position(start));
     start += count;
-    shrinkIfOverLimit();
     return count;
   }
 

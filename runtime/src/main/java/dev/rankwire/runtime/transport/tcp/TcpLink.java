@@ -1,8 +1,10 @@
 package dev.rankwire.runtime.transport.tcp;
 
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.TransportCounters;
 import dev.rankwire.runtime.transport.BulkTransfer;
+import dev.rankwire.runtime.transport.FlushTimer;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.socket.Sockets;
@@ -28,6 +30,19 @@ final class TcpLink implements Link, BulkTransfer {
   private final RendezvousWrites writes;
   private final RendezvousTargets targets;
   private final Coalescing coalescing = new Coalescing();
+  private final FlushTimer timer;
+
+  // Whether the frame that comes next is part of a burst, and whether it is to be held.
+  private boolean inBurst;
+  private boolean holdsNext;
+
+  /**
+   * Whether {@link #outgoing} has frames that wait for later ones. Only then may the timer's thread
+   * write it, so only then does it need this object's lock.
+   */
+  private volatile boolean holding;
+
+  private int heldBytes;
   private @Nullable SocketChannel channel;
   private @Nullable String failure;
 
@@ -37,13 +52,14 @@ final class TcpLink implements Link, BulkTransfer {
   /**
    * @param onPendingWork run when the link breaks, or is left with something to write
    */
-  TcpLink(int peer, SocketMemory memory, Consumer<TcpLink> onPendingWork) {
+  TcpLink(int peer, SocketMemory memory, FlushTimer timer, Consumer<TcpLink> onPendingWork) {
     this.peer = peer;
+    this.timer = timer;
     this.onPendingWork = onPendingWork;
     outgoing = new SocketBuffer(memory);
     incoming = new SocketBuffer(memory);
-    writes = new RendezvousWrites(outgoing);
-    targets = new RendezvousTargets(incoming, memory.views());
+    writes = new RendezvousWrites(outgoing, memory.arrays());
+    targets = new RendezvousTargets(incoming, memory);
   }
 
   int peer() {
@@ -69,39 +85,67 @@ final class TcpLink implements Link, BulkTransfer {
   }
 
   @Override
+  @CompilationRoot
   public boolean trySend(
       long word0, long word1, long word2, Region payload, long offset, int length) {
+    boolean hold = holdsNext;
+    holdsNext = false;
+    if (holding && (hold || length <= Coalescing.MAX_FRAME_BYTES)) {
+      addToHeld(word0, word1, word2, payload, offset, length);
+      if (hold) {
+        timer.keepRunning();
+      } else {
+        writeHeld();
+      }
+      return true;
+    } else if (holding) {
+      writeHeld();
+    }
     if (channel == null || !outgoing.isEmpty() || writes.isInsidePiece()) {
       return false;
     }
-    long inPlace = length >= MIN_IN_PLACE_BYTES ? payload.address() : 0;
-    long frame = outgoing.append(TcpHeader.BYTES + (inPlace == 0 ? length : 0));
-    TcpHeader.write(frame, length, word0, word1, word2);
-    if (inPlace == 0) {
-      payload.read(offset, frame + TcpHeader.BYTES, length);
-      write(channel, 0, 0);
-    } else {
-      int left = length - write(channel, inPlace + offset, length);
+    if (hold) {
+      addToHeld(word0, word1, word2, payload, offset, length);
+      timer.keepRunning();
+    } else if (length >= MIN_IN_PLACE_BYTES && payload.address() != 0) {
+      TcpHeader.write(outgoing.append(TcpHeader.BYTES), length, word0, word1, word2);
+      int left = length - write(channel, payload.address() + offset, length);
       payload.read(offset + length - left, outgoing.append(left), left);
+    } else {
+      append(word0, word1, word2, payload, offset, length);
+      write(channel, 0, 0);
     }
-    if (!outgoing.isEmpty()) {
+    if (!isFlushed()) {
       onPendingWork.accept(this);
     }
     return true;
   }
 
   @Override
-  public boolean expectMore() {
-    if (channel == null || !coalescing.extend(channel, System.nanoTime())) {
-      return false;
-    }
-    onPendingWork.accept(this);
-    return true;
+  public boolean expectMore(long bytes) {
+    inBurst = bytes <= Coalescing.MAX_FRAME_BYTES && writes.isEmpty();
+    holdsNext = inBurst && coalescing.extend(System.nanoTime(), heldBytes);
+    return holdsNext;
   }
 
   @Override
   public boolean isFlushed() {
-    return outgoing.isEmpty() && !coalescing.isHolding();
+    return !holding && outgoing.isEmpty();
+  }
+
+  /** For the timer's thread. */
+  void writeIfHeld() {
+    if (holding) {
+      synchronized (this) {
+        try {
+          if (holding && channel != null && !outgoing.isEmpty()) {
+            outgoing.writeWithoutShrinking(channel);
+          }
+        } catch (IOException e) {
+          // As in writeMore, reading finds the break.
+        }
+      }
+    }
   }
 
   @Override
@@ -133,7 +177,11 @@ final class TcpLink implements Link, BulkTransfer {
     if (channel == null) {
       return false;
     }
-    boolean released = coalescing.release(channel);
+    boolean released = holding;
+    if (released) {
+      stopHolding();
+      coalescing.endBurst();
+    }
     try {
       boolean wrote =
           writes.isEmpty()
@@ -154,7 +202,6 @@ final class TcpLink implements Link, BulkTransfer {
     try {
       int count = read(channel);
       if (count > 0) {
-        coalescing.interrupt();
         deliver(sink);
       } else if (count < 0) {
         fail("it closed its TCP connection");
@@ -163,13 +210,6 @@ final class TcpLink implements Link, BulkTransfer {
     } catch (IOException e) {
       fail("its TCP connection broke: " + e.getMessage());
       return true;
-    }
-  }
-
-  /** See {@link Coalescing#acknowledge}. */
-  void acknowledge() {
-    if (channel != null) {
-      coalescing.acknowledge(channel);
     }
   }
 
@@ -182,6 +222,7 @@ final class TcpLink implements Link, BulkTransfer {
   }
 
   void close() {
+    stopHolding();
     if (channel != null) {
       Sockets.closeQuietly(channel);
       channel = null;
@@ -195,6 +236,31 @@ final class TcpLink implements Link, BulkTransfer {
     incoming.free();
   }
 
+  private void append(long word0, long word1, long word2, Region payload, long offset, int length) {
+    long frame = outgoing.append(TcpHeader.BYTES + length);
+    TcpHeader.write(frame, length, word0, word1, word2);
+    payload.read(offset, frame + TcpHeader.BYTES, length);
+  }
+
+  private synchronized void addToHeld(
+      long word0, long word1, long word2, Region payload, long offset, int length) {
+    append(word0, word1, word2, payload, offset, length);
+    heldBytes += TcpHeader.BYTES + length;
+    holding = true;
+  }
+
+  private synchronized void stopHolding() {
+    holding = false;
+    heldBytes = 0;
+  }
+
+  private void writeHeld() {
+    stopHolding();
+    if (channel != null && !outgoing.isEmpty()) {
+      write(channel, 0, 0);
+    }
+  }
+
   /** Writes the buffer and then so much native memory, and returns how much of the latter went. */
   private int write(SocketChannel socket, long address, int length) {
     try {
@@ -202,6 +268,10 @@ final class TcpLink implements Link, BulkTransfer {
         return outgoing.writeTo(socket, address, length);
       }
       outgoing.writeTo(socket);
+      if (inBurst) {
+        inBurst = false;
+        coalescing.onWritten(System.nanoTime());
+      }
     } catch (IOException e) {
       // As in writeMore, reading finds the break.
     }
@@ -216,6 +286,7 @@ final class TcpLink implements Link, BulkTransfer {
     return incoming.readFrom(socket, most);
   }
 
+  @CompilationRoot
   private void deliver(FrameSink sink) {
     partialFrameBytes = 0;
     while (failure == null && partialFrameBytes == 0) {
@@ -246,7 +317,6 @@ final class TcpLink implements Link, BulkTransfer {
     } else {
       incoming.consume(TcpHeader.BYTES + (int) length);
       long word2 = TcpHeader.word(header, 2);
-      coalescing.onFrame();
       sink.onFrame(peer, word0, word1, word2, header + TcpHeader.BYTES, (int) length);
     }
   }

@@ -1,7 +1,9 @@
 package dev.rankwire.runtime.transport.tcp;
 
 import dev.rankwire.runtime.bootstrap.OpenFileLimit;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.registry.MemoryBudget;
+import dev.rankwire.runtime.transport.FlushTimer;
 import dev.rankwire.runtime.transport.FrameSink;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.Transport;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -28,22 +31,25 @@ public final class TcpTransport implements Transport {
   /** The selector watches for reading only, so room in a socket wakes nobody. */
   private static final long FULL_SOCKET_SLEEP_NANOS = 200_000;
 
-  /** Many round trips. */
-  private static final int POLLS_UNTIL_IDLE = 256;
+  /** The longest that a frame is held. Each tick of the timer takes the core from the rank. */
+  private static final long FLUSH_PERIOD_NANOS = 1_000_000;
 
   private final FrameSink sink;
   private final SocketMemory memory;
   private final Selector selector;
   private final Connector connector;
   private final Map<Integer, TcpLink> links = new HashMap<>();
-  private final List<TcpLink> connected = new ArrayList<>();
+
+  /** The timer's thread reads it too. */
+  private final List<TcpLink> connected = new CopyOnWriteArrayList<>();
+
+  private final FlushTimer timer =
+      new FlushTimer("rankwire-tcp-flush", FLUSH_PERIOD_NANOS, this::writeHeldFrames);
 
   /** Links that have bytes left to write, or a failure to report. */
   private final List<TcpLink> pending = new ArrayList<>();
 
   private final Consumer<SelectionKey> receiveFromKey = this::receive;
-
-  private int idlePolls;
 
   public TcpTransport(TransportContext context) {
     sink = context.sink();
@@ -73,6 +79,7 @@ public final class TcpTransport implements Transport {
   }
 
   @Override
+  @CompilationRoot
   public boolean poll() {
     Connector.Outcome outcome = connector.poll();
     if (outcome != null) {
@@ -86,17 +93,11 @@ public final class TcpTransport implements Transport {
         progressed |= connected.get(i).receive(sink);
       }
     }
-    if (progressed) {
-      idlePolls = 0;
-    } else if (idlePolls < POLLS_UNTIL_IDLE && ++idlePolls == POLLS_UNTIL_IDLE) {
-      connected.forEach(TcpLink::acknowledge);
-    }
     return pending.isEmpty() ? progressed : progressPending() || progressed;
   }
 
   @Override
   public void await(long nanos) {
-    idlePolls = Math.max(idlePolls, POLLS_UNTIL_IDLE - 1);
     long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
     if (millis == 0 || !pending.isEmpty()) {
       LockSupport.parkNanos(Math.min(nanos, FULL_SOCKET_SLEEP_NANOS));
@@ -111,6 +112,7 @@ public final class TcpTransport implements Transport {
 
   @Override
   public void close() {
+    timer.close();
     connector.close();
     connected.forEach(TcpLink::close);
     Sockets.closeQuietly(selector);
@@ -122,10 +124,16 @@ public final class TcpTransport implements Transport {
     return memory.blocks().usedBytes();
   }
 
+  private void writeHeldFrames() {
+    for (TcpLink link : connected) {
+      link.writeIfHeld();
+    }
+  }
+
   private TcpLink linkTo(int peer) {
     TcpLink link = links.get(peer);
     if (link == null) {
-      link = new TcpLink(peer, memory, this::markPending);
+      link = new TcpLink(peer, memory, timer, this::markPending);
       links.put(peer, link);
     }
     return link;
@@ -165,14 +173,17 @@ public final class TcpTransport implements Transport {
     ((TcpLink) key.attachment()).receive(sink);
   }
 
+  @CompilationRoot
   private boolean progressPending() {
     boolean progressed = false;
-    for (int i = pending.size() - 1; i >= 0; i--) {
+    for (int left = pending.size(), i = 0; left > 0; left--) {
       TcpLink link = pending.get(i);
       progressed |= link.writeMore();
       String failure = link.failure();
       if (failure != null || !link.hasMoreToWrite()) {
         pending.remove(i);
+      } else {
+        i++;
       }
       if (failure != null) {
         connected.remove(link);

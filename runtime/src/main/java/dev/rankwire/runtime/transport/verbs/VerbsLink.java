@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The link to one peer, through all its states: connecting, established, failed and closed. */
 final class VerbsLink implements Link, LinkControl {
+  /** A longer message takes the device more time than its doorbell does. */
+  private static final int MAX_HELD_BYTES = 1024;
+
   /** How long a failed link waits for LAST_WQE_REACHED, which not every device reports. */
   private static final long LAST_WQE_NANOS = Duration.ofMillis(100).toNanos();
 
@@ -64,8 +67,8 @@ final class VerbsLink implements Link, LinkControl {
   }
 
   @Override
-  public boolean expectMore() {
-    return peerCanReceive && channel != null && channel.expectMore();
+  public boolean expectMore(long bytes) {
+    return bytes <= MAX_HELD_BYTES && peerCanReceive && channel != null && channel.expectMore();
   }
 
   @Override

@@ -17,7 +17,8 @@ import org.openjdk.jcstress.infra.results.J_Result;
 
 /** The memory ordering of an inbox. An outcome that is not listed is forbidden. */
 public final class InboxStress {
-  private static final StressMemory INBOXES = new StressMemory(InboxLayout.BYTES);
+  private static final InboxLayout LAYOUT = new InboxLayout(2, 8, 1024);
+  private static final StressMemory INBOXES = new StressMemory(LAYOUT.bytes());
   private static final int LONGS = 16;
   private static final long TORN = -1;
 
@@ -25,28 +26,25 @@ public final class InboxStress {
 
   /** An inbox whose frames carry one digit throughout, and a record of the digits received. */
   private static final class Box implements FrameSink {
-    final long inbox;
     final InboxReader reader;
+    final RingWriter[] writers = new RingWriter[2];
     long digits;
 
-    Box(int dirtyCells) {
-      inbox = INBOXES.next(InboxLayout.cellOffset(0) + (long) dirtyCells * InboxLayout.LINE);
-      NativeMemory.ALL.asSlice(inbox + InboxLayout.dataOffset(0), 4 * LONGS * 8).fill((byte) 0);
-      for (int sender = 0; sender < 3; sender++) {
-        NativeMemory.putLong(inbox + InboxLayout.intentOffset(sender), 0);
-      }
-      reader = new InboxReader(inbox, new int[] {0, 1, 2}, this);
-    }
-
     Box() {
-      this(2);
+      long inbox = INBOXES.next(LAYOUT.ringOffset(0));
+      for (int sender = 0; sender < writers.length; sender++) {
+        long ring = inbox + LAYOUT.ringOffset(sender);
+        NativeMemory.ALL.asSlice(ring, LAYOUT.dataOffset() + 2 * LONGS * 8).fill((byte) 0);
+        writers[sender] = new RingWriter(inbox, LAYOUT, sender, new LineWarmer(), null);
+      }
+      reader = new InboxReader(inbox, LAYOUT, new int[] {0, 1}, this);
     }
 
-    boolean send(int sender, boolean sole, long digit, int longs) {
+    boolean send(int sender, long digit, int longs) {
       long[] payload = new long[longs];
       Arrays.fill(payload, digit);
-      return new InboxWriter(inbox, sender, sole, null)
-          .trySend(digit, digit, digit, Region.of(payload), 0, longs * Long.BYTES);
+      return writers[sender].trySend(
+          digit, digit, digit, Region.of(payload), 0, longs * Long.BYTES);
     }
 
     long drain() {
@@ -80,8 +78,8 @@ public final class InboxStress {
 
     @Actor
     public void sender() {
-      box.send(1, true, 1, 2);
-      box.send(1, true, 2, LONGS);
+      box.send(1, 1, 2);
+      box.send(1, 2, LONGS);
     }
 
     @Actor
@@ -94,23 +92,24 @@ public final class InboxStress {
   @Outcome(
       id = {"12", "21"},
       expect = ACCEPTABLE,
-      desc = "Two senders never share a cell or a data line")
+      desc = "No doorbell is lost, to another sender or to the owner that is answering")
   @State
-  public static class Claiming {
+  public static class Ringing {
     private final Box box = new Box();
 
     @Actor
-    public void first() {
-      box.send(1, false, 1, LONGS);
+    public void sender() {
+      box.send(0, 1, LONGS);
     }
 
     @Actor
-    public void second() {
-      box.send(2, false, 2, LONGS);
+    public void otherSenderAndOwner() {
+      box.send(1, 2, LONGS);
+      box.drain();
     }
 
     @Arbiter
-    public void owner(J_Result result) {
+    public void afterwards(J_Result result) {
       result.r1 = box.drain();
     }
   }
@@ -123,43 +122,19 @@ public final class InboxStress {
       desc = "A cell was written again only after it had been read")
   @State
   public static class Reusing {
-    private final Box box = new Box(InboxLayout.CELL_COUNT);
+    private final Box box = new Box();
 
     public Reusing() {
-      while (box.send(1, false, 1, 1)) {}
+      while (box.send(1, 1, 1)) {}
     }
 
     @Actor
     public void sender(JJ_Result result) {
-      result.r2 = box.send(1, false, 2, 1) ? 1 : 0;
+      result.r2 = box.send(1, 2, 1) ? 1 : 0;
     }
 
     @Actor
     public void owner(JJ_Result result) {
-      result.r1 = box.drain();
-    }
-  }
-
-  @JCStressTest
-  @Outcome(id = "12", expect = ACCEPTABLE, desc = "A living sender's cell is never passed over")
-  @State
-  public static class SkippingAnAbandonedCell {
-    private final Box box = new Box();
-
-    @Actor
-    public void livingSender() {
-      box.send(1, false, 1, 1);
-      box.send(1, false, 2, 1);
-    }
-
-    @Actor
-    public void owner() {
-      box.reader.onDeath(2);
-      box.drain();
-    }
-
-    @Arbiter
-    public void afterwards(J_Result result) {
       result.r1 = box.drain();
     }
   }
@@ -195,8 +170,8 @@ public final class InboxStress {
   public static class CopyingCooperatively {
     private static final long PID = 5;
 
-    private final long inbox = INBOXES.next(InboxLayout.cellOffset(1));
-    private final long target = inbox + InboxLayout.cellOffset(0);
+    private final long inbox = INBOXES.next(InboxLayout.DOORBELLS + InboxLayout.LINE);
+    private final long target = inbox + InboxLayout.DOORBELLS;
     private final CooperativeCopy copy = CooperativeCopy.of(inbox);
 
     @Actor

@@ -1,45 +1,40 @@
 package dev.rankwire.runtime.transport.tcp;
 
-import static java.net.StandardSocketOptions.TCP_NODELAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.channels.SocketChannel;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class CoalescingTest {
-  @AutoClose private final SocketChannel socket = SocketChannel.open();
-  private final Coalescing burst = new Coalescing();
+  private final Coalescing coalescing = new Coalescing();
+  private long now;
 
-  CoalescingTest() throws IOException {
-    socket.setOption(TCP_NODELAY, true);
-  }
-
-  /** How many of so many frames, so many nanoseconds apart, are held. */
-  private long held(int frames, long gap) {
-    return LongStream.range(0, frames).filter(i -> burst.extend(socket, i * gap)).count();
-  }
-
-  @Test
-  void aQuickRunIsHeldFromItsFifthFrameUntilAPoll() throws IOException {
-    assertThat(held(10, 1_000)).isEqualTo(6);
-    assertThat(socket.getOption(TCP_NODELAY)).isFalse();
-
-    assertThat(burst.release(socket)).isTrue();
-    assertThat(socket.getOption(TCP_NODELAY)).isTrue();
-    assertThat(burst.isHolding()).isFalse();
+  /** A burst after a pause: "h" for each frame that is held, and "W" for each write. */
+  private String burst(int frames, long gapNanos, int frameBytes) {
+    now += 1_000_000;
+    StringBuilder fates = new StringBuilder();
+    for (int i = 0, held = 0; i < frames; i++, now += gapNanos) {
+      held = coalescing.extend(now, held) ? held + frameBytes : 0;
+      fates.append(held > 0 ? 'h' : 'W');
+    }
+    return fates.toString();
   }
 
   @Test
-  void framesWithWorkBetweenThemAreNeverHeld() throws IOException {
-    assertThat(held(10, 100_000)).isZero();
-    assertThat(socket.getOption(TCP_NODELAY)).isTrue();
+  void aBurstThatIsRepeatedIsWrittenOnceWithItsLastFrame() {
+    assertThat(burst(6, 1_000, 64)).isEqualTo("WWWWhh");
+    assertThat(burst(6, 1_000, 64)).isEqualTo("hhhhhW");
+    assertThat(burst(2, 1_000, 64)).isEqualTo("hh");
+    assertThat(burst(2, 1_000, 64)).isEqualTo("hW");
   }
 
   @Test
-  void anEndlessRunMustPoll() {
-    assertThat(held(1_000, 1_000)).isEqualTo(64);
+  void framesWithWorkBetweenThemAreNeverHeld() {
+    assertThat(burst(8, 100_000, 64)).isEqualTo("WWWWWWWW");
+  }
+
+  @Test
+  void anEndlessBurstIsWrittenInPartsOfBoundedSizeAndAge() {
+    assertThat(burst(14, 1_000, 8 * 1024)).isEqualTo("WWWWhhhhWhhhhW");
+    assertThat(burst(10, 15_000, 64)).isEqualTo("hhhhWhhhhW");
   }
 }

@@ -10,9 +10,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RendezvousTargetsTest {
-  private final NativeBufferViews window = new NativeBufferViews();
-  private final SocketBuffer incoming = new SocketBuffer(new SocketMemory(0));
-  private final RendezvousTargets targets = new RendezvousTargets(incoming, window);
+  private final SocketMemory memory = new SocketMemory(0);
+  private final SocketBuffer incoming = new SocketBuffer(memory);
+  private final RendezvousTargets targets = new RendezvousTargets(incoming, memory);
   private final byte[] target = new byte[200];
   private final Exposure exposure = targets.open(Region.of(target));
 

@@ -2,8 +2,10 @@ package dev.rankwire.runtime.transport.tcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.transport.JobSecretExchange;
+import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.Transport;
 import dev.rankwire.runtime.transport.TransportContext;
 import dev.rankwire.runtime.transport.TransportContract;
@@ -11,6 +13,7 @@ import dev.rankwire.runtime.transport.socket.Connector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,6 +38,31 @@ class TcpTransportTest extends TransportContract {
             assertThat(end.failures).containsExactly("1 after 1 frames");
             assertThat(((TcpTransport) end.transport).bufferBytes()).isZero();
           }
+          end.transport.close();
+        });
+  }
+
+  @Test
+  void heldFramesArriveAlthoughTheSenderNeverPollsAgain() {
+    ThreadJob job = job(2);
+    AtomicInteger sent = new AtomicInteger(Integer.MAX_VALUE);
+    job.launch(
+        bootstrap -> {
+          End end = new End(job, bootstrap);
+          if (end.rank == 1) {
+            end.send(0, 0, 8);
+            Link link = end.transport.link(0);
+            Region payload = Region.of(new byte[8]);
+            int frames = 1;
+            for (; link.isFlushed(); frames++) {
+              boolean unused = link.expectMore(8);
+              assertThat(link.trySend(0, 0, 0, payload, 0, 8)).isTrue();
+            }
+            sent.set(frames);
+          } else {
+            end.until(() -> end.frames.size() == sent.get());
+          }
+          bootstrap.fence();
           end.transport.close();
         });
   }

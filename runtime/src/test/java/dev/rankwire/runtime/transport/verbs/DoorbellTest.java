@@ -110,7 +110,7 @@ class DoorbellTest {
 
   /** Sends a frame as a short nonblocking send does. */
   private boolean waits(Link link) {
-    boolean held = link.expectMore();
+    boolean held = link.expectMore(Long.BYTES);
     assertThat(link.trySend(0, 0, 0, Region.of(Ranks.pattern(sent++, 8)), 0, 8)).isTrue();
     assertThat(link.isFlushed()).isEqualTo(!held);
     return held;

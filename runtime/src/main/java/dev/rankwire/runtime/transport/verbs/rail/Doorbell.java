@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.verbs.rail;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.FlushTimer;
 import dev.rankwire.runtime.transport.verbs.ibv.Device;
 import dev.rankwire.runtime.transport.verbs.ibv.SendRequest;
 import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
@@ -30,7 +31,7 @@ public final class Doorbell implements AutoCloseable {
   private final Registry registry;
   private final SendRequest[] chain = new SendRequest[MAX_CHAIN];
   private final long maxGapNanos;
-  private final DoorbellTimer timer;
+  private final FlushTimer timer;
 
   /** The queue that the chain is for, or null while there is no chain. */
   private @Nullable SendQueue chained;
@@ -52,7 +53,7 @@ public final class Doorbell implements AutoCloseable {
     Arrays.setAll(chain, _ -> new SendRequest(device));
     long delay = TimeUnit.MICROSECONDS.toNanos(registry.number(Setting.VERBS_DOORBELL_DELAY));
     maxGapNanos = delay / GAPS_PER_DELAY;
-    timer = new DoorbellTimer(delay, this::postChain);
+    timer = new FlushTimer("rankwire-verbs-doorbell", delay, this::postChain);
   }
 
   /** Posts the chain, if there is one. */

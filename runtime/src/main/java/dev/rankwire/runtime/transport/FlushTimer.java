@@ -1,16 +1,17 @@
-package dev.rankwire.runtime.transport.verbs.rail;
+package dev.rankwire.runtime.transport;
 
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a task once a period, for as long as it is asked to now and then. Waking a thread costs more
- * than the doorbells of a whole burst, so it keeps ticking between bursts, and sleeps only after a
- * long pause.
+ * Sends what a link has held back, if the rank has left MPI. It runs a task once a period, for as
+ * long as it is asked to now and then. Waking a thread costs more than holding a whole burst saves,
+ * so it keeps ticking between bursts, and sleeps only after a long pause.
  */
-final class DoorbellTimer implements AutoCloseable {
+public final class FlushTimer implements AutoCloseable {
   private static final int TICKS_BEFORE_SLEEP = 64;
 
+  private final String threadName;
   private final long periodNanos;
   private final Runnable task;
   private @Nullable Thread thread;
@@ -18,19 +19,20 @@ final class DoorbellTimer implements AutoCloseable {
   private volatile boolean asleep;
   private volatile boolean closed;
 
-  DoorbellTimer(long periodNanos, Runnable task) {
+  public FlushTimer(String threadName, long periodNanos, Runnable task) {
+    this.threadName = threadName;
     this.periodNanos = periodNanos;
     this.task = task;
   }
 
   /** The task will run within a period. For the thread that polls. */
-  void keepRunning() {
+  public void keepRunning() {
     if (wanted) {
       return;
     }
     wanted = true;
     if (thread == null) {
-      thread = Thread.ofPlatform().daemon().name("rankwire-verbs-doorbell").start(this::run);
+      thread = Thread.ofPlatform().daemon().name(threadName).start(this::run);
     } else if (asleep) {
       LockSupport.unpark(thread);
     }
