@@ -38,8 +38,9 @@ public final class ConnectionBudget {
     LaneShape small = frameShape(first, LinkSize.SMALL);
     LaneShape full = frameShape(first, LinkSize.FULL);
     long bulkBytes = LaneShape.forBulk(first).lockedBytes();
-    long smallBytes = small.lockedBytes() + (all.size() > 1 ? bulkBytes : 0);
-    long extraBytes = Math.max(1, full.lockedBytes() + (all.size() - 1) * bulkBytes - smallBytes);
+    int lanes = all.stream().mapToInt(rail -> rail.port.links()).sum();
+    long smallBytes = small.lockedBytes() + (lanes > 1 ? bulkBytes : 0);
+    long extraBytes = Math.max(1, full.lockedBytes() + (lanes - 1) * bulkBytes - smallBytes);
     long bytes = rails.budget().connectionBytes(first.sharesReceives());
     long fullLinks =
         Math.min(
@@ -47,7 +48,9 @@ public final class ConnectionBudget {
     long connections = first.registry.number(Setting.VERBS_CONNECTED_PEERS);
     for (Rail rail : all) {
       connections =
-          Math.min(connections, rail.limits.queuePairs() / ranksInPod - SPARE_QUEUE_PAIRS);
+          Math.min(
+              connections,
+              (rail.limits.queuePairs() / ranksInPod - SPARE_QUEUE_PAIRS) / rail.port.links());
       if (!sharesReceives) {
         long receives = rail.receivesLeftForLanes();
         long extra = full.ownReceives() - small.ownReceives();

@@ -16,6 +16,8 @@ public final class ReceivePool implements CompletionDispatcher.Handler, AutoClos
   }
 
   /**
+   * The buffers of a pool.
+   *
    * @param batch how many buffers go back together, so that one fewer may be out of the queue
    * @param shared whether the queue outlives the failure of a queue pair
    */
