@@ -155,7 +155,8 @@ abstract class VerbsCountsContract {
             win.get(back, puts, MPI.LONG, 1, 0, puts, MPI.LONG);
             win.unlock(1);
             assertThat(back).isEqualTo(LongStream.range(0, puts).toArray());
-            assertThat(requests).isEqualTo(puts + 1);
+            // The other rank's frames may be answered meanwhile, with credit and with a ring.
+            assertThat(requests).isBetween(puts + 1L, puts + 3L);
           }
           win.free();
         });

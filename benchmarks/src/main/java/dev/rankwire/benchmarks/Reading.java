@@ -26,6 +26,12 @@ record Reading(
         System.nanoTime());
   }
 
+  /** Adds what taking a reading allocates, given the one that was taken just before. */
+  Reading withItsOwnCost(Reading earlier) {
+    return new Reading(
+        requests, signalled, copied, remote, 2 * allocated - earlier.allocated, nanos);
+  }
+
   /**
    * The costs of one message since an earlier reading. In a round trip a rank sends one message and
    * receives one, so its own counts cover both ends of a message.

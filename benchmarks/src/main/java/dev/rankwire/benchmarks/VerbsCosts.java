@@ -70,9 +70,12 @@ public final class VerbsCosts {
         Math.max(MIN_ROUND_TRIPS, mostRoundTrips / Math.ceilDiv(size, FULL_TRIPS_UP_TO));
     // The first pass connects, registers, earns the fast path and warms the compiler.
     pingPong(source, target, roundTrips);
+    Reading earlier = Reading.of(rank.registry());
     Reading start = Reading.of(rank.registry());
     pingPong(source, target, roundTrips);
-    report(Reading.of(rank.registry()).rowSince(start, kind, size, roundTrips));
+    report(
+        Reading.of(rank.registry())
+            .rowSince(start.withItsOwnCost(earlier), kind, size, roundTrips));
   }
 
   /** Rank 0 posts each receive before its send, so that no answer is copied aside. */

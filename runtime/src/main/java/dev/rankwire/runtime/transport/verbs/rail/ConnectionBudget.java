@@ -53,7 +53,7 @@ public final class ConnectionBudget {
               (rail.limits.queuePairs() / ranksInPod - SPARE_QUEUE_PAIRS) / rail.port.links());
       if (!sharesReceives) {
         long receives = rail.receivesLeftForLanes();
-        long extra = full.ownReceives() - small.ownReceives();
+        long extra = (long) full.ownReceives() - small.ownReceives();
         fullLinks = Math.min(fullLinks, upgrades(receives, small.ownReceives(), extra, peers));
         connections = Math.min(connections, (receives - fullLinks * extra) / small.ownReceives());
       }
@@ -135,7 +135,10 @@ public final class ConnectionBudget {
       first.datagramEndpoint();
     } catch (VerbsException e) {
       throw new TransportException(
-          ("%s has room for connections to %d of this rank's %d peers, and no datagrams for the others (%s). The locked-memory limit is %s, and the device has %d queue pairs. Raise LimitMEMLOCK for the container runtime (ulimit -l on a host), run fewer ranks, or set spec.rdma.mode to Disabled.")
+          ("%s has room for connections to %d of this rank's %d peers, and no datagrams for the"
+                  + " others (%s). The locked-memory limit is %s, and the device has %d queue"
+                  + " pairs. Raise LimitMEMLOCK for the container runtime (ulimit -l on a host),"
+                  + " run fewer ranks, or set spec.rdma.mode to Disabled.")
               .formatted(
                   first.port.name(),
                   connectionsLeft,
