@@ -3,6 +3,7 @@ package mpi;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import java.lang.foreign.MemorySegment.Scope;
@@ -32,6 +33,7 @@ final class BlockViews {
   }
 
   /** The blocks of a v form, whose displacements count items. */
+  @CompilationRoot
   Region[] varying(
       int blocks,
       @Nullable Object buffer,
@@ -113,6 +115,7 @@ final class BlockViews {
     }
   }
 
+  @CompilationRoot
   private void select(int block, @Nullable Object buffer, TypeMap map, long start, long count) {
     Region view =
         map.select(Buffers.whole(views[block], count == 0 ? null : buffer, map), start, count);

@@ -98,6 +98,7 @@ public final class BlockingCollectives {
     return run(ALLTOALL, shared);
   }
 
+  @CompilationRoot
   public boolean alltoallv(Region @Nullable [] send, Region[] receive) {
     Region[] sources = send != null ? send : receive;
     long longest = 0;

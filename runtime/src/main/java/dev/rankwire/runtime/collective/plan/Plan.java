@@ -210,6 +210,15 @@ public final class Plan {
     return step.shared;
   }
 
+  /** A member other than the root gets scratch memory for its part of the vector. */
+  public SharedStep sharedReduction(
+      SharedStep.Kind kind, Team team, long in, long out, long bytes, int root) {
+    long result = team.me() == root ? out : scratch(bytes / team.size() + reduction().unitBytes());
+    SharedStep step = shared(kind).on(in, result, bytes, root);
+    step.reduction = reduction();
+    return step;
+  }
+
   public void run(Runnable task) {
     add(Action.RUN, 0).task = task;
   }

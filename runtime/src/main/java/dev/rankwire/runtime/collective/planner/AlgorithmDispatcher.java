@@ -28,7 +28,6 @@ import dev.rankwire.runtime.collective.plan.Blocks;
 import dev.rankwire.runtime.collective.plan.Plan;
 import dev.rankwire.runtime.collective.plan.PlanBuffers;
 import dev.rankwire.runtime.collective.plan.Planner;
-import dev.rankwire.runtime.collective.plan.SharedStep;
 import dev.rankwire.runtime.collective.plan.SharedStep.Kind;
 import dev.rankwire.runtime.collective.plan.Team;
 import dev.rankwire.runtime.collective.reduce.BinomialReduce;
@@ -37,8 +36,10 @@ import dev.rankwire.runtime.collective.reduce.TwoLevelReduce;
 import dev.rankwire.runtime.collective.reducescatter.ReduceThenScatter;
 import dev.rankwire.runtime.collective.reducescatter.RingReduceScatter;
 import dev.rankwire.runtime.collective.reducescatter.TwoLevelReduceScatter;
+import dev.rankwire.runtime.collective.scan.ChainExscan;
 import dev.rankwire.runtime.collective.scan.ChainScan;
 import dev.rankwire.runtime.collective.scan.RecursiveDoublingScan;
+import dev.rankwire.runtime.collective.scan.ShiftedExscan;
 import dev.rankwire.runtime.collective.scan.TwoLevelScan;
 import dev.rankwire.runtime.collective.scatter.BinomialScatter;
 import dev.rankwire.runtime.collective.scatter.LinearScatter;
@@ -154,13 +155,10 @@ public final class AlgorithmDispatcher implements Planner {
     for (long at = 0; at == 0 || at < bytes; at += step) {
       long piece = Math.min(step, bytes - at);
       long mark = plan.beginStage();
-      long inclusive = plan.scratch(piece);
-      scan(team, in + at, inclusive, piece);
-      if (team.me() + 1 < team.size()) {
-        plan.send(team, team.me() + 1, inclusive, piece);
-      }
-      if (team.me() > 0) {
-        plan.receive(team, team.me() - 1, out + at, piece);
+      if (isChain(team, piece)) {
+        ChainExscan.plan(plan, team, in + at, out + at, piece);
+      } else {
+        ShiftedExscan.plan(this, team, in + at, out + at, piece);
       }
       plan.endStage(mark);
     }
@@ -305,15 +303,12 @@ public final class AlgorithmDispatcher implements Planner {
         && (reduction == null || shared.canApply(reduction));
   }
 
-  /** It combines in the order of the algorithm that messages would use, and so gets their bits. */
-  private void sharedSegment(
-      CollectiveKind kind, Team team, long in, long out, long bytes, int root) {
-    Reduction reduction = plan.reduction();
-    long partBytes = bytes / team.size() + reduction.unitBytes();
-    long result = team.me() == root ? out : plan.scratch(partBytes);
-    SharedStep step = plan.shared(kind == CollectiveKind.REDUCE ? Kind.REDUCE : Kind.ALLREDUCE);
-    step.on(in, result, bytes, root).reduction = reduction;
-    step.ringOrder = selection.choose(kind, team, bytes, reduction) == Algorithm.RING;
+  /** Whether an exclusive scan runs as a chain, which cannot keep an exact sum's accumulators. */
+  private boolean isChain(Team team, long bytes) {
+    return team.size() > 1
+        && !plan.reduction().isExactSum()
+        && (choose(CollectiveKind.SCAN, team, bytes, plan.reduction()) == Algorithm.CHAIN
+            || team.size() == 2);
   }
 
   private Blocks atRoot(Team team, long vector, long bytes, int root) {
@@ -364,7 +359,10 @@ public final class AlgorithmDispatcher implements Planner {
     }
     Algorithm algorithm = choose(kind, team, bytes, plan.reduction());
     if (algorithm == Algorithm.SHARED_MEMORY) {
-      sharedSegment(kind, team, in, out, bytes, root);
+      // It combines in the order of the algorithm that messages would use, and so gets their bits.
+      boolean ring = selection.choose(kind, team, bytes, plan.reduction()) == Algorithm.RING;
+      Kind step = kind == CollectiveKind.REDUCE ? Kind.REDUCE : Kind.ALLREDUCE;
+      plan.sharedReduction(step, team, in, out, bytes, root).ringOrder = ring;
       return;
     }
     switch (kind) {

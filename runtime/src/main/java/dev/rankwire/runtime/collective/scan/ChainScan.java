@@ -13,10 +13,15 @@ public final class ChainScan {
 
   private static final long PIECE_BYTES = 64 * 1024;
 
-  public static void plan(Plan plan, Team team, long in, long out, long bytes) {
+  /** Their places are offsets into the vector. */
+  static Blocks piecesOf(Plan plan, long bytes) {
     int count = (int) Math.max(1, Math.ceilDiv(bytes, PIECE_BYTES));
-    Blocks pieces = plan.blocks().addParts(0, bytes, plan.reduction().unitBytes(), count);
-    for (int i = 0; i < count; i++) {
+    return plan.blocks().addParts(0, bytes, plan.reduction().unitBytes(), count);
+  }
+
+  public static void plan(Plan plan, Team team, long in, long out, long bytes) {
+    Blocks pieces = piecesOf(plan, bytes);
+    for (int i = 0; i < pieces.count(); i++) {
       long at = pieces.place(i);
       if (team.me() == 0) {
         plan.await();

@@ -208,6 +208,7 @@ final class Exchange {
     return role.relays ? readAt : end;
   }
 
+  @CompilationRoot
   private boolean post() {
     int[] readers = role.readers;
     if (readers.length > 0) {
@@ -232,6 +233,7 @@ final class Exchange {
     return true;
   }
 
+  @CompilationRoot
   private boolean read() {
     int[] sources = role.sources;
     boolean combines = role.merges.length > 0;

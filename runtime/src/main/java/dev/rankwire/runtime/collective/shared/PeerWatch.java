@@ -4,6 +4,7 @@ import dev.rankwire.runtime.collective.plan.Mismatch;
 import dev.rankwire.runtime.collective.plan.Team;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Receive;
@@ -70,6 +71,7 @@ final class PeerWatch {
   }
 
   /** After this member has changed a flag. */
+  @CompilationRoot
   void wakeWatchers() {
     if (segment.isWakeUpRequested()) {
       sendWakeUps();

@@ -260,6 +260,7 @@ public final class SharedCollective {
    * Of a block over {@link SharedStep#MAX_BLOCK_BYTES}, it only checks the size. It must be its
    * call's last stage. Cost: a copy in and a copy out.
    */
+  @CompilationRoot
   public void alltoall(boolean inPlace) {
     viewsAll = true;
     long longest = 0;
@@ -281,6 +282,7 @@ public final class SharedCollective {
   }
 
   /** Ends this member's share in a call that went well in the segment. */
+  @CompilationRoot
   public void leave() {
     segment.moveTo(Segment.firstRoundOf(++call));
     watch.wakeWatchers();
@@ -370,6 +372,7 @@ public final class SharedCollective {
     exchange.begin(roles.gatherTree, false, receive.size());
   }
 
+  @CompilationRoot
   private void clearViews() {
     int end = viewsAll ? members : me + 1;
     for (int member = viewsAll ? 0 : me; member < end; member++) {
