@@ -134,6 +134,7 @@ public final class FilesMain {
   }
 
   private static void receive(StoredArchive archive) throws IOException {
+    archive.requireRoom();
     long offset = archive.received();
     new DataOutputStream(new FileOutputStream(FileDescriptor.out)).writeLong(offset);
     archive.receive(new FileInputStream(FileDescriptor.in), offset);

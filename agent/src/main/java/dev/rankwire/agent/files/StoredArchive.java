@@ -28,6 +28,19 @@ public record StoredArchive(Path folder, long size) {
     return isWhole() ? size : partial().toFile().length();
   }
 
+  /**
+   * Throws unless the rest fits on the disk. To stop reading halfway would reset the connection,
+   * and the sender might never hear why.
+   */
+  void requireRoom() throws IOException {
+    long free = Files.getFileStore(folder).getUsableSpace();
+    if (size - received() > free) {
+      throw new TransferException(
+          "its node's disk is full: the files need %d MiB more, and %d MiB are free"
+              .formatted(Math.ceilDiv(size - received(), 1 << 20), free >> 20));
+    }
+  }
+
   /** Reads the bytes from {@code offset} on. If the stream ends early, those that came are kept. */
   public void receive(InputStream in, long offset) throws IOException {
     if (isWhole()) {

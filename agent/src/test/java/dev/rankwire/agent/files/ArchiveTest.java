@@ -150,6 +150,9 @@ class ArchiveTest {
             () -> new StoredArchive(to, bytes.length).receive(new ByteArrayInputStream(bytes), 0))
         .isInstanceOf(TransferException.class)
         .hasMessageEndingWith("No space left on device");
+    new StoredArchive(from, bytes.length).requireRoom();
+    assertThatThrownBy(new StoredArchive(from, 1L << 60)::requireRoom)
+        .hasMessageContaining("disk is full");
   }
 
   @Test
