@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
-import dev.rankwire.runtime.transport.verbs.model.Operation;
+import dev.rankwire.runtime.transport.verbs.model.Opcode;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
 import dev.rankwire.runtime.window.RmaPath;
 import org.junit.jupiter.api.AutoClose;
@@ -31,7 +31,7 @@ class ModelAtomicsTest extends DeviceAtomicsContract {
 
   @Test
   void atomicsThatACardLacksOrFailsAreNotUsed() {
-    fabric.node(0).card(0).fail(Operation.COMPARE_AND_SWAP);
+    fabric.node(0).card(0).fail(Opcode.COMPARE_AND_SWAP);
     countWithoutTheDevice(job());
     try (ModelFabric plain = new ModelFabric(Profile.IGNORES_INLINE, 3, 1, 1)) {
       countWithoutTheDevice(plain.job(3));
@@ -45,7 +45,7 @@ class ModelAtomicsTest extends DeviceAtomicsContract {
           Win win = Win.allocate(8, 8, MPI.INFO_NULL, world);
           win.setErrhandler(MPI.ERRORS_RETURN);
           world.barrier();
-          fabric.node(0).card(0).fail(Operation.COMPARE_AND_SWAP);
+          fabric.node(0).card(0).fail(Opcode.COMPARE_AND_SWAP);
           win.lockAll(0);
           ApiJob.assertFails(
               MPI.ERR_OTHER,

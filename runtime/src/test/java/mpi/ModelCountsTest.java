@@ -2,7 +2,7 @@ package mpi;
 
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.testing.ThreadJob;
-import dev.rankwire.runtime.transport.verbs.model.Count;
+import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.ModelProcess;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
@@ -20,9 +20,9 @@ class ModelCountsTest extends VerbsCountsContract {
   long count(Intracomm world, Counter counter) {
     ModelProcess process = fabric.process(world.getRank());
     return switch (counter) {
-      case VERBS_DOORBELLS -> process.count(Count.DOORBELLS);
-      case VERBS_WORK_REQUESTS -> process.count(Count.WORK_REQUESTS);
-      case VERBS_RECEIVE_POSTS -> process.count(Count.RECEIVE_POSTS);
+      case VERBS_DOORBELLS -> process.count(ModelCounter.DOORBELLS);
+      case VERBS_WORK_REQUESTS -> process.count(ModelCounter.WORK_REQUESTS);
+      case VERBS_RECEIVE_POSTS -> process.count(ModelCounter.RECEIVE_POSTS);
       default -> super.count(world, counter);
     };
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rankwire.runtime.collective.RandomCollectives;
 import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.transport.verbs.BrokenCardRun;
-import dev.rankwire.runtime.transport.verbs.model.Count;
+import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
 import java.nio.ByteBuffer;
@@ -88,8 +88,8 @@ class ModelRunsTest {
               job, MPI.THREAD_SINGLE, world -> new WindowModel(world, kind, seed).run(first, 2));
         }
       }
-      assertThat(fabric.total(Count.WORK_REQUESTS)).isPositive();
-      assertThat(fabric.total(Count.PINNED_BYTES)).as("pinned after Finalize").isZero();
+      assertThat(fabric.total(ModelCounter.WORK_REQUESTS)).isPositive();
+      assertThat(fabric.total(ModelCounter.PINNED_BYTES)).as("pinned after Finalize").isZero();
     }
   }
 

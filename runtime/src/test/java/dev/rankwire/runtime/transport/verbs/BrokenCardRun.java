@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.BulkTransfer;
-import dev.rankwire.runtime.transport.verbs.model.Count;
+import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -45,7 +45,7 @@ public final class BrokenCardRun {
       fabric.breakACardWithin(300);
       new BrokenCardRun(ranks, random).exchange();
     }
-    assertThat(fabric.total(Count.PINNED_BYTES)).as("pinned after closing").isZero();
+    assertThat(fabric.total(ModelCounter.PINNED_BYTES)).as("pinned after closing").isZero();
   }
 
   private void exchange() {

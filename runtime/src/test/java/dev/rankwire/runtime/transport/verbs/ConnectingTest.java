@@ -7,10 +7,10 @@ import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.testing.ThreadJob;
 import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.verbs.model.Card;
-import dev.rankwire.runtime.transport.verbs.model.Count;
+import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.ModelProcess;
-import dev.rankwire.runtime.transport.verbs.model.Operation;
+import dev.rankwire.runtime.transport.verbs.model.Opcode;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -49,16 +49,38 @@ class ConnectingTest {
 
   @ParameterizedTest
   @EnumSource
-  void preferredFallsBackIfOneCardFailsAtAnyOperation(Operation operation) {
+  void preferredFallsBackIfOneCardFailsAtAnyOperation(Opcode operation) {
     open(3, 1).node(1).card(0).fail(operation);
     String label = operation.name().toLowerCase(Locale.ROOT).replace('_', '-');
-    assertThat(warningsOfAJobThatFallsBack()).singleElement().asString().contains(label + ": ");
+    assertThat(warningsOfFallingBack(fabric.job(3)))
+        .singleElement()
+        .asString()
+        .contains(label + ": ");
   }
 
   @Test
   void preferredFallsBackIfASwitchDropsFullPackets() {
     open(3, 1).node(2).card(0).limitPackets(1024);
-    assertThat(warningsOfAJobThatFallsBack()).singleElement().asString().contains("MTU");
+    assertThat(warningsOfFallingBack(fabric.job(3))).singleElement().asString().contains("MTU");
+  }
+
+  @Test
+  void aBurstOfLostDatagramsCostsNoPath() {
+    open(2, 1).node(1).card(0).loseDatagrams(12);
+    try (Ranks ranks = new Ranks(fabric, "CONNECTED_PEERS=0", "")) {
+      ranks.exchange(0, 1, 1, 8);
+    }
+  }
+
+  @Test
+  void preferredFallsBackIfDatagramsAreNeededAndNoneArrives() {
+    open(3, 1).node(2).card(0).loseDatagrams(Integer.MAX_VALUE);
+    ThreadJob job =
+        fabric.job(3).with("VERBS_CONNECTED_PEERS", "1").with("VERBS_ACK_TIMEOUT", "12");
+    assertThat(warningsOfFallingBack(job))
+        .singleElement()
+        .asString()
+        .contains("datagram: no answer");
   }
 
   @Test
@@ -83,14 +105,17 @@ class ConnectingTest {
           }
           end.until(() -> end.frames.size() == links.size());
           bootstrap.fence();
-          thrownAway.addAndGet(fabric.process(bootstrap.rank()).count(Count.QUEUE_PAIRS_DESTROYED));
+          thrownAway.addAndGet(
+              fabric.process(bootstrap.rank()).count(ModelCounter.QUEUE_PAIRS_DESTROYED));
           bootstrap.fence();
           end.transport.close();
         });
 
     int pairsOfPods = pods * (pods - 1) / 2;
     assertThat(thrownAway).hasValue(2L * pairsOfPods * rails);
-    assertThat(fabric.total(Count.TIME_OUTS)).as("one at each end").isEqualTo(2L * (pods - 1));
+    assertThat(fabric.total(ModelCounter.TIME_OUTS))
+        .as("one at each end")
+        .isEqualTo(2L * (pods - 1));
   }
 
   @Test
@@ -130,7 +155,7 @@ class ConnectingTest {
       ranks.exchange(0, 3, 1, 8);
       card.setUp(false);
       transferLong(ranks.connected());
-      assertThat(fabric.total(Count.TIME_OUTS)).isZero();
+      assertThat(fabric.total(ModelCounter.TIME_OUTS)).isZero();
       card.setUp(true);
       long lanes = lanesOf(1);
       ranks.exchange(1, 2, 1, 8);
@@ -182,7 +207,7 @@ class ConnectingTest {
     fabric.node(1).card(0).useInfiniBand(needed, 0xffff);
     try (Ranks ranks = new Ranks(fabric, "", "")) {
       transferLong(ranks.connected());
-      assertThat(fabric.process(0).count(Count.GLOBAL_ROUTES) > 0).isEqualTo(needed);
+      assertThat(fabric.process(0).count(ModelCounter.GLOBAL_ROUTES) > 0).isEqualTo(needed);
     }
   }
 
@@ -213,7 +238,8 @@ class ConnectingTest {
 
   private long lanesOf(int rank) {
     ModelProcess process = fabric.process(rank);
-    return process.count(Count.QUEUE_PAIRS_MADE) - process.count(Count.QUEUE_PAIRS_DESTROYED);
+    return process.count(ModelCounter.QUEUE_PAIRS_MADE)
+        - process.count(ModelCounter.QUEUE_PAIRS_DESTROYED);
   }
 
   private static void transferLong(Ranks ranks) {
@@ -221,13 +247,13 @@ class ConnectingTest {
         1, MemorySegment.ofArray(new byte[LONG]), MemorySegment.ofArray(new byte[LONG]));
   }
 
-  private List<String> warningsOfAJobThatFallsBack() {
+  private List<String> warningsOfFallingBack(ThreadJob job) {
     List<String> warnings = new CopyOnWriteArrayList<>();
-    ThreadJob job = fabric.job(3).with("TRANSPORTS", "tcp,verbs").with("RDMA_MODE", "Preferred");
+    job.with("TRANSPORTS", "tcp,verbs").with("RDMA_MODE", "Preferred");
     job.launch(
         bootstrap -> {
           Rank rank = new Rank(bootstrap, job.newRegistry(), false);
-          assertThat(fabric.process(bootstrap.rank()).count(Count.PINNED_BYTES))
+          assertThat(fabric.process(bootstrap.rank()).count(ModelCounter.PINNED_BYTES))
               .as("verbs has closed")
               .isZero();
           rank.finish();

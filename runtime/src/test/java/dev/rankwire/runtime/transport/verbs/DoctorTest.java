@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
-import dev.rankwire.runtime.transport.verbs.model.Operation;
+import dev.rankwire.runtime.transport.verbs.model.Opcode;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -52,15 +52,14 @@ class DoctorTest {
 
   @ParameterizedTest
   @EnumSource
-  void failsIfAnyOperationDoes(Operation operation) {
+  void failsIfAnyOperationDoes(Opcode operation) {
     try (ModelFabric fabric = new ModelFabric(Profile.MLX5, 1, 2, 1)) {
       fabric.node(0).card(1).fail(operation);
       fabric.newProcess(0).run(() -> assertThat(run(Map.of())).isEqualTo(1));
     }
     String label = operation.name().toLowerCase(Locale.ROOT).replace('_', '-');
     assertThat(report.toString(UTF_8))
-        .containsSubsequence("ok: ", "mlx5_1:1", "Problem:")
-        .containsPattern("the loopback probe failed: " + label.replace("send", "(send|datagram)"));
+        .containsSubsequence("ok: ", "mlx5_1:1", "the loopback probe failed: " + label + ": ");
   }
 
   @Test

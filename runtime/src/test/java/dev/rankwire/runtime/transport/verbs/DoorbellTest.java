@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.transport.Link;
-import dev.rankwire.runtime.transport.verbs.model.Count;
+import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
 import org.junit.jupiter.api.AutoClose;
@@ -27,10 +27,10 @@ class DoorbellTest {
       Link link = ranks.link(0, 1);
       assertThat(new boolean[] {waits(link), waits(link), waits(link), waits(link)})
           .containsExactly(false, false, true, true);
-      long before = fabric.process(0).count(Count.DOORBELLS);
+      long before = fabric.process(0).count(ModelCounter.DOORBELLS);
       ranks.get(0).transport.poll();
       assertThat(link.isFlushed()).isTrue();
-      assertThat(fabric.process(0).count(Count.DOORBELLS)).isEqualTo(before + 1);
+      assertThat(fabric.process(0).count(ModelCounter.DOORBELLS)).isEqualTo(before + 1);
       assertThat(waits(link)).isFalse();
       ranks.expect(1, sent, 8);
     }

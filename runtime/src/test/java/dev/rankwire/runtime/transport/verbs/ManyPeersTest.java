@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rankwire.runtime.registry.Counter;
-import dev.rankwire.runtime.transport.verbs.model.Count;
+import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
 import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
@@ -72,7 +72,7 @@ class ManyPeersTest {
   }
 
   private static long openQueuePairs(ModelFabric fabric) {
-    return fabric.process(0).count(Count.QUEUE_PAIRS_MADE)
-        - fabric.process(0).count(Count.QUEUE_PAIRS_DESTROYED);
+    return fabric.process(0).count(ModelCounter.QUEUE_PAIRS_MADE)
+        - fabric.process(0).count(ModelCounter.QUEUE_PAIRS_DESTROYED);
   }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
-import dev.rankwire.runtime.transport.verbs.model.Count;
+import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
 import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
@@ -49,11 +49,11 @@ class ModelDataPathTest {
   void messagesHaveRelaxedOrderingAndWindowsDoNot() {
     try (Arena arena = Arena.ofConfined();
         Ranks ranks = Ranks.on(fabric, 2).connected()) {
-      long before = fabric.total(Count.RELAXED_REGISTRATIONS);
+      long before = fabric.total(ModelCounter.RELAXED_REGISTRATIONS);
       ranks.transferPattern(1, arena.allocate(32 << 10), arena.allocate(32 << 10));
-      assertThat(fabric.total(Count.RELAXED_REGISTRATIONS)).isEqualTo(before + 2);
+      assertThat(fabric.total(ModelCounter.RELAXED_REGISTRATIONS)).isEqualTo(before + 2);
       ranks.link(0, 1).remoteMemory().expose(Region.of(arena.allocate(64))).close();
-      assertThat(fabric.total(Count.RELAXED_REGISTRATIONS)).isEqualTo(before + 2);
+      assertThat(fabric.total(ModelCounter.RELAXED_REGISTRATIONS)).isEqualTo(before + 2);
     }
   }
 
@@ -63,7 +63,7 @@ class ModelDataPathTest {
     try (ModelFabric cards = new ModelFabric(profile, 2, 2, 1);
         Ranks ranks = Ranks.on(cards, 2).connected()) {
       assertThat(ranks.putsInFlight()).isEqualTo(100);
-      assertThat(cards.process(0).count(Count.PEAK_IN_FLIGHT)).isGreaterThanOrEqualTo(100);
+      assertThat(cards.process(0).count(ModelCounter.PEAK_IN_FLIGHT)).isGreaterThanOrEqualTo(100);
     }
   }
 
@@ -74,11 +74,11 @@ class ModelDataPathTest {
         Ranks ranks = Ranks.on(fabric, 2).connected()) {
       Supplier<MemorySegment> buffers =
           () -> direct ? arena.allocate(4 << 20) : MemorySegment.ofArray(new byte[4 << 20]);
-      long requestsBefore = fabric.total(Count.WORK_REQUESTS);
-      long doorbellsBefore = fabric.total(Count.DOORBELLS);
+      long requestsBefore = fabric.total(ModelCounter.WORK_REQUESTS);
+      long doorbellsBefore = fabric.total(ModelCounter.DOORBELLS);
       ranks.transferPattern(1, buffers.get(), buffers.get());
-      assertThat(fabric.total(Count.WORK_REQUESTS) - requestsBefore).isEqualTo(requests);
-      assertThat(fabric.total(Count.DOORBELLS) - doorbellsBefore).isEqualTo(doorbells);
+      assertThat(fabric.total(ModelCounter.WORK_REQUESTS) - requestsBefore).isEqualTo(requests);
+      assertThat(fabric.total(ModelCounter.DOORBELLS) - doorbellsBefore).isEqualTo(doorbells);
     }
   }
 
@@ -95,7 +95,7 @@ class ModelDataPathTest {
       for (int sender = 1; sender <= senders; sender++) {
         // Closing waits until the card has delivered all.
         ranks.get(sender).transport.close();
-        assertThat(fabric.total(Count.RECEIVER_NOT_READY)).isZero();
+        assertThat(fabric.total(ModelCounter.RECEIVER_NOT_READY)).isZero();
       }
       while (ranks.get(0).frames.size() < 30 * senders) {
         ranks.get(0).transport.poll();
@@ -129,7 +129,7 @@ class ModelDataPathTest {
           ranks.get(0).transport.poll();
         }
       }
-      assertThat(fabric.process(0).count(Count.LOST_RECEIVES)).isZero();
+      assertThat(fabric.process(0).count(ModelCounter.LOST_RECEIVES)).isZero();
     }
   }
 

@@ -156,6 +156,7 @@ public final class PathCheck {
   private CompletableFuture<Outcome> runProbes() {
     return exchangeFailures()
         .thenCompose(_ -> runRequests())
+        .thenCompose(_ -> datagrams ? tryDatagrams() : CompletableFuture.allOf())
         .thenCompose(_ -> checkArrivals())
         .thenApply(_ -> outcome());
   }
@@ -165,6 +166,15 @@ public final class PathCheck {
     probes.values().forEach(probe -> probe.start(peer.next()));
     probes.values().forEach(PathProbe::awaitRequests);
     return exchangeFailures();
+  }
+
+  private CompletableFuture<Void> tryDatagrams() {
+    boolean waits = probes.values().stream().filter(PathProbe::tryDatagram).count() > 0;
+    return outOfBand
+        .exchange(ByteBuffer.allocate(1).put((byte) (waits ? 1 : 0)))
+        .thenComposeAsync(
+            in -> waits || in.get() != 0 ? tryDatagrams() : CompletableFuture.allOf(),
+            setups.threads.steps);
   }
 
   private CompletableFuture<Void> checkArrivals() {

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * it, an inline send, and atomics and datagrams if both ends have them. It has queues and memory of
  * its own, so any thread can run it, and the peer's program need not take part.
  *
- * <p>Both ends {@link #connect}, then {@link #start} and {@link #awaitRequests}, and then {@link
- * #awaitArrivals}. Once it has failed, each of those does nothing.
+ * <p>Both ends {@link #connect}, then {@link #start} and {@link #awaitRequests}, then {@link
+ * #tryDatagram}, and then {@link #awaitArrivals}. Once it has failed, none of those waits.
  */
 public final class PathProbe implements AutoCloseable {
   /**
@@ -78,9 +78,6 @@ public final class PathProbe implements AutoCloseable {
 
   private static final List<Step> STEPS = List.of(Step.values());
 
-  /** The network may drop some. */
-  private static final int DATAGRAMS = 8;
-
   private static final int QUEUE_KEY = 1;
   private static final int MESSAGE_BYTES = 32;
 
@@ -108,6 +105,7 @@ public final class PathProbe implements AutoCloseable {
   private final @Nullable QueuePair datagramPair;
   private final Set<Step> pending = EnumSet.noneOf(Step.class);
   private @Nullable DatagramAddress datagramAddress;
+  private @Nullable Backoff datagramTries;
   private boolean atomics;
   private @Nullable String failure;
   private String ownFailure = "";
@@ -124,10 +122,10 @@ public final class PathProbe implements AutoCloseable {
               ? MemoryRegion.Access.PEERS_WRITE_AND_ATOMICS
               : MemoryRegion.Access.PEERS_WRITE;
       memory = resources.add(MemoryRegion.allocate(device, DATAGRAM + MESSAGE_BYTES, access));
-      completions = resources.add(new CompletionQueue(device, STEPS.size() + DATAGRAMS));
+      completions = resources.add(new CompletionQueue(device, STEPS.size()));
       SharedReceiveQueue shared =
           rail.sharesReceives() ? resources.add(new SharedReceiveQueue(device, 1)) : null;
-      QueuePair.InitAttributes init = rail.initAttributes(DATAGRAMS, 1, true);
+      QueuePair.InitAttributes init = rail.initAttributes(STEPS.size(), 1, true);
       queuePair = resources.add(QueuePair.reliable(device, completions, shared, init));
       expect(
           Step.RECEIVE,
@@ -161,6 +159,10 @@ public final class PathProbe implements AutoCloseable {
       probe.connect(probe.address());
       probe.start(probe.address());
       probe.awaitRequests();
+      boolean again = datagrams;
+      while (again) {
+        again = probe.tryDatagram();
+      }
       probe.awaitArrivals();
       return probe.failure;
     }
@@ -226,10 +228,6 @@ public final class PathProbe implements AutoCloseable {
       }
       request.send();
       post(request, Step.SEND, queuePair, OUTGOING, MESSAGE_BYTES);
-      for (int i = 0; i < DATAGRAMS && datagramPair != null && datagramAddress != null; i++) {
-        request.sendTo(datagramAddress);
-        post(request, Step.DATAGRAM, datagramPair, OUTGOING, MESSAGE_BYTES);
-      }
     } catch (VerbsException e) {
       fail(e.toString());
     }
@@ -237,11 +235,36 @@ public final class PathProbe implements AutoCloseable {
 
   /** A device's timer may run 1.5 times as long as it was set to. */
   void awaitRequests() {
-    await(EnumSet.range(Step.WRITE, Step.DATAGRAM), retryTime().multipliedBy(3).dividedBy(2));
+    await(EnumSet.range(Step.WRITE, Step.SEND), retryTime().multipliedBy(3).dividedBy(2));
     compare(Step.READ, OUTGOING, READ_BACK, path.mtu());
     if (atomics && NativeMemory.getLong(memory.address() + FETCHED + Long.BYTES) != 1) {
       fail("an atomic operation fetched a wrong value");
     }
+  }
+
+  /**
+   * Sends one datagram, and says whether this end still waits for the peer's. No device repeats a
+   * datagram, so both ends call this until neither waits.
+   */
+  boolean tryDatagram() {
+    if (failure != null || datagramPair == null || datagramAddress == null) {
+      return false;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      SendRequest request = new SendRequest(device, arena);
+      request.sendTo(datagramAddress);
+      post(request, Step.DATAGRAM, datagramPair, OUTGOING, MESSAGE_BYTES);
+    } catch (VerbsException e) {
+      fail(e.toString());
+    }
+    await(EnumSet.of(Step.DATAGRAM), Duration.ZERO);
+    if (datagramTries == null) {
+      datagramTries = new Backoff(retryTime(), wanted);
+    }
+    if (pending.contains(Step.DATAGRAM_RECEIVE) && !datagramTries.awaitNext()) {
+      fail(Step.DATAGRAM.label + ": no answer");
+    }
+    return failure == null && pending.contains(Step.DATAGRAM_RECEIVE);
   }
 
   /** Only once the peer's requests have completed. Its messages repeat the start of its write. */

@@ -34,7 +34,7 @@ public final class Card {
   /** Each as 32 hexadecimal digits. */
   final Map<Integer, String> gids = new HashMap<>();
 
-  final Set<Operation> failing = EnumSet.noneOf(Operation.class);
+  final Set<Opcode> failing = EnumSet.noneOf(Opcode.class);
 
   /** Cards reach each other only if this is equal. */
   int network;
@@ -50,6 +50,7 @@ public final class Card {
   private final int rail;
   private String name;
   private int failingResolutions;
+  private int datagramsToLose;
   private long stalledUntilTurn;
   private long atomicAddress;
   private long atomicResult;
@@ -144,13 +145,18 @@ public final class Card {
   }
 
   /** Every such request that is posted on this card completes with an error. */
-  public void fail(Operation operation) {
+  public void fail(Opcode operation) {
     fabric.locked(() -> failing.add(operation));
   }
 
   /** So many calls that need a neighbour's address fail with ETIMEDOUT. */
   public void failResolutions(int count) {
     fabric.locked(() -> failingResolutions = count);
+  }
+
+  /** The next so many that it sends do not arrive. */
+  public void loseDatagrams(int count) {
+    fabric.locked(() -> datagramsToLose = count);
   }
 
   /** The card stops for good, as after a fault of its firmware. */
@@ -174,6 +180,11 @@ public final class Card {
     return fabric.wire.turn < stalledUntilTurn;
   }
 
+  boolean losesDatagram() {
+    datagramsToLose = Math.max(datagramsToLose - 1, -1);
+    return datagramsToLose >= 0 || isStalled() || fabric.faults.losesDatagram();
+  }
+
   boolean isInfiniBand() {
     return lid != 0;
   }
@@ -190,7 +201,7 @@ public final class Card {
   byte[] startAtomic(WorkRequest request) {
     finishAtomic();
     long old = NativeMemory.getLong(request.remoteAddress);
-    boolean adds = request.operation == Operation.FETCH_AND_ADD;
+    boolean adds = request.operation == Opcode.FETCH_AND_ADD;
     if (adds || old == request.compareOrAdd) {
       atomicAddress = request.remoteAddress;
       atomicResult = adds ? old + request.compareOrAdd : request.swap;

@@ -71,7 +71,7 @@ final class Completions extends Resource {
     this.device = device;
     this.capacity = capacity;
     this.channel = channel;
-    process.add(Count.COMPLETION_QUEUES_MADE, 1);
+    process.add(ModelCounter.COMPLETION_QUEUES_MADE, 1);
   }
 
   void add(Entry entry) {
@@ -118,7 +118,8 @@ final class Completions extends Resource {
     for (Entry entry : entries) {
       if (entry.pair == pair) {
         retire(entry);
-        process.add(Count.LOST_RECEIVES, entry.sendsRetired == 0 && pair.sharesReceives ? 1 : 0);
+        process.add(
+            ModelCounter.LOST_RECEIVES, entry.sendsRetired == 0 && pair.sharesReceives ? 1 : 0);
       }
     }
     entries.removeIf(entry -> entry.pair == pair);

@@ -37,7 +37,7 @@ final class Faults {
         case 0 -> card.setUp(false);
         case 1 -> card.removeAddress(Card.NODE_GID);
         case 2 -> card.crash();
-        default -> card.fail(any(List.of(Operation.values())));
+        default -> card.fail(any(List.of(Opcode.values())));
       }
     }
   }

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * <pre>
  * try (ModelFabric fabric = new ModelFabric(Profile.MLX5, 2, 4, seed)) {
  *   fabric.job(8).run(rank -> ...);
- *   assertThat(fabric.process(0).count(Count.DOORBELLS))...
+ *   assertThat(fabric.process(0).count(ModelCounter.DOORBELLS))...
  * }
  * </pre>
  *
@@ -100,7 +100,7 @@ public final class ModelFabric implements AutoCloseable {
   }
 
   /** The sum over the ranks. */
-  public long total(Count count) {
+  public long total(ModelCounter count) {
     return processes.values().stream().mapToLong(process -> process.count(count)).sum();
   }
 

@@ -14,7 +14,7 @@ public final class ModelProcess implements Platform {
   final ModelFabric fabric;
 
   private final ModelNode node;
-  private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
+  private final AtomicLongArray counts = new AtomicLongArray(ModelCounter.values().length);
 
   ModelProcess(ModelNode node) {
     this.fabric = node.fabric;
@@ -27,7 +27,7 @@ public final class ModelProcess implements Platform {
   }
 
   @SuppressWarnings("EnumOrdinal")
-  public long count(Count count) {
+  public long count(ModelCounter count) {
     return counts.get(count.ordinal());
   }
 
@@ -56,17 +56,17 @@ public final class ModelProcess implements Platform {
   }
 
   @SuppressWarnings("EnumOrdinal")
-  void add(Count count, long amount) {
+  void add(ModelCounter count, long amount) {
     counts.addAndGet(count.ordinal(), amount);
   }
 
-  void raise(Count peak, long value) {
+  void raise(ModelCounter peak, long value) {
     add(peak, Math.max(0, value - count(peak)));
   }
 
   void pin(long bytes) {
-    Refusal.unless(count(Count.PINNED_BYTES) + bytes <= fabric.lockLimit, Errno.ENOMEM);
-    add(Count.PINNED_BYTES, bytes);
-    raise(Count.PEAK_PINNED_BYTES, count(Count.PINNED_BYTES));
+    Refusal.unless(count(ModelCounter.PINNED_BYTES) + bytes <= fabric.lockLimit, Errno.ENOMEM);
+    add(ModelCounter.PINNED_BYTES, bytes);
+    raise(ModelCounter.PEAK_PINNED_BYTES, count(ModelCounter.PINNED_BYTES));
   }
 }

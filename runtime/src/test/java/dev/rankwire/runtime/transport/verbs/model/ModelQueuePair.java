@@ -107,7 +107,7 @@ final class ModelQueuePair extends Resource {
     }
     putInt(handle + Qp.QP_NUM, number);
     card.queuePairs.put(number, this);
-    process.add(Count.QUEUE_PAIRS_MADE, 1);
+    process.add(ModelCounter.QUEUE_PAIRS_MADE, 1);
   }
 
   /** Takes exactly the attributes that ibv_modify_qp(3) requires. A refusal changes nothing. */
@@ -150,13 +150,13 @@ final class ModelQueuePair extends Resource {
 
   void postSends(long first) {
     Breach.unless(state >= IBV_QPS_RTS, "a send is posted before the queue pair is ready to send");
-    process.add(Count.DOORBELLS, 1);
+    process.add(ModelCounter.DOORBELLS, 1);
     for (long wr = first; wr != 0; wr = getLong(wr + SendWr.NEXT)) {
       Breach.unless(sendsPosted - sendsRetired < sendDepth, "a send queue overflows");
       requester.add(new WorkRequest(this, wr, sendsPosted + 1));
       sendsPosted++;
-      process.add(Count.WORK_REQUESTS, 1);
-      process.raise(Count.PEAK_IN_FLIGHT, sendsPosted - sendsRetired);
+      process.add(ModelCounter.WORK_REQUESTS, 1);
+      process.raise(ModelCounter.PEAK_IN_FLIGHT, sendsPosted - sendsRetired);
     }
     fabric.wire.schedule(this);
   }
@@ -197,7 +197,7 @@ final class ModelQueuePair extends Resource {
       receives.destroy();
     }
     card.queuePairs.remove(number);
-    process.add(Count.QUEUE_PAIRS_DESTROYED, 1);
+    process.add(ModelCounter.QUEUE_PAIRS_DESTROYED, 1);
   }
 
   private Receives receiveQueue(long init) {

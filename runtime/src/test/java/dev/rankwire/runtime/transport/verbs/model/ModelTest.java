@@ -105,7 +105,7 @@ class ModelTest {
     open(Profile.MLX5);
     request.send();
     request.post(pair, 0, true, false);
-    while (process.count(Count.RECEIVER_NOT_READY) == 0) {
+    while (process.count(ModelCounter.RECEIVER_NOT_READY) == 0) {
       assertThat(completions.fetch()).isFalse();
     }
     NativeMemory.putLong(source.address(), 1);

@@ -32,8 +32,8 @@ final class PinnedRegion extends Resource {
     fabric.regions.put(localKey, this);
     NativeMemory.putInt(handle + Mr.LKEY, localKey);
     NativeMemory.putInt(handle + Mr.RKEY, localKey + 1);
-    process.add(Count.REGISTRATIONS, 1);
-    process.add(Count.RELAXED_REGISTRATIONS, isRelaxed() ? 1 : 0);
+    process.add(ModelCounter.REGISTRATIONS, 1);
+    process.add(ModelCounter.RELAXED_REGISTRATIONS, isRelaxed() ? 1 : 0);
   }
 
   static PinnedRegion local(OpenDevice.Domain domain, int key, long start, long bytes, int access) {

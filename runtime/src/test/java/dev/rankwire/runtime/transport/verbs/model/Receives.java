@@ -44,7 +44,7 @@ final class Receives extends Resource {
   }
 
   void post(long first) {
-    process.add(Count.RECEIVE_POSTS, 1);
+    process.add(ModelCounter.RECEIVE_POSTS, 1);
     for (long wr = first; wr != 0; wr = getLong(wr + RecvWr.NEXT)) {
       Breach.unless(occupied < depth, "a receive queue overflows");
       ScatterList memory =
@@ -53,7 +53,7 @@ final class Receives extends Resource {
       memory.check(IBV_ACCESS_LOCAL_WRITE);
       waiting.add(new Buffer(getLong(wr + RecvWr.WR_ID), memory));
       occupied++;
-      process.add(Count.RECEIVE_BUFFERS_POSTED, 1);
+      process.add(ModelCounter.RECEIVE_BUFFERS_POSTED, 1);
     }
   }
 }

@@ -99,7 +99,7 @@ final class Requester {
     if (peer.responder.accept(request)) {
       return true;
     }
-    pair.process.add(Count.RECEIVER_NOT_READY, request.timesNotReady++ == 0 ? 1 : 0);
+    pair.process.add(ModelCounter.RECEIVER_NOT_READY, request.timesNotReady++ == 0 ? 1 : 0);
     if (pair.rnrRetries != RETRY_FOR_EVER && request.timesNotReady > pair.rnrRetries) {
       request.status = IBV_WC_RNR_RETRY_EXC_ERR;
     }
@@ -114,7 +114,7 @@ final class Requester {
     if (now - request.unansweredSince < nanos) {
       return false;
     }
-    pair.process.add(Count.TIME_OUTS, 1);
+    pair.process.add(ModelCounter.TIME_OUTS, 1);
     request.status = IBV_WC_RETRY_EXC_ERR;
     return true;
   }
@@ -124,9 +124,7 @@ final class Requester {
     Breach.unless(!request.destination.destroyed, "an address handle is destroyed before its send");
     Route route = request.destination.route;
     byte[] payload = request.payload();
-    if (route.carries(request.bytes)
-        && !pair.card.isStalled()
-        && !pair.fabric.faults.losesDatagram()) {
+    if (route.carries(request.bytes) && !pair.card.losesDatagram()) {
       ModelQueuePair peer = route.to().queuePairs.get(request.destinationQueuePair);
       if (peer != null
           && !peer.reliable

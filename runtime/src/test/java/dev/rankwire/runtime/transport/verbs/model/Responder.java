@@ -65,7 +65,7 @@ final class Responder {
       case COMPARE_AND_SWAP, FETCH_AND_ADD -> {
         regionOf(request);
         placeAll();
-        pair.process.add(Count.ATOMICS, 1);
+        pair.process.add(ModelCounter.ATOMICS, 1);
         request.data = pair.card.startAtomic(request);
       }
     }
@@ -106,7 +106,7 @@ final class Responder {
         && pair.sharesReceives
         && !lastReceiveReported
         && pair.receives.waiting.poll() != null) {
-      pair.process.add(Count.LOST_RECEIVES, 1);
+      pair.process.add(ModelCounter.LOST_RECEIVES, 1);
     }
   }
 

@@ -35,7 +35,7 @@ record Route(Card from, String source, Card to, String destination) {
       Breach.unless(from.isInfiniBand() && !from.needsGlobalHeader, "the port needs a GRH");
       return new Route(from, null, device.fabric.cardThat(card -> card.lid == lid), null);
     }
-    device.process.add(Count.GLOBAL_ROUTES, 1);
+    device.process.add(ModelCounter.GLOBAL_ROUTES, 1);
     Breach.unless(unsignedByte(attributes + AhAttr.HOP_LIMIT) > 1, "no router passes the packets");
     String source = from.gids.get(unsignedByte(attributes + AhAttr.SGID_INDEX));
     Refusal.unless(source != null, Refusal.ENODATA);

@@ -156,7 +156,7 @@ final class Upcalls {
     Function pollUnlessIdle =
         (cq, most, into, _, _, _) -> {
           if (Resource.find(cq) instanceof Completions queue && !queue.destroyed) {
-            queue.process.add(Count.POLLS, 1);
+            queue.process.add(ModelCounter.POLLS, 1);
             if (queue.empty && (!queue.fabric.wire.busy || queue.fabric.lock.isLocked())) {
               return 0;
             }

@@ -16,7 +16,7 @@ final class WorkRequest {
   /** Counts the queue pair's requests from 1. */
   final long sequence;
 
-  final Operation operation;
+  final Opcode operation;
   final boolean signalled;
   final boolean fenced;
   final ScatterList local;
@@ -43,7 +43,7 @@ final class WorkRequest {
     int flags = getInt(wr + SendWr.SEND_FLAGS);
     this.sequence = sequence;
     id = getLong(wr + SendWr.WR_ID);
-    operation = Operation.of(getInt(wr + SendWr.OPCODE));
+    operation = Opcode.of(getInt(wr + SendWr.OPCODE));
     signalled = pair.signalsAll || (flags & IBV_SEND_SIGNALED) != 0;
     fenced = (flags & IBV_SEND_FENCE) != 0;
     local =
@@ -60,7 +60,7 @@ final class WorkRequest {
 
     Breach.unless(bytes <= profile.maxMessage, "a message is longer than the port allows");
     Breach.unless(
-        pair.reliable || (operation == Operation.SEND && bytes <= Card.MTU),
+        pair.reliable || (operation == Opcode.SEND && bytes <= Card.MTU),
         "a datagram must be a send of one packet");
     if (operation.isAtomic()) {
       Breach.unless(profile.hasAtomics(), "the card has no atomics");

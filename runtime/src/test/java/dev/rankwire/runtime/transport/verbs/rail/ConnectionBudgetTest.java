@@ -3,7 +3,7 @@ package dev.rankwire.runtime.transport.verbs.rail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.registry.Registry;
-import dev.rankwire.runtime.transport.verbs.model.Count;
+import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.ModelProcess;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
@@ -27,14 +27,14 @@ class ConnectionBudgetTest {
           List<RailPath> paths = rails.all().stream().map(RailPath::loopback).toList();
           ConnectionBudget budget = new ConnectionBudget(rails, 4095, 1);
           rails.all().getFirst().datagramEndpoint();
-          long estimate = process.count(Count.PINNED_BYTES);
+          long estimate = process.count(ModelCounter.PINNED_BYTES);
           List<Lane> lanes = new ArrayList<>();
           for (int peer = 0; peer < 4095; peer++) {
             LinkSize size = budget.reserve();
             assertThat(size).isNotEqualTo(LinkSize.DATAGRAM);
             lanes.addAll(budget.newLanes(size, size.choose(paths, peer)));
           }
-          long pinned = process.count(Count.PINNED_BYTES);
+          long pinned = process.count(ModelCounter.PINNED_BYTES);
           estimate += lanes.stream().mapToLong(lane -> lane.shape.lockedBytes()).sum();
           estimate +=
               (rails.budget().maxReceiveBuffers() - rails.budget().receiveBuffers())

@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.transport.verbs.model;
 
 /** What the model counts for each process. */
-public enum Count {
+public enum ModelCounter {
   /** Calls of {@code ibv_post_send}. */
   DOORBELLS,
   WORK_REQUESTS,
