@@ -243,8 +243,8 @@ public final class ConnectionSetup {
             case IOException _ ->
                 setups.describe(peer, "rank " + peer + " has ended or closed its connection");
             case VerbsException e -> abortWith(Rails.explain(e, setups.rails.budget()));
-            case TransportException _, MpiFailure _ ->
-                abortWith(String.valueOf(failure.getMessage()));
+            case TransportException e -> abortWith(String.valueOf(e.getMessage()));
+            case MpiFailure e -> abortWith(String.valueOf(e.getMessage()));
             case null, default -> abortWith("the set-up is malformed: " + failure);
           };
       outOfBand.close();

@@ -103,7 +103,7 @@ final class OutOfBandChannel implements AutoCloseable {
         read(message, ByteBuffer.allocate(HEADER_BYTES + length).put(buffer.flip()));
       } else if (tag == ABORT) {
         throw new AbortedException(
-            new String(buffer.array(), HEADER_BYTES, length, StandardCharsets.UTF_8));
+            StandardCharsets.UTF_8.decode(buffer.slice(HEADER_BYTES, length)).toString());
       } else {
         message.complete(buffer.slice(HEADER_BYTES, length));
       }
