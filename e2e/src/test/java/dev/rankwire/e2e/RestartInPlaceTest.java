@@ -38,12 +38,22 @@ record RestartInPlaceTest(Cluster cluster, Sandbox sandbox) {
     assertThat(uids(job.pods())).isEqualTo(uids(first));
 
     job.untilLogged("of attempt 2", 2);
+    assertThat(rankwire("logs", "job"))
+        .containsExactlyInAnyOrder("rank 0 of attempt 2", "rank 1 of attempt 2");
+    assertThat(rankwire("logs", "job", "--attempt", "1"))
+        .contains("rank 0 of attempt 1", "rank 1 of attempt 1", "ROOT CAUSE")
+        .noneMatch(line -> line.contains("attempt 2"));
     cluster.client().resource(first.getFirst()).delete();
     job.untilRunning(3);
     assertThat(uids(job.pods()))
         .hasSize(2)
         .contains(uids(first).getLast())
         .doesNotContain(uids(first).getFirst());
+
+    job.untilLogged("of attempt 3", 2);
+    assertThat(rankwire("status", "job")).anyMatch(line -> line.contains(nameOf(first.getLast())));
+    assertThat(command("why", "job").stdout())
+        .contains("Attempt 1 ended (RankFailed)", "Attempt 2 ended (PodDeleted)");
 
     job.release();
     status = job.until(Phase.Succeeded);
@@ -53,6 +63,9 @@ record RestartInPlaceTest(Cluster cluster, Sandbox sandbox) {
         .containsExactly(
             tuple(1, "RankFailed"), tuple(2, "PodDeleted"), tuple(3, "RanksSucceeded"));
     assertThat(sandbox.kubectl("get", "secrets", "-o", "name").stdout()).hasLineCount(1);
+    assertThat(rankwire("logs", "job", "--attempt", "2", "--rank", "1"))
+        .contains("rank 1 of attempt 2")
+        .noneMatch(line -> line.contains("attempt 1") || line.contains("attempt 3"));
   }
 
   @Test
@@ -83,6 +96,16 @@ record RestartInPlaceTest(Cluster cluster, Sandbox sandbox) {
         .contains("can restart only the ranks' container");
     TestJob inverted = new TestJob(cluster, sandbox, "job", "true").spec("pods: 2, minPods: 3");
     assertThat(sandbox.apply(inverted.manifest()).output()).contains("must not be above spec.pods");
+  }
+
+  private Result command(String... words) {
+    return Command.of("cli/target/distribution/bin/rankwire", "-n", sandbox.name())
+        .with(words)
+        .run();
+  }
+
+  private List<String> rankwire(String... words) {
+    return command(words).orThrow().lines().toList();
   }
 
   private static String nameOf(Pod pod) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rankwire.crds.AttemptStatus;
+import dev.rankwire.crds.EndedAttempt;
 import dev.rankwire.crds.FailureStatus;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobSpec;
@@ -21,8 +22,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 
 /**
  * A job and its pods at one moment.
@@ -68,8 +72,26 @@ public record JobView(HasMetadata resource, MpiJob job, List<RankPod> allPods) {
     return podsOf(latestAttempt());
   }
 
+  /** By index. Of an earlier attempt that restarted in place, those that may have been its own. */
   public List<RankPod> podsOf(int attempt) {
-    return allPods.stream().filter(pod -> pod.attempt() == attempt).toList();
+    AttemptStatus latest = status().attempt();
+    if (latest != null && latest.number() == attempt) {
+      return allPods.stream().filter(pod -> latest.includes(pod.attempt(), pod.index())).toList();
+    }
+    Optional<EndedAttempt> ended = new AttemptHistory(this).find(attempt);
+    Map<Integer, RankPod> byIndex = new TreeMap<>();
+    for (RankPod pod : allPods) {
+      boolean mayBeKept =
+          pod.restartsInPlace()
+              && pod.attempt() > 0
+              && pod.attempt() < attempt
+              && ended.map(it -> it.usedPodsOf(pod.attempt())).orElse(true);
+      if (pod.attempt() == attempt || mayBeKept) {
+        byIndex.merge(
+            pod.index(), pod, BinaryOperator.maxBy(Comparator.comparingInt(RankPod::attempt)));
+      }
+    }
+    return List.copyOf(byIndex.values());
   }
 
   public String name() {
@@ -120,7 +142,13 @@ public record JobView(HasMetadata resource, MpiJob job, List<RankPod> allPods) {
     return podSpec().getContainers().getFirst();
   }
 
+  /** Of the latest attempt, which in an elastic job may have fewer than the spec. */
   public int podCount() {
+    AttemptStatus attempt = status().attempt();
+    return attempt == null || !isObserved() ? maxPodCount() : attempt.podCount(maxPodCount());
+  }
+
+  public int maxPodCount() {
     return requireNonNullElse(job.getSpec().pods(), 1);
   }
 

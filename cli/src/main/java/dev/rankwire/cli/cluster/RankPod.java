@@ -1,6 +1,7 @@
 package dev.rankwire.cli.cluster;
 
 import dev.rankwire.crds.PodLabels;
+import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.RankEnvironment;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
@@ -23,6 +24,7 @@ public record RankPod(Pod pod, int ranksPerPod) {
     return number(PodLabels.INDEX);
   }
 
+  /** The one that created it. */
   public int attempt() {
     return number(PodLabels.ATTEMPT);
   }
@@ -50,11 +52,19 @@ public record RankPod(Pod pod, int ranksPerPod) {
   }
 
   public boolean tagsOutput() {
+    return isSet(RankEnvironment.TAG_OUTPUT);
+  }
+
+  /** Whether later attempts may have run in it too. */
+  public boolean restartsInPlace() {
+    return isSet(AgentContract.IN_PLACE);
+  }
+
+  private boolean isSet(String name) {
     return container().getEnv().stream()
         .anyMatch(
             variable ->
-                RankEnvironment.TAG_OUTPUT.equals(variable.getName())
-                    && Boolean.parseBoolean(variable.getValue()));
+                name.equals(variable.getName()) && Boolean.parseBoolean(variable.getValue()));
   }
 
   public boolean isRunning() {

@@ -8,11 +8,13 @@ import dev.rankwire.cli.cluster.Jobs;
 import dev.rankwire.cli.cluster.RankPod;
 import dev.rankwire.cli.logs.JobLogs;
 import dev.rankwire.cli.logs.LogLine;
+import dev.rankwire.crds.Phase;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -63,13 +65,30 @@ public final class JobFetch implements AutoCloseable {
         rest.accept(line);
         return;
       }
-      begin(line.pod().attempt());
+      attemptEndedBy(line.pod()).ifPresent(this::begin);
       // The program may have left a line of its own unfinished.
       String own = text.substring(0, text.length() - ResultHold.ANNOUNCEMENT.length());
       if (!own.isEmpty()) {
         rest.accept(new LogLine(line.pod(), line.time(), own));
       }
     };
+  }
+
+  /** A pod that leaves a job which restarts in place waits alone: the others go on. */
+  private OptionalInt attemptEndedBy(RankPod waiting) {
+    if (!waiting.restartsInPlace()) {
+      return OptionalInt.of(waiting.attempt());
+    }
+    JobView view = jobs.view(job);
+    boolean succeeded =
+        view.phase() != Phase.Restarting
+            && view.phase() != Phase.Suspended
+            && view.pods().stream()
+                .anyMatch(
+                    pod -> pod.name().equals(waiting.name()) && !pod.pod().isMarkedForDeletion());
+    return view.hasFinished() || succeeded
+        ? OptionalInt.of(view.latestAttempt())
+        : OptionalInt.empty();
   }
 
   /** Throws if fetching has failed, since the job will then not end for a long time. */

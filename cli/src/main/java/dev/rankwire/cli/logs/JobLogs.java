@@ -2,6 +2,7 @@ package dev.rankwire.cli.logs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rankwire.cli.CommandException;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.JobWatch;
 import dev.rankwire.cli.cluster.Jobs;
@@ -44,26 +45,37 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
    */
   public record Ending(JobView view, boolean whole) {}
 
-  private record Head(LogLine line, LogReader rest) {}
+  private record Head(LogLine line, LogReader rest, AttemptLines chosen) {}
 
   private record Reading(PodLog log, Thread thread) {}
 
-  /** Gives what has been written so far, in order of time. Returns whether all could be read. */
-  boolean merge(List<RankPod> pods) throws IOException {
+  /**
+   * Gives what an attempt has written so far, in order of time. Returns whether all could be read.
+   */
+  boolean merge(JobView view, int attempt) throws IOException {
     Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(head -> head.line().time()));
     boolean whole = true;
-    for (RankPod pod : readable(pods)) {
+    boolean found = attempt == view.latestAttempt();
+    for (RankPod pod : readable(view.podsOf(attempt))) {
       try {
-        InputStream log = PodLog.request(jobs, pod, tail, null).getLogInputStream();
-        advance(new LogReader(pod, log, true), heads);
+        boolean shared = pod.restartsInPlace();
+        AttemptLines chosen = shared ? scan(view, pod, attempt) : AttemptLines.all();
+        if (chosen.isFound()) {
+          found = true;
+          InputStream log = PodLog.request(jobs, pod, shared ? -1 : tail, null).getLogInputStream();
+          advance(new LogReader(pod, log, true), chosen, heads);
+        }
       } catch (KubernetesClientException e) {
         Words.remark("cannot read the log of " + pod.name() + ": " + jobs.explain(e));
         whole = false;
       }
     }
+    if (whole && !found) {
+      throw CommandException.failed(LogsCommand.whyNoLog(view, attempt, true));
+    }
     for (Head head = heads.poll(); head != null; head = heads.poll()) {
       sink.accept(head.line());
-      advance(head.rest(), heads);
+      advance(head.rest(), head.chosen(), heads);
     }
     return whole;
   }
@@ -72,18 +84,19 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
   public Ending follow(HasMetadata job, Consumer<JobView> onChange) throws InterruptedException {
     Map<String, Reading> readings = new HashMap<>();
     try (JobWatch watch = new JobWatch(jobs, job)) {
+      int first = watch.now().latestAttempt();
       while (true) {
         JobView view = watch.now();
         if (view.hasFinished()) {
           // The two watches are not in step, and a short job's pods may not have shown yet.
-          track(jobs.view(view.resource()), readings);
+          track(jobs.view(view.resource()), first, readings);
           readings.values().forEach(reading -> reading.log().abandon());
           awaitEnds(readings.values(), view);
           return new Ending(
               view, readings.values().stream().noneMatch(each -> each.log().isUnreadable()));
         }
         onChange.accept(view);
-        track(view, readings);
+        track(view, first, readings);
         watch.awaitChange();
       }
     }
@@ -93,7 +106,8 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
     return pods.stream().filter(wanted).filter(RankPod::hasLog).toList();
   }
 
-  private void track(JobView view, Map<String, Reading> readings) {
+  /** {@code first} is the attempt from which on the output is wanted. */
+  private void track(JobView view, int first, Map<String, Reading> readings) {
     Set<String> gone = new HashSet<>(readings.keySet());
     for (RankPod pod : readable(view.pods())) {
       gone.remove(pod.name());
@@ -101,11 +115,45 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
       if (reading != null) {
         reading.log().update(pod);
       } else if (belongsToThisRun(pod, view)) {
-        PodLog log = new PodLog(jobs, pod, tail, sink);
+        PodLog log =
+            pod.attempt() < first
+                ? fromAttempt(first, pod, view)
+                : new PodLog(jobs, pod, tail, sink);
         readings.put(pod.name(), new Reading(log, Thread.ofVirtual().start(log)));
       }
     }
     gone.forEach(name -> requireNonNull(readings.get(name)).log().abandon());
+  }
+
+  private PodLog fromAttempt(int first, RankPod pod, JobView view) {
+    try {
+      AttemptLines chosen = scan(view, pod, first).andLater();
+      return new PodLog(
+          jobs,
+          pod,
+          -1,
+          line -> {
+            if (chosen.wants(line)) {
+              sink.accept(line);
+            }
+          });
+    } catch (IOException | KubernetesClientException e) {
+      // It tries again, and reports what lasts. Its markers then tell the attempts apart.
+      return new PodLog(jobs, pod, tail, sink);
+    }
+  }
+
+  private AttemptLines scan(JobView view, RankPod pod, int attempt) throws IOException {
+    // A pod that has run the latest attempt's ranks, and has no marker, has lost its log's start.
+    AttemptStatus latest = view.status().attempt();
+    int unmarked = pod.attempt();
+    if (latest != null && latest.includes(pod.attempt(), pod.index())) {
+      boolean started = latest.stage().compareTo(AttemptStatus.Stage.Running) >= 0;
+      unmarked = Math.max(unmarked, latest.number() - (started ? 0 : 1));
+    }
+    try (InputStream log = PodLog.request(jobs, pod, -1, null).getLogInputStream()) {
+      return AttemptLines.scan(new LogReader(pod, log, true), attempt, unmarked, tail);
+    }
   }
 
   /** Just after a rerun or a resumption, the pods that are still there are the old ones. */
@@ -113,7 +161,7 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
     AttemptStatus attempt = view.status().attempt();
     return view.isObserved()
         && attempt != null
-        && pod.attempt() >= attempt.number()
+        && (pod.attempt() >= attempt.number() || attempt.includes(pod.attempt(), pod.index()))
         && (attempt.live() || view.phase() != Phase.Pending);
   }
 
@@ -130,10 +178,14 @@ public record JobLogs(Jobs jobs, Predicate<RankPod> wanted, int tail, Consumer<L
     }
   }
 
-  private static void advance(LogReader reader, Queue<Head> heads) throws IOException {
+  private static void advance(LogReader reader, AttemptLines chosen, Queue<Head> heads)
+      throws IOException {
     LogLine line = reader.next();
+    while (line != null && !chosen.wants(line)) {
+      line = reader.next();
+    }
     if (line != null) {
-      heads.add(new Head(line, reader));
+      heads.add(new Head(line, reader, chosen));
     }
   }
 }

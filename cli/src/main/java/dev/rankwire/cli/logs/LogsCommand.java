@@ -135,7 +135,7 @@ public final class LogsCommand extends ClusterCommand {
       Words.remark(
           "attempt %d has left the logs of %s".formatted(chosen, Words.count(pods.size(), "pod")));
     }
-    return logs.merge(pods);
+    return logs.merge(view, chosen);
   }
 
   static String whyNoLog(JobView view, int attempt, boolean named) {
@@ -166,7 +166,11 @@ public final class LogsCommand extends ClusterCommand {
       throw CommandException.refused(
           "--rank cannot be used with launch: Mpirun, where pod 0's log has all the output");
     }
-    Set<Integer> ranks = parse(rankRanges, view.rankCount());
+    // An elastic job's other attempts may have more ranks than its latest.
+    Set<Integer> ranks =
+        parse(
+            rankRanges,
+            Math.toIntExact((long) view.rankCount() * view.maxPodCount() / view.podCount()));
     int ranksPerPod = view.rankCount() / view.podCount();
     long pods =
         ranks.isEmpty()
