@@ -3,6 +3,7 @@ package mpi;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
@@ -12,6 +13,7 @@ import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.window.RmaOperation;
 import dev.rankwire.runtime.window.RmaRequest;
 import dev.rankwire.runtime.window.Window;
+import java.lang.foreign.MemorySegment.Scope;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class RmaCalls {
   private final Comm comm;
   private final Window window;
+  private final Region copied = new Region();
   private final Region compared = new Region();
 
   RmaCalls(Comm comm, Window window) {
@@ -39,6 +42,64 @@ final class RmaCalls {
       @Nullable Op op,
       @Nullable RmaRequest request) {
     Progress progress = comm.enter();
+    try {
+      boolean plain =
+          kind != RmaOperation.Kind.ACCUMULATE && type == targetType && count == targetCount;
+      if (plain
+          && copyAtOnce(kind == RmaOperation.Kind.PUT, buffer, count, type, rank, displacement)) {
+        window.skip(request);
+      } else {
+        startTransfer(
+            kind, buffer, count, type, rank, displacement, targetCount, targetType, op, request);
+      }
+    } catch (MpiFailure e) {
+      throw comm.fail(e);
+    } finally {
+      progress.exit();
+    }
+  }
+
+  /** A put or get of one run in mapped memory is a copy. Returns false for any other. */
+  private boolean copyAtOnce(
+      boolean put,
+      @Nullable Object buffer,
+      long count,
+      Datatype type,
+      int rank,
+      long displacement) {
+    TypeMap map = Datatype.committed(type);
+    long bytes = count > 0 && map.isDense() ? map.packedSize(count) : 0;
+    long address = bytes > 0 ? window.addressOf(rank, displacement, bytes) : 0;
+    if (address == 0 || Buffers.isForeign(buffer)) {
+      return false;
+    }
+    Scope held = null;
+    try {
+      held = ArenaHolds.acquire(Buffers.source(copied, buffer, count, type).scope());
+      if (put) {
+        copied.readRaw(0, address, bytes);
+      } else {
+        Buffers.writable(copied).writeRaw(0, address, bytes);
+      }
+    } finally {
+      ArenaHolds.release(held);
+      copied.clear();
+    }
+    window.noteAccess(bytes);
+    return true;
+  }
+
+  private void startTransfer(
+      RmaOperation.Kind kind,
+      @Nullable Object buffer,
+      long count,
+      Datatype type,
+      int rank,
+      long displacement,
+      long targetCount,
+      Datatype targetType,
+      @Nullable Op op,
+      @Nullable RmaRequest request) {
     try (RmaOperation operation = window.begin()) {
       awaitEpoch(rank);
       TypeMap map = Datatype.committed(targetType);
@@ -59,10 +120,6 @@ final class RmaCalls {
       operation.takeOrder(
           map.dependsOnByteOrder() || Datatype.committed(type).dependsOnByteOrder());
       start(operation, rank, displacement, targetCount, map, request);
-    } catch (MpiFailure e) {
-      throw comm.fail(e);
-    } finally {
-      progress.exit();
     }
   }
 

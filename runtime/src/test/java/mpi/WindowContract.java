@@ -68,6 +68,72 @@ abstract class WindowContract {
         });
   }
 
+  /** More than may be under way at once, both ways between the same ranks, with no flush. */
+  @Test
+  void longAccessesAreCompleteWhenTheirEpochEnds() {
+    int length = 9_001;
+    int blocks = 17 * effort();
+    run(
+        world -> {
+          Datatype everyOther = Datatype.createVector(length, 1, 2, MPI.INT);
+          everyOther.commit();
+          int target = (world.getRank() + 1) % 3;
+          int source = (world.getRank() + 2) % 3;
+          int[] spread = new Random(world.getRank()).ints(2L * length).toArray();
+          int[] theirs = new Random(source).ints(2L * length).toArray();
+          int[] expected = IntStream.range(0, length).map(i -> theirs[2 * i]).toArray();
+          for (Kind kind : List.of(Kind.ARRAY, Kind.DIRECT)) {
+            IntWindow window = IntWindow.open(kind, (blocks + 1) * length, world);
+            Win win = window.win();
+            window.part().put(blocks * length, spread, 0, length);
+            world.barrier();
+            win.lock(MPI.LOCK_SHARED, target, 0);
+            win.lock(MPI.LOCK_SHARED, source, 0);
+            for (long block = 0; block < blocks; block++) {
+              win.put(spread, 1, everyOther, target, block * length, length, MPI.INT);
+            }
+            int[] fetched = window.get(source, blocks * length, length);
+            win.unlock(source);
+            assertThat(fetched).isEqualTo(Arrays.copyOf(theirs, length));
+            win.unlock(target);
+            world.barrier();
+            for (int block = 0; block < blocks; block++) {
+              assertThat(window.part().slice(block * length, length))
+                  .isEqualTo(IntBuffer.wrap(expected));
+            }
+            win.free();
+          }
+        });
+  }
+
+  @Test
+  void aLongAccessToADeadTargetGivesAnError() {
+    CyclicBarrier outsideMpi = new CyclicBarrier(3);
+    run(
+        world -> {
+          IntWindow window = IntWindow.open(Kind.ARRAY, 50_000, world);
+          window.win().lockAll(MPI.MODE_NOCHECK);
+          // A rank that dies before it is connected is only given up after a time-out.
+          window.fetch(1, 0, MPI.SUM, 1);
+          outsideMpi.await();
+          if (world.getRank() == 1) {
+            throw new ThreadJob.Vanish();
+          }
+          assertFails(
+              MPI.ERR_PROC_FAILED,
+              () -> {
+                while (true) {
+                  if (world.getRank() == 0) {
+                    window.put(1, 0, new int[25_000]);
+                  } else {
+                    window.get(1, 25_000, 25_000);
+                  }
+                  window.win().flush(1);
+                }
+              });
+        });
+  }
+
   @Test
   void atomicCallsOfAllOriginsExcludeEachOther() {
     int turns = 20 * effort();

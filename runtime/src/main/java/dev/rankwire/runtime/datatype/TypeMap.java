@@ -2,6 +2,7 @@ package dev.rankwire.runtime.datatype;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Layout;
 import dev.rankwire.runtime.memory.Region;
@@ -27,7 +28,6 @@ public final class TypeMap implements Layout {
   private final long lowerBound;
   private final long extent;
 
-  /** Whether any number of items is one run that starts at the first item's origin. */
   private final boolean dense;
 
   private final CopyPlan items;
@@ -255,6 +255,11 @@ public final class TypeMap implements Layout {
         : buffer.select(displacement, this, count * size);
   }
 
+  /** Whether any number of items is one run that starts at the first item's origin. */
+  public boolean isDense() {
+    return dense;
+  }
+
   /** Whether so many items are one run of bytes, in the order of the stream. */
   public boolean isRun(long count) {
     return plan instanceof CopyPlan.Run && (count == 1 || size == extent);
@@ -281,6 +286,7 @@ public final class TypeMap implements Layout {
     copy(buffer, false, streamOffset, fromAddress, length);
   }
 
+  @CompilationRoot
   private void copy(Region buffer, boolean pack, long skip, long address, long length) {
     (skip + length <= size ? plan : items).copy(buffer, pack, 0, skip, address, length);
   }

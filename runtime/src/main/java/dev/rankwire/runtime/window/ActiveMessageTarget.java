@@ -32,6 +32,7 @@ final class ActiveMessageTarget {
   private final ControlBlock control;
   private final LocalRma localRma;
   private final @Nullable DeviceAtomics deviceAtomics;
+  private final LongAccessTarget longAccesses;
   private final Region request;
   private final Region refusal = Region.of(new byte[1]);
   private final Region view = new Region();
@@ -56,6 +57,7 @@ final class ActiveMessageTarget {
     this.control = control;
     this.localRma = localRma;
     this.deviceAtomics = deviceAtomics;
+    longAccesses = new LongAccessTarget(group, attachments);
     request = group.allocations.allocate(RmaWireFormat.CAPACITY);
     next = group.receive(request, Messenger.ANY, WindowGroup.REQUEST);
   }
@@ -72,6 +74,7 @@ final class ActiveMessageTarget {
       next.release();
       next = group.receive(request, Messenger.ANY, WindowGroup.REQUEST);
     }
+    worked |= longAccesses.poll();
     return grantLocks() || worked;
   }
 
@@ -81,6 +84,7 @@ final class ActiveMessageTarget {
   }
 
   void close() {
+    longAccesses.drain();
     group.cancel(next);
     replies.forEach(reply -> reply.send().release());
   }
@@ -91,6 +95,9 @@ final class ActiveMessageTarget {
       waiters.add(
           new Waiter(
               origin, new LockAttempt(control, requestType == RmaWireFormat.LOCK_EXCLUSIVE)));
+      return;
+    } else if (requestType == RmaWireFormat.LONG_PUT || requestType == RmaWireFormat.LONG_GET) {
+      longAccesses.start(origin, requestType == RmaWireFormat.LONG_PUT, request.address());
       return;
     }
     Region buffer =

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ActiveMessages implements AsyncProgress.Service {
   final ActiveMessageOrigin asOrigin;
+  final LongAccessOrigin longAccesses;
   final RdmaOperations rdma;
 
   private final WindowGroup group;
@@ -23,6 +24,7 @@ final class ActiveMessages implements AsyncProgress.Service {
     this.group = group;
     this.asTarget = asTarget;
     asOrigin = new ActiveMessageOrigin(group);
+    longAccesses = new LongAccessOrigin(group);
     rdma = new RdmaOperations(group, asOrigin);
   }
 
@@ -36,6 +38,7 @@ final class ActiveMessages implements AsyncProgress.Service {
   public boolean serve() {
     boolean worked = asTarget != null && asTarget.poll();
     worked |= asOrigin.poll();
+    worked |= longAccesses.poll();
     return rdma.poll() || worked;
   }
 
@@ -51,6 +54,7 @@ final class ActiveMessages implements AsyncProgress.Service {
     if (target.outstanding > 0) {
       rdma.dispatch(target);
       asOrigin.await(target);
+      longAccesses.await(target);
       rdma.await(target);
     }
     return WindowGroup.first(target.takeUnreported(), group.failureOf(target.member));
@@ -59,6 +63,7 @@ final class ActiveMessages implements AsyncProgress.Service {
   /** Waits only until the program's buffers are free. */
   @Nullable MpiFailure completeLocally(Target target) {
     rdma.awaitBuffers(target);
+    longAccesses.await(target);
     if (target.piecesUsingBuffers > 0) {
       asOrigin.await(target);
     }

@@ -220,11 +220,15 @@ public final class Epochs {
     group.progress.pollOrYield();
   }
 
+  boolean isOpenFor(Target target) {
+    return kind == Kind.FENCED
+        || kind == Kind.ACCESSED
+        || (target.open && target.awaitedGrant == null);
+  }
+
   /** Returns once the target may be accessed. Other threads may enter meanwhile. */
   void awaitEpoch(Target target) {
-    while (kind != Kind.FENCED
-        && kind != Kind.ACCESSED
-        && (!target.open || target.awaitedGrant != null)) {
+    while (!isOpenFor(target)) {
       if (target.open) {
         WindowGroup.raise(locks.awaitGrant(target));
       } else if (kind == Kind.ALL_LOCKED) {

@@ -69,6 +69,7 @@ final class Locks {
     } else {
       // Transfers are not ordered with messages, so the unlock could overtake them.
       remote.rdma.await(target);
+      remote.longAccesses.await(target);
       remote.asOrigin.unlock(target);
     }
   }

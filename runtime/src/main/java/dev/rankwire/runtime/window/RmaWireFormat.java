@@ -15,11 +15,13 @@ import java.util.List;
  *           | low (8) | high (8) | expected (8) | run | run ... | the bytes, if it sends any, padded to 8
  * run:      start (8) | length (8) | stride (8) | count (8)
  * reply:    for each command, a status (8) | the bytes, if it fetches any, padded to 8
+ *
+ * request for a long put or get:  type (8) | low (8) | bytes (8) | the tag of its messages (8)
  * </pre>
  *
- * A long access is cut into many commands. Each has the bounds of the whole, so that the target
- * takes all of them or none. A request for a lock has no commands, and is answered by an empty
- * grant, or by one byte if the lock may never come free.
+ * Any other long access is cut into many commands. Each has the bounds of the whole, so that the
+ * target takes all of them or none. A request for a lock has no commands, and is answered by an
+ * empty grant, or by one byte if the lock may never come free.
  */
 @SuppressWarnings("EnumOrdinal") // All ranks of a job run one version.
 final class RmaWireFormat {
@@ -31,6 +33,8 @@ final class RmaWireFormat {
   static final long ACCESS_AND_UNLOCK = 1;
   static final long LOCK_SHARED = 2;
   static final long LOCK_EXCLUSIVE = 3;
+  static final long LONG_PUT = 4;
+  static final long LONG_GET = 5;
 
   static final long DONE = 0;
   static final long OUT_OF_RANGE = 1;
@@ -40,6 +44,7 @@ final class RmaWireFormat {
   static final int REQUEST_TYPE_BYTES = 8;
   static final int HEADER_BYTES = 40;
   static final int STATUS_BYTES = 8;
+  static final int LONG_ACCESS_WORDS = 4;
 
   private static final int RUNS = 4;
   private static final int BYTES = 8;
@@ -82,5 +87,24 @@ final class RmaWireFormat {
     operation.high = NativeMemory.getLong(header + HIGH);
     operation.expected = NativeMemory.getLong(header + EXPECTED);
     return NativeMemory.getInt(header + RUNS);
+  }
+
+  static void writeLongAccess(long[] words, boolean put, long low, long bytes, int tag) {
+    words[0] = put ? LONG_PUT : LONG_GET;
+    words[1] = low;
+    words[2] = bytes;
+    words[3] = tag;
+  }
+
+  static long lowOfLongAccess(long request) {
+    return NativeMemory.getLong(request + Long.BYTES);
+  }
+
+  static long bytesOfLongAccess(long request) {
+    return NativeMemory.getLong(request + 2 * Long.BYTES);
+  }
+
+  static int tagOfLongAccess(long request) {
+    return (int) NativeMemory.getLong(request + 3 * Long.BYTES);
   }
 }

@@ -4,6 +4,7 @@ import dev.rankwire.runtime.datatype.Runs;
 import dev.rankwire.runtime.memory.Layout;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
+import dev.rankwire.runtime.memory.StridedCopy;
 
 /**
  * A piece of the target's datatype as it travels: strided runs in the order of the packed stream.
@@ -135,15 +136,13 @@ final class RunTable implements Runs.Visitor, Layout {
       long stride = NativeMemory.getLong(entry + STRIDE);
       long count = NativeMemory.getLong(entry + COUNT);
       long turn = Math.min(count, skip / length);
-      for (skip -= turn * length; turn < count && done < bytes; turn++) {
+      for (skip -= turn * length; turn < count && done < bytes; skip = 0) {
         long piece = Math.min(length - skip, bytes - done);
-        if (pack) {
-          buffer.readRaw(start + turn * stride + skip, address + done, piece);
-        } else {
-          buffer.writeRaw(start + turn * stride + skip, address + done, piece);
-        }
-        done += piece;
-        skip = 0;
+        int runs = piece < length ? 1 : (int) Math.min(count - turn, (bytes - done) / length);
+        long at = start + turn * stride + skip;
+        StridedCopy.copy(buffer, pack, at, stride, address + done, piece, piece, runs);
+        done += runs * piece;
+        turn += runs;
       }
     }
   }

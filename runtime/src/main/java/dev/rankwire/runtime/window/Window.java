@@ -137,6 +137,35 @@ public final class Window {
     }
   }
 
+  /**
+   * Where a run of a member's segment lies, if this rank may load and store its values in native
+   * order just now. Otherwise it returns 0, and {@link #start} finds the path or the error.
+   */
+  public long addressOf(int member, long displacement, long bytes) {
+    if (member < 0 || member >= targets.length) {
+      return 0;
+    }
+    Target target = targets[member];
+    Region memory = target.memory;
+    long offset = displacement * target.unit;
+    if (memory == null || memory.address() == 0) {
+      return 0;
+    }
+    // Within these limits the offset cannot have overflowed.
+    boolean reachable =
+        target.order == ValueOrder.NATIVE
+            && (displacement >>> 40 | target.unit >>> 20) == 0
+            && bytes <= target.bytes - offset
+            && epochs.isOpenFor(target)
+            && group.failureOf(member) == null;
+    return reachable ? memory.address() + offset : 0;
+  }
+
+  /** After a put or get through {@link #addressOf}. */
+  public void noteAccess(long bytes) {
+    noteAccess(RmaPath.DIRECT, bytes);
+  }
+
   /** Starts an operation on {@code count} items of a member's segment. */
   public void start(
       RmaOperation operation,
@@ -151,17 +180,13 @@ public final class Window {
       checkBounds(operation, target);
       checkOrder(operation, member, target.order);
       WindowGroup.raise(group.failureOf(member));
-      RmaPath path = startHoldingArenas(operation, target, count, type, request);
-      accessCounts[path.ordinal()]++;
-      byteCounts[path.ordinal()] += operation.bytes;
-      epochs.noteAccess();
+      noteAccess(startHoldingArenas(operation, target, count, type, request), operation.bytes);
     }
     skip(request);
   }
 
   /** Ends the call that starts an operation, which for {@code PROC_NULL} is all there is to do. */
   public void skip(@Nullable RmaRequest request) {
-
     if (request != null) {
       request.finishPiece(null);
     }
@@ -181,6 +206,12 @@ public final class Window {
     rank.cancelAtEnd(detachAll);
     remote.close();
     segments.close();
+  }
+
+  private void noteAccess(RmaPath path, long bytes) {
+    accessCounts[path.ordinal()]++;
+    byteCounts[path.ordinal()] += bytes;
+    epochs.noteAccess();
   }
 
   private void checkBounds(RmaOperation operation, Target target) {
@@ -234,8 +265,15 @@ public final class Window {
       return RmaPath.DIRECT;
     } else if (remote.rdma.tryStart(operation, count, type, target, request)) {
       return RmaPath.RDMA;
+    } else if (operation.bytes >= LongAccessOrigin.MIN_BYTES
+        && !operation.kind.isAtomic()
+        && type.isRun(count)
+        && segments.flavor != Flavor.DYNAMIC) {
+      // In a dynamic window only the target can check the access, and it may detach the buffer.
+      remote.longAccesses.start(operation, target, request);
+    } else {
+      remote.asOrigin.start(operation, type, target, request);
     }
-    remote.asOrigin.start(operation, type, target, request);
     return RmaPath.MESSAGES;
   }
 

@@ -27,6 +27,10 @@ final class WindowGroup {
   static final int GRANT = 2;
   static final int POSTED = 3;
   static final int COMPLETED = 4;
+  private static final int FIRST_LONG_ACCESS = 5;
+
+  /** Far more than one origin can start while its oldest is still under way at a live target. */
+  private static final int LONG_ACCESS_TAGS = 1 << 28;
 
   private static final long FAILURE_CHECK_PERIOD_NANOS = Duration.ofMillis(10).toNanos();
 
@@ -50,6 +54,11 @@ final class WindowGroup {
     this.membership = membership;
     communicator = membership.communicator();
     communicator.markInternal();
+  }
+
+  /** The tag of what a long access sends to its target. The next is that of what comes back. */
+  static int tagOfLongAccess(long number) {
+    return FIRST_LONG_ACCESS + 2 * (int) (number % LONG_ACCESS_TAGS);
   }
 
   int self() {
