@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { BATCHES = 5, PERIOD = 1008 };
-static const double WARM_UP_SECONDS = 0.02, BATCH_SECONDS = 0.003;
+static const double WARM_UP_SECONDS = 0.01, BATCH_SECONDS = 0.0015, ENOUGH_SECONDS = 0.15;
 
 static int rank, count, spread = 2, size_count;
 static MPI_Datatype type;
@@ -55,9 +55,12 @@ static double micros_per_call(void (*call)(int)) {
     if (seconds < BATCH_SECONDS) calls *= 2;
   }
   double seconds[BATCHES];
-  for (int batch = 0; batch < BATCHES; batch++) seconds[batch] = seconds_for(calls, call);
-  qsort(seconds, BATCHES, sizeof *seconds, ascending);
-  return seconds[BATCHES / 2] / calls * 1e6;
+  int batches = 0;
+  for (double spent = 0; batches < BATCHES && spent < ENOUGH_SECONDS; batches++) {
+    spent += seconds[batches] = seconds_for(calls, call);
+  }
+  qsort(seconds, batches, sizeof *seconds, ascending);
+  return seconds[batches / 2] / calls * 1e6;
 }
 
 static void measure(const char *name, MPI_Datatype item, int bytes, void (*call)(int)) {

@@ -1,5 +1,6 @@
 package dev.rankwire.benchmarks.operations;
 
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.IntConsumer;
@@ -14,8 +15,13 @@ import mpi.MPI;
  */
 final class Cases {
   private static final int BATCHES = 5;
-  private static final double WARM_UP_SECONDS = 0.02;
-  private static final double BATCH_SECONDS = 0.003;
+  private static final double WARM_UP_SECONDS = 0.01;
+  private static final double BATCH_SECONDS = 0.0015;
+
+  /**
+   * After this a slow case starts no further batch, and one that the JIT disturbs is not repeated.
+   */
+  private static final double ENOUGH_SECONDS = 0.15;
 
   final int rank = MPI.COMM_WORLD.getRank();
   final int peer = 1 - rank;
@@ -103,7 +109,13 @@ final class Cases {
     end.run();
     long result = Buffers.digest(other, used, Buffers.digest(in, used, 0));
     begin.run();
-    double micros = microsPerCall(call);
+    double start = MPI.wtime();
+    double micros;
+    long compiling;
+    do {
+      compiling = millisCompiling();
+      micros = microsPerCall(call);
+    } while (reporting && millisCompiling() > compiling && secondsSince(start) < ENOUGH_SECONDS);
     end.run();
     if (reporting && rank == 1) {
       System.out.printf(Locale.ROOT, "%s/%d\t%f\t%d%n", name, bytes, micros, result);
@@ -118,11 +130,20 @@ final class Cases {
       calls *= seconds < BATCH_SECONDS ? 2 : 1;
     }
     double[] seconds = new double[BATCHES];
-    for (int batch = 0; reporting && batch < BATCHES; batch++) {
-      seconds[batch] = secondsFor(calls, call);
+    int batches = 0;
+    for (double spent = 0; reporting && batches < BATCHES && spent < ENOUGH_SECONDS; batches++) {
+      seconds[batches] = secondsFor(calls, call);
+      spent += seconds[batches];
     }
-    Arrays.sort(seconds);
-    return seconds[BATCHES / 2] / calls * 1e6;
+    Arrays.sort(seconds, 0, batches);
+    return seconds[batches / 2] / calls * 1e6;
+  }
+
+  /** On both ranks together. */
+  private static long millisCompiling() {
+    long[] millis = {ManagementFactory.getCompilationMXBean().getTotalCompilationTime()};
+    MPI.COMM_WORLD.allReduce(millis, 1, MPI.LONG, MPI.SUM);
+    return millis[0];
   }
 
   private static double secondsFor(long calls, IntConsumer call) {

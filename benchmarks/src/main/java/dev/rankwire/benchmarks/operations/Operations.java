@@ -8,7 +8,7 @@ import mpi.MPI;
 /** Times one group of cases. Rank 1 prints a line for each: its name, microseconds and result. */
 public final class Operations {
   /** Passes over all cases before the one that counts, so that the JIT has seen every path. */
-  private static final double WARM_UP_SECONDS = 1.5;
+  private static final double WARM_UP_SECONDS = 1;
 
   private Operations() {}
 
