@@ -1,9 +1,9 @@
 package dev.rankwire.runtime.io;
 
 import dev.rankwire.os.Errno;
+import dev.rankwire.runtime.bootstrap.KernelRandom;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import java.security.SecureRandom;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -34,7 +34,7 @@ final class CollectiveOpen {
                   mine[1] =
                       Hints.defaults(group.size()).with(info.get(), group.size()).fingerprint();
                   // Names the shared pointer's side file, apart from that of any other job.
-                  mine[2] = group.rank() == 0 ? new SecureRandom().nextLong() : 0;
+                  mine[2] = group.rank() == 0 ? KernelRandom.nextLong() : 0;
                   mine[3] = info.get().getOrDefault(OpenFile.POINTER_FOLDER, "").hashCode();
                 });
     FileCall.checkSame(all, 0, "the access mode");

@@ -8,6 +8,9 @@ import dev.rankwire.runtime.memory.Region;
 final class FileAccess implements AutoCloseable {
   private static final long STEP_BYTES = 1 << 20;
 
+  /** For data that the kernel cannot reach. A step stays in the second-level cache. */
+  private static final long STAGED_STEP_BYTES = 1 << 18;
+
   /**
    * Data sieving, one read that includes the holes, is used while it reads at most this many bytes
    * for each wanted byte.
@@ -130,9 +133,10 @@ final class FileAccess implements AutoCloseable {
     stopAtEndOfFile();
     try (Scratch staging = new Scratch();
         Scratch sieve = new Scratch()) {
-      for (long done = 0; done < length; done += STEP_BYTES) {
-        long bytes = Math.min(STEP_BYTES, length - done);
-        boolean staged = data.address() == 0;
+      boolean staged = data.address() == 0;
+      long step = staged ? STAGED_STEP_BYTES : STEP_BYTES;
+      for (long done = 0; done < length; done += step) {
+        long bytes = Math.min(step, length - done);
         long address = staged ? staging.reserve(bytes) : data.address() + done;
         if (items.writing()) {
           data.read(done, address, staged ? bytes : 0);

@@ -71,7 +71,9 @@ public final class OpenFile {
     group.run(
         call -> {
           call.atEnd(shared::discard);
-          call.attempt(file::sync);
+          if (!mode.deletesOnClose()) {
+            call.attempt(file::sync);
+          }
           call.attempt(file::close);
           call.agree(
               () -> {
