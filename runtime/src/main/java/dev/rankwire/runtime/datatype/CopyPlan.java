@@ -147,8 +147,9 @@ sealed interface CopyPlan {
 
     private void copyWhole(Region buffer, boolean pack, long base, long address, long turns) {
       long step = body.size();
-      for (long done = 0; done < turns; done += TURNS_AT_ONCE) {
-        int some = (int) Math.min(TURNS_AT_ONCE, turns - done);
+      int most = body instanceof Run ? Integer.MAX_VALUE : TURNS_AT_ONCE;
+      for (long done = 0; done < turns; done += most) {
+        int some = (int) Math.min(most, turns - done);
         body.copyEach(
             buffer, pack, base + done * stride, stride, address + done * step, step, some);
       }

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.memory;
 
+import dev.rankwire.runtime.jit.CompilationRoot;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ public final class StridedCopy {
   }
 
   /** As {@link #copy}, for each of several rows that lie evenly apart too. */
+  @CompilationRoot
   public static void copyRows(
       Region buffer,
       boolean pack,

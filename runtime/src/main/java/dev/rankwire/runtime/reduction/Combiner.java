@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.reduction;
 
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.memory.Element;
@@ -67,6 +68,7 @@ public final class Combiner {
     }
   }
 
+  @CompilationRoot
   private void combineInPieces(
       Reduction reduction,
       Region left,
