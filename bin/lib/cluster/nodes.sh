@@ -22,6 +22,8 @@ helm() { in_network "$PROGRAMS/clients/helm" "$@"; }
 
 cluster_is_up() { [[ -e $KUBECONFIG ]] && kubectl get --raw /readyz --request-timeout 30s >/dev/null 2>&1; }
 
+cluster_has_chosen_version() { [[ $(kubectl get --raw /version) == *\"v"$KUBERNETES_VERSION"[^0-9]* ]]; }
+
 prepare_state() {
   mkdir -p "$SHARED/images"
   chmod 700 "$STATE"

@@ -10,17 +10,20 @@ write_kubeconfig() {
 }
 
 issue_credentials() {
+  local version format=v1beta4 quick_keys='encryptionAlgorithm: ECDSA-P256'
+  version=$(kubeadm version -o short | grep -oE '^v[0-9.]+')
+  if [[ $version == v1.29.* || $version == v1.30.* ]]; then format=v1beta3 quick_keys=; fi
   # Without a version, kubeadm would ask the internet for one.
   cat >/etc/kubernetes/kubeadm.yaml <<YAML
-apiVersion: kubeadm.k8s.io/v1beta4
+apiVersion: kubeadm.k8s.io/$format
 kind: InitConfiguration
 localAPIEndpoint: {advertiseAddress: $CONTROL_PLANE}
 nodeRegistration: {name: node0, criSocket: "unix:///run/containerd/containerd.sock"}
 ---
-apiVersion: kubeadm.k8s.io/v1beta4
+apiVersion: kubeadm.k8s.io/$format
 kind: ClusterConfiguration
-kubernetesVersion: $(kubeadm version -o short | grep -oE '^v[0-9.]+')
-encryptionAlgorithm: ECDSA-P256
+kubernetesVersion: $version
+$quick_keys
 networking: {serviceSubnet: 10.96.0.0/16}
 YAML
   kubeadm init phase certs all --config /etc/kubernetes/kubeadm.yaml >/dev/null
