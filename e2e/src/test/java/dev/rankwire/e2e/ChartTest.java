@@ -11,8 +11,10 @@ record ChartTest(Cluster cluster) {
   static final String OPERATOR = "--as=system:serviceaccount:rankwire-system:rankwire-operator";
 
   private Result render(String values) {
-    return cluster.helm(
-        "template", "other", "charts/rankwire", "-n", "default", "--set-json", values);
+    return Cluster.command("helm")
+        .with("template", "other", "charts/rankwire", "-n", "default", "--set-json", values)
+        .with("--kube-version", cluster.client().getKubernetesVersion().getGitVersion())
+        .run();
   }
 
   @Test

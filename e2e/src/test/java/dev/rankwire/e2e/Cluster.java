@@ -35,6 +35,12 @@ public final class Cluster implements AutoCloseable {
     return client;
   }
 
+  /** Whether the cluster has Kubernetes 1.{@code minor} or later. */
+  boolean isAtLeast(int minor) {
+    return Integer.parseInt(client.getKubernetesVersion().getGitVersion().split("\\.", -1)[1])
+        >= minor;
+  }
+
   public Result kubectl(String... args) {
     return command("kubectl").with(args).run();
   }

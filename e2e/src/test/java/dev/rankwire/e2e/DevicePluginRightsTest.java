@@ -72,7 +72,18 @@ record DevicePluginRightsTest(Cluster cluster) {
   }
 
   @Test
-  void itsTokenChangesItsOwnLabelsOnItsOwnNodeAndNothingElse() {
+  void itsTokenCanDoOnlyWhatThisVersionOfKubernetesCanConfine() {
+    if (cluster.isAtLeast(30)) {
+      assertChangesItsOwnLabelsOnItsOwnNodeAndNothingElse();
+    } else {
+      assertThat(ownPlugin().getSpec().getVolumes()).allMatch(it -> it.getProjected() == null);
+      try (KubernetesClient plugin = asPlugin()) {
+        assertRefused(plugin, OWN, SET_LABEL, "is forbidden");
+      }
+    }
+  }
+
+  private void assertChangesItsOwnLabelsOnItsOwnNodeAndNothingElse() {
     Pod pod = ownPlugin();
     // The kubelet asks for the pod's token in just this way.
     try (KubernetesClient plugin =
