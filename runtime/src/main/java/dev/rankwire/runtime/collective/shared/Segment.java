@@ -24,7 +24,10 @@ final class Segment {
 
   private static final int ROUND_BITS = 24;
 
-  /** Odd, so that short calls use every cell in turn, and more than their rounds. */
+  /**
+   * Odd, so that calls use every cell in turn. Over 2, so that a short call shares none with the
+   * last.
+   */
   private static final int CELLS_PER_CALL = 3;
 
   private static final long FAR_AHEAD = 1L << 62;
