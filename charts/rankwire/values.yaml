@@ -50,7 +50,8 @@ kubeflow:
   # Installs a CRD for them unless the cluster has one. Turn off where Kubeflow's CRD is installed
   # and the chart is rendered without a look at the cluster, as by "helm template" and Argo CD.
   installCrd: true
-  # Volcano or SchedulerPlugins gives each of these jobs a PodGroup.
+  # Gives each of these jobs a PodGroup, and its pods this scheduler: Volcano, SchedulerPlugins, or the
+  # name of another scheduler that has the coscheduling plugin.
   gangScheduler: ""
 
 networkPolicy:

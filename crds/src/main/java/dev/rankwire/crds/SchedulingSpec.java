@@ -28,7 +28,15 @@ public record SchedulingSpec(
   /** The constants are spelt as in a manifest. */
   public enum Gang {
     Volcano,
-    SchedulerPlugins
+    SchedulerPlugins;
+
+    /** The name that its own chart gives the scheduler. */
+    public String schedulerName() {
+      return switch (this) {
+        case Volcano -> "volcano";
+        case SchedulerPlugins -> "scheduler-plugins-scheduler";
+      };
+    }
   }
 
   @Override

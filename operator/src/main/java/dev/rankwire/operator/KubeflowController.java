@@ -1,7 +1,7 @@
 package dev.rankwire.operator;
 
 import dev.rankwire.crds.Reason;
-import dev.rankwire.crds.SchedulingSpec;
+import dev.rankwire.crds.kubeflow.GangScheduler;
 import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.operator.cluster.CachedJob;
 import dev.rankwire.operator.cluster.WatchedKind;
@@ -29,9 +29,9 @@ final class KubeflowController implements Reconciler<CachedJob.Kubeflow> {
               + " operator finish it, or delete it and apply it again.");
 
   private final JobReconciler reconciler;
-  private final SchedulingSpec.@Nullable Gang gang;
+  private final @Nullable GangScheduler gang;
 
-  KubeflowController(JobReconciler reconciler, SchedulingSpec.@Nullable Gang gang) {
+  KubeflowController(JobReconciler reconciler, @Nullable GangScheduler gang) {
     this.reconciler = reconciler;
     this.gang = gang;
   }

@@ -1,7 +1,7 @@
 package dev.rankwire.operator;
 
 import dev.rankwire.crds.RdmaSpec;
-import dev.rankwire.crds.SchedulingSpec;
+import dev.rankwire.crds.kubeflow.GangScheduler;
 import dev.rankwire.operator.pod.PodSettings;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
@@ -22,7 +22,7 @@ record OperatorSettings(
     @Nullable String watchNamespace,
     PodSettings pods,
     boolean kubeflow,
-    SchedulingSpec.@Nullable Gang kubeflowGang) {
+    @Nullable GangScheduler kubeflowGang) {
   static final String SERVICE = "rankwire-operator";
   static final int PMI_PORT = 7471;
   static final int HTTP_PORT = 8080;
@@ -50,7 +50,7 @@ record OperatorSettings(
         watched.isEmpty() ? null : watched,
         pods,
         Boolean.parseBoolean(environment.get("RANKWIRE_OPERATOR_KUBEFLOW")),
-        gang.isEmpty() ? null : SchedulingSpec.Gang.valueOf(gang));
+        GangScheduler.named(gang));
   }
 
   private static String required(Map<String, String> environment, String name) {

@@ -45,7 +45,7 @@ public final class KubeflowTranslation {
    * @throws InvalidJobException if the job cannot be run
    */
   public static JobDescription of(
-      KubeflowJob job, SchedulingSpec.@Nullable Gang gang, Optional<String> fixedRun) {
+      KubeflowJob job, @Nullable GangScheduler scheduler, Optional<String> fixedRun) {
     KubeflowSpec spec = KubeflowSpec.of(job);
     String name = job.getMetadata().getName();
     List<String> notes = new ArrayList<>(IgnoredFields.of(job.getSpec(), spec));
@@ -54,6 +54,10 @@ public final class KubeflowTranslation {
         spec.workers() == 0
             ? List.of(templates.launcher())
             : List.of(templates.launcher(), templates.workers());
+    if (scheduler != null) {
+      roles.forEach(role -> role.template().getSpec().setSchedulerName(scheduler.name()));
+    }
+    SchedulingSpec.Gang gang = scheduler == null ? null : scheduler.gang();
     Map<String, Object> podGroup = GangPolicy.podGroup(job.getMetadata(), spec, gang, notes);
     return new JobDescription(
         name,
@@ -71,13 +75,13 @@ public final class KubeflowTranslation {
 
   /** Enough to report on a job that {@link #of} refuses, and to clear up after it. */
   public static JobDescription withoutRoles(
-      KubeflowJob job, SchedulingSpec.@Nullable Gang gang, @Nullable String runId) {
+      KubeflowJob job, @Nullable GangScheduler scheduler, @Nullable String runId) {
     return new JobDescription(
         job.getMetadata().getName(),
         List.of(),
         MpiJobSpec.Launch.Mpirun,
         NO_RDMA,
-        new SchedulingSpec(gang, null, null),
+        new SchedulingSpec(scheduler == null ? null : scheduler.gang(), null, null),
         lifecycle(KubeflowSpec.RunPolicy.UNSET, runId),
         FIELDS,
         rules(KindRules.CleanPods.None, Map.of(), List.of()),

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rankwire.crds.MpiJobStatus;
 import dev.rankwire.crds.Phase;
-import dev.rankwire.crds.SchedulingSpec;
 import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.kubeflow.GangScheduler;
 import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.crds.kubeflow.KubeflowStatus;
 import dev.rankwire.crds.kubeflow.KubeflowTranslation;
@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An MPIJob of {@code kubeflow.org} that is Rankwire's to run. */
 public record ServedKubeflowJob(
-    KubeflowJob resource, @Nullable MpiJobStatus status, SchedulingSpec.@Nullable Gang gang)
+    KubeflowJob resource, @Nullable MpiJobStatus status, @Nullable GangScheduler gang)
     implements Job {
 
   /** Empty if the job is another controller's, or if another has started or finished it. */
-  public static Optional<Job> of(KubeflowJob resource, SchedulingSpec.@Nullable Gang gang) {
+  public static Optional<Job> of(KubeflowJob resource, @Nullable GangScheduler gang) {
     MpiJobStatus stored = StoredStatus.in(reported(resource));
     return resource.managedElsewhere() || ranElsewhere(reported(resource), stored)
         ? Optional.empty()

@@ -53,23 +53,18 @@ public final class Gangs {
   }
 
   static void join(Pod pod, JobDescription job, String group) {
-    Map<String, String> labels = pod.getMetadata().getLabels();
-    Map<String, String> annotations = pod.getMetadata().getAnnotations();
-    switch (job.scheduling().gang()) {
-      case null -> {}
-      case Volcano -> {
-        annotations.put("scheduling.k8s.io/group-name", group);
-        scheduleBy(pod.getSpec(), "volcano");
-      }
-      case SchedulerPlugins -> {
-        labels.put("scheduling.x-k8s.io/pod-group", group);
-        scheduleBy(pod.getSpec(), "scheduler-plugins-scheduler");
-      }
+    SchedulingSpec.Gang gang = job.scheduling().gang();
+    if (gang == null) {
+      return;
     }
-  }
-
-  private static void scheduleBy(PodSpec pod, String scheduler) {
-    pod.setSchedulerName(requireNonNullElse(pod.getSchedulerName(), scheduler));
+    switch (gang) {
+      case Volcano -> pod.getMetadata().getAnnotations().put("scheduling.k8s.io/group-name", group);
+      case SchedulerPlugins ->
+          pod.getMetadata().getLabels().put("scheduling.x-k8s.io/pod-group", group);
+    }
+    pod.getSpec()
+        .setSchedulerName(
+            requireNonNullElse(pod.getSpec().getSchedulerName(), gang.schedulerName()));
   }
 
   private static ObjectMeta metadataOf(Role role) {

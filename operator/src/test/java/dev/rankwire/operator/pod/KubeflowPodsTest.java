@@ -13,6 +13,7 @@ import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.SchedulingSpec;
 import dev.rankwire.crds.job.JobDescription;
+import dev.rankwire.crds.kubeflow.GangScheduler;
 import dev.rankwire.crds.kubeflow.KubeflowJob;
 import dev.rankwire.crds.kubeflow.KubeflowTranslation;
 import dev.rankwire.operator.Jobs;
@@ -38,7 +39,8 @@ class KubeflowPodsTest {
           "distribution", "IfNotPresent", List.of(), "server:1", Jobs.RDMA_DEFAULTS, null);
 
   private static JobDescription describe(KubeflowJob job, SchedulingSpec.Gang gang) {
-    return KubeflowTranslation.of(job, gang, Optional.empty());
+    return KubeflowTranslation.of(
+        job, GangScheduler.named(gang == null ? "" : gang.name()), Optional.empty());
   }
 
   private static AttemptObjects objects(KubeflowJob job, SchedulingSpec.Gang gang) {
@@ -185,6 +187,26 @@ class KubeflowPodsTest {
     job.getMetadata().setLabels(Map.of("kueue.x-k8s.io/queue-name", "main"));
     assertThat(pod(job, 1).getMetadata().getLabels().keySet())
         .noneMatch(label -> label.startsWith("kueue"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', own",
+    "Volcano, volcano",
+    "volcano, volcano",
+    "SchedulerPlugins, scheduler-plugins-scheduler",
+    "default-scheduler, default-scheduler"
+  })
+  void theInstallationsGangSchedulerReplacesTheTemplates(String setting, String scheduler) {
+    KubeflowJob job = job("");
+    for (String replica : List.of("Launcher", "Worker")) {
+      job.getSpec()
+          .withObject("/mpiReplicaSpecs/" + replica + "/template/spec")
+          .put("schedulerName", "own");
+    }
+    assertThat(KubeflowTranslation.of(job, GangScheduler.named(setting), Optional.empty()).roles())
+        .extracting(role -> role.template().getSpec().getSchedulerName())
+        .containsExactly(scheduler, scheduler);
   }
 
   @Test
