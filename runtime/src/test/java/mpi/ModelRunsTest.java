@@ -62,7 +62,7 @@ class ModelRunsTest {
 
   private static void run(long seed) {
     Random random = new Random(new SplittableRandom(seed).nextLong());
-    Profile profile = Profile.values()[(int) (seed % 3)];
+    Profile profile = List.of(Profile.values()).get((int) (seed % 3));
     int rails = random.nextBoolean() ? random.nextInt(1, 3) : random.nextInt(1, 9);
     int work = (int) (seed % 4);
     try (ModelFabric fabric = new ModelFabric(profile, random.nextInt(2, 4), rails, seed)) {
@@ -75,14 +75,14 @@ class ModelRunsTest {
       }
       int[] pods = anyPods(ranksFor(seed, work, random), random);
       if (pods.length <= 8 && random.nextInt(4) == 0) {
-        fabric.withLockLimit((16L + 4 * rails) << 20);
+        fabric.withLockLimit((16 + 4L * rails) << 20);
       }
       ThreadJob job = fabric.attach(anySettings(ThreadJob.inPods(pods), profile, random));
       switch (work) {
         case 1 -> job.run(RandomCollectives.draw(pods, 6, random));
         case 2 -> ApiJob.run(job, MPI.THREAD_SINGLE, anyMessages(pods.length, random));
         default -> {
-          IntWindow.Kind kind = IntWindow.Kind.values()[random.nextInt(4)];
+          IntWindow.Kind kind = List.of(IntWindow.Kind.values()).get(random.nextInt(4));
           int first = random.nextInt(4);
           ApiJob.run(
               job, MPI.THREAD_SINGLE, world -> new WindowModel(world, kind, seed).run(first, 2));

@@ -7,7 +7,6 @@ import dev.rankwire.runtime.transport.BulkTransfer;
 import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,8 +87,7 @@ public final class BrokenCardRun {
       exposures.add(exposed);
       BulkTransfer.Completion check =
           () -> {
-            Ranks.assertSame(MemorySegment.ofArray(target), expected);
-            Reference.reachabilityFence(source);
+            Ranks.assertSame(MemorySegment.ofBuffer(source), target);
             transfersUnderWay--;
           };
       if (ranks.link(1 - from, from).bulk().get(exposed.descriptor(), Region.of(target), check)) {

@@ -111,7 +111,7 @@ class ModelTest {
     NativeMemory.putLong(source.address(), 1);
     pair.newReceiveRequest().post(1, target.address(), BYTES, target.localKey());
     while (NativeMemory.getLongAcquire(target.address()) == 0) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
     pair.close();
     assertThat(completions.fetch()).isFalse();
@@ -145,7 +145,7 @@ class ModelTest {
 
   private int await() {
     while (!completions.fetch() || !completions.next()) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
     return completions.status();
   }
