@@ -86,6 +86,8 @@ public record Observation(
     return current
         && Objects.equals(status.runId(), job.lifecycle().runId())
         && !job.roles().isEmpty()
+        // A smaller attempt may have a placeholder, or pods that it did not keep.
+        && status.attempt().podCount(job.podCount()) == job.podCount()
         && absentFrom(status.attempt()).isEmpty();
   }
 

@@ -125,6 +125,12 @@ class ResizingTest {
   }
 
   @Test
+  void theCacheIsNotTrustedToHaveThePlaceholder() {
+    assertThat(watchingOnTwoCpus().observe().missesNoPod()).isFalse();
+    assertThat(onCpus(4, JOB).observe().missesNoPod()).isTrue();
+  }
+
+  @Test
   void aRefusedPlaceholderDoesNotFailTheJob() {
     World world = watchingOnTwoCpus();
     world.refusal =

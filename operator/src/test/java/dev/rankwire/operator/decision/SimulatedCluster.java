@@ -84,6 +84,9 @@ final class SimulatedCluster {
   /** Whether the ranks watch for termination, and run for long enough that the job may grow. */
   boolean ranksWatch;
 
+  /** Whether the scheduler has no more bad luck. The first node is never retired. */
+  boolean calm;
+
   /** The status as the server's cache has it. */
   Supplier<MpiJobStatus> cachedStatus;
 
@@ -272,7 +275,7 @@ final class SimulatedCluster {
   }
 
   private void schedule(FakePod pod) {
-    SimulatedNode node = nodes.get(random.nextInt(nodes.size()));
+    SimulatedNode node = calm ? nodes.getFirst() : nodes.get(random.nextInt(nodes.size()));
     if (pod.deleted) {
       return;
     }

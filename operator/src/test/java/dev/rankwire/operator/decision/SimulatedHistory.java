@@ -103,6 +103,7 @@ final class SimulatedHistory {
     }
     world.edit(job(false));
     world.otherJobWaits = false;
+    cluster.calm = true;
     cluster.room = Integer.MAX_VALUE;
     cluster.ranksWatch = false;
     cluster.cachedStatus = () -> world.status;
