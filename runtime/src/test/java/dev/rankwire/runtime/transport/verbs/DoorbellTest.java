@@ -7,6 +7,7 @@ import dev.rankwire.runtime.transport.Link;
 import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,7 +106,7 @@ class DoorbellTest {
   }
 
   private void sendUntilOneWaits(Link link) {
-    assertThat(waits(link) || waits(link) || waits(link)).isTrue();
+    assertThat(IntStream.range(0, 3).anyMatch(_ -> waits(link))).isTrue();
   }
 
   /** Sends a frame as a short nonblocking send does. */
