@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
@@ -39,9 +40,15 @@ class ManyPeersTest {
   @Test
   void aCardThatCouldNotReachEveryPeerIsRefusedAtStartUp() {
     try (ModelFabric fabric = new ModelFabric(Profile.IGNORES_INLINE, 2, 1, 1)) {
-      assertThatThrownBy(() -> Ranks.on(fabric.withLockLimit(2 << 20), 16))
-          .hasStackTraceContaining("of this rank's 15 peers, and no datagrams")
-          .hasStackTraceContaining("Raise LimitMEMLOCK");
+      fabric
+          .withLockLimit(2 << 20)
+          .job(16)
+          .launch(
+              rank ->
+                  assertThatThrownBy(() -> new Ranks.End(rank, "", true))
+                      .isInstanceOf(TransportException.class)
+                      .hasMessageContainingAll(
+                          "of this rank's 15 peers, and no datagrams", "Raise LimitMEMLOCK"));
     }
   }
 
