@@ -17,7 +17,7 @@ record ElasticJobsTest(Cluster cluster, Sandbox sandbox) {
   /** The first attempt stops half way, so that no machine is quick enough to finish in it. */
   private static final String HEAT =
       """
-      heat() { java -cp examples.jar dev.rankwire.examples.Heat 200 $1 /data/%s 50; }
+      heat() { java -cp examples.jar dev.rankwire.examples.Heat 200 $1 /data/$FOLDER 50; }
       if [ $RANKWIRE_ATTEMPT = 1 ]; then heat 150 && echo half way && sleep 999; else heat 300; fi
       """;
 
@@ -58,7 +58,7 @@ record ElasticJobsTest(Cluster cluster, Sandbox sandbox) {
         STRATEGIES.stream()
             .map(
                 strategy ->
-                    elastic(strategy, HEAT.formatted(strategy))
+                    elastic(strategy, "FOLDER=" + strategy + "; " + HEAT)
                         .spec("ranksPerPod: 2")
                         .pod("terminationGracePeriodSeconds: 1")
                         .pod("volumes: [{name: data, hostPath: {path: " + folder + "}}]")

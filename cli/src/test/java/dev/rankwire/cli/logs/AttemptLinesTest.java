@@ -48,9 +48,9 @@ class AttemptLinesTest {
   private static String wanted(AttemptLines lines, String log) throws IOException {
     StringBuilder wanted = new StringBuilder();
     LogReader reader = reader(log);
-    for (char each : log.toCharArray()) {
+    for (int at = 0; at < log.length(); at++) {
       if (lines.wants(reader.next())) {
-        wanted.append(each);
+        wanted.append(log.charAt(at));
       }
     }
     return wanted.toString();
@@ -58,7 +58,8 @@ class AttemptLinesTest {
 
   private static LogReader reader(String log) {
     List<String> lines = new ArrayList<>();
-    for (char each : log.toCharArray()) {
+    for (int at = 0; at < log.length(); at++) {
+      char each = log.charAt(at);
       String text = Character.isDigit(each) ? RestartMarker.lineOf(each - '0') : "" + each;
       lines.add(Instant.ofEpochMilli(lines.size()) + " " + text);
     }
