@@ -66,7 +66,9 @@ class MemoryUseTest {
           Win win = new Win(part, part.length, 1, MPI.INFO_NULL, world);
           win.fence(0);
           int count = part.length;
-          win.put(new int[count], count, MPI.INT, 1 - world.getRank(), 0, count, MPI.INT);
+          // Unlike a long put, this travels in batches, which have buffers.
+          win.accumulate(
+              new int[count], count, MPI.INT, 1 - world.getRank(), 0, count, MPI.INT, MPI.SUM);
           win.fence(0);
           assertThat(blocksOf(world).usedBytes()).isGreaterThan(50_000);
           win.free();

@@ -136,7 +136,7 @@ final class WindowCases {
     }
     world.barrier();
     window().lock(MPI.LOCK_SHARED, TARGET, 0);
-    window().get(c.other, 2 * c.count, c.type, TARGET, 0, 2 * c.count, c.type);
+    window().get(c.other, 2L * c.count, c.type, TARGET, 0, 2L * c.count, c.type);
     window().unlock(TARGET);
     window().free();
     everyOther.free();

@@ -42,6 +42,7 @@ class CopyPlanTest {
   }
 
   /** A type, and where each of its packed bytes lies. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Sample(TypeMap type, long[] places) {
     long[] placesOf(long count, long stride) {
       return LongStream.range(0, count)
