@@ -1,11 +1,11 @@
 package dev.rankwire.runtime.transport.verbs.ibv;
 
+import dev.rankwire.os.DynamicLinker;
 import dev.rankwire.os.NativeFunction;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.transport.TransportException;
 import java.io.File;
 import java.lang.foreign.Arena;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("restricted")
 public final class Library {
   private static final String NAME = "libibverbs.so.1";
-  private static final int RTLD_LAZY = 1;
 
   private final SymbolLookup symbols;
   private final Path bundled;
@@ -49,7 +48,8 @@ public final class Library {
       throw new TransportException(
           ("cannot load %s from the system (%s) or from %s (%s). Install rdma-core in the image"
                   + " (Debian: libibverbs1 and ibverbs-providers).")
-              .formatted(NAME, whyNotLoaded(NAME), bundled, String.join("; ", errors)));
+              .formatted(
+                  NAME, DynamicLinker.whyNotLoaded(NAME), bundled, String.join("; ", errors)));
     }
     Library library = new Library(symbols, bundled, bundled.toString());
     library.loadBundledProviders();
@@ -155,21 +155,8 @@ public final class Library {
     try {
       return SymbolLookup.libraryLookup(file, Arena.global());
     } catch (IllegalArgumentException absentOrUnfit) {
-      errors.add(whyNotLoaded(file.toString()));
+      errors.add(DynamicLinker.whyNotLoaded(file.toString()));
       return null;
-    }
-  }
-
-  /** The JDK drops the dynamic linker's reason, so this tries again and asks for it. */
-  private static String whyNotLoaded(String library) {
-    SymbolLookup libc = Linker.nativeLinker().defaultLookup();
-    NativeFunction lastError = new NativeFunction(libc, "dlerror");
-    try (Arena arena = Arena.ofConfined()) {
-      // A first call looks the function up, which would itself clear the reason.
-      lastError.callOnce();
-      new NativeFunction(libc, "dlopen").callOnce(arena.allocateFrom(library).address(), RTLD_LAZY);
-      long reason = lastError.callOnce().value();
-      return reason == 0 ? library + " did not load" : NativeMemory.ALL.getString(reason);
     }
   }
 }
