@@ -60,8 +60,8 @@ record RdmaChoice(boolean attach, List<String> warnings) {
             seen.job().rdma().orElse(seen.cluster().rdmaDefaults()).resources(), Map.of());
     JobWorkload workload = seen.queue().workload();
     boolean has =
-        workload != null && workload.state().hasQuota()
-            ? workload.terms() != null && workload.terms().rdma()
+        (workload != null && workload.state().hasQuota())
+            ? (workload.terms() != null && workload.terms().rdma())
             : wanted.entrySet().stream()
                 .allMatch(
                     each ->
