@@ -26,15 +26,21 @@ public record Archive(List<Entry> entries) {
   static final int BUFFER_BYTES = 256 * 1024;
   static final int MAX_NAME_BYTES = 8192;
 
-  /** A constant's ordinal is its code in the stream. */
+  /** What an entry is. */
   public enum Kind {
-    END,
-    FOLDER,
-    FILE,
-    EXECUTABLE,
+    END(0),
+    FOLDER(1),
+    FILE(2),
+    EXECUTABLE(3),
 
     /** Something that could not be sent. Its name is a sentence that says what, and why. */
-    SKIPPED
+    SKIPPED(4);
+
+    final int code;
+
+    Kind(int code) {
+      this.code = code;
+    }
   }
 
   /** Where an entry's bytes come from. */
@@ -67,9 +73,9 @@ public record Archive(List<Entry> entries) {
     for (Entry entry : withEnd()) {
       byte[] name = entry.name().getBytes(UTF_8);
       CRC32C checksum = new CRC32C();
-      checksum.update(entry.kind().ordinal());
+      checksum.update(entry.kind().code);
       checksum.update(name);
-      out.writeByte(entry.kind().ordinal());
+      out.writeByte(entry.kind().code);
       out.writeShort(name.length);
       out.write(name);
       out.writeLong(entry.size());

@@ -54,11 +54,13 @@ public final class ArchiveReader {
     }
     for (int entries = 0; entries <= MAX_ENTRIES; entries++) {
       int code = in.readUnsignedByte();
-      if (code >= Kind.values().length) {
-        throw damaged("an entry has the kind " + code);
-      }
-      readEntry(Kind.values()[code]);
-      if (code == Kind.END.ordinal()) {
+      Kind kind =
+          Stream.of(Kind.values())
+              .filter(each -> each.code == code)
+              .findFirst()
+              .orElseThrow(() -> damaged("an entry has the kind " + code));
+      readEntry(kind);
+      if (kind == Kind.END) {
         return skipped;
       }
     }
@@ -73,7 +75,7 @@ public final class ArchiveReader {
     in.readFully(buffer, 0, length);
     String name = new String(buffer, 0, length, UTF_8);
     CRC32C checksum = new CRC32C();
-    checksum.update(kind.ordinal());
+    checksum.update(kind.code);
     checksum.update(buffer, 0, length);
     long size = in.readLong();
     if (size < 0) {

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 
@@ -28,13 +29,18 @@ public record StoreClient(SSLContext tls, Addresses addresses) {
     List<InetSocketAddress> resolve() throws UnknownHostException;
   }
 
-  /** A constant's ordinal is its code in the answer. */
   enum State {
-    EMPTY,
-    HOLDING,
+    EMPTY(0),
+    HOLDING(1),
 
     /** It has the archive, but has been told to stop. */
-    LEAVING
+    LEAVING(2);
+
+    final int code;
+
+    State(int code) {
+      this.code = code;
+    }
   }
 
   /** Every pod of the store has answered, and none has the archive. */
@@ -125,10 +131,12 @@ public record StoreClient(SSLContext tls, Addresses addresses) {
       socket.setSoTimeout((int) TIMEOUT.toMillis());
       new DataOutputStream(socket.getOutputStream()).writeLong(offset);
       int code = socket.getInputStream().read();
-      if (code < 0 || code >= State.values().length) {
-        throw new IOException(pod + " gave no answer");
-      }
-      return new Answer(State.values()[code], socket.getInputStream());
+      State state =
+          Stream.of(State.values())
+              .filter(each -> each.code == code)
+              .findFirst()
+              .orElseThrow(() -> new IOException(pod + " gave no answer"));
+      return new Answer(state, socket.getInputStream());
     } catch (IOException e) {
       socket.close();
       throw e;

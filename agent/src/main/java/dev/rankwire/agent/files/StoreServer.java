@@ -101,7 +101,7 @@ public final class StoreServer implements AutoCloseable {
       caller.setSoTimeout((int) StoreClient.TIMEOUT.toMillis());
       long offset = new DataInputStream(caller.getInputStream()).readLong();
       State state = !archive.isWhole() ? State.EMPTY : leaving ? State.LEAVING : State.HOLDING;
-      caller.getOutputStream().write(state.ordinal());
+      caller.getOutputStream().write(state.code);
       if (state != State.EMPTY) {
         archive.send(caller.getOutputStream(), offset);
       }

@@ -42,10 +42,8 @@ sealed interface Program {
     // A colon would split the class path.
     String name = file.getFileName().toString().replace(':', '_');
     if (name.endsWith(".java")) {
-      SourceCompiler.Compiled compiled = SourceCompiler.compile(file, classPath);
-      return new Java(
-          Entry.of(Kind.FILE, name.replaceFirst("java$", "jar"), file.toString(), compiled.jar()),
-          mainClass == null ? compiled.mainClass() : mainClass);
+      Java compiled = SourceCompiler.compile(file, name.replaceFirst("java$", "jar"), classPath);
+      return mainClass == null ? compiled : new Java(compiled.file(), mainClass);
     } else if (name.endsWith(".jar")) {
       return new Java(asItIs(file, name, Kind.FILE), mainClassOf(file, mainClass, classPath));
     } else if (name.endsWith(".py")) {

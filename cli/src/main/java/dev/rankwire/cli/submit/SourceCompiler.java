@@ -7,6 +7,8 @@ import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.util.JavacTask;
+import dev.rankwire.agent.files.Archive.Entry;
+import dev.rankwire.agent.files.Archive.Kind;
 import dev.rankwire.cli.CommandException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -38,16 +40,15 @@ final class SourceCompiler {
   private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
   private final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
 
-  /** The classes as a jar, and the one to run. */
-  record Compiled(byte[] jar, String mainClass) {}
-
   private SourceCompiler() {}
 
-  static Compiled compile(Path source, List<Path> classPath) throws IOException {
-    return new SourceCompiler().programOf(source, classPath);
+  static Program.Java compile(Path source, String jarName, List<Path> classPath)
+      throws IOException {
+    return new SourceCompiler().programOf(source, jarName, classPath);
   }
 
-  private Compiled programOf(Path source, List<Path> classPath) throws IOException {
+  private Program.Java programOf(Path source, String jarName, List<Path> classPath)
+      throws IOException {
     try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8)) {
       JavaFileObject text = textOf(source);
       CompilationUnitTree unit =
@@ -65,8 +66,9 @@ final class SourceCompiler {
           .call()) {
         throw CommandException.refused(source + " does not compile");
       }
-      return new Compiled(
-          pack(), (packageName.isEmpty() ? "" : packageName + ".") + mainOf(unit, source));
+      return new Program.Java(
+          Entry.of(Kind.FILE, jarName, source.toString(), pack()),
+          (packageName.isEmpty() ? "" : packageName + ".") + mainOf(unit, source));
     }
   }
 
