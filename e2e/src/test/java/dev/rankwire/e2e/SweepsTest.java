@@ -2,6 +2,7 @@ package dev.rankwire.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.crds.Phase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +64,10 @@ class SweepsTest {
     assertThat(wait.stdout())
         .matches(
             "sizes-0 +Succeeded +N=1 .*\nsizes-1 +Failed +N=2 .*status 9.*\nsizes-2 +Succeeded +N=3 .*\n");
-    new TestJob(cluster, sandbox, "never", "true").spec("suspend: true").apply();
+    new TestJob(cluster, sandbox, "never", "true")
+        .spec("suspend: true")
+        .apply()
+        .until(Phase.Suspended);
     Result early = editor.rankwire("wait", "never", "mpijob/sizes-1");
     assertThat(early.status()).isEqualTo(1);
     assertThat(early.stdout()).matches("never +Suspended .*\nsizes-1 +Failed .*\n");
