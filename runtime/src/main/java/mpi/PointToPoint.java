@@ -163,7 +163,7 @@ final class PointToPoint {
       progress.pollOrYield();
       UnexpectedMessage unexpected = messenger.probe(communicator, source, tag);
       for (int idle = 0; unexpected == null && blocking; ) {
-        idle = progress.step(idle);
+        idle = progress.stepForFrame(idle);
         unexpected = messenger.probe(communicator, source, tag);
       }
       if (unexpected == null) {
@@ -274,7 +274,7 @@ final class PointToPoint {
 
   private void awaitMatch(Receive wildcard) {
     for (int idle = 0; wildcard.awaitsAnySource(); ) {
-      idle = progress.step(idle);
+      idle = progress.stepForFrame(idle);
       if (messenger.peerFailures().isStalled(wildcard)) {
         messenger.cancel(wildcard);
         wildcard.release();

@@ -197,7 +197,7 @@ public class Request implements Freeable {
 
   final void await(Progress progress) {
     for (int idle = 0; !isDone(); ) {
-      idle = progress.step(idle);
+      idle = progress.stepForFrame(idle);
     }
   }
 

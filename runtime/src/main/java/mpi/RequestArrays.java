@@ -86,7 +86,7 @@ final class RequestArrays {
 
   private static int seekFinished(Request[] requests, Progress progress, boolean blocking) {
     progress.pollOrYield();
-    for (int idle = 0; ; idle = progress.step(idle)) {
+    for (int idle = 0; ; idle = progress.stepForFrame(idle)) {
       for (int i = 0; i < requests.length; i++) {
         if (isActive(requests[i]) && requests[i].isDone()) {
           return i;

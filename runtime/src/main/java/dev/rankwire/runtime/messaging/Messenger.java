@@ -58,7 +58,7 @@ public final class Messenger {
     peers = new Peers(bootstrap.rank(), bootstrap.size(), network, sendProtocol, registry);
     Rendezvous rendezvous = new Rendezvous(transfers, sendProtocol);
     receiveProtocol =
-        new ReceiveProtocol(network, peers, sendProtocol, rendezvous, revoked, blocks, registry);
+        new ReceiveProtocol(peers, sendProtocol, rendezvous, revoked, blocks, registry);
     controlMessages = new ControlMessages(peers, sendProtocol);
     matchQueries = new MatchQueries(peers, sendProtocol, revoked);
     dispatcher =

@@ -20,8 +20,8 @@ public interface Network {
   /** Polls every transport, and returns whether anything happened. */
   boolean poll();
 
-  /** Passes the few nanoseconds between two polls of a wait. */
-  default void spin() {
+  /** Passes the time between two polls: about so many looks for a frame, a nanosecond each. */
+  default void spin(int looks) {
     Thread.onSpinWait();
   }
 

@@ -30,14 +30,12 @@ final class ReceiveProtocol {
 
   private final BlockAllocator blocks;
   private final RevokedContexts revoked;
-  private final Network network;
   private final Peers peers;
   private final SendProtocol sendProtocol;
   private final Rendezvous rendezvous;
   private final Registry registry;
 
   ReceiveProtocol(
-      Network network,
       Peers peers,
       SendProtocol sendProtocol,
       Rendezvous rendezvous,
@@ -46,7 +44,6 @@ final class ReceiveProtocol {
       Registry registry) {
     this.revoked = revoked;
     this.blocks = blocks;
-    this.network = network;
     this.peers = peers;
     this.sendProtocol = sendProtocol;
     this.rendezvous = rendezvous;

@@ -81,8 +81,8 @@ final class FailureDetector implements Network {
   }
 
   @Override
-  public void spin() {
-    transports.spin();
+  public void spin(int looks) {
+    transports.spin(looks);
   }
 
   @Override

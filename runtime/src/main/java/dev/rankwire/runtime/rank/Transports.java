@@ -25,6 +25,9 @@ final class Transports implements Network {
   /** No wait covers both transports, so a rank that has both polls this often. */
   private static final long TWO_TRANSPORT_NAP_NANOS = 200_000;
 
+  /** A spin watches only the inbox, so a frame from the fabric waits for its end. */
+  private static final int LOOKS_BESIDE_FABRIC = 32;
+
   private final Bootstrap bootstrap;
   private final Loopback loopback;
   private final Set<String> reported = new HashSet<>();
@@ -131,11 +134,11 @@ final class Transports implements Network {
   }
 
   @Override
-  public void spin() {
+  public void spin(int looks) {
     if (shm == null) {
       Thread.onSpinWait();
     } else {
-      shm.spin();
+      shm.spin(fabric == null ? looks : Math.min(looks, LOOKS_BESIDE_FABRIC));
     }
   }
 

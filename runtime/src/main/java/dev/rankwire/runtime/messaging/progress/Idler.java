@@ -25,6 +25,9 @@ final class Idler {
    */
   private static final int VIRTUAL_YIELDS_PER_NAP = 64;
 
+  /** So many looks for a frame take as long as a poll, and count as one. */
+  private static final int LOOKS_PER_POLL = 48;
+
   private final IdleStrategy strategy;
   private final ProgressLock lock;
   private final Network network;
@@ -51,10 +54,10 @@ final class Idler {
   }
 
   /** For a call that waits. Returns the count of idle polls to pass next time. */
-  int idle(int idlePolls) {
+  int idle(int idlePolls, int looks) {
     if (idlePolls < spinning.limit()) {
-      network.spin();
-      return idlePolls + 1;
+      network.spin(looks);
+      return Math.min(idlePolls + 1 + looks / LOOKS_PER_POLL, strategy.spins());
     }
     return giveWay(Math.max(idlePolls, strategy.spins()));
   }

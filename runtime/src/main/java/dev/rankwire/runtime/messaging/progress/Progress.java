@@ -24,6 +24,11 @@ public final class Progress {
 
   private static final int QUIET_CALLS_PER_POLL = 32;
 
+  // How often a spin looks for a frame. Whatever else ends a wait is noticed only between spins.
+  private static final int FEW_LOOKS = 2;
+  private static final int SOME_LOOKS = 32;
+  private static final int MANY_LOOKS = 256;
+
   private final Messenger messenger;
   private final Network network;
   private final SendProtocol sendProtocol;
@@ -163,7 +168,7 @@ public final class Progress {
   public void await(Operation operation) {
     int idlePolls = 0;
     while (!operation.isDone()) {
-      idlePolls = step(idlePolls);
+      idlePolls = stepForFrame(idlePolls);
     }
   }
 
@@ -172,24 +177,33 @@ public final class Progress {
    *
    * <pre>for (int idle = 0; !condition(); ) idle = progress.step(idle);</pre>
    */
-  @CompilationRoot
   public int step(int idlePolls) {
-    return timing.isWanted() ? timedStep(idlePolls) : pollOrIdle(idlePolls);
+    return step(idlePolls, FEW_LOOKS);
   }
 
-  private int timedStep(int idlePolls) {
+  /** As {@link #step(int)}, for a wait that a frame is likely to end. It watches for one longer. */
+  public int stepForFrame(int idlePolls) {
+    return step(idlePolls, tasks.isEmpty() ? MANY_LOOKS : SOME_LOOKS);
+  }
+
+  @CompilationRoot
+  private int step(int idlePolls, int looks) {
+    return timing.isWanted() ? timedStep(idlePolls, looks) : pollOrIdle(idlePolls, looks);
+  }
+
+  private int timedStep(int idlePolls, int looks) {
     long start = waitTimer.start(idlePolls > 0 && !lock.isShared());
-    int next = pollOrIdle(idlePolls);
+    int next = pollOrIdle(idlePolls, looks);
     waitTimer.stop(start);
     return next;
   }
 
-  private int pollOrIdle(int idlePolls) {
+  private int pollOrIdle(int idlePolls, int looks) {
     if (poll()) {
       return 0;
     }
     int seen = activity;
-    int next = idler.idle(idlePolls);
+    int next = idler.idle(idlePolls, looks);
     return seen == activity ? next : 0;
   }
 }

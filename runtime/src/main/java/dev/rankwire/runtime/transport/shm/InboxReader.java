@@ -16,9 +16,6 @@ final class InboxReader {
   /** Polling so many rings costs less than a doorbell now and then. */
   static final int RINGS_ALWAYS_POLLED = 8;
 
-  /** About as long as a round of polls, so that most frames come while their cell is watched. */
-  private static final int LOOKS_PER_SPIN = 48;
-
   private static final int MAX_FRAMES_PER_POLL = 32;
 
   private final long inbox;
@@ -67,8 +64,8 @@ final class InboxReader {
   }
 
   /** Spins on the inbox alone for a few nanoseconds, and returns whether a poll may have work. */
-  boolean expectFrame() {
-    for (int left = count == 0 ? 0 : LOOKS_PER_SPIN; left > 0; left--) {
+  boolean expectFrame(int looks) {
+    for (int left = count == 0 ? 0 : looks; left > 0; left--) {
       if (polled[turn].hasFrame()) {
         return true;
       }

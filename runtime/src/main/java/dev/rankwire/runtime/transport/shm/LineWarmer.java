@@ -25,8 +25,8 @@ final class LineWarmer {
     bytesSinceSpin += bytes;
   }
 
-  /** Expects the next burst of frames to be like the last. */
-  void onSpin() {
+  /** Expects the next burst of frames to be like the last. Returns whether it had work. */
+  boolean onSpin() {
     if (bytesSinceSpin > 0) {
       wantedAhead = (int) Math.min(MAX_BYTES_AHEAD, 2 * bytesSinceSpin);
       bytesSinceSpin = 0;
@@ -34,5 +34,6 @@ final class LineWarmer {
     if (wantedAhead > 0 && writer != null && !writer.warm(wantedAhead, LINES_PER_SPIN)) {
       wantedAhead = 0;
     }
+    return wantedAhead > 0;
   }
 }

@@ -17,6 +17,8 @@ import dev.rankwire.runtime.transport.TransportException;
 public final class ShmTransport implements Transport {
   public static final String NAME = "shm";
 
+  private static final int LOOKS_WHILE_WARMING = 48;
+
   private final FrameSink sink;
   private final OwnInbox inbox;
   private final InboxReader reader;
@@ -82,9 +84,8 @@ public final class ShmTransport implements Transport {
 
   /** Passes a few nanoseconds, or fewer if a frame comes. */
   @CompilationRoot
-  public void spin() {
-    warmer.onSpin();
-    if (!reader.expectFrame()) {
+  public void spin(int looks) {
+    if (!reader.expectFrame(warmer.onSpin() ? LOOKS_WHILE_WARMING : looks)) {
       Thread.onSpinWait();
     }
   }
