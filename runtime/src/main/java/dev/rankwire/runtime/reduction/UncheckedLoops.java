@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.reduction;
 
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.Unchecked;
 import java.lang.ref.Reference;
@@ -42,21 +43,20 @@ final class UncheckedLoops {
     long a = left.origin() + leftAt;
     long b = right.origin() + rightAt;
     long to = out.origin() + outAt;
-    if (operand.bytes() == Long.BYTES) {
-      boolean floating = operand == Operand.DOUBLE;
-      combine64(operator, floating, left.heap(), a, right.heap(), b, out.heap(), to, bytes);
-    } else {
-      boolean floating = operand == Operand.FLOAT;
-      combine32(operator, floating, left.heap(), a, right.heap(), b, out.heap(), to, bytes);
-    }
+    loop(operator, operand, left.heap(), a, right.heap(), b, out.heap(), to, bytes);
     Reference.reachabilityFence(left);
     Reference.reachabilityFence(right);
     Reference.reachabilityFence(out);
   }
 
-  private static void combine64(
+  /**
+   * One loop for all types. Its step is no constant, so the JIT does not unroll it, which would
+   * take far longer than it could save.
+   */
+  @CompilationRoot
+  private static void loop(
       Operator operator,
-      boolean floating,
+      Operand operand,
       @Nullable Object left,
       long a,
       @Nullable Object right,
@@ -64,33 +64,16 @@ final class UncheckedLoops {
       @Nullable Object out,
       long to,
       long bytes) {
-    if (floating) {
-      for (long at = 0; at < bytes; at += Long.BYTES) {
+    for (long at = 0, step = operand.bytes(); at < bytes; at += step) {
+      if (operand == Operand.DOUBLE) {
         double x = Unchecked.getDouble(left, a + at);
         double y = Unchecked.getDouble(right, b + at);
         Unchecked.putDouble(out, to + at, apply(operator, x, y));
-      }
-    } else {
-      for (long at = 0; at < bytes; at += Long.BYTES) {
+      } else if (operand == Operand.LONG) {
         long x = Unchecked.getLong(left, a + at);
         long y = Unchecked.getLong(right, b + at);
         Unchecked.putLong(out, to + at, apply(operator, x, y));
-      }
-    }
-  }
-
-  private static void combine32(
-      Operator operator,
-      boolean floating,
-      @Nullable Object left,
-      long a,
-      @Nullable Object right,
-      long b,
-      @Nullable Object out,
-      long to,
-      long bytes) {
-    for (long at = 0; at < bytes; at += Integer.BYTES) {
-      if (floating) {
+      } else if (operand == Operand.FLOAT) {
         // A double has over twice a float's digits, so rounding a sum twice does no harm.
         double x = Unchecked.getFloat(left, a + at);
         double y = Unchecked.getFloat(right, b + at);
