@@ -548,7 +548,7 @@ public abstract class Comm implements Freeable, Cloneable {
   /** The same, with {@code long} counts. */
   public final Status recv(@Nullable Object buf, long count, Datatype type, int source, int tag)
       throws MPIException {
-    return messages().receive(buf, count, type, source, tag);
+    return messages().receive(buf, count, type, source, tag).toStatus();
   }
 
   /** Starts a {@link #recv}. */
@@ -617,7 +617,8 @@ public abstract class Comm implements Freeable, Cloneable {
     return messages()
         .sendReceive(
             sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source,
-            recvtag);
+            recvtag)
+        .toStatus();
   }
 
   /** Sends what the buffer holds, and replaces it with what is received. */
@@ -648,12 +649,12 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Waits for a matching message, and describes it without receiving it. */
   public final Status probe(int source, int tag) throws MPIException {
-    return Objects.requireNonNull(messages().probe(source, tag, true, null));
+    return Objects.requireNonNull(messages().probe(source, tag, true, null)).toStatus();
   }
 
   /** Describes a matching message if there is one, and otherwise returns null. */
   public final @Nullable Status iProbe(int source, int tag) throws MPIException {
-    return messages().probe(source, tag, false, null);
+    return Envelope.statusOf(messages().probe(source, tag, false, null));
   }
 
   /**

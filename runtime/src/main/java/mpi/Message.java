@@ -82,7 +82,7 @@ public final class Message {
   }
 
   private @Nullable Status probe(int source, int tag, Comm on, boolean blocking) {
-    return Comm.given(on).messages().probe(source, tag, blocking, this);
+    return Envelope.statusOf(Comm.given(on).messages().probe(source, tag, blocking, this));
   }
 
   void hold(Comm on, @Nullable UnexpectedMessage message) {

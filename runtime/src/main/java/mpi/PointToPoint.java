@@ -39,10 +39,7 @@ final class PointToPoint {
 
   private final Region secondView = new Region();
 
-  // What the last blocking receive got.
-  private int lastSource;
-  private int lastTag;
-  private long lastBytes;
+  private Envelope envelope = new Envelope();
 
   PointToPoint(Comm comm, RankState state, Communicator communicator) {
     this.comm = comm;
@@ -80,11 +77,11 @@ final class PointToPoint {
     }
   }
 
-  Status receive(@Nullable Object buf, long count, Datatype type, int source, int tag) {
+  @CompilationRoot
+  Envelope receive(@Nullable Object buf, long count, Datatype type, int source, int tag) {
     progress.enter();
     try {
-      await(buf, count, type, source, tag);
-      return lastStatus();
+      return finish(post(incoming(view, buf, count, type, source, tag), source, tag));
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -105,7 +102,8 @@ final class PointToPoint {
   }
 
   /** If both halves use the same items of one buffer, what is sent is what it held before. */
-  Status sendReceive(
+  @CompilationRoot
+  Envelope sendReceive(
       @Nullable Object sendbuf,
       long sendcount,
       Datatype sendtype,
@@ -118,7 +116,7 @@ final class PointToPoint {
       int recvtag) {
     progress.enter();
     try {
-      exchange(
+      return exchange(
           outgoing(view, sendbuf, sendcount, sendtype, dest, sendtag),
           dest,
           sendtag,
@@ -126,7 +124,6 @@ final class PointToPoint {
           source,
           recvtag,
           Buffers.isSame(sendbuf, recvbuf) && sendtype == recvtype);
-      return lastStatus();
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -150,7 +147,7 @@ final class PointToPoint {
    * null if there is no message yet.
    */
   @CompilationRoot
-  @Nullable Status probe(int source, int tag, boolean blocking, @Nullable Message matched) {
+  @Nullable Envelope probe(int source, int tag, boolean blocking, @Nullable Message matched) {
     progress.enter();
     try {
       checkPattern(source, tag);
@@ -158,7 +155,7 @@ final class PointToPoint {
         if (matched != null) {
           matched.hold(comm, null);
         }
-        return Status.of(CompletedOperation.RECEIVE);
+        return envelope(MPI.PROC_NULL, MPI.ANY_TAG, 0);
       }
       progress.pollOrYield();
       UnexpectedMessage unexpected = messenger.probe(communicator, source, tag);
@@ -171,7 +168,7 @@ final class PointToPoint {
       } else if (matched != null) {
         matched.hold(comm, messenger.matchedProbe(communicator, source, tag));
       }
-      return new Status(unexpected.source(), unexpected.tag(), unexpected.size());
+      return envelope(unexpected.source(), unexpected.tag(), unexpected.size());
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -216,13 +213,7 @@ final class PointToPoint {
     }
   }
 
-  @CompilationRoot
-  private void await(@Nullable Object buf, long count, Datatype type, int source, int tag) {
-    finish(post(incoming(view, buf, count, type, source, tag), source, tag));
-  }
-
-  @CompilationRoot
-  private void exchange(
+  private Envelope exchange(
       Region data,
       int dest,
       int sendtag,
@@ -237,18 +228,17 @@ final class PointToPoint {
           post(Mode.STANDARD, replaces ? ArenaHolds.copyOf(data) : data, dest, sendtag);
       Operation receive = post(buffer, source, recvtag);
       completeOrWithdraw(send, receive);
-      finish(receive);
+      return finish(receive);
     } finally {
       ArenaHolds.release(held);
     }
   }
 
   @CompilationRoot
-  private void finish(Operation operation) {
+  private Envelope finish(Operation operation) {
     if (!(operation instanceof Receive receive)) {
       state.complete(operation);
-      remember(MPI.PROC_NULL, MPI.ANY_TAG, 0);
-      return;
+      return envelope(MPI.PROC_NULL, MPI.ANY_TAG, 0);
     }
     if (receive.awaitsAnySource()) {
       awaitMatch(receive);
@@ -258,18 +248,14 @@ final class PointToPoint {
     int tag = receive.tag();
     long bytes = receive.bytes();
     state.complete(receive);
-    remember(source, tag, bytes);
+    return envelope(source, tag, bytes);
   }
 
-  private void remember(int source, int tag, long bytes) {
-    lastSource = source;
-    lastTag = tag;
-    lastBytes = bytes;
-  }
-
-  /** Made here, outside the wait, so that the JIT can drop a status that the program ignores. */
-  private Status lastStatus() {
-    return new Status(lastSource, lastTag, lastBytes);
+  private Envelope envelope(int source, int tag, long bytes) {
+    if (!envelope.isCallers()) {
+      envelope = new Envelope();
+    }
+    return envelope.set(source, tag, bytes);
   }
 
   private void awaitMatch(Receive wildcard) {

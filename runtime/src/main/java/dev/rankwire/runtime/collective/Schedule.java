@@ -13,6 +13,7 @@ import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.collective.shared.Series;
 import dev.rankwire.runtime.collective.shared.SharedCollective;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
@@ -133,6 +134,7 @@ public final class Schedule extends Operation implements Progress.Task {
   }
 
   @Override
+  @CompilationRoot
   public boolean advance() {
     if ((stage != Stage.RUNNING && !awaitSegment()) || !executor.run()) {
       return false;

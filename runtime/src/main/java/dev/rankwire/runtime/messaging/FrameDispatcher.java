@@ -40,7 +40,6 @@ final class FrameDispatcher implements FrameSink {
   }
 
   @Override
-  @CompilationRoot
   public void onFrame(int from, long word0, long word1, long word2, long payload, int length) {
     Peer peer = peers.get(from);
     if (peer.failure != null) {

@@ -353,6 +353,7 @@ public final class Messenger {
     return send;
   }
 
+  @CompilationRoot
   private Send enqueue(Send send, Communicator communicator) {
     Peer peer = peers.get(send.peer);
     if (isRevoked(communicator)) {

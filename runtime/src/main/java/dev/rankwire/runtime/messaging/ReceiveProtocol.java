@@ -135,6 +135,7 @@ final class ReceiveProtocol {
     spareMessages.give(message);
   }
 
+  @CompilationRoot
   void onEager(Peer peer, long header, long matchBits, long payload, int length) {
     peer.traffic.countArrival(registry, length);
     Receive receive = posted.take(Frames.context(header), matchBits);
