@@ -39,7 +39,7 @@ final class Oversubscription {
     if (cores == 0) {
       return IdleStrategy.SLEEP;
     }
-    return ranks > cores ? IdleStrategy.YIELD : IdleStrategy.SPIN;
+    return ranks > cores ? IdleStrategy.YIELD : IdleStrategy.ADAPTIVE;
   }
 
   /** The agent tells each JVM of only its share of the cores, and gives the pod's separately. */

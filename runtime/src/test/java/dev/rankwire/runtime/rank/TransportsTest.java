@@ -49,7 +49,7 @@ class TransportsTest {
 
   @Test
   void ranksSpinOnlyWhenEachHasACore() {
-    assertThat(Oversubscription.forCores(2, 2)).isEqualTo(IdleStrategy.SPIN);
+    assertThat(Oversubscription.forCores(2, 2)).isEqualTo(IdleStrategy.ADAPTIVE);
     assertThat(Oversubscription.forCores(3, 2)).isEqualTo(IdleStrategy.YIELD);
     assertThat(Oversubscription.forCores(1, 0)).isEqualTo(IdleStrategy.SLEEP);
   }

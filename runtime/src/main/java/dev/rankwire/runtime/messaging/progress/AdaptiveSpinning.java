@@ -12,8 +12,7 @@ final class AdaptiveSpinning {
   /** A rank hands the core back sooner than this. Other work keeps it for a time slice. */
   static final long BRIEF_NANOS = 200_000;
 
-  private final boolean oversubscribed;
-  private int spins;
+  private final int spins;
   private int limit;
   private int waitsLeft;
   private boolean endedByBriefYield;
@@ -22,7 +21,6 @@ final class AdaptiveSpinning {
   AdaptiveSpinning(int spins) {
     this.spins = spins;
     limit = spins;
-    oversubscribed = spins == 0;
   }
 
   /** How many spins come before a wait's first yield. */
@@ -30,17 +28,12 @@ final class AdaptiveSpinning {
     return limit;
   }
 
-  boolean isAdaptive() {
-    return spins > 0;
-  }
-
   boolean isCoreShared() {
-    return oversubscribed || waitsLeft > 0;
+    return spins == 0 || waitsLeft > 0;
   }
 
   /** For good: threads that share a rank must give way to each other. */
   void stop() {
-    spins = 0;
     limit = 0;
     waitsLeft = 0;
   }

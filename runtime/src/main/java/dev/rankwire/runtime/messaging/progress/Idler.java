@@ -80,7 +80,7 @@ final class Idler {
     if (lock.isShared()) {
       spinning.stop();
       idleUnlocked(idlePolls);
-    } else if (idlePolls == strategy.spins() && spinning.isAdaptive()) {
+    } else if (idlePolls == strategy.spins() && strategy.adaptive()) {
       long start = System.nanoTime();
       Thread.yield();
       spinning.onFirstYield(System.nanoTime() - start);

@@ -57,6 +57,10 @@ final class RingWriter implements InboxLink {
     if (((cells - 1 - (cell - (int) (head >>> 32))) | (dataBytes - (end - (int) head))) < 0) {
       return false;
     }
+    if (!payload.isUnchecked() && end - warmUntil > 0) {
+      // Packing a datatype's many small runs would wait for the lines a few at a time.
+      touchLines(warmUntil, end - warmUntil);
+    }
     payload.read(offset, to, length);
     NativeMemory.putLong(at + InboxLayout.WORD_0, word0);
     NativeMemory.putLong(at + InboxLayout.WORD_1, word1);
@@ -86,11 +90,17 @@ final class RingWriter implements InboxLink {
     if (from - position >= bytes || from + lines * LINE - freed > dataBytes) {
       return false;
     }
+    touchLines(from, lines * LINE);
     warmUntil = from + lines * LINE;
-    for (int line = from; line != warmUntil; line += LINE) {
+    return true;
+  }
+
+  /** Fetches free lines for writing, all at once. */
+  @CompilationRoot
+  private void touchLines(int from, int bytes) {
+    for (int line = from; line != from + bytes; line += LINE) {
       NativeMemory.putLong(data + (line & (dataBytes - 1)), 0);
     }
-    return true;
   }
 
   @CompilationRoot
