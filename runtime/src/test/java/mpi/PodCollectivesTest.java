@@ -2,11 +2,13 @@ package mpi;
 
 import static mpi.ApiJob.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.sun.management.ThreadMXBean;
 import dev.rankwire.pmi.protocol.RankDump;
 import dev.rankwire.runtime.collective.shared.Series;
 import dev.rankwire.runtime.messaging.progress.WaitSampler;
+import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.testing.ThreadJob;
 import java.lang.management.ManagementFactory;
@@ -196,6 +198,130 @@ class PodCollectivesTest {
             comm.revoke();
           }
           assertFails(MPI.ERR_REVOKED, () -> sum(comm, 1));
+        });
+  }
+
+  /** Starts a call that no other rank joins, and returns once it waits. Its error is the result. */
+  private static CompletableFuture<MPIException> waitingIn(Comm comm) {
+    long before = count(comm, Counter.COLLECTIVES_BY_SHARED_MEMORY);
+    CompletableFuture<MPIException> error =
+        CompletableFuture.supplyAsync(
+            () -> catchThrowableOfType(MPIException.class, () -> sum(comm, 1)),
+            Thread.ofPlatform().daemon()::start);
+    while (comm.call(() -> count(comm, Counter.COLLECTIVES_BY_SHARED_MEMORY)) == before) {
+      Thread.onSpinWait();
+    }
+    return error;
+  }
+
+  @Test
+  void aSegmentOutlastsItsCommunicatorWhileAnotherThreadWaitsInIt() {
+    ApiJob.run(
+        ThreadJob.of(2).surviving(),
+        MPI.THREAD_MULTIPLE,
+        world -> {
+          Intracomm comm = warmed(world.dup());
+          if (world.getRank() == 0) {
+            CompletableFuture<MPIException> error = waitingIn(comm);
+            // The lock keeps the other thread from waking in between.
+            world.run(
+                () -> {
+                  comm.revoke();
+                  comm.free();
+                  assertThat(count(world, Counter.SEGMENT_BYTES)).isPositive();
+                });
+            assertThat(error.get().getErrorClass()).isEqualTo(MPI.ERR_REVOKED);
+            assertThat(count(world, Counter.SEGMENT_BYTES)).isZero();
+          }
+          world.barrier();
+        });
+  }
+
+  /** As when a shutdown hook finalizes. */
+  @Test
+  void aRankThatEndsUnmapsOnlyTheSegmentsInWhichNoThreadWaits() {
+    ApiJob.run(
+        ThreadJob.of(2),
+        MPI.THREAD_MULTIPLE,
+        world -> {
+          Rank rank = world.state().rank();
+          warmed(world);
+          long one = count(world, Counter.SEGMENT_BYTES);
+          Intracomm comm = warmed(world.dup());
+          boolean waits = world.getRank() == 0;
+          CompletableFuture<MPIException> error = waits ? waitingIn(comm) : null;
+          world.state().finish();
+          assertThat(rank.registry().count(Counter.SEGMENT_BYTES)).isEqualTo(waits ? one : 0);
+          if (error != null) {
+            // Nothing else ends a wait for a rank that has left without a word.
+            rank.progress().enter();
+            rank.messenger().peerFailures().recordDeath(1, "it has ended");
+            rank.progress().exit();
+            assertThat(error.get()).isNotNull();
+          }
+        });
+  }
+
+  @Test
+  void aRevocationIsTheErrorEvenIfItsSenderFreesTheCommunicatorAtOnce() {
+    CyclicBarrier outside = new CyclicBarrier(2);
+    ApiJob.run(
+        ThreadJob.of(2).surviving().with("WAIT", "sleep"),
+        MPI.THREAD_SINGLE,
+        world -> {
+          Intracomm comm = warmed(world.dup());
+          world.barrier();
+          if (world.getRank() == 0) {
+            Request request = comm.iAllReduce(MPI.newIntBuffer(1), 1, MPI.INT, MPI.SUM);
+            for (int test = 0; test < 100; test++) {
+              assertThat(request.test()).isFalse();
+            }
+            outside.await();
+            outside.await();
+            assertFails(MPI.ERR_REVOKED, request::waitFor);
+          } else {
+            outside.await();
+            // A poll takes one of these, so the revocation comes several polls late.
+            for (int message = 0; message < 5; message++) {
+              world.send(new byte[100], 100, MPI.BYTE, 0, 0);
+            }
+            comm.revoke();
+            comm.free();
+            outside.await();
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFewTestsOfARequestFindARevocationOrADeath(boolean dies) {
+    CyclicBarrier started = new CyclicBarrier(2);
+    ApiJob.run(
+        ThreadJob.of(2).surviving().with("WAIT", "yield"),
+        MPI.THREAD_SINGLE,
+        world -> {
+          Intracomm comm = warmed(world.dup());
+          if (world.getRank() == 1) {
+            started.await();
+            if (dies) {
+              throw new ThreadJob.Vanish();
+            }
+            return;
+          }
+          Request request = comm.iAllReduce(MPI.newIntBuffer(1), 1, MPI.INT, MPI.SUM);
+          started.await();
+          if (dies) {
+            assertFails(MPI.ERR_PROC_FAILED, () -> world.recv(new int[1], 1, MPI.INT, 1, 0));
+          } else {
+            comm.revoke();
+          }
+          assertFails(
+              dies ? MPI.ERR_PROC_FAILED : MPI.ERR_REVOKED,
+              () -> {
+                for (int test = 0; test < 10; test++) {
+                  assertThat(request.test()).isFalse();
+                }
+              });
         });
   }
 

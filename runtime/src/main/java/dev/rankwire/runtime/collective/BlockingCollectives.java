@@ -151,9 +151,11 @@ public final class BlockingCollectives {
     MpiFailure failure = shared.failure();
     if (failure != null) {
       shared.leaveEarly(failure);
+      pool.countBlockingEnd();
       throw failure;
     }
     shared.leave();
+    pool.countBlockingEnd();
     progress.pollIfBusy();
     return true;
   }

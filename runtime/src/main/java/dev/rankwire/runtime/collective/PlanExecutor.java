@@ -179,7 +179,9 @@ final class PlanExecutor {
       sharedSteps.start(step.shared, segment);
     }
     inSharedStep = !segment.advance();
-    if (!inSharedStep) {
+    if (inSharedStep) {
+      segment.lookForFailure();
+    } else {
       order = segment.order();
       failure = segment.failure();
     }

@@ -64,7 +64,7 @@ final class SchedulePool implements MatchQueries.Responder {
 
   private long idleBytes;
 
-  /** The schedules that have not been released. */
+  /** The schedules that have not been released, and the calls that run without one. */
   private int taken;
 
   private boolean freed;
@@ -196,9 +196,16 @@ final class SchedulePool implements MatchQueries.Responder {
 
   /** Counts such a collective as a schedule would, since other ranks may run it with one. */
   void countBlockingStart(CollectiveKind kind) {
+    taken++;
     tags.next(kind);
     segments.countStart(kind);
     countStart(Algorithm.SHARED_MEMORY);
+  }
+
+  /** Another thread may have freed the communicator while the call waited. */
+  void countBlockingEnd() {
+    taken--;
+    unregisterIfUnused();
   }
 
   Segments segments() {

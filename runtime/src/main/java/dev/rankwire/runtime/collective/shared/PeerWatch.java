@@ -45,6 +45,21 @@ final class PeerWatch {
     }
   }
 
+  /** Before this member leaves for good, which others may see before they hear of a revocation. */
+  void shareRevocation() {
+    if (messenger.isRevoked(team.communicator())) {
+      segment.setCause(REVOKED);
+    }
+  }
+
+  /** Whether a wait for the member may be in vain, by what this rank has heard already. */
+  boolean knowsOfFailure(int member) {
+    return segment.cause() != 0
+        || messenger.isRevoked(team.communicator())
+        || (member != Segment.NONE
+            && messenger.failureOf(team.communicator(), team.rankOf(member)) != null);
+  }
+
   /** Why the member will change no more flags in this call, or null if it yet may. */
   @Nullable MpiFailure inspect(int member, long call, int digest) {
     if (wakeUp != null && (watched != member || (wakeUp.isDone() && wakeUp.failure() == null))) {

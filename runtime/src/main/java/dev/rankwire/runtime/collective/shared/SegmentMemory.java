@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One member's mapping of a segment, and its own part's claim on the rank's {@link MemoryBudget}.
- * The memory lasts as long as any member maps it. A rank that ends closes what is left.
+ * The memory lasts as long as any member maps it.
  */
 final class SegmentMemory {
   /** The process, descriptor and token by which members find a segment. All 0 if there is none. */
@@ -23,7 +23,6 @@ final class SegmentMemory {
   private final Rank rank;
   private final SegmentLayout layout;
   private final Arena arena = Arena.ofShared();
-  private final Runnable release = this::release;
   private @Nullable MemoryFile file;
   private long address;
 
@@ -31,7 +30,6 @@ final class SegmentMemory {
     this.rank = rank;
     this.layout = layout;
     rank.registry().add(Counter.SEGMENT_BYTES, layout.partBytes());
-    rank.atEnd(release);
   }
 
   /** Null if the rank may not use shared memory, or has no room for its part. */
@@ -79,11 +77,6 @@ final class SegmentMemory {
   }
 
   void close() {
-    rank.cancelAtEnd(release);
-    release();
-  }
-
-  private void release() {
     closeFile();
     arena.close();
     rank.registry().add(Counter.SEGMENT_BYTES, -layout.partBytes());

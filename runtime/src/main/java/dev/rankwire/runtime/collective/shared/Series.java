@@ -26,6 +26,7 @@ public final class Series {
   private @Nullable SegmentSetup setup;
   private @Nullable SegmentMemory memory;
   private @Nullable SharedCollective shared;
+  private @Nullable Runnable atEnd;
 
   /**
    * @param team the communicator's ranks in this pod, which {@link #fits}
@@ -75,6 +76,8 @@ public final class Series {
       shared =
           new SharedCollective(
               rank, team, memory, SegmentSetup.localities(memory), firstCall, wakeUpTag);
+      atEnd = this::unmapIfIdle;
+      rank.atEnd(atEnd);
     }
   }
 
@@ -95,10 +98,22 @@ public final class Series {
 
   /** Once no call runs, and none will start. */
   public void close() {
-    if (shared != null && memory != null) {
+    if (shared != null && atEnd != null) {
+      rank.cancelAtEnd(atEnd);
       shared.leaveForGood();
-      memory.close();
+      unmap();
     }
+  }
+
+  /** When the rank ends, another of its threads may still wait in a call, and read the segment. */
+  private void unmapIfIdle() {
+    if (sharedIfIdle() != null) {
+      unmap();
+    }
+  }
+
+  private void unmap() {
+    Objects.requireNonNull(memory).close();
     shared = null;
     memory = null;
   }

@@ -35,6 +35,8 @@ public final class SharedCollective {
   /** Reading so short a block from its owner would move a cache line that is mostly empty. */
   private static final long MAX_GATHERED_BLOCK_BYTES = SegmentLayout.LINE;
 
+  private static final int POLLS_PER_LOOK = 8;
+
   private final Segment segment;
   private final Exchange exchange;
   private final PeerWatch watch;
@@ -276,6 +278,16 @@ public final class SharedCollective {
     return (++polls > pollsBeforeWatching || !exchange.isStuck()) && resume();
   }
 
+  /**
+   * After an {@link #advance} that has to wait. A program that tests a request now and then would
+   * take minutes to poll as often as a wait does before it watches its peer.
+   */
+  public void lookForFailure() {
+    if (polls % POLLS_PER_LOOK == 0 && watch.knowsOfFailure(exchange.awaited())) {
+      polls = Math.max(polls, pollsBeforeWatching);
+    }
+  }
+
   /** Why a stage of this call failed, or null. */
   public @Nullable MpiFailure failure() {
     return failure;
@@ -301,6 +313,7 @@ public final class SharedCollective {
 
   /** Before the segment is unmapped. A member that waits for this one then gets an error. */
   void leaveForGood() {
+    watch.shareRevocation();
     segment.leaveForGood(call);
     watch.wakeWatchers();
   }
