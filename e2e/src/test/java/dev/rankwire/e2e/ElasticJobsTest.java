@@ -1,5 +1,6 @@
 package dev.rankwire.e2e;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.EndedAttempt;
@@ -50,9 +51,7 @@ record ElasticJobsTest(Cluster cluster, Sandbox sandbox) {
     String victim =
         Cluster.WORKERS.stream().filter(node -> !node.equals(survivor)).findFirst().orElseThrow();
     String folder = "/shared/" + sandbox.name();
-    sandbox
-        .kubectl("label", "namespace", sandbox.name(), "pod-security.kubernetes.io/enforce-")
-        .orThrow();
+    allowHostAccess();
     cluster.exec(survivor, "mkdir -m 777 " + folder).orThrow();
     List<TestJob> jobs =
         STRATEGIES.stream()
@@ -86,14 +85,24 @@ record ElasticJobsTest(Cluster cluster, Sandbox sandbox) {
 
   @Test
   void aJobTakesWhatAnotherLeavesAndGrowsWhenThatHasEnded() {
-    TestJob rival = new TestJob(cluster, sandbox, "rival", TestJob.WAIT).apply();
+    allowHostAccess();
+    // The rival takes a port of one node, which only the scheduler knows.
+    TestJob rival =
+        new TestJob(cluster, sandbox, "rival", TestJob.WAIT)
+            .container(
+                STRATEGIES.stream()
+                    .map(ElasticJobsTest::portOf)
+                    .collect(joining(", ", "ports: [", "]")))
+            .apply();
     rival.untilRunning(1);
-    String apart =
-        "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey:"
-            + " kubernetes.io/hostname, labelSelector: {matchLabels: {rankwire.dev/job: rival}}}]}}";
     List<TestJob> jobs =
         STRATEGIES.stream()
-            .map(strategy -> elastic(strategy, "").java(WATCHER).pod(apart).apply())
+            .map(
+                strategy ->
+                    elastic(strategy, "")
+                        .java(WATCHER)
+                        .container("ports: [" + portOf(strategy) + "]")
+                        .apply())
             .toList();
     jobs.forEach(job -> assertThat(job.untilRunning(2).ranks()).isEqualTo(1));
     Cluster.await("a placeholder of each job").until(() -> placeholders() == jobs.size());
@@ -112,6 +121,16 @@ record ElasticJobsTest(Cluster cluster, Sandbox sandbox) {
     assertThat(sandbox.log(sandbox.podsByAttempt("recreate").get(2).getFirst())).contains("saved");
     assertThat(jobs.getLast().logs()).contains("saved");
     assertThat(placeholders()).isZero();
+  }
+
+  private static String portOf(String strategy) {
+    return "{containerPort: %1$d, hostPort: %1$d}".formatted(4100 + STRATEGIES.indexOf(strategy));
+  }
+
+  private void allowHostAccess() {
+    sandbox
+        .kubectl("label", "namespace", sandbox.name(), "pod-security.kubernetes.io/enforce-")
+        .orThrow();
   }
 
   private long placeholders() {

@@ -49,6 +49,21 @@ class InPlaceRestartTest {
   }
 
   @Test
+  void theWritesOfARestartDoNotGrowWithTheJob() {
+    World large = World.running("pods: 100, backoffLimit: 1, " + IN_PLACE);
+    large.agentsWait(CRASH, IntStream.range(0, 100).toArray());
+
+    for (String reason : List.of("RankFailed", "RestartingInPlace")) {
+      Decision decision = JobDecider.decide(large.observe());
+      assertThat(decision.status().reason()).isEqualTo(reason);
+      assertThat(decision.changes()).isEmpty();
+      assertThat(decision.create()).isEmpty();
+      large.write(decision.status());
+    }
+    assertThat(JobDecider.decide(large.observe()).status()).isEqualTo(large.status);
+  }
+
+  @Test
   void theNextAttemptWaitsForEveryAgent() {
     world.agentsWait(CRASH, 0, 1);
     assertThat(world.after(54).reason()).isEqualTo("AttemptEnding");
