@@ -1,14 +1,15 @@
 # shellcheck shell=bash
-# Makes the bases of Rankwire's images from Debian's packages and a JDK. Source archive.sh first.
+# Makes the bases of Rankwire's images from Debian's packages and a JDK.
+. "$CHECKOUT/bin/lib/verbs.sh"
 
 # build_bases [FOREIGN_JDK]: fills the working folder with shell.tar, java.tar, verbs/ and, to say
-# what is in them, packages/NAME/{control,copyright}. Set TARGET_ARCHITECTURE to match a foreign JDK.
+# what is in them, packages/ and conda-packages/. Set TARGET_ARCHITECTURE to match a foreign JDK.
 build_bases() {
   say "building the base images for $(target_architecture)"
   local applet path='{"Env": ["PATH=/opt/java/bin:/usr/local/bin:/usr/bin:/bin"]}'
   local -x TAR_OPTIONS="--owner=0 --group=0 --numeric-owner"
-  # These two run here, whatever the images are for.
-  TARGET_ARCHITECTURE="" unpack_packages tools busybox-static patchelf
+  # This one runs here, whatever the images are for.
+  TARGET_ARCHITECTURE="" unpack_packages tools busybox-static
   unpack_packages shell libc6 libstdc++6 zlib1g busybox-static
   for applet in $(tools/bin/busybox --list); do
     [[ -e shell/bin/$applet ]] || ln -s busybox "shell/bin/$applet"
@@ -34,22 +35,6 @@ link_java_runtime() {
     --add-modules java.se,jdk.httpserver,jdk.management,jdk.net,jdk.unsupported \
     --strip-java-debug-attributes --no-header-files --no-man-pages --output java/opt/java >&2
   rm -f java/opt/java/lib/server/classes_*.jsa
-}
-
-# For images that have no libibverbs. Each library finds the others in its own folder.
-gather_verbs_libraries() {
-  local package
-  unpack_packages debian ibverbs-providers
-  mkdir verbs
-  cp -L debian/usr/lib/*/{libibverbs.so.1,libnl-route-3.so.200,libibverbs/*-rdmav*.so} verbs/
-  find debian -name libnl-3.so.200 -exec cp -L {} verbs/ \;
-  # shellcheck disable=SC2016 # The dynamic linker expands it.
-  tools/usr/bin/patchelf --set-rpath '$ORIGIN' verbs/*
-  for package in libibverbs1 libnl-3-200; do
-    cp "debian/usr/share/doc/$package/copyright" "verbs/$package.copyright"
-  done
-  record_packages debian ibverbs-providers libibverbs1 libnl-3-200 libnl-route-3-200
-  rm -r debian
 }
 
 # record_packages ROOT PACKAGE...

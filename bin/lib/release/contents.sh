@@ -3,7 +3,7 @@
 
 describe_contents() {
   say "writing the bill of materials and the notices"
-  { jdk_components && debian_components; } | jq -s --slurpfile maven "$SOURCE/target/bom.json" '
+  { jdk_components && debian_components && conda_components; } | jq -s --slurpfile maven "$SOURCE/target/bom.json" '
     . as $added | $maven[0]
     | .components += $added
     | .metadata.component."bom-ref" as $root
@@ -40,6 +40,14 @@ debian_components() {
   done
 }
 
+conda_components() {
+  $WITH_IMAGES || return 0
+  find "$WORK"/bases/*/conda-packages -name index.json -exec jq '
+    "pkg:conda/\(.name)@\(.version)?build=\(.build)&channel=conda-forge&subdir=\(.subdir)" as $purl
+    | {type: "library", "bom-ref": $purl, publisher: "conda-forge", name, version, purl: $purl,
+       licenses: [{expression: .license}]}' {} +
+}
+
 write_notices() {
   cat <<TEXT
 Rankwire $VERSION is under the Apache License 2.0: see LICENSE. Its archives and images
@@ -47,8 +55,12 @@ also hold the work below, each under its own terms.
 
 OpenJDK's licence, and the notices of its parts, are in legal/ of the distribution and in
 /opt/java/legal of the images. Its source is available from its publisher. Debian's packages
-are in the images only, and "apt-get source NAME=VERSION" fetches theirs. The libraries are
+are in the images only, and "apt-get source NAME=VERSION" fetches theirs. The Java libraries are
 unchanged, and their source is published beside them, with the classifier "sources".
+
+lib/verbs holds conda-forge's builds of rdma-core, with changed library names and search paths,
+and of libnl. Their source is at https://github.com/linux-rdma/rdma-core and
+https://github.com/thom311/libnl, and their recipes at https://github.com/conda-forge.
 
 TEXT
   jq -r '[.components[] | select(.group != "dev.rankwire")
@@ -76,6 +88,9 @@ gather_notices() {
   done
   $WITH_IMAGES || return 0
   for file in "$WORK"/bases/*/packages/*; do cp "$file/copyright" "$folder/${file##*/}.deb"; done
+  while read -r file; do
+    cp "$file/copyright" "$folder/${file##*/}.conda"
+  done < <(find "$WORK"/bases/*/conda-packages -mindepth 1 -type d)
   # Debian's notices refer to these.
   cp /usr/share/common-licenses/{GPL-2,GPL-3,LGPL-2.1} "$folder"
 }

@@ -27,6 +27,15 @@ open_path_to() {
   done
 }
 
+# Gives the distribution and the JDK the lib/verbs that the images have.
+add_verbs_libraries() {
+  local home
+  cp -r /run/job/lib /run/lib
+  while read -r home; do
+    [[ ! -d $home/lib ]] || busybox mount -t overlay -o "lowerdir=/run/lib:$home/lib" verbs "$home/lib"
+  done </run/job/homes
+}
+
 # Two ports on one switch, so that either can lose its link alone.
 make_rails() {
   local rail settings=/proc/sys/net/ipv4/conf
@@ -63,5 +72,6 @@ run_job() {
 
 furnish
 open_path_to "$(</run/job/checkout)"
+add_verbs_libraries
 make_rails
 run_job

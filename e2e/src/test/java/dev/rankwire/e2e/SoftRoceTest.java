@@ -33,6 +33,22 @@ class SoftRoceTest {
   }
 
   @Test
+  void theDistributionsLibraryComesFirstAndTheSystemsServesWhatItCannot() {
+    String script =
+        """
+        bin/rankwire doctor
+        echo WITHOUT
+        mount --bind /dev/null cli/target/distribution/lib/verbs/librxe-rdmav*.so
+        bin/rankwire doctor
+        """;
+    String output = Command.of("bin/softroce", "sh", "-ec", script).run().orThrow();
+
+    int split = output.indexOf("WITHOUT");
+    assertThat(output.substring(0, split)).contains("/lib/verbs").doesNotContain("the system");
+    assertThat(output.substring(split)).contains("libibverbs from the system", "RDMA works here");
+  }
+
+  @Test
   void theGuestPassesOnSettingsStreamsAndStatus() {
     Result result =
         Command.of("bin/softroce", "sh", "-c", "echo \"$RANKWIRE_WORDS\"; pwd >&2; exit 7")

@@ -107,10 +107,12 @@ class PackagesTest {
     String notices = Files.readString(Release.FOLDER.resolve("THIRD-PARTY-NOTICES.txt"));
     assertThat(notices.replace(' ', '-')).contains(libraries);
     assertThat(notices).contains("Jackson JSON processor", "GNU GENERAL PUBLIC LICENSE");
-    for (String name : Stream.concat(packages.stream(), Stream.of("libibverbs1")).toList()) {
+    for (String name : packages) {
       assertThat(billed).anyMatch(entry -> entry.startsWith(name + "-"));
       assertThat(notices).contains(name + ".deb");
     }
+    assertThat(billed).contains("rdma-core-65.0", "libnl-3.11.0");
+    assertThat(notices).contains("rdma-core.conda", "libnl.conda", "OpenIB.org BSD license");
     assertThat(billed).anyMatch(entry -> entry.startsWith("openjdk-25"));
     assertThat(files).anyMatch(file -> file.endsWith("app/resources/THIRD-PARTY-NOTICES.txt"));
   }

@@ -61,6 +61,9 @@ public final class Doctor {
     boolean healthy = true;
     for (Rail rail : rails.all()) {
       line("Port", rail.port.name() + (rail.index == 0 ? " (preferred)" : ""));
+      if (!rail.device.libraryOrigin().equals(rails.library().origin())) {
+        line("  Library", "libibverbs from " + rail.device.libraryOrigin());
+      }
       try {
         healthy &= examine(rail);
       } catch (VerbsException e) {

@@ -73,6 +73,11 @@ public final class Device implements AutoCloseable {
     event = allocate(AsyncEvent.BYTES);
   }
 
+  /** Where the library that drives this device came from, in words. */
+  public String libraryOrigin() {
+    return library.origin();
+  }
+
   /** Zeroed memory that lasts as long as the device is open. Any thread may ask. */
   public synchronized MemorySegment allocate(long bytes) {
     return memory.allocateUntilClosed(bytes);

@@ -1,5 +1,7 @@
 package dev.rankwire.runtime.transport.verbs.ibv;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rankwire.os.DynamicLinker;
 import dev.rankwire.os.NativeFunction;
 import dev.rankwire.runtime.memory.NativeMemory;
@@ -9,51 +11,65 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A loaded libibverbs: the image's own if it has one, and otherwise the distribution's. */
+/**
+ * A loaded libibverbs. The distribution's comes first, since an image's may be too old for the
+ * card. The image's serves the devices that only it has a provider for, such as a vendor's own.
+ */
 @SuppressWarnings("restricted")
 public final class Library {
-  private static final String NAME = "libibverbs.so.1";
+  private static final String SYSTEM_NAME = "libibverbs.so.1";
+  private static final String BUNDLED_NAME = "libibverbs-rankwire.so.1";
 
   private final SymbolLookup symbols;
-  private final Path bundled;
   private final String origin;
+  private final boolean bundled;
 
-  /** {@code bundled} is a folder of providers, and {@code origin} says where this came from. */
-  public Library(SymbolLookup symbols, Path bundled, String origin) {
-    this.symbols = symbols;
-    this.bundled = bundled;
-    this.origin = origin;
+  /** {@code origin} says where this came from. */
+  public Library(SymbolLookup symbols, String origin) {
+    this(symbols, origin, false);
   }
 
-  /** Loads the library for the life of the process. {@code bundled} is the fall-back's folder. */
-  public static Library load(Path bundled) {
+  private Library(SymbolLookup symbols, String origin, boolean bundled) {
+    this.symbols = symbols;
+    this.origin = origin;
+    this.bundled = bundled;
+  }
+
+  /** Loads the library for the life of the process. {@code folder} is the distribution's. */
+  public static Library load(Path folder) {
     try {
-      return new Library(SymbolLookup.libraryLookup(NAME, Arena.global()), bundled, "the system");
-    } catch (IllegalArgumentException notInstalled) {
-      return loadBundled(bundled);
+      return loadBundled(folder);
+    } catch (TransportException notBundled) {
+      return loadFromSystem(notBundled.getMessage());
     }
   }
 
-  static Library loadBundled(Path bundled) {
-    // What is loaded already satisfies a later library's need for it, so no search path is set.
-    List<String> errors = new ArrayList<>();
-    loadIfPossible(bundled.resolve("libnl-3.so.200"), errors);
-    loadIfPossible(bundled.resolve("libnl-route-3.so.200"), errors);
-    SymbolLookup symbols = loadIfPossible(bundled.resolve(NAME), errors);
+  static Library loadBundled(Path folder) {
+    String file = folder.resolve(BUNDLED_NAME).toString();
+    SymbolLookup symbols = loadIfPossible(file);
     if (symbols == null) {
       throw new TransportException(
-          ("cannot load %s from the system (%s) or from %s (%s). Install rdma-core in the image"
-                  + " (Debian: libibverbs1 and ibverbs-providers).")
-              .formatted(
-                  NAME, DynamicLinker.whyNotLoaded(NAME), bundled, String.join("; ", errors)));
+          "the distribution's does not load: " + DynamicLinker.whyNotLoaded(file));
     }
-    Library library = new Library(symbols, bundled, bundled.toString());
-    library.loadBundledProviders();
-    return library;
+    // A provider registers itself as it loads, so it needs no file in /etc/libibverbs.d.
+    File[] providers = folder.toFile().listFiles((_, name) -> name.contains("-rdmav"));
+    for (File provider : requireNonNullElse(providers, new File[0])) {
+      loadIfPossible(provider.getPath());
+    }
+    return new Library(symbols, folder.toString(), true);
+  }
+
+  private static Library loadFromSystem(@Nullable String whyNotBundled) {
+    SymbolLookup symbols = loadIfPossible(SYSTEM_NAME);
+    if (symbols == null) {
+      throw new TransportException(
+          ("cannot load %s from the system (%s), and %s. Install rdma-core in the image"
+                  + " (Debian: libibverbs1 and ibverbs-providers).")
+              .formatted(SYSTEM_NAME, DynamicLinker.whyNotLoaded(SYSTEM_NAME), whyNotBundled));
+    }
+    return new Library(symbols, "the system");
   }
 
   /** Where the library came from, in words. */
@@ -67,19 +83,13 @@ public final class Library {
     if (context != 0) {
       return new Device(this, context);
     }
-    // An image may have the library without its providers. Ours load if the versions fit.
-    List<String> errors = loadBundledProviders();
-    context = openContext(name);
-    if (context == 0) {
-      throw new TransportException(
-          "libibverbs from "
-              + origin
-              + " has no provider for "
-              + name
-              + (errors.isEmpty() ? "" : " (" + errors.getFirst() + ")")
-              + ". Install the device's provider in the image (Debian: ibverbs-providers).");
+    if (bundled) {
+      return loadFromSystem("the distribution's has no provider for " + name).open(name);
     }
-    return new Device(this, context);
+    throw new TransportException(
+        ("libibverbs from %s has no provider for %s. Install the device's provider in the image"
+                + " (Debian: ibverbs-providers).")
+            .formatted(origin, name));
   }
 
   /** Calls a function that returns a new object, or null and errno. */
@@ -136,26 +146,10 @@ public final class Library {
     }
   }
 
-  /**
-   * A provider registers itself as it loads, so it needs no file in /etc/libibverbs.d. Returns why
-   * any did not load.
-   */
-  private List<String> loadBundledProviders() {
-    List<String> errors = new ArrayList<>();
-    File[] providers = bundled.toFile().listFiles((_, name) -> name.contains("-rdmav"));
-    if (providers != null) {
-      for (File provider : providers) {
-        loadIfPossible(provider.toPath(), errors);
-      }
-    }
-    return errors;
-  }
-
-  private static @Nullable SymbolLookup loadIfPossible(Path file, List<String> errors) {
+  private static @Nullable SymbolLookup loadIfPossible(String library) {
     try {
-      return SymbolLookup.libraryLookup(file, Arena.global());
+      return SymbolLookup.libraryLookup(library, Arena.global());
     } catch (IllegalArgumentException absentOrUnfit) {
-      errors.add(DynamicLinker.whyNotLoaded(file.toString()));
       return null;
     }
   }

@@ -12,6 +12,6 @@ class LibraryTest {
   void aLibraryThatDoesNotLoadComesWithTheDynamicLinkersReason(@TempDir Path folder) {
     assertThatThrownBy(() -> Library.loadBundled(folder))
         .isInstanceOf(TransportException.class)
-        .hasMessageContaining(folder + "/libibverbs.so.1: cannot open shared object file");
+        .hasMessageContaining(folder + "/libibverbs-rankwire.so.1: cannot open shared object");
   }
 }

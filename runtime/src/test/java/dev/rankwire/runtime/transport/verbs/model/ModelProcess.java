@@ -38,7 +38,7 @@ public final class ModelProcess implements Platform {
 
   @Override
   public Library loadLibrary() {
-    return new Library(Upcalls.symbolsFor(this), fabric.folder, "the model");
+    return new Library(Upcalls.symbolsFor(this), "the model");
   }
 
   @Override
