@@ -1,5 +1,5 @@
 {{- $rdma := deepCopy .Values.rdma.defaults }}
-{{- if not (kindIs "map" $rdma.resources) }}
+{{- if not (or (kindIs "map" $rdma.resources) $rdma.resourceClaimTemplates) }}
 {{- $_ := set $rdma "resources" (dict "rankwire.dev/rdma" 1) }}
 {{- end }}
 {{- /* "helm upgrade --reuse-values" leaves out the values that an earlier chart lacked. */}}

@@ -25,6 +25,10 @@ public record RdmaSpec(
         @Size(max = 64)
         @Nullable Map<String, Long> resources,
     @JsonPropertyDescription(
+            "ResourceClaimTemplates in the job's namespace. Each pod gets a claim from each. Default: the chart's rdma.defaults.")
+        @Size(max = 64)
+        @Nullable List<String> resourceClaimTemplates,
+    @JsonPropertyDescription(
             "Multus networks, as [namespace/]name. Default: the chart's rdma.defaults.")
         @Size(max = 64)
         @Nullable List<String> networks,
@@ -33,18 +37,26 @@ public record RdmaSpec(
         @Max(255)
         @Nullable Integer trafficClass) {
 
-  public static final RdmaSpec UNSET = new RdmaSpec(null, null, null, null);
+  public static final RdmaSpec UNSET = new RdmaSpec(null, null, null, null, null);
 
   @Override
   public RdmaMode mode() {
     return requireNonNullElse(mode, RdmaMode.Preferred);
   }
 
-  /** Takes each field that is absent here from {@code defaults}. An empty one is not absent. */
-  public RdmaSpec orElse(RdmaSpec defaults) {
+  /**
+   * Takes each field that is absent here from {@code defaults}. An empty one is not absent. A job
+   * that names devices in any way, or {@code bringsClaims} in its template, gets no default ones.
+   */
+  public RdmaSpec orElse(RdmaSpec defaults, boolean bringsClaims) {
+    List<String> templates = requireNonNullElse(resourceClaimTemplates, List.of());
+    boolean ownDevices = bringsClaims || resources != null || !templates.isEmpty();
     return new RdmaSpec(
         mode,
-        resources != null ? resources : defaults.resources,
+        ownDevices ? resources : defaults.resources,
+        ownDevices || resourceClaimTemplates != null
+            ? resourceClaimTemplates
+            : defaults.resourceClaimTemplates,
         networks != null ? networks : defaults.networks,
         trafficClass != null ? trafficClass : defaults.trafficClass);
   }

@@ -86,6 +86,9 @@ final class GeneratedCrd {
     schema.withObject("/properties/status").putObject("default");
     ObjectNode spec = schema.withObject("/properties/spec/properties");
     spec.withObject("/rdma/properties/resources/additionalProperties").put("minimum", 1);
+    spec.withObject("/rdma/properties/resourceClaimTemplates/items")
+        .put("maxLength", 253)
+        .put("pattern", "^" + DNS_NAME + "$");
     spec.withObject("/rdma/properties/networks/items")
         .put("maxLength", 317)
         .put("pattern", "^(" + DNS_NAME + "/)?" + DNS_NAME + "$");

@@ -47,6 +47,14 @@ record ChartTest(Cluster cluster) {
   }
 
   @Test
+  void defaultClaimTemplatesReplaceThePluginsResource() {
+    assertThat(render("{}").orThrow()).contains("\\\"rankwire.dev/rdma\\\":1");
+    assertThat(render("{\"rdma\":{\"defaults\":{\"resourceClaimTemplates\":[\"nic\"]}}}").orThrow())
+        .contains("\\\"resourceClaimTemplates\\\":[\\\"nic\\\"]")
+        .doesNotContain("\\\"rankwire.dev/rdma\\\":1");
+  }
+
+  @Test
   void refusesAMisspeltValue() {
     Result result = render("{\"operator\":{\"replica\":1}}");
 

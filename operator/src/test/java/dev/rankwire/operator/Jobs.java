@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class Jobs {
   public static final KubernetesSerialization YAML = new KubernetesSerialization();
   public static final RdmaSpec RDMA_DEFAULTS =
-      new RdmaSpec(null, Map.of("rankwire.dev/rdma", 1L), List.of(), null);
+      new RdmaSpec(null, Map.of("rankwire.dev/rdma", 1L), null, List.of(), null);
   public static final String TEMPLATE =
       "template: {spec: {containers: [{name: main, image: app, command: [run]}]}}";
 

@@ -71,6 +71,13 @@ public record JobDescription(
         null);
   }
 
+  /** {@link #rdma}, completed by the chart's defaults. */
+  public RdmaSpec rdmaOr(RdmaSpec defaults) {
+    return rdma.orElse(
+        defaults,
+        roles.stream().noneMatch(role -> role.template().getSpec().getResourceClaims().isEmpty()));
+  }
+
   public int podCount() {
     return roles.stream().mapToInt(Role::pods).sum();
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Translates a Kubeflow job into the internal description: a launcher, then the workers. */
 public final class KubeflowTranslation {
   /** The templates ask for their own devices, and Kueue's quota counts nothing else. */
-  private static final RdmaSpec NO_RDMA = new RdmaSpec(RdmaMode.Disabled, null, null, null);
+  private static final RdmaSpec NO_RDMA = new RdmaSpec(RdmaMode.Disabled, null, null, null, null);
 
   /**
    * Kubeflow has no limit and so no field to raise one, and init containers fetch whole data sets.

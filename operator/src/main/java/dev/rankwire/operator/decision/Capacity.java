@@ -57,7 +57,7 @@ record Capacity(int needed, int fit, List<String> extendedResources, List<String
 
   /** {@code job} is the observed one, perhaps with fewer pods. */
   static Capacity of(Observation seen, JobDescription job, boolean withRdma) {
-    RdmaSpec rdma = seen.job().rdma().orElse(seen.cluster().rdmaDefaults());
+    RdmaSpec rdma = seen.job().rdmaOr(seen.cluster().rdmaDefaults());
     List<RolePod> pods = new ArrayList<>();
     Set<String> resources = new TreeSet<>();
     for (Role role : job.roles()) {

@@ -56,8 +56,7 @@ record RdmaChoice(boolean attach, List<String> warnings) {
       return Optional.empty();
     }
     Map<String, Long> wanted =
-        requireNonNullElse(
-            seen.job().rdma().orElse(seen.cluster().rdmaDefaults()).resources(), Map.of());
+        requireNonNullElse(seen.job().rdmaOr(seen.cluster().rdmaDefaults()).resources(), Map.of());
     JobWorkload workload = seen.queue().workload();
     boolean has =
         (workload != null && workload.state().hasQuota())

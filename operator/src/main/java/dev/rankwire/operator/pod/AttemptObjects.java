@@ -149,7 +149,7 @@ public final class AttemptObjects {
   }
 
   private RdmaSpec rdma() {
-    return job.rdma().orElse(settings.rdmaDefaults());
+    return job.rdmaOr(settings.rdmaDefaults());
   }
 
   /** What all the attempt's pods have, whichever attempt created them. */

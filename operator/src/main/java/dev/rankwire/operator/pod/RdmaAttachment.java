@@ -7,25 +7,29 @@ import dev.rankwire.crds.RdmaSpec;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodResourceClaim;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceClaim;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.List;
 import java.util.Map;
 
-/** Gives a pod its RDMA resources and networks, and tells its ranks what was decided. */
+/** Gives a pod its RDMA resources, claims and networks, and tells its ranks what was decided. */
 public final class RdmaAttachment {
   private static final String NETWORKS = "k8s.v1.cni.cncf.io/networks";
+  private static final String CLAIM_PREFIX = "rankwire-rdma-";
   private static final List<String> TRAFFIC_CLASS_VARIABLES =
       List.of("RANKWIRE_VERBS_TRAFFIC_CLASS", "NCCL_IB_TC", "UCX_IB_TRAFFIC_CLASS");
 
   private RdmaAttachment() {}
 
-  /** A copy of {@code template} that asks for the resources of {@code rdma} too. */
+  /** A copy of {@code template} that asks for the resources and claims of {@code rdma} too. */
   public static PodSpec withResources(PodSpec template, RdmaSpec rdma) {
     PodSpec copy = new PodSpecBuilder(template).build();
     addResources(copy.getContainers().getFirst(), rdma);
+    addClaims(copy, rdma);
     return copy;
   }
 
@@ -49,6 +53,7 @@ public final class RdmaAttachment {
     }
     if (attach) {
       addResources(main, rdma);
+      addClaims(pod.getSpec(), rdma);
       List<String> networks = requireNonNullElse(rdma.networks(), List.of());
       // A pod on the host's network already has the host's interfaces.
       if (!networks.isEmpty() && !Boolean.TRUE.equals(pod.getSpec().getHostNetwork())) {
@@ -68,6 +73,26 @@ public final class RdmaAttachment {
           }
         });
     main.setResources(resources);
+  }
+
+  /** Comes after {@link #addResources}, which leaves the container with a {@code resources}. */
+  private static void addClaims(PodSpec pod, RdmaSpec rdma) {
+    List<String> templates = requireNonNullElse(rdma.resourceClaimTemplates(), List.of());
+    for (int i = 0; i < templates.size(); i++) {
+      String template = templates.get(i);
+      // A name may be listed twice, for two devices, so only the pod's own claims count here.
+      if (pod.getResourceClaims().stream()
+          .filter(claim -> !claim.getName().startsWith(CLAIM_PREFIX))
+          .noneMatch(claim -> template.equals(claim.getResourceClaimTemplateName()))) {
+        String name = CLAIM_PREFIX + i;
+        pod.getResourceClaims().add(new PodResourceClaim(name, null, template));
+        pod.getContainers()
+            .getFirst()
+            .getResources()
+            .getClaims()
+            .add(new ResourceClaim(name, null));
+      }
+    }
   }
 
   private static void setUnlessPresent(Container main, String name, String value) {

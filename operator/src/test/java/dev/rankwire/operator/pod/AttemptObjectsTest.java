@@ -33,7 +33,7 @@ class AttemptObjectsTest {
           "IfNotPresent",
           List.of("registry"),
           "server:1",
-          new RdmaSpec(null, Map.of("rankwire.dev/rdma", 1L), List.of("fabric/roce"), 106),
+          new RdmaSpec(null, Map.of("rankwire.dev/rdma", 1L), null, List.of("fabric/roce"), 106),
           null);
 
   private static AttemptObjects objects(MpiJob job, int attempt, boolean rdma) {
@@ -280,6 +280,42 @@ class AttemptObjectsTest {
     assertThat(environment(pod)).containsEntry("NCCL_IB_TC", "1");
     assertThat(pod.getMetadata().getAnnotations()).doesNotContainKey("k8s.v1.cni.cncf.io/networks");
     assertThat(pod.getSpec().getDnsPolicy()).isEqualTo("ClusterFirstWithHostNet");
+  }
+
+  @Test
+  void claimTemplatesTakeThePlaceOfTheDefaultResources() {
+    Pod pod = pod("rdma: {resourceClaimTemplates: [rail.a, rail.a, rail.b]}", true);
+
+    assertThat(pod.getSpec().getResourceClaims())
+        .map(claim -> claim.getName() + " " + claim.getResourceClaimTemplateName())
+        .containsExactly(
+            "rankwire-rdma-0 rail.a", "rankwire-rdma-1 rail.a", "rankwire-rdma-2 rail.b");
+    assertThat(main(pod).getResources().getClaims())
+        .map(claim -> claim.getName())
+        .containsExactly("rankwire-rdma-0", "rankwire-rdma-1", "rankwire-rdma-2");
+    assertThat(main(pod).getResources().getLimits()).isEmpty();
+    assertThat(pod("rdma: {resourceClaimTemplates: [a]}", false).getSpec().getResourceClaims())
+        .isEmpty();
+  }
+
+  @Test
+  void aTemplateWithItsOwnClaimGetsOnlyTheDevicesThatTheJobNames() {
+    String template = template("resourceClaims: [{name: nic, resourceClaimTemplateName: a}],", "");
+
+    assertThat(main(pod(template, true)).getResources().getLimits()).isEmpty();
+    Pod pod = pod("rdma: {resources: {a/b: 1}, resourceClaimTemplates: [a]}, " + template, true);
+    assertThat(main(pod).getResources().getLimits()).containsOnlyKeys("a/b");
+    assertThat(pod.getSpec().getResourceClaims()).hasSize(1);
+  }
+
+  @Test
+  void defaultClaimTemplatesAreForJobsThatNameNoDevices() {
+    var defaults = new RdmaSpec(null, Map.of(), List.of("nic"), null, null);
+    var withResources = new RdmaSpec(null, Map.of("a/b", 1L), null, null, null);
+
+    assertThat(RdmaSpec.UNSET.orElse(defaults, false).resourceClaimTemplates()).containsOnly("nic");
+    assertThat(RdmaSpec.UNSET.orElse(defaults, true).resourceClaimTemplates()).isNull();
+    assertThat(withResources.orElse(defaults, false).resourceClaimTemplates()).isNull();
   }
 
   @Test
