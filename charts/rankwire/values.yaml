@@ -41,6 +41,8 @@ rdma:
   defaults:
     # Null means one rankwire.dev/rdma. A map replaces that, for example {rdma/hca_shared: 1}.
     resources: null
+    # For DRA. These replace rankwire.dev/rdma, and must exist in each namespace that runs jobs.
+    resourceClaimTemplates: []
     networks: []
     trafficClass: null
 
@@ -77,6 +79,9 @@ devicePlugin:
   image: rankwire/rdma-device-plugin:dev
   pools:
     - {resource: rankwire.dev/rdma, shares: 64}
+  # Opens the devices, to label nodes with their limits and to leave out those that ranks could not use.
+  # That makes the plugin's container privileged.
+  queryDevices: false
   kubeletPluginFolder: /var/lib/kubelet/device-plugins
   resources:
     requests: {cpu: 10m, memory: 96Mi}

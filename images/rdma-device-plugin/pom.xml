@@ -23,6 +23,25 @@
 
   <build>
     <plugins>
+      <!-- JNR-FFI would unpack its native stub as it starts, which a read-only root forbids. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>jffi</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>jffi</includeArtifactIds>
+              <includeClassifiers>native</includeClassifiers>
+              <includes>jni/x86_64-Linux/*,jni/aarch64-Linux/*,jni/riscv64-Linux/*</includes>
+              <outputDirectory>${project.build.directory}/jffi</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>com.google.cloud.tools</groupId>
         <artifactId>jib-maven-plugin</artifactId>
@@ -38,8 +57,21 @@
               <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
               <jvmFlag>--sun-misc-unsafe-memory-access=allow</jvmFlag>
               <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+              <jvmFlag>-Djffi.boot.library.path=/opt/jffi</jvmFlag>
             </jvmFlags>
           </container>
+          <extraDirectories>
+            <paths>
+              <path>
+                <from>${project.build.directory}/jffi/jni</from>
+                <into>/opt/jffi</into>
+              </path>
+              <path>
+                <from>${images.bases}/verbs</from>
+                <into>/opt/java/lib/verbs</into>
+              </path>
+            </paths>
+          </extraDirectories>
         </configuration>
       </plugin>
     </plugins>

@@ -44,13 +44,27 @@ spec:
           securityContext:
             # The kubelet's folder of sockets belongs to root.
             runAsUser: 0
+            {{- if .Values.devicePlugin.queryDevices }}
+            # Nothing less lets a container open a device that no device plugin has given it.
+            privileged: true
+            readOnlyRootFilesystem: true
+            {{- else }}
             {{- include "rankwire.containerSecurity" . | nindent 12 }}
+            {{- end }}
           volumeMounts:
             - {name: sockets, mountPath: /var/lib/kubelet/device-plugins}
             - {name: sys, mountPath: /host/sys, readOnly: true}
+            {{- if .Values.devicePlugin.queryDevices }}
+            - {name: devices, mountPath: /dev/infiniband}
+            {{- end }}
       volumes:
         - name: sockets
           hostPath: {path: {{ .Values.devicePlugin.kubeletPluginFolder | quote }}}
         - name: sys
           hostPath: {path: /sys}
+        {{- if .Values.devicePlugin.queryDevices }}
+        # A privileged container's own /dev would lack the devices that are added later.
+        - name: devices
+          hostPath: {path: /dev/infiniband, type: DirectoryOrCreate}
+        {{- end }}
 {{- end }}

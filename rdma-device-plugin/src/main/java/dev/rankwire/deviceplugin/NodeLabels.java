@@ -1,5 +1,6 @@
 package dev.rankwire.deviceplugin;
 
+import dev.rankwire.deviceplugin.Capabilities.Known;
 import dev.rankwire.deviceplugin.RdmaDevice.Port;
 import java.math.BigDecimal;
 import java.util.Collection;
@@ -16,13 +17,36 @@ final class NodeLabels {
   private NodeLabels() {}
 
   /** Has every label's key. Null, as in a merge patch, says that the node must not have it. */
-  static Map<String, @Nullable String> of(Collection<Port> rails) {
+  static Map<String, @Nullable String> of(Collection<Rail> rails) {
+    List<Port> ports = rails.stream().map(Rail::port).toList();
     Map<String, @Nullable String> labels = new TreeMap<>();
-    labels.put(PREFIX + "rails", rails.isEmpty() ? null : Integer.toString(rails.size()));
-    labels.put(PREFIX + "link-layer", linkLayer(rails));
-    labels.put(PREFIX + "roce-version", roceVersion(rails));
-    labels.put(PREFIX + "speed-gbps", speed(rails));
+    labels.put(PREFIX + "rails", ports.isEmpty() ? null : Integer.toString(ports.size()));
+    labels.put(PREFIX + "link-layer", linkLayer(ports));
+    labels.put(PREFIX + "roce-version", roceVersion(ports));
+    labels.put(PREFIX + "speed-gbps", speed(ports));
+    Known all = inCommon(rails);
+    labels.put(PREFIX + "max-queue-pairs", all == null ? null : "" + all.queuePairs());
+    labels.put(PREFIX + "shared-receive-queue", all == null ? null : "" + all.sharedReceiveQueue());
+    labels.put(PREFIX + "atomics", all == null ? null : "" + all.atomics());
     return labels;
+  }
+
+  /** Null unless every rail's device has answered. */
+  private static @Nullable Known inCommon(Collection<Rail> rails) {
+    Known all = null;
+    for (Rail rail : rails) {
+      if (!(rail.capabilities() instanceof Known one)) {
+        return null;
+      }
+      all =
+          all == null
+              ? one
+              : new Known(
+                  Math.min(all.queuePairs(), one.queuePairs()),
+                  all.sharedReceiveQueue() && one.sharedReceiveQueue(),
+                  all.atomics() && one.atomics());
+    }
+    return all;
   }
 
   private static @Nullable String linkLayer(Collection<Port> rails) {

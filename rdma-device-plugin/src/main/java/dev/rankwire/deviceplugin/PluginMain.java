@@ -2,7 +2,6 @@ package dev.rankwire.deviceplugin;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rankwire.deviceplugin.RdmaDevice.Port;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.nio.file.Files;
@@ -16,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /** The device plugin's process. Its settings are described in docs/reference/device-plugin.md. */
 public final class PluginMain {
-  /** Sysfs sends no events for a port's state, so it is polled. */
+  /** Only an open device sends events, so new devices and the kubelet are polled. */
   private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(2);
 
   private static final Path KUBELET_FOLDER = Path.of("/var/lib/kubelet/device-plugins");
@@ -25,9 +24,10 @@ public final class PluginMain {
   private PluginMain() {}
 
   public static void main(String[] args) throws InterruptedException {
+    VerbsDevices verbs = verbsDevices();
     DevicePlugin plugin;
     try {
-      plugin = plugin(System.getenv());
+      plugin = plugin(System.getenv(), verbs);
     } catch (IllegalArgumentException e) {
       System.err.println("rdma-device-plugin: " + e.getMessage());
       System.exit(2);
@@ -39,21 +39,27 @@ public final class PluginMain {
           LoggerFactory.getLogger(PluginMain.class).error("{} failed", thread.getName(), failure);
           Runtime.getRuntime().halt(1);
         });
-    run(plugin, System.getenv().getOrDefault("RANKWIRE_NODE_NAME", ""));
+    run(plugin, verbs, System.getenv().getOrDefault("RANKWIRE_NODE_NAME", ""));
   }
 
-  private static DevicePlugin plugin(Map<String, String> environment) {
+  static VerbsDevices verbsDevices() {
+    return new VerbsDevices(
+        Path.of(System.getProperty("java.home"), "lib", "verbs"), Path.of("/dev/infiniband"));
+  }
+
+  private static DevicePlugin plugin(Map<String, String> environment, DeviceQueries queries) {
     Path sysfs = Path.of(environment.getOrDefault("RANKWIRE_SYSFS", "/sys"));
     if (!Files.isDirectory(sysfs.resolve("class"))) {
       throw new IllegalArgumentException(
           sysfs + " is not a sysfs. Mount the node's /sys there, or set RANKWIRE_SYSFS");
     }
     String pools = environment.getOrDefault("RANKWIRE_RDMA_POOLS", DEFAULT_POOLS);
-    return new DevicePlugin(new Sysfs(sysfs), KUBELET_FOLDER, PoolsParser.parse(pools));
+    return new DevicePlugin(new Sysfs(sysfs), queries, KUBELET_FOLDER, PoolsParser.parse(pools));
   }
 
   /** Labels have their own thread, so that a slow API server never delays news of a lost link. */
-  private static void run(DevicePlugin plugin, String node) throws InterruptedException {
+  private static void run(DevicePlugin plugin, VerbsDevices verbs, String node)
+      throws InterruptedException {
     var rails = new AtomicReference<>(plugin.refresh());
     if (node.isEmpty()) {
       LoggerFactory.getLogger(PluginMain.class)
@@ -62,12 +68,12 @@ public final class PluginMain {
       Thread.ofPlatform().name("labels").daemon().start(() -> keepLabelled(node, rails));
     }
     while (true) {
-      Thread.sleep(REFRESH_INTERVAL);
+      verbs.awaitEvents(REFRESH_INTERVAL);
       rails.set(plugin.refresh());
     }
   }
 
-  private static void keepLabelled(String node, AtomicReference<Set<Port>> rails) {
+  private static void keepLabelled(String node, AtomicReference<Set<Rail>> rails) {
     try (KubernetesClient client = new KubernetesClientBuilder().build()) {
       var labeller = new NodeLabeller(client, node);
       while (true) {

@@ -44,7 +44,7 @@ final class PoolEndpoint {
     socket = kubeletFolder.resolve("rankwire-%x.sock".formatted(name.getLeastSignificantBits()));
   }
 
-  Offer refresh(List<RdmaDevice> devices, boolean connectionManager) throws InterruptedException {
+  void refresh(List<RdmaDevice> devices, boolean connectionManager) throws InterruptedException {
     Offer offer =
         service.offer().next(devices.stream().filter(pool::selects).toList(), connectionManager);
     service.publish(offer);
@@ -63,7 +63,6 @@ final class PoolEndpoint {
       LOG.info("{}: {}", pool.resource(), report);
       lastReport = report;
     }
-    return offer;
   }
 
   /** A kubelet that starts deletes every plugin's socket. */

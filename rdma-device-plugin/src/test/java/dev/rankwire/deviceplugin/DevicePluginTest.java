@@ -1,6 +1,7 @@
 package dev.rankwire.deviceplugin;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -21,8 +22,10 @@ import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The test plays the kubelet, over real sockets. */
 class DevicePluginTest {
+  private static final Capabilities NOT_ASKED = new Capabilities.Unknown("no library");
   private static final String ONE_POOL = "[{\"resource\": \"rankwire.dev/rdma\", \"shares\": 3}]";
 
   @TempDir Path sys;
@@ -38,6 +42,7 @@ class DevicePluginTest {
 
   private final UnixSockets sockets = new UnixSockets();
   private final List<RegisterRequest> registrations = new CopyOnWriteArrayList<>();
+  private final Map<String, Capabilities> answers = new HashMap<>();
   private SysfsTree tree;
   private Server kubelet;
   private DevicePlugin plugin;
@@ -86,6 +91,19 @@ class DevicePluginTest {
   }
 
   @Test
+  void leavesOutADeviceThatRanksCouldNotUse() throws Exception {
+    tree.addCard(0, "Ethernet", 0);
+    tree.addCard(1, "Ethernet", 1);
+    answers.put("mlx5_0", new Capabilities.Unusable("it has no reliable connections"));
+    start(ONE_POOL);
+
+    assertThat(plugin.refresh()).extracting(rail -> rail.port().name()).containsExactly("mlx5_1/1");
+    assertThat(watch().next().getDevices(0).getTopology().getNodesList())
+        .extracting(NumaNode::getId)
+        .containsExactly(1L);
+  }
+
+  @Test
   void givesNoTopologyWhereTheKernelKnowsNone() throws Exception {
     tree.addCard(0, "Ethernet", -1);
     start(ONE_POOL);
@@ -122,7 +140,7 @@ class DevicePluginTest {
 
     tree.setActive("rxe1", false);
     plugin.refresh();
-    assertThat(plugin.refresh()).extracting(RdmaDevice.Port::name).containsExactly("rxe0/1");
+    assertThat(plugin.refresh()).extracting(rail -> rail.port().name()).containsExactly("rxe0/1");
     assertThat(updates.next().getDevicesList())
         .extracting(Device::getHealth)
         .containsOnly("Unhealthy");
@@ -207,7 +225,12 @@ class DevicePluginTest {
   }
 
   private void start(String pools) throws InterruptedException {
-    plugin = new DevicePlugin(new Sysfs(sys), folder, PoolsParser.parse(pools));
+    DeviceQueries queries =
+        devices ->
+            devices.stream()
+                .map(RdmaDevice::name)
+                .collect(toMap(name -> name, name -> answers.getOrDefault(name, NOT_ASKED)));
+    plugin = new DevicePlugin(new Sysfs(sys), queries, folder, PoolsParser.parse(pools));
     plugin.refresh();
   }
 

@@ -2,14 +2,20 @@ package dev.rankwire.deviceplugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.deviceplugin.Capabilities.Known;
+import dev.rankwire.deviceplugin.Capabilities.Unknown;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class NodeLabelsTest {
   @TempDir Path sys;
+  private final Map<String, Capabilities> answers = new HashMap<>();
 
   @Test
   void describeTheActiveRails() throws IOException {
@@ -21,6 +27,9 @@ class NodeLabelsTest {
     assertThat(labels())
         .isEqualTo(
             Map.of(
+                "rankwire.dev/rdma.max-queue-pairs", "1000",
+                "rankwire.dev/rdma.shared-receive-queue", "true",
+                "rankwire.dev/rdma.atomics", "true",
                 "rankwire.dev/rdma.rails", "2",
                 "rankwire.dev/rdma.link-layer", "ethernet",
                 "rankwire.dev/rdma.roce-version", "v2",
@@ -50,12 +59,33 @@ class NodeLabelsTest {
 
   @Test
   void areAllRemovedFromANodeWithoutRails() {
-    assertThat(labels().values()).hasSize(4).containsOnlyNulls();
+    assertThat(labels().values()).hasSize(7).containsOnlyNulls();
+  }
+
+  @Test
+  void promiseOnlyWhatEveryDeviceHasConfirmed() throws IOException {
+    var tree = new SysfsTree(sys);
+    tree.addSoftRoce(0);
+    tree.addSoftRoce(1);
+    answers.put("rxe0", new Known(5000, false, true));
+    assertThat(labels())
+        .containsEntry("rankwire.dev/rdma.max-queue-pairs", "1000")
+        .containsEntry("rankwire.dev/rdma.shared-receive-queue", "false")
+        .containsEntry("rankwire.dev/rdma.atomics", "true");
+
+    answers.put("rxe1", new Unknown("no provider"));
+    assertThat(labels())
+        .containsEntry("rankwire.dev/rdma.rails", "2")
+        .containsEntry("rankwire.dev/rdma.max-queue-pairs", null)
+        .containsEntry("rankwire.dev/rdma.atomics", null);
   }
 
   private Map<String, String> labels() {
-    return NodeLabels.of(
-        new Sysfs(sys)
-            .devices().stream().flatMap(device -> device.activePorts().stream()).toList());
+    List<Rail> rails = new ArrayList<>();
+    for (RdmaDevice device : new Sysfs(sys).devices()) {
+      Capabilities answer = answers.getOrDefault(device.name(), new Known(1000, true, true));
+      device.activePorts().forEach(port -> rails.add(new Rail(port, answer)));
+    }
+    return NodeLabels.of(rails);
   }
 }
