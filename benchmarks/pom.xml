@@ -35,11 +35,11 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>dev.rankwire.benchmarks.VerbsCosts</mainClass>
+              <mainClass>dev.rankwire.benchmarks.Main</mainClass>
             </manifest>
             <manifestEntries>
               <!-- The counters lie below the package mpi. -->
-              <Add-Exports>dev.rankwire.runtime/dev.rankwire.runtime.bootstrap dev.rankwire.runtime/dev.rankwire.runtime.error dev.rankwire.runtime/dev.rankwire.runtime.memory dev.rankwire.runtime/dev.rankwire.runtime.messaging dev.rankwire.runtime/dev.rankwire.runtime.messaging.progress dev.rankwire.runtime/dev.rankwire.runtime.rank dev.rankwire.runtime/dev.rankwire.runtime.registry</Add-Exports>
+              <Add-Exports>dev.rankwire.runtime/dev.rankwire.runtime.bootstrap dev.rankwire.runtime/dev.rankwire.runtime.error dev.rankwire.runtime/dev.rankwire.runtime.memory dev.rankwire.runtime/dev.rankwire.runtime.messaging dev.rankwire.runtime/dev.rankwire.runtime.messaging.progress dev.rankwire.runtime/dev.rankwire.runtime.rank dev.rankwire.runtime/dev.rankwire.runtime.registry dev.rankwire.runtime/dev.rankwire.runtime.transport dev.rankwire.runtime/dev.rankwire.runtime.transport.verbs dev.rankwire.runtime/dev.rankwire.runtime.transport.verbs.fabric</Add-Exports>
             </manifestEntries>
           </archive>
         </configuration>

@@ -39,7 +39,8 @@ public final class VerbsCosts {
     boolean valid =
         arguments.length == 0 || (arguments.length == 1 && arguments[0].matches("[1-9]\\d{0,8}"));
     if (!valid || bootstrap.size() != 2) {
-      bootstrap.abort(2, "usage: rankwire mpiexec -n 2 java -jar benchmarks.jar [ROUND_TRIPS]");
+      bootstrap.abort(
+          2, "usage: rankwire mpiexec -n 2 java -jar benchmarks.jar [ROUND_TRIPS | links]");
       return;
     }
     int roundTrips = arguments.length == 0 ? DEFAULT_ROUND_TRIPS : Integer.parseInt(arguments[0]);

@@ -1,9 +1,16 @@
 package dev.rankwire.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import java.io.ByteArrayInputStream;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer.OrderAnnotation;
@@ -101,6 +108,56 @@ class RdmaNodesTest {
     for (int i = 0; i < before.size(); i++) {
       assertThat(packetsSent(Cluster.RDMA_WORKERS.get(i))).isGreaterThan(before.get(i));
     }
+  }
+
+  @Test
+  @Order(5)
+  void theLinkCheckMeasuresBothDirections(Sandbox sandbox) {
+    sandbox.kubectl("apply", "-f", "benchmarks/links.yaml").orThrow();
+
+    // An emulated link may be judged slow, which fails the job.
+    Cluster.await("the job's end")
+        .until(() -> sandbox.job("links").get("status", "completionTime") != null);
+    assertThat(sandbox.logs("links"))
+        .containsPattern("node3 rxe0:1 \\| node4 \\| [\\d.]+ \\| [\\d.]+ \\| (ok|slow)")
+        .containsPattern("node4 rxe0:1 \\| node3 \\| [\\d.]+ \\| [\\d.]+ \\| (ok|slow)")
+        .contains("libibverbs from /rankwire/lib/verbs");
+  }
+
+  /** Only these nodes can run a privileged pod, so the release itself leaves the setting off. */
+  @Test
+  @Order(6)
+  void withQueryDevicesThePluginAsksLibibverbsUnderAReadOnlyRoot(Sandbox sandbox) {
+    String rendered =
+        cluster
+            .helm(
+                "template",
+                "charts/rankwire",
+                "--set=devicePlugin.queryDevices=true",
+                "--show-only=templates/device-plugin.yaml")
+            .orThrow();
+    PodSpec spec =
+        cluster.client().load(new ByteArrayInputStream(rendered.getBytes(UTF_8))).items().stream()
+            .filter(DaemonSet.class::isInstance)
+            .map(item -> ((DaemonSet) item).getSpec().getTemplate().getSpec())
+            .findFirst()
+            .orElseThrow();
+    // This copy must neither register with the kubelet nor label the node.
+    spec.getVolumes()
+        .set(0, new VolumeBuilder().withName("sockets").withNewEmptyDir().and().build());
+    spec.getContainers().getFirst().getEnv().removeIf(it -> it.getValueFrom() != null);
+    spec.setServiceAccountName(null);
+    spec.setPriorityClassName(null);
+    spec.setNodeName(Cluster.RDMA_WORKERS.getFirst());
+    String level = "pod-security.kubernetes.io/enforce=privileged";
+    cluster.kubectl("label", "--overwrite", "namespace/" + sandbox.name(), level).orThrow();
+    Pod pod = new PodBuilder().withNewMetadata().withName("plugin").and().withSpec(spec).build();
+    cluster.client().pods().inNamespace(sandbox.name()).resource(pod).create();
+
+    Cluster.await("the plugin's word on rxe0")
+        .until(() -> sandbox.kubectl("logs", "plugin").stdout().contains("rxe0: "));
+    assertThat(sandbox.kubectl("logs", "plugin").orThrow())
+        .containsPattern("rxe0: \\d+ queue pairs, a shared receive queue, atomics");
   }
 
   private Node node(String name) {
