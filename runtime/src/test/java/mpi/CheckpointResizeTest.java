@@ -213,10 +213,10 @@ class CheckpointResizeTest {
           checkpoint.registerBlock("x", new int[2], of(6), of(2), of(Math.min(2 * rank, 3)));
           assertThat(assertFails(MPI.ERR_ARG, checkpoint::save))
               .hasMessageContaining("\"x\" on ranks 1 and 2 overlap");
-          checkpoint.registerBlock("x", new int[2], of(8), of(2), of(2 * rank));
+          checkpoint.registerBlock("x", new int[2], of(8), of(2), of(2L * rank));
           assertThat(assertFails(MPI.ERR_ARG, checkpoint::save))
               .hasMessageContaining("2 elements of \"x\" are in no rank's block");
-          checkpoint.registerBlock("x", new int[2], of(6 + rank / 2), of(2), of(2 * rank));
+          checkpoint.registerBlock("x", new int[2], of(6 + rank / 2), of(2), of(2L * rank));
           assertThat(assertFails(MPI.ERR_NOT_SAME, checkpoint::save))
               .hasMessageContaining("\"x\" (array of 7");
           if (rank > 0) {

@@ -64,7 +64,8 @@ public enum Setting implements Variable {
       Syntax.oneOf("auto", "spin", "yield", "sleep"),
       "auto",
       "How a rank starts to wait. `auto` sleeps when a quota leaves it less than a CPU, yields when"
-          + " the pod's ranks outnumber its cores, and otherwise spins. A long wait always sleeps."),
+          + " the pod's ranks outnumber its cores, and otherwise spins, unless it finds that it"
+          + " shares its core with a peer. A long wait always sleeps."),
   BIND(
       Category.PROGRESS,
       TUNER_BASIC,

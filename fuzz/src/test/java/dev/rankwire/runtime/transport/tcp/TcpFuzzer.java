@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.rankwire.fuzz.Inputs;
 import dev.rankwire.runtime.memory.NativeMemory;
+import dev.rankwire.runtime.transport.FlushTimer;
 import dev.rankwire.runtime.transport.FrameSink;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,7 +30,7 @@ public final class TcpFuzzer {
     ByteBuffer stream = ByteBuffer.wrap(data, 1, data.length - 1).slice();
     ByteArrayOutputStream delivered = new ByteArrayOutputStream();
     SocketMemory memory = new SocketMemory(0);
-    TcpLink link = new TcpLink(1, memory, _ -> {});
+    TcpLink link = new TcpLink(1, memory, new FlushTimer("unused", 1, () -> {}), _ -> {});
     // A Unix socket has the bytes ready as soon as they are written.
     try (memory;
         ServerSocketChannel door =
