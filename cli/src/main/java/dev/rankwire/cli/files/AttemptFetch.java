@@ -88,6 +88,10 @@ final class AttemptFetch {
     return whole;
   }
 
+  List<ResultFolder> folders() {
+    return folders;
+  }
+
   void discard() {
     folders.forEach(ResultFolder::discard);
   }

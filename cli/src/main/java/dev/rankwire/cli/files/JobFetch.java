@@ -36,6 +36,7 @@ public final class JobFetch implements AutoCloseable {
   private final Semaphore connections;
   private final Consumer<String> notes;
   private final String advice;
+  private final EarlierResults earlier;
   private final Thread onSignal = new Thread(this::settle);
   private int attempt;
   private volatile @Nullable Worker worker;
@@ -54,6 +55,7 @@ public final class JobFetch implements AutoCloseable {
     this.connections = connections;
     this.notes = notes;
     this.advice = advice;
+    earlier = new EarlierResults(notes);
     Runtime.getRuntime().addShutdownHook(onSignal);
   }
 
@@ -137,7 +139,10 @@ public final class JobFetch implements AutoCloseable {
 
   private synchronized void begin(int number) {
     if (number > attempt && !paths.isEmpty()) {
-      abandon();
+      AttemptFetch last = stop();
+      if (last != null) {
+        earlier.keep(attempt, last.folders());
+      }
       attempt = number;
       Worker next = new Worker(number);
       next.thread.start();
@@ -147,8 +152,12 @@ public final class JobFetch implements AutoCloseable {
 
   private synchronized boolean commit() {
     AttemptFetch last = stop();
+    if (last == null) {
+      return false;
+    }
+    earlier.giveWayTo(last.folders());
     try {
-      return last != null && last.commit();
+      return last.commit();
     } catch (TransferException e) {
       notes.accept(String.valueOf(e.getMessage()));
       return false;
@@ -163,14 +172,11 @@ public final class JobFetch implements AutoCloseable {
     if (fetch != null && fetch.hasTaken()) {
       commit();
     }
-    abandon();
-  }
-
-  private void abandon() {
-    AttemptFetch last = stop();
-    if (last != null) {
-      last.discard();
+    AttemptFetch unfinished = stop();
+    if (unfinished != null) {
+      unfinished.discard();
     }
+    earlier.commit();
   }
 
   /** Returns what the worker has fetched, once it has stopped writing. */

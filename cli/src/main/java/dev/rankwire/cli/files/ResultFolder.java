@@ -56,6 +56,10 @@ final class ResultFolder {
     }
   }
 
+  synchronized boolean isEmpty() {
+    return arrived.isEmpty();
+  }
+
   /** Returns whether any pod had the result. */
   synchronized boolean commit() throws TransferException {
     try {

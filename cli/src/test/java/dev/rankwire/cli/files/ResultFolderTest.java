@@ -115,4 +115,40 @@ class ResultFolderTest {
     assertThatThrownBy(() -> FetchPath.parse(text, "/work"))
         .hasMessageContaining("as in out:results");
   }
+
+  private ResultFolder attemptWith(String... texts) throws IOException {
+    ResultFolder folder = open(false);
+    for (int pod = 0; pod < texts.length; pod++) {
+      stage(folder, pod, "log", texts[pod]);
+      folder.arrived(pod);
+    }
+    return folder;
+  }
+
+  @Test
+  void anAttemptThatGivesNothingLeavesTheResultsOfTheOneBefore() throws IOException {
+    EarlierResults earlier = new EarlierResults(notes::add);
+    earlier.keep(1, List.of(attemptWith("first")));
+    earlier.keep(2, List.of(attemptWith("second")));
+    earlier.keep(3, List.of(attemptWith()));
+    ResultFolder last = attemptWith();
+    earlier.giveWayTo(List.of(last));
+
+    assertThat(last.commit()).isFalse();
+    earlier.commit();
+    assertThat(filesAtHome()).containsExactly("log=second");
+    assertThat(notes).contains("the last /work/out to arrive is that of attempt 2");
+  }
+
+  @Test
+  void theLastAttemptsResultsReplaceEarlierOnes() throws IOException {
+    EarlierResults earlier = new EarlierResults(notes::add);
+    earlier.keep(1, List.of(attemptWith("first")));
+    ResultFolder last = attemptWith("last");
+    earlier.giveWayTo(List.of(last));
+
+    assertThat(last.commit()).isTrue();
+    earlier.commit();
+    assertThat(filesAtHome()).containsExactly("log=last");
+  }
 }
