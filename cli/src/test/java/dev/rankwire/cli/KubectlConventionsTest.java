@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.crds.manifest.ManifestReader;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +79,27 @@ class KubectlConventionsTest {
     assertThat(cluster.requests())
         .startsWith("GET " + JOBS + "?labelSelector=team=ocean")
         .contains("DELETE " + JOBS + "/ebb", "DELETE " + JOBS + "/flood");
+  }
+
+  @Test
+  void anAgeAloneChoosesOnlyJobsThatFinishedLongAgo() throws Exception {
+    String finished = "'Succeeded', 'completionTime': '%s'";
+    Map<String, String> jobs =
+        Map.of(
+            "running", job("running"),
+            "recent", job("recent").replace("'Running'", finished.formatted(Instant.now())),
+            "old", job("old").replace("'Running'", finished.formatted("2026-01-01T01:00:00Z")));
+    cluster.answer(
+        "GET " + JOBS,
+        200,
+        "{'apiVersion':'rankwire.dev/v1','kind':'MPIJobList','items':[%s]}"
+            .formatted(String.join(",", jobs.values())));
+    jobs.forEach((name, json) -> cluster.answer("GET " + JOBS + "/" + name, 200, json));
+
+    assertThat(rankwire(Map.of(), "delete", "--older-than=1h").expectStatus(0).output())
+        .isEqualTo("mpijob.rankwire.dev/old deleted\n");
+    Launch running = rankwire(Map.of(), "delete", "--older-than=1h", "--phase=Running");
+    assertThat(running.expectStatus(0).output()).isEqualTo("mpijob.rankwire.dev/running deleted\n");
   }
 
   @Test

@@ -30,7 +30,8 @@ public final class DeleteCommand extends ChangeCommand {
       names = "--older-than",
       paramLabel = "TIME",
       converter = DurationOption.class,
-      description = "Only jobs that were created longer ago, as in 7d.")
+      description =
+          "Only jobs that finished longer ago, as in 7d. Unfinished ones need --phase, and count from their creation.")
   @Nullable Duration age;
 
   @Override
@@ -43,11 +44,14 @@ public final class DeleteCommand extends ChangeCommand {
   boolean passesFilter(HasMetadata job) {
     JobView view = JobView.of(job, List.of());
     Phase phase = view.isObserved() ? view.phase() : Phase.Pending;
-    return (phases.isEmpty() || phases.contains(phase))
-        && (age == null
-            || Instant.parse(job.getMetadata().getCreationTimestamp())
-                .plus(age)
-                .isBefore(Instant.now()));
+    if (age == null) {
+      return phases.isEmpty() || phases.contains(phase);
+    }
+    // Clearing out old jobs must not end one that has merely run or waited for long.
+    boolean chosen = phases.isEmpty() ? phase.isFinal() : phases.contains(phase);
+    String end = phase.isFinal() ? view.status().completionTime() : null;
+    String since = end == null ? job.getMetadata().getCreationTimestamp() : end;
+    return chosen && Instant.parse(since).plus(age).isBefore(Instant.now());
   }
 
   @Override
