@@ -1,5 +1,7 @@
 package dev.rankwire.crds;
 
+import java.util.regex.Pattern;
+
 /** The labels and annotations on a job's pods that both the operator and its clients read. */
 public final class PodLabels {
   public static final String JOB = "rankwire.dev/job";
@@ -26,5 +28,12 @@ public final class PodLabels {
   /** The user's annotation that does the same for Volcano. */
   public static final String VOLCANO_QUEUE = "scheduling.volcano.sh/queue-name";
 
+  private static final Pattern WORD = Pattern.compile("[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?");
+
   private PodLabels() {}
+
+  /** Whether this can be a label's value, or the part of its key after the slash. */
+  public static boolean isWord(String text) {
+    return WORD.matcher(text).matches();
+  }
 }

@@ -8,6 +8,7 @@ import dev.rankwire.cli.cluster.Outcomes;
 import dev.rankwire.cli.files.Containers;
 import dev.rankwire.cli.files.Results;
 import dev.rankwire.crds.MpiJob;
+import dev.rankwire.crds.PodLabels;
 import dev.rankwire.crds.manifest.ManifestReader;
 import dev.rankwire.pmi.protocol.RankEnvironment;
 import io.fabric8.kubernetes.api.model.Container;
@@ -41,7 +42,6 @@ record JobTemplate(
   static final String WORK_FOLDER = "/work";
 
   private static final long NON_ROOT_USER = 65532;
-  private static final String LABEL_VALUE = "[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?";
   private static final KubernetesSerialization JSON = new KubernetesSerialization();
 
   /** In an image with no locale, Java would print a question mark for each letter outside ASCII. */
@@ -57,7 +57,7 @@ record JobTemplate(
     Map<String, String> labels = new HashMap<>(Map.of(Sweep.LABEL, sweep));
     values.forEach(
         (variable, value) -> {
-          if (variable.matches(LABEL_VALUE) && value.matches(LABEL_VALUE)) {
+          if (PodLabels.isWord(variable) && PodLabels.isWord(value)) {
             labels.put(Sweep.VALUE_LABEL + variable, value);
           }
         });

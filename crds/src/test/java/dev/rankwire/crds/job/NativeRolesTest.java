@@ -86,4 +86,13 @@ class NativeRolesTest {
     assertThatThrownBy(() -> read("", TEMPLATE, "future: 1"))
         .hasMessageContaining("spec.future: unknown field");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"../other", "a?b=c", "two words", "..", "a%2Fb"})
+  void aTemplatesLabelThatNoPodCouldHaveIsRefused(String value) {
+    String leader = LEADER.replace("team: own", "kueue.x-k8s.io/queue-name: '" + value + "'");
+    assertThatThrownBy(() -> roles("", TEMPLATE, leader))
+        .hasMessageContaining(
+            "spec.leaderTemplate.metadata.labels: the value of kueue.x-k8s.io/queue-name must");
+  }
 }
