@@ -13,6 +13,10 @@ import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -20,6 +24,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The informers' view of Kueue's objects. Kueue may be installed at any time or never, so they
@@ -28,26 +34,46 @@ import org.jspecify.annotations.Nullable;
 public final class KueueCache {
   private static final String BY_OWNER = "owner";
 
+  /** A start that fails takes many seconds, in which other jobs' threads queue behind it. */
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(30);
+
+  private static final Logger LOG = LoggerFactory.getLogger(KueueCache.class);
+
   private final KubernetesClient client;
   private final @Nullable String watchNamespace;
   private final Consumer<ResourceID> wake;
+  private final InstantSource clock;
   private volatile @Nullable Informers informers;
   private volatile boolean hasLooked;
+  private Instant nextTry = Instant.MIN;
 
   private record Informers(
       SharedIndexInformer<CachedWorkload> workloads,
       Map<KueueKind, SharedIndexInformer<GenericKubernetesResource>> others) {}
 
   public KueueCache(KubernetesClient client, @Nullable String watchNamespace, ClusterCache jobs) {
-    this.client = client;
-    this.watchNamespace = watchNamespace;
-    this.wake = jobs::wake;
+    this(client, watchNamespace, jobs::wake, Clock.systemUTC());
   }
 
-  /** The first job of all starts them too, so that no earlier run's Workload is overlooked. */
+  KueueCache(
+      KubernetesClient client,
+      @Nullable String watchNamespace,
+      Consumer<ResourceID> wake,
+      InstantSource clock) {
+    this.client = client;
+    this.watchNamespace = watchNamespace;
+    this.wake = wake;
+    this.clock = clock;
+  }
+
+  /**
+   * The first job of all starts them too, so that no earlier run's Workload is overlooked. If they
+   * cannot start, as when Kueue's conversion webhook is down, this throws only for a job that needs
+   * them.
+   */
   void watch(boolean needed) {
     if (informers == null && (needed || !hasLooked)) {
-      start();
+      start(needed);
     }
   }
 
@@ -65,11 +91,19 @@ public final class KueueCache {
         .map(informer -> informer.getStore().getByKey(key));
   }
 
-  private synchronized void start() {
-    if (informers == null && isServed()) {
-      informers = startInformers();
+  private synchronized void start(boolean needed) {
+    if (informers == null && !clock.instant().isBefore(nextTry)) {
+      try {
+        informers = isServed() ? startInformers() : null;
+      } catch (RuntimeException e) {
+        LOG.warn("cannot watch Kueue's objects, so the jobs in a queue must wait", e);
+        nextTry = clock.instant().plus(PAUSE_AFTER_FAILURE);
+      }
     }
     hasLooked = true;
+    if (needed && clock.instant().isBefore(nextTry)) {
+      throw new IllegalStateException("cannot watch Kueue's objects before " + nextTry);
+    }
   }
 
   private boolean isServed() {
