@@ -116,12 +116,19 @@ public final class ArchiveReader {
       }
       OutputStream file = new DiskOutput(Files.newOutputStream(path), path);
       if (kind == Kind.EXECUTABLE) {
-        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwxr-xr-x"));
+        letReadersExecute(path);
       }
       return file;
     } catch (IOException | InvalidPathException e) {
       throw TransferException.cannot("write", folder + "/" + name, e);
     }
+  }
+
+  /** The umask has chosen who may read it, and a private result must stay private. */
+  private static void letReadersExecute(Path file) throws IOException {
+    String modes = PosixFilePermissions.toString(Files.getPosixFilePermissions(file));
+    Files.setPosixFilePermissions(
+        file, PosixFilePermissions.fromString(modes.replaceAll("r(.).", "r$1x")));
   }
 
   private static TransferException damaged(String how) {

@@ -174,4 +174,15 @@ class ArchiveTest {
     stored.receive(new ByteArrayInputStream(bytes), 0);
     assertThat(stored.isWhole()).isTrue();
   }
+
+  @Test
+  void anExecutableGetsNoMoreReadersThanAnyOtherFile() throws IOException {
+    // A JVM cannot set its umask, and a file that exists keeps its mode in the same way.
+    Path run = Files.createFile(to.resolve("run"));
+    Files.setPosixFilePermissions(run, PosixFilePermissions.fromString("rw-r-----"));
+    unpack(bytesOf(scan(true), 0));
+
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(run)))
+        .isEqualTo("rwxr-x---");
+  }
 }
