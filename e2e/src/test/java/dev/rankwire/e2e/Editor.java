@@ -23,13 +23,13 @@ final class Editor {
             () -> sandbox.kubectl("auth", "can-i", "create", "rwjob", "--as", USER).status() == 0);
   }
 
-  /** The shell has no locale, as in a container or a cron job. */
+  /** {@code submit} runs with no locale, as in a container, where it must still name any file. */
   Result rankwire(String... words) {
     Path command = Command.CHECKOUT.resolve("cli/target/distribution/bin/rankwire");
     return Command.of(command.toString(), "-n", sandbox.name(), "--as", USER)
         .with(words)
         .in(folder)
-        .env("LC_ALL", "C")
+        .env("LC_ALL", words[0].equals("submit") ? "C" : "C.UTF-8")
         .run();
   }
 
