@@ -146,7 +146,7 @@ public final class Collectives {
       @Nullable Region receive,
       @Nullable Reduction reduction,
       int root) {
-    Schedule schedule = pool.take(kind, root);
+    Schedule schedule = pool.take(kind, CollectiveArguments.hashOf(send, receive, reduction, root));
     return schedule.bind(send, receive, reduction, root) ? schedule : schedule.plan();
   }
 

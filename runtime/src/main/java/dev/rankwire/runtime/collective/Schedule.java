@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One collective on one rank, from its arguments to its end. It needs the progress lock. */
 public final class Schedule extends Operation implements Progress.Task {
+  /** Where {@link SchedulePool} may keep it. */
+  int cacheIndex;
+
   private final SchedulePool pool;
   private final CollectiveArguments arguments;
   private final PlanBuffers buffers;

@@ -31,7 +31,7 @@ final class SchedulePool implements MatchQueries.Responder {
   /** A cached schedule is at most this large, and is not counted in {@link #idleBytes}. */
   private static final long MAX_CACHED_BYTES = 64 * 1024;
 
-  /** A plan serves one root, so the cache is indexed by the root, modulo this power of two. */
+  /** A plan serves one set of arguments, so the cache is indexed by their hash, modulo this. */
   private static final int CACHE_ENTRIES = 8;
 
   /**
@@ -89,10 +89,16 @@ final class SchedulePool implements MatchQueries.Responder {
     }
   }
 
-  Schedule take(CollectiveKind kind, int root) {
+  Schedule take(CollectiveKind kind, int argumentHash) {
+    int index = argumentHash & (CACHE_ENTRIES - 1);
+    Schedule schedule = takeAt(kind, index);
+    schedule.cacheIndex = index;
+    return schedule;
+  }
+
+  private Schedule takeAt(CollectiveKind kind, int index) {
     taken++;
     FreeList list = freeLists[kind.ordinal()];
-    int index = root & (CACHE_ENTRIES - 1);
     if ((list.idleMask & (1 << index)) != 0) {
       list.idleMask &= ~(1 << index);
       return Objects.requireNonNull(list.cache[index]);
@@ -112,7 +118,7 @@ final class SchedulePool implements MatchQueries.Responder {
     unregisterIfUnused();
     FreeList list = freeLists[schedule.arguments().kind().ordinal()];
     boolean small = schedule.footprint() <= MAX_CACHED_BYTES;
-    int index = schedule.arguments().root() & (CACHE_ENTRIES - 1);
+    int index = schedule.cacheIndex;
     if (list.cache[index] == null && small) {
       list.cache[index] = schedule;
     }

@@ -50,6 +50,15 @@ public final class CollectiveArguments {
     return false;
   }
 
+  /** Equal for calls that one plan serves. Neighbouring roots give neighbouring values. */
+  public static int hashOf(
+      @Nullable Region send, @Nullable Region receive, @Nullable Reduction operation, int root) {
+    long sizes =
+        (send == null ? ABSENT : send.size()) * 31 + (receive == null ? 0 : receive.size());
+    int mixed = (int) (sizes * 0x9E3779B97F4A7C15L >>> 48);
+    return mixed + root + (operation == null ? 0 : operation.code() >> 1);
+  }
+
   public CollectiveKind kind() {
     return kind;
   }

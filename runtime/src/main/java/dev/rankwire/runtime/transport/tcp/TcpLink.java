@@ -173,6 +173,7 @@ final class TcpLink implements Link, BulkTransfer {
   }
 
   /** For a poll: writes what was held or refused before, and returns whether any went now. */
+  @CompilationRoot
   boolean writeMore() {
     if (channel == null) {
       return false;
