@@ -20,6 +20,12 @@ public final class Rehearsal {
       MPI.COMM_WORLD.allReduce(values, count, MPI.DOUBLE, MPI.SUM);
       MPI.COMM_WORLD.bcast(values, count, MPI.DOUBLE, 0);
     }
+    // Repeated collectives get a segment, and long arrays go straight to a socket.
+    double[] repeated = new double[1 << 18];
+    for (int step = 0; step < 32; step++) {
+      MPI.COMM_WORLD.allReduce(repeated, 1, MPI.DOUBLE, MPI.SUM);
+      MPI.COMM_WORLD.bcast(repeated, repeated.length, MPI.DOUBLE, 0);
+    }
     MPI.COMM_WORLD.barrier();
     System.out.printf("rank %d of %d: %.1f%n", rank, size, MPI.wtime());
     MPI.Finalize();
