@@ -20,7 +20,9 @@ public final class HelloFuzzer {
     } catch (TransportException refused) {
       return;
     }
-    assertTrue(hello.window() > 0, "with no window, a sender would wait for ever");
+    assertTrue(
+        hello.window() > 0 && hello.smallWindow() > 0,
+        "with no window, a sender would wait for ever");
     for (GidPair pairing : GidSelection.choose(hello.ports(), hello.ports(), true)) {
       RailAddress rail = hello.rails().get(pairing.peerPort());
       assertTrue(rail.mtu() > 0 && rail.maxMessage() > 0, "pieces of no bytes would never end");
