@@ -23,6 +23,7 @@ public final class Errno {
   public static final int ENAMETOOLONG = 36;
   public static final int ENOTEMPTY = 39;
   public static final int ELOOP = 40;
+  public static final int EOVERFLOW = 75;
   public static final int EOPNOTSUPP = 95;
   public static final int ETIMEDOUT = 110;
   public static final int ESTALE = 116;

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.transport.verbs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rankwire.os.Errno;
 import dev.rankwire.runtime.registry.Counter;
 import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
@@ -13,6 +14,7 @@ import java.lang.foreign.MemorySegment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No number of peers ends a job that has started. */
 class ManyPeersTest {
@@ -52,14 +54,15 @@ class ManyPeersTest {
     }
   }
 
-  @Test
-  void peersAreReachedByDatagramOnceOthersHaveTakenTheQueuePairs() {
+  @ParameterizedTest
+  @ValueSource(ints = {Errno.ENOMEM, Errno.EAGAIN, Errno.EOVERFLOW})
+  void peersAreReachedByDatagramOnceOthersHaveTakenTheQueuePairs(int errno) {
     try (ModelFabric fabric = new ModelFabric(Profile.MLX5, 2, 1, 1);
         Ranks ranks = Ranks.on(fabric, 36)) {
       for (int peer = 1; peer < 35; peer++) {
         ranks.exchange(0, peer, 1, 8);
       }
-      fabric.node(0).card(0).limitQueuePairs(0);
+      fabric.node(0).card(0).runOutOfQueuePairs(errno);
       ranks.exchange(0, 35, 3, 9000);
       ranks.exchange(35, 0, 3, 9000);
       assertThat(ranks.get(0).count(Counter.VERBS_DATAGRAM_PEERS)).isEqualTo(1);

@@ -4,15 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.transport.RemoteMemory;
 import dev.rankwire.runtime.transport.verbs.model.ModelCounter;
 import dev.rankwire.runtime.transport.verbs.model.ModelFabric;
+import dev.rankwire.runtime.transport.verbs.model.Opcode;
 import dev.rankwire.runtime.transport.verbs.model.Profile;
 import dev.rankwire.runtime.transport.verbs.rail.FrameLayout;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -146,10 +151,74 @@ class ModelDataPathTest {
     }
   }
 
+  /** As a halo exchange does, on fields that the cache cannot hold whole all at once. */
+  @ParameterizedTest
+  @CsvSource({"3, 2", "8, 4", "3, 40"})
+  void partsOfManyBuffersStayRegistered(int buffers, int parts) {
+    try (Ranks ranks = new Ranks(fabric, "CACHE_LIMIT=8MiB", "").connected()) {
+      List<ByteBuffer> fields =
+          Stream.generate(() -> ByteBuffer.allocateDirect(3 << 20)).limit(buffers).toList();
+      exposeParts(ranks, fields, parts);
+      long first = ranks.get(0).count(Counter.VERBS_REGISTRATIONS);
+      exposeParts(ranks, fields, parts);
+      assertThat(ranks.get(0).count(Counter.VERBS_REGISTRATIONS)).isEqualTo(first);
+    }
+  }
+
+  @Test
+  void aBufferOfVeryManyPartsDisplacesBuffersThatAreOutOfUse() {
+    try (Ranks ranks = new Ranks(fabric, "CACHE_LIMIT=8MiB", "").connected()) {
+      List<ByteBuffer> buffers =
+          Stream.generate(() -> ByteBuffer.allocateDirect(3 << 20)).limit(3).toList();
+      exposeParts(ranks, buffers.subList(0, 2), 2);
+      exposeParts(ranks, buffers.subList(2, 3), 600);
+      long first = ranks.get(0).count(Counter.VERBS_REGISTRATIONS);
+      exposeParts(ranks, buffers.subList(2, 3), 600);
+      assertThat(ranks.get(0).count(Counter.VERBS_REGISTRATIONS)).isEqualTo(first);
+      Reference.reachabilityFence(buffers);
+    }
+  }
+
+  /** Each try can take as long as the card repeats a packet. */
+  @Test
+  void atomicsThatHaveFailedAreNotTriedForEveryWindow() {
+    try (Ranks ranks = Ranks.on(fabric, 2).connected()) {
+      fabric.node(0).card(0).fail(Opcode.FETCH_AND_ADD);
+      long before = fabric.process(0).count(ModelCounter.QUEUE_PAIRS_MADE);
+      for (int window = 0; window < 3; window++) {
+        assertThat(exposeWithAtomics(ranks)).isNull();
+      }
+      assertThat(fabric.process(0).count(ModelCounter.QUEUE_PAIRS_MADE)).isEqualTo(before + 1);
+    }
+  }
+
+  @Test
+  void atomicsAreTriedAgainAfterTheCardWasFull() {
+    try (Ranks ranks = Ranks.on(fabric, 2).connected()) {
+      fabric.node(0).card(0).limitQueuePairs(0);
+      assertThat(exposeWithAtomics(ranks)).isNull();
+      fabric.node(0).card(0).limitQueuePairs(100);
+      assertThat(exposeWithAtomics(ranks)).isNotNull();
+    }
+  }
+
   @Test
   void verbsAsksToBePolledOnEveryTurn() {
     try (Ranks ranks = Ranks.on(fabric, 2)) {
       assertThat(ranks.get(0).transport.isPolledOnEveryTurn()).isTrue();
+    }
+  }
+
+  private static RemoteMemory.AtomicExposure exposeWithAtomics(Ranks ranks) {
+    Region window = Region.of(Arena.global().allocate(Long.BYTES, Long.BYTES));
+    return ranks.link(0, 1).remoteMemory().exposeWithAtomics(window);
+  }
+
+  private static void exposeParts(Ranks ranks, List<ByteBuffer> buffers, int parts) {
+    for (ByteBuffer buffer : buffers) {
+      for (long part = 0; part < parts; part++) {
+        ranks.link(0, 1).bulk().exposeSource(Region.of(buffer).slice(part * 1024, 1024)).close();
+      }
     }
   }
 }

@@ -137,7 +137,7 @@ public final class ConnectionSetup {
       List<RailPath> chosen = size.choose(RailPath.forEachLane(paths.working()), peer + source);
       lanes = setups.connections.newLanes(size, chosen);
     } catch (VerbsException e) {
-      if (!e.isOutOfMemory()) {
+      if (!e.isOutOfResources()) {
         throw e;
       }
     }

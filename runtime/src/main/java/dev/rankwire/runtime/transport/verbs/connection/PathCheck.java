@@ -127,7 +127,7 @@ public final class PathCheck {
         probe.address().encode(out);
       }
     } catch (VerbsException e) {
-      if (!e.isOutOfMemory()) {
+      if (!e.isOutOfResources()) {
         throw e;
       }
       out.clear();

@@ -33,6 +33,14 @@ public final class VerbsException extends RuntimeException {
     return errno == Errno.ENOMEM || errno == Errno.EPERM;
   }
 
+  /**
+   * Whether memory or the device's objects, such as queue pairs, have run out. Intel's driver says
+   * EOVERFLOW for those, and the limit of an RDMA cgroup gives EAGAIN.
+   */
+  public boolean isOutOfResources() {
+    return isOutOfMemory() || errno == Errno.EAGAIN || errno == Errno.EOVERFLOW;
+  }
+
   /** Whether a RoCE neighbour has not answered the kernel in time. The call may be repeated. */
   public boolean isTimeOut() {
     return errno == Errno.ETIMEDOUT;

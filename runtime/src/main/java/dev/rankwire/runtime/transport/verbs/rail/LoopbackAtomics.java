@@ -29,7 +29,8 @@ public final class LoopbackAtomics implements AutoCloseable {
   private final SendRequest request;
   private @Nullable String failure;
 
-  private LoopbackAtomics(Rail rail) {
+  /** Throws {@link VerbsException} or {@link TransportException} unless they work. */
+  LoopbackAtomics(Rail rail) {
     this.rail = rail;
     try {
       result =
@@ -47,15 +48,6 @@ public final class LoopbackAtomics implements AutoCloseable {
     } catch (RuntimeException e) {
       resources.close();
       throw e;
-    }
-  }
-
-  /** Null unless the device has atomics, and they work. */
-  static @Nullable LoopbackAtomics tryOpen(Rail rail) {
-    try {
-      return rail.limits.atomics() ? new LoopbackAtomics(rail) : null;
-    } catch (VerbsException | TransportException unusable) {
-      return null;
     }
   }
 

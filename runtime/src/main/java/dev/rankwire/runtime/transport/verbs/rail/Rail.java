@@ -2,12 +2,14 @@ package dev.rankwire.runtime.transport.verbs.rail;
 
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.Setting;
+import dev.rankwire.runtime.transport.TransportException;
 import dev.rankwire.runtime.transport.verbs.fabric.Port;
 import dev.rankwire.runtime.transport.verbs.ibv.Device;
 import dev.rankwire.runtime.transport.verbs.ibv.Library;
 import dev.rankwire.runtime.transport.verbs.ibv.MemoryRegion;
 import dev.rankwire.runtime.transport.verbs.ibv.QueuePair;
 import dev.rankwire.runtime.transport.verbs.ibv.SharedReceiveQueue;
+import dev.rankwire.runtime.transport.verbs.ibv.VerbsException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,7 @@ public final class Rail implements AutoCloseable {
   private @Nullable SharedReceives sharedReceives;
   private @Nullable DatagramEndpoint datagramEndpoint;
   private @Nullable LoopbackAtomics loopbackAtomics;
+  private boolean atomicsFailed;
   private volatile @Nullable String failure;
 
   Rail(
@@ -165,12 +168,15 @@ public final class Rail implements AutoCloseable {
     return datagramEndpoint;
   }
 
-  /** Null if the device has no atomics that work. */
+  /** Null if the device has no atomics that work. Finding that they fail can take seconds. */
   public synchronized @Nullable LoopbackAtomics loopbackAtomics() {
-    if (loopbackAtomics == null) {
-      loopbackAtomics = LoopbackAtomics.tryOpen(this);
-      if (loopbackAtomics != null) {
-        resources.add(loopbackAtomics);
+    if (loopbackAtomics == null && limits.atomics() && !atomicsFailed) {
+      try {
+        loopbackAtomics = resources.add(new LoopbackAtomics(this));
+      } catch (VerbsException e) {
+        atomicsFailed = !e.isOutOfResources();
+      } catch (TransportException e) {
+        atomicsFailed = true;
       }
     }
     return loopbackAtomics;

@@ -21,6 +21,9 @@ public final class RegistrationCache implements AutoCloseable {
   /** In use or not. Further buffers are staged, and the search stays short. */
   private static final int MAX_ENTRIES = 256;
 
+  /** A buffer with so many registered parts is a cause of a full cache. */
+  private static final int MANY_PARTS = MAX_ENTRIES / 8;
+
   private static final int PAGE_BYTES = 4096;
 
   private final Rails rails;
@@ -47,17 +50,17 @@ public final class RegistrationCache implements AutoCloseable {
       return use(register(region, null, forWriting));
     }
     Object owner = DirectBuffers.backingOf(given);
-    boolean seenBefore = false;
+    int parts = 0;
     for (int i = entries.size() - 1; i >= 0; i--) {
       if (entries.get(i).belongsTo(owner)) {
         if (entries.get(i).covers(region, forWriting)) {
           registry.add(Counter.VERBS_REGISTRATION_HITS, 1);
           return use(entries.remove(i));
         }
-        seenBefore = true;
+        parts++;
       }
     }
-    Registration whole = seenBefore ? registerWhole(owner, forWriting) : null;
+    Registration whole = parts > 0 ? registerWhole(owner, parts, forWriting) : null;
     return use(whole != null ? whole : register(region, owner, forWriting));
   }
 
@@ -109,13 +112,17 @@ public final class RegistrationCache implements AutoCloseable {
   }
 
   /**
-   * A program that uses a second part of a buffer tends to use all, as a collective does. The
-   * buffer must leave room for one like it, or a send and a receive buffer would keep evicting each
-   * other.
+   * A program that uses a second part of a buffer tends to use all, as a collective does. But a
+   * halo exchange uses little of many buffers, which whole would keep evicting each other. So a
+   * whole buffer evicts only if its parts would, and it leaves room for one like it.
    */
-  private @Nullable Registration registerWhole(Object owner, boolean forWriting) {
+  private @Nullable Registration registerWhole(Object owner, int parts, boolean forWriting) {
     Region whole = Region.of(owner);
-    if (pagesOf(whole) > Math.min(mostBytes(), registry.number(Setting.VERBS_CACHE_LIMIT)) / 2) {
+    long cost = pagesOf(whole);
+    long capacity = Math.min(mostBytes(), registry.number(Setting.VERBS_CACHE_LIMIT));
+    sweep();
+    boolean mayEvict = parts >= MANY_PARTS && entries.size() == MAX_ENTRIES;
+    if (cost > capacity / 2 || (cost > capacity - pinnedBytes && !mayEvict)) {
       return null;
     }
     return register(whole, owner, forWriting);

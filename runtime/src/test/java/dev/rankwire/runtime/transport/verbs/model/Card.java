@@ -5,6 +5,7 @@ import static dev.rankwire.runtime.transport.verbs.ibv.ProviderAbi.IBV_EVENT_GID
 import static dev.rankwire.runtime.transport.verbs.ibv.ProviderAbi.IBV_EVENT_PORT_ACTIVE;
 import static dev.rankwire.runtime.transport.verbs.ibv.ProviderAbi.IBV_EVENT_PORT_ERR;
 
+import dev.rankwire.os.Errno;
 import dev.rankwire.runtime.memory.NativeMemory;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
@@ -44,6 +45,7 @@ public final class Card {
   boolean needsGlobalHeader;
   int switchMtu = MTU;
   int maxQueuePairs = 1 << 17;
+  int errnoWhenFull = Errno.ENOMEM;
   int[] partitionKeys = {0xffff};
 
   private final ModelFabric fabric;
@@ -142,6 +144,15 @@ public final class Card {
 
   public void limitQueuePairs(int count) {
     fabric.locked(() -> maxQueuePairs = count);
+  }
+
+  /** Other processes take every queue pair that is left. Drivers say so by different errors. */
+  public void runOutOfQueuePairs(int errno) {
+    fabric.locked(
+        () -> {
+          maxQueuePairs = 0;
+          errnoWhenFull = errno;
+        });
   }
 
   /** Every such request that is posted on this card completes with an error. */

@@ -98,7 +98,7 @@ final class ModelQueuePair extends Resource {
         "a completion queue belongs to another device");
     Refusal.unless(reliable || fabric.profile.hasDatagrams(), Errno.EOPNOTSUPP);
     Refusal.unless(inlineBytes <= fabric.profile.inlineBytes, Errno.EINVAL);
-    Refusal.unless(card.queuePairs.size() < card.maxQueuePairs, Errno.ENOMEM);
+    Refusal.unless(card.queuePairs.size() < card.maxQueuePairs, card.errnoWhenFull);
     pinQueue(sendDepth, SEND_HEADER_BYTES + Math.max(inlineBytes, gathers * Sge.BYTES));
     receives = receiveQueue(init);
     List.of(domain, sendCompletions, receiveCompletions).forEach(this::use);
