@@ -14,7 +14,7 @@ copy_source() {
     tar -C "$CHECKOUT" --null -T - --mode=a+rX,u+w,go-w -c | tar -C "$SOURCE" --no-same-owner -x
   find "$SOURCE" -name pom.xml -exec sed -i "s,>$SNAPSHOT<,>$VERSION<," {} +
   sed -i -E "s/^(version|appVersion): .*/\1: $VERSION/" "$SOURCE/charts/rankwire/Chart.yaml"
-  find "$SOURCE/charts/rankwire/values.yaml" "$SOURCE/examples" -name '*.yaml' -exec sed -i -E \
+  find "$SOURCE/charts/rankwire/values.yaml" "$SOURCE"/{examples,benchmarks} -name '*.yaml' -exec sed -i -E \
     "s,rankwire/($(IFS='|' && echo "${IMAGES[*]}")):dev,$REGISTRY/\1:$VERSION," {} +
 }
 

@@ -19,6 +19,7 @@ write_archive() {
   cp -al "$SOURCE/cli/target/distribution" "$folder"
   cp -r "$SOURCE"/{LICENSE,README.md,CHANGELOG.md,CONTRIBUTING.md,docs,charts,examples,examples/target/examples.jar} \
     "$OUT"/{THIRD-PARTY-NOTICES.txt,install.yaml,maven} "$folder"
+  install -Dm644 -t "$folder/benchmarks" "$SOURCE/benchmarks/links.yaml"
   ! $WITH_IMAGES || cp -r "$WORK/bases/$1/verbs" "$folder/lib/"
   # This POM needs the rest of the checkout.
   rm -r "$folder"/examples/{target,pom.xml,.flattened-pom.xml}

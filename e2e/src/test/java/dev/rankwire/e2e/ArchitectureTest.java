@@ -88,7 +88,7 @@ class ArchitectureTest {
           examples     | mpi
           crds         | io.fabric8 com.fasterxml org.snakeyaml
           operator     | crds pmi io.fabric8 io.javaoperatorsdk io.micrometer com.fasterxml org.slf4j
-          deviceplugin | io.grpc io.netty com.google io.fabric8 com.fasterxml org.slf4j
+          deviceplugin | io.grpc io.netty com.google io.fabric8 com.fasterxml org.slf4j jnr.ffi
           cli          | agent pmi crds runtime mpi picocli io.fabric8 com.fasterxml
           """)
   void moduleUsesOnly(String module, String allowed) {

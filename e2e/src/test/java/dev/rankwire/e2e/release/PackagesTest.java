@@ -96,7 +96,8 @@ class PackagesTest {
       billed.add(component.get("name").asText() + "-" + component.get("version").asText());
     }
     List<String> files = shippedFiles(folder);
-    List<String> libraries = namesIn(files, "(?:lib/cli|app/libs)/(?!rankwire)(.*)\\.jar");
+    List<String> libraries =
+        namesIn(files, "(?:lib/cli|app/libs)/(?!rankwire)(.*?)(?:-native)?\\.jar");
     List<String> packages = namesIn(files, "var/lib/dpkg/status\\.d/(.+)");
 
     assertThat(bill.get("bomFormat").asText()).isEqualTo("CycloneDX");
