@@ -91,12 +91,14 @@ public final class LinkCheck {
     List<String> theirs = control.receive().lines().toList();
     boolean first = self < control.peer();
     for (boolean leads : new boolean[] {first, !first}) {
-      List<String> ports = leads ? node.ports() : theirs;
-      if (warmUp && !ports.isEmpty()) {
-        var _ = checkLink(control, leads, ports.getFirst());
-      }
-      for (String port : ports) {
+      boolean cold = warmUp;
+      for (String port : leads ? node.ports() : theirs) {
         LinkResult result = checkLink(control, leads, port);
+        // Both ends know whether it works.
+        if (cold && result.works()) {
+          cold = false;
+          result = checkLink(control, leads, port);
+        }
         if (leads) {
           results.add(result);
         }
