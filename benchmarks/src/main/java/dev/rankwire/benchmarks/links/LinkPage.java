@@ -84,7 +84,9 @@ final class LinkPage {
             nodes.size(),
             figures(usualMicros, usualGbps)));
     if (!faults.isEmpty()) {
-      page.append("## Faults\n\n").append(verbatim(String.join("\n", faults)));
+      page.append(
+              "## Faults\n\nIn a link's message, rank 0 is the first node and rank 1 the second.\n\n")
+          .append(verbatim(String.join("\n", faults)));
     }
     page.append("## Links\n\n| From | To | Latency, us | Gbit/s | Verdict |\n");
     page.append("| --- | --- | ---: | ---: | --- |\n");
