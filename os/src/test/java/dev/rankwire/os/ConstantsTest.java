@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** Has the C compiler check the constants that carry a C name, and the layouts of structures. */
 class ConstantsTest {
   private static final String HEADERS =
-      "errno fcntl linux/futex poll spawn stddef sys/epoll sys/eventfd sys/mman sys/prctl"
+      "dlfcn errno fcntl linux/futex poll spawn stddef sys/epoll sys/eventfd sys/mman sys/prctl"
           + " sys/resource sys/socket sys/uio sys/wait unistd";
 
   /** With the offsets and sizes, these are all the numbers that have no C name. */

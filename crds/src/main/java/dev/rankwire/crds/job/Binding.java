@@ -56,7 +56,7 @@ public final class Binding {
   private static void checkLabel(String field, String key, @Nullable String value) {
     if (value != null && !value.isEmpty() && !PodLabels.isWord(value)) {
       throw new InvalidJobException(
-          ("%s.metadata.labels: the value of %s must have at most 63 letters, digits, dashes, underscores and dots, and start and end with a letter or digit")
+          "%s.metadata.labels: the value of %s must have at most 63 letters, digits, dashes, underscores and dots, and start and end with a letter or digit"
               .formatted(field, key));
     }
   }

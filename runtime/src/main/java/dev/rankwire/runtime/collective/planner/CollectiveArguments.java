@@ -55,7 +55,7 @@ public final class CollectiveArguments {
       @Nullable Region send, @Nullable Region receive, @Nullable Reduction operation, int root) {
     long sizes =
         (send == null ? ABSENT : send.size()) * 31 + (receive == null ? 0 : receive.size());
-    int mixed = (int) (sizes * 0x9E3779B97F4A7C15L >>> 48);
+    int mixed = (int) ((sizes * 0x9E3779B97F4A7C15L) >>> 48);
     return mixed + root + (operation == null ? 0 : operation.code() >> 1);
   }
 
