@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Copies that {@link Unchecked} may not make, between native memory and an array, a heap segment
  * or, for null, more native memory. Each array type has its own call, because the JIT makes a plain
- * copy of it only when the layout is a constant.
+ * copy of it only when the layout is a constant. As there, a copy of no bytes may lie anywhere.
  */
 final class CheckedCopy {
   /** All but the top bit of each byte. */
@@ -24,6 +24,9 @@ final class CheckedCopy {
   private CheckedCopy() {}
 
   static void toNative(@Nullable Object heap, long offset, long address, long length) {
+    if (length == 0) {
+      return;
+    }
     long ends = offset | length;
     if (heap == null) {
       NativeMemory.copy(offset, address, length);
@@ -55,6 +58,9 @@ final class CheckedCopy {
   }
 
   static void fromNative(@Nullable Object heap, long offset, long address, long length) {
+    if (length == 0) {
+      return;
+    }
     long ends = offset | length;
     if (heap == null) {
       NativeMemory.copy(address, offset, length);
