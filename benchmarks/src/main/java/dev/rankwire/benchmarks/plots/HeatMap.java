@@ -4,9 +4,9 @@ import java.util.List;
 
 /** Ratios by operation and size, in three bands that differ in lightness as well as hue. */
 final class HeatMap {
-  private static final int LEFT = 100;
+  private static final int LEFT = 190;
   private static final int TOP = 112;
-  private static final int CELL_WIDTH = 60;
+  private static final int CELL_WIDTH = 96;
   private static final int CELL_HEIGHT = 30;
   private static final int LEGEND_STEP = 150;
 

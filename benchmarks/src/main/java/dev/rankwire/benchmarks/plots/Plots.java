@@ -78,14 +78,9 @@ public final class Plots {
 
   private static String draw(String title, Table table) {
     Row header = table.header();
-    if (header.cells().equals(PeerPlot.HEADER)) {
-      return PeerPlot.draw(title, table);
-    }
     if (header.label().isEmpty()) {
       return HeatMap.draw(title, table);
     }
-    throw new PageException(
-        header.line(),
-        "the header must start with an empty cell, or be " + String.join(" | ", PeerPlot.HEADER));
+    throw new PageException(header.line(), "the header must start with an empty cell");
   }
 }

@@ -24,12 +24,6 @@ import org.xml.sax.InputSource;
 class PlotsTest {
   private static final String IMAGE = "![Title](plots/a.svg)\n";
   private static final String SWEEP = IMAGE + "| | 1 B |\n| --- | ---: |\n";
-  private static final String PEERS =
-      IMAGE
-          + """
-          | Case/bytes | MPICH | MVAPICH | Open MPI | Direct | Array | Direct ratio | Array ratio |
-          | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |
-          """;
 
   @Test
   void theCommittedPlotsAreThoseOfTheTables() throws IOException {
@@ -48,26 +42,6 @@ class PlotsTest {
           .as("the page shows every plot")
           .containsExactlyInAnyOrderElementsOf(plots.keySet());
     }
-  }
-
-  @Test
-  void aTimeLiesAtItsRatioToTheFastestPeer() throws XPathExpressionException {
-    String svg = draw(PEERS + "| case | 8 | | 4 | 2 | 16 | 0.50 | 4.00 |");
-
-    assertThat(svg)
-        .contains("H" + tick(svg, "1/2") + "' stroke='" + Series.DIRECT.colour)
-        .contains("H" + tick(svg, "4") + "' stroke='" + Series.ARRAY.colour)
-        .containsPattern("M" + tick(svg, "2") + " .* fill='none'")
-        .doesNotContain("Off the scale");
-  }
-
-  @Test
-  void aTimeOffTheScaleStopsAtItsEndAndIsWrittenOut() throws XPathExpressionException {
-    String svg = draw(PEERS + "| case | 1300 | 1 | 1 | 0.05 | 20 | 0.05 | 20 |");
-
-    assertThat(svg)
-        .contains("H" + tick(svg, "1/8") + "'", "H" + tick(svg, "8") + "'")
-        .contains("Off the scale", ">1300×<", ">0.05×<", ">20×<");
   }
 
   @ParameterizedTest
@@ -103,15 +77,12 @@ class PlotsTest {
         arguments("![Title](plots/../a.svg)", "line 1: write a plot as"),
         arguments(IMAGE + "## Next\n| | 1 B |\n| - | - |\n| a | 1 |", "line 1: no table follows"),
         arguments("![Other](plots/b.svg)\n" + SWEEP + "| a | 1 |", "line 1: no table follows"),
-        arguments(
-            PEERS + "| a | 2 | | | 1 | 3 | 0.5 | 1.4 |", "line 4: the times make column 8 1.50"),
         arguments(SWEEP, "line 2: a table needs"),
         arguments(IMAGE + "| | 1 B |\n| a | 1 |\n| b | 1 |", "line 2: a table needs"),
         arguments(IMAGE + "| a | b |\n| - | - |\n| c | 1 |", "line 2: the header must"),
         arguments(SWEEP + "| a | 1 | 2 |", "line 4: the row has 3 cells, but its header has 2"),
         arguments(SWEEP + "| a | NaN |", "line 4: column 2 has 'NaN'"),
         arguments(SWEEP + "| a | 0.00 |", "line 4: column 2 has '0.00'"),
-        arguments(PEERS + "| a | | | | 1 | 1 | | |", "line 4: no peer has a time"),
         arguments((SWEEP + "| a | 1 |\n").repeat(2), "line 5: an earlier image"));
   }
 
@@ -134,10 +105,6 @@ class PlotsTest {
 
   private static String draw(String page) {
     return Plots.of(page).get("plots/a.svg");
-  }
-
-  private static String tick(String svg, String label) throws XPathExpressionException {
-    return find(svg, "//*[text()='" + label + "']/@x");
   }
 
   private static String fillBehind(String svg, String text) throws XPathExpressionException {
