@@ -16,10 +16,13 @@ class GuidesOnClusterTest {
     return Transcript.all(true);
   }
 
-  /** The reader's context is the sandbox, which like most namespaces restricts no pod. */
+  /**
+   * The reader's context is the sandbox, which like most namespaces restricts no pod. The cluster
+   * has Kueue.
+   */
   @ParameterizedTest
   @MethodSource("pages")
-  void aPageCanBeFollowed(Transcript page, Sandbox sandbox, @TempDir Path folder)
+  void aPageCanBeFollowed(Transcript page, Sandbox sandbox, Queues queues, @TempDir Path folder)
       throws IOException {
     sandbox
         .kubectl("label", "namespace", sandbox.name(), "pod-security.kubernetes.io/enforce-")
