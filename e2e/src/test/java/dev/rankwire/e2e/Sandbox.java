@@ -1,7 +1,7 @@
 package dev.rankwire.e2e;
+
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJob;
-
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
