@@ -1,6 +1,7 @@
 /** MPI in Java. */
 module dev.rankwire.runtime {
   requires static java.instrument;
+  requires static jdk.jfr;
   requires static jdk.management;
   requires static org.jspecify;
   requires dev.rankwire.os;

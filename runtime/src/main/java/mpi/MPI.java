@@ -11,6 +11,7 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.DirectBuffers;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.messaging.buffered.BufferedSends;
+import dev.rankwire.runtime.profile.Inspector;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.registry.Registry;
@@ -320,6 +321,7 @@ public final class MPI {
       Bootstrap bootstrap = LauncherDetection.fromEnvironment(System.getenv());
       Rank rank = new Rank(bootstrap, registry(), required == THREAD_MULTIPLE);
       state = RankState.open(rank, required, COMM_WORLD, COMM_SELF);
+      Inspector.serve(rank);
     } catch (MpiFailure e) {
       throw MPIException.of(e);
     } catch (BootstrapException e) {

@@ -1,5 +1,6 @@
 package dev.rankwire.agent;
 
+import dev.rankwire.agent.inquiry.InquiryClient;
 import dev.rankwire.agent.link.Dialer;
 import dev.rankwire.agent.link.Endpoint;
 import dev.rankwire.agent.link.LeaderAcceptor;
@@ -64,8 +65,11 @@ public final class Agent {
   }
 
   /** Runs a job of one pod with no server and no network, and returns its exit status. */
-  public static int runAlone(PodPlan plan) throws InterruptedException {
+  public static int runAlone(PodPlan plan, TimeLimit limit) throws InterruptedException {
     Agent agent = new Agent(plan, null, _ -> {});
+    if (limit.isSet()) {
+      agent.stopAt(limit);
+    }
     LocalLink.join(
         agent.loop, new LeaderAgent(plan.shape(), agent.loop).listenerFor(0), agent.member);
     return agent.run(
@@ -120,6 +124,19 @@ public final class Agent {
       server.reportStopped(new LinkMessage.Done());
     }
     return status;
+  }
+
+  private void stopAt(TimeLimit limit) {
+    Failure timeIsUp =
+        new Failure(Kind.TERMINATED, plan.pod(), Failure.NO_RANK, TimeLimit.STATUS, limit.cause());
+    limit.start(
+        () -> InquiryClient.askAll(InquiryClient.at(ProcessHandle.current()).stream().toList()),
+        lines ->
+            loop.post(
+                () -> {
+                  lines.forEach(supervisor.console()::say);
+                  member.failed(timeIsUp);
+                }));
   }
 
   private void runAsLeader(PodIdentity identity) {

@@ -2,6 +2,12 @@ package dev.rankwire.cli;
 
 import dev.rankwire.cli.completion.CompletionCommand;
 import dev.rankwire.cli.files.FetchCommand;
+import dev.rankwire.cli.inspect.DebugCommand;
+import dev.rankwire.cli.inspect.ExecCommand;
+import dev.rankwire.cli.inspect.ProfileCommand;
+import dev.rankwire.cli.inspect.RecordCommand;
+import dev.rankwire.cli.inspect.ThreadsCommand;
+import dev.rankwire.cli.inspect.TopCommand;
 import dev.rankwire.cli.jobs.ConvertCommand;
 import dev.rankwire.cli.jobs.DeleteCommand;
 import dev.rankwire.cli.jobs.ListCommand;
@@ -41,6 +47,12 @@ import picocli.CommandLine.Model.CommandSpec;
       WaitCommand.class,
       FetchCommand.class,
       WhyCommand.class,
+      TopCommand.class,
+      ExecCommand.class,
+      ThreadsCommand.class,
+      RecordCommand.class,
+      ProfileCommand.class,
+      DebugCommand.class,
       SuspendCommand.class,
       ResumeCommand.class,
       RerunCommand.class,

@@ -3,6 +3,7 @@ package dev.rankwire.agent.inquiry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.agent.process.Descriptor;
+import dev.rankwire.pmi.protocol.Inspection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,8 +24,6 @@ import java.util.stream.Stream;
  * job's pod, where it prints the answers of every agent.
  */
 public record InquiryClient(ProcessHandle agent, Path pipe) {
-  static final String REPLY = "rankwire-reply";
-
   private static final Pattern MARKER =
       Pattern.compile("/memfd:" + InquiryServer.MARKER_PREFIX + "([0-9]+)( .*)?");
   private static final Duration TIMEOUT = InquiryServer.TIMEOUT.multipliedBy(3);
@@ -46,7 +45,7 @@ public record InquiryClient(ProcessHandle agent, Path pipe) {
   public static List<Answer> askAll(List<InquiryClient> agents) throws InterruptedException {
     Map<InquiryClient, Path> replies = new LinkedHashMap<>();
     for (InquiryClient each : agents) {
-      String reply = Descriptor.memoryFile(REPLY, new byte[0]);
+      String reply = Descriptor.memoryFile(Inspection.REPLY_NAME, new byte[0]);
       try {
         Files.writeString(each.pipe, reply + "\n", StandardOpenOption.WRITE);
         replies.put(each, Path.of(reply));
@@ -60,6 +59,10 @@ public record InquiryClient(ProcessHandle agent, Path pipe) {
       answers.addAll(each.getKey().await(each.getValue(), deadline));
     }
     return answers;
+  }
+
+  public void forward(int rank, Inspection request) throws IOException {
+    Files.writeString(pipe, rank + " " + request.encode() + "\n", StandardOpenOption.WRITE);
   }
 
   private List<Answer> await(Path reply, long deadline) throws InterruptedException {
@@ -78,13 +81,21 @@ public record InquiryClient(ProcessHandle agent, Path pipe) {
     }
   }
 
-  private static Optional<InquiryClient> at(ProcessHandle process) {
-    Path folder = Path.of("/proc/" + process.pid());
-    for (String namespace : List.of("ns/pid", "ns/mnt")) {
-      if (!linkOf(folder.resolve(namespace)).equals(linkOf(Path.of("/proc/self", namespace)))) {
-        return Optional.empty();
-      }
+  /** A pod's containers may share their processes, and with hostPID so do a node's pods. */
+  public static boolean isInThisContainer(ProcessHandle process) {
+    return Stream.of("/ns/pid", "/ns/mnt")
+        .allMatch(
+            namespace ->
+                linkOf(Path.of("/proc/" + process.pid() + namespace))
+                    .equals(linkOf(Path.of("/proc/self" + namespace))));
+  }
+
+  /** Empty if that process is no agent with ranks. */
+  public static Optional<InquiryClient> at(ProcessHandle process) {
+    if (!isInThisContainer(process)) {
+      return Optional.empty();
     }
+    Path folder = Path.of("/proc/" + process.pid());
     try (Stream<Path> descriptors = Files.list(folder.resolve("fd"))) {
       return descriptors
           .map(descriptor -> MARKER.matcher(linkOf(descriptor)))

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.pmi.protocol.ByteSource;
+import dev.rankwire.pmi.protocol.Inspection;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import dev.rankwire.pmi.protocol.RankDump;
 import java.io.IOException;
@@ -24,7 +25,8 @@ import java.util.function.Supplier;
 
 /**
  * Answers {@link InquiryClient}s. A request is one line on the agent's pipe: the path of a memfd of
- * the client's. The agent appends the answers there, and then {@link #END}.
+ * the client's. The agent appends the answers there, and then {@link #END}. Or it is a rank's
+ * number and an {@link Inspection}, which the agent hands on.
  */
 public final class InquiryServer {
   /** Clients find the pipe by an empty memfd whose name is this and the pipe's descriptor. */
@@ -32,7 +34,7 @@ public final class InquiryServer {
 
   static final String END = "\nend\n";
   static final Duration TIMEOUT = Duration.ofSeconds(10);
-  private static final int MAX_QUESTION_BYTES = 64;
+  private static final int MAX_QUESTION_BYTES = 128;
 
   /** A rank that can be asked. All of it happens on the event loop. */
   public interface Respondent {
@@ -41,6 +43,8 @@ public final class InquiryServer {
 
     /** A newer question replaces an older one. The reply may never come. */
     void ask(Consumer<RankDump> reply);
+
+    void inspect(Inspection request);
   }
 
   private final String job;
@@ -74,6 +78,9 @@ public final class InquiryServer {
         String path = new String(line, UTF_8);
         if (path.matches("/proc/[0-9]+/fd/[0-9]+")) {
           answer(Path.of(path));
+        } else if (path.matches("[0-9]{1,8} .*")) {
+          String[] parts = path.split(" ", 2);
+          Inspection.parse(parts[1]).ifPresent(it -> forward(Integer.parseInt(parts[0]), it));
         }
       } catch (ProtocolException | IOException e) {
         // A malformed request, or the client has exited. Neither affects the job.
@@ -83,8 +90,32 @@ public final class InquiryServer {
     }
   }
 
+  /** Answers for a rank that cannot. The reply is short, and so is written whole. */
+  public static void refuse(Inspection request, String reason) {
+    Path file = Path.of(request.reply());
+    try {
+      if (isReply(file)) {
+        Files.writeString(file, (char) Inspection.REFUSED + reason, StandardOpenOption.WRITE);
+      }
+    } catch (IOException e) {
+      // The client has exited.
+    }
+  }
+
+  private static boolean isReply(Path file) throws IOException {
+    return Files.readSymbolicLink(file).toString().startsWith("/memfd:" + Inspection.REPLY_NAME);
+  }
+
+  private void forward(int number, Inspection request) {
+    loop.postAndWait(
+        () ->
+            ranks.get().stream()
+                .filter(rank -> rank.number() == number)
+                .forEach(rank -> rank.inspect(request)));
+  }
+
   private void answer(Path file) throws IOException, InterruptedException {
-    if (!Files.readSymbolicLink(file).toString().startsWith("/memfd:" + InquiryClient.REPLY)) {
+    if (!isReply(file)) {
       return;
     }
     try (OutputStream reply = Files.newOutputStream(file, StandardOpenOption.APPEND)) {

@@ -35,6 +35,7 @@ public final class Mpiexec {
         --bind-to LEVEL    Gives ranks their own CPUs: core, cache, numa, socket or none
         --tag-output, -l   Starts each line of output with [RANK]
         --survive          The other ranks go on when one dies
+        --timeout SECONDS  Says where the ranks are, and stops them (or MPIEXEC_TIMEOUT)
         --profile [PAGE]   Writes an HTML page of the time in MPI and the traffic
         -h, --help         Shows this text
       """;
@@ -59,7 +60,7 @@ public final class Mpiexec {
       }
       return pod.isPresent()
           ? MultiPodMpiexec.run(pod.get(), line, words)
-          : Agent.runAlone(planOf(line));
+          : Agent.runAlone(planOf(line), line.timeLimit());
     } catch (IOException e) {
       System.err.println("rankwire: the job's pods have not all connected yet: " + e);
       return 1;
@@ -78,7 +79,7 @@ public final class Mpiexec {
     }
     line.set(RankProfile.VARIABLE, page.openMailbox());
     PodPlan plan = planOf(line);
-    int status = Agent.runAlone(plan);
+    int status = Agent.runAlone(plan, line.timeLimit());
     page.write(RawText.readable(String.join(" ", plan.programs().getFirst().command().words())));
     return status;
   }

@@ -1,5 +1,6 @@
 package dev.rankwire.agent.mpiexec;
 
+import dev.rankwire.agent.TimeLimit;
 import dev.rankwire.agent.cpu.Binding;
 import dev.rankwire.agent.mpirun.PodFolder;
 import dev.rankwire.agent.process.Command;
@@ -38,6 +39,7 @@ final class MpiexecLine {
   private final int maxRanks;
   private int ranksPerHost;
   private @Nullable String profile;
+  private @Nullable TimeLimit timeLimit;
   private boolean tagOutput;
   private boolean help;
 
@@ -63,6 +65,14 @@ final class MpiexecLine {
   /** Sets a variable for every rank. */
   void set(String name, String value) {
     environment.put(name, value);
+  }
+
+  /** The option's, or else the variable's. Throws {@link UsageException}. */
+  TimeLimit timeLimit() {
+    String inherited = environment.getOrDefault(TimeLimit.VARIABLE, "");
+    return timeLimit != null
+        ? timeLimit
+        : timeLimit(TimeLimit.VARIABLE, inherited.isEmpty() ? "0" : inherited);
   }
 
   boolean tagsOutput() {
@@ -125,6 +135,10 @@ final class MpiexecLine {
       profile = option.substring(option.indexOf('=') + 1);
       return;
     }
+    if (option.matches("(?s)--?timeout=.*")) {
+      timeLimit = timeLimit("--timeout", option.substring(option.indexOf('=') + 1));
+      return;
+    }
     switch (option.substring(option.startsWith("--") ? 2 : 1)) {
       case "n", "np" -> part.ranks = count(option);
       case "ppn" -> ranksPerHost = count(option);
@@ -134,6 +148,7 @@ final class MpiexecLine {
       case "env" -> readVariable(option, part.variables);
       case "tag-output", "prepend-rank", "l" -> tagOutput = true;
       case "bind-to" -> environment.put(Binding.VARIABLE, binding(option).name());
+      case "timeout" -> timeLimit = timeLimit(option, value(option));
       case "survive" -> environment.put(Survival.VARIABLE, Survival.CONTINUE);
       case "oversubscribe", "allow-run-as-root" -> {} // Neither needs asking for.
       case "profile" ->
@@ -176,6 +191,16 @@ final class MpiexecLine {
                 new UsageException(
                     "%s needs one of %s, not '%s'"
                         .formatted(option, Binding.CHOICES, RawText.readable(text))));
+  }
+
+  /** MPICH's users write -1 for no limit. */
+  private static TimeLimit timeLimit(String source, String text) {
+    if (!text.matches("[0-9]{1,9}|-1")) {
+      throw new UsageException(
+          "%s needs a number of seconds, or 0 for no limit, not '%s'"
+              .formatted(source, RawText.readable(text)));
+    }
+    return new TimeLimit(Math.max(0, Integer.parseInt(text)));
   }
 
   private int count(String option) {

@@ -2,6 +2,8 @@ package dev.rankwire.agent.mpiexec;
 
 import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.Supervisor;
+import dev.rankwire.agent.TimeLimit;
+import dev.rankwire.agent.inquiry.Answer;
 import dev.rankwire.agent.mpirun.Host;
 import dev.rankwire.agent.mpirun.Hosts;
 import dev.rankwire.agent.mpirun.PodFolder;
@@ -14,7 +16,9 @@ import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.process.Signal;
 import dev.rankwire.agent.ssh.Calls;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,6 +44,7 @@ final class MultiPodMpiexec {
   private final Map<Integer, Child> running = new HashMap<>();
   private final Set<Integer> started = new HashSet<>();
   private boolean stopping;
+  private boolean timedOut;
   private int status;
   private @Nullable LostOutput lost;
 
@@ -66,35 +71,74 @@ final class MultiPodMpiexec {
                 each.getValue().equals(ofPod.get(each.getKey())) && !line.exports(each.getKey()));
     PodAgentArguments order =
         new PodAgentArguments(UUID.randomUUID().toString(), 0, "", here, variables, words);
-    return new MultiPodMpiexec(folder, all.workers().subList(0, pods), order).run();
+    return new MultiPodMpiexec(folder, all.workers().subList(0, pods), order).run(line.timeLimit());
   }
 
-  private int run() throws InterruptedException {
+  private int run(TimeLimit limit) throws InterruptedException {
     supervisor.handleSignals(this::terminate, this::forward);
     supervisor.handleLostOutput(this::stopFor);
     start(order);
+    if (limit.isSet()) {
+      limit.start(this::askRanks, lines -> loop.post(() -> stopAt(limit, lines)));
+    }
     loop.run();
-    return supervisor.flush(lost == null ? status : lost.status());
+    return supervisor.flush(timedOut ? TimeLimit.STATUS : lost == null ? status : lost.status());
   }
 
-  private void start(PodAgentArguments part) {
+  private void stopAt(TimeLimit limit, List<String> lines) {
+    if (!stopping) {
+      timedOut = true;
+      lines.forEach(supervisor.console()::say);
+      supervisor.console().say(limit.cause());
+      // As on one machine, the ranks get a moment and not the pod's grace period.
+      terminate(Signal.HUP);
+    }
+  }
+
+  /** Runs in each pod what {@code rankwire why} runs there. */
+  private List<Answer> askRanks() {
+    List<Child> askers = new ArrayList<>();
+    for (Host host : hosts) {
+      Command command = javaOn(host, "inquire.args", List.of());
+      askers.add(supervisor.children().spawn(command, false, _ -> {}));
+    }
+    List<Answer> answers = new ArrayList<>();
+    for (Child asker : askers) {
+      ByteArrayOutputStream text = new ByteArrayOutputStream();
+      byte[] bytes = new byte[4096];
+      for (int count; (count = asker.output().read(bytes, 0, bytes.length)) > 0; ) {
+        text.write(bytes, 0, count);
+      }
+      asker.output().close();
+      asker.errors().close();
+      answers.addAll(Answer.parseAll(text.toString(StandardCharsets.UTF_8)));
+    }
+    return answers.stream().filter(answer -> answer.job().equals(order.run())).toList();
+  }
+
+  private Command javaOn(Host host, String argumentFile, List<String> arguments) {
     String home = RawText.of(System.getProperty("java.home"));
     List<String> words =
         new ArrayList<>(
             List.of(
                 RawText.of(folder.ssh().toString()),
                 Calls.DIRECT_OPTION,
-                hosts.get(part.part()).name(),
+                host.name(),
                 home + "/bin/java",
-                "@" + home + "/lib/small-jvm.args",
-                PodAgentMain.class.getName()));
+                "@" + home + "/lib/" + argumentFile));
+    words.addAll(arguments);
+    return new Command(words, RawText.environment(), null);
+  }
+
+  private void start(PodAgentArguments part) {
+    List<String> words = new ArrayList<>(List.of(PodAgentMain.class.getName()));
     words.addAll(part.words());
     CompletableFuture<Integer> exit = new CompletableFuture<>();
     Child child =
         supervisor
             .children()
             .spawn(
-                new Command(words, RawText.environment(), null),
+                javaOn(hosts.get(part.part()), "small-jvm.args", words),
                 part.part() == 0,
                 how -> exit.complete(how.status()));
     running.put(part.part(), child);

@@ -33,16 +33,20 @@ final class PosixSpawn {
       }
       spawner.addDup2(output.number(), 1);
       spawner.addDup2(errors.number(), 2);
-      if (command.folder() != null) {
-        requireFolder(command.folder());
-        spawner.addChdir(RawText.bytesOf(command.folder()));
-      }
+      enterFolder(spawner, command);
       if (spawner.isolate(ownSession) < 0) {
         throw new SpawnException("Rankwire needs glibc 2.29 or later", 1);
       }
       return search(spawner, command);
     } catch (MissingFunctionException e) {
       throw SpawnException.of(e);
+    }
+  }
+
+  static void enterFolder(Spawner spawner, Command command) {
+    if (command.folder() != null) {
+      requireFolder(command.folder());
+      spawner.addChdir(RawText.bytesOf(command.folder()));
     }
   }
 
@@ -56,7 +60,7 @@ final class PosixSpawn {
   }
 
   /** Does what {@code execvp} does, but on the child's PATH and not on this process's. */
-  private static int search(Spawner spawner, Command command) {
+  static int search(Spawner spawner, Command command) {
     String name = command.words().getFirst();
     int error = Errno.ENOENT;
     for (String file : candidates(command)) {

@@ -60,7 +60,12 @@ public final class ProfileFile {
   }
 
   /** Says how it went on standard error, and returns whether there is a page. */
-  public synchronized boolean write(String title) {
+  public boolean write(String title) {
+    return write(title, "from Init to Finalize");
+  }
+
+  /** {@code span} says what time the figures cover. */
+  public synchronized boolean write(String title, String span) {
     try {
       if (mailbox != null) {
         try (Stream<String> lines = Files.lines(mailbox, ISO_8859_1)) {
@@ -72,7 +77,8 @@ public final class ProfileFile {
             "rankwire: no profile: only Java ranks give one, at Finalize or when they are told to stop");
         return false;
       }
-      Files.write(page, new ProfilePage(title, size(), ranks.values()).render().getBytes(UTF_8));
+      Files.write(
+          page, new ProfilePage(title, span, size(), ranks.values()).render().getBytes(UTF_8));
       System.err.println("rankwire: the profile is in " + page);
       return true;
     } catch (IOException e) {

@@ -11,9 +11,10 @@ import java.util.function.Function;
 /**
  * The whole page.
  *
+ * @param span what time the figures cover, as in "from Init to Finalize"
  * @param ranks those of the job's {@code size} that gave a profile; at least one
  */
-record ProfilePage(String title, int size, Collection<RankProfile> ranks) {
+record ProfilePage(String title, String span, int size, Collection<RankProfile> ranks) {
   private static final String HEAD =
       """
       <!doctype html>
@@ -62,10 +63,11 @@ record ProfilePage(String title, int size, Collection<RankProfile> ranks) {
     TrafficCharts traffic = new TrafficCharts(size, ranks);
     Html html = new Html().add(HEAD, title, title);
     html.add(
-        "<p id=summary>{} {} for {} from Init to Finalize, {} of it in MPI, and sent {} in {} messages.</p>",
+        "<p id=summary>{} {} for {} {}, {} of it in MPI, and sent {} in {} messages.</p>",
         Amounts.count(size),
         size == 1 ? "rank ran" : "ranks ran",
         Amounts.time((double) ranks.stream().mapToLong(RankProfile::nanos).max().orElse(0)),
+        span,
         Amounts.share(
             (double) time.nanosInMpi(),
             (double) ranks.stream().mapToLong(RankProfile::nanos).sum()),

@@ -64,7 +64,7 @@ record JavaShare(long memoryBytes, int cores) {
   }
 
   /** The JVM reads these variables before its command line, where a flag would override them. */
-  private static boolean isSet(String flag, Map<String, String> environment) {
+  static boolean isSet(String flag, Map<String, String> environment) {
     return AgentContract.JVM_VARIABLES.stream()
         .anyMatch(name -> environment.getOrDefault(name, "").contains(flag));
   }

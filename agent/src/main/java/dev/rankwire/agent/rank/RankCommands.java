@@ -66,11 +66,12 @@ final class RankCommands {
       environment.put(RankEnvironment.MEMORY_BYTES, Long.toString(share.memoryBytes()));
       words = share.applyTo(words, environment);
     }
-    // A profile is of one world.
-    return new Command(
-        identity.spawned() ? words : ProfilerFlag.applyTo(words, environment),
-        environment,
-        user.folder());
+    // A profile is of one world, and so is the number of the rank to debug.
+    if (!identity.spawned()) {
+      words = ProfilerFlag.applyTo(words, environment);
+      words = DebuggerFlag.applyTo(identity.rank(), words, environment);
+    }
+    return new Command(words, environment, user.folder());
   }
 
   private void describe(RankIdentity identity, Map<String, String> environment) {

@@ -4,6 +4,7 @@ import dev.rankwire.agent.inquiry.InquiryServer;
 import dev.rankwire.agent.pmi.PmiSession;
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.ControlMessage.Verb;
+import dev.rankwire.pmi.protocol.Inspection;
 import dev.rankwire.pmi.protocol.RankDump;
 import dev.rankwire.pmi.protocol.RankDump.State;
 import java.util.function.Consumer;
@@ -47,6 +48,22 @@ final class RankInquiry implements InquiryServer.Respondent {
     } else {
       asker = reply;
       rank.tell(new ControlMessage(Verb.WHERE, ++question, ""));
+    }
+  }
+
+  @Override
+  public void inspect(Inspection request) {
+    if (ownRuntime && session.isInitialized()) {
+      rank.tell(new ControlMessage(Verb.INSPECT, 0, request.encode()));
+    } else if (session.isInitialized()) {
+      InquiryServer.refuse(
+          request,
+          "uses another MPI library, and only Java ranks can show that. top and exec work for any rank");
+    } else {
+      InquiryServer.refuse(
+          request,
+          "is not between Init and Finalize, and only a Java rank that is can show that."
+              + " For any JVM, run jcmd with exec");
     }
   }
 

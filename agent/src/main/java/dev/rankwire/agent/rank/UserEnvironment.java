@@ -12,7 +12,10 @@ public final class UserEnvironment {
 
   private UserEnvironment() {}
 
-  /** A copy without the agent's own variables, and with the distribution first on the PATH. */
+  /**
+   * A copy without the agent's own variables. The distribution is first on the PATH, and its mpirun
+   * and mpiexec are last, behind the image's own.
+   */
   public static Map<String, String> of(Map<String, String> agent) {
     Map<String, String> environment = new LinkedHashMap<>(agent);
     agent.forEach(
@@ -22,8 +25,9 @@ public final class UserEnvironment {
           }
         });
     environment.keySet().removeIf(name -> name.startsWith(AgentContract.PREFIX));
-    String ownJava = RawText.of(System.getProperty("java.home") + "/bin");
-    environment.put("PATH", ownJava + ":" + environment.getOrDefault("PATH", DEFAULT_PATH));
+    String home = RawText.of(System.getProperty("java.home"));
+    String path = environment.getOrDefault("PATH", DEFAULT_PATH);
+    environment.put("PATH", home + "/bin:" + path + ":" + home + "/launchers");
     return environment;
   }
 }

@@ -30,17 +30,29 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
 /**
- * One of {@link FilesMain}'s tasks, run through {@code pods/exec}. This stream is its output.
+ * A command, such as one of {@link FilesMain}'s tasks, run through {@code pods/exec}. This stream
+ * is its output.
  *
  * <p>Fabric8's own {@code exec} cannot carry bulk input: it sends a message while the last is still
  * pending, which the JDK's WebSocket refuses. So this speaks {@code v4.channel.k8s.io} over the
  * client's WebSocket: the first byte of a message is the number of a stream.
  */
-final class PodTask extends InputStream {
+public final class PodTask extends InputStream {
+  /** What becomes of the command's standard error and exit status. */
+  public enum Mode {
+    /** Any status but 0 is an exception, with the errors as its message. */
+    TASK,
+    /** They are the user's. */
+    COMMAND,
+    /** As {@link #COMMAND}, on a terminal. */
+    TERMINAL
+  }
+
   private static final byte INPUT = 0;
   private static final byte OUTPUT = 1;
   private static final byte ERRORS = 2;
   private static final byte STATUS = 3;
+  private static final byte RESIZE = 4;
 
   private static final Duration SILENCE_LIMIT = Duration.ofSeconds(45);
   private static final Duration SEND_POLL = Duration.ofMillis(1);
@@ -53,18 +65,35 @@ final class PodTask extends InputStream {
   /** The next message is asked for only when one is taken, so it holds two at most. */
   private final BlockingQueue<ByteBuffer> output = new LinkedBlockingQueue<>();
 
-  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+  private final CompletableFuture<Integer> ended = new CompletableFuture<>();
+  private final Mode mode;
+  private final Duration silenceLimit;
   private final WebSocket socket;
   private ByteBuffer current = ByteBuffer.allocate(0);
 
   PodTask(Jobs jobs, String pod, String container, List<String> command) throws IOException {
+    this(jobs, pod, container, command, Mode.TASK, SILENCE_LIMIT);
+  }
+
+  /** Reads and writes fail when nothing has moved for {@code silenceLimit}. */
+  public PodTask(
+      Jobs jobs,
+      String pod,
+      String container,
+      List<String> command,
+      Mode mode,
+      Duration silenceLimit)
+      throws IOException {
+    this.mode = mode;
+    this.silenceLimit = silenceLimit;
     URI address =
         URI.create(
-            "%s/api/v1/namespaces/%s/pods/%s/exec?stdin=true&stdout=true&stderr=true&container=%s%s"
+            "%s/api/v1/namespaces/%s/pods/%s/exec?stdin=true&stdout=true&%s=true&container=%s%s"
                 .formatted(
                     jobs.client().getMasterUrl().toString().replaceFirst("/$", ""),
                     jobs.namespace(),
                     pod,
+                    mode == Mode.TERMINAL ? "tty" : "stderr",
                     container,
                     command.stream()
                         .map(word -> "&command=" + URLEncoder.encode(word, UTF_8))
@@ -85,8 +114,18 @@ final class PodTask extends InputStream {
     await(ended);
   }
 
+  /** After the end of the output. */
+  public int awaitStatus() throws IOException {
+    return await(ended);
+  }
+
+  public void resize(int columns, int rows) throws IOException {
+    byte[] size = "{\"Width\":%s,\"Height\":%s}".formatted(columns, rows).getBytes(UTF_8);
+    send(ByteBuffer.allocate(1 + size.length).put(RESIZE).put(size).flip());
+  }
+
   /** The task's standard input. A write returns when the write before it has left. */
-  OutputStream input() {
+  public OutputStream input() {
     return new OutputStream() {
       private final ByteBuffer message = ByteBuffer.allocate(1 + MESSAGE_BYTES);
 
@@ -114,6 +153,9 @@ final class PodTask extends InputStream {
   @Override
   @SuppressWarnings("ReferenceEquality") // Buffers with no bytes left are all equal.
   public int read(byte[] bytes, int offset, int length) throws IOException {
+    if (length == 0) {
+      return 0;
+    }
     while (current != end && !current.hasRemaining()) {
       current = nextOutput();
       socket.request();
@@ -134,9 +176,9 @@ final class PodTask extends InputStream {
 
   private ByteBuffer nextOutput() throws IOException {
     try {
-      ByteBuffer next = output.poll(SILENCE_LIMIT.toSeconds(), TimeUnit.SECONDS);
+      ByteBuffer next = output.poll(silenceLimit.toSeconds(), TimeUnit.SECONDS);
       if (next == null) {
-        throw silence();
+        throw silence(silenceLimit);
       }
       return next;
     } catch (InterruptedException e) {
@@ -147,8 +189,8 @@ final class PodTask extends InputStream {
   private void send(ByteBuffer message) throws IOException {
     long start = System.nanoTime();
     while (socket.queueSize() > 0 && !ended.isDone()) {
-      if (System.nanoTime() - start > SILENCE_LIMIT.toNanos()) {
-        throw silence();
+      if (System.nanoTime() - start > silenceLimit.toNanos()) {
+        throw silence(silenceLimit);
       }
       LockSupport.parkNanos(SEND_POLL.toNanos());
     }
@@ -170,7 +212,7 @@ final class PodTask extends InputStream {
       }
       throw e.getCause() instanceof IOException known ? known : new IOException(e.getCause());
     } catch (TimeoutException e) {
-      throw silence();
+      throw silence(SILENCE_LIMIT);
     } catch (InterruptedException e) {
       throw interruption();
     }
@@ -182,8 +224,8 @@ final class PodTask extends InputStream {
     return new InterruptedIOException();
   }
 
-  private static IOException silence() {
-    return new IOException("nothing moved for " + SILENCE_LIMIT.toSeconds() + " s");
+  private static IOException silence(Duration limit) {
+    return new IOException("nothing moved for " + limit.toSeconds() + " s");
   }
 
   private final class Receiver implements WebSocket.Listener {
@@ -202,6 +244,10 @@ final class PodTask extends InputStream {
       if (stream == OUTPUT) {
         output.add(message);
         return;
+      } else if (stream == ERRORS && mode != Mode.TASK) {
+        byte[] bytes = new byte[message.remaining()];
+        message.get(bytes);
+        System.err.writeBytes(bytes);
       } else if (stream == ERRORS && errors.length() < MAX_ERROR_LENGTH) {
         errors.append(UTF_8.decode(message));
       } else if (stream == STATUS && message.hasRemaining()) {
@@ -225,7 +271,9 @@ final class PodTask extends InputStream {
     private void finish(JsonNode status) {
       String said = errors.isEmpty() ? status.path("message").asText() : errors.toString().strip();
       if (status.path("status").asText().equals("Success")) {
-        ended.complete(true);
+        ended.complete(0);
+      } else if (mode != Mode.TASK && status.path("reason").asText().equals("NonZeroExitCode")) {
+        ended.complete(status.at("/details/causes/0/message").asInt());
       } else if (status.at("/details/causes/0/message").asInt() == FilesMain.REFUSED) {
         ended.completeExceptionally(new TransferException("in the pod " + pod + ": " + said));
       } else {

@@ -1,18 +1,15 @@
 package dev.rankwire.cli.text;
 
+import dev.rankwire.agent.inquiry.RankRanges;
 import dev.rankwire.pmi.protocol.Text;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.List;
 import java.util.Locale;
-import java.util.TreeSet;
 
 /** Small values as a person would write them. */
 public final class Words {
   private static final int MAX_LINE_LENGTH = 4000;
-  private static final int MAX_RANGES = 12;
 
   private Words() {}
 
@@ -63,22 +60,10 @@ public final class Words {
 
   /** As in {@code rank 3} and {@code ranks 0-2, 5}. */
   public static String ranks(Collection<Integer> ranks) {
-    return (ranks.size() == 1 ? "rank " : "ranks ") + ranges(ranks);
+    return RankRanges.named(ranks);
   }
 
   public static String ranges(Collection<Integer> numbers) {
-    List<Integer> sorted = List.copyOf(new TreeSet<>(numbers));
-    List<String> ranges = new ArrayList<>();
-    int next = 0;
-    while (next < sorted.size() && ranges.size() < MAX_RANGES) {
-      int first = sorted.get(next++);
-      int last = first;
-      while (next < sorted.size() && sorted.get(next) == last + 1) {
-        last = sorted.get(next++);
-      }
-      ranges.add(first == last ? Integer.toString(first) : first + "-" + last);
-    }
-    return String.join(", ", ranges)
-        + (next < sorted.size() ? " and " + (sorted.size() - next) + " more" : "");
+    return RankRanges.of(numbers);
   }
 }

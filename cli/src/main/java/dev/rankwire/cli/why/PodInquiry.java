@@ -3,6 +3,7 @@ package dev.rankwire.cli.why;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rankwire.agent.inquiry.Answer;
+import dev.rankwire.agent.inquiry.Inquiry;
 import dev.rankwire.cli.cluster.JobView;
 import dev.rankwire.cli.cluster.Jobs;
 import dev.rankwire.cli.cluster.RankPod;

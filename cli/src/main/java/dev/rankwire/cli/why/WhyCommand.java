@@ -1,5 +1,6 @@
 package dev.rankwire.cli.why;
 
+import dev.rankwire.agent.inquiry.Inquiry;
 import dev.rankwire.cli.CommandException;
 import dev.rankwire.cli.cluster.AttemptHistory;
 import dev.rankwire.cli.cluster.ClusterCommand;
@@ -66,17 +67,8 @@ public final class WhyCommand extends ClusterCommand {
   }
 
   private int explainLocalJobs() throws InterruptedException {
-    Long chosen = pid;
-    List<LocalInquiry> found =
-        LocalInquiry.all().stream().filter(job -> chosen == null || job.isUnder(chosen)).toList();
-    if (found.isEmpty()) {
-      throw CommandException.failed(
-          chosen == null
-              ? "no job of yours runs on this machine. For one on a cluster: rankwire why JOB"
-              : "process " + chosen + " is no rankwire run or mpiexec of yours with ranks started");
-    }
     int status = ExitCode.OK;
-    for (LocalInquiry job : found) {
+    for (LocalInquiry job : LocalInquiry.find(pid, "why")) {
       status = Math.max(status, explain(job.title(), job, ""));
     }
     return status;

@@ -32,7 +32,9 @@ public record ControlMessage(Verb verb, int status, String text) {
     /** From the agent: how the rank numbered {@code status} died, in a job that goes on. */
     LOST,
     /** From the agent: the port of a spawn, a space, and how the first of its ranks was lost. */
-    CHILD_LOST
+    CHILD_LOST,
+    /** From the agent: an {@link Inspection}. */
+    INSPECT
   }
 
   public ControlMessage {

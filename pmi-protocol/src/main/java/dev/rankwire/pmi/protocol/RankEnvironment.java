@@ -31,6 +31,9 @@ public final class RankEnvironment {
   /** If a template sets this to {@code true}, each line of output starts with {@code [RANK] }. */
   public static final String TAG_OUTPUT = "RANKWIRE_TAG_OUTPUT";
 
+  /** If a template sets this to a rank's number, that rank's JVM waits for a debugger. */
+  public static final String DEBUG_RANK = "RANKWIRE_DEBUG_RANK";
+
   /** If a template sets this, each rank's output is also written to a file in that folder. */
   public static final String OUTPUT_FOLDER = "RANKWIRE_OUTPUT_FOLDER";
 

@@ -74,6 +74,7 @@ public final class MatchQueries {
   private final BitSet unregistered = new BitSet(0);
 
   private int lastId;
+  private int framesReceived;
 
   MatchQueries(Peers peers, SendProtocol sendProtocol, RevokedContexts revoked) {
     this.peers = peers;
@@ -115,8 +116,14 @@ public final class MatchQueries {
     open.remove(query.id, query);
   }
 
+  /** Queries and replies. Any thread may ask, and may get an old value. */
+  public int framesReceived() {
+    return framesReceived;
+  }
+
   /** Returns false for a frame that no correct peer sends. */
   boolean onQuery(Peer peer, int id, int context, long matchBits, long word2) {
+    framesReceived++;
     Subject subject =
         new Subject(
             MatchBits.source(matchBits),
@@ -135,6 +142,7 @@ public final class MatchQueries {
 
   /** Returns false for a frame that no correct peer sends. */
   boolean onReply(Peer peer, int id, long never) {
+    framesReceived++;
     Query query = open.get(id);
     if (query != null && query.peer == peer) {
       query.answered = true;

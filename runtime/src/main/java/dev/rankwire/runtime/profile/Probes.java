@@ -66,10 +66,7 @@ final class Probes implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
-    if (name == null
-        || !(name.equals(MESSENGER)
-            || name.equals(EXCHANGE)
-            || (name.startsWith("mpi/") && TIMED_CLASS.matcher(name).matches()))) {
+    if (name == null || !appliesTo(name)) {
       return null;
     }
     try {
@@ -87,6 +84,13 @@ final class Probes implements ClassFileTransformer {
       System.err.println("rankwire: the profile leaves out " + name + ": " + e);
       return null;
     }
+  }
+
+  /** {@code name} has slashes, as in a class file. */
+  static boolean appliesTo(String name) {
+    return name.equals(MESSENGER)
+        || name.equals(EXCHANGE)
+        || (name.startsWith("mpi/") && TIMED_CLASS.matcher(name).matches());
   }
 
   private static void probe(ClassBuilder type, String owner, MethodModel method) {

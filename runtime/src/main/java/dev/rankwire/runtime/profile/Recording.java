@@ -6,6 +6,7 @@ import dev.rankwire.pmi.protocol.Text;
 import dev.rankwire.runtime.rank.CallSite;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The running totals of one process. Any thread may add to them. */
@@ -28,17 +29,30 @@ final class Recording {
     long amount;
   }
 
-  private final ThreadLocal<OpenCall> open = ThreadLocal.withInitial(OpenCall::new);
+  private final ThreadLocal<OpenCall> open = ThreadLocal.withInitial(this::newOpenCall);
   private final Map<String, Total> calls = new HashMap<>();
   private final Map<String, Total> slowCalls = new HashMap<>();
   private final Map<Integer, Total> sent = new HashMap<>();
   private final Map<Integer, Total> sizes = new HashMap<>();
   private Runnable onFinalize = () -> {};
   private @Nullable OpenCall initializer;
-  private long started;
+  private @Nullable Thread initializingThread;
+  private volatile long started = System.nanoTime();
 
   void onFinalize(Runnable action) {
     onFinalize = action;
+  }
+
+  /** Starts from nothing, in a rank that {@code thread} has initialized before it had probes. */
+  synchronized void restart(Thread thread) {
+    initializingThread = thread;
+    Stream.of(calls, slowCalls, sent, sizes).forEach(Map::clear);
+    started = System.nanoTime();
+  }
+
+  /** Whether that thread's calls have come to the probes since {@link #restart}. */
+  synchronized boolean seesInitializer() {
+    return initializer != null && (initializer.depth > 0 || initializer.since - started > 0);
   }
 
   void enter(String name) {
@@ -54,7 +68,7 @@ final class Recording {
     if (--call.depth > 0) {
       return;
     }
-    long nanos = System.nanoTime() - call.since;
+    long nanos = nanosIn(call, System.nanoTime());
     if (call.name.equals(INIT)) {
       start(call);
       return;
@@ -78,19 +92,31 @@ final class Recording {
 
   /** Null before Init. Peers of other worlds have numbers from {@code size}, and are left out. */
   synchronized @Nullable RankProfile profile(int attempt, int size, int rank) {
-    if (initializer == null) {
+    if (initializer == null && initializingThread == null) {
       return null;
     }
     long now = System.nanoTime();
     Map<String, Sum> allCalls = sums(calls);
-    if (initializer.depth > 0) {
+    if (initializer != null && initializer.depth > 0) {
       // A job that is stopped because it hangs has spent its time in this call.
-      allCalls.merge(initializer.name, new Sum(1, now - initializer.since), Sum::plus);
+      allCalls.merge(initializer.name, new Sum(1, nanosIn(initializer, now)), Sum::plus);
     }
     Map<Integer, Sum> inWorld = sums(sent);
     inWorld.keySet().removeIf(peer -> peer >= size);
     return new RankProfile(
         attempt, size, rank, now - started, allCalls, sums(slowCalls), inWorld, sums(sizes));
+  }
+
+  private long nanosIn(OpenCall call, long now) {
+    return Math.min(now - call.since, now - started);
+  }
+
+  private synchronized OpenCall newOpenCall() {
+    OpenCall call = new OpenCall();
+    if (Thread.currentThread().equals(initializingThread)) {
+      initializer = call;
+    }
+    return call;
   }
 
   private synchronized void start(OpenCall call) {
@@ -100,7 +126,7 @@ final class Recording {
     }
   }
 
-  private synchronized void add(String call, long nanos, @Nullable String line) {
+  synchronized void add(String call, long nanos, @Nullable String line) {
     add(calls, call, nanos);
     if (line != null) {
       String site = call + " at " + Text.oneLine(line, 100);

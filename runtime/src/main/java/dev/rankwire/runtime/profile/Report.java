@@ -10,6 +10,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Hands a rank's profile to its launcher, once. */
 final class Report implements Runnable {
@@ -24,11 +25,7 @@ final class Report implements Runnable {
 
   @Override
   public synchronized void run() {
-    RankProfile profile =
-        recording.profile(
-            number(RankEnvironment.ATTEMPT, 1),
-            number(RankEnvironment.SIZE, 1),
-            number(RankEnvironment.RANK, 0));
+    RankProfile profile = profileOf(recording);
     if (made || profile == null) {
       return;
     }
@@ -38,6 +35,14 @@ final class Report implements Runnable {
     } catch (IOException e) {
       System.err.println("rankwire: rank " + profile.rank() + " cannot report its profile: " + e);
     }
+  }
+
+  /** Null before Init. */
+  static @Nullable RankProfile profileOf(Recording recording) {
+    return recording.profile(
+        number(RankEnvironment.ATTEMPT, 1),
+        number(RankEnvironment.SIZE, 1),
+        number(RankEnvironment.RANK, 0));
   }
 
   /** In one write, so that no other rank's comes between, and past whatever System.err now is. */

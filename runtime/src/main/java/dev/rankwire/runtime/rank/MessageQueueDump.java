@@ -6,6 +6,7 @@ import dev.rankwire.pmi.protocol.RankDump;
 import dev.rankwire.pmi.protocol.RankDump.State;
 import dev.rankwire.pmi.protocol.RankDump.Wait;
 import dev.rankwire.runtime.bootstrap.Bootstrap;
+import dev.rankwire.runtime.messaging.MatchQueries;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.messaging.progress.WaitSampler;
 import java.time.Duration;
@@ -21,10 +22,13 @@ final class MessageQueueDump implements Consumer<ControlMessage> {
 
   private final Bootstrap bootstrap;
   private final Progress progress;
+  private final MatchQueries queries;
   private final boolean concurrent;
   private final Thread initializer = Thread.currentThread();
 
-  MessageQueueDump(Bootstrap bootstrap, Progress progress, boolean concurrent) {
+  MessageQueueDump(
+      Bootstrap bootstrap, Progress progress, MatchQueries queries, boolean concurrent) {
+    this.queries = queries;
     this.bootstrap = bootstrap;
     this.progress = progress;
     this.concurrent = concurrent;
@@ -50,7 +54,8 @@ final class MessageQueueDump implements Consumer<ControlMessage> {
     boolean waiting = sample != null && site.inMpi();
     return new RankDump(
         waiting ? State.WAITING : site.inMpi() ? State.CALLING : State.OUTSIDE,
-        progress.activity(),
+        // A deadlocked collective goes on querying its peer, which is no progress.
+        progress.activity() - queries.framesReceived(),
         isThreaded(),
         site.call(),
         sample != null && waiting ? relevantTo(site.call(), sample.waits()) : List.of(),

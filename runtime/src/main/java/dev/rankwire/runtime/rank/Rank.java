@@ -52,7 +52,8 @@ public final class Rank {
             registry,
             concurrent || background);
     bootstrap.listen(
-        ControlMessage.Verb.WHERE, new MessageQueueDump(bootstrap, progress, concurrent));
+        ControlMessage.Verb.WHERE,
+        new MessageQueueDump(bootstrap, progress, messenger.matchQueries(), concurrent));
     int[] everyone = new int[bootstrap.size()];
     for (int peer = 0; peer < everyone.length; peer++) {
       everyone[peer] = peer;

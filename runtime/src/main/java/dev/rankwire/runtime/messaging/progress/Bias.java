@@ -60,6 +60,11 @@ final class Bias {
     return isCallers() ? depth : 0;
   }
 
+  /** Any thread may ask, and gets a recent answer. */
+  boolean isEntered() {
+    return depth > 0;
+  }
+
   boolean isRevoked() {
     return revoked;
   }

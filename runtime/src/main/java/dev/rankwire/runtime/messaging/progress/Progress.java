@@ -90,6 +90,15 @@ public final class Progress {
     return lock.hasSeveralThreads();
   }
 
+  /** Whether {@link #isHeldByBias} tells if the rank is in an MPI call. Any thread may ask. */
+  public boolean isBiased() {
+    return lock.isBiased();
+  }
+
+  public boolean isHeldByBias() {
+    return lock.isHeldByBias();
+  }
+
   public AsyncProgress async() {
     return async;
   }

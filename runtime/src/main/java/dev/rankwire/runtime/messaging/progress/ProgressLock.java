@@ -59,6 +59,16 @@ final class ProgressLock {
     return shared;
   }
 
+  /** If so, a thread holds the lock all through its waits. Any thread may ask. */
+  boolean isBiased() {
+    return !shared && !bias.equals(Bias.NONE);
+  }
+
+  /** Any thread may ask, and gets a recent answer. */
+  boolean isHeldByBias() {
+    return bias.isEntered();
+  }
+
   /** Whether a thread other than the creator has entered. Any thread may ask. */
   boolean hasSeveralThreads() {
     return severalThreads;

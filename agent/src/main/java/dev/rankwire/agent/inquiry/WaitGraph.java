@@ -1,4 +1,4 @@
-package dev.rankwire.cli.why;
+package dev.rankwire.agent.inquiry;
 
 import static java.util.Objects.requireNonNull;
 

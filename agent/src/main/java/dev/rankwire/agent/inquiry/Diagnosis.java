@@ -1,9 +1,7 @@
-package dev.rankwire.cli.why;
+package dev.rankwire.agent.inquiry;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.rankwire.agent.inquiry.Answer;
-import dev.rankwire.cli.text.Words;
 import dev.rankwire.pmi.protocol.RankDump;
 import dev.rankwire.pmi.protocol.RankDump.State;
 import java.util.ArrayList;
@@ -61,7 +59,7 @@ final class Diagnosis {
         }
       }
     }
-    return "no rank is left that could release " + Words.ranks(hopeless);
+    return "no rank is left that could release " + RankRanges.named(hopeless);
   }
 
   private static String describe(List<Integer> cycle) {
@@ -91,13 +89,13 @@ final class Diagnosis {
       still.removeAll(graph.moving());
       return still.isEmpty()
           ? "Not stuck: those that wait are waiting for %s, where messages are moving."
-              .formatted(Words.ranks(stragglers))
+              .formatted(RankRanges.named(stragglers))
           : "%s: %s %s for %s."
               .formatted(
                   still.size() == 1 ? "Straggler" : "Stragglers",
-                  Words.ranks(graph.blocked()),
+                  RankRanges.named(graph.blocked()),
                   graph.blocked().size() == 1 ? "waits" : "wait",
-                  Words.ranks(still));
+                  RankRanges.named(still));
     } else if (!graph.moving().isEmpty()) {
       return "Not stuck: messages are moving.";
     } else if (graph.ranks().values().stream().anyMatch(where -> where.state() == State.FOREIGN)) {

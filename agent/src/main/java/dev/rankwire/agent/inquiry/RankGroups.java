@@ -1,8 +1,7 @@
-package dev.rankwire.cli.why;
+package dev.rankwire.agent.inquiry;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.rankwire.cli.text.Words;
 import dev.rankwire.pmi.protocol.RankDump;
 import dev.rankwire.pmi.protocol.RankDump.Kind;
 import dev.rankwire.pmi.protocol.RankDump.State;
@@ -48,7 +47,8 @@ final class RankGroups {
             groups.stream().limit(MAX_LINES).map(RankGroups::describe),
             Stream.of(
                 "and the other ranks are at "
-                    + Words.count(groups.size() - MAX_LINES, "more place")))
+                    + (groups.size() - MAX_LINES)
+                    + (groups.size() == MAX_LINES + 1 ? " more place" : " more places")))
         .toList();
   }
 
@@ -149,7 +149,7 @@ final class RankGroups {
           case FOREIGN -> is + "in another MPI library, which cannot be asked";
           case SILENT -> "did not answer";
         };
-    return Words.ranks(group.ranks()) + " " + predicate.replaceFirst(",$", "");
+    return RankRanges.named(group.ranks()) + " " + predicate.replaceFirst(",$", "");
   }
 
   private static <K> Map<K, List<Integer>> groupBy(

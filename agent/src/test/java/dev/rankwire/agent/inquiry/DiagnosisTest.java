@@ -1,9 +1,8 @@
-package dev.rankwire.cli.why;
+package dev.rankwire.agent.inquiry;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rankwire.agent.inquiry.Answer;
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.RankDump;
 import dev.rankwire.pmi.protocol.RankDump.Kind;

@@ -1,6 +1,5 @@
-package dev.rankwire.cli.why;
+package dev.rankwire.agent.inquiry;
 
-import dev.rankwire.agent.inquiry.Answer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** A way to ask every rank of a job where it is. */
-interface Inquiry {
+public interface Inquiry {
   /** Long enough for a message that was on its way to arrive. */
   Duration BETWEEN_ROUNDS = Duration.ofSeconds(1);
 

@@ -1,0 +1,63 @@
+package dev.rankwire.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** {@code mpiexec --timeout}, and the launchers that stand for {@code rankwire mpiexec}. */
+class TimeLimitTest {
+  private static final Path LAUNCHERS = Workspace.HOME.resolve("launchers");
+
+  @RegisterExtension final Workspace here = new Workspace();
+
+  @Test
+  void theVariableStopsAJobAndSaysWhereItsRanksWere() throws Exception {
+    Launch job =
+        here.mpiexec(
+            2,
+            Map.of("MPIEXEC_TIMEOUT", "1"),
+            here.script("trap '' TERM; [ $PMI_RANK = 1 ] || init; forever"));
+    assertThat(job.expectStatus(124).errors())
+        .containsSubsequence(
+            "time is up:",
+            "rank 0 is in another MPI library",
+            "rank 1 has not called Init",
+            "stopped at its time limit of 1 s");
+  }
+
+  @Test
+  void theOptionOutranksTheVariableAndAJobMayEndInTime() throws Exception {
+    Map<String, String> bad = Map.of("MPIEXEC_TIMEOUT", "soon");
+    here.mpiexec(1, bad, List.of("--timeout=600", "true")).expectStatus(0);
+    assertThat(here.mpiexec(1, bad, List.of("true")).expectStatus(2).errors())
+        .contains("MPIEXEC_TIMEOUT needs a number of seconds, or 0 for no limit, not 'soon'");
+  }
+
+  @Test
+  void theLimitCoversEveryPodOfAScriptsMpiexec() throws Exception {
+    List<String> script = here.script("rankwire mpiexec --timeout 4 sleep 1000; echo status $?");
+    here.write("job.yaml", RunTest.manifest("launch: Mpirun\npods: 2", "command: " + script));
+    Launch job = here.rankwire("run", "-f", "job.yaml").expectStatus(0);
+    assertThat(job.output()).isEqualTo("status 124\n");
+    assertThat(job.errors()).containsSubsequence("time is up", "time limit of 4 s");
+  }
+
+  @Test
+  void mpirunIsRankwiresUnlessThePathHasAnother() throws Exception {
+    Files.createDirectory(here.file("tools"));
+    Files.createSymbolicLink(here.file("tools/readlink"), Path.of("/usr/bin/readlink"));
+    Map<String, String> path = Map.of("PATH", LAUNCHERS + ":" + here.file("tools"));
+    List<String> call = List.of("mpirun", "-np", "2", "/bin/sh", "-c", "echo $PMI_SIZE $PATH");
+    assertThat(here.start(path, call).expectStatus(0).output().lines())
+        .hasSize(2)
+        .allMatch(line -> line.startsWith("2 ") && line.endsWith("/launchers"));
+
+    here.write("tools/mpirun", "#!/bin/sh\necho other $1").toFile().setExecutable(true);
+    assertThat(here.start(path, call).expectStatus(0).output()).isEqualTo("other -np\n");
+  }
+}
