@@ -57,7 +57,7 @@ final class UsageTable {
     Mpi first = one.mpi();
     Mpi second = other.mpi();
     boolean alikeInMpi =
-        first == null || second == null
+        (first == null || second == null)
             ? Objects.equals(first, second)
             : Math.abs(first.percent() - second.percent()) <= ALIKE
                 && areAlike(first.sent(), second.sent())
@@ -90,8 +90,10 @@ final class UsageTable {
     List<Row> late =
         rows.stream()
             .filter(
-                row ->
-                    row.usage.mpi() instanceof Mpi mpi && mpi.percent() <= median - STRAGGLER_GAP)
+                row -> {
+                  Mpi mpi = row.usage.mpi();
+                  return mpi != null && mpi.percent() <= median - STRAGGLER_GAP;
+                })
             .toList();
     if (late.isEmpty()) {
       return "";

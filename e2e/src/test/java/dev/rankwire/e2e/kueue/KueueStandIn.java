@@ -17,8 +17,15 @@ public final class KueueStandIn implements AutoCloseable {
   /** The stand-in's CRDs have this label, and it serves the namespaces that have it. */
   public static final String LABEL = "rankwire.dev/kueue-stand-in";
 
-  private static final String CRD =
-      """
+  private final ScheduledExecutorService loop = Executors.newSingleThreadScheduledExecutor();
+  private final PodWebhook webhook;
+
+  public KueueStandIn(KubernetesClient client) {
+    for (Kind kind : Kind.values()) {
+      String scope = kind.namespaced ? "Namespaced" : "Cluster";
+      client
+          .resource(
+              """
       apiVersion: apiextensions.k8s.io/v1
       kind: CustomResourceDefinition
       metadata:
@@ -34,15 +41,9 @@ public final class KueueStandIn implements AutoCloseable {
             storage: true
             subresources: {status: {}}
             schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
-      """;
-
-  private final ScheduledExecutorService loop = Executors.newSingleThreadScheduledExecutor();
-  private final PodWebhook webhook;
-
-  public KueueStandIn(KubernetesClient client) {
-    for (Kind kind : Kind.values()) {
-      String scope = kind.namespaced ? "Namespaced" : "Cluster";
-      client.resource(CRD.formatted(kind.plural, LABEL, scope, kind)).serverSideApply();
+      """
+                  .formatted(kind.plural, LABEL, scope, kind))
+          .serverSideApply();
     }
     try {
       webhook = new PodWebhook(client);

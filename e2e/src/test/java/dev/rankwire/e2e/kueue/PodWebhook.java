@@ -36,20 +36,6 @@ final class PodWebhook implements AutoCloseable {
 
   private static final String PASSWORD = "stand-in";
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final String CONFIGURATION =
-      """
-      apiVersion: admissionregistration.k8s.io/v1
-      kind: MutatingWebhookConfiguration
-      metadata: {name: kueue-stand-in}
-      webhooks:
-        - name: pods.kueue.rankwire.dev
-          admissionReviewVersions: [v1]
-          sideEffects: None
-          timeoutSeconds: 30
-          clientConfig: {url: "https://%s:%d/", caBundle: %s}
-          namespaceSelector: {matchLabels: {%s: "true"}}
-          rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
-      """;
 
   private final KubernetesClient client;
   private final HttpsServer server;
@@ -62,11 +48,25 @@ final class PodWebhook implements AutoCloseable {
     server.start();
     configuration =
         client.resource(
-            CONFIGURATION.formatted(
-                ADDRESS,
-                server.getAddress().getPort(),
-                Base64.getEncoder().encodeToString(certificate.getBytes(StandardCharsets.UTF_8)),
-                KueueStandIn.LABEL));
+            """
+      apiVersion: admissionregistration.k8s.io/v1
+      kind: MutatingWebhookConfiguration
+      metadata: {name: kueue-stand-in}
+      webhooks:
+        - name: pods.kueue.rankwire.dev
+          admissionReviewVersions: [v1]
+          sideEffects: None
+          timeoutSeconds: 30
+          clientConfig: {url: "https://%s:%d/", caBundle: %s}
+          namespaceSelector: {matchLabels: {%s: "true"}}
+          rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
+      """
+                .formatted(
+                    ADDRESS,
+                    server.getAddress().getPort(),
+                    Base64.getEncoder()
+                        .encodeToString(certificate.getBytes(StandardCharsets.UTF_8)),
+                    KueueStandIn.LABEL));
     configuration.serverSideApply();
   }
 

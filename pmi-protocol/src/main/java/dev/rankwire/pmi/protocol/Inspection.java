@@ -1,6 +1,5 @@
 package dev.rankwire.pmi.protocol;
 
-
 import java.util.Optional;
 
 /**

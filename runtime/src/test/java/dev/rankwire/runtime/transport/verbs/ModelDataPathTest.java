@@ -167,14 +167,15 @@ class ModelDataPathTest {
 
   @Test
   void aBufferOfVeryManyPartsDisplacesBuffersThatAreOutOfUse() {
+    List<ByteBuffer> buffers =
+        Stream.generate(() -> ByteBuffer.allocateDirect(3 << 20)).limit(3).toList();
     try (Ranks ranks = new Ranks(fabric, "CACHE_LIMIT=8MiB", "").connected()) {
-      List<ByteBuffer> buffers =
-          Stream.generate(() -> ByteBuffer.allocateDirect(3 << 20)).limit(3).toList();
       exposeParts(ranks, buffers.subList(0, 2), 2);
       exposeParts(ranks, buffers.subList(2, 3), 600);
       long first = ranks.get(0).count(Counter.VERBS_REGISTRATIONS);
       exposeParts(ranks, buffers.subList(2, 3), 600);
       assertThat(ranks.get(0).count(Counter.VERBS_REGISTRATIONS)).isEqualTo(first);
+    } finally {
       Reference.reachabilityFence(buffers);
     }
   }
