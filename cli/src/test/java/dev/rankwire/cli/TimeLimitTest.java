@@ -2,6 +2,8 @@ package dev.rankwire.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rankwire.agent.inquiry.Answer;
+import dev.rankwire.agent.inquiry.InquiryClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,6 +47,30 @@ class TimeLimitTest {
     Launch job = here.rankwire("run", "-f", "job.yaml").expectStatus(0);
     assertThat(job.output()).isEqualTo("status 124\n");
     assertThat(job.errors()).containsSubsequence("time is up", "time limit of 4 s");
+  }
+
+  @Test
+  void theLimitHoldsWhenThePodsAgentsFreeze() throws Exception {
+    here.write("rank.sh", "trap 'kill -STOP $PPID' TERM; sleep 1000 & wait");
+    List<String> script = here.script("rankwire mpiexec --timeout 4 sh rank.sh; echo status $?");
+    here.write("job.yaml", RunTest.manifest("launch: Mpirun\npods: 2", "command: " + script));
+    assertThat(here.rankwire("run", "-f", "job.yaml").expectStatus(0).output())
+        .isEqualTo("status 124\n");
+  }
+
+  @Test
+  void theQuestionAtTheLimitGoesToNoOtherJob() throws Exception {
+    Launch job = here.mpiexec(1, "echo ready; forever").awaitOutput("ready", 1);
+    String id = ProcessHandle.of(job.pid()).flatMap(InquiryClient::at).orElseThrow().job();
+
+    assertThat(answersOf(id)).extracting(Answer::job).containsExactly(id);
+    assertThat(answersOf("another-" + id)).isEmpty();
+  }
+
+  private List<Answer> answersOf(String job) throws Exception {
+    Path home = Workspace.HOME;
+    List<String> ask = List.of(home + "/bin/java", "@" + home + "/lib/inquire.args", job);
+    return Answer.parseAll(here.start(Map.of(), ask).expectStatus(0).output());
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,16 +22,18 @@ import java.util.stream.Stream;
 
 /**
  * Asks one agent for its ranks' dumps. {@code rankwire why} also runs it as a program inside a
- * job's pod, where it prints the answers of every agent.
+ * job's pod, where it prints the answers of every agent, or of the one job that its argument names.
+ *
+ * @param job empty for an agent of the first release
  */
-public record InquiryClient(ProcessHandle agent, Path pipe) {
+public record InquiryClient(ProcessHandle agent, Path pipe, String job) {
   private static final Pattern MARKER =
-      Pattern.compile("/memfd:" + InquiryServer.MARKER_PREFIX + "([0-9]+)( .*)?");
+      Pattern.compile("/memfd:" + InquiryServer.MARKER_PREFIX + "([0-9]+)(?: ([^ (]+))?( .*)?");
   private static final Duration TIMEOUT = InquiryServer.TIMEOUT.multipliedBy(3);
   private static final Duration PAUSE = Duration.ofMillis(20);
 
   public static void main(String[] args) throws InterruptedException {
-    for (Answer answer : askAll(find())) {
+    for (Answer answer : askAll(args.length == 0 ? find() : find(args[0]))) {
       System.out.writeBytes((answer.encode() + "\n").getBytes(UTF_8));
     }
     System.out.flush();
@@ -39,6 +42,11 @@ public record InquiryClient(ProcessHandle agent, Path pipe) {
   /** The agents that this user may ask, less those in other containers. */
   public static List<InquiryClient> find() {
     return ProcessHandle.allProcesses().flatMap(process -> at(process).stream()).toList();
+  }
+
+  /** Another job's agent may be stopped, and asking it would then take the whole time-out. */
+  private static List<InquiryClient> find(String job) {
+    return find().stream().filter(client -> client.job.equals(job)).toList();
   }
 
   /** Asks all at once. An agent that has gone or is stopped gives no answers. */
@@ -100,10 +108,14 @@ public record InquiryClient(ProcessHandle agent, Path pipe) {
       return descriptors
           .map(descriptor -> MARKER.matcher(linkOf(descriptor)))
           .filter(Matcher::matches)
-          .map(sign -> folder.resolve("fd/" + sign.group(1)))
-          .filter(pipe -> linkOf(pipe).startsWith("pipe:"))
-          .findFirst()
-          .map(pipe -> new InquiryClient(process, pipe));
+          .map(
+              sign ->
+                  new InquiryClient(
+                      process,
+                      folder.resolve("fd/" + sign.group(1)),
+                      Objects.requireNonNullElse(sign.group(2), "")))
+          .filter(client -> linkOf(client.pipe).startsWith("pipe:"))
+          .findFirst();
     } catch (IOException | UncheckedIOException goneOrNotOurs) {
       return Optional.empty();
     }

@@ -29,7 +29,9 @@ import java.util.function.Supplier;
  * number and an {@link Inspection}, which the agent hands on.
  */
 public final class InquiryServer {
-  /** Clients find the pipe by an empty memfd whose name is this and the pipe's descriptor. */
+  /**
+   * Clients find the pipe by an empty memfd whose name is this, the pipe's descriptor and the job.
+   */
   static final String MARKER_PREFIX = "rankwire-desk-";
 
   static final String END = "\nend\n";
@@ -62,7 +64,7 @@ public final class InquiryServer {
   /** The writing end stays open too, so that the pipe never ends. */
   public void open() {
     Descriptor.Pair pipe = Descriptor.pipe();
-    var _ = Descriptor.memoryFile(MARKER_PREFIX + pipe.second().number(), new byte[0]);
+    var _ = Descriptor.memoryFile(MARKER_PREFIX + pipe.second().number() + " " + job, new byte[0]);
     Thread.ofPlatform().daemon().name("desk").start(() -> serve(pipe.first()));
   }
 

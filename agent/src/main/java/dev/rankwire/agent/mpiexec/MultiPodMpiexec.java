@@ -19,6 +19,7 @@ import dev.rankwire.agent.ssh.Calls;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * and status come back to the script, and their failure ends only this run.
  */
 final class MultiPodMpiexec {
+  /** At the time limit, for an agent that is itself stuck. A sound one ends within about 4 s. */
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
+
   private final EventLoop loop = new EventLoop();
   private final PodFolder folder;
   private final List<Host> hosts;
@@ -92,6 +96,7 @@ final class MultiPodMpiexec {
       supervisor.console().say(limit.cause());
       // As on one machine, the ranks get a moment and not the pod's grace period.
       terminate(Signal.HUP);
+      loop.after(STOP_TIMEOUT, () -> terminate(Signal.KILL));
     }
   }
 
@@ -99,7 +104,7 @@ final class MultiPodMpiexec {
   private List<Answer> askRanks() {
     List<Child> askers = new ArrayList<>();
     for (Host host : hosts) {
-      Command command = javaOn(host, "inquire.args", List.of());
+      Command command = javaOn(host, "inquire.args", List.of(order.run()));
       askers.add(supervisor.children().spawn(command, false, _ -> {}));
     }
     List<Answer> answers = new ArrayList<>();
@@ -113,7 +118,7 @@ final class MultiPodMpiexec {
       asker.errors().close();
       answers.addAll(Answer.parseAll(text.toString(StandardCharsets.UTF_8)));
     }
-    return answers.stream().filter(answer -> answer.job().equals(order.run())).toList();
+    return answers;
   }
 
   private Command javaOn(Host host, String argumentFile, List<String> arguments) {
