@@ -75,6 +75,14 @@ class LookInsideTest {
   }
 
   @Test
+  void aProfileReplacesNoFile() throws Exception {
+    here.write("mine.html", "mine");
+    assertThat(here.rankwire("profile", "--file=mine.html").expectStatus(2).errors())
+        .contains("mine.html exists");
+    assertThat(here.file("mine.html")).hasContent("mine");
+  }
+
+  @Test
   void otherRanksHaveTopAndExecAndSayWhatTheyLack() throws Exception {
     Files.createDirectory(here.file("inner"));
     Launch job = here.mpiexec(2, "cd inner; init; echo ready; forever").awaitOutput("ready", 2);

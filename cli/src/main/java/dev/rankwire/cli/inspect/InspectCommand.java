@@ -10,6 +10,9 @@ import dev.rankwire.pmi.protocol.Inspection;
 import dev.rankwire.pmi.protocol.Inspection.Subject;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -58,6 +61,12 @@ abstract class InspectCommand extends ClusterCommand {
               + found.stream().map(LocalInquiry::title).collect(Collectors.joining(", ")));
     }
     return RunningJob.of(found.getFirst());
+  }
+
+  static void requireNew(Path file) {
+    if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw CommandException.refused(file + " exists. Remove it, or name another with --file");
+    }
   }
 
   /** Copies one rank's answer. */

@@ -6,6 +6,7 @@ import dev.rankwire.agent.profile.ProfileFile;
 import dev.rankwire.cli.CommandException;
 import dev.rankwire.cli.text.Words;
 import dev.rankwire.pmi.protocol.RankProfile;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +33,13 @@ public final class ProfileCommand extends InspectCommand {
   @Option(
       names = "--file",
       paramLabel = "PAGE",
-      description = "The page (default: " + ProfileFile.DEFAULT_NAME + ").")
+      description = "The new page (default: " + ProfileFile.DEFAULT_NAME + ").")
   String file = ProfileFile.DEFAULT_NAME;
 
   @Override
   int inspect() throws InterruptedException {
     ProfileFile page = openPage();
+    requireNew(Path.of(file));
     RunningJob job = find(name);
     List<String> arguments = List.of(secondsOf(duration));
     List<String> lines =
@@ -58,6 +60,7 @@ public final class ProfileCommand extends InspectCommand {
       throw CommandException.failed("no rank of " + job.title() + " gave a profile");
     }
     profiles.forEach(page::add);
+    requireNew(Path.of(file)); // One may have appeared while the ranks were measured.
     return page.write(job.title(), "while being measured") ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 

@@ -6,7 +6,6 @@ import dev.rankwire.pmi.protocol.Inspection.Subject;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -41,9 +40,7 @@ public final class RecordCommand extends OneRankCommand {
   @Override
   int inspect() throws IOException, InterruptedException {
     Path target = file == null ? Path.of("rank-" + rank + ".jfr") : file;
-    if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
-      throw CommandException.refused(target + " exists. Remove it, or name another with --file");
-    }
+    requireNew(target);
     RankHost host = find(name).hostOf(rank);
     Path partial = target.resolveSibling(".rankwire-" + UUID.randomUUID());
     partial.toFile().deleteOnExit();
