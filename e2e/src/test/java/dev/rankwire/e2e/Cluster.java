@@ -1,5 +1,6 @@
 package dev.rankwire.e2e;
 
+import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.time.Duration;
@@ -93,6 +94,13 @@ public final class Cluster implements AutoCloseable {
             () ->
                 kubectl("get", "--raw", "/api/v1/nodes/" + node + "/proxy/healthz").status() == 0);
     await(node + " to be ready").until(() -> client.nodes().withName(node).isReady());
+    // They go some seconds later, and until then an elastic job would not count the node.
+    await(node + " to lose the taints of a node that is not ready")
+        .until(
+            () ->
+                client.nodes().withName(node).get().getSpec().getTaints().stream()
+                    .map(Taint::getKey)
+                    .noneMatch(key -> key.matches("node.kubernetes.io/(unreachable|not-ready)")));
   }
 
   static Command command(String verb) {
