@@ -37,15 +37,15 @@ final class BlockViews {
   Region[] varying(
       int blocks,
       @Nullable Object buffer,
-      int @Nullable [] counts,
-      int @Nullable [] displacements,
+      @Nullable Object counts,
+      @Nullable Object displacements,
       Datatype type) {
     prepare(blocks);
-    int[] lengths = entries(counts, blocks, "counts");
-    int[] starts = entries(displacements, blocks, "displacements");
+    Object lengths = entries(counts, blocks, "counts");
+    Object starts = entries(displacements, blocks, "displacements");
     TypeMap map = Datatype.committed(type);
     for (int i = 0; i < blocks; i++) {
-      select(i, buffer, map, inBytes(starts[i], map), lengths[i]);
+      select(i, buffer, map, inBytes(entry(starts, i), map), entry(lengths, i));
     }
     return views;
   }
@@ -54,12 +54,12 @@ final class BlockViews {
   Region[] typed(
       int blocks,
       @Nullable Object buffer,
-      int @Nullable [] counts,
-      int @Nullable [] displacements,
+      @Nullable Object counts,
+      @Nullable Object displacements,
       Datatype @Nullable [] types) {
     prepare(blocks);
-    int[] lengths = entries(counts, blocks, "counts");
-    int[] starts = entries(displacements, blocks, "displacements");
+    Object lengths = entries(counts, blocks, "counts");
+    Object starts = entries(displacements, blocks, "displacements");
     if (types == null || types.length < blocks) {
       throw tooFew("datatypes", blocks);
     }
@@ -67,9 +67,9 @@ final class BlockViews {
       select(
           i,
           buffer,
-          Datatype.committed(lengths[i] == 0 ? MPI.BYTE : types[i]),
-          starts[i],
-          lengths[i]);
+          Datatype.committed(entry(lengths, i) == 0 ? MPI.BYTE : types[i]),
+          entry(starts, i),
+          entry(lengths, i));
     }
     return views;
   }
@@ -100,11 +100,17 @@ final class BlockViews {
     }
   }
 
-  static int[] entries(int @Nullable [] array, int needed, String what) {
-    if (array == null || array.length < needed) {
+  /** Checks the length of an {@code int[]} or a {@code long[]}. */
+  static <A> A entries(@Nullable A array, int needed, String what) {
+    if (array == null
+        || (array instanceof int[] ints ? ints.length : ((long[]) array).length) < needed) {
       throw tooFew(what, needed);
     }
     return array;
+  }
+
+  static long entry(Object entries, int index) {
+    return entries instanceof int[] ints ? ints[index] : ((long[]) entries)[index];
   }
 
   private void prepare(int blocks) {

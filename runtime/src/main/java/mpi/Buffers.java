@@ -69,6 +69,16 @@ final class Buffers {
     return isForeign(buffer) ? all.inOrder(ValueOrder.FOREIGN) : all;
   }
 
+  static long addressOf(@Nullable Object buffer) {
+    Region all = new Region().wrap(buffer);
+    if (all.heap() != null) {
+      throw new MpiFailure(
+          ErrorClass.BUFFER,
+          "a buffer on the heap moves, so it has no address; use a direct buffer or a native segment");
+    }
+    return all.address();
+  }
+
   /** Whether it is a {@code ByteBuffer} that is not in native order, as Java makes them. */
   static boolean isForeign(@Nullable Object buffer) {
     return buffer instanceof ByteBuffer bytes && bytes.order() != ByteOrder.nativeOrder();

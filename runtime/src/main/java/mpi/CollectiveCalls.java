@@ -1,5 +1,7 @@
 package mpi;
 
+import static mpi.MPI.IN_PLACE;
+
 import dev.rankwire.runtime.collective.BlockingCollectives;
 import dev.rankwire.runtime.collective.Collectives;
 import dev.rankwire.runtime.collective.Schedule;
@@ -18,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks the arguments of one communicator's collectives, and runs them in the form asked for. Each
- * spells out its locking and error handling, because a lambda would allocate.
+ * spells out its locking and error handling, because a lambda would allocate. Counts and
+ * displacements for each rank come in an {@code int[]} or a {@code long[]}.
  */
 final class CollectiveCalls {
   enum Form {
@@ -26,9 +29,6 @@ final class CollectiveCalls {
     NONBLOCKING,
     PERSISTENT
   }
-
-  /** Stands for the buffer that an in-place form lacks. */
-  static final Object IN_PLACE = new Object();
 
   private final Comm comm;
   private final RankState state;
@@ -123,8 +123,8 @@ final class CollectiveCalls {
       long sendcount,
       Datatype sendtype,
       @Nullable Object recvbuf,
-      int @Nullable [] recvcounts,
-      int @Nullable [] rdispls,
+      @Nullable Object recvcounts,
+      @Nullable Object rdispls,
       Datatype recvtype,
       int root) {
     progress.enter();
@@ -172,8 +172,8 @@ final class CollectiveCalls {
   Request scatterv(
       Form form,
       @Nullable Object sendbuf,
-      int @Nullable [] sendcounts,
-      int @Nullable [] sdispls,
+      @Nullable Object sendcounts,
+      @Nullable Object sdispls,
       Datatype sendtype,
       @Nullable Object recvbuf,
       long recvcount,
@@ -226,8 +226,8 @@ final class CollectiveCalls {
       long sendcount,
       Datatype sendtype,
       @Nullable Object recvbuf,
-      int @Nullable [] recvcounts,
-      int @Nullable [] rdispls,
+      @Nullable Object recvcounts,
+      @Nullable Object rdispls,
       Datatype recvtype) {
     progress.enter();
     try {
@@ -272,12 +272,12 @@ final class CollectiveCalls {
   Request allToAllv(
       Form form,
       @Nullable Object sendbuf,
-      int @Nullable [] sendcounts,
-      int @Nullable [] sdispls,
+      @Nullable Object sendcounts,
+      @Nullable Object sdispls,
       Datatype sendtype,
       @Nullable Object recvbuf,
-      int @Nullable [] recvcounts,
-      int @Nullable [] rdispls,
+      @Nullable Object recvcounts,
+      @Nullable Object rdispls,
       Datatype recvtype) {
     progress.enter();
     try {
@@ -300,12 +300,12 @@ final class CollectiveCalls {
   Request allToAllw(
       Form form,
       @Nullable Object sendbuf,
-      int @Nullable [] sendcounts,
-      int @Nullable [] sdispls,
+      @Nullable Object sendcounts,
+      @Nullable Object sdispls,
       Datatype[] sendtypes,
       @Nullable Object recvbuf,
-      int @Nullable [] recvcounts,
-      int @Nullable [] rdispls,
+      @Nullable Object recvcounts,
+      @Nullable Object rdispls,
       Datatype[] recvtypes) {
     progress.enter();
     try {
@@ -443,20 +443,25 @@ final class CollectiveCalls {
       Form form,
       @Nullable Object sendbuf,
       @Nullable Object recvbuf,
-      int @Nullable [] recvcounts,
+      @Nullable Object recvcounts,
       Datatype type,
       Op op) {
     progress.enter();
     try {
-      int[] counts = BlockViews.entries(recvcounts, localSize, "counts");
+      Object counts = BlockViews.entries(recvcounts, localSize, "counts");
       long[] bytes = new long[localSize];
       long total = 0;
       for (int i = 0; i < localSize; i++) {
-        bytes[i] = Datatype.committed(type).packedSize(counts[i]);
-        total += counts[i];
+        long count = BlockViews.entry(counts, i);
+        bytes[i] = Datatype.committed(type).packedSize(count);
+        total += count;
+        if (total < 0) {
+          throw new MpiFailure(ErrorClass.COUNT, "the counts exceed 2^63 in all");
+        }
       }
       Region operand = operand(sendbuf, recvbuf, total, type);
-      Region result = target(recvbuf, operand == null ? total : counts[rank], type);
+      Region result =
+          target(recvbuf, operand == null ? total : BlockViews.entry(counts, rank), type);
       return launch(
           form,
           collectives.reduceScatter(operand, result, bytes, Op.bind(op, type, sendbuf, recvbuf)));
@@ -495,8 +500,8 @@ final class CollectiveCalls {
       long sendcount,
       Datatype sendtype,
       @Nullable Object recvbuf,
-      int @Nullable [] recvcounts,
-      int @Nullable [] rdispls,
+      @Nullable Object recvcounts,
+      @Nullable Object rdispls,
       Datatype recvtype) {
     progress.enter();
     try {
@@ -540,12 +545,12 @@ final class CollectiveCalls {
   Request neighborAllToAllv(
       Form form,
       @Nullable Object sendbuf,
-      int @Nullable [] sendcounts,
-      int @Nullable [] sdispls,
+      @Nullable Object sendcounts,
+      @Nullable Object sdispls,
       Datatype sendtype,
       @Nullable Object recvbuf,
-      int @Nullable [] recvcounts,
-      int @Nullable [] rdispls,
+      @Nullable Object recvcounts,
+      @Nullable Object rdispls,
       Datatype recvtype) {
     progress.enter();
     try {
@@ -567,12 +572,12 @@ final class CollectiveCalls {
   Request neighborAllToAllw(
       Form form,
       @Nullable Object sendbuf,
-      int @Nullable [] sendcounts,
-      int @Nullable [] sdispls,
+      @Nullable Object sendcounts,
+      @Nullable Object sdispls,
       Datatype[] sendtypes,
       @Nullable Object recvbuf,
-      int @Nullable [] recvcounts,
-      int @Nullable [] rdispls,
+      @Nullable Object recvcounts,
+      @Nullable Object rdispls,
       Datatype[] recvtypes) {
     progress.enter();
     try {
@@ -705,7 +710,7 @@ final class CollectiveCalls {
   /** Open MPI copies arrays, so programs written for it may pass one buffer on both sides. */
   private static @Nullable Region unaliased(
       Form form, @Nullable Region send, @Nullable Object sendbuf, @Nullable Object recvbuf) {
-    if (send == null || !Buffers.isSame(sendbuf, recvbuf)) {
+    if (send == null || !Buffers.isSame(sendbuf, recvbuf) || sendbuf == MPI.BOTTOM) {
       return send;
     } else if (form == Form.PERSISTENT) {
       throw new MpiFailure(ErrorClass.BUFFER, "both buffers are the same; call the in-place form");

@@ -1,6 +1,6 @@
 package mpi;
 
-import static mpi.CollectiveCalls.IN_PLACE;
+import static mpi.MPI.IN_PLACE;
 
 import dev.rankwire.runtime.attribute.Attributes;
 import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
@@ -42,6 +42,8 @@ public abstract class Comm implements Freeable, Cloneable {
   public static final int TYPE_SHARED = 0;
 
   private static final KeyvalCalls<Comm> KEYS = new KeyvalCalls<>();
+
+  private final LargeCounts largeCounts = new LargeCounts(this);
 
   /** What only a usable communicator has. */
   private record Live(
@@ -2551,6 +2553,11 @@ public abstract class Comm implements Freeable, Cloneable {
           }
           ArenaHolds.during(List.of(in, inOut), () -> new Combiner().combine(reduction, in, inOut));
         });
+  }
+
+  /** The v and w collectives with counts and displacements in {@code long[]}. */
+  public final LargeCounts largeCounts() {
+    return largeCounts;
   }
 
   /** A null communicator of the same class and topology. */

@@ -10,6 +10,7 @@ import dev.rankwire.runtime.error.ErrorCodes;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.DirectBuffers;
 import dev.rankwire.runtime.memory.Element;
+import dev.rankwire.runtime.memory.Pointer;
 import dev.rankwire.runtime.messaging.buffered.BufferedSends;
 import dev.rankwire.runtime.profile.Inspector;
 import dev.rankwire.runtime.rank.Rank;
@@ -62,6 +63,15 @@ public final class MPI {
 
   /** No rank, colour, count or index. */
   public static final int UNDEFINED = -32766;
+
+  /**
+   * The buffer for a datatype whose displacements come from {@link #getAddress}. Nothing checks
+   * such addresses, or keeps their memory alive.
+   */
+  public static final Object BOTTOM = new Pointer();
+
+  /** Stands for the buffer that a collective lacks when it is in place. */
+  public static final Object IN_PLACE = new Object();
 
   // Results of comparing groups or communicators.
   public static final int IDENT = 0;
@@ -452,6 +462,11 @@ public final class MPI {
   /** The text of an error code. */
   public static String getErrorString(int errorCode) throws MPIException {
     return Errhandler.guard(() -> MPIException.CODES.textOf(errorCode));
+  }
+
+  /** The address of a direct buffer or a native segment, as a displacement from {@link #BOTTOM}. */
+  public static long getAddress(Object buffer) throws MPIException {
+    return Errhandler.guard(() -> Buffers.addressOf(buffer));
   }
 
   /** A direct buffer in native byte order. */

@@ -5,6 +5,7 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Layout;
+import dev.rankwire.runtime.memory.Pointer;
 import dev.rankwire.runtime.memory.Region;
 import java.util.ArrayList;
 import java.util.List;
@@ -239,7 +240,13 @@ public final class TypeMap implements Layout {
     } catch (ArithmeticException e) {
       throw new MpiFailure(ErrorClass.COUNT, count + " items span more than 2^63 bytes", e);
     }
-    if ((touched.low() < 0 && touched.low() < -buffer.bytesBefore())
+    if (buffer.isUnbounded()) {
+      if (buffer.origin() + touched.low() < Pointer.LOWEST_ADDRESS) {
+        throw new MpiFailure(
+            ErrorClass.BUFFER,
+            "the buffer is a null pointer or MPI_BOTTOM, but the datatype's displacements are no addresses");
+      }
+    } else if ((touched.low() < 0 && touched.low() < -buffer.bytesBefore())
         || touched.high() > buffer.size()) {
       throw new MpiFailure(
           ErrorClass.BUFFER,

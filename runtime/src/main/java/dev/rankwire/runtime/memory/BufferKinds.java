@@ -23,6 +23,8 @@ final class BufferKinds {
   static void wrap(Region view, @Nullable Object buffer) {
     if (buffer instanceof double[] array) {
       view.viewArray(array, Element.DOUBLE, 0, array.length);
+    } else if (buffer instanceof Pointer pointer) {
+      view.viewPointer(pointer.address());
     } else if (buffer instanceof Buffer nio) {
       if (Unchecked.ALLOWED && nio.isDirect()) {
         view.viewDirect(nio, elementOf(nio));

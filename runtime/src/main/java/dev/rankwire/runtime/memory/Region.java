@@ -45,6 +45,9 @@ public final class Region {
   private static final int ORDER_SHIFT = 9;
   private static final int ORDER = ((1 << ValueOrder.BITS) - 1) << ORDER_SHIFT;
 
+  /** It came from a {@link Pointer}. */
+  private static final int UNBOUNDED = 1 << (ORDER_SHIFT + ValueOrder.BITS);
+
   private static final int PLAIN = Unchecked.ALLOWED ? 0 : CHECKED;
 
   /**
@@ -165,6 +168,11 @@ public final class Region {
   /** The sink that it was given by {@link #wrapSink}, or null. */
   public @Nullable Sink sink() {
     return has(SINK) ? (Sink) buffer : null;
+  }
+
+  /** Whether data may lie anywhere around its origin, whatever its size. */
+  public boolean isUnbounded() {
+    return has(UNBOUNDED);
   }
 
   public boolean isReadOnly() {
@@ -320,6 +328,12 @@ public final class Region {
         ((long) firstIndex << element.shift()) + (checked ? 0 : Unchecked.baseOf(element)),
         (long) length << element.shift(),
         element.ordinal() | HEAP | (checked ? CHECKED : 0));
+  }
+
+  /** A null pointer has no size, so that a quick check of a range fails for it. */
+  void viewPointer(long address) {
+    boolean isNull = address >= 0 && address < Pointer.LOWEST_ADDRESS;
+    view(null, address, isNull ? 0 : Long.MAX_VALUE, PLAIN | UNBOUNDED);
   }
 
   /** Unlike a segment made from the buffer, this allocates nothing. */

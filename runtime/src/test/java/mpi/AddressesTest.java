@@ -1,0 +1,67 @@
+package mpi;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static mpi.ApiJob.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rankwire.runtime.memory.Pointer;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.junit.jupiter.api.Test;
+
+/** Buffers that are given by address: {@link MPI#BOTTOM}, and C's pointers. */
+class AddressesTest {
+  @Test
+  void bottomReachesSeparateBuffersThroughTheirAddresses() {
+    ApiJob.run(
+        2,
+        world -> {
+          try (Arena arena = Arena.ofConfined()) {
+            MemorySegment id = arena.allocateFrom(JAVA_INT, 7 + world.getRank());
+            MemorySegment values = arena.allocateFrom(JAVA_DOUBLE, 1.5, world.getRank());
+            Datatype both =
+                Datatype.createStruct(
+                    new int[] {2, 1},
+                    new long[] {MPI.getAddress(values), MPI.getAddress(id)},
+                    new Datatype[] {MPI.DOUBLE, MPI.INT});
+            both.commit();
+            int peer = 1 - world.getRank();
+            world.sendRecvReplace(MPI.BOTTOM, 1, both, peer, 0, peer, 0);
+            assertThat(id.get(JAVA_INT, 0)).isEqualTo(7 + peer);
+            world.bcast(MPI.BOTTOM, 1, both, 0);
+            assertThat(values.toArray(JAVA_DOUBLE)).containsExactly(1.5, 1);
+          }
+        });
+  }
+
+  @Test
+  void aPointerMayBeReusedWhileItsCallsRunAndReachesBackwards() {
+    ApiJob.run(
+        1,
+        world -> {
+          try (Arena arena = Arena.ofConfined()) {
+            MemorySegment from = arena.allocateFrom(JAVA_INT, 1, 2, 3);
+            MemorySegment to = arena.allocate(JAVA_INT, 3);
+            Datatype backwards = Datatype.createVector(3, 1, -1, MPI.INT);
+            backwards.commit();
+            Pointer pointer = new Pointer();
+            Request receive = world.iRecv(pointer.set(to.address()), 3, MPI.INT, 0, 0);
+            world.send(pointer.set(from.address() + 8), 1, backwards, 0, 0);
+            receive.waitFor();
+            assertThat(to.toArray(JAVA_INT)).containsExactly(3, 2, 1);
+          }
+        });
+  }
+
+  @Test
+  void bottomIsRefusedWithRelativeDisplacementsAndAnArrayHasNoAddress() {
+    ApiJob.run(
+        1,
+        world -> {
+          world.send(MPI.BOTTOM, 0, MPI.INT, MPI.PROC_NULL, 0);
+          assertFails(MPI.ERR_BUFFER, () -> world.send(MPI.BOTTOM, 1, MPI.INT, 0, 0));
+          assertFails(MPI.ERR_BUFFER, () -> MPI.getAddress(new int[1]));
+        });
+  }
+}
