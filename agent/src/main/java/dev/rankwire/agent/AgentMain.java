@@ -16,6 +16,7 @@ public final class AgentMain {
   private AgentMain() {}
 
   public static void main(String[] args) throws InterruptedException {
+    OwnProcess.linkAhead();
     run(new AgentSettings(RawText.environment()), RawText.lastArguments(args.length));
   }
 

@@ -8,6 +8,7 @@ public final class MpiexecMain {
   private MpiexecMain() {}
 
   public static void main(String[] args) throws InterruptedException {
+    OwnProcess.linkAhead();
     haltOnUncaught();
     OwnProcess.exit(Mpiexec.run(RawText.lastArguments(args.length)));
   }

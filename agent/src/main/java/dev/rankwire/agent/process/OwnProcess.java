@@ -12,6 +12,23 @@ public final class OwnProcess {
   private OwnProcess() {}
 
   /**
+   * The first call into the C library takes 40 ms to link, which another core can spend while the
+   * agent reads its settings.
+   */
+  public static void linkAhead() {
+    // A lambda would first take 3 ms to link itself.
+    Thread linker =
+        new Thread("linker") {
+          @Override
+          public void run() {
+            var _ = Processes.getsid(0);
+          }
+        };
+    linker.setDaemon(true);
+    linker.start();
+  }
+
+  /**
    * Ends it at once. {@link Runtime#halt} would first wait 300 ms for the threads that are in a
    * native call, and the agent always has some.
    */
