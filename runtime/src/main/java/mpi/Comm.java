@@ -12,6 +12,7 @@ import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
+import dev.rankwire.runtime.messaging.buffered.BufferedSends;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import dev.rankwire.runtime.reduction.Combiner;
 import dev.rankwire.runtime.reduction.Reduction;
@@ -21,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import mpi.CollectiveCalls.Form;
@@ -41,6 +43,18 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Asks {@link Intracomm#splitType} for the ranks that can share memory: those of one pod. */
   public static final int TYPE_SHARED = 0;
 
+  /**
+   * Asks for the ranks that are bound to one instance of the info's {@code mpi_hw_resource_type}: a
+   * key of {@link MPI#getHwResourceInfo}.
+   */
+  public static final int TYPE_HW_GUIDED = 1;
+
+  /** Asks for the widest such resource that divides the ranks, whose name the info then gets. */
+  public static final int TYPE_HW_UNGUIDED = 2;
+
+  /** As {@link #TYPE_HW_GUIDED}, or for the ranks of the info's {@code mpi_pset_name}. */
+  public static final int TYPE_RESOURCE_GUIDED = 3;
+
   private static final KeyvalCalls<Comm> KEYS = new KeyvalCalls<>();
 
   private final LargeCounts largeCounts = new LargeCounts(this);
@@ -53,10 +67,6 @@ public abstract class Comm implements Freeable, Cloneable {
       state.progress.pollOrYield();
       return state;
     }
-
-    Group groupOf(int[] peers) {
-      return new Group(peers, membership.self());
-    }
   }
 
   private final Attributes<Comm> attributes = KEYS.newAttributes();
@@ -64,6 +74,11 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Outlasts {@link #free}, for the requests that are still active. */
   private @Nullable RankState state;
+
+  private @Nullable Session session;
+
+  /** Null until a buffer is attached. */
+  private @Nullable BufferedSends buffered;
 
   private volatile Errhandler errhandler = Errhandler.FATAL;
   private volatile Map<String, String> hints = Map.of();
@@ -84,7 +99,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** The ranks, or the local group of an intercommunicator. */
   public final Group getGroup() throws MPIException {
-    return new Group(membership().localPeers(), membership().self());
+    return groupOf(membership().localPeers());
   }
 
   /** Whether it connects two groups. */
@@ -135,8 +150,15 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** A {@link #dup} with other hints. */
   public Comm dupWithInfo(Info info) throws MPIException {
+    Comm copy = iDupWithInfo(info);
+    copy.getRequest().waitFor();
+    return copy;
+  }
+
+  /** Starts a {@link #dupWithInfo}, as {@link #iDup} does. */
+  public Comm iDupWithInfo(Info info) throws MPIException {
     Map<String, String> given = call(() -> Info.hints(info));
-    Comm copy = dup();
+    Comm copy = startDuplicate();
     copy.hints = given;
     return copy;
   }
@@ -182,8 +204,7 @@ public abstract class Comm implements Freeable, Cloneable {
     run(() -> freed.state().dynamic.disconnects.start(freed.membership()));
     run(() -> freed.state().recovery.free(freed.membership()));
     run(freed.membership()::free);
-    live = null;
-    creation = null;
+    run(this::end);
   }
 
   /**
@@ -203,18 +224,13 @@ public abstract class Comm implements Freeable, Cloneable {
   /** Adds hints. They are kept and copied, and none changes the library's behaviour. */
   public final void setInfo(Info info) throws MPIException {
     live();
-    run(
-        () -> {
-          Map<String, String> merged = new LinkedHashMap<>(hints);
-          merged.putAll(Info.hints(info));
-          hints = merged;
-        });
+    run(() -> addHints(info));
   }
 
-  /** A copy of the hints. */
+  /** A copy of the hints, and {@code mpi_memory_alloc_kinds}. */
   public final Info getInfo() throws MPIException {
     live();
-    return new Info(hints);
+    return Info.inForce(hints);
   }
 
   /**
@@ -346,7 +362,7 @@ public abstract class Comm implements Freeable, Cloneable {
   /** The ranks that this one knows to have failed: in an intercommunicator, of both groups. */
   public final Group getFailed() throws MPIException {
     Live current = live();
-    return current.groupOf(call(() -> current.polled().recovery.failed(current.membership())));
+    return groupOf(call(() -> current.polled().recovery.failed(current.membership())));
   }
 
   /**
@@ -361,7 +377,7 @@ public abstract class Comm implements Freeable, Cloneable {
   /** The ranks whose failure {@link #failureAck} has acknowledged. */
   public final Group failureGetAcked() throws MPIException {
     Live current = live();
-    return current.groupOf(call(() -> current.state().recovery.acknowledged(current.membership())));
+    return groupOf(call(() -> current.state().recovery.acknowledged(current.membership())));
   }
 
   /** Ends the whole job, with {@code errorcode} as its exit status. */
@@ -375,7 +391,9 @@ public abstract class Comm implements Freeable, Cloneable {
     if (errhandler == null) {
       throw fail(new MpiFailure(ErrorClass.ARG, "the error handler is null"));
     } else if (!errhandler.suitsCommunicators()) {
-      throw fail(new MpiFailure(ErrorClass.ARG, "the error handler is one for files or windows"));
+      throw fail(
+          new MpiFailure(
+              ErrorClass.ARG, "the error handler is one for files, windows or sessions"));
     }
     this.errhandler = errhandler;
   }
@@ -647,6 +665,91 @@ public abstract class Comm implements Freeable, Cloneable {
       int recvtag)
       throws MPIException {
     return sendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
+  }
+
+  /** Starts a {@link #sendRecv}. The request has the receive's status, and cannot be cancelled. */
+  public final Request iSendRecv(
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      int dest,
+      int sendtag,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype,
+      int source,
+      int recvtag)
+      throws MPIException {
+    return messages()
+        .startSendReceive(
+            sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source,
+            recvtag);
+  }
+
+  /** Starts a {@link #sendRecvReplace}. */
+  public final Request iSendRecvReplace(
+      @Nullable Object buf,
+      long count,
+      Datatype type,
+      int dest,
+      int sendtag,
+      int source,
+      int recvtag)
+      throws MPIException {
+    return iSendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
+  }
+
+  /**
+   * Prepares a partitioned send, with {@code count} items in each partition. Once it is started,
+   * each partition waits for {@link Prequest#pReady}. It matches only a {@link #pRecvInit}, in the
+   * order in which the two sides make these calls.
+   */
+  public final Prequest pSendInit(
+      @Nullable Object buf, int partitions, long count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return messages().partitionedSendInit(buf, partitions, count, type, dest, tag);
+  }
+
+  /**
+   * Prepares a partitioned receive, whose partitions need not be the sender's: see {@link
+   * Prequest#pArrived}. It takes no wildcards.
+   */
+  public final Prequest pRecvInit(
+      @Nullable Object buf, int partitions, long count, Datatype type, int source, int tag)
+      throws MPIException {
+    return messages().partitionedReceiveInit(buf, partitions, count, type, source, tag);
+  }
+
+  /**
+   * As {@link MPI#attachBuffer(byte[])}, for this communicator alone, whose buffered sends then use
+   * no other buffer. Freeing the communicator detaches it.
+   */
+  public final void attachBuffer(byte[] buffer) throws MPIException {
+    live();
+    run(() -> ownBuffer().attach(buffer));
+  }
+
+  /** The same, with only the buffer's size. */
+  public final void attachBuffer(long bytes) throws MPIException {
+    live();
+    run(() -> ownBuffer().attach(bytes));
+  }
+
+  /** As {@link MPI#detachBuffer}, for this communicator's buffer. */
+  public final byte @Nullable [] detachBuffer() throws MPIException {
+    live();
+    return call(() -> Optional.ofNullable(ownBuffer().detach())).orElse(null);
+  }
+
+  /** Waits until the sends in this communicator's buffer have left. It stays attached. */
+  public final void flushBuffer() throws MPIException {
+    iFlushBuffer().waitFor();
+  }
+
+  /** Starts a {@link #flushBuffer}, which does not wait for later sends. */
+  public final Request iFlushBuffer() throws MPIException {
+    RankState owner = live().state();
+    return call(() -> owner.started(this, ownBuffer().flush()));
   }
 
   /** Waits for a matching message, and describes it without receiving it. */
@@ -2571,8 +2674,65 @@ public abstract class Comm implements Freeable, Cloneable {
     throw new MpiFailure(ErrorClass.TOPOLOGY, "the communicator has no topology");
   }
 
+  final void belongTo(@Nullable RankState owner, @Nullable Session origin, Errhandler handler) {
+    state = owner;
+    session = origin;
+    errhandler = handler;
+  }
+
+  /** Makes it the null communicator, once its buffered sends have left. Needs the lock. */
+  final void end() {
+    if (buffered != null) {
+      state().freeBuffer(buffered);
+      buffered = null;
+    }
+    if (session != null) {
+      session.communicators.remove(this);
+    }
+    live = null;
+    creation = null;
+  }
+
+  /** The communicator's buffer, or else its session's, or else the process's. Needs the lock. */
+  final BufferedSends bufferInUse() {
+    if (buffered != null && buffered.isAttached()) {
+      return buffered;
+    }
+    return session == null || session.own == this
+        ? state().bufferedSends()
+        : session.own.bufferInUse();
+  }
+
+  private BufferedSends ownBuffer() {
+    if (buffered == null) {
+      buffered = state().newBuffer();
+    }
+    return buffered;
+  }
+
+  final @Nullable Session session() {
+    return session;
+  }
+
+  final boolean hasDefaultErrhandler() {
+    return errhandler == Errhandler.FATAL;
+  }
+
+  final void addHints(@Nullable Info info) {
+    Map<String, String> merged = new LinkedHashMap<>(hints);
+    merged.putAll(Info.hints(info));
+    hints = merged;
+  }
+
+  private Group groupOf(int[] peers) {
+    return new Group(peers, membership().self(), session);
+  }
+
   final void bind(RankState owner, Membership membership) {
     state = owner;
+    if (session != null) {
+      session.communicators.add(this);
+    }
     owner.dynamic.disconnects.add(membership);
     owner.recovery.register(membership);
     live =
@@ -2658,8 +2818,7 @@ public abstract class Comm implements Freeable, Cloneable {
   }
 
   private void adopt(Comm child) {
-    child.state = state;
-    child.errhandler = errhandler;
+    child.belongTo(state, session, errhandler);
   }
 
   final void deleteAttributes() {
@@ -2667,7 +2826,7 @@ public abstract class Comm implements Freeable, Cloneable {
   }
 
   final Group remoteGroup() {
-    return new Group(membership().remotePeers(), membership().self());
+    return groupOf(membership().remotePeers());
   }
 
   final Membership membership() {
@@ -2703,8 +2862,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   private MPIException unusable() {
     return state()
-        .world
-        .fail(
+        .raise(
             new MpiFailure(
                 ErrorClass.COMM,
                 creation == null
@@ -2752,9 +2910,14 @@ public abstract class Comm implements Freeable, Cloneable {
     return fail(MPIException.of(failure));
   }
 
-  final MPIException fail(MPIException error) {
+  final @Nullable RankState stateIfRunning() {
     RankState current = state;
-    if (current != null && !current.isFinished()) {
+    return current == null || current.isFinished() ? null : current;
+  }
+
+  final MPIException fail(MPIException error) {
+    RankState current = stateIfRunning();
+    if (current != null) {
       errhandler.handle(this, current, error);
     }
     return error;

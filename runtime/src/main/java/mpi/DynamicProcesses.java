@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class DynamicProcesses {
   final Disconnects disconnects;
 
-  private final Intracomm world;
-  private final Intracomm self;
+  private final RankState state;
   private final Ports ports;
   private final Spawner spawner;
   private final ServiceNames names;
@@ -35,10 +34,8 @@ final class DynamicProcesses {
       Rank rank,
       CommunicatorCreation creator,
       FailedDisconnects failedDisconnects,
-      Intracomm world,
-      Intracomm self) {
-    this.world = world;
-    this.self = self;
+      RankState state) {
+    this.state = state;
     disconnects = new Disconnects(rank.progress(), rank.messenger(), failedDisconnects);
     ports = new Ports(rank, creator);
     spawner = new Spawner(rank, ports);
@@ -47,11 +44,12 @@ final class DynamicProcesses {
 
   /** For the static calls. */
   static DynamicProcesses current() {
-    return MPI.COMM_WORLD.state().dynamic;
+    return MPI.running().dynamic;
   }
 
   /** The last step of Init. */
   void meetParents() {
+    Intracomm world = state.world;
     if (!world.derive(parent, _ -> spawner.connectToParents(world.membership())).isNull()) {
       parent.setName("MPI_COMM_PARENT");
     }
@@ -68,27 +66,29 @@ final class DynamicProcesses {
   }
 
   String openPort(@Nullable Info info) {
-    return world.call(
-        () -> {
-          Info.hints(info);
-          return ports.open();
-        });
+    return state
+        .fallback()
+        .call(
+            () -> {
+              Info.hints(info);
+              return ports.open();
+            });
   }
 
   void closePort(String port) {
-    world.run(() -> ports.close(portName(port)));
+    state.fallback().run(() -> ports.close(portName(port)));
   }
 
   void publishName(String service, @Nullable Info info, String port) {
-    world.run(() -> names.publish(serviceName(service, info), portName(port)));
+    state.fallback().run(() -> names.publish(serviceName(service, info), portName(port)));
   }
 
   void unpublishName(String service, @Nullable Info info, String port) {
-    world.run(() -> names.unpublish(serviceName(service, info), portName(port)));
+    state.fallback().run(() -> names.unpublish(serviceName(service, info), portName(port)));
   }
 
   String lookupName(String service, @Nullable Info info) {
-    return world.call(() -> names.lookUp(serviceName(service, info)));
+    return state.fallback().call(() -> names.lookUp(serviceName(service, info)));
   }
 
   Intercomm accept(Intracomm comm, @Nullable String port, @Nullable Info info, int root) {
@@ -102,8 +102,9 @@ final class DynamicProcesses {
   }
 
   Intercomm join(Socket socket) {
-    return world.derive(
-        new Intercomm(), _ -> ports.join(self.membership(), present(socket, "the socket")));
+    return state
+        .fallback()
+        .derive(new Intercomm(), _ -> ports.join(state.alone, present(socket, "the socket")));
   }
 
   Intercomm spawn(

@@ -7,30 +7,29 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A communicator's error handler: {@link MPI#ERRORS_ARE_FATAL}, {@link MPI#ERRORS_RETURN} or a
- * function of the program's. Errors that belong to no communicator go to the handler of {@link
- * MPI#COMM_WORLD}.
+ * An error handler: {@link MPI#ERRORS_ARE_FATAL}, {@link MPI#ERRORS_ABORT}, {@link
+ * MPI#ERRORS_RETURN} or a function of the program's. Errors that belong to no communicator go to
+ * the handler of {@link MPI#COMM_SELF} if that is not the default, and else to that of {@link
+ * MPI#COMM_WORLD}. Where only sessions are open, they go to the oldest one's.
  */
 public final class Errhandler {
-  static final Errhandler FATAL = new Errhandler(null, null, null);
-  static final Errhandler RETURN = new Errhandler(null, null, null);
+  static final Errhandler FATAL = new Errhandler(null, null);
+  static final Errhandler ABORT = new Errhandler(null, null);
+  static final Errhandler RETURN = new Errhandler(null, null);
 
-  private final @Nullable BiConsumer<Comm, MPIException> function;
-  private final @Nullable BiConsumer<File, MPIException> fileFunction;
-  private final @Nullable BiConsumer<Win, MPIException> windowFunction;
+  /** The class of the handles that it is for. Null if it is predefined, as the function is. */
+  private final @Nullable Class<?> kind;
 
-  private Errhandler(
-      @Nullable BiConsumer<Comm, MPIException> function,
-      @Nullable BiConsumer<File, MPIException> fileFunction,
-      @Nullable BiConsumer<Win, MPIException> windowFunction) {
+  private final @Nullable BiConsumer<Object, MPIException> function;
+
+  private Errhandler(@Nullable Class<?> kind, @Nullable BiConsumer<Object, MPIException> function) {
+    this.kind = kind;
     this.function = function;
-    this.fileFunction = fileFunction;
-    this.windowFunction = windowFunction;
   }
 
   /** A handler that calls {@code function}. If that returns, the failed call throws the error. */
   public static Errhandler create(BiConsumer<Comm, MPIException> function) {
-    return new Errhandler(given(function, "the handler's function"), null, null);
+    return calling(Comm.class, function);
   }
 
   /**
@@ -38,72 +37,72 @@ public final class Errhandler {
    * function gets a {@link File} that {@link File#isNull}.
    */
   public static Errhandler createForFiles(BiConsumer<File, MPIException> function) {
-    return new Errhandler(null, given(function, "the handler's function"), null);
+    return calling(File.class, function);
   }
 
   /** The same for {@link Win#setErrhandler}. */
   public static Errhandler createForWindows(BiConsumer<Win, MPIException> function) {
-    return new Errhandler(null, null, given(function, "the handler's function"));
+    return calling(Win.class, function);
+  }
+
+  /** The same for a {@link Session}, which {@link Session#isNull} if it could not be opened. */
+  public static Errhandler createForSessions(BiConsumer<Session, MPIException> function) {
+    return calling(Session.class, function);
+  }
+
+  private static <H> Errhandler calling(Class<H> kind, BiConsumer<H, MPIException> function) {
+    given(function, "the handler's function");
+    return new Errhandler(kind, (handle, error) -> function.accept(kind.cast(handle), error));
   }
 
   boolean suitsCommunicators() {
-    return fileFunction == null && windowFunction == null;
+    return kind == null || kind == Comm.class;
   }
 
   static Errhandler checkForFiles(@Nullable Errhandler handler) {
-    if (handler == null || handler.function != null || handler.windowFunction != null) {
-      throw new MpiFailure(
-          ErrorClass.ARG,
-          "a file's error handler is predefined, or from Errhandler.createForFiles");
-    }
-    return handler;
+    return check(handler, File.class, "file", "createForFiles");
   }
 
   static Errhandler checkForWindows(@Nullable Errhandler handler) {
-    if (handler == null || handler.function != null || handler.fileFunction != null) {
+    return check(handler, Win.class, "window", "createForWindows");
+  }
+
+  static Errhandler checkForSessions(@Nullable Errhandler handler) {
+    return check(handler, Session.class, "session", "createForSessions");
+  }
+
+  private static Errhandler check(
+      @Nullable Errhandler handler, Class<?> kind, String noun, String factory) {
+    if (handler == null || (handler.kind != null && handler.kind != kind)) {
       throw new MpiFailure(
           ErrorClass.ARG,
-          "a window's error handler is predefined, or from Errhandler.createForWindows");
+          "a " + noun + "'s error handler is predefined, or from Errhandler." + factory);
     }
     return handler;
   }
 
-  void handle(Win window, Comm comm, MPIException error) {
-    if (windowFunction != null) {
-      unlocked(comm, () -> windowFunction.accept(window, error));
-    } else if (this == FATAL) {
-      comm.state().abort(error);
-    }
+  /** For a window or file, whose own communicator is {@code comm}. */
+  void handle(Object handle, Comm comm, MPIException error) {
+    handle(handle, comm.stateIfRunning(), error);
   }
 
-  void handle(File file, Comm comm, MPIException error) {
-    if (fileFunction != null) {
-      unlocked(comm, () -> fileFunction.accept(file, error));
-    } else if (this == FATAL) {
-      comm.state().abort(error);
-    }
-  }
-
-  void handle(Comm comm, RankState state, MPIException error) {
-    if (function != null) {
-      state.progress.runUnlocked(() -> function.accept(comm, error));
-    } else if (this == FATAL) {
-      state.abort(error);
-    }
-  }
-
-  /** A file's handler may be called while MPI is not running, when there is no lock. */
-  private static void unlocked(Comm comm, Runnable handler) {
-    if (comm.isUsable()) {
-      comm.state().progress.runUnlocked(handler);
+  /** With no {@code state} there is no lock to give up, and no job to end. */
+  void handle(Object handle, @Nullable RankState state, MPIException error) {
+    BiConsumer<Object, MPIException> own = function;
+    if (own == null) {
+      if (this != RETURN && state != null) {
+        state.abort(error);
+      }
+    } else if (state == null) {
+      own.accept(handle, error);
     } else {
-      handler.run();
+      state.progress.runUnlocked(() -> own.accept(handle, error));
     }
   }
 
   /** Handles an error that belongs to no communicator, and returns what the caller must throw. */
   static MPIException raise(MpiFailure failure) {
-    return MPI.COMM_WORLD.fail(failure);
+    return MPI.fallback().fail(failure);
   }
 
   static MPIException raise(ErrorClass errorClass, String message) {

@@ -680,7 +680,7 @@ public final class File {
       body.run();
     } catch (MpiFailure e) {
       MPIException error = MPIException.of(e);
-      defaultErrhandler.handle(new File(), MPI.COMM_WORLD, error);
+      defaultErrhandler.handle(new File(), MPI.fallback(), error);
       throw error;
     }
   }

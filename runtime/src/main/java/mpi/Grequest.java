@@ -32,7 +32,8 @@ public final class Grequest extends Request {
   /** An active request, which finishes when {@link #complete} is called. */
   public static Grequest start(Callbacks callbacks) throws MPIException {
     Errhandler.given(callbacks, "the callbacks");
-    return MPI.COMM_WORLD.call(() -> new Grequest(MPI.COMM_WORLD, callbacks));
+    Comm comm = MPI.running().fallback();
+    return comm.call(() -> new Grequest(comm, callbacks));
   }
 
   /** Says that the work has finished. Any thread may call it, at any level of thread support. */

@@ -17,7 +17,11 @@ public final class Group implements Freeable {
   /** The caller in the same numbering, or -1 in {@link MPI#GROUP_EMPTY}, which all share. */
   private final int self;
 
-  Group(int[] peers, int self) {
+  /** Whose communicators are made from it. Null in {@link MPI#GROUP_EMPTY}. */
+  final @Nullable Session session;
+
+  Group(int[] peers, int self, @Nullable Session session) {
+    this.session = session;
     this.peers = peers;
     this.self = self;
   }
@@ -69,7 +73,8 @@ public final class Group implements Freeable {
   public static Group union(Group group1, Group group2) throws MPIException {
     IntStream both =
         IntStream.concat(Arrays.stream(members(group1)), Arrays.stream(members(group2)));
-    return new Group(both.distinct().toArray(), Math.max(group1.self, group2.self));
+    Group known = group1.self < 0 ? group2 : group1;
+    return new Group(both.distinct().toArray(), known.self, known.session);
   }
 
   /** The members of {@code group1} that are in {@code group2}. */
@@ -92,7 +97,7 @@ public final class Group implements Freeable {
     if (setOf(chosen).cardinality() < chosen.length) {
       throw Errhandler.raise(ErrorClass.RANK, "a rank is named twice");
     }
-    return new Group(chosen, self);
+    return new Group(chosen, self, session);
   }
 
   /** The members other than those with these distinct ranks. */
@@ -157,7 +162,7 @@ public final class Group implements Freeable {
 
   private static Group filter(Group group, BitSet others, boolean shared) {
     IntStream kept = Arrays.stream(members(group)).filter(peer -> others.get(peer) == shared);
-    return new Group(kept.toArray(), group.self);
+    return new Group(kept.toArray(), group.self, group.session);
   }
 
   private static BitSet setOf(int[] peers) {

@@ -21,6 +21,13 @@ public final class Info implements Freeable, Cloneable {
     this.pairs = pairs == null ? null : new LinkedHashMap<>(pairs);
   }
 
+  /** A new info with what {@link MPI#INFO_ENV} says. Before Init it has what is known by then. */
+  public static Info createEnv() throws MPIException {
+    Info info = MPI.INFO_ENV.dup();
+    describeStart(info);
+    return info;
+  }
+
   /** Adds a pair, or replaces the value of its key. */
   public synchronized void set(String key, String value) throws MPIException {
     if (value == null || value.length() > MPI.MAX_INFO_VAL) {
@@ -78,6 +85,26 @@ public final class Info implements Freeable, Cloneable {
   /** True for {@link MPI#INFO_NULL}, and once freed. */
   public synchronized boolean isNull() {
     return pairs == null;
+  }
+
+  /** Adds how this process was started. */
+  static void describeStart(Info info) {
+    RankState joined = MPI.lifeCycle().joined();
+    if (joined != null) {
+      info.set("maxprocs", Integer.toString(joined.rank().bootstrap().size()));
+    }
+    info.set("arch", System.getProperty("os.arch"));
+    String folder = System.getProperty("user.dir");
+    if (folder.length() <= MPI.MAX_INFO_VAL) {
+      info.set("wdir", folder);
+    }
+  }
+
+  /** What a handle's {@code getInfo} returns: its hints, and the kinds of memory that work. */
+  static Info inForce(Map<String, String> hints) {
+    Info info = new Info(hints);
+    info.set("mpi_memory_alloc_kinds", "mpi,system");
+    return info;
   }
 
   /** A copy of the pairs in an argument that may also be null or {@link MPI#INFO_NULL}. */

@@ -1,6 +1,7 @@
 package mpi;
 
 import java.net.Socket;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator between two groups. A rank that is an argument of a call is one of the remote
@@ -26,6 +27,11 @@ public final class Intercomm extends Comm {
   }
 
   @Override
+  public Intercomm iDupWithInfo(Info info) throws MPIException {
+    return (Intercomm) super.iDupWithInfo(info);
+  }
+
+  @Override
   public Intercomm shrink() throws MPIException {
     return (Intercomm) super.shrink();
   }
@@ -33,6 +39,23 @@ public final class Intercomm extends Comm {
   @Override
   public Intercomm dupWithInfo(Info info) throws MPIException {
     return (Intercomm) super.dupWithInfo(info);
+  }
+
+  /**
+   * As {@link Intracomm#createFromGroup}, between two groups that both call it. The leaders are
+   * ranks in their groups. The remote group and leader count only at the local leader.
+   */
+  public static Intercomm createFromGroups(
+      Group localGroup,
+      int localLeader,
+      @Nullable Group remoteGroup,
+      int remoteLeader,
+      String tag,
+      @Nullable Info info,
+      Errhandler errhandler)
+      throws MPIException {
+    return GroupCalls.intercommunicator(
+        localGroup, localLeader, remoteGroup, remoteLeader, tag, info, errhandler);
   }
 
   /** The number of ranks in the remote group. */

@@ -33,6 +33,11 @@ public class Intracomm extends Comm {
   }
 
   @Override
+  public Intracomm iDupWithInfo(Info info) throws MPIException {
+    return (Intracomm) super.iDupWithInfo(info);
+  }
+
+  @Override
   public Intracomm shrink() throws MPIException {
     return (Intracomm) super.shrink();
   }
@@ -51,20 +56,25 @@ public class Intracomm extends Comm {
   }
 
   /**
-   * A communicator for each pod if the type is {@link #TYPE_SHARED}. A rank that passes {@link
-   * MPI#UNDEFINED} gets the null communicator.
+   * A communicator for each pod if the type is {@link #TYPE_SHARED}, or for each instance of a
+   * resource with the other {@code TYPE_} constants. A rank that passes {@link MPI#UNDEFINED} gets
+   * the null communicator.
    */
   public final Intracomm splitType(int splitType, int key, @Nullable Info info)
       throws MPIException {
-    run(
-        () -> {
-          Info.hints(info);
-          if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
-            throw new MpiFailure(
-                ErrorClass.ARG, splitType + " is neither TYPE_SHARED nor UNDEFINED");
-          }
-        });
-    return split(splitType == TYPE_SHARED ? membership().pod() : MPI.UNDEFINED, key);
+    return SplitTypes.split(this, splitType, key, info);
+  }
+
+  /**
+   * A communicator of a group, such as one from {@link Session#getGroup}, with no parent. Only the
+   * members call it, all with the same tag, which tells concurrent calls apart. An empty group
+   * gives the null communicator.
+   *
+   * @param errhandler the new communicator's, which also gets the errors of this call
+   */
+  public static Intracomm createFromGroup(
+      Group group, String tag, @Nullable Info info, Errhandler errhandler) throws MPIException {
+    return GroupCalls.intracommunicator(group, tag, info, errhandler);
   }
 
   /**

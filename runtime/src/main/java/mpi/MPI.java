@@ -1,19 +1,13 @@
 package mpi;
 
-import dev.rankwire.runtime.bootstrap.Bootstrap;
-import dev.rankwire.runtime.bootstrap.BootstrapException;
-import dev.rankwire.runtime.bootstrap.LauncherDetection;
 import dev.rankwire.runtime.datatype.ArrayTypes;
 import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.ErrorCodes;
-import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.DirectBuffers;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Pointer;
 import dev.rankwire.runtime.messaging.buffered.BufferedSends;
-import dev.rankwire.runtime.profile.Inspector;
-import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.registry.Registry;
 import java.io.IOException;
@@ -34,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starting and ending MPI, its constants, and buffers for it. */
 public final class MPI {
-  public static final int VERSION = 3;
+  public static final int VERSION = 4;
   public static final int SUBVERSION = 1;
 
   /** All the ranks of the job. */
@@ -154,7 +148,7 @@ public final class MPI {
 
   // Null and empty handles.
   public static final Request REQUEST_NULL = new Request(COMM_WORLD, null);
-  public static final Group GROUP_EMPTY = new Group(new int[0], -1);
+  public static final Group GROUP_EMPTY = new Group(new int[0], -1, null);
   public static final Info INFO_NULL = new Info(null);
 
   /**
@@ -188,7 +182,12 @@ public final class MPI {
   /** The bytes of the attached buffer that a buffered send takes besides its data. */
   public static final int BSEND_OVERHEAD = BufferedSends.OVERHEAD_BYTES;
 
+  /** In place of a buffer to attach, it lets buffered sends take as much memory as they need. */
+  public static final byte[] BUFFER_AUTOMATIC = BufferedSends.AUTOMATIC;
+
   // Limits on strings.
+  public static final int MAX_PSET_NAME_LEN = 256;
+  public static final int MAX_STRINGTAG_LEN = 256;
   public static final int MAX_OBJECT_NAME = 128;
   public static final int MAX_PORT_NAME = 1024;
   public static final int MAX_DATAREP_STRING = 128;
@@ -221,6 +220,9 @@ public final class MPI {
 
   /** Ends the job with one line that names the error. It is the default. */
   public static final Errhandler ERRORS_ARE_FATAL = Errhandler.FATAL;
+
+  /** Ends the communicator's ranks, and so the job, just as {@link #ERRORS_ARE_FATAL} does. */
+  public static final Errhandler ERRORS_ABORT = Errhandler.ABORT;
 
   /** Throws {@link MPIException}. */
   public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
@@ -288,16 +290,18 @@ public final class MPI {
   public static final int ERR_PROC_FAILED = ErrorClass.PROC_FAILED.code();
   public static final int ERR_PROC_FAILED_PENDING = ErrorClass.PROC_FAILED_PENDING.code();
   public static final int ERR_REVOKED = ErrorClass.REVOKED.code();
+  public static final int ERR_SESSION = ErrorClass.SESSION.code();
+  public static final int ERR_ERRHANDLER = ErrorClass.ERRHANDLER.code();
+  public static final int ERR_PROC_ABORTED = ErrorClass.PROC_ABORTED.code();
+  public static final int ERR_VALUE_TOO_LARGE = ErrorClass.VALUE_TOO_LARGE.code();
   public static final int ERR_LASTCODE = ErrorCodes.LAST_PREDEFINED;
 
   /** Keeps the clock's values small, where a double resolves nanoseconds. */
   private static final long CLOCK_ORIGIN = System.nanoTime();
 
-  private static final String[] THREAD_LEVELS = {"SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE"};
+  private static final LifeCycle LIFE_CYCLE = new LifeCycle();
 
-  private static volatile @Nullable RankState state;
-
-  /** Not this class's own monitor, which Init holds while it waits for the other ranks. */
+  /** Not the life cycle's monitor, which Init holds while it waits for the other ranks. */
   private static final Object REGISTRY_LOCK = new Object();
 
   private static @Nullable Registry registry;
@@ -320,33 +324,17 @@ public final class MPI {
    * @param required one of the {@code THREAD_} levels, all of which are supported
    * @return {@code required}
    */
-  public static synchronized int InitThread(String[] args, int required) throws MPIException {
-    if (state != null) {
-      throw Errhandler.raise(ErrorClass.OTHER, "MPI.Init may be called only once");
-    }
+  public static int InitThread(String[] args, int required) throws MPIException {
     if (required < THREAD_SINGLE || required > THREAD_MULTIPLE) {
       throw Errhandler.raise(ErrorClass.ARG, required + " is not a level of thread support");
     }
-    try {
-      Bootstrap bootstrap = LauncherDetection.fromEnvironment(System.getenv());
-      Rank rank = new Rank(bootstrap, registry(), required == THREAD_MULTIPLE);
-      state = RankState.open(rank, required, COMM_WORLD, COMM_SELF);
-      Inspector.serve(rank);
-    } catch (MpiFailure e) {
-      throw MPIException.of(e);
-    } catch (BootstrapException e) {
-      throw MPIException.of(
-          new MpiFailure(ErrorClass.OTHER, "cannot join the job: " + e.getMessage(), e));
-    }
-    Termination.tellLauncher();
-    INFO_ENV.set("maxprocs", Integer.toString(COMM_WORLD.getSize()));
-    INFO_ENV.set("thread_level", "MPI_THREAD_".concat(THREAD_LEVELS[required]));
-    INFO_ENV.set("arch", System.getProperty("os.arch"));
-    String folder = System.getProperty("user.dir");
-    if (folder.length() <= MAX_INFO_VAL) {
-      INFO_ENV.set("wdir", folder);
-    }
+    LIFE_CYCLE.init(required);
+    INFO_ENV.set(ThreadLevels.KEY, ThreadLevels.nameOf(required));
     return required;
+  }
+
+  static LifeCycle lifeCycle() {
+    return LIFE_CYCLE;
   }
 
   /** The process's settings and counters, which a tool may use before Init. */
@@ -359,20 +347,22 @@ public final class MPI {
     }
   }
 
-  /** Leaves the job, once buffered and freed sends are delivered and every rank has called it. */
+  /**
+   * Leaves the job, once buffered and freed sends are delivered and every rank has called it. A
+   * process that has opened a {@link Session} stays in the job until it exits.
+   */
   public static void Finalize() throws MPIException {
-    running().finish();
+    LIFE_CYCLE.finalizeWorld();
   }
 
   /** Whether {@link #Init} has been called. It stays true after {@link #Finalize}. */
   public static boolean isInitialized() throws MPIException {
-    return state != null;
+    return LIFE_CYCLE.isInitialized();
   }
 
   /** Whether {@link #Finalize} has returned. */
   public static boolean isFinalized() throws MPIException {
-    RankState current = state;
-    return current != null && current.isFinished();
+    return LIFE_CYCLE.isFinalized();
   }
 
   /** The level of thread support in force. */
@@ -419,18 +409,43 @@ public final class MPI {
     }
   }
 
+  /** For each kind of hardware resource, whether this rank is bound to one instance of it. */
+  public static Info getHwResourceInfo() throws MPIException {
+    return SplitTypes.hardwareInfo();
+  }
+
   /**
-   * Attaches the buffer for buffered sends: each takes its packed size and {@link #BSEND_OVERHEAD}.
+   * Attaches the process's buffer for buffered sends, or {@link #BUFFER_AUTOMATIC}. Each send takes
+   * its packed size and {@link #BSEND_OVERHEAD}.
    */
   public static void attachBuffer(byte[] buffer) throws MPIException {
-    COMM_WORLD.run(() -> running().bufferedSends().attach(buffer));
+    fallback().run(() -> running().bufferedSends().attach(buffer));
+  }
+
+  /**
+   * The same with only the buffer's size, which is all that is used of it. {@link #detachBuffer}
+   * then returns an empty array.
+   */
+  public static void attachBuffer(long bytes) throws MPIException {
+    fallback().run(() -> running().bufferedSends().attach(bytes));
   }
 
   /** Waits until buffered sends have left, and returns the attached buffer, or null if none is. */
   public static byte @Nullable [] detachBuffer() throws MPIException {
-    return COMM_WORLD
+    return fallback()
         .call(() -> Optional.ofNullable(running().bufferedSends().detach()))
         .orElse(null);
+  }
+
+  /** Waits until the sends in the process's buffer have left. It stays attached. */
+  public static void flushBuffer() throws MPIException {
+    iFlushBuffer().waitFor();
+  }
+
+  /** Starts a {@link #flushBuffer}, which does not wait for later sends. */
+  public static Request iFlushBuffer() throws MPIException {
+    Comm comm = fallback();
+    return comm.call(() -> running().started(comm, running().bufferedSends().flush()));
   }
 
   /**
@@ -452,6 +467,21 @@ public final class MPI {
   public static void addErrorString(int errorCode, String text) throws MPIException {
     Errhandler.guard(
         () -> MPIException.CODES.describe(errorCode, Errhandler.present(text, "the text")));
+  }
+
+  /** Removes an added class, which must have no codes and no text. */
+  public static void removeErrorClass(int errorClass) throws MPIException {
+    Errhandler.guard(() -> MPIException.CODES.remove(errorClass, true));
+  }
+
+  /** Removes an added code, which must have no text. */
+  public static void removeErrorCode(int errorCode) throws MPIException {
+    Errhandler.guard(() -> MPIException.CODES.remove(errorCode, false));
+  }
+
+  /** Removes the text of an added class or code. */
+  public static void removeErrorString(int errorCode) throws MPIException {
+    Errhandler.guard(() -> MPIException.CODES.removeText(errorCode));
   }
 
   /** The class of an error code. */
@@ -589,10 +619,17 @@ public final class MPI {
     return given.substring(0, Math.min(given.length(), MAX_OBJECT_NAME - 1));
   }
 
+  /** See {@link RankState#fallback}. While MPI is not in use, it calls no handler. */
+  static Comm fallback() {
+    RankState current = LIFE_CYCLE.active();
+    return current == null ? COMM_WORLD : current.fallback();
+  }
+
+  /** The rank, if the world or a session is open. */
   static RankState running() {
-    RankState current = state;
-    if (current == null || current.isFinished()) {
-      throw MPIException.of(RankState.notRunning(current));
+    RankState current = LIFE_CYCLE.active();
+    if (current == null) {
+      throw MPIException.of(RankState.notRunning(null));
     }
     return current;
   }

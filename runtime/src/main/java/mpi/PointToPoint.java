@@ -12,6 +12,7 @@ import dev.rankwire.runtime.messaging.PeerFailures;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Transfer;
 import dev.rankwire.runtime.messaging.UnexpectedMessage;
+import dev.rankwire.runtime.messaging.partitioned.PartitionedChannel;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import java.lang.foreign.MemorySegment.Scope;
 import org.jspecify.annotations.Nullable;
@@ -132,6 +133,74 @@ final class PointToPoint {
     }
   }
 
+  /** As {@link #sendReceive}. */
+  Request startSendReceive(
+      @Nullable Object sendbuf,
+      long sendcount,
+      Datatype sendtype,
+      int dest,
+      int sendtag,
+      @Nullable Object recvbuf,
+      long recvcount,
+      Datatype recvtype,
+      int source,
+      int recvtag) {
+    return comm.call(
+        () -> {
+          Region data = outgoing(new Region(), sendbuf, sendcount, sendtype, dest, sendtag);
+          Region buffer = incoming(new Region(), recvbuf, recvcount, recvtype, source, recvtag);
+          boolean replaces = Buffers.isSame(sendbuf, recvbuf) && sendtype == recvtype;
+          Scope held = ArenaHolds.acquire(buffer.scope());
+          try {
+            Operation send =
+                post(Mode.STANDARD, replaces ? ArenaHolds.copyOf(data) : data, dest, sendtag);
+            Request request = new SendReceiveRequest(comm, send, post(buffer, source, recvtag));
+            progress.pollIfAwaited();
+            return request;
+          } finally {
+            ArenaHolds.release(held);
+          }
+        });
+  }
+
+  Prequest partitionedSendInit(
+      @Nullable Object buf, int partitions, long count, Datatype type, int dest, int tag) {
+    return comm.call(
+        () -> {
+          Region data = outgoing(new Region(), buf, items(partitions, count), type, dest, tag);
+          return Prequest.ofPartitions(comm, partitioned().send(data, partitions, dest, tag));
+        });
+  }
+
+  Prequest partitionedReceiveInit(
+      @Nullable Object buf, int partitions, long count, Datatype type, int source, int tag) {
+    return comm.call(
+        () -> {
+          if (source == MPI.ANY_SOURCE || tag == MPI.ANY_TAG) {
+            throw new MpiFailure(
+                source == MPI.ANY_SOURCE ? ErrorClass.RANK : ErrorClass.TAG,
+                "a partitioned receive takes neither ANY_SOURCE nor ANY_TAG");
+          }
+          Region buffer = incoming(new Region(), buf, items(partitions, count), type, source, tag);
+          return Prequest.ofPartitions(
+              comm, partitioned().receive(buffer, partitions, source, tag));
+        });
+  }
+
+  private PartitionedChannel partitioned() {
+    return comm.membership().partitioned(state.rank());
+  }
+
+  private static long items(int partitions, long count) {
+    if (partitions < 0) {
+      throw new MpiFailure(ErrorClass.ARG, "there cannot be " + partitions + " partitions");
+    } else if (count < 0 || count > Long.MAX_VALUE / Math.max(1, partitions)) {
+      throw new MpiFailure(
+          ErrorClass.COUNT, partitions + " partitions cannot have " + count + " items each");
+    }
+    return partitions * count;
+  }
+
   Prequest sendInit(Mode mode, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
     Region data = comm.call(() -> outgoing(new Region(), buf, count, type, dest, tag));
     return Prequest.ofTransfers(comm, () -> post(mode, data, dest, tag));
@@ -198,7 +267,7 @@ final class PointToPoint {
     } else if (mode == Mode.SYNCHRONOUS) {
       return messenger.sendSynchronously(data, communicator, dest, tag);
     }
-    state.bufferedSends().send(data, communicator, dest, tag);
+    comm.bufferInUse().send(data, communicator, dest, tag);
     return CompletedOperation.SEND;
   }
 

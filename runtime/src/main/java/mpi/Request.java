@@ -172,6 +172,22 @@ public class Request implements Freeable {
     return RequestArrays.some(requests, false);
   }
 
+  /** Like {@link #testAnyStatus}, but leaves the requests active. */
+  public static @Nullable Status getStatusAny(Request[] requests) throws MPIException {
+    Status[] finished = getStatusSome(requests);
+    return finished == null ? new Status() : finished.length == 0 ? null : finished[0];
+  }
+
+  /** Like {@link #testAllStatus}, but leaves the requests active. */
+  public static Status @Nullable [] getStatusAll(Request[] requests) throws MPIException {
+    return RequestArrays.peekAll(requests);
+  }
+
+  /** Like {@link #testSomeStatus}, but leaves the requests active. */
+  public static Status @Nullable [] getStatusSome(Request[] requests) throws MPIException {
+    return RequestArrays.peekSome(requests);
+  }
+
   /** Returns null if the operation has not finished. */
   @CompilationRoot
   private @Nullable Status complete(boolean blocking, boolean withStatus) {
@@ -251,7 +267,7 @@ public class Request implements Freeable {
     }
   }
 
-  private boolean isStalled() {
+  final boolean isStalled() {
     return operation instanceof Receive receive
         && receive.awaitsAnySource()
         && comm.state().messenger.peerFailures().isStalled(receive);
@@ -269,7 +285,9 @@ public class Request implements Freeable {
     }
     throw new MpiFailure(
         ErrorClass.REQUEST,
-        (operation == null ? "a null or inactive request" : "a running collective")
+        (operation == null
+                ? "a null or inactive request"
+                : "a running collective, flush or partitioned operation")
             + " cannot be "
             + verb);
   }

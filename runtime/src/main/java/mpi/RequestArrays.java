@@ -7,6 +7,7 @@ import dev.rankwire.runtime.messaging.progress.Progress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Waits and tests on arrays of requests. */
@@ -82,6 +83,39 @@ final class RequestArrays {
           seekFinished(requests, comm.state().progress, blocking);
           return retire(requests, false);
         });
+  }
+
+  /** The statuses of the finished requests, which stay active. Null if no request is active. */
+  static Status @Nullable [] peekSome(Request[] requests) {
+    Comm comm = commOfActive(requests);
+    if (comm == null) {
+      return null;
+    }
+    return comm.call(
+        () -> {
+          comm.state().progress.pollOrYield();
+          List<Status> statuses = new ArrayList<>();
+          for (int i = 0; i < requests.length; i++) {
+            if (isActive(requests[i]) && requests[i].isDone() && !requests[i].isStalled()) {
+              statuses.add(requests[i].status().at(i));
+            }
+          }
+          return statuses.toArray(NO_STATUSES);
+        });
+  }
+
+  /** As {@link #peekSome}, with a status for every request. Null if one has not finished. */
+  static Status @Nullable [] peekAll(Request[] requests) {
+    Status[] finished = Objects.requireNonNullElse(peekSome(requests), NO_STATUSES);
+    if (finished.length < Arrays.stream(requests).filter(RequestArrays::isActive).count()) {
+      return null;
+    }
+    Status[] all = new Status[requests.length];
+    Arrays.setAll(all, i -> new Status().at(i));
+    for (Status status : finished) {
+      all[status.getIndex()] = status;
+    }
+    return all;
   }
 
   private static int seekFinished(Request[] requests, Progress progress, boolean blocking) {

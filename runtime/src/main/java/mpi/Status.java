@@ -6,6 +6,7 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.Receive;
 import dev.rankwire.runtime.messaging.Transfer;
+import dev.rankwire.runtime.messaging.partitioned.PartitionedReceive;
 import org.jspecify.annotations.Nullable;
 
 /** What a receive got, or what a probe saw. */
@@ -38,6 +39,10 @@ public final class Status {
     } else if (finished instanceof Receive receive) {
       status.source = receive.source();
       status.tag = receive.tag();
+      status.bytes = receive.bytes();
+    } else if (finished instanceof PartitionedReceive receive) {
+      status.source = receive.source();
+      status.tag = receive.source() == MPI.PROC_NULL ? MPI.ANY_TAG : receive.tag();
       status.bytes = receive.bytes();
     } else if (finished == CompletedOperation.RECEIVE) {
       status.source = MPI.PROC_NULL;
@@ -116,6 +121,11 @@ public final class Status {
   /** The operation's error code, in the statuses of {@link MPIException#getStatuses}. */
   public int getError() {
     return error;
+  }
+
+  /** Sets what {@link #getError} returns, for a {@link Grequest}. */
+  public void setError(int error) {
+    this.error = error;
   }
 
   /**

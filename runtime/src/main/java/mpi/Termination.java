@@ -32,15 +32,15 @@ public final class Termination {
       Termination termination = new Termination();
       termination.handleSignal();
       watched = termination;
-      tellLauncher();
+      tellLauncher(MPI.lifeCycle().joined());
     }
     return watched;
   }
 
-  /** Does nothing unless both {@link #watch} and Init have been called, in either order. */
-  static void tellLauncher() {
-    if (watched != null && MPI.isInitialized() && !MPI.isFinalized()) {
-      MPI.running().rank().bootstrap().reportWatchesTermination();
+  /** Does nothing unless the rank both watches and has joined the job, in either order. */
+  static void tellLauncher(@Nullable RankState joined) {
+    if (watched != null && joined != null) {
+      joined.rank().bootstrap().reportWatchesTermination();
     }
   }
 

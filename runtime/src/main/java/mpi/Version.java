@@ -10,12 +10,12 @@ public final class Version {
     this.subVersion = subVersion;
   }
 
-  /** The major version, such as 3 for MPI 3.1. */
+  /** The major version, such as 4 for MPI 4.1. */
   public int getVersion() {
     return version;
   }
 
-  /** The minor version, such as 1 for MPI 3.1. */
+  /** The minor version, such as 1 for MPI 4.1. */
   public int getSubVersion() {
     return subVersion;
   }

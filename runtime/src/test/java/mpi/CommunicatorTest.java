@@ -217,6 +217,9 @@ class CommunicatorTest {
           Intracomm copy = world.dup();
           assertThat(copy.getInfo().get("a")).isEqualTo("1");
           assertThat(world.dupWithInfo(info).getInfo().get("a")).isEqualTo("2");
+          Intracomm later = world.iDupWithInfo(info);
+          later.getRequest().waitFor();
+          assertThat(later.getInfo().get("a")).isEqualTo("2");
           assertThat(copy.getName()).isEmpty();
           copy.setName("x".repeat(500));
           assertThat(copy.getName()).hasSize(MPI.MAX_OBJECT_NAME - 1);

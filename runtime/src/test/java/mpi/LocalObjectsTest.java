@@ -39,6 +39,28 @@ class LocalObjectsTest {
   }
 
   @Test
+  void anAddedErrorIsRemovedTextFirstAndClassLast() {
+    int errorClass = MPI.addErrorClass();
+    int code = MPI.addErrorCode(errorClass);
+    MPI.addErrorString(code, "no convergence");
+    assertFails(MPI.ERR_ARG, () -> MPI.removeErrorCode(code));
+    assertFails(MPI.ERR_ARG, () -> MPI.removeErrorClass(errorClass));
+    MPI.removeErrorString(code);
+    assertThat(MPI.getErrorString(code)).isEmpty();
+    assertFails(MPI.ERR_ARG, () -> MPI.removeErrorClass(code));
+    MPI.removeErrorCode(code);
+    assertFails(MPI.ERR_ARG, () -> MPI.getErrorClass(code));
+    MPI.removeErrorClass(errorClass);
+    assertFails(MPI.ERR_ARG, () -> MPI.addErrorCode(errorClass));
+    assertFails(MPI.ERR_ARG, () -> MPI.removeErrorString(MPI.ERR_IO));
+  }
+
+  @Test
+  void anInfoDescribesTheProcessBeforeInit() {
+    assertThat(Info.createEnv().get("wdir")).isEqualTo(System.getProperty("user.dir"));
+  }
+
+  @Test
   void aStructsFieldsLieWhereItsDatatypeSays() {
     Particle particle = new Particle();
     assertThat(particle.getExtent()).isEqualTo(56);
@@ -149,7 +171,7 @@ class LocalObjectsTest {
 
   @Test
   void groupsKeepTheStandardsOrder() {
-    Group all = new Group(new int[] {0, 1, 2, 3, 4, 5}, 4);
+    Group all = new Group(new int[] {0, 1, 2, 3, 4, 5}, 4, null);
     Group down = all.rangeIncl(new int[][] {{5, 0, -2}, {4, 4, 1}});
     Group low = all.rangeExcl(new int[][] {{4, 5, 1}}).excl(new int[] {2});
     assertThat(Group.peersOf(down)).containsExactly(5, 3, 1, 4);

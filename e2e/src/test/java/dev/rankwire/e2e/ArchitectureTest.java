@@ -40,7 +40,7 @@ class ArchitectureTest {
           inRuntime("collective"),
           inRuntime("profile"),
           inRuntime("rank"),
-          inRuntime("messaging.buffered"),
+          inRuntime("messaging.buffered", "messaging.partitioned"),
           inRuntime("messaging.progress"),
           List.of(RUNTIME + "messaging"),
           inRuntime("messaging.matching"),

@@ -74,7 +74,11 @@ public enum ErrorClass {
   T_PVAR_NO_WRITE("the variable cannot be written or reset"),
   PROC_FAILED("a process failed or cannot be reached"),
   PROC_FAILED_PENDING("a process has failed, and a receive from any source is still pending"),
-  REVOKED("the communicator has been revoked");
+  REVOKED("the communicator has been revoked"),
+  SESSION("invalid session"),
+  ERRHANDLER("invalid error handler"),
+  PROC_ABORTED("a process has aborted"),
+  VALUE_TOO_LARGE("a value is too large for its result");
 
   private final String meaning;
 

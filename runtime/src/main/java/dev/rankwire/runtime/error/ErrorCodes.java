@@ -1,7 +1,7 @@
 package dev.rankwire.runtime.error;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The predefined error classes, and the classes and codes that the program added. */
 public final class ErrorCodes {
@@ -11,51 +11,84 @@ public final class ErrorCodes {
   private record Added(int errorClass, String text) {}
 
   private static final ErrorClass[] PREDEFINED = ErrorClass.values();
-  private final List<Added> added = new ArrayList<>();
+  private final Map<Integer, Added> added = new HashMap<>();
+
+  /** A removed code is not given out again. */
+  private int lastUsed = LAST_PREDEFINED;
 
   public synchronized int lastUsed() {
-    return LAST_PREDEFINED + added.size();
+    return lastUsed;
   }
 
   public synchronized boolean exists(int code) {
     return (code >= 0 && code < PREDEFINED.length)
-        || (code >= LAST_PREDEFINED && code <= lastUsed());
+        || code == LAST_PREDEFINED
+        || added.containsKey(code);
   }
 
   public synchronized int addClass() {
-    added.add(new Added(lastUsed() + 1, ""));
-    return lastUsed();
+    lastUsed++;
+    added.put(lastUsed, new Added(lastUsed, ""));
+    return lastUsed;
   }
 
   public synchronized int addCode(int errorClass) {
     if (classOf(errorClass) != errorClass) {
       throw new MpiFailure(ErrorClass.ARG, errorClass + " is an error code, not a class");
     }
-    added.add(new Added(errorClass, ""));
-    return lastUsed();
+    added.put(++lastUsed, new Added(errorClass, ""));
+    return lastUsed;
   }
 
   public synchronized void describe(int code, String text) {
-    int errorClass = classOf(code);
-    if (code <= LAST_PREDEFINED) {
-      throw new MpiFailure(ErrorClass.ARG, "the text of predefined error " + code + " is fixed");
+    added.put(code, new Added(addedAs(code).errorClass(), text));
+  }
+
+  public synchronized void removeText(int code) {
+    if (addedAs(code).text().isEmpty()) {
+      throw new MpiFailure(ErrorClass.ARG, "error " + code + " has no text");
     }
-    added.set(code - LAST_PREDEFINED - 1, new Added(errorClass, text));
+    describe(code, "");
+  }
+
+  /** Removes a class that has no codes, or else a code. Neither may have a text. */
+  public synchronized void remove(int code, boolean isClass) {
+    Added entry = addedAs(code);
+    if (isClass != (entry.errorClass() == code)) {
+      throw new MpiFailure(
+          ErrorClass.ARG,
+          code + (isClass ? " is an error code, not a class" : " is an error class, not a code"));
+    } else if (!entry.text().isEmpty()) {
+      throw new MpiFailure(ErrorClass.ARG, "remove the text of error " + code + " first");
+    } else if (added.values().stream().filter(other -> other.errorClass() == code).count() > 1) {
+      throw new MpiFailure(ErrorClass.ARG, "remove the codes of error class " + code + " first");
+    }
+    added.remove(code);
   }
 
   public synchronized int classOf(int code) {
     if (!exists(code)) {
       throw new MpiFailure(ErrorClass.ARG, code + " is not an error code");
     }
-    return code <= LAST_PREDEFINED ? code : added.get(code - LAST_PREDEFINED - 1).errorClass();
+    return code <= LAST_PREDEFINED ? code : addedAs(code).errorClass();
   }
 
   public synchronized String textOf(int code) {
     if (classOf(code) == LAST_PREDEFINED) {
       return "MPI_ERR_LASTCODE: the last predefined error code";
     } else if (code > LAST_PREDEFINED) {
-      return added.get(code - LAST_PREDEFINED - 1).text();
+      return addedAs(code).text();
     }
     return PREDEFINED[code].label() + ": " + PREDEFINED[code].meaning();
+  }
+
+  private Added addedAs(int code) {
+    Added entry = added.get(code);
+    if (entry == null) {
+      throw new MpiFailure(
+          ErrorClass.ARG,
+          code + (exists(code) ? " is predefined, and fixed" : " is not an error code"));
+    }
+    return entry;
   }
 }

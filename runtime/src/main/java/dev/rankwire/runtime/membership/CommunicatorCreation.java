@@ -75,8 +75,12 @@ public final class CommunicatorCreation {
 
   /** The parent's {@code ranks}, which include this one. Only they take part. */
   public Membership subset(Membership parent, int[] ranks, int tag) {
-    Communicator setup = parent.setup();
     ContextIds mine = ContextIds.allocate(messenger, parent.self(), 0, 0);
+    return Membership.of(rank, mine, gather(parent.setup(), ranks, tag, mine), List.of());
+  }
+
+  /** The context ids of some of {@code setup}'s ranks, which include this one. */
+  List<ContextIds> gather(Communicator setup, int[] ranks, int tag, ContextIds mine) {
     int me = 0;
     while (ranks[me] != setup.rank()) {
       me++;
@@ -100,10 +104,10 @@ public final class CommunicatorCreation {
       }
     }
     if (failure != null) {
-      if (parent.spansGroups()) {
+      if (Membership.reachesBeyond(setup, rank.bootstrap().size())) {
         creationAbort.abort(
             mine.main(),
-            IntStream.of(ranks).map(setup::peerOf).filter(peer -> peer != parent.self()).toArray());
+            IntStream.of(ranks).map(setup::peerOf).filter(peer -> peer != mine.peer()).toArray());
       }
       throw failure;
     }
@@ -113,7 +117,7 @@ public final class CommunicatorCreation {
     }
     List<ContextIds> members = ContextIds.decode(held, peers);
     Collections.rotate(members, me);
-    return Membership.of(rank, mine, members, List.of());
+    return members;
   }
 
   /** An intercommunicator between two groups. Only the leader has a {@code bridge}. */

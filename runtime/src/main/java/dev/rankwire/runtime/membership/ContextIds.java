@@ -6,14 +6,23 @@ import java.util.List;
 
 /**
  * What a rank tells the others when they make a communicator: its colour and key, and the three
- * contexts in which it will receive. Only an intercommunicator uses {@code local}.
+ * contexts in which it will receive. Only an intercommunicator uses {@code local}. A fourth, for
+ * partitioned communication, follows them.
  */
 record ContextIds(int peer, int color, int key, int main, int setup, int local) {
   static final int INTS = 6;
 
   static ContextIds allocate(Messenger messenger, int peer, int color, int key) {
-    return new ContextIds(
-        peer, color, key, messenger.newContext(), messenger.newContext(), messenger.newContext());
+    ContextIds ids =
+        new ContextIds(
+            peer,
+            color,
+            key,
+            messenger.newContext(),
+            messenger.newContext(),
+            messenger.newContext());
+    int _ = messenger.newContext();
+    return ids;
   }
 
   int[] encode() {

@@ -3,6 +3,7 @@ package dev.rankwire.runtime.membership;
 import dev.rankwire.runtime.collective.Collectives;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.Messenger;
+import dev.rankwire.runtime.messaging.partitioned.PartitionedChannel;
 import dev.rankwire.runtime.rank.Rank;
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator as one of its ranks holds it: its groups, its contexts and its collectives. */
 public final class Membership {
+  private static final int PARTITIONED_OFFSET = 3 * Messenger.CONTEXT_STRIDE;
+
   private final Communicator communicator;
 
   /** The local group once more, for exchanges that must not match the program's own messages. */
@@ -24,8 +27,18 @@ public final class Membership {
   private final boolean spansGroups;
   private final boolean firstGroup;
 
+  /** How far each member's context for partitioned communication is from that of its messages. */
+  private final int partitionedOffset;
+
+  private @Nullable PartitionedChannel partitioned;
+
   private Membership(
-      Rank rank, Communicator communicator, Communicator setup, Communicator ownGroup) {
+      Rank rank,
+      Communicator communicator,
+      Communicator setup,
+      Communicator ownGroup,
+      int partitionedOffset) {
+    this.partitionedOffset = partitionedOffset;
     this.ownGroup = ownGroup;
     this.communicator = communicator;
     this.setup = setup;
@@ -46,7 +59,8 @@ public final class Membership {
     Communicator setup =
         new Communicator(
             communicator.rank(), context, peers, contexts, messenger.podsOf(peers), null);
-    return new Membership(rank, communicator, setup, communicator);
+    return new Membership(
+        rank, communicator, setup, communicator, messenger.newContext() - communicator.context());
   }
 
   /** {@code remote} is empty for an intracommunicator. */
@@ -61,13 +75,19 @@ public final class Membership {
         process,
         remote.isEmpty() ? own : over(messenger, rank, mine, remote, ContextIds::main, inner),
         over(messenger, rank, mine, local, ContextIds::setup, null),
-        own);
+        own,
+        PARTITIONED_OFFSET);
   }
 
   /** All contexts of a communicator that was or will be made, given that of its messages. */
   public static int[] contextsAround(int main) {
-    // ContextIds allocates the three one after another.
-    return new int[] {main, main + Messenger.CONTEXT_STRIDE, main + 2 * Messenger.CONTEXT_STRIDE};
+    // ContextIds allocates the four one after another.
+    return new int[] {
+      main,
+      main + Messenger.CONTEXT_STRIDE,
+      main + 2 * Messenger.CONTEXT_STRIDE,
+      main + PARTITIONED_OFFSET
+    };
   }
 
   private static Communicator over(
@@ -95,6 +115,24 @@ public final class Membership {
     return collectives;
   }
 
+  /** It needs the progress lock. */
+  public PartitionedChannel partitioned(Rank rank) {
+    if (partitioned == null) {
+      int[] peers = peersOf(communicator);
+      int[] contexts = new int[peers.length];
+      Arrays.setAll(contexts, member -> communicator.contextOf(member) + partitionedOffset);
+      Messenger messenger = rank.messenger();
+      int own = communicator.context() + partitionedOffset;
+      partitioned =
+          new PartitionedChannel(
+              messenger,
+              rank.progress(),
+              new Communicator(
+                  communicator.rank(), own, peers, contexts, messenger.podsOf(peers), null));
+    }
+    return partitioned;
+  }
+
   /** No further collective will be made. Those that exist still work. */
   public void free() {
     collectives.free();
@@ -118,7 +156,12 @@ public final class Membership {
   /** Every context in which this rank receives for the communicator. */
   public int[] contexts() {
     Communicator inner = Objects.requireNonNullElse(communicator.local(), communicator);
-    return new int[] {communicator.context(), setup.context(), inner.context()};
+    return new int[] {
+      communicator.context(),
+      setup.context(),
+      inner.context(),
+      communicator.context() + partitionedOffset
+    };
   }
 
   public int localSize() {
@@ -167,7 +210,7 @@ public final class Membership {
     return localCollectives;
   }
 
-  private static boolean reachesBeyond(Communicator communicator, int groupSize) {
+  static boolean reachesBeyond(Communicator communicator, int groupSize) {
     for (int member = 0; member < communicator.size(); member++) {
       if (communicator.peerOf(member) >= groupSize) {
         return true;

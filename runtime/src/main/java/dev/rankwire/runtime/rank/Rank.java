@@ -113,6 +113,11 @@ public final class Rank {
     return transports.context().isBefore(peer, other);
   }
 
+  /** A number for a peer that all processes agree on. */
+  public long nameOf(int peer) {
+    return transports.context().nameOf(peer);
+  }
+
   /** For adding the processes of other groups as peers. It needs the lock. */
   public RemoteGroupTransports remoteGroupTransports() {
     return transports.remoteGroupTransports();

@@ -22,6 +22,11 @@ public record TransportContext(
         : groupOf(one) < groupOf(other);
   }
 
+  /** A number for a peer that all processes agree on. */
+  public long nameOf(int peer) {
+    return groupOf(peer) + rankOf(peer);
+  }
+
   private long groupOf(int peer) {
     return remoteGroups.includes(peer) ? remoteGroups.addressOf(peer).group() : secret.group();
   }

@@ -6,10 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import mpi.Datatype;
+import mpi.Errhandler;
 import mpi.Grequest;
+import mpi.Group;
+import mpi.Info;
 import mpi.Intercomm;
+import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Session;
 import org.junit.jupiter.api.Test;
 
 /** Init and Finalize happen once in a process, so each case here is a JVM of its own. */
@@ -77,6 +82,7 @@ class LifeCycleTest {
       System.out.println(MPI.isInitialized() + " " + MPI.isFinalized());
       report(MPI.COMM_SELF::barrier);
       report(MPI::Finalize);
+      Sessions.use("again");
     }
 
     private static void report(Runnable call) {
@@ -105,7 +111,59 @@ class LifeCycleTest {
                     "1 100 3",
                     "true true",
                     late,
-                    late)));
+                    late,
+                    "again true true")));
+  }
+
+  static final class Sessions {
+    private Sessions() {}
+
+    public static void main(String[] args) {
+      Info bad = new Info();
+      bad.set("thread_level", "many");
+      WholeLife.report(() -> Session.init(bad, MPI.ERRORS_RETURN));
+      use("alone");
+      WholeLife.report(() -> MPI.attachBuffer(1));
+      try (Session outer = Session.init(null, MPI.ERRORS_RETURN)) {
+        WholeLife.report(MPI.COMM_WORLD::getRank);
+        WholeLife.report(() -> Datatype.createContiguous(-1, MPI.INT));
+        MPI.Init(args);
+        use("with the world");
+        MPI.COMM_SELF.setErrhandler(Errhandler.create((_, _) -> System.out.println("self")));
+        WholeLife.report(() -> MPI.removeErrorClass(MPI.ERR_ARG));
+        MPI.Finalize();
+        WholeLife.report(MPI.COMM_WORLD::getRank);
+        System.out.println(outer.getGroup(Session.WORLD).getSize());
+      }
+      use("afterwards");
+    }
+
+    static void use(String when) {
+      try (Session session = Session.init(null, MPI.ERRORS_ABORT)) {
+        Group all = session.getGroup(Session.WORLD);
+        Intracomm.createFromGroup(all, when, null, MPI.ERRORS_ABORT).barrier();
+        System.out.println(when + " " + MPI.isInitialized() + " " + MPI.isFinalized());
+      }
+    }
+  }
+
+  @Test
+  void sessionsWorkBeforeBesideAndAfterTheWorld() throws Exception {
+    Outcome outcome = run(Sessions.class);
+    assertThat(outcome.status()).isZero();
+    assertThat(outcome.lines().stream().map(line -> line.replaceFirst("(?<!OTHER): .*", "")))
+        .containsExactly(
+            "MPI_ERR_ARG",
+            "alone false false",
+            "MPI_ERR_OTHER: MPI.Init has not been called",
+            "MPI_ERR_OTHER: MPI.Init has not been called",
+            "MPI_ERR_COUNT",
+            "with the world true false",
+            "self",
+            "MPI_ERR_ARG",
+            "MPI_ERR_OTHER: MPI.Finalize has been called",
+            "1",
+            "afterwards true true");
   }
 
   static final class BadDatatype {

@@ -12,13 +12,13 @@ import java.util.List;
  * The socket, NUMA node and last-level cache that a rank is bound to. Each is named by its lowest
  * CPU, and is {@link #UNKNOWN} if the rank may run outside it or the kernel does not tell.
  */
-record Locality(int socket, int node, int cache) {
-  static final int UNKNOWN = -1;
+public record Locality(int socket, int node, int cache) {
+  public static final int UNKNOWN = -1;
   static final int LEVELS = 3;
-  static final Path SYSFS_CPUS = Path.of("/sys/devices/system/cpu");
+  public static final Path SYSFS_CPUS = Path.of("/sys/devices/system/cpu");
 
   /** For a rank that may run on the {@code allowed} CPUs. */
-  static Locality of(Path sysfsCpus, BitSet allowed) {
+  public static Locality of(Path sysfsCpus, BitSet allowed) {
     Path cpu = sysfsCpus.resolve("cpu" + allowed.nextSetBit(0));
     return new Locality(
         domain(cpu, "topology", "core_siblings_list", allowed),

@@ -3,18 +3,21 @@ package dev.rankwire.runtime.messaging.buffered;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ArenaHolds;
+import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.progress.Progress;
+import java.lang.foreign.MemorySegment.Scope;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends in buffered mode. The attached buffer sets the limit, but each message has a copy of its
- * own, so that fragmentation never refuses one. Every method needs the progress lock.
+ * The buffered sends of one process, session or communicator. The attached buffer sets the limit,
+ * but each message has a copy of its own, so that fragmentation never refuses one. Every method
+ * needs the progress lock.
  */
 public final class BufferedSends {
   /** What each message takes of the attached buffer, beyond its own bytes. */
@@ -26,6 +29,9 @@ public final class BufferedSends {
   /** The space for short messages that do not fit the attached buffer, or have none. */
   private static final int RESERVE_BYTES = 1 << 20;
 
+  /** In place of a buffer, it sets no limit. */
+  public static final byte[] AUTOMATIC = {};
+
   private static final class Space {
     long free;
 
@@ -34,12 +40,36 @@ public final class BufferedSends {
     }
   }
 
-  private record Pending(Operation send, Space space, long charge) {}
+  private record Pending(long number, Operation send, Block copy, Space space, long charge) {}
+
+  /** Done once the sends before it have left. */
+  private final class Flush extends Operation implements Progress.Task {
+    private final long end = started;
+
+    @Override
+    public boolean advance() {
+      if (retireOldest() && pending.getFirst().number() < end) {
+        return false;
+      }
+      MpiFailure first = takeFailure();
+      if (first == null) {
+        complete();
+      } else {
+        fail(first);
+      }
+      return true;
+    }
+
+    @Override
+    public void release() {}
+  }
 
   private final Messenger messenger;
   private final Progress progress;
   private final Deque<Pending> pending = new ArrayDeque<>();
   private byte @Nullable [] attached;
+  private long capacity;
+  private long started;
   private Space inAttached = new Space(0);
   private final Space reserve = new Space(RESERVE_BYTES);
 
@@ -52,38 +82,68 @@ public final class BufferedSends {
   }
 
   public void attach(byte @Nullable [] buffer) {
-    if (buffer == null || attached != null) {
-      throw new MpiFailure(
-          ErrorClass.BUFFER,
-          buffer == null ? "the buffer is null" : "a buffer is already attached");
+    if (buffer == null) {
+      throw new MpiFailure(ErrorClass.BUFFER, "the buffer is null");
+    }
+    attach(buffer, buffer == AUTOMATIC ? Long.MAX_VALUE : buffer.length);
+  }
+
+  /** {@link #detach} then returns an empty array. */
+  public void attach(long bytes) {
+    if (bytes < 0) {
+      throw new MpiFailure(ErrorClass.ARG, "the buffer's size " + bytes + " is negative");
+    }
+    attach(new byte[0], bytes);
+  }
+
+  private void attach(byte[] buffer, long bytes) {
+    if (attached != null) {
+      throw new MpiFailure(ErrorClass.BUFFER, "a buffer is already attached");
     }
     attached = buffer;
-    inAttached = new Space(buffer.length);
+    capacity = bytes;
+    inAttached = new Space(bytes);
+  }
+
+  public boolean isAttached() {
+    return attached != null;
   }
 
   public byte @Nullable [] detach() {
     byte[] buffer = attached;
     attached = null;
+    capacity = 0;
     inAttached = new Space(0);
     drain();
-    MpiFailure first = failure;
-    failure = null;
+    MpiFailure first = takeFailure();
     if (first != null) {
       throw first;
     }
     return buffer;
   }
 
+  /** Starts to wait for the sends made so far. It fails if one of them has. */
+  public Operation flush() {
+    Flush flush = new Flush();
+    if (!flush.advance()) {
+      progress.add(flush);
+    }
+    return flush;
+  }
+
   public void send(Region data, Communicator communicator, int destination, int tag) {
     long charge = data.size() + OVERHEAD_BYTES;
     Space space = spaceFor(data.size(), charge);
-    Operation send = messenger.send(ArenaHolds.copyOf(data), communicator, destination, tag);
+    Region copy = new Region();
+    Block block = copyInto(copy, data);
+    Operation send = messenger.send(copy, communicator, destination, tag);
     MpiFailure refusal = send.failure();
     if (refusal != null) {
       send.release();
+      messenger.blocks().free(block);
       throw refusal;
     }
-    pending.add(new Pending(send, space, charge));
+    pending.add(new Pending(started++, send, block, space, charge));
     space.free -= charge;
     retireOldest();
   }
@@ -93,6 +153,25 @@ public final class BufferedSends {
     for (int idle = 0; retireOldest(); ) {
       idle = progress.step(idle);
     }
+  }
+
+  private Block copyInto(Region copy, Region data) {
+    Scope held = ArenaHolds.acquire(data.scope());
+    try {
+      Block block = messenger.blocks().allocate(data.size());
+      data.read(0, block.address(), data.size());
+      block.showIn(copy);
+      copy.slice(0, data.size()).inOrder(data.order());
+      return block;
+    } finally {
+      ArenaHolds.release(held);
+    }
+  }
+
+  private @Nullable MpiFailure takeFailure() {
+    MpiFailure first = failure;
+    failure = null;
+    return first;
   }
 
   private Space spaceFor(long bytes, long charge) {
@@ -109,7 +188,7 @@ public final class BufferedSends {
     throw new MpiFailure(
         ErrorClass.BUFFER,
         "a buffered send needs %d bytes, but %d of %d are free; give MPI.attachBuffer more"
-            .formatted(charge, inAttached.free, attached == null ? 0 : attached.length));
+            .formatted(charge, inAttached.free, capacity));
   }
 
   /** Returns whether any send is left. */
@@ -126,6 +205,7 @@ public final class BufferedSends {
     }
     failure = failure == null ? entry.send().failure() : failure;
     entry.send().release();
+    messenger.blocks().free(entry.copy());
     entry.space().free += entry.charge();
     return true;
   }
