@@ -60,8 +60,15 @@ public final class StoreServer implements AutoCloseable {
 
   /** Returns when it has the archive, from another pod or from the user's machine. */
   public void fill(Duration pause) throws TransferException, InterruptedException {
+    long before = 0;
     while (!archive.isWhole()) {
       long offset = archive.received();
+      if (offset != before) {
+        // An upload may be under way, from which handshakes with empty pods would take CPU time.
+        before = offset;
+        Thread.sleep(pause);
+        continue;
+      }
       try (InputStream rest = peers.open(offset)) {
         archive.receive(rest, offset);
       } catch (TransferException e) {

@@ -55,7 +55,8 @@ public final class PodTask extends InputStream {
   private static final byte RESIZE = 4;
 
   private static final Duration SILENCE_LIMIT = Duration.ofSeconds(45);
-  private static final Duration SEND_POLL = Duration.ofMillis(1);
+  private static final long SHORTEST_POLL_NANOS = 50_000;
+  private static final long LONGEST_POLL_NANOS = 5_000_000;
   private static final int MESSAGE_BYTES = 128 * 1024;
   private static final int MAX_ERROR_LENGTH = 2000;
 
@@ -189,10 +190,12 @@ public final class PodTask extends InputStream {
   private void send(ByteBuffer message) throws IOException {
     long start = System.nanoTime();
     while (socket.queueSize() > 0 && !ended.isDone()) {
-      if (System.nanoTime() - start > silenceLimit.toNanos()) {
+      long waited = System.nanoTime() - start;
+      if (waited > silenceLimit.toNanos()) {
         throw silence(silenceLimit);
       }
-      LockSupport.parkNanos(SEND_POLL.toNanos());
+      // Fabric8 does not say when a message has left. A fixed pause would cap the bandwidth.
+      LockSupport.parkNanos(Math.clamp(waited / 8, SHORTEST_POLL_NANOS, LONGEST_POLL_NANOS));
     }
     if (ended.isDone() || !socket.send(message)) {
       awaitSuccess();
