@@ -41,6 +41,14 @@ final class Pointers {
     return ALL.getString(address);
   }
 
+  static long readLong(long address) {
+    return ALL.get(JAVA_LONG, address);
+  }
+
+  static void writeLong(long address, long value) {
+    ALL.set(JAVA_LONG, address, value);
+  }
+
   static void writeTimespec(long address, long nanos) {
     writePair(address, nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND);
   }
