@@ -4,6 +4,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.registry.Category;
 import dev.rankwire.runtime.registry.Counter;
+import dev.rankwire.runtime.registry.Event;
 import dev.rankwire.runtime.registry.Registry;
 import dev.rankwire.runtime.registry.ToolSetting;
 import java.util.ArrayList;
@@ -55,6 +56,8 @@ public final class Tool implements AutoCloseable {
   private final Registry registry;
   private final List<ControlVariable> controls = new ArrayList<>();
   private final List<PerformanceVariable> counters = new ArrayList<>();
+  private final List<ToolEvent> events = new ArrayList<>();
+  private final Set<EventHandle> eventHandles = ConcurrentHashMap.newKeySet();
   private final List<ToolCategory> categories = new ArrayList<>();
   private final Set<PerformanceSession> sessions = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
@@ -66,6 +69,9 @@ public final class Tool implements AutoCloseable {
     }
     for (Counter counter : Counter.values()) {
       counters.add(new PerformanceVariable(counters.size(), counter));
+    }
+    for (Event event : Event.values()) {
+      events.add(new ToolEvent(this, events.size(), event));
     }
     for (Category category : Category.values()) {
       categories.add(new ToolCategory(this, categories.size(), category));
@@ -111,6 +117,27 @@ public final class Tool implements AutoCloseable {
     return named(counters, PerformanceVariable::getName, name, "performance variable");
   }
 
+  /** All kinds of event, by index. */
+  public List<ToolEvent> getEvents() throws MPIException {
+    return listed(events);
+  }
+
+  /** The kind of event with an index from 0. */
+  public ToolEvent getEvent(int index) throws MPIException {
+    return at(events, index, "kind of event");
+  }
+
+  /** The kind of event with a name such as {@code peer_failed}. */
+  public ToolEvent getEvent(String name) throws MPIException {
+    return named(events, ToolEvent::getName, name, "kind of event");
+  }
+
+  /** The nanoseconds of the events' one source, which gives them in order. */
+  public long getTimestamp() throws MPIException {
+    checkOpen();
+    return System.nanoTime();
+  }
+
   /** All categories, by index, those inside others included. */
   public List<ToolCategory> getCategories() throws MPIException {
     return listed(categories);
@@ -151,6 +178,7 @@ public final class Tool implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     sessions.forEach(PerformanceSession::close);
+    eventHandles.forEach(this::forget);
   }
 
   Registry registry() {
@@ -159,6 +187,19 @@ public final class Tool implements AutoCloseable {
 
   void forget(PerformanceSession session) {
     sessions.remove(session);
+  }
+
+  synchronized EventHandle listen(ToolEvent type) {
+    checkOpen();
+    EventHandle handle = new EventHandle(this, type);
+    eventHandles.add(handle);
+    registry.events().add(handle.listener);
+    return handle;
+  }
+
+  void forget(EventHandle handle) {
+    eventHandles.remove(handle);
+    registry.events().remove(handle.listener);
   }
 
   void checkOpen() {

@@ -41,6 +41,11 @@ public final class ToolCategory {
     return own(tool.getPerformanceVariables());
   }
 
+  /** Its own events, without those of the categories inside it. */
+  public List<ToolEvent> getEvents() throws MPIException {
+    return own(tool.getEvents());
+  }
+
   /** The categories directly inside it. */
   public List<ToolCategory> getCategories() throws MPIException {
     return tool.getCategories().stream()

@@ -7,10 +7,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The description of a variable of the {@link Tool} interface. A name means the same in every
- * process, whatever its transports. An index may differ from release to release.
+ * The description of a variable or event of the {@link Tool} interface. A name means the same in
+ * every process, whatever its transports. An index may differ from release to release.
  */
-public abstract sealed class ToolVariable permits ControlVariable, PerformanceVariable {
+public abstract sealed class ToolVariable permits ControlVariable, PerformanceVariable, ToolEvent {
   /** Whom a variable is meant for, and in how much detail. */
   public enum Verbosity {
     USER_BASIC,
@@ -42,7 +42,7 @@ public abstract sealed class ToolVariable permits ControlVariable, PerformanceVa
     this.enumeration = enumeration;
   }
 
-  /** Its place among the control variables, or among the performance variables. */
+  /** Its place among the control variables, the performance variables or the events. */
   public final int getIndex() {
     return index;
   }

@@ -5,6 +5,7 @@ import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.partitioned.PartitionedChannel;
 import dev.rankwire.runtime.rank.Rank;
+import dev.rankwire.runtime.registry.Event;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -68,6 +69,7 @@ public final class Membership {
       Rank process, ContextIds mine, List<ContextIds> local, List<ContextIds> remote) {
     Messenger messenger = process.messenger();
     int rank = local.indexOf(mine);
+    process.registry().events().raise(Event.COMMUNICATOR_CREATED, rank, local.size());
     Communicator inner =
         remote.isEmpty() ? null : over(messenger, rank, mine, local, ContextIds::local, null);
     Communicator own = over(messenger, rank, mine, local, ContextIds::main, null);

@@ -4,6 +4,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import java.util.BitSet;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,7 @@ public final class PeerFailures {
   private final Peers peers;
   private final Consumer<Peer> abandon;
   private final BitSet dead = new BitSet();
-  private Runnable deathListener = () -> {};
+  private IntConsumer deathListener = _ -> {};
   private int deaths;
 
   PeerFailures(Peers peers, Consumer<Peer> abandon) {
@@ -22,7 +23,7 @@ public final class PeerFailures {
     this.abandon = abandon;
   }
 
-  public void setDeathListener(Runnable listener) {
+  public void setDeathListener(IntConsumer listener) {
     deathListener = listener;
   }
 
@@ -32,7 +33,7 @@ public final class PeerFailures {
       dead.set(peer);
       deaths++;
       abandon.accept(peers.fail(peer, cause));
-      deathListener.run();
+      deathListener.accept(peer);
     }
   }
 

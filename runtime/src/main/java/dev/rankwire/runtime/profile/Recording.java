@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The running totals of one process. Any thread may add to them. */
 final class Recording {
   static final String INIT = "InitThread";
+  private static final String SESSION_INIT = "Session.init";
   static final String FINALIZE = "Finalize";
 
   /** Further lines of the program are not told apart. */
@@ -69,7 +70,7 @@ final class Recording {
       return;
     }
     long nanos = nanosIn(call, System.nanoTime());
-    if (call.name.equals(INIT)) {
+    if (call.name.equals(INIT) || call.name.equals(SESSION_INIT)) {
       start(call);
       return;
     }

@@ -37,7 +37,7 @@ public record CallSite(boolean inMpi, String call, String line) {
    * A method of the API as users are shown it. Those of communicators and requests need no class.
    */
   public static String nameOf(String type, String method) {
-    return type.matches("Win|File|Checkpoint")
+    return type.matches("Win|File|Checkpoint|Session")
         ? type + "." + method.replace("<init>", "new")
         : method;
   }

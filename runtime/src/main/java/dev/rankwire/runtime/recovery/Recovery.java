@@ -8,6 +8,7 @@ import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.PeerFailures;
 import dev.rankwire.runtime.rank.Rank;
+import dev.rankwire.runtime.registry.Event;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,7 +33,7 @@ public final class Recovery {
     this.rank = rank;
     messenger = rank.messenger();
     peerFailures = messenger.peerFailures();
-    revocations = new Revocations(messenger);
+    revocations = new Revocations(messenger, rank.registry().events());
     failedDisconnects = new FailedDisconnects(messenger);
     retirements = new Retirements(messenger, this::retire);
   }
@@ -180,7 +181,8 @@ public final class Recovery {
     }
   }
 
-  private void onDeath() {
+  private void onDeath(int peer) {
+    rank.registry().events().raise(Event.PEER_FAILED, peer);
     revocations.onDeath();
     retirements.onDeath();
   }

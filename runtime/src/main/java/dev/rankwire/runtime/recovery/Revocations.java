@@ -3,6 +3,8 @@ package dev.rankwire.runtime.recovery;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.recovery.RecoveryMessage.Kind;
+import dev.rankwire.runtime.registry.Event;
+import dev.rankwire.runtime.registry.EventListeners;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
@@ -36,12 +38,14 @@ final class Revocations {
   private static final int MAX_RETAINED = 256;
 
   private final Messenger messenger;
+  private final EventListeners events;
   private final Map<Integer, Registration> registered = new HashMap<>();
   private final ReferenceQueue<Membership> collected = new ReferenceQueue<>();
   private final Map<Integer, Broadcast> broadcasts = new HashMap<>();
   private final ArrayDeque<Integer> retained = new ArrayDeque<>();
 
-  Revocations(Messenger messenger) {
+  Revocations(Messenger messenger, EventListeners events) {
+    this.events = events;
     this.messenger = messenger;
   }
 
@@ -116,6 +120,8 @@ final class Revocations {
         membership.communicator().context(),
         _ -> {
           revokeAll(membership.contexts());
+          events.raise(
+              Event.COMMUNICATOR_REVOKED, membership.communicator().rank(), membership.localSize());
           MemberList memberList = new MemberList(membership, messenger.controlMessages());
           return new Broadcast(memberList, new BitSet(), new BitSet());
         });

@@ -16,6 +16,7 @@ import java.util.function.LongSupplier;
 public final class Registry {
   private final Object[] values = new Object[Setting.values().length];
   private final CounterValues counters = new CounterValues();
+  private final EventListeners events = new EventListeners();
   private final Timing timing = new Timing();
   private final HighWatermarks highWatermarks = new HighWatermarks(this, counters);
   private final Map<String, String> environment;
@@ -129,6 +130,10 @@ public final class Registry {
       total += count(part);
     }
     return total;
+  }
+
+  public EventListeners events() {
+    return events;
   }
 
   public Timing timing() {
