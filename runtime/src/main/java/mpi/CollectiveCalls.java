@@ -656,7 +656,7 @@ final class CollectiveCalls {
   }
 
   /** Checks the root argument, and says whether this rank is the root. */
-  private boolean isRoot(int root) {
+  boolean isRoot(int root) {
     if (inter && (root == MPI.ROOT || root == MPI.PROC_NULL)) {
       return root == MPI.ROOT;
     }

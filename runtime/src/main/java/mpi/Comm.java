@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import mpi.CollectiveCalls.Form;
@@ -2661,6 +2662,128 @@ public abstract class Comm implements Freeable, Cloneable {
   /** The v and w collectives with counts and displacements in {@code long[]}. */
   public final LargeCounts largeCounts() {
     return largeCounts;
+  }
+
+  /**
+   * Sends a record, a collection, an array, any {@link java.io.Serializable} or null, as one
+   * message. If the object cannot be sent, this call fails, and so does the receive that would have
+   * got it.
+   */
+  public final void sendObject(@Nullable Object value, int dest, int tag) throws MPIException {
+    new ObjectMessages(this)
+        .<@Nullable Object>startSend(Mode.STANDARD, false, value, dest, tag)
+        .waitFor();
+  }
+
+  /** As {@link #sendObject}, and returns only once a receive has matched. */
+  public final void sSendObject(@Nullable Object value, int dest, int tag) throws MPIException {
+    new ObjectMessages(this)
+        .<@Nullable Object>startSend(Mode.SYNCHRONOUS, false, value, dest, tag)
+        .waitFor();
+  }
+
+  /** Starts {@link #sendObject} on a copy, so the object may be changed at once. */
+  public final <T extends @Nullable Object> ObjectRequest<T> iSendObject(T value, int dest, int tag)
+      throws MPIException {
+    return new ObjectMessages(this).startSend(Mode.STANDARD, true, value, dest, tag);
+  }
+
+  /** Starts {@link #sSendObject} on a copy, so the object may be changed at once. */
+  public final <T extends @Nullable Object> ObjectRequest<T> isSendObject(
+      T value, int dest, int tag) throws MPIException {
+    return new ObjectMessages(this).startSend(Mode.SYNCHRONOUS, true, value, dest, tag);
+  }
+
+  /**
+   * Receives an object of any size, as the type that the caller uses it as. From {@link
+   * MPI#PROC_NULL} it gives null. To learn the source or tag, call {@link #iRecvObject}.
+   */
+  @SuppressWarnings("TypeParameterUnusedInFormals") // The program names the type by its use.
+  public final <T extends @Nullable Object> T recvObject(int source, int tag) throws MPIException {
+    return new ObjectMessages(this).<T>receive(Object.class, source, tag);
+  }
+
+  /** Receives an object, and fails with {@link MPI#ERR_TYPE} if it is of another class. */
+  public final <T> T recvObject(Class<T> type, int source, int tag) throws MPIException {
+    return new ObjectMessages(this).<T>receive(type, source, tag);
+  }
+
+  /** Starts receiving an object of any size. */
+  public final <T extends @Nullable Object> ObjectRequest<T> iRecvObject(int source, int tag)
+      throws MPIException {
+    return new ObjectMessages(this).<T>startReceive(Object.class, source, tag);
+  }
+
+  /** Starts receiving an object, which must be of this class. */
+  public final <T> ObjectRequest<T> iRecvObject(Class<T> type, int source, int tag)
+      throws MPIException {
+    return new ObjectMessages(this).<T>startReceive(type, source, tag);
+  }
+
+  /** Sends one object and receives another, without the risk of a deadlock. */
+  @SuppressWarnings("TypeParameterUnusedInFormals") // The program names the type by its use.
+  public final <T extends @Nullable Object> T sendRecvObject(
+      @Nullable Object value, int dest, int sendtag, int source, int recvtag) throws MPIException {
+    return new ObjectMessages(this).<T>sendReceive(value, dest, sendtag, source, recvtag);
+  }
+
+  /** The bytes that {@link #sendObject} would send. */
+  public final byte[] packObject(@Nullable Object value) throws MPIException {
+    return new ObjectMessages(this).pack(value);
+  }
+
+  /** The object in what {@link #packObject} returned, under the limits of a receive. */
+  @SuppressWarnings("TypeParameterUnusedInFormals") // The program names the type by its use.
+  public final <T extends @Nullable Object> T unpackObject(byte[] packed) throws MPIException {
+    return ObjectCalls.<T>typed(new ObjectMessages(this).unpack(packed));
+  }
+
+  /**
+   * Returns a copy of the root's object, and at the root the object itself. Only the root's {@code
+   * value} is used. Like every collective on objects, it fails on all ranks or on none.
+   */
+  public final <T extends @Nullable Object> T bcastObject(@Nullable T value, int root)
+      throws MPIException {
+    return ObjectCalls.<T>typed(new ObjectCalls(this).bcast(value, root));
+  }
+
+  /** Returns every rank's object at the root, in rank order, and an empty list elsewhere. */
+  public final <T extends @Nullable Object> List<T> gatherObject(T value, int root)
+      throws MPIException {
+    return ObjectCalls.typed(new ObjectCalls(this).gather(value, root));
+  }
+
+  /** Returns this rank's object from the root's list, which has one for each rank. */
+  public final <T extends @Nullable Object> T scatterObject(
+      @Nullable List<? extends T> values, int root) throws MPIException {
+    return ObjectCalls.<T>typed(new ObjectCalls(this).scatter(values, root));
+  }
+
+  /** Returns every rank's object, in rank order. */
+  public final <T extends @Nullable Object> List<T> allGatherObject(T value) throws MPIException {
+    return ObjectCalls.typed(new ObjectCalls(this).allGather(value));
+  }
+
+  /** Sends each rank its object from the list, and returns what each sent here. */
+  public final <T extends @Nullable Object> List<T> allToAllObject(List<? extends T> values)
+      throws MPIException {
+    return ObjectCalls.typed(new ObjectCalls(this).allToAll(values));
+  }
+
+  /**
+   * Combines the ranks' objects in rank order, and returns the result at the root and null
+   * elsewhere. The function must be associative. Its first argument stands for the lower ranks.
+   * Both are copies, which it may change and return.
+   */
+  public final <T extends @Nullable Object> @Nullable T reduceObject(
+      T value, BinaryOperator<T> function, int root) throws MPIException {
+    return ObjectCalls.<@Nullable T>typed(new ObjectCalls(this).reduce(value, function, root));
+  }
+
+  /** As {@link #reduceObject}, with the same result on every rank. */
+  public final <T extends @Nullable Object> T allReduceObject(T value, BinaryOperator<T> function)
+      throws MPIException {
+    return ObjectCalls.<T>typed(new ObjectCalls(this).allReduce(value, function));
   }
 
   /** A null communicator of the same class and topology. */

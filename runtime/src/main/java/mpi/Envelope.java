@@ -12,6 +12,7 @@ final class Envelope {
   private int source;
   private int tag;
   private long bytes;
+  private int digest;
 
   static @Nullable Status statusOf(@Nullable Envelope found) {
     return found == null ? null : found.toStatus();
@@ -26,10 +27,16 @@ final class Envelope {
     source = newSource;
     tag = newTag;
     bytes = newBytes;
+    digest = 0;
+    return this;
+  }
+
+  Envelope withDigest(int newDigest) {
+    digest = newDigest;
     return this;
   }
 
   Status toStatus() {
-    return new Status(source, tag, bytes);
+    return new Status(source, tag, bytes).withDigest(digest);
   }
 }

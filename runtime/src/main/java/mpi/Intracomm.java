@@ -5,6 +5,7 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.topology.Grid;
 import java.nio.Buffer;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import mpi.CollectiveCalls.Form;
 import org.jspecify.annotations.Nullable;
@@ -282,6 +283,12 @@ public class Intracomm extends Comm {
   /** The same, with hints, which are ignored. */
   public static String lookupName(String service, @Nullable Info info) throws MPIException {
     return DynamicProcesses.current().lookupName(service, info);
+  }
+
+  /** As {@link #allReduceObject}, over the ranks up to and including this one. */
+  public final <T extends @Nullable Object> T scanObject(T value, BinaryOperator<T> function)
+      throws MPIException {
+    return ObjectCalls.<T>typed(new ObjectCalls(this).scan(value, function));
   }
 
   /** Gives each rank the reduction of the vectors of the ranks up to itself. */

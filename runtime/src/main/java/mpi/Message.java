@@ -57,11 +57,7 @@ public final class Message {
 
   /** Starts receiving the message that is held. */
   public Request imRecv(@Nullable Object buf, long count, Datatype type) throws MPIException {
-    Comm owner = comm;
-    if (owner == null) {
-      throw Errhandler.raise(
-          ErrorClass.REQUEST, "no message is held; call mProbe or imProbe first");
-    }
+    Comm owner = owner();
     return owner.call(
         () -> {
           Region buffer = Buffers.target(new Region(), buf, count, type);
@@ -79,6 +75,30 @@ public final class Message {
             ArenaHolds.release(held);
           }
         });
+  }
+
+  /** Receives the message that is held, which is an object: see {@link Comm#recvObject}. */
+  @SuppressWarnings("TypeParameterUnusedInFormals") // As in Comm.
+  public <T extends @Nullable Object> T mRecvObject() throws MPIException {
+    return this.<T>imRecvObject().waitObject();
+  }
+
+  /** Starts receiving the message that is held, which is an object. */
+  public <T extends @Nullable Object> ObjectRequest<T> imRecvObject() throws MPIException {
+    ObjectMessages messages = new ObjectMessages(owner());
+    UnexpectedMessage message = unexpected;
+    comm = null;
+    unexpected = null;
+    return messages.startMatched(message);
+  }
+
+  private Comm owner() {
+    Comm owner = comm;
+    if (owner == null) {
+      throw Errhandler.raise(
+          ErrorClass.REQUEST, "no message is held; call mProbe or imProbe first");
+    }
+    return owner;
   }
 
   private @Nullable Status probe(int source, int tag, Comm on, boolean blocking) {

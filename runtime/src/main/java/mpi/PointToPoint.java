@@ -237,7 +237,8 @@ final class PointToPoint {
       } else if (matched != null) {
         matched.hold(comm, messenger.matchedProbe(communicator, source, tag));
       }
-      return envelope(unexpected.source(), unexpected.tag(), unexpected.size());
+      return envelope(unexpected.source(), unexpected.tag(), unexpected.size())
+          .withDigest(unexpected.digest());
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -354,11 +355,15 @@ final class PointToPoint {
 
   private Region outgoing(
       Region into, @Nullable Object buf, long count, Datatype type, int dest, int tag) {
+    checkDestination(dest, tag);
+    return Buffers.source(into, buf, count, type);
+  }
+
+  void checkDestination(int dest, int tag) {
     if (tag < 0 || dest < 0 || dest >= communicator.size()) {
       checkTag(tag);
       checkRank(dest);
     }
-    return Buffers.source(into, buf, count, type);
   }
 
   private Region incoming(
@@ -367,7 +372,7 @@ final class PointToPoint {
     return Buffers.target(into, buf, count, type);
   }
 
-  private void checkPattern(int source, int tag) {
+  void checkPattern(int source, int tag) {
     if (tag != MPI.ANY_TAG) {
       checkTag(tag);
     }

@@ -17,6 +17,7 @@ public final class Status {
   private int source;
   private int tag;
   private long bytes;
+  private int digest;
   private int error;
   private int index = MPI.UNDEFINED;
   private boolean cancelled;
@@ -40,6 +41,7 @@ public final class Status {
       status.source = receive.source();
       status.tag = receive.tag();
       status.bytes = receive.bytes();
+      status.digest = receive.digest();
     } else if (finished instanceof PartitionedReceive receive) {
       status.source = receive.source();
       status.tag = receive.source() == MPI.PROC_NULL ? MPI.ANY_TAG : receive.tag();
@@ -133,6 +135,20 @@ public final class Status {
    */
   public int getIndex() {
     return index;
+  }
+
+  /**
+   * For the status of a probe or of an {@link ObjectRequest}: the length of the message's object if
+   * that is an array of objects, and 1 for any other object. It is {@link MPI#UNDEFINED} if the
+   * message is no object, or the array has 2^20 elements or more.
+   */
+  public int getObjectCount() {
+    return ObjectMessages.countIn(digest);
+  }
+
+  Status withDigest(int digest) {
+    this.digest = digest;
+    return this;
   }
 
   Status at(int index) {

@@ -33,6 +33,8 @@ class ArchitectureTest {
           List.of("mpi.."),
           inRuntime("checkpoint"),
           inRuntime("io"),
+          inRuntime("object"),
+          inRuntime("serialization"),
           inRuntime("window"),
           inRuntime("dynamic"),
           inRuntime("recovery"),

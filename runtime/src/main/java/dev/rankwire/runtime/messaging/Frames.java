@@ -31,8 +31,8 @@ import dev.rankwire.runtime.memory.ValueOrder;
  *
  * The byte order is that of the values in an EAGER or RTS, and 0 in any other frame.
  *
- * <p>A collective's message carries a digest of its call: in place of an id if it is eager, and
- * otherwise above the 42 bits of its size.
+ * <p>A collective's message carries a digest of its call, and an object's one of its count: in
+ * place of an id if it is eager, and otherwise above the 42 bits of its size.
  */
 final class Frames {
   static final int EAGER = 1;
@@ -97,9 +97,13 @@ final class Frames {
     return word2 - sizeAndDigest(0, digest(context, word2));
   }
 
-  /** Only collectives have odd contexts. The program's own messages may be of any size. */
+  /**
+   * Only collectives have odd contexts. The program's own messages may be of any size below 2^62,
+   * so one that has a digest sets its highest bit.
+   */
   static int digest(int context, long word2) {
-    return (context & 1) == 0 ? 0 : (int) (word2 >>> SIZE_BITS);
+    int digest = (int) (word2 >>> SIZE_BITS);
+    return (context & 1) == 0 && digest < Messenger.PROGRAM_DIGEST ? 0 : digest;
   }
 
   static long header(int kind, int id, int context) {

@@ -35,6 +35,9 @@ public final class Messenger {
   /** The largest digest that a collective's message can carry. */
   public static final int MAX_DIGEST = (1 << 21) - 1;
 
+  /** The bit that a digest must have, unless it is 0, on one of the program's own messages. */
+  public static final int PROGRAM_DIGEST = 1 << 20;
+
   private final Pool<Send> sends = new Pool<>();
   private final Pool<Receive> receives = new Pool<>();
   private final Send finishedSend = new Send(null);
@@ -145,7 +148,8 @@ public final class Messenger {
   }
 
   /**
-   * For a collective, whose receiver gets the digest with the message. It does not affect matching.
+   * For a collective or an object, whose receiver gets the digest with the message. It does not
+   * affect matching.
    */
   @CompilationRoot
   public Send send(Region data, Communicator communicator, int destination, int tag, int digest) {
@@ -174,10 +178,20 @@ public final class Messenger {
 
   /** A send that is done only once a receive has matched it. */
   public Send sendSynchronously(Region data, Communicator communicator, int destination, int tag) {
+    return startSynchronous(data, communicator, destination, tag, 0);
+  }
+
+  public Send sendSynchronously(
+      Region data, Communicator communicator, int destination, int tag, int digest) {
+    return startSynchronous(data, communicator, destination, tag, digest);
+  }
+
+  private Send startSynchronous(
+      Region data, Communicator communicator, int destination, int tag, int digest) {
     Peer peer = peers.get(communicator.peerOf(destination));
     long matchBits = MatchBits.of(communicator.rank(), tag);
     communicator.countSend(data.size());
-    Send send = newSend(peer, data, communicator.contextOf(destination), matchBits, 0);
+    Send send = newSend(peer, data, communicator.contextOf(destination), matchBits, digest);
     send.synchronous = true;
     return enqueue(send, communicator);
   }
@@ -197,7 +211,18 @@ public final class Messenger {
   /** A receive into {@code buffer}, which fails with {@code TRUNCATE} if the message is longer. */
   @CompilationRoot
   public Receive receive(Region buffer, Communicator communicator, int source, int tag) {
-    Receive receive = newReceive(buffer);
+    return post(newReceive(buffer), communicator, source, tag);
+  }
+
+  /**
+   * A receive that gets its buffer once it has matched. With none, it fails with {@code TRUNCATE}.
+   */
+  public Receive receiveAnySize(
+      Receive.Allocator allocator, Communicator communicator, int source, int tag) {
+    return post(newReceive(allocator), communicator, source, tag);
+  }
+
+  private Receive post(Receive receive, Communicator communicator, int source, int tag) {
     if (source == ANY) {
       receive.peer = ANY;
       receive.wildcardIn = communicator;
@@ -236,6 +261,13 @@ public final class Messenger {
 
   public Receive receiveMatched(Region buffer, UnexpectedMessage matched) {
     Receive receive = newReceive(buffer);
+    receiveProtocol.deliverMatched(matched, receive);
+    return receive;
+  }
+
+  /** As {@link #receiveAnySize}, for the message of a matched probe. */
+  public Receive receiveMatchedAnySize(Receive.Allocator allocator, UnexpectedMessage matched) {
+    Receive receive = newReceive(allocator);
     receiveProtocol.deliverMatched(matched, receive);
     return receive;
   }
@@ -380,6 +412,12 @@ public final class Messenger {
     }
     send.peer = peer.number;
     return send;
+  }
+
+  private Receive newReceive(Receive.Allocator allocator) {
+    Receive receive = newReceive(new Region());
+    receive.allocator = allocator;
+    return receive;
   }
 
   private Receive newReceive(Region buffer) {

@@ -2,6 +2,7 @@ package dev.rankwire.runtime.messaging;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.matching.MatchBits;
 import dev.rankwire.runtime.messaging.matching.MatchEntry;
@@ -9,10 +10,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A buffer that waits for a message, and then what is known of that message. */
 public final class Receive extends Transfer {
+  /** Finds room for a message whose size was not known when its receive was posted. */
+  public interface Allocator {
+    /** Makes the empty {@code buffer} a view of {@code size} bytes, or leaves it. Never throws. */
+    void allocate(Region buffer, long size);
+  }
+
   final MatchEntry<Receive> entry = new MatchEntry<>(this);
 
   /** The communicator, while {@link #awaitsAnySource}. */
   @Nullable Communicator wildcardIn;
+
+  @Nullable Allocator allocator;
 
   private final Pool<Receive> pool;
   private long matchBits;
@@ -66,6 +75,9 @@ public final class Receive extends Transfer {
     matchBits = messageBits;
     messageSize = size;
     orderCode = order.code();
+    if (size > data.size() && allocator != null) {
+      allocator.allocate(data, size);
+    }
     long fitting = Math.min(size, data.size());
     wrongByteOrder = order.conflictsWith(data.order()) && fitting > 0;
     wanted = wrongByteOrder ? 0 : fitting;
@@ -84,6 +96,7 @@ public final class Receive extends Transfer {
 
   @Override
   void returnToPool() {
+    allocator = null;
     pool.give(this);
   }
 

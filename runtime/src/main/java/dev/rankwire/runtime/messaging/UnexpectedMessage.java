@@ -46,6 +46,11 @@ public final class UnexpectedMessage {
     return MatchBits.tag(entry.matchBits());
   }
 
+  /** What the sender gave as its digest. */
+  public int digest() {
+    return digest;
+  }
+
   /** The length of the message in bytes. */
   public long size() {
     return size;

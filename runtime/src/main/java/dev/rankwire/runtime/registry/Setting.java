@@ -51,6 +51,21 @@ public enum Setting implements Variable {
       "The memory that a rank may spend on messages that arrive before their receive. It is shared"
           + " equally between senders, with at most 8 MiB for one. Unless it is set, it is at most a"
           + " sixteenth of the rank's share of its container's memory."),
+  OBJECT_MAX_BYTES(
+      Category.MESSAGING,
+      USER_DETAIL,
+      Change.ANY_TIME,
+      Syntax.bytes(1L << 10, 2047L << 20),
+      "1GiB",
+      "The largest object that a rank sends or receives, in its serialized form."),
+  OBJECT_MAX_DEPTH(
+      Category.MESSAGING,
+      USER_DETAIL,
+      Change.ANY_TIME,
+      Syntax.number(1, 1_000_000),
+      "500",
+      "The longest chain of references that a rank follows as it reads an object. One of more than"
+          + " about 1,000 also needs a larger stack."),
   SHM_SINGLE_COPY_MIN(
       Category.SHM,
       TUNER_DETAIL,

@@ -1,0 +1,81 @@
+package dev.rankwire.runtime.serialization;
+
+import java.io.InvalidObjectException;
+import java.io.ObjectInputFilter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The runtime's limits, and behind them the JVM's deserialization filter. That is shown the
+ * program's classes and arrays, and not what stands for them in the stream.
+ */
+final class ReadFilter implements ObjectInputFilter {
+  private record Question(
+      @Nullable Class<?> serialClass,
+      long arrayLength,
+      long depth,
+      long references,
+      long streamBytes)
+      implements FilterInfo {}
+
+  private final @Nullable ObjectInputFilter jvms;
+  private final long size;
+  private final long maxBytes;
+  private final long maxDepth;
+
+  /** The JDK's own exception does not say what was refused. */
+  private @Nullable String refusal;
+
+  ReadFilter(@Nullable ObjectInputFilter jvms, long size, long maxBytes, long maxDepth) {
+    this.jvms = jvms;
+    this.size = size;
+    this.maxBytes = maxBytes;
+    this.maxDepth = maxDepth;
+  }
+
+  @Override
+  public Status checkInput(FilterInfo info) {
+    Class<?> type = info.serialClass();
+    boolean standsIn = type == RecordForm.class || ObjectWriter.isPrimitiveArray(type);
+    if (info.depth() > maxDepth) {
+      return refuse("it is nested deeper than RANKWIRE_OBJECT_MAX_DEPTH, which is " + maxDepth);
+    } else if (info.arrayLength() > maxBytes) {
+      return refuse(
+          "it has an array of %d elements, which is more than RANKWIRE_OBJECT_MAX_BYTES allows"
+              .formatted(info.arrayLength()));
+    }
+    return standsIn
+        ? ask(null, -1, info.depth(), info.references())
+        : ask(type, info.arrayLength(), info.depth(), info.references());
+  }
+
+  void checkArrays(ArrayChain arrays) throws InvalidObjectException {
+    for (int i = 0; jvms != null && i < arrays.count(); i++) {
+      Status _ = ask(arrays.elementOf(i).newArray(0).getClass(), arrays.lengthOf(i), 1, i + 1L);
+      throwRefusal();
+    }
+  }
+
+  void throwRefusal() throws InvalidObjectException {
+    if (refusal != null) {
+      throw new InvalidObjectException(refusal);
+    }
+  }
+
+  private Status ask(@Nullable Class<?> type, long arrayLength, long depth, long references) {
+    if (jvms == null) {
+      return Status.UNDECIDED;
+    }
+    Status status = jvms.checkInput(new Question(type, arrayLength, depth, references, size));
+    if (status != null && status != Status.REJECTED) {
+      return status;
+    }
+    return refuse(
+        "the JVM's deserialization filter (jdk.serialFilter) rejects "
+            + (type == null ? "its size or depth" : type.getTypeName()));
+  }
+
+  private Status refuse(String reason) {
+    refusal = reason;
+    return Status.REJECTED;
+  }
+}
