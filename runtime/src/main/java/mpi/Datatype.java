@@ -1,6 +1,5 @@
 package mpi;
 
-import static mpi.TypeArguments.addresses;
 import static mpi.TypeArguments.checkLength;
 import static mpi.TypeArguments.filled;
 import static mpi.TypeArguments.leading;
@@ -22,6 +21,7 @@ import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.reduction.Operand;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,10 @@ public final class Datatype implements Freeable, Cloneable {
     STRUCT,
     SUBARRAY,
     DARRAY,
-    RESIZED
+    RESIZED,
+    F90_INTEGER,
+    F90_REAL,
+    F90_COMPLEX
   }
 
   /**
@@ -90,24 +93,22 @@ public final class Datatype implements Freeable, Cloneable {
 
   /** A predefined datatype. */
   Datatype(String name, BasicType basic, Element base) {
-    TypeMap map = TypeMap.of(basic);
+    this(name, TypeMap.of(basic), base, Combiner.NAMED, List.of());
+  }
+
+  /** A datatype that cannot be freed, and needs no commit. */
+  Datatype(String name, TypeMap map, Element base, Combiner combiner, List<Long> integers) {
     this.name = name;
-    operand = Operand.valueOf(basic.name());
+    operand = Operand.of(Objects.requireNonNull(map.basic()));
     recipe =
         new Recipe(
-            new TypeTree.Predefined(map),
-            base,
-            Combiner.NAMED,
-            List.of(),
-            List.of(),
-            List.of(),
-            this);
+            new TypeTree.Predefined(map), base, combiner, integers, List.of(), List.of(), this);
     committed = map;
   }
 
   private Datatype(Recipe recipe) {
     BasicType basic = recipe.map().basic();
-    this.operand = basic == null ? null : Operand.valueOf(basic.name());
+    this.operand = basic == null ? null : Operand.of(basic);
     this.recipe = recipe;
   }
 
@@ -247,14 +248,20 @@ public final class Datatype implements Freeable, Cloneable {
   /** Blocks of items, each at a displacement in items. */
   public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
       throws MPIException {
+    return createIndexed(widened(blockLengths), widened(displacements), oldType);
+  }
+
+  /** Blocks of items, each at a displacement in items. */
+  public static Datatype createIndexed(long[] blockLengths, long[] displacements, Datatype oldType)
+      throws MPIException {
     int count = lengthOf(blockLengths);
-    int[] lengths = blockLengths.clone();
-    int[] starts = leading(displacements, count);
+    long[] lengths = blockLengths.clone();
+    long[] starts = leading(displacements, count);
     return derive(
         Combiner.INDEXED,
         oldType,
         old -> blocks(lengths, inBytes(starts, old), old),
-        listOf(new int[] {count}, blockLengths, starts),
+        listOf(new long[] {count}, lengths, starts),
         List.of());
   }
 
@@ -267,27 +274,39 @@ public final class Datatype implements Freeable, Cloneable {
   /** Blocks of items, each at a displacement in bytes. */
   public static Datatype createHIndexed(int[] blockLengths, long[] displacements, Datatype oldType)
       throws MPIException {
+    return createHIndexed(widened(blockLengths), displacements, oldType);
+  }
+
+  /** Blocks of items, each at a displacement in bytes. */
+  public static Datatype createHIndexed(long[] blockLengths, long[] displacements, Datatype oldType)
+      throws MPIException {
     int count = lengthOf(blockLengths);
-    int[] lengths = blockLengths.clone();
+    long[] lengths = blockLengths.clone();
     long[] starts = leading(displacements, count);
     return derive(
         Combiner.HINDEXED,
         oldType,
         old -> blocks(lengths, starts, old),
-        listOf(new int[] {count}, blockLengths),
-        addresses(starts));
+        listOf(new long[] {count}, lengths),
+        listOf(starts));
   }
 
   /** Blocks of one length, each at a displacement in items. */
   public static Datatype createIndexedBlock(int blockLength, int[] displacements, Datatype oldType)
       throws MPIException {
+    return createIndexedBlock(blockLength, widened(displacements), oldType);
+  }
+
+  /** Blocks of one length, each at a displacement in items. */
+  public static Datatype createIndexedBlock(
+      long blockLength, long[] displacements, Datatype oldType) throws MPIException {
     int count = lengthOf(displacements);
-    int[] starts = displacements.clone();
+    long[] starts = displacements.clone();
     return derive(
         Combiner.INDEXED_BLOCK,
         oldType,
         old -> blocks(filled(count, blockLength), inBytes(starts, old), old),
-        listOf(new int[] {count, blockLength}, displacements),
+        listOf(new long[] {count, blockLength}, starts),
         List.of());
   }
 
@@ -300,14 +319,20 @@ public final class Datatype implements Freeable, Cloneable {
   /** Blocks of one length, each at a displacement in bytes. */
   public static Datatype createHIndexedBlock(
       int blockLength, long[] displacements, Datatype oldType) throws MPIException {
-    int count = Errhandler.given(displacements, "the array of displacements").length;
+    return createHIndexedBlock((long) blockLength, displacements, oldType);
+  }
+
+  /** Blocks of one length, each at a displacement in bytes. */
+  public static Datatype createHIndexedBlock(
+      long blockLength, long[] displacements, Datatype oldType) throws MPIException {
+    int count = lengthOf(displacements);
     long[] starts = displacements.clone();
     return derive(
         Combiner.HINDEXED_BLOCK,
         oldType,
         old -> blocks(filled(count, blockLength), starts, old),
-        listOf(new int[] {count, blockLength}),
-        addresses(starts));
+        List.of((long) count, blockLength),
+        listOf(starts));
   }
 
   /** Blocks that each have their own datatype and a displacement in bytes. */
@@ -318,6 +343,12 @@ public final class Datatype implements Freeable, Cloneable {
 
   /** Blocks that each have their own datatype and a displacement in bytes. */
   public static Datatype createStruct(int[] blockLengths, long[] displacements, Datatype[] types)
+      throws MPIException {
+    return createStruct(widened(blockLengths), displacements, types);
+  }
+
+  /** Blocks that each have their own datatype and a displacement in bytes. */
+  public static Datatype createStruct(long[] blockLengths, long[] displacements, Datatype[] types)
       throws MPIException {
     int count = lengthOf(blockLengths);
     checkLength(Errhandler.given(types, "the array of datatypes").length, count);
@@ -335,8 +366,8 @@ public final class Datatype implements Freeable, Cloneable {
             tree,
             Element.BYTE,
             Combiner.STRUCT,
-            listOf(new int[] {count}, blockLengths),
-            addresses(starts),
+            listOf(new long[] {count}, blockLengths),
+            listOf(starts),
             parts,
             null));
   }
@@ -363,14 +394,21 @@ public final class Datatype implements Freeable, Cloneable {
    */
   public static Datatype createSubarray(
       int[] sizes, int[] subsizes, int[] starts, int order, Datatype oldType) throws MPIException {
+    return createSubarray(widened(sizes), widened(subsizes), widened(starts), order, oldType);
+  }
+
+  /** The same, with {@code long} sizes. */
+  public static Datatype createSubarray(
+      long[] sizes, long[] subsizes, long[] starts, int order, Datatype oldType)
+      throws MPIException {
     int dims = lengthOf(sizes);
     List<Long> integers =
         listOf(
-            new int[] {dims},
+            new long[] {dims},
             sizes,
             leading(subsizes, dims),
             leading(starts, dims),
-            new int[] {order});
+            new long[] {order});
     return deriveArray(
         Combiner.SUBARRAY,
         oldType,
@@ -396,16 +434,31 @@ public final class Datatype implements Freeable, Cloneable {
       int order,
       Datatype oldType)
       throws MPIException {
+    return createDarray(
+        size, rank, widened(sizes), distributions, blockLengths, grid, order, oldType);
+  }
+
+  /** The same, with {@code long} sizes. */
+  public static Datatype createDarray(
+      int size,
+      int rank,
+      long[] sizes,
+      int[] distributions,
+      int[] blockLengths,
+      int[] grid,
+      int order,
+      Datatype oldType)
+      throws MPIException {
     int dims = lengthOf(sizes);
     int[] ranks = leading(grid, dims);
     List<Long> integers =
         listOf(
-            new int[] {size, rank, dims},
+            new long[] {size, rank, dims},
             sizes,
-            leading(distributions, dims),
-            leading(blockLengths, dims),
-            ranks,
-            new int[] {order});
+            widened(leading(distributions, dims)),
+            widened(leading(blockLengths, dims)),
+            widened(ranks),
+            new long[] {order});
     return deriveArray(
         Combiner.DARRAY,
         oldType,
@@ -418,9 +471,16 @@ public final class Datatype implements Freeable, Cloneable {
   public static Datatype matchSize(int typeClass, int bytes) throws MPIException {
     List<Datatype> candidates =
         switch (typeClass) {
-          case MPI.TYPECLASS_INTEGER -> List.of(MPI.BYTE, MPI.SHORT, MPI.INT, MPI.LONG);
-          case MPI.TYPECLASS_REAL -> List.of(MPI.FLOAT, MPI.DOUBLE, MPI.FLOAT128);
-          case MPI.TYPECLASS_COMPLEX -> List.of(MPI.FLOAT_COMPLEX, MPI.DOUBLE_COMPLEX);
+          case MPI.TYPECLASS_INTEGER ->
+              List.of(MPI.BYTE, MPI.SHORT, MPI.INT, MPI.LONG, NativeTypes.INTEGER16);
+          case MPI.TYPECLASS_REAL ->
+              List.of(NativeTypes.REAL2, MPI.FLOAT, MPI.DOUBLE, MPI.FLOAT128);
+          case MPI.TYPECLASS_COMPLEX ->
+              List.of(
+                  NativeTypes.COMPLEX4,
+                  MPI.FLOAT_COMPLEX,
+                  MPI.DOUBLE_COMPLEX,
+                  NativeTypes.COMPLEX32);
           default -> List.of();
         };
     for (Datatype candidate : candidates) {
@@ -430,6 +490,33 @@ public final class Datatype implements Freeable, Cloneable {
     }
     throw Errhandler.raise(
         ErrorClass.ARG, "no datatype of class " + typeClass + " has " + bytes + " bytes");
+  }
+
+  /**
+   * The predefined pair of a value and an index for {@link MPI#MINLOC} and {@link MPI#MAXLOC}, or
+   * {@link MPI#DATATYPE_NULL} if there is none.
+   */
+  public static Datatype getValueIndex(Datatype valueType, Datatype indexType) throws MPIException {
+    Errhandler.guard(() -> List.of(treeOf(valueType), treeOf(indexType)));
+    return NativeTypes.pairOf(valueType, indexType);
+  }
+
+  /** Fortran's {@code integer(selected_int_kind(range))}, which is predefined. */
+  public static Datatype createF90Integer(int range) throws MPIException {
+    return Errhandler.guard(() -> FortranKinds.integer(range));
+  }
+
+  /**
+   * Fortran's {@code real(selected_real_kind(precision, range))}, which is predefined. Either
+   * argument may be {@link MPI#UNDEFINED}.
+   */
+  public static Datatype createF90Real(int precision, int range) throws MPIException {
+    return Errhandler.guard(() -> FortranKinds.floating(Combiner.F90_REAL, precision, range));
+  }
+
+  /** As {@link #createF90Real}, for a complex number. */
+  public static Datatype createF90Complex(int precision, int range) throws MPIException {
+    return Errhandler.guard(() -> FortranKinds.floating(Combiner.F90_COMPLEX, precision, range));
   }
 
   /**
@@ -443,7 +530,7 @@ public final class Datatype implements Freeable, Cloneable {
   /** The constructor's arguments, with a new handle for each derived datatype among them. */
   public Contents getContents() throws MPIException {
     Recipe made = live();
-    if (made.predefined() != null) {
+    if (made.combiner() == Combiner.NAMED) {
       throw Errhandler.raise(ErrorClass.TYPE, "a predefined datatype has no contents");
     }
     List<Datatype> parts =
@@ -455,19 +542,21 @@ public final class Datatype implements Freeable, Cloneable {
 
   /** The bytes that {@link #packExternal} writes for {@code count} items. */
   public long packExternalSize(String representation, long count) throws MPIException {
-    return Errhandler.guard(() -> PackCalls.externalSize(representation, count, this));
+    return Errhandler.guard(() -> PackCalls.external(representation).sizeOf(count, mapOf(this)));
   }
 
   /**
    * Packs items into a byte buffer at {@code position}, and returns the position after them.
    *
-   * @param representation {@code "external32"}: big-endian, with Java's sizes
+   * @param representation {@code "external32"}: big-endian, with the standard's sizes
    */
   public long packExternal(
       String representation, Object inbuf, long count, Object outbuf, long position)
       throws MPIException {
     return Errhandler.guard(
-        () -> PackCalls.packExternal(representation, inbuf, count, this, outbuf, position));
+        () ->
+            PackCalls.pack(
+                PackCalls.external(representation), inbuf, count, this, outbuf, position));
   }
 
   /** The reverse of {@link #packExternal}. */
@@ -475,7 +564,9 @@ public final class Datatype implements Freeable, Cloneable {
       String representation, Object inbuf, long position, Object outbuf, long count)
       throws MPIException {
     return Errhandler.guard(
-        () -> PackCalls.unpackExternal(representation, inbuf, position, outbuf, count, this));
+        () ->
+            PackCalls.unpack(
+                PackCalls.external(representation), inbuf, position, outbuf, count, this));
   }
 
   /** Names the datatype. A name is cut to fewer than {@link MPI#MAX_OBJECT_NAME} characters. */
@@ -613,7 +704,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
   }
 
-  private static TypeMap blocks(int[] blockLengths, long[] displacements, TypeMap old) {
+  private static TypeMap blocks(long[] blockLengths, long[] displacements, TypeMap old) {
     return TypeConstructors.struct(blockLengths, displacements, i -> old);
   }
 
@@ -621,7 +712,7 @@ public final class Datatype implements Freeable, Cloneable {
     return Math.multiplyExact(items, type.extent());
   }
 
-  private static long[] inBytes(int[] items, TypeMap type) {
-    return Arrays.stream(items).mapToLong(item -> inBytes(item, type)).toArray();
+  private static long[] inBytes(long[] items, TypeMap type) {
+    return Arrays.stream(items).map(item -> inBytes(item, type)).toArray();
   }
 }

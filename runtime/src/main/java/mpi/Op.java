@@ -4,9 +4,11 @@ import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ValueOrder;
+import dev.rankwire.runtime.reduction.AddressReduction;
 import dev.rankwire.runtime.reduction.Operand;
 import dev.rankwire.runtime.reduction.Operator;
 import dev.rankwire.runtime.reduction.Reduction;
+import dev.rankwire.runtime.reduction.UserOperation;
 import dev.rankwire.runtime.reduction.UserReduction;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
@@ -20,11 +22,25 @@ public final class Op implements Freeable {
     void call(Object inVec, Object inOutVec, int count, Datatype datatype) throws MPIException;
   }
 
+  /**
+   * A function on native memory, such as one of C. The addresses are the origins of {@code count}
+   * items that lie as the datatype says, and are valid only during the call.
+   */
+  @FunctionalInterface
+  public interface AddressFunction {
+    void call(long in, long inOut, long count, Datatype datatype) throws MPIException;
+  }
+
+  /** A program's function, which can be bound to a datatype. */
+  private interface Definition {
+    UserOperation bind(Datatype type);
+  }
+
   private record Binding(Datatype type, Reduction reduction) {}
 
   private final @Nullable Operator operator;
   private final boolean commutative;
-  private @Nullable UserFunction function;
+  private @Nullable Definition function;
 
   /** A collective reuses its last plan only if it is given the same reduction again. */
   private @Nullable Binding lastBinding;
@@ -36,14 +52,31 @@ public final class Op implements Freeable {
 
   /** The program's operation. Unless it commutes, operands are combined in order of rank. */
   public Op(UserFunction function, boolean commute) {
+    this(commute, definitionOf(Errhandler.given(function, "the operation's function")));
+  }
+
+  private Op(boolean commute, Definition function) {
     this.operator = null;
-    this.function = Errhandler.given(function, "the operation's function");
+    this.function = function;
     this.commutative = commute;
   }
 
   /** The program's operation as a lambda. */
   public Op(Function function, boolean commute) {
     this(adapt(Errhandler.given(function, "the operation's function")), commute);
+  }
+
+  /** The program's operation on native memory. */
+  public static Op ofAddresses(AddressFunction function, boolean commute) {
+    AddressFunction given = Errhandler.given(function, "the operation's function");
+    return new Op(
+        commute,
+        type -> {
+          Supplier<Datatype> handle = type.retained();
+          return new AddressReduction(
+              (in, inOut, count) -> given.call(in, inOut, count, handle.get()),
+              Datatype.committed(type));
+        });
   }
 
   /** Whether operands may be combined in any order. */
@@ -103,12 +136,14 @@ public final class Op implements Freeable {
     }
     Binding last = op.lastBinding;
     if (last == null || last.type() != type) {
-      last =
-          new Binding(
-              type, Reduction.user(operationOf(op.function, type), itemBytes, op.commutative));
+      last = new Binding(type, Reduction.user(op.function.bind(type), itemBytes, op.commutative));
       op.lastBinding = last;
     }
     return last.reduction();
+  }
+
+  private static Definition definitionOf(UserFunction function) {
+    return type -> operationOf(function, type);
   }
 
   private static UserReduction operationOf(UserFunction function, Datatype type) {

@@ -223,15 +223,9 @@ final class RmaCalls {
 
   private static Operand comparable(Datatype type, TypeMap map) {
     Operand operand = type.operand();
-    boolean integer =
-        operand != null
-            && switch (operand) {
-              case BYTE, BOOLEAN, CHAR, SHORT, INT, LONG -> map.size() == operand.bytes();
-              default -> false;
-            };
-    if (operand == null || !integer) {
+    if (operand == null || !operand.isWord() || map.size() != operand.bytes()) {
       throw new MpiFailure(
-          ErrorClass.TYPE, "compareAndSwap takes one BYTE, BOOLEAN, CHAR, SHORT, INT or LONG");
+          ErrorClass.TYPE, "compareAndSwap takes one integer or logical value of up to 8 bytes");
     }
     return operand;
   }

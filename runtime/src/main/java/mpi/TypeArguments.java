@@ -10,13 +10,13 @@ import java.util.List;
 final class TypeArguments {
   private TypeArguments() {}
 
-  static int[] filled(int count, int value) {
-    int[] values = new int[count];
+  static long[] filled(int count, long value) {
+    long[] values = new long[count];
     Arrays.fill(values, value);
     return values;
   }
 
-  static int lengthOf(int[] array) {
+  static int lengthOf(long[] array) {
     return Errhandler.given(array, "an array argument").length;
   }
 
@@ -28,23 +28,17 @@ final class TypeArguments {
   }
 
   static int[] leading(int[] array, int count) {
-    checkLength(lengthOf(array), count);
+    checkLength(Errhandler.given(array, "an array argument").length, count);
     return Arrays.copyOf(array, count);
   }
 
   static long[] widened(int[] array) {
-    return Arrays.stream(Errhandler.given(array, "the array of displacements"))
-        .asLongStream()
-        .toArray();
+    return Arrays.stream(Errhandler.given(array, "an array argument")).asLongStream().toArray();
   }
 
-  static long[] leading(long[] displacements, int count) {
-    checkLength(Errhandler.given(displacements, "the array of displacements").length, count);
-    return Arrays.copyOf(displacements, count);
-  }
-
-  static List<Long> addresses(long[] displacements) {
-    return Arrays.stream(displacements).boxed().toList();
+  static long[] leading(long[] array, int count) {
+    checkLength(lengthOf(array), count);
+    return Arrays.copyOf(array, count);
   }
 
   /** The axes of a subarray or darray, with the one that varies fastest last. */
@@ -56,7 +50,7 @@ final class TypeArguments {
     return order == MPI.ORDER_C ? axes : axes.reversed();
   }
 
-  static List<Long> listOf(int[]... arrays) {
-    return Arrays.stream(arrays).flatMapToInt(Arrays::stream).asLongStream().boxed().toList();
+  static List<Long> listOf(long[]... arrays) {
+    return Arrays.stream(arrays).flatMapToLong(Arrays::stream).boxed().toList();
   }
 }

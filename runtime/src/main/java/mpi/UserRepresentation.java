@@ -50,14 +50,15 @@ record UserRepresentation(String name, DataRepresentation functions) implements 
       case BYTE -> MPI.BYTE;
       case BOOLEAN -> MPI.BOOLEAN;
       case CHAR -> MPI.CHAR;
-      case SHORT, SHORT_INT -> MPI.SHORT;
-      case INT, INT2 -> MPI.INT;
-      case LONG, LONG_INT -> MPI.LONG;
-      case FLOAT, FLOAT_INT -> MPI.FLOAT;
-      case DOUBLE, DOUBLE_INT -> MPI.DOUBLE;
+      case SHORT -> MPI.SHORT;
+      case INT -> MPI.INT;
+      case LONG -> MPI.LONG;
+      case FLOAT -> MPI.FLOAT;
+      case DOUBLE -> MPI.DOUBLE;
       case FLOAT_COMPLEX -> MPI.FLOAT_COMPLEX;
       case DOUBLE_COMPLEX -> MPI.DOUBLE_COMPLEX;
       case FLOAT128 -> MPI.FLOAT128;
+      default -> NativeTypes.firstOf(basic);
     };
   }
 

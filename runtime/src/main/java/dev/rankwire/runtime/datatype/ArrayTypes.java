@@ -17,7 +17,7 @@ public final class ArrayTypes {
 
   private ArrayTypes() {}
 
-  public static List<Axis> subarray(int[] sizes, int[] subsizes, int[] starts) {
+  public static List<Axis> subarray(long[] sizes, long[] subsizes, long[] starts) {
     List<Axis> axes = new ArrayList<>();
     for (int i = 0; i < sizes.length; i++) {
       axes.add(Axis.range(sizes[i], starts[i], subsizes[i]));
@@ -27,7 +27,7 @@ public final class ArrayTypes {
 
   /** What {@code rank} gets, in a row-major {@code grid} of {@code size} ranks. */
   public static List<Axis> darray(
-      int size, int rank, int[] sizes, int[] distributions, int[] blockLengths, int[] grid) {
+      int size, int rank, long[] sizes, int[] distributions, int[] blockLengths, int[] grid) {
     Grid processes = new Grid(grid, new boolean[grid.length]);
     if (processes.size() != size) {
       throw new MpiFailure(
@@ -37,13 +37,13 @@ public final class ArrayTypes {
     int[] position = processes.coordinatesOf(rank);
     List<Axis> axes = new ArrayList<>();
     for (int i = 0; i < sizes.length; i++) {
-      int block = blockLength(sizes[i], distributions[i], blockLengths[i], grid[i]);
+      long block = blockLength(sizes[i], distributions[i], blockLengths[i], grid[i]);
       axes.add(Axis.blockCyclic(sizes[i], block, grid[i], position[i]));
     }
     return axes;
   }
 
-  private static int blockLength(int length, int distribution, int given, int ranks) {
+  private static long blockLength(long length, int distribution, int given, int ranks) {
     boolean byDefault = given == DISTRIBUTE_DFLT_DARG;
     if (distribution == DISTRIBUTE_CYCLIC) {
       return byDefault ? 1 : given;

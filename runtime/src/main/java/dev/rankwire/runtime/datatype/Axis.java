@@ -9,7 +9,7 @@ import dev.rankwire.runtime.error.MpiFailure;
  */
 public record Axis(long length, long first, long blocks, long blockLength, long stride, long rest) {
   /** One dimension of a subarray. */
-  public static Axis range(int length, int start, int count) {
+  public static Axis range(long length, long start, long count) {
     if (length < 1 || start < 0 || count < 0 || count > length - start) {
       throw new MpiFailure(
           ErrorClass.ARG,
@@ -19,15 +19,15 @@ public record Axis(long length, long first, long blocks, long blockLength, long 
   }
 
   /** What process {@code position} gets in a block-cyclic distribution over {@code processes}. */
-  public static Axis blockCyclic(int length, int blockLength, int processes, int position) {
+  public static Axis blockCyclic(long length, long blockLength, int processes, int position) {
     if (length < 1 || blockLength < 1) {
       throw new MpiFailure(
           ErrorClass.ARG,
           "a dimension (%d) and its block length (%d) must be positive"
               .formatted(length, blockLength));
     }
-    long first = (long) position * blockLength;
-    long stride = (long) processes * blockLength;
+    long first = Math.multiplyExact(blockLength, position);
+    long stride = Math.multiplyExact(blockLength, processes);
     long blocks = Math.max(0, Math.floorDiv(length - first - blockLength, stride) + 1);
     long rest = Math.max(0, length - first - blocks * stride);
     return new Axis(length, first, blocks, blockLength, stride, rest);

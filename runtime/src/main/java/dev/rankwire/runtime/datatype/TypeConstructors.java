@@ -11,6 +11,10 @@ import java.util.function.IntFunction;
  * ArithmeticException} for a type whose size or bounds do not fit a long.
  */
 public final class TypeConstructors {
+  // MPI_LB and MPI_UB, with which C programs set a struct's bounds before MPI 3.
+  public static final TypeMap LOWER_MARKER = TypeMap.join(List.of());
+  public static final TypeMap UPPER_MARKER = TypeMap.join(List.of());
+
   private TypeConstructors() {}
 
   public static TypeMap contiguous(long count, TypeMap old) {
@@ -22,12 +26,30 @@ public final class TypeConstructors {
   }
 
   /** Serves the indexed types too. */
-  public static TypeMap struct(int[] blockLengths, long[] displacements, IntFunction<TypeMap> old) {
+  public static TypeMap struct(
+      long[] blockLengths, long[] displacements, IntFunction<TypeMap> old) {
     List<TypeMap> blocks = new ArrayList<>();
     for (int i = 0; i < blockLengths.length; i++) {
       blocks.add(block(displacements[i], blockLengths[i], old.apply(i)));
     }
-    return TypeMap.join(blocks);
+    return marked(TypeMap.join(blocks), displacements, old);
+  }
+
+  /** The markers among a struct's fields resize it, each at its own end. */
+  private static TypeMap marked(TypeMap struct, long[] displacements, IntFunction<TypeMap> fields) {
+    long low = Long.MAX_VALUE;
+    long high = Long.MIN_VALUE;
+    for (int i = 0; i < displacements.length; i++) {
+      TypeMap field = fields.apply(i);
+      low = field == LOWER_MARKER ? Math.min(low, displacements[i]) : low;
+      high = field == UPPER_MARKER ? Math.max(high, displacements[i]) : high;
+    }
+    if (low == Long.MAX_VALUE && high == Long.MIN_VALUE) {
+      return struct;
+    }
+    low = low == Long.MAX_VALUE ? struct.lowerBound() : low;
+    high = high == Long.MIN_VALUE ? struct.lowerBound() + struct.extent() : high;
+    return struct.bounded(low, Math.subtractExact(high, low));
   }
 
   public static TypeMap resized(TypeMap old, long lowerBound, long extent) {

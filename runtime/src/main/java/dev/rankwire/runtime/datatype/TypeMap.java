@@ -57,41 +57,22 @@ public final class TypeMap implements Layout {
   }
 
   public static TypeMap of(BasicType basic) {
-    return switch (basic) {
-      case BYTE -> value(basic, Element.BYTE, 1, 1);
-      case BOOLEAN -> value(basic, Element.BOOLEAN, 1, 1);
-      case CHAR -> value(basic, Element.CHAR, 2, 2);
-      case SHORT -> value(basic, Element.SHORT, 2, 2);
-      case INT -> value(basic, Element.INT, 4, 4);
-      case LONG -> value(basic, Element.LONG, 8, 8);
-      case FLOAT -> value(basic, Element.FLOAT, 4, 4);
-      case DOUBLE -> value(basic, Element.DOUBLE, 8, 8);
-      case FLOAT_COMPLEX -> value(basic, Element.FLOAT, 8, 4);
-      case DOUBLE_COMPLEX -> value(basic, Element.DOUBLE, 16, 8);
-      case FLOAT128 -> value(basic, Element.LONG, 16, 16);
-      case INT2 -> pair(basic, BasicType.INT);
-      case SHORT_INT -> pair(basic, BasicType.SHORT);
-      case LONG_INT -> pair(basic, BasicType.LONG);
-      case FLOAT_INT -> pair(basic, BasicType.FLOAT);
-      case DOUBLE_INT -> pair(basic, BasicType.DOUBLE);
-    };
-  }
-
-  private static TypeMap value(BasicType basic, Element element, int bytes, int width) {
+    if (!basic.halves().isEmpty()) {
+      return pair(basic, of(basic.halves().getFirst()), of(basic.halves().getLast()));
+    }
     return new TypeMap(
-        new CopyPlan.Run(0, bytes),
-        new TypeSignature.Value(bytes, width),
+        new CopyPlan.Run(0, basic.bytes()),
+        new TypeSignature.Value(basic),
         basic,
-        element,
-        width,
-        new Bounds(0, bytes),
+        basic.element(),
+        basic.width(),
+        new Bounds(0, basic.bytes()),
         null);
   }
 
-  private static TypeMap pair(BasicType pair, BasicType first) {
-    TypeMap value = of(first);
-    long indexAt = Math.max(value.size, Integer.BYTES);
-    TypeMap both = join(List.of(value, of(BasicType.INT).repeated(indexAt, 1, 0)));
+  /** As C lays out a struct of the two. */
+  private static TypeMap pair(BasicType pair, TypeMap value, TypeMap index) {
+    TypeMap both = join(List.of(value, index.repeated(Math.max(value.size, index.size), 1, 0)));
     return new TypeMap(
         both.plan, both.signature, pair, both.element, both.alignment, both.data, null);
   }
@@ -183,7 +164,12 @@ public final class TypeMap implements Layout {
     return alignment > 1;
   }
 
-  /** Whether it has a value of quadruple precision, the only kind that is aligned to 16 bytes. */
+  /** What the address of an item is a multiple of in C. */
+  public int alignment() {
+    return alignment;
+  }
+
+  /** Whether it has a number of 16 bytes, such as one of quadruple precision. */
   public boolean holdsFloat128() {
     return alignment == 16;
   }
@@ -201,6 +187,16 @@ public final class TypeMap implements Layout {
   /** Reverses the byte order of each number in {@code count} packed items. */
   public void swap(long address, long count) {
     new TypeSignature.Repeat(count, signature).swap(address);
+  }
+
+  /** The bytes of {@code count} items in external32, which are at most their packed bytes. */
+  public long externalSize(long count) {
+    return packedSize(count) == 0 ? 0 : count * signature.externalBytes();
+  }
+
+  /** Converts packed items as {@link ExternalValues#convert} does. */
+  void convert(long count, long memory, long external, boolean writing) {
+    TypeSignature.repeat(count, signature).convert(memory, external, writing);
   }
 
   /**

@@ -1,7 +1,5 @@
 package dev.rankwire.runtime.datatype;
 
-import dev.rankwire.runtime.memory.NativeMemory;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +18,11 @@ sealed interface TypeSignature {
 
   /** Reverses the byte order of each number in one instance at {@code address}. */
   void swap(long address);
+
+  long externalBytes();
+
+  /** Converts one instance as {@link ExternalValues#convert} does. */
+  void convert(long memory, long external, boolean writing);
 
   static TypeSignature repeat(long count, TypeSignature body) {
     if (count == 1) {
@@ -46,17 +49,22 @@ sealed interface TypeSignature {
     return parts.size() == 1 ? parts.getFirst() : new Sequence(parts, bytes, elements);
   }
 
-  /** One value, made of numbers of {@code width} bytes: a complex value has two. */
-  record Value(long bytes, int width) implements TypeSignature {
+  /** One value that is no pair. */
+  record Value(BasicType basic) implements TypeSignature {
     /** Written out, since linking a record's own would add 25 ms to every rank's start. */
     @Override
     public boolean equals(@Nullable Object other) {
-      return other instanceof Value value && value.bytes == bytes && value.width == width;
+      return other instanceof Value value && value.basic == basic;
     }
 
     @Override
     public int hashCode() {
-      return Long.hashCode(bytes) * 31 + width;
+      return basic.hashCode();
+    }
+
+    @Override
+    public long bytes() {
+      return basic.bytes();
     }
 
     @Override
@@ -66,24 +74,27 @@ sealed interface TypeSignature {
 
     @Override
     public long elementsIn(long prefix) {
-      return prefix % bytes == 0 ? prefix / bytes : -1;
+      return prefix % bytes() == 0 ? prefix / bytes() : -1;
     }
 
     @Override
     public long bytesOf(long prefix) {
-      return prefix * bytes;
+      return prefix * bytes();
     }
 
     @Override
     public void swap(long address) {
-      for (long number = address; number < address + bytes; number += width) {
-        for (long low = number, high = number + width - 1; low < high; low++, high--) {
-          byte kept = NativeMemory.ALL.get(ValueLayout.JAVA_BYTE, low);
-          NativeMemory.ALL.set(
-              ValueLayout.JAVA_BYTE, low, NativeMemory.ALL.get(ValueLayout.JAVA_BYTE, high));
-          NativeMemory.ALL.set(ValueLayout.JAVA_BYTE, high, kept);
-        }
-      }
+      ExternalValues.reverse(address, bytes(), basic.width());
+    }
+
+    @Override
+    public long externalBytes() {
+      return ExternalValues.bytesOf(basic);
+    }
+
+    @Override
+    public void convert(long memory, long external, boolean writing) {
+      ExternalValues.convert(basic, 1, memory, external, writing);
     }
   }
 
@@ -118,6 +129,23 @@ sealed interface TypeSignature {
     public void swap(long address) {
       for (long at = 0; at < bytes(); at += body.bytes()) {
         body.swap(address + at);
+      }
+    }
+
+    @Override
+    public long externalBytes() {
+      return count * body.externalBytes();
+    }
+
+    @Override
+    public void convert(long memory, long external, boolean writing) {
+      if (body instanceof Value value) {
+        ExternalValues.convert(value.basic(), count, memory, external, writing);
+        return;
+      }
+      long step = body.externalBytes();
+      for (long turn = 0; turn < count; turn++) {
+        body.convert(memory + turn * body.bytes(), external + turn * step, writing);
       }
     }
   }
@@ -156,6 +184,26 @@ sealed interface TypeSignature {
       for (Repeat part : parts) {
         part.swap(at);
         at += part.bytes();
+      }
+    }
+
+    @Override
+    public long externalBytes() {
+      long sum = 0;
+      for (Repeat part : parts) {
+        sum += part.externalBytes();
+      }
+      return sum;
+    }
+
+    @Override
+    public void convert(long memory, long external, boolean writing) {
+      long memoryAt = memory;
+      long externalAt = external;
+      for (Repeat part : parts) {
+        part.convert(memoryAt, externalAt, writing);
+        memoryAt += part.bytes();
+        externalAt += part.externalBytes();
       }
     }
   }

@@ -37,9 +37,9 @@ public sealed interface TypeTree {
 
   /** A struct, which owns its arrays. */
   @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
-  record Struct(TypeMap map, int[] blockLengths, long[] displacements, List<TypeTree> fields)
+  record Struct(TypeMap map, long[] blockLengths, long[] displacements, List<TypeTree> fields)
       implements TypeTree {
-    public Struct(int[] blockLengths, long[] displacements, List<TypeTree> fields) {
+    public Struct(long[] blockLengths, long[] displacements, List<TypeTree> fields) {
       this(
           TypeConstructors.struct(blockLengths, displacements, i -> fields.get(i).map()),
           blockLengths.clone(),
@@ -49,8 +49,8 @@ public sealed interface TypeTree {
 
     @Override
     public TypeMap rebuild(UnaryOperator<TypeMap> replacement) {
-      return TypeConstructors.struct(
-          blockLengths, displacements, i -> fields.get(i).rebuild(replacement));
+      List<TypeMap> rebuilt = fields.stream().map(field -> field.rebuild(replacement)).toList();
+      return TypeConstructors.struct(blockLengths, displacements, rebuilt::get);
     }
   }
 }

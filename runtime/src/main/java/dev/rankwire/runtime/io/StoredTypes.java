@@ -8,7 +8,6 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +32,10 @@ public final class StoredTypes {
     try {
       return type.rebuild(
           predefined ->
-              TypeConstructors.contiguous(
-                  valuesOf(predefined, stored).storedBytes(), TypeMap.of(BasicType.BYTE)));
+              predefined.size() == 0
+                  ? predefined
+                  : TypeConstructors.contiguous(
+                      valuesOf(predefined, stored).storedBytes(), TypeMap.of(BasicType.BYTE)));
     } catch (ArithmeticException e) {
       throw new MpiFailure(ErrorClass.ARG, "the datatype would span more than 2^63 bytes", e);
     }
@@ -74,20 +75,13 @@ public final class StoredTypes {
   }
 
   private static StoredValues valuesOf(TypeMap predefined, Representation stored) {
-    BasicType basic = Objects.requireNonNull(predefined.basic());
-    return switch (basic) {
-      case SHORT_INT -> pairOf(BasicType.SHORT, stored);
-      case INT2 -> pairOf(BasicType.INT, stored);
-      case LONG_INT -> pairOf(BasicType.LONG, stored);
-      case FLOAT_INT -> pairOf(BasicType.FLOAT, stored);
-      case DOUBLE_INT -> pairOf(BasicType.DOUBLE, stored);
-      default -> new StoredValues.Run(basic, 1, (int) predefined.size(), stored.bytesOf(basic));
-    };
+    return valuesOf(Objects.requireNonNull(predefined.basic()), stored);
   }
 
-  private static StoredValues pairOf(BasicType value, Representation stored) {
-    return new StoredValues.Group(
-        1,
-        List.of(valuesOf(TypeMap.of(value), stored), valuesOf(TypeMap.of(BasicType.INT), stored)));
+  private static StoredValues valuesOf(BasicType basic, Representation stored) {
+    return basic.halves().isEmpty()
+        ? new StoredValues.Run(basic, 1, basic.bytes(), stored.bytesOf(basic))
+        : new StoredValues.Group(
+            1, basic.halves().stream().map(half -> valuesOf(half, stored)).toList());
   }
 }

@@ -90,17 +90,6 @@ final class ArrayLoops {
     }
   }
 
-  static void applyBinary128(Operator operator, long[] a, long[] b, long[] out, int from, int to) {
-    for (int i = from; i < to; i += 2) {
-      switch (operator) {
-        case SUM -> Binary128.add(a[i + 1], a[i], b[i + 1], b[i], out, i);
-        case PROD -> Binary128.multiply(a[i + 1], a[i], b[i + 1], b[i], out, i);
-        default ->
-            Binary128.extreme(operator == Operator.MAX, a[i + 1], a[i], b[i + 1], b[i], out, i);
-      }
-    }
-  }
-
   static void apply(Operator operator, long[] a, long[] b, long[] out, int from, int to) {
     switch (operator) {
       case SUM -> {

@@ -75,8 +75,16 @@ public final class Binary128 {
   }
 
   public static void add(long aHigh, long aLow, long bHigh, long bLow, long[] out, int at) {
+    add(aHigh, aLow, bHigh, bLow, false, out, at);
+  }
+
+  /**
+   * With {@code toOdd}, an inexact result is cut and made odd. Rounding that to a narrower format
+   * gives what rounding the exact result would.
+   */
+  static void add(long aHigh, long aLow, long bHigh, long bLow, boolean toOdd, long[] out, int at) {
     if (compareMagnitudes(aHigh, aLow, bHigh, bLow) < 0) {
-      add(bHigh, bLow, aHigh, aLow, out, at);
+      add(bHigh, bLow, aHigh, aLow, toOdd, out, at);
       return;
     }
     boolean opposite = (aHigh ^ bHigh) < 0;
@@ -101,10 +109,15 @@ public final class Binary128 {
       high += smallHigh + carry(low, smallLow);
     }
     boolean cancelled = opposite && (high | low) == 0;
-    round(aHigh < 0 && !cancelled, high, low, exponent(aHigh) - guard, out, at);
+    round(aHigh < 0 && !cancelled, high, low, exponent(aHigh) - guard, toOdd, out, at);
   }
 
   public static void multiply(long aHigh, long aLow, long bHigh, long bLow, long[] out, int at) {
+    multiply(aHigh, aLow, bHigh, bLow, false, out, at);
+  }
+
+  static void multiply(
+      long aHigh, long aLow, long bHigh, long bLow, boolean toOdd, long[] out, int at) {
     long sign = (aHigh ^ bHigh) & SIGN;
     boolean zero = isZero(aHigh, aLow) || isZero(bHigh, bLow);
     if (!isFinite(aHigh) || !isFinite(bHigh)) {
@@ -139,7 +152,7 @@ public final class Binary128 {
 
     long sticky = (word1 | (a0 * b0)) != 0 ? 1 : 0;
     int exponent = exponent(aHigh) - aShift + exponent(bHigh) - bShift + 2 * Long.SIZE;
-    round(sign != 0, word3, word2 | sticky, exponent, out, at);
+    round(sign != 0, word3, word2 | sticky, exponent, toOdd, out, at);
   }
 
   /**
@@ -147,6 +160,11 @@ public final class Binary128 {
    */
   public static void round(
       boolean negative, long high, long low, int exponent, long[] out, int at) {
+    round(negative, high, low, exponent, false, out, at);
+  }
+
+  private static void round(
+      boolean negative, long high, long low, int exponent, boolean toOdd, long[] out, int at) {
     long sign = negative ? SIGN : 0;
     int shift = leadingZeros(high, low);
     int biased = exponent - shift + FRACTION_BITS + SPARE_BITS + BIAS;
@@ -159,7 +177,9 @@ public final class Binary128 {
     long bottom = shiftRightSticky(top, shiftLeftLow(low, shift), subnormalShift);
     top = shiftRightHigh(top, subnormalShift);
     long resultLow = top << (Long.SIZE - SPARE_BITS) | bottom >>> SPARE_BITS;
-    long increment = roundsUp(bottom, SPARE_BITS) ? 1 : 0;
+    boolean inexact = bottom << (Long.SIZE - SPARE_BITS) != 0;
+    boolean up = toOdd ? inexact && (resultLow & 1) == 0 : roundsUp(bottom, SPARE_BITS);
+    long increment = up ? 1 : 0;
     resultLow += increment;
     // The hidden bit, and any carry out of the fraction, add to the exponent field.
     long resultHigh =

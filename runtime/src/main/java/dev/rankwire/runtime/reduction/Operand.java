@@ -1,10 +1,11 @@
 package dev.rankwire.runtime.reduction;
 
+import dev.rankwire.runtime.datatype.BasicType;
 import dev.rankwire.runtime.memory.Element;
 
 /**
  * What a predefined operation works on, as it lies in a packed stream. A pair is its value and then
- * an int, with no padding. A binary128 number is two longs, the low one first.
+ * its index, with no padding. A number of 16 bytes is two longs, the low one first.
  */
 public enum Operand {
   BYTE(Family.INTEGER, Element.BYTE, 1),
@@ -22,7 +23,22 @@ public enum Operand {
   SHORT_INT(Family.PAIR, Element.BYTE, 6),
   LONG_INT(Family.PAIR, Element.BYTE, 12),
   FLOAT_INT(Family.PAIR, Element.BYTE, 8),
-  DOUBLE_INT(Family.PAIR, Element.BYTE, 12);
+  DOUBLE_INT(Family.PAIR, Element.BYTE, 12),
+  UNSIGNED_BYTE(Family.INTEGER, Element.BYTE, 1),
+  UNSIGNED_SHORT(Family.INTEGER, Element.SHORT, 2),
+  UNSIGNED_INT(Family.INTEGER, Element.INT, 4),
+  UNSIGNED_LONG(Family.INTEGER, Element.LONG, 8),
+  INT128(Family.INTEGER, Element.LONG, 16),
+  LOGICAL(Family.LOGICAL, Element.INT, 4),
+  FLOAT16(Family.REAL, Element.SHORT, 2),
+  FLOAT80(Family.REAL, Element.LONG, 16),
+  FLOAT16_COMPLEX(Family.COMPLEX, Element.SHORT, 4),
+  FLOAT80_COMPLEX(Family.COMPLEX, Element.LONG, 32),
+  FLOAT128_COMPLEX(Family.COMPLEX, Element.LONG, 32),
+  FLOAT80_INT(Family.PAIR, Element.BYTE, 20),
+  FLOAT128_INT(Family.PAIR, Element.BYTE, 20),
+  FLOAT2(Family.PAIR, Element.BYTE, 8),
+  DOUBLE2(Family.PAIR, Element.BYTE, 16);
 
   /** The standard's groups of types, which decide the operations that fit. */
   enum Family {
@@ -45,6 +61,36 @@ public enum Operand {
 
   public int bytes() {
     return bytes;
+  }
+
+  public static Operand of(BasicType basic) {
+    return switch (basic) {
+      case C_LONG -> LONG;
+      case C_UNSIGNED_LONG -> UNSIGNED_LONG;
+      case C_LONG_INT -> LONG_INT;
+      case WCHAR -> INT;
+      default -> valueOf(basic.name());
+    };
+  }
+
+  /** The signed integer of the same size, which differs only in MAX and MIN; or else itself. */
+  public Operand signed() {
+    return switch (this) {
+      case UNSIGNED_BYTE -> BYTE;
+      case UNSIGNED_SHORT -> SHORT;
+      case UNSIGNED_INT -> INT;
+      case UNSIGNED_LONG -> LONG;
+      default -> this;
+    };
+  }
+
+  /** Whether it is an integer or a logical value of at most eight bytes. */
+  public boolean isWord() {
+    return (family == Family.INTEGER || family == Family.LOGICAL) && bytes <= Long.BYTES;
+  }
+
+  boolean isUnsigned() {
+    return this == CHAR || signed() != this;
   }
 
   Family family() {

@@ -140,17 +140,28 @@ public final class Reduction {
           ArrayLoops.apply(operator, (char[]) left, (char[]) right, (char[]) out, from, to);
       case BYTE ->
           ArrayLoops.apply(operator, (byte[]) left, (byte[]) right, (byte[]) out, from, to);
-      case BOOLEAN -> throw new IllegalArgumentException(operator.name());
+      case BOOLEAN, LOGICAL, UNSIGNED_BYTE, UNSIGNED_SHORT, UNSIGNED_INT, UNSIGNED_LONG ->
+          throw new IllegalArgumentException(operator.name());
       case DOUBLE_COMPLEX ->
           ArrayLoops.applyComplex(
               operator, (double[]) left, (double[]) right, (double[]) out, from, to);
       case FLOAT_COMPLEX ->
           ArrayLoops.applyComplex(
               operator, (float[]) left, (float[]) right, (float[]) out, from, to);
-      case FLOAT128 ->
-          ArrayLoops.applyBinary128(
-              operator, (long[]) left, (long[]) right, (long[]) out, from, to);
-      case INT2, SHORT_INT, LONG_INT, FLOAT_INT, DOUBLE_INT ->
+      case FLOAT16, FLOAT16_COMPLEX ->
+          HalfLoops.apply(
+              operator, operand, (short[]) left, (short[]) right, (short[]) out, from, to);
+      case INT128, FLOAT80, FLOAT128, FLOAT80_COMPLEX, FLOAT128_COMPLEX ->
+          WideLoops.apply(operator, operand, (long[]) left, (long[]) right, (long[]) out, from, to);
+      case INT2,
+          SHORT_INT,
+          LONG_INT,
+          FLOAT_INT,
+          DOUBLE_INT,
+          FLOAT80_INT,
+          FLOAT128_INT,
+          FLOAT2,
+          DOUBLE2 ->
           PairLoops.apply(operator, operand, (byte[]) left, (byte[]) right, (byte[]) out, from, to);
     }
   }
@@ -161,8 +172,10 @@ public final class Reduction {
       for (Operand operand : Operand.values()) {
         if (operator.fits(operand.family())
             || (operator == Operator.EXACT_SUM && operand == Operand.DOUBLE)) {
+          boolean compares = operator == Operator.MAX || operator == Operator.MIN;
           table[operator.ordinal() * OPERANDS + operand.ordinal()] =
-              new Reduction(operator, operand, operand.bytes(), true, null);
+              new Reduction(
+                  operator, compares ? operand : operand.signed(), operand.bytes(), true, null);
         }
       }
     }

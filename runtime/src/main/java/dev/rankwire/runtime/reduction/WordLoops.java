@@ -8,11 +8,12 @@ final class WordLoops {
   private WordLoops() {}
 
   static boolean supports(Operator operator, Operand operand) {
-    return switch (operator) {
-      case BAND, BOR, BXOR, LAND, LOR, LXOR -> true;
-      case MAX, MIN -> operand.bytes() < Integer.BYTES;
-      default -> false;
-    };
+    return operand.isWord()
+        && switch (operator) {
+          case BAND, BOR, BXOR, LAND, LOR, LXOR -> true;
+          case MAX, MIN -> operand.bytes() < Integer.BYTES || operand.isUnsigned();
+          default -> false;
+        };
   }
 
   static void apply(
@@ -26,9 +27,9 @@ final class WordLoops {
     boolean bitwise =
         operator == Operator.BAND || operator == Operator.BOR || operator == Operator.BXOR;
     if (operator == Operator.MAX || operator == Operator.MIN) {
-      long signs = operand == Operand.CHAR ? 0 : tops;
+      long signs = operand.isUnsigned() ? 0 : tops;
       extreme(a, b, out, from, to, top, tops, operator == Operator.MAX ? signs : ~signs);
-    } else if (bitwise && operand != Operand.BOOLEAN) {
+    } else if (bitwise && operand.family() != Operand.Family.LOGICAL) {
       bitwise(a, b, out, from, to, both, either);
     } else {
       logical(a, b, out, from, to, top, tops, both & tops, either & tops);

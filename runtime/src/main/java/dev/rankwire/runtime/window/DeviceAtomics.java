@@ -37,7 +37,7 @@ final class DeviceAtomics {
 
   /** Whether an operation could meet a device's atomics. */
   static boolean concern(RmaOperation operation) {
-    return operation.kind.isAtomic() && operation.operand == Operand.LONG;
+    return operation.kind.isAtomic() && operation.operand.signed() == Operand.LONG;
   }
 
   /** Whether one fetch-and-add or compare-and-swap does what it does to each long. */
@@ -63,7 +63,7 @@ final class DeviceAtomics {
    * @throws TransportException if the device fails
    */
   void apply(RmaOperation operation, @Nullable RunTable runs) {
-    element.combineBy(operation.operator, Operand.LONG);
+    element.combineBy(operation.operator, operation.operand);
     element.expect(operation.expected);
     try {
       for (long at = 0; at < operation.bytes; at += Long.BYTES) {

@@ -53,8 +53,9 @@ final class LocalRma {
    */
   private static boolean isWordUpdate(RmaOperation operation) {
     if (operation.operator == Operator.SUM) {
-      return (operation.operand == Operand.LONG || operation.operand == Operand.INT)
-          && operation.bytes == operation.operand.bytes();
+      Operand operand = operation.operand.signed();
+      return (operand == Operand.LONG || operand == Operand.INT)
+          && operation.bytes == operand.bytes();
     }
     return operation.bytes <= Long.BYTES
         && (operation.operator == Operator.REPLACE || operation.operator == Operator.NO_OP);

@@ -105,8 +105,10 @@ record SampleData(
   }
 
   private static boolean isOrderFree(SerialModel model) {
-    // A zero in a complex product takes its sign from the order of the factors.
-    return model.operator() != Operator.PROD || !model.operand().name().endsWith("COMPLEX");
+    // A zero in a complex product takes its sign from the order of the factors, and a product of
+    // many outgrows the 11 bits of binary16.
+    return model.operator() != Operator.PROD
+        || !(model.operand().name().endsWith("COMPLEX") || model.operand() == Operand.FLOAT16);
   }
 
   private static byte[] multiply(byte[] left, byte[] right) {

@@ -35,7 +35,7 @@ class CopyPlanTest {
 
   @Test
   void blocksThatTouchAreOneRunAndNeedNoLayout() {
-    TypeMap touching = struct(new int[] {2, 1}, new long[] {0, 16}, i -> DOUBLE);
+    TypeMap touching = struct(new long[] {2, 1}, new long[] {0, 16}, i -> DOUBLE);
     assertThat(contiguous(10, touching).plan()).isEqualTo(new Run(0, 240));
     double[] array = new double[30];
     assertThat(touching.select(Region.of(array), 0, 10).array()).isSameAs(array);

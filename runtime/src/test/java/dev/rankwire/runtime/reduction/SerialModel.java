@@ -40,6 +40,8 @@ public record SerialModel(Operator operator, Operand operand) {
     for (int i = 0; i < items; i++) {
       if (operand.family() == Operand.Family.LOGICAL) {
         put(out, random.nextInt(2), 0);
+      } else if (operand == Operand.INT128) {
+        put(out, random.nextInt(-3, 4), 0);
       } else if (operand.family() == Operand.Family.INTEGER) {
         put(out, random.nextInt(4) == 0 ? 0 : random.nextLong(), 0);
       } else if (operand.family() == Operand.Family.COMPLEX) {
@@ -77,8 +79,8 @@ public record SerialModel(Operator operator, Operand operand) {
     return switch (operator) {
       case SUM -> x + y;
       case PROD -> x * y;
-      case MAX, MAXLOC -> x > y ? x : y;
-      case MIN, MINLOC -> x < y ? x : y;
+      case MAX, MAXLOC -> isLess(y, x) ? x : y;
+      case MIN, MINLOC -> isLess(x, y) ? x : y;
       case BAND -> x & y;
       case BOR -> x | y;
       case BXOR -> x ^ y;
@@ -89,16 +91,30 @@ public record SerialModel(Operator operator, Operand operand) {
     };
   }
 
+  private boolean isLess(long x, long y) {
+    return operand == Operand.UNSIGNED_LONG ? Long.compareUnsigned(x, y) < 0 : x < y;
+  }
+
   private long first(ByteBuffer in) {
     return switch (operand) {
       case BYTE, BOOLEAN -> in.get();
-      case CHAR -> in.getChar();
+      case UNSIGNED_BYTE -> Byte.toUnsignedLong(in.get());
+      case UNSIGNED_INT -> Integer.toUnsignedLong(in.getInt());
+      case CHAR, UNSIGNED_SHORT -> in.getChar();
+      case INT128 -> new long[] {in.getLong(), in.getLong()}[0];
+      case FLOAT16, FLOAT16_COMPLEX -> (long) Float.float16ToFloat(in.getShort());
+      case FLOAT80, FLOAT80_COMPLEX, FLOAT80_INT -> {
+        long significand = in.getLong();
+        long top = in.getLong();
+        long magnitude = significand >>> (16383 + 63 - (top & 0x7fff));
+        yield (top & 0x8000) == 0 ? magnitude : -magnitude;
+      }
       case SHORT, SHORT_INT -> in.getShort();
-      case INT, INT2 -> in.getInt();
-      case LONG, LONG_INT -> in.getLong();
-      case FLOAT, FLOAT_COMPLEX, FLOAT_INT -> (long) in.getFloat();
-      case DOUBLE, DOUBLE_COMPLEX, DOUBLE_INT -> (long) in.getDouble();
-      case FLOAT128 -> {
+      case INT, INT2, LOGICAL -> in.getInt();
+      case LONG, LONG_INT, UNSIGNED_LONG -> in.getLong();
+      case FLOAT, FLOAT_COMPLEX, FLOAT_INT, FLOAT2 -> (long) in.getFloat();
+      case DOUBLE, DOUBLE_COMPLEX, DOUBLE_INT, DOUBLE2 -> (long) in.getDouble();
+      case FLOAT128, FLOAT128_COMPLEX, FLOAT128_INT -> {
         BigDecimal value = Float128.get(new long[] {in.getLong(), in.getLong()}, 0).toBigDecimal();
         yield value.longValueExact();
       }
@@ -107,7 +123,7 @@ public record SerialModel(Operator operator, Operand operand) {
 
   private long second(ByteBuffer in) {
     return switch (operand.family()) {
-      case PAIR -> in.getInt();
+      case PAIR -> isTwins() ? first(in) : in.getInt();
       case COMPLEX -> first(in);
       default -> 0;
     };
@@ -115,22 +131,33 @@ public record SerialModel(Operator operator, Operand operand) {
 
   private void put(ByteBuffer out, long value, long second) {
     put(out, value);
-    if (operand.family() == Operand.Family.PAIR) {
-      out.putInt((int) second);
-    } else if (operand.family() == Operand.Family.COMPLEX) {
+    if (operand.family() == Operand.Family.COMPLEX || isTwins()) {
       put(out, second);
+    } else if (operand.family() == Operand.Family.PAIR) {
+      out.putInt((int) second);
     }
+  }
+
+  private boolean isTwins() {
+    return operand == Operand.FLOAT2 || operand == Operand.DOUBLE2;
   }
 
   private void put(ByteBuffer out, long value) {
     switch (operand) {
-      case BYTE, BOOLEAN -> out.put((byte) value);
-      case CHAR, SHORT, SHORT_INT -> out.putShort((short) value);
-      case INT, INT2 -> out.putInt((int) value);
-      case LONG, LONG_INT -> out.putLong(value);
-      case FLOAT, FLOAT_COMPLEX, FLOAT_INT -> out.putFloat((float) value);
-      case DOUBLE, DOUBLE_COMPLEX, DOUBLE_INT -> out.putDouble((double) value);
-      case FLOAT128 ->
+      case BYTE, BOOLEAN, UNSIGNED_BYTE -> out.put((byte) value);
+      case INT128 -> out.putLong(value).putLong(value >> 63);
+      case FLOAT16, FLOAT16_COMPLEX -> out.putShort(Float.floatToFloat16((float) value));
+      case FLOAT80, FLOAT80_COMPLEX, FLOAT80_INT -> {
+        int zeros = Long.numberOfLeadingZeros(Math.abs(value));
+        out.putLong(Math.abs(value) << zeros)
+            .putLong(value == 0 ? 0 : (value < 0 ? 0x8000 : 0) + 16383 + 63 - zeros);
+      }
+      case CHAR, SHORT, SHORT_INT, UNSIGNED_SHORT -> out.putShort((short) value);
+      case INT, INT2, LOGICAL, UNSIGNED_INT -> out.putInt((int) value);
+      case LONG, LONG_INT, UNSIGNED_LONG -> out.putLong(value);
+      case FLOAT, FLOAT_COMPLEX, FLOAT_INT, FLOAT2 -> out.putFloat((float) value);
+      case DOUBLE, DOUBLE_COMPLEX, DOUBLE_INT, DOUBLE2 -> out.putDouble((double) value);
+      case FLOAT128, FLOAT128_COMPLEX, FLOAT128_INT ->
           out.putLong(Float128.valueOf(value).lowBits())
               .putLong(Float128.valueOf(value).highBits());
     }
