@@ -21,6 +21,7 @@
     <module>runtime</module>
     <module>pmi-server</module>
     <module>agent</module>
+    <module>c-api</module>
     <module>junit</module>
     <module>crds</module>
     <module>operator</module>

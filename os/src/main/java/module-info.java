@@ -5,5 +5,6 @@ module dev.rankwire.os {
 
   exports dev.rankwire.os to
       dev.rankwire.agent,
+      dev.rankwire.capi,
       dev.rankwire.runtime;
 }

@@ -1,4 +1,5 @@
 /** MPI in Java. */
+@SuppressWarnings("module") // The modules that it is exported to are compiled after it.
 module dev.rankwire.runtime {
   requires static java.instrument;
   requires static jdk.jfr;
@@ -11,4 +12,13 @@ module dev.rankwire.runtime {
   exports mpi;
   exports dev.rankwire.runtime.profile to
       java.instrument;
+  exports dev.rankwire.runtime.error to
+      dev.rankwire.capi;
+  exports dev.rankwire.runtime.jit to
+      dev.rankwire.capi;
+  exports dev.rankwire.runtime.memory to
+      dev.rankwire.capi;
+
+  opens mpi to
+      dev.rankwire.capi;
 }

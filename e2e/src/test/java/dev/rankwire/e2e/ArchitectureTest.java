@@ -67,6 +67,7 @@ class ArchitectureTest {
                       "pmi-server",
                       "agent",
                       "runtime",
+                      "c-api",
                       "crds",
                       "operator",
                       "rdma-device-plugin",
@@ -87,6 +88,7 @@ class ArchitectureTest {
           agent        | os pmi.protocol
           runtime      | os pmi.protocol
           mpi          | runtime
+          capi         | os runtime mpi
           examples     | mpi
           crds         | io.fabric8 com.fasterxml org.snakeyaml
           operator     | crds pmi io.fabric8 io.javaoperatorsdk io.micrometer com.fasterxml org.slf4j

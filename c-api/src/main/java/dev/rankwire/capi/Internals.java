@@ -1,0 +1,45 @@
+package dev.rankwire.capi;
+
+import dev.rankwire.runtime.error.MpiFailure;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import mpi.Comm;
+import mpi.Errhandler;
+import mpi.MPIException;
+import mpi.Session;
+import org.jspecify.annotations.Nullable;
+
+/** The little that this module needs of the package {@code mpi} beyond its public API. */
+final class Internals {
+  private Internals() {}
+
+  /**
+   * Gives a failure to the error handler of a communicator, window, file or session, or with null
+   * to that for errors of no object.
+   */
+  static MPIException raise(@Nullable Object owner, MpiFailure failure) {
+    try {
+      Method method =
+          owner == null
+              ? Errhandler.class.getDeclaredMethod("raise", MpiFailure.class)
+              : Comm.class.getDeclaredMethod("fail", MpiFailure.class);
+      method.setAccessible(true);
+      return (MPIException) method.invoke(owner == null ? null : commOf(owner), failure);
+    } catch (ReflectiveOperationException e) {
+      if (e.getCause() instanceof MPIException thrown) {
+        return thrown;
+      }
+      throw new LinkageError("the runtime cannot raise an error on " + owner, e);
+    }
+  }
+
+  /** Each of those objects has a communicator of its own, which passes errors on to its handler. */
+  private static Object commOf(Object owner) throws ReflectiveOperationException {
+    if (owner instanceof Comm) {
+      return owner;
+    }
+    Field field = owner.getClass().getDeclaredField(owner instanceof Session ? "own" : "comm");
+    field.setAccessible(true);
+    return field.get(owner);
+  }
+}
