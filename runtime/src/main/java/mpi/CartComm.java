@@ -1,7 +1,6 @@
 package mpi;
 
 import dev.rankwire.runtime.collective.neighbour.Neighbourhood;
-import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.topology.BalancedDimensions;
 import dev.rankwire.runtime.topology.Grid;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +70,7 @@ public final class CartComm extends Intracomm {
 
   /** The rank that the caller would have in such a grid, or {@link MPI#UNDEFINED}. */
   public int map(int[] dims, boolean[] periods) throws MPIException {
-    return placeAmong(call(() -> new Grid(dims, periods)).size(), ErrorClass.DIMS);
+    return mapCart(dims, periods);
   }
 
   /**

@@ -13,6 +13,9 @@ import dev.rankwire.runtime.membership.CommunicatorCreation;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.recovery.FailedDisconnects;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -102,9 +105,20 @@ final class DynamicProcesses {
   }
 
   Intercomm join(Socket socket) {
+    try {
+      return join(
+          Errhandler.given(socket, "the socket").getInputStream(), socket.getOutputStream());
+    } catch (IOException e) {
+      throw state.raise(new MpiFailure(ErrorClass.OTHER, "cannot join: " + e.getMessage(), e));
+    }
+  }
+
+  Intercomm join(InputStream in, OutputStream out) {
     return state
         .fallback()
-        .derive(new Intercomm(), _ -> ports.join(state.alone, present(socket, "the socket")));
+        .derive(
+            new Intercomm(),
+            _ -> ports.join(state.alone, present(in, "the input"), present(out, "the output")));
   }
 
   Intercomm spawn(

@@ -81,6 +81,16 @@ public final class Errhandler {
     return handler;
   }
 
+  /** For an error in making a handle that was to get this handler. Returns what to throw. */
+  MPIException fail(MpiFailure failure) {
+    MPIException error = MPIException.of(failure);
+    Object unmade = kind == Session.class ? new Session(MPI.THREAD_SINGLE, this) : new Intracomm();
+    if (kind == null || kind.isInstance(unmade)) {
+      handle(unmade, MPI.lifeCycle().active(), error);
+    }
+    return error;
+  }
+
   /** For a window or file, whose own communicator is {@code comm}. */
   void handle(Object handle, Comm comm, MPIException error) {
     handle(handle, comm.stateIfRunning(), error);

@@ -60,8 +60,7 @@ public final class GraphComm extends Intracomm {
 
   /** The rank that the caller would have in such a graph, or {@link MPI#UNDEFINED}. */
   public int map(int[] index, int[] edges) throws MPIException {
-    return placeAmong(
-        call(() -> GraphArguments.checked(index, edges)).getIndexCount(), ErrorClass.TOPOLOGY);
+    return mapGraph(index, edges);
   }
 
   @Override

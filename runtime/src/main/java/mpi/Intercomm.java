@@ -1,5 +1,7 @@
 package mpi;
 
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.Socket;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +106,11 @@ public final class Intercomm extends Comm {
    */
   public static Intercomm join(Socket socket) throws MPIException {
     return DynamicProcesses.current().join(socket);
+  }
+
+  /** The same, for the two directions of any connection. */
+  public static Intercomm join(InputStream in, OutputStream out) throws MPIException {
+    return DynamicProcesses.current().join(in, out);
   }
 
   @Override

@@ -121,6 +121,17 @@ public class Intracomm extends Comm {
     return split(new GraphComm(graph, null), place == MPI.UNDEFINED ? place : 0, place);
   }
 
+  /** The rank that the caller would have in such a grid, or {@link MPI#UNDEFINED}. */
+  public final int mapCart(int[] dims, boolean[] periods) throws MPIException {
+    return placeAmong(call(() -> new Grid(dims, periods)).size(), ErrorClass.DIMS);
+  }
+
+  /** The rank that the caller would have in such a graph, or {@link MPI#UNDEFINED}. */
+  public final int mapGraph(int[] index, int[] edges) throws MPIException {
+    return placeAmong(
+        call(() -> GraphArguments.checked(index, edges)).getIndexCount(), ErrorClass.TOPOLOGY);
+  }
+
   /**
    * A distributed graph, in which any rank may specify any edges: {@code degrees[i]} of them from
    * {@code sources[i]}.
@@ -430,7 +441,7 @@ public class Intracomm extends Comm {
   }
 
   /** The caller's rank in a topology of so many nodes, or {@link MPI#UNDEFINED}. */
-  final int placeAmong(int nodes, ErrorClass ifTooMany) {
+  private int placeAmong(int nodes, ErrorClass ifTooMany) {
     if (nodes > getSize()) {
       throw fail(
           new MpiFailure(

@@ -61,9 +61,7 @@ final class LifeCycle {
       }
       return session;
     } catch (MpiFailure e) {
-      MPIException error = MPIException.of(e);
-      new Session(MPI.THREAD_SINGLE, handler).handle(active(), error);
-      throw error;
+      throw handler.fail(e);
     }
   }
 

@@ -147,9 +147,13 @@ public final class Session implements AutoCloseable {
     return usable().iFlushBuffer();
   }
 
-  /** For an error of its own. {@code state} is null if the process has not joined the job. */
-  void handle(@Nullable RankState state, MPIException error) {
+  void handle(RankState state, MPIException error) {
     errhandler.handle(this, state, error);
+  }
+
+  /** Calls the error handler, and returns what the failed call must throw. */
+  MPIException fail(MpiFailure failure) {
+    return own.fail(failure);
   }
 
   private static int[] peersOf(RankState state, @Nullable String name) {

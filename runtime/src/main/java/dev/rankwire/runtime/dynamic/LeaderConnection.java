@@ -2,6 +2,8 @@ package dev.rankwire.runtime.dynamic;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -21,32 +23,37 @@ record LeaderConnection(Socket socket, boolean writesFirst) {
   private static final int MAX_BYTES = 256 << 20;
 
   byte[] exchange(byte[] ours) throws IOException {
+    return exchange(socket.getInputStream(), socket.getOutputStream(), writesFirst, ours);
+  }
+
+  static byte[] exchange(InputStream in, OutputStream out, boolean writesFirst, byte[] ours)
+      throws IOException {
     if (writesFirst) {
-      write(ours);
-      return read();
+      write(out, ours);
+      return read(in);
     }
-    byte[] theirs = read();
-    write(ours);
+    byte[] theirs = read(in);
+    write(out, ours);
     return theirs;
   }
 
-  private void write(byte[] bytes) throws IOException {
+  private static void write(OutputStream out, byte[] bytes) throws IOException {
     ByteBuffer message = ByteBuffer.allocate(2 * Integer.BYTES + bytes.length);
-    socket.getOutputStream().write(message.putInt(MAGIC).putInt(bytes.length).put(bytes).array());
+    out.write(message.putInt(MAGIC).putInt(bytes.length).put(bytes).array());
   }
 
-  private byte[] read() throws IOException {
-    ByteBuffer header = ByteBuffer.wrap(read(2 * Integer.BYTES));
+  private static byte[] read(InputStream in) throws IOException {
+    ByteBuffer header = ByteBuffer.wrap(read(in, 2 * Integer.BYTES));
     int magic = header.getInt();
     int length = header.getInt();
     if (magic != MAGIC || length < 0 || length > MAX_BYTES) {
       throw new ProtocolException("the other end is not a Rankwire rank of this version");
     }
-    return read(length);
+    return read(in, length);
   }
 
-  private byte[] read(int length) throws IOException {
-    byte[] bytes = socket.getInputStream().readNBytes(length);
+  private static byte[] read(InputStream in, int length) throws IOException {
+    byte[] bytes = in.readNBytes(length);
     if (bytes.length < length) {
       throw new EOFException("the other end closed the connection");
     }

@@ -12,6 +12,8 @@ import dev.rankwire.runtime.transport.socket.ListeningPort;
 import dev.rankwire.runtime.transport.socket.LocalAddress;
 import dev.rankwire.runtime.transport.socket.Sockets;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.HashMap;
@@ -81,14 +83,16 @@ public final class Ports {
         group, root, () -> new LeaderConnection(connectSocket(atRoot.get()), true));
   }
 
-  /** The process at the other end of a socket, which stays open. */
-  public Membership join(Membership self, Socket socket) {
-    LeaderConnection connection = new LeaderConnection(socket, true);
+  /** The process at the other end of a connection, which stays open. */
+  public Membership join(Membership self, InputStream in, OutputStream out) {
     return creation.connectThrough(
         self,
         0,
         ours ->
-            blockingCalls.run(ErrorClass.OTHER, "cannot join", () -> connection.exchange(ours)));
+            blockingCalls.run(
+                ErrorClass.OTHER,
+                "cannot join",
+                () -> LeaderConnection.exchange(in, out, true, ours)));
   }
 
   private Socket acceptSocket(PortRequest request) {

@@ -46,7 +46,7 @@ final class Probes implements ClassFileTransformer {
 
   private static final Pattern TIMED_CLASS =
       Pattern.compile(
-          "mpi/(MPI|\\w*[Cc]omm|LargeCounts|Request|Prequest|FileRequest|Message|Win|File|Checkpoint)");
+          "mpi/(MPI|\\w*[Cc]omm|LargeCounts|Request|Prequest|FileRequest|Message|Win|File|Checkpoint|Session)");
 
   /** They neither move nor wait for anything, and programs call them in their inner loops. */
   private static final Pattern ACCESSOR =
