@@ -3,14 +3,13 @@ package dev.rankwire.runtime.object;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.serialization.PackedObject;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A first broadcast of fixed size carries a short object, or else the sizes of a long one. Of that,
- * the head comes next. It tells the ranks what arrays there are, so that the last broadcast can go
- * straight from the root's arrays into theirs.
+ * A first broadcast of fixed size carries an object's sizes, and all of it that is short: the whole
+ * object, or its head. A long head comes next. The head tells the ranks what arrays there are, so
+ * that the last broadcast can go straight from the root's arrays into theirs.
  */
 public final class ObjectBroadcast {
   private static final int SHORT_BYTES = 1008;
@@ -41,7 +40,8 @@ public final class ObjectBroadcast {
     Object received = null;
     // The rest of the root's group in an intercommunicator learns no size, and takes every step.
     if (size > SHORT_BYTES || call.members.isInter()) {
-      received = moveLong(sent, size, headSize);
+      boolean headCame = headSize <= SHORT_BYTES && !call.members.isInter();
+      received = moveArrays(sent, headCame ? first : moveHead(sent, size, headSize), size);
     } else if (receives && size > 0) {
       received = call.outcome.attempt(() -> call.serializer.read(first, size));
     }
@@ -50,42 +50,42 @@ public final class ObjectBroadcast {
   }
 
   private static byte[] firstOf(@Nullable PackedObject sent) {
-    if (sent == null) {
-      return new byte[FIRST_BYTES];
+    byte[] first = new byte[FIRST_BYTES];
+    if (sent != null) {
+      Region part = sent.size() <= SHORT_BYTES ? Region.of(sent.toBytes()) : sent.headRegion();
+      part.copyTo(0, Region.of(first), 0, Math.min(part.size(), SHORT_BYTES));
+      ByteBuffer.wrap(first).position(SHORT_BYTES).putLong(sent.size()).putLong(sent.headSize());
     }
-    byte[] first =
-        sent.size() <= SHORT_BYTES
-            ? Arrays.copyOf(sent.toBytes(), FIRST_BYTES)
-            : new byte[FIRST_BYTES];
-    ByteBuffer.wrap(first).position(SHORT_BYTES).putLong(sent.size()).putLong(sent.headSize());
     return first;
   }
 
-  private @Nullable Object moveLong(@Nullable PackedObject sent, long size, long headSize) {
-    if (!receives) {
-      call.outcome.agree();
-      broadcast(sent == null ? new Region() : sent.headRegion());
-      call.outcome.agree();
-      broadcast(sent == null ? new Region() : sent.arraysRegion());
-      return null;
-    }
+  private byte[] moveHead(@Nullable PackedObject sent, long size, long headSize) {
     byte[] allocated =
-        call.outcome.attempt(
-            () -> {
-              call.serializer.checkSize(size);
-              return call.serializer.allocate(headSize);
-            });
+        call.outcome.attempt(() -> receives ? allocateHead(size, headSize) : new byte[0]);
     call.outcome.agree();
     byte[] head = Objects.requireNonNull(allocated);
-    broadcast(Region.of(head));
-    PackedObject parsed = call.outcome.attempt(() -> call.serializer.readHead(head, size));
+    broadcast(sent != null ? sent.headRegion() : Region.of(head));
+    return head;
+  }
+
+  private byte[] allocateHead(long size, long headSize) {
+    call.serializer.checkSize(size);
+    return call.serializer.allocate(headSize);
+  }
+
+  private @Nullable Object moveArrays(@Nullable PackedObject sent, byte[] head, long size) {
+    PackedObject packed =
+        receives ? call.outcome.attempt(() -> call.serializer.readHead(head, size)) : sent;
     call.outcome.agree();
-    PackedObject packed = Objects.requireNonNull(parsed);
-    broadcast(packed.arraysRegion());
-    return call.outcome.attempt(() -> call.serializer.read(packed));
+    broadcast(packed == null ? new Region() : packed.arraysRegion());
+    return receives && packed != null
+        ? call.outcome.attempt(() -> call.serializer.read(packed))
+        : null;
   }
 
   private void broadcast(Region data) {
-    call.run(all -> all.broadcast(receives || root.isMe() ? data : null, root.argument()));
+    if (!call.runDirectly(all -> all.broadcast(data, root.argument()))) {
+      call.run(all -> all.broadcast(receives || root.isMe() ? data : null, root.argument()));
+    }
   }
 }

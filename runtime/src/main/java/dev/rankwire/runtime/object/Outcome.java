@@ -2,10 +2,8 @@ package dev.rankwire.runtime.object;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rankwire.runtime.collective.Collectives;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.membership.CheckedSteps.Runner;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.reduction.Operand;
@@ -24,8 +22,7 @@ final class Outcome {
 
   private static final Reduction ANY = Reduction.of(Operator.MAX, Operand.INT);
 
-  private final Collectives collectives;
-  private final Runner runner;
+  private final ObjectCall call;
   private final int senders;
 
   /**
@@ -35,9 +32,8 @@ final class Outcome {
 
   private @Nullable MpiFailure failure;
 
-  Outcome(Membership members, Runner runner) {
-    this.runner = runner;
-    collectives = members.collectives();
+  Outcome(Membership members, ObjectCall call) {
+    this.call = call;
     senders = members.communicator().size();
     rounds = members.isInter() ? 2 : 1;
   }
@@ -67,7 +63,9 @@ final class Outcome {
     int[] failed = {failure == null ? 0 : 1};
     int[] heard = new int[1];
     for (int round = 0; round < rounds; round++) {
-      runner.run(() -> collectives.allreduce(Region.of(failed), Region.of(heard), ANY));
+      if (!call.runDirectly(all -> all.allreduce(Region.of(failed), Region.of(heard), ANY))) {
+        call.run(all -> all.allreduce(Region.of(failed), Region.of(heard), ANY));
+      }
       failed[0] |= heard[0];
     }
     for (int round = 0; round < rounds && failed[0] != 0; round++) {
@@ -87,7 +85,7 @@ final class Outcome {
       System.arraycopy(text, 0, mine, 1, Math.min(text.length, REPORT_BYTES - 1));
     }
     byte[] all = new byte[REPORT_BYTES * senders];
-    runner.run(() -> collectives.allgather(Region.of(mine), Region.of(all)));
+    call.run(ranks -> ranks.allgather(Region.of(mine), Region.of(all)));
     for (int at = 0; at < all.length && failure == null; at += REPORT_BYTES) {
       if (all[at] != 0) {
         String text = new String(all, at + 1, REPORT_BYTES - 1, UTF_8).trim();

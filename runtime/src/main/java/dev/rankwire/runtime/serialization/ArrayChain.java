@@ -23,17 +23,42 @@ final class ArrayChain implements Layout {
   /** It must not be thrown through a transport, in the middle of a message. */
   private @Nullable OutOfMemoryError shortage;
 
-  /** Returns the array's index. A null array is one to be received. */
-  int add(@Nullable Object array, Element element, int length) {
-    if (count == arrays.length) {
-      arrays = Arrays.copyOf(arrays, 4 * count);
-      elements = Arrays.copyOf(elements, 4 * count);
-      starts = Arrays.copyOf(starts, 4 * count + 1);
+  /** Returns the array's index. */
+  int add(Object array, Element element, int length) {
+    expect(element, length, 1);
+    arrays[count - 1] = array;
+    return count - 1;
+  }
+
+  /** Adds so many arrays that are still to be received. */
+  void expect(Element element, int length, int times) {
+    reserve(times);
+    long bytes = (long) length << element.shift();
+    for (int end = count + times; count < end; count++) {
+      elements[count] = element;
+      starts[count + 1] = starts[count] + bytes;
     }
-    arrays[count] = array;
-    elements[count] = element;
-    starts[count + 1] = starts[count] + ((long) length << element.shift());
-    return count++;
+  }
+
+  void reserve(int more) {
+    if (more > arrays.length - count) {
+      int capacity = Math.max(count + more, 2 * count);
+      arrays = Arrays.copyOf(arrays, capacity);
+      elements = Arrays.copyOf(elements, capacity);
+      starts = Arrays.copyOf(starts, capacity + 1);
+    }
+  }
+
+  /** How many arrays from this one on have its kind and length. */
+  int countAlike(int index) {
+    long bytes = starts[index + 1] - starts[index];
+    int end = index + 1;
+    while (end < count
+        && elements[end] == elements[index]
+        && starts[end + 1] - starts[end] == bytes) {
+      end++;
+    }
+    return end - index;
   }
 
   int count() {
@@ -71,9 +96,10 @@ final class ArrayChain implements Layout {
   /** A chain of the same arrays, behind the first {@code length} bytes of another. */
   ArrayChain behind(byte[] first, int length) {
     ArrayChain longer = new ArrayChain();
+    longer.reserve(1 + count);
     longer.add(first, Element.BYTE, length);
     for (int i = 0; i < count; i++) {
-      longer.add(arrays[i], elements[i], lengthOf(i));
+      longer.add(array(i), elements[i], lengthOf(i));
     }
     return longer;
   }

@@ -1,13 +1,14 @@
 package dev.rankwire.runtime.serialization;
 
-import dev.rankwire.runtime.memory.Element;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InvalidClassException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputFilter.Config;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
-import java.lang.reflect.Array;
 import java.lang.reflect.Proxy;
-import java.util.Objects;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link ObjectWriter} wrote. */
@@ -16,8 +17,9 @@ final class ObjectReader extends ObjectInputStream {
   private final ProgramClasses classes = new ProgramClasses();
   private final ReadFilter filter;
 
-  private ObjectReader(PackedObject packed, long maxBytes, long maxDepth) throws IOException {
-    super(packed.stream());
+  private ObjectReader(PackedObject packed, ByteBuffer stream, long maxBytes, long maxDepth)
+      throws IOException {
+    super(new ByteArrayInputStream(stream.array(), stream.arrayOffset(), stream.capacity()));
     arrays = packed.arrays();
     filter = new ReadFilter(getObjectInputFilter(), packed.size(), maxBytes, maxDepth);
     setObjectInputFilter(filter);
@@ -26,7 +28,17 @@ final class ObjectReader extends ObjectInputStream {
 
   static @Nullable Object read(PackedObject packed, long maxBytes, long maxDepth)
       throws IOException, ClassNotFoundException {
-    ObjectReader reader = new ObjectReader(packed, maxBytes, maxDepth);
+    ByteBuffer stream = packed.stream();
+    if (stream.capacity() >= Long.BYTES && stream.getLong(0) == ArrayIndexes.MARK) {
+      ObjectInputFilter jvms =
+          Config.getSerialFilterFactory().apply(null, Config.getSerialFilter());
+      ReadFilter filter = new ReadFilter(jvms, packed.size(), maxBytes, maxDepth);
+      filter.checkArrays(packed.arrays());
+      long[] entries = new long[stream.capacity() / Long.BYTES];
+      stream.asLongBuffer().get(entries);
+      return ArrayIndexes.resolve(entries, packed.arrays(), filter);
+    }
+    ObjectReader reader = new ObjectReader(packed, stream, maxBytes, maxDepth);
     reader.filter.checkArrays(packed.arrays());
     try {
       return reader.readObject();
@@ -58,23 +70,9 @@ final class ObjectReader extends ObjectInputStream {
   }
 
   @Override
-  protected @Nullable Object resolveObject(@Nullable Object object) {
-    if (object instanceof long[] entries && entries.length > 1 && entries[0] == ObjectWriter.MARK) {
-      return entries[1] == ObjectWriter.ONE_ARRAY ? arrayAt(entries[2]) : rowsOf(entries);
-    }
-    return object;
-  }
-
-  private @Nullable Object[] rowsOf(long[] entries) {
-    Class<?> rowType = Element.values()[(int) entries[1]].newArray(0).getClass();
-    @Nullable Object[] rows = (Object[]) Array.newInstance(rowType, entries.length - 2);
-    for (int i = 0; i < rows.length; i++) {
-      rows[i] = entries[i + 2] == ObjectWriter.NULL_ROW ? null : arrayAt(entries[i + 2]);
-    }
-    return rows;
-  }
-
-  private Object arrayAt(long index) {
-    return arrays.array((int) Objects.checkIndex(index, arrays.count()));
+  protected @Nullable Object resolveObject(@Nullable Object object) throws IOException {
+    return object instanceof long[] entries && entries.length > 2 && entries[0] == ArrayIndexes.MARK
+        ? ArrayIndexes.resolve(entries, arrays, filter)
+        : object;
   }
 }

@@ -1,19 +1,15 @@
 package dev.rankwire.runtime.serialization;
 
-import dev.rankwire.runtime.memory.Element;
-import dev.rankwire.runtime.memory.Region;
 import java.io.ByteArrayOutputStream;
 import java.io.Externalizable;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -25,17 +21,11 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one object, and keeps its primitive arrays out of the stream. In the place of such an
- * array stands a {@code long[]}: {@link #MARK}, {@link #ONE_ARRAY} and its index. For an array of
- * them, such as a {@code double[][]}, it has the mark, the kind of element and each row's index.
+ * Writes one object, and keeps its primitive arrays out of the stream. An object that is nothing
+ * but such an array, or rows of them, needs no stream: its {@link ArrayIndexes} entries take that
+ * place.
  */
 final class ObjectWriter extends ObjectOutputStream {
-  /** Every array of the stream has it. One that a {@code readResolve} returns has not. */
-  static final long MARK = 0x9e3779b97f4a7c15L ^ 0x52616e6b77697265L;
-
-  static final long ONE_ARRAY = -1;
-  static final long NULL_ROW = -1;
-
   /**
    * Whether a class of the program writes itself, and so may change an array that it has written.
    */
@@ -82,84 +72,61 @@ final class ObjectWriter extends ObjectOutputStream {
     }
   }
 
-  private final Bytes bytes;
-  private final ArrayChain arrays = new ArrayChain();
-  private final Region view = new Region();
-  private IdentityHashMap<Object, Integer> indexes = new IdentityHashMap<>(4);
-  private boolean copiesArrays;
+  private final ArrayIndexes indexes;
 
-  private ObjectWriter(Bytes bytes) throws IOException {
+  private ObjectWriter(Bytes bytes, ArrayIndexes indexes) throws IOException {
     super(bytes);
-    this.bytes = bytes;
+    this.indexes = indexes;
     enableReplaceObject(true);
   }
 
   static PackedObject pack(@Nullable Object value, String className, long limit)
       throws IOException {
-    ObjectWriter writer = new ObjectWriter(new Bytes(limit));
-    writer.writeObject(value);
-    writer.flush();
-    PackedObject packed = PackedObject.of(className, writer.bytes.written(), writer.arrays);
+    Bytes bytes = new Bytes(limit);
+    ArrayIndexes indexes = new ArrayIndexes(bytes::charge);
+    ByteBuffer stream;
+    if (value != null && ArrayIndexes.standsFor(value.getClass())) {
+      long[] entries = indexes.entriesOf(value);
+      stream = ByteBuffer.allocate(Math.multiplyExact(entries.length, Long.BYTES));
+      stream.asLongBuffer().put(entries);
+    } else {
+      ObjectWriter writer = new ObjectWriter(bytes, indexes);
+      writer.writeObject(value);
+      writer.flush();
+      stream = bytes.written();
+    }
+    PackedObject packed = PackedObject.of(className, stream, indexes.arrays());
     if (packed.size() > limit) {
       throw new TooLarge();
     }
     return packed;
   }
 
-  static boolean isPrimitiveArray(@Nullable Class<?> type) {
-    return type != null && type.isArray() && type.componentType().isPrimitive();
-  }
-
   /** The stream would replace the array as it did the last time, whatever it holds by now. */
   @Override
   public void writeUnshared(@Nullable Object object) throws IOException {
-    super.writeUnshared(object != null && object.getClass().isArray() ? copyOf(object) : object);
+    super.writeUnshared(
+        object != null && object.getClass().isArray() ? ArrayIndexes.copyOf(object) : object);
   }
 
   @Override
   protected void annotateClass(Class<?> type) {
-    copiesArrays |= WRITES_ITSELF.get(type);
+    if (WRITES_ITSELF.get(type)) {
+      indexes.copyArrays();
+    }
   }
 
   @Override
   protected Object replaceObject(Object object) {
     Class<?> type = object.getClass();
-    if (isPrimitiveArray(type)) {
-      return new long[] {MARK, ONE_ARRAY, indexOf(object)};
-    } else if (object instanceof Object[] rows && isPrimitiveArray(type.componentType())) {
-      return indexesOf(rows);
+    if (ArrayIndexes.standsFor(type)) {
+      return indexes.entriesOf(object);
     } else if (object instanceof Serializable) {
       return object;
     } else if (object instanceof Record record) {
       return new RecordForm(record);
     }
     return isJdks(type) ? copyOfView(object) : object;
-  }
-
-  @SuppressWarnings("EnumOrdinal") // Every rank of a job has the same runtime.
-  private long[] indexesOf(Object[] rows) {
-    if (indexes.isEmpty()) {
-      indexes = new IdentityHashMap<>(rows.length);
-    }
-    Object sample = Array.newInstance(rows.getClass().componentType().componentType(), 0);
-    long[] entries = new long[2 + rows.length];
-    entries[0] = MARK;
-    entries[1] = view.wrap(sample).element().ordinal();
-    for (int i = 0; i < rows.length; i++) {
-      entries[i + 2] = rows[i] == null ? NULL_ROW : indexOf(rows[i]);
-    }
-    return entries;
-  }
-
-  private int indexOf(Object array) {
-    Integer known = indexes.put(array, arrays.count());
-    if (known != null) {
-      indexes.put(array, known);
-      return known;
-    }
-    Element element = view.wrap(array).element();
-    bytes.charge(view.size());
-    return arrays.add(copiesArrays ? copyOf(array) : array, element, Array.getLength(array));
   }
 
   /** The JDK's views, such as a {@code subList} or a {@code keySet}, are not serializable. */
@@ -173,13 +140,6 @@ final class ObjectWriter extends ObjectOutputStream {
       case Map.Entry<?, ?> entry -> new AbstractMap.SimpleImmutableEntry<>(entry);
       default -> object;
     };
-  }
-
-  private static Object copyOf(Object array) {
-    int length = Array.getLength(array);
-    Object copy = Array.newInstance(array.getClass().componentType(), length);
-    System.arraycopy(array, 0, copy, 0, length);
-    return copy;
   }
 
   private static boolean isJdks(Class<?> type) {

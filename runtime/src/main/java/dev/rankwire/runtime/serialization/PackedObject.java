@@ -6,18 +6,16 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Element;
 import dev.rankwire.runtime.memory.Region;
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 
 /**
  * An object as it travels, in one message.
  *
  * <pre>
- * head    magic, error code, bytes of the name, bytes of the stream, number of arrays: an int each
+ * head    magic, error code, bytes of the name, bytes of the stream, number of runs: an int each
  *         the name of the object's class
  *         the JDK's serialization stream, which has an index in the place of each primitive array
- *         for each array, its kind of element in a byte, and its length in an int
+ *         for each run of like arrays: the kind of element in a byte, length and count in ints
  * arrays  their bytes, one after another
  * </pre>
  *
@@ -27,7 +25,13 @@ import java.nio.ByteBuffer;
 public final class PackedObject {
   private static final int MAGIC = 0x52574f31;
   private static final int FIXED_BYTES = 5 * Integer.BYTES;
-  private static final int ENTRY_BYTES = 1 + Integer.BYTES;
+  private static final int ENTRY_BYTES = 1 + 2 * Integer.BYTES;
+
+  /**
+   * A shorter array has an entry to itself, so that a message's size bounds its number of arrays.
+   */
+  private static final int MIN_RUN_LENGTH = 8;
+
   private static final Element[] ELEMENTS = Element.values();
 
   /** It may be longer than {@link #headBytes}. */
@@ -55,15 +59,24 @@ public final class PackedObject {
   private static PackedObject assemble(
       int errorCode, String name, ByteBuffer stream, ArrayChain arrays) {
     byte[] text = name.getBytes(UTF_8);
-    long bytes = FIXED_BYTES + text.length + stream.remaining();
-    ByteBuffer head =
-        ByteBuffer.allocate(Math.toIntExact(bytes + (long) ENTRY_BYTES * arrays.count()));
+    int runs = 0;
+    for (int i = 0; i < arrays.count(); i += runAt(arrays, i)) {
+      runs++;
+    }
+    long bytes = FIXED_BYTES + text.length + (long) ENTRY_BYTES * runs + stream.remaining();
+    ByteBuffer head = ByteBuffer.allocate(Math.toIntExact(bytes));
     head.putInt(MAGIC).putInt(errorCode).putInt(text.length);
-    head.putInt(stream.remaining()).putInt(arrays.count()).put(text).put(stream);
-    for (int i = 0; i < arrays.count(); i++) {
-      head.put((byte) arrays.elementOf(i).ordinal()).putInt(arrays.lengthOf(i));
+    head.putInt(stream.remaining()).putInt(runs).put(text).put(stream);
+    for (int i = 0; i < arrays.count(); ) {
+      int times = runAt(arrays, i);
+      head.put((byte) arrays.elementOf(i).ordinal()).putInt(arrays.lengthOf(i)).putInt(times);
+      i += times;
     }
     return new PackedObject(head.array(), head.capacity(), arrays);
+  }
+
+  private static int runAt(ArrayChain arrays, int index) {
+    return arrays.lengthOf(index) < MIN_RUN_LENGTH ? 1 : arrays.countAlike(index);
   }
 
   /**
@@ -84,8 +97,11 @@ public final class PackedObject {
     for (fields.position((int) entriesAt); fields.position() < headBytes; ) {
       int element = fields.get();
       int length = fields.getInt();
+      int times = fields.getInt();
       check(element >= 0 && element < ELEMENTS.length && length >= 0);
-      arrays.add(null, ELEMENTS[element], length);
+      check(times == 1 || (times > 1 && length >= MIN_RUN_LENGTH));
+      check((long) length * times <= size - arrays.bytes());
+      arrays.expect(ELEMENTS[element], length, times);
     }
     check(headBytes + arrays.bytes() == size);
     return new PackedObject(head, (int) headBytes, arrays);
@@ -151,8 +167,8 @@ public final class PackedObject {
     return new String(head, FIXED_BYTES, field(2), UTF_8);
   }
 
-  InputStream stream() {
-    return new ByteArrayInputStream(head, FIXED_BYTES + field(2), field(3));
+  ByteBuffer stream() {
+    return ByteBuffer.wrap(head).slice(FIXED_BYTES + field(2), field(3));
   }
 
   private int field(int index) {

@@ -35,7 +35,7 @@ final class ReadFilter implements ObjectInputFilter {
   @Override
   public Status checkInput(FilterInfo info) {
     Class<?> type = info.serialClass();
-    boolean standsIn = type == RecordForm.class || ObjectWriter.isPrimitiveArray(type);
+    boolean standsIn = type == RecordForm.class || ArrayIndexes.isPrimitiveArray(type);
     if (info.depth() > maxDepth) {
       return refuse("it is nested deeper than RANKWIRE_OBJECT_MAX_DEPTH, which is " + maxDepth);
     } else if (info.arrayLength() > maxBytes) {
@@ -53,6 +53,12 @@ final class ReadFilter implements ObjectInputFilter {
       Status _ = ask(arrays.elementOf(i).newArray(0).getClass(), arrays.lengthOf(i), 1, i + 1L);
       throwRefusal();
     }
+  }
+
+  /** The stream would ask only once the array of rows had been allocated. */
+  void checkRows(Class<?> type, long rows) throws InvalidObjectException {
+    Status _ = checkInput(new Question(type, rows, 1, 1, size));
+    throwRefusal();
   }
 
   void throwRefusal() throws InvalidObjectException {

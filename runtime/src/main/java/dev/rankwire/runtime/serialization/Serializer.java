@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Serializer {
   private static final String NOT_THE_PROGRAMS =
-      "(java|jdk|sun)\\..*|.*\\.(ObjectReader|ObjectWriter|RecordForm|ReadFilter|ArrayChain)";
+      "(java|jdk|sun)\\..*|.*\\.(ObjectReader|ObjectWriter|RecordForm|ReadFilter|ArrayChain|ArrayIndexes)";
 
   private final Registry registry;
   private final int rank;
@@ -75,7 +75,6 @@ public final class Serializer {
 
   /** Reads a message from the start of a longer array. */
   public @Nullable Object read(byte[] message, long size) {
-    checkSize(size);
     PackedObject packed = readHead(message, size);
     try {
       packed.fillArrays();
@@ -87,6 +86,7 @@ public final class Serializer {
 
   /** See {@link PackedObject#ofHead}. */
   public PackedObject readHead(byte[] head, long size) {
+    checkSize(size);
     try {
       return PackedObject.ofHead(head, size);
     } catch (OutOfMemoryError e) {

@@ -90,6 +90,9 @@ class SerializerTest {
     assertThat(copyOf((IntSupplier & Serializable) () -> captured).getAsInt()).isEqualTo(8);
     Object[] arrays = copyOf(everyKindOfArray());
     assertThat(Arrays.deepEquals(arrays, everyKindOfArray())).isTrue();
+    for (Object alone : arrays) {
+      assertThat(copyOf(alone)).isEqualTo(alone).hasSameClassAs(alone);
+    }
     assertThat(arrays[8]).isInstanceOf(int[][].class);
   }
 
