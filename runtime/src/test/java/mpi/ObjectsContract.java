@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -163,6 +164,11 @@ abstract class ObjectsContract {
             assertThat(world.allToAllObject(all))
                 .containsExactlyElementsOf(Collections.nCopies(size, mine));
           }
+          double[][] even = new double[40][1000];
+          even[39][999] = rank;
+          assertThat(world.bcastObject(even, root)[39]).hasSize(1000).endsWith(root);
+          assertThat(world.<Point>unpackObject(world.packObject(new Point(rank, "p"))).x())
+              .isEqualTo(rank);
           String text = "no arrays ".repeat(500);
           assertThat(world.bcastObject(rank == 0 ? text : null, 0)).isEqualTo(text);
           assertThat(world.allToAllObject(Collections.nCopies(size, rank)))
@@ -307,6 +313,30 @@ abstract class ObjectsContract {
           tooLarge(() -> world.gatherObject(rank == 0 ? large : "", 1));
           Object deep = new Holder(new Holder(new Holder(new Holder(""))));
           failsNaming("RANKWIRE_OBJECT_MAX_DEPTH", () -> world.bcastObject(deep, 0));
+        });
+  }
+
+  @Test
+  void aDeadRankFailsTheCallsThatNeedIt() {
+    CyclicBarrier started = new CyclicBarrier(5);
+    ApiJob.run(
+        job(5).surviving(),
+        MPI.THREAD_SINGLE,
+        world -> {
+          started.await();
+          if (world.getRank() == 2) {
+            throw new ThreadJob.Vanish();
+          }
+          List<ThrowingCallable> calls =
+              List.of(
+                  () -> world.bcastObject(matrix(250, 0), 0),
+                  () -> world.gatherObject("", 0),
+                  () -> world.allReduceObject("", String::concat),
+                  () -> world.scanObject("", String::concat),
+                  () -> world.recvObject(2, 0),
+                  () -> world.recvObject(MPI.ANY_SOURCE, 0));
+          calls.forEach(call -> assertFails(MPI.ERR_PROC_FAILED, call));
+          assertThat(world.shrink().allReduceObject(1, Integer::sum)).isEqualTo(4);
         });
   }
 

@@ -84,8 +84,8 @@ public final class ObjectBroadcast {
   }
 
   private void broadcast(Region data) {
-    if (!call.runDirectly(all -> all.broadcast(data, root.argument()))) {
-      call.run(all -> all.broadcast(receives || root.isMe() ? data : null, root.argument()));
-    }
+    call.step(
+        all -> all.broadcast(data, root.argument()),
+        all -> all.broadcast(receives || root.isMe() ? data : null, root.argument()));
   }
 }

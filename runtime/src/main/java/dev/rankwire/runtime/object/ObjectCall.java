@@ -3,6 +3,7 @@ package dev.rankwire.runtime.object;
 import dev.rankwire.runtime.collective.BlockingCollectives;
 import dev.rankwire.runtime.collective.Collectives;
 import dev.rankwire.runtime.collective.Schedule;
+import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.CheckedSteps.Runner;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.rank.Rank;
@@ -38,17 +39,39 @@ public final class ObjectCall {
     outcome = new Outcome(members, this);
   }
 
-  /** For the short steps that every call has. Returns false if the step needs a schedule. */
-  boolean runDirectly(Predicate<BlockingCollectives> collective) {
-    process.progress().enter();
+  /**
+   * A step that the ranks next {@link Outcome#agree} on. If it fails on some only, as when a
+   * process has died, they must not leave the others waiting there.
+   */
+  void step(Function<Collectives, Schedule> collective) {
+    step(_ -> false, collective);
+  }
+
+  void step(Predicate<BlockingCollectives> directly, Function<Collectives, Schedule> collective) {
     try {
-      return !members.isInter() && collective.test(members.collectives().blocking());
-    } finally {
-      process.progress().exit();
+      run(directly, collective);
+    } catch (MpiFailure e) {
+      outcome.fail(e);
+    }
+  }
+
+  /** A short collective costs less {@code directly}, which returns false if it needs a schedule. */
+  void run(Predicate<BlockingCollectives> directly, Function<Collectives, Schedule> collective) {
+    if (members.isInter() || !runDirectly(directly)) {
+      run(collective);
     }
   }
 
   void run(Function<Collectives, Schedule> collective) {
     runner.run(() -> collective.apply(members.collectives()));
+  }
+
+  private boolean runDirectly(Predicate<BlockingCollectives> collective) {
+    process.progress().enter();
+    try {
+      return collective.test(members.collectives().blocking());
+    } finally {
+      process.progress().exit();
+    }
   }
 }

@@ -28,35 +28,35 @@ public final class ObjectExchange {
   /** Empty except at the root. */
   public List<@Nullable Object> gather(@Nullable Object value, Root root) {
     prepare(Collections.singletonList(value), root.hasBlock() ? 1 : 0, root.isMe() ? call.size : 0);
-    call.run(all -> all.gather(viewOf(sentSizes), viewOf(receivedSizes), root.argument()));
+    call.step(all -> all.gather(viewOf(sentSizes), viewOf(receivedSizes), root.argument()));
     Region[] targets = allocate();
-    call.run(all -> all.gatherv(firstOf(sent), root.isMe() ? targets : null, root.argument()));
+    call.step(all -> all.gatherv(firstOf(sent), root.isMe() ? targets : null, root.argument()));
     return read();
   }
 
   /** Null in the root's group of an intercommunicator. */
   public @Nullable Object scatter(@Nullable List<? extends @Nullable Object> values, Root root) {
     prepare(values, root.isMe() ? call.size : 0, root.hasBlock() ? 1 : 0);
-    call.run(all -> all.scatter(viewOf(sentSizes), viewOf(receivedSizes), root.argument()));
+    call.step(all -> all.scatter(viewOf(sentSizes), viewOf(receivedSizes), root.argument()));
     Region[] targets = allocate();
-    call.run(all -> all.scatterv(root.isMe() ? sent : null, firstOf(targets), root.argument()));
+    call.step(all -> all.scatterv(root.isMe() ? sent : null, firstOf(targets), root.argument()));
     List<@Nullable Object> mine = read();
     return mine.isEmpty() ? null : mine.getFirst();
   }
 
   public List<@Nullable Object> allgather(@Nullable Object value) {
     prepare(Collections.singletonList(value), 1, call.size);
-    call.run(all -> all.allgather(Region.of(sentSizes), Region.of(receivedSizes)));
+    call.step(all -> all.allgather(Region.of(sentSizes), Region.of(receivedSizes)));
     Region[] targets = allocate();
-    call.run(all -> all.allgatherv(sent[0], targets));
+    call.step(all -> all.allgatherv(sent[0], targets));
     return read();
   }
 
   public List<@Nullable Object> alltoall(@Nullable List<? extends @Nullable Object> values) {
     prepare(values, call.size, call.size);
-    call.run(all -> all.alltoall(Region.of(sentSizes), Region.of(receivedSizes)));
+    call.step(all -> all.alltoall(Region.of(sentSizes), Region.of(receivedSizes)));
     Region[] targets = allocate();
-    call.run(all -> all.alltoallv(sent, targets));
+    call.step(all -> all.alltoallv(sent, targets));
     return read();
   }
 

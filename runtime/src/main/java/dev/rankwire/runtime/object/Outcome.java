@@ -63,9 +63,9 @@ final class Outcome {
     int[] failed = {failure == null ? 0 : 1};
     int[] heard = new int[1];
     for (int round = 0; round < rounds; round++) {
-      if (!call.runDirectly(all -> all.allreduce(Region.of(failed), Region.of(heard), ANY))) {
-        call.run(all -> all.allreduce(Region.of(failed), Region.of(heard), ANY));
-      }
+      call.run(
+          all -> all.allreduce(Region.of(failed), Region.of(heard), ANY),
+          all -> all.allreduce(Region.of(failed), Region.of(heard), ANY));
       failed[0] |= heard[0];
     }
     for (int round = 0; round < rounds && failed[0] != 0; round++) {
