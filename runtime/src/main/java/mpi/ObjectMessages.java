@@ -114,7 +114,8 @@ final class ObjectMessages {
     Request send;
     try {
       send = startSend(Mode.STANDARD, false, value, dest, sendtag);
-    } catch (MPIException e) {
+    } catch (RuntimeException e) {
+      // An error handler may throw an exception of its own.
       startReceive(Object.class, source, recvtag).free();
       throw e;
     }

@@ -31,6 +31,11 @@ class InsightTest {
         for (int i = 0; i < 20; i++) {
           MPI.COMM_WORLD.bcast(values, 128, MPI.INT, 1);
         }
+        if (MPI.COMM_WORLD.getRank() == 1) {
+          MPI.COMM_WORLD.isSendObject("text", 0, 0).waitFor();
+        } else {
+          MPI.COMM_WORLD.iRecvObject(1, 0).waitObject();
+        }
         new mpi.Win(MPI.newIntBuffer(1), 1, 1, MPI.INFO_NULL, MPI.COMM_WORLD).free();
         MPI.Finalize();
       }
@@ -96,6 +101,8 @@ class InsightTest {
             "</i>recv<td>5<",
             "</i>sSend<td>2<",
             "</i>probe<td>2<",
+            "</i>isSendObject<td>1<",
+            "</i>waitObject<td>1<",
             "</i>Win.new<td>2<",
             "</i>Win.free<td>2<",
             "</i>Finalize<td>2<")

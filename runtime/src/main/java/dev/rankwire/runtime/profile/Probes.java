@@ -46,11 +46,11 @@ final class Probes implements ClassFileTransformer {
 
   private static final Pattern TIMED_CLASS =
       Pattern.compile(
-          "mpi/(MPI|\\w*[Cc]omm|LargeCounts|Request|Prequest|FileRequest|Message|Win|File|Checkpoint|Session)");
+          "mpi/(MPI|\\w*[Cc]omm|LargeCounts|Request|Prequest|FileRequest|ObjectRequest|Message|Win|File|Checkpoint|Session)");
 
   /** They neither move nor wait for anything, and programs call them in their inner loops. */
   private static final Pattern ACCESSOR =
-      Pattern.compile("(get(?!Accumulate)|is)[A-Z].*|largeCounts|toString|equals|hashCode");
+      Pattern.compile("(get(?!Accumulate)|is(?!Send))[A-Z].*|largeCounts|toString|equals|hashCode");
 
   /** By default a class's ancestors are learnt by loading it, which may be what is under way. */
   private final ClassFile format =

@@ -42,7 +42,7 @@ final class ProgramClasses {
       STACK.forEach(
           frame -> {
             String where = frame.getDeclaringClass().getPackageName();
-            if (!where.equals("mpi") && !where.startsWith("dev.rankwire.runtime.")) {
+            if (!isRankwires(where)) {
               add(frame.getDeclaringClass().getClassLoader());
             }
           });
@@ -50,6 +50,12 @@ final class ProgramClasses {
       add(ClassLoader.getSystemClassLoader());
     }
     return loaders;
+  }
+
+  private static boolean isRankwires(String packageName) {
+    return packageName.equals("mpi")
+        || packageName.startsWith("dev.rankwire.runtime.")
+        || packageName.startsWith("dev.rankwire.mpj");
   }
 
   private void add(@Nullable ClassLoader loader) {
