@@ -10,6 +10,7 @@ import dev.rankwire.runtime.io.OpenFile;
 import dev.rankwire.runtime.io.StoredTypes;
 import dev.rankwire.runtime.io.ViewMap;
 import dev.rankwire.runtime.io.Whence;
+import dev.rankwire.runtime.memory.Pointer;
 import dev.rankwire.runtime.memory.Region;
 import java.nio.Buffer;
 import java.util.Objects;
@@ -26,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class File {
   private static volatile Errhandler defaultErrhandler = Errhandler.RETURN;
 
+  /**
+   * Stands for no file. Its errors go to the {@linkplain #getDefaultErrhandler default handler}.
+   */
+  public static final File NULL = new File();
+
   /** The file's own communicator, whose error handler defers to the file's. */
   private final Intracomm comm = new Intracomm();
 
@@ -38,7 +44,6 @@ public final class File {
   /** A split collective between its two calls. */
   private record Split(String name, @Nullable Object buffer, Request request) {}
 
-  /** Stands for no file, before an error handler. */
   private File() {}
 
   /** Collective: opens a file. {@code amode} is made of the {@code MPI.MODE_} constants. */
@@ -137,7 +142,7 @@ public final class File {
 
   /** The hints in use. */
   public Info getInfo() throws MPIException {
-    return call(file -> new Info(file.info()));
+    return call(file -> Info.inForce(file.info()));
   }
 
   /** Collective: sets the part of the file that this rank sees, and moves both pointers to 0. */
@@ -630,7 +635,8 @@ public final class File {
               ErrorClass.REQUEST,
               "a file has one split collective at a time; call " + active.name() + "End first"));
     }
-    split = new Split(name, buf, start.get());
+    // A pointer is reused from call to call, so it tells nothing.
+    split = new Split(name, buf instanceof Pointer ? null : buf, start.get());
   }
 
   private Status end(String name, @Nullable Object buf) {
@@ -651,7 +657,7 @@ public final class File {
 
   private <T> T call(Function<OpenFile, T> body) {
     if (comm.isNull()) {
-      throw comm.fail(notOpen());
+      throw fail(notOpen());
     }
     return comm.call(
         () -> {
@@ -679,10 +685,18 @@ public final class File {
     try {
       body.run();
     } catch (MpiFailure e) {
-      MPIException error = MPIException.of(e);
-      defaultErrhandler.handle(new File(), MPI.fallback(), error);
-      throw error;
+      throw NULL.fail(e);
     }
+  }
+
+  /** Gives a failure to the file's handler, and returns what the caller must throw. */
+  MPIException fail(MpiFailure failure) {
+    if (this != NULL) {
+      return comm.fail(failure);
+    }
+    MPIException error = MPIException.of(failure);
+    defaultErrhandler.handle(this, MPI.fallback(), error);
+    return error;
   }
 
   private static Datatype handleOf(Datatype type) {

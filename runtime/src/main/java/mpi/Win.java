@@ -142,22 +142,20 @@ public final class Win implements Freeable {
   }
 
   /**
-   * A rank's memory in a shared window. {@link MPI#PROC_NULL} gives the first that is not empty.
+   * A rank's memory in a shared window. In any other that is not dynamic, it is empty unless this
+   * rank can reach it directly. {@link MPI#PROC_NULL} gives the first that is not empty.
    */
   public Part sharedQuery(int rank) throws MPIException {
     return call(
         open -> {
-          if (open.flavor() != Flavor.SHARED) {
-            throw new MpiFailure(ErrorClass.RMA_FLAVOR, "the window is not from allocateShared");
-          }
           int owner =
               isReal(rank)
                   ? rank
                   : IntStream.range(0, open.size())
-                      .filter(r -> open.bytesOf(r) > 0)
+                      .filter(r -> open.mappedSegmentOf(r).byteSize() > 0)
                       .findFirst()
                       .orElse(0);
-          return new Part(open.segmentOf(owner), open.unitOf(owner));
+          return new Part(open.mappedSegmentOf(owner), open.unitOf(owner));
         });
   }
 
@@ -755,7 +753,7 @@ public final class Win implements Freeable {
 
   /** A copy of the hints. */
   public Info getInfo() throws MPIException {
-    return call(_ -> new Info(hints));
+    return call(_ -> Info.inForce(hints));
   }
 
   /** Adds hints. They are kept, and none changes a window that exists. */
@@ -808,8 +806,13 @@ public final class Win implements Freeable {
     return open;
   }
 
+  /** Gives a failure to the window's handler, and returns what the caller must throw. */
+  MPIException fail(MpiFailure failure) {
+    return comm.fail(failure);
+  }
+
   private MPIException freed() {
-    return comm.fail(new MpiFailure(ErrorClass.WIN, "the window was freed"));
+    return fail(new MpiFailure(ErrorClass.WIN, "the window was freed"));
   }
 
   /** With no lambda, since it follows nearly every access whose latency counts. */

@@ -55,6 +55,49 @@ class AddressesTest {
   }
 
   @Test
+  void aDynamicWindowHasAPointerAtItsAddress() {
+    ApiJob.run(
+        2,
+        world -> {
+          try (Arena arena = Arena.ofConfined()) {
+            MemorySegment memory = arena.allocate(JAVA_INT, 3);
+            Pointer pointer = new Pointer();
+            Win window = new Win(MPI.INFO_NULL, world);
+            window.setErrhandler(MPI.ERRORS_RETURN);
+            window.attach(pointer.set(memory.address()), 12);
+            assertFails(
+                MPI.ERR_RMA_ATTACH, () -> window.attach(pointer.set(memory.address() + 8), 4));
+            long[] addresses = new long[2];
+            world.allGather(new long[] {memory.address()}, 1, MPI.LONG, addresses, 1, MPI.LONG);
+            int peer = 1 - world.getRank();
+            Datatype ends = Datatype.createVector(2, 1, 2, MPI.INT);
+            ends.commit();
+            window.fence(0);
+            window.put(new int[] {5, 6}, 2, MPI.INT, peer, addresses[peer], 1, ends);
+            window.fence(0);
+            assertThat(memory.toArray(JAVA_INT)).containsExactly(5, 0, 6);
+            window.detach(pointer.set(memory.address()));
+            assertFails(MPI.ERR_BASE, () -> window.detach(pointer));
+            assertFails(MPI.ERR_RMA_FLAVOR, () -> window.sharedQuery(0));
+            window.free();
+          }
+        });
+  }
+
+  @Test
+  void aPodsRanksCanQueryAnAllocatedWindow() {
+    ApiJob.run(
+        2,
+        world -> {
+          Win window = Win.allocate(4, 1, MPI.INFO_NULL, world);
+          window.getSegment().set(JAVA_INT, 0, 10 + world.getRank());
+          window.fence(0);
+          assertThat(window.sharedQuery(1).segment().toArray(JAVA_INT)).containsExactly(11);
+          window.free();
+        });
+  }
+
+  @Test
   void bottomIsRefusedWithRelativeDisplacementsAndAnArrayHasNoAddress() {
     ApiJob.run(
         1,

@@ -105,7 +105,7 @@ class WindowMisuseTest {
           assertFails(MPI.ERR_ASSERT, () -> win.fence(MPI.MODE_NOCHECK));
           assertFails(MPI.ERR_GROUP, () -> win.start(null, 0));
           assertFails(MPI.ERR_RMA_FLAVOR, () -> win.attach(two, 2));
-          assertFails(MPI.ERR_RMA_FLAVOR, () -> win.sharedQuery(0));
+          assertThat(win.sharedQuery(0).segment().byteSize()).isZero();
           assertFails(MPI.ERR_RMA_FLAVOR, win::getSegment);
           win.lockAll(0);
           assertFails(MPI.ERR_RANK, () -> win.put(two, 2, MPI.INT, 1, 0, 2, MPI.INT));

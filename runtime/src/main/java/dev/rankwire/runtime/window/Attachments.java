@@ -3,8 +3,10 @@ package dev.rankwire.runtime.window;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ArenaHolds;
+import dev.rankwire.runtime.memory.Pointer;
 import dev.rankwire.runtime.memory.Region;
 import java.lang.foreign.MemorySegment.Scope;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The buffers that make up this rank's segment, each at a displacement. Only a dynamic window has
  * more than one. No displacement is given out twice, so a stale one reaches nothing. Each buffer's
- * arena is held open while it is attached.
+ * arena is held open while it is attached. The displacement of a {@link Pointer} is its address, as
+ * C expects.
  */
 public final class Attachments {
   /** Buffers start at multiples of this, and at least this far apart. */
@@ -26,11 +29,17 @@ public final class Attachments {
   private final IdentityHashMap<Object, @Nullable Scope> held = new IdentityHashMap<>();
   private long next;
 
+  /** The addresses of attached pointers that have no bytes. One may be attached many times. */
+  private final List<Long> empty = new ArrayList<>();
+
   Attachments() {}
 
   /** Adds {@code memory}, which {@code buffer} names from now on. */
   public void attach(Object buffer, Region memory) {
-    if (starts.containsKey(buffer)) {
+    if (buffer instanceof Pointer pointer) {
+      attachAt(pointer.address(), memory);
+      return;
+    } else if (starts.containsKey(buffer)) {
       throw new MpiFailure(ErrorClass.RMA_ATTACH, "the buffer is already attached");
     }
     held.put(buffer, ArenaHolds.acquire(memory.scope()));
@@ -40,9 +49,33 @@ public final class Attachments {
   }
 
   public void detach(Object buffer) {
+    if (buffer instanceof Pointer pointer) {
+      detachAt(pointer.address());
+      return;
+    }
     byStart.remove(startOf(buffer));
     starts.remove(buffer);
     ArenaHolds.release(held.remove(buffer));
+  }
+
+  private void attachAt(long address, Region memory) {
+    Map.Entry<Long, Region> below = byStart.lowerEntry(address + memory.size());
+    if (memory.size() == 0) {
+      empty.add(address);
+    } else if (below != null && below.getKey() + below.getValue().size() > address) {
+      throw new MpiFailure(
+          ErrorClass.RMA_ATTACH,
+          "the memory at 0x%x overlaps what is attached at 0x%x"
+              .formatted(address, below.getKey()));
+    } else {
+      byStart.put(address, memory);
+    }
+  }
+
+  private void detachAt(long address) {
+    if (!empty.remove((Long) address) && byStart.remove(address) == null) {
+      throw new MpiFailure(ErrorClass.BASE, "no memory is attached at 0x%x".formatted(address));
+    }
   }
 
   void detachAll() {

@@ -5,6 +5,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.Membership;
 import dev.rankwire.runtime.memory.ArenaHolds;
+import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.rank.Rank;
@@ -95,6 +96,19 @@ public final class Window {
           ErrorClass.RMA_FLAVOR, "the window did not allocate its memory, but has the program's");
     }
     return segment;
+  }
+
+  /** A member's segment if this rank can load from it, and otherwise one of no bytes. */
+  public MemorySegment mappedSegmentOf(int member) {
+    Region memory = targets[member].memory;
+    if (segments.flavor == Flavor.DYNAMIC) {
+      throw new MpiFailure(ErrorClass.RMA_FLAVOR, "a dynamic window has no memory of its own");
+    } else if (memory == null || (segments.flavor == Flavor.CREATED && memory.address() == 0)) {
+      return MemorySegment.NULL;
+    }
+    return segments.flavor.allocates()
+        ? segmentOf(member)
+        : NativeMemory.ALL.asSlice(memory.address(), memory.size());
   }
 
   /** The buffers of a dynamic window. */
