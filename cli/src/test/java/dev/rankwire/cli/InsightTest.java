@@ -89,6 +89,31 @@ class InsightTest {
   }
 
   @Test
+  void whyNamesCallsOnObjects() throws Exception {
+    compile(
+        here.write(
+            "Parcels.java",
+            """
+            import mpi.MPI;
+            void main(String[] args) {
+              MPI.Init(args);
+              if (MPI.COMM_WORLD.getRank() == 0) MPI.COMM_WORLD.recvObject(1, 5);
+              else MPI.COMM_WORLD.allReduceObject("", String::concat);
+            }
+            """));
+    Launch job = here.rankwire("mpiexec", "-n", "2", "java", "Parcels");
+
+    awaitWhy(
+        job,
+        "rank 0 is in recvObject",
+        "from 1, tag 5, at Parcels.java:4",
+        "rank 1 is in allReduceObject at Parcels.java:5",
+        "Deadlock");
+    job.signal("TERM");
+    job.expectStatus(143);
+  }
+
+  @Test
   void theProfileCountsEveryCallAndByteAlsoThroughAScript() throws Exception {
     compile(here.write("Ring.java", RING));
     here.rankwire("mpiexec", "--profile", "ring.html", "java", "Ring", ":", "sh", "-c", "java Ring")

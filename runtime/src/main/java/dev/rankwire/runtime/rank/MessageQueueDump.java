@@ -78,7 +78,9 @@ final class MessageQueueDump implements Consumer<ControlMessage> {
   }
 
   /** A blocking receive is the newest one, and neither it nor a send waits for other requests. */
-  private List<Wait> relevantTo(String call, List<Wait> all) {
+  private List<Wait> relevantTo(String method, List<Wait> all) {
+    // A call on an object waits as its namesake on a buffer does.
+    String call = method.replaceFirst("Object$", "");
     Stream<Wait> waits = all.stream();
     if (call.equals("recv") && !isThreaded()) {
       waits = waits.filter(wait -> wait.kind() == RankDump.Kind.RECEIVE).limit(1);
