@@ -40,4 +40,24 @@ final class Ops {
           .predefine(MPI_NO_OP, MPI.NO_OP);
 
   private Ops() {}
+
+  /** With {@code large}, the function takes the address of an {@code MPI_Count}. */
+  static Op create(long function, boolean commute, boolean large) {
+    CMemory.checkNotNull(function, "the operation's function");
+    return Op.ofAddresses(
+        (in, inOut, count, type) -> {
+          // The program may have freed its own handle while the reduction ran.
+          int handle = Datatypes.add(type);
+          try (Callback callback = new Callback()) {
+            long length =
+                large
+                    ? callback.pointerToLong(count)
+                    : callback.pointerToInt(Math.toIntExact(count));
+            int _ = Callback.call(function, in, inOut, length, callback.pointerToInt(handle));
+          } finally {
+            Datatypes.HANDLES.release(handle);
+          }
+        },
+        commute);
+  }
 }
