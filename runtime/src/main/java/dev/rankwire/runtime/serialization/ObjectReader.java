@@ -21,7 +21,7 @@ final class ObjectReader extends ObjectInputStream {
       throws IOException {
     super(new ByteArrayInputStream(stream.array(), stream.arrayOffset(), stream.capacity()));
     arrays = packed.arrays();
-    filter = new ReadFilter(getObjectInputFilter(), packed.size(), maxBytes, maxDepth);
+    filter = new ReadFilter(getObjectInputFilter(), packed, maxBytes, maxDepth);
     setObjectInputFilter(filter);
     enableResolveObject(true);
   }
@@ -32,7 +32,7 @@ final class ObjectReader extends ObjectInputStream {
     if (stream.capacity() >= Long.BYTES && stream.getLong(0) == ArrayIndexes.MARK) {
       ObjectInputFilter jvms =
           Config.getSerialFilterFactory().apply(null, Config.getSerialFilter());
-      ReadFilter filter = new ReadFilter(jvms, packed.size(), maxBytes, maxDepth);
+      ReadFilter filter = new ReadFilter(jvms, packed, maxBytes, maxDepth);
       filter.checkArrays(packed.arrays());
       long[] entries = new long[stream.capacity() / Long.BYTES];
       stream.asLongBuffer().get(entries);
@@ -46,6 +46,10 @@ final class ObjectReader extends ObjectInputStream {
       reader.filter.throwRefusal();
       throw e;
     }
+  }
+
+  UnfinishedRecords records() {
+    return filter.records();
   }
 
   @Override

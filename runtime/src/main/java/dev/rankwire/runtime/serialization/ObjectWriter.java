@@ -121,10 +121,10 @@ final class ObjectWriter extends ObjectOutputStream {
     Class<?> type = object.getClass();
     if (ArrayIndexes.standsFor(type)) {
       return indexes.entriesOf(object);
+    } else if (object instanceof Record record && RecordForm.standsFor(record)) {
+      return new RecordForm(record);
     } else if (object instanceof Serializable) {
       return object;
-    } else if (object instanceof Record record) {
-      return new RecordForm(record);
     }
     return isJdks(type) ? copyOfView(object) : object;
   }

@@ -21,13 +21,15 @@ final class ReadFilter implements ObjectInputFilter {
   private final long size;
   private final long maxBytes;
   private final long maxDepth;
+  private final UnfinishedRecords records;
 
   /** The JDK's own exception does not say what was refused. */
   private @Nullable String refusal;
 
-  ReadFilter(@Nullable ObjectInputFilter jvms, long size, long maxBytes, long maxDepth) {
+  ReadFilter(@Nullable ObjectInputFilter jvms, PackedObject packed, long maxBytes, long maxDepth) {
     this.jvms = jvms;
-    this.size = size;
+    size = packed.size();
+    records = new UnfinishedRecords(packed.stream());
     this.maxBytes = maxBytes;
     this.maxDepth = maxDepth;
   }
@@ -36,7 +38,13 @@ final class ReadFilter implements ObjectInputFilter {
   public Status checkInput(FilterInfo info) {
     Class<?> type = info.serialClass();
     boolean standsIn = type == RecordForm.class || ArrayIndexes.isPrimitiveArray(type);
-    if (info.depth() > maxDepth) {
+    Class<?> unfinished = type == null ? records.referredToAt(info.streamBytes()) : null;
+    if (unfinished != null) {
+      return refuse(
+          "a part of the record "
+              + unfinished.getName()
+              + " refers back to it, and a record is made only after its parts. Make it a class");
+    } else if (info.depth() > maxDepth) {
       return refuse("it is nested deeper than RANKWIRE_OBJECT_MAX_DEPTH, which is " + maxDepth);
     } else if (info.arrayLength() > maxBytes) {
       return refuse(
@@ -46,6 +54,10 @@ final class ReadFilter implements ObjectInputFilter {
     return standsIn
         ? ask(null, -1, info.depth(), info.references())
         : ask(type, info.arrayLength(), info.depth(), info.references());
+  }
+
+  UnfinishedRecords records() {
+    return records;
   }
 
   void checkArrays(ArrayChain arrays) throws InvalidObjectException {

@@ -10,20 +10,23 @@ import java.io.Serializable;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in the stream for a record that is not {@link Serializable}. Like one that is, it travels
- * as its components and is made again by its canonical constructor.
+ * Stands in the stream for a record, which travels as its components and is made again by its
+ * canonical constructor. The stream's own form needs {@link Serializable}, and turns a reference
+ * back to the record into null.
  */
 final class RecordForm implements Serializable {
   @Serial private static final long serialVersionUID = 1L;
 
   /** The digest is of the components' names and types, on which the two ranks must agree. */
-  private record Shape(List<Field> fields, Constructor<?> constructor, int digest) {}
+  private record Shape(
+      List<Field> fields, Constructor<?> constructor, @Nullable Method readResolve, int digest) {}
 
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {
@@ -43,6 +46,13 @@ final class RecordForm implements Serializable {
     this.record = record;
   }
 
+  /** Not for a serializable record in a closed package, into which only the stream can look. */
+  static boolean standsFor(Record record) {
+    Class<?> type = record.getClass();
+    return !(record instanceof Serializable)
+        || type.getModule().isOpen(type.getPackageName(), RecordForm.class.getModule());
+  }
+
   private static Shape shapeOf(Class<?> type) throws ReflectiveOperationException {
     List<Field> fields = new ArrayList<>();
     int digest = 0;
@@ -55,7 +65,14 @@ final class RecordForm implements Serializable {
     Constructor<?> constructor =
         type.getDeclaredConstructor(fields.stream().map(Field::getType).toArray(Class<?>[]::new));
     constructor.setAccessible(true);
-    return new Shape(fields, constructor, digest);
+    Method readResolve = null;
+    for (Method method : type.getDeclaredMethods()) {
+      if (method.getName().equals("readResolve") && method.getParameterCount() == 0) {
+        method.setAccessible(true);
+        readResolve = method;
+      }
+    }
+    return new Shape(fields, constructor, readResolve, digest);
   }
 
   @Serial
@@ -63,6 +80,7 @@ final class RecordForm implements Serializable {
     Shape shape = SHAPES.get(record.getClass());
     out.writeObject(record.getClass());
     out.writeInt(shape.digest());
+    out.writeObject(this); // A reference, from which the reader learns this form's handle.
     try {
       for (Field field : shape.fields()) {
         if (field.getType().isPrimitive()) {
@@ -84,11 +102,18 @@ final class RecordForm implements Serializable {
     }
     Shape shape = SHAPES.get(type);
     @Nullable Object[] values = new Object[shape.fields().size()];
+    UnfinishedRecords unfinished = ((ObjectReader) in).records();
+    Object _ = in.readObject();
+    int handle = unfinished.begin(type);
     for (int i = 0; i < values.length; i++) {
       values[i] = readComponent(in, shape.fields().get(i).getType());
     }
+    unfinished.finish(handle);
     try {
       record = shape.constructor().newInstance(values);
+      if (shape.readResolve() != null) {
+        record = shape.readResolve().invoke(record);
+      }
     } catch (ReflectiveOperationException | IllegalArgumentException e) {
       Throwable cause =
           e instanceof InvocationTargetException thrown ? thrown.getTargetException() : e;

@@ -33,6 +33,16 @@ class SerializerTest {
 
   record Kept(int[] values) implements Serializable {}
 
+  record Node(List<Object> parts) implements Serializable {}
+
+  record Unit() implements Serializable {
+    static final Unit ONLY = new Unit();
+
+    private Object readResolve() {
+      return ONLY;
+    }
+  }
+
   static final class Link implements Serializable {
     private static final long serialVersionUID = 1L;
     Link next = this;
@@ -107,6 +117,27 @@ class SerializerTest {
     assertThat(((Pair) copy[1]).second()).isSameAs(rows);
     assertThat(copy[1]).isSameAs(copy[2]);
     assertThat(((Link) copy[3]).next).isSameAs(copy[3]);
+  }
+
+  @Test
+  void aReferenceBackToARecordIsRefusedRatherThanLost() {
+    Node node = new Node(new ArrayList<>());
+    node.parts().add(new Pair("inner", node));
+    assertThatThrownBy(() -> copyOf(node)).hasMessageContainingAll("$Node", "refers back");
+
+    Object[] parts = {null};
+    Pair pair = new Pair(new Kept(new int[0]), parts);
+    parts[0] = pair;
+    assertThatThrownBy(() -> copyOf(pair)).hasMessageContainingAll("$Pair", "refers back");
+
+    // Entered at the array, the same cycle can be built.
+    Object[] copy = copyOf(parts);
+    assertThat(((Pair) copy[0]).second()).isSameAs(copy);
+  }
+
+  @Test
+  void aRecordMayResolveToAnother() {
+    assertThat(copyOf(new Unit())).isSameAs(Unit.ONLY);
   }
 
   @Test
@@ -194,7 +225,7 @@ class SerializerTest {
     PackedObject packed = serializer.write(new double[2][300]);
     for (String pattern : List.of("maxarray=299", "maxbytes=4000")) {
       ObjectInputFilter jvms = ObjectInputFilter.Config.createFilter(pattern);
-      ReadFilter filter = new ReadFilter(jvms, packed.size(), 1 << 20, 10);
+      ReadFilter filter = new ReadFilter(jvms, packed, 1 << 20, 10);
       assertThatThrownBy(() -> filter.checkArrays(packed.arrays()))
           .hasMessageContaining("rejects double[]");
     }
