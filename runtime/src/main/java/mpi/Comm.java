@@ -407,11 +407,7 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Calls the error handler with an error code, and returns if the handler returns. */
   public final void callErrhandler(int errorCode) throws MPIException {
-    String text = MPI.getErrorString(errorCode);
-    errhandler.handle(
-        this,
-        live().state(),
-        new MPIException(errorCode, text.isEmpty() ? "error code " + errorCode : text));
+    errhandler.handle(this, live().state(), Errhandler.errorOf(errorCode));
   }
 
   /** Sends a message, and returns once the buffer may be reused. */

@@ -110,6 +110,12 @@ public final class Errhandler {
     }
   }
 
+  /** The error that a program asks a handler to be called with. */
+  static MPIException errorOf(int errorCode) {
+    String text = MPI.getErrorString(errorCode);
+    return new MPIException(errorCode, text.isEmpty() ? "error code " + errorCode : text);
+  }
+
   /** Handles an error that belongs to no communicator, and returns what the caller must throw. */
   static MPIException raise(MpiFailure failure) {
     return MPI.fallback().fail(failure);

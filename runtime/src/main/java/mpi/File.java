@@ -568,17 +568,25 @@ public final class File {
 
   /** Sets a predefined handler, or one from {@link Errhandler#createForFiles}. */
   public void setErrhandler(Errhandler errhandler) throws MPIException {
-    run(_ -> this.errhandler = Errhandler.checkForFiles(errhandler));
+    if (this == NULL) {
+      setDefaultErrhandler(errhandler);
+    } else {
+      run(_ -> this.errhandler = Errhandler.checkForFiles(errhandler));
+    }
   }
 
   /** The file's error handler. */
   public Errhandler getErrhandler() throws MPIException {
-    return call(_ -> errhandler);
+    return this == NULL ? defaultErrhandler : call(_ -> errhandler);
   }
 
   /** Calls the file's error handler with an error code. */
   public void callErrhandler(int errorCode) throws MPIException {
-    run(_ -> comm.callErrhandler(errorCode));
+    if (this == NULL) {
+      defaultErrhandler.handle(this, MPI.fallback(), Errhandler.errorOf(errorCode));
+    } else {
+      run(_ -> comm.callErrhandler(errorCode));
+    }
   }
 
   /** Sets the handler that files start with, and that errors with no open file go to. */

@@ -151,11 +151,6 @@ public final class Session implements AutoCloseable {
     errhandler.handle(this, state, error);
   }
 
-  /** Calls the error handler, and returns what the failed call must throw. */
-  MPIException fail(MpiFailure failure) {
-    return own.fail(failure);
-  }
-
   private static int[] peersOf(RankState state, @Nullable String name) {
     if (WORLD.equalsIgnoreCase(name)) {
       return IntStream.range(0, state.rank().bootstrap().size()).toArray();

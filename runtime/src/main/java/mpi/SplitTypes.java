@@ -1,11 +1,9 @@
 package mpi;
 
-import dev.rankwire.os.Affinity;
 import dev.rankwire.runtime.collective.shared.Locality;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,9 +112,8 @@ final class SplitTypes {
 
   /** For each resource, a number for the one that this rank is bound to, or {@link #NONE}. */
   private static long[] instances(int pod) {
-    BitSet cpus = Affinity.get();
-    Locality locality = Locality.of(Locality.SYSFS_CPUS, cpus);
-    int cpu = cpus.cardinality() == 1 ? cpus.nextSetBit(0) : NONE;
+    Locality locality = Locality.current();
+    int cpu = Locality.currentCpu();
     return Arrays.stream(new int[] {0, locality.socket(), locality.node(), locality.cache(), cpu})
         .mapToLong(inPod -> inPod == NONE ? NONE : (long) pod << Integer.SIZE | inPod)
         .toArray();

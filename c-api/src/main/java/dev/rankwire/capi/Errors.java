@@ -2,6 +2,7 @@ package dev.rankwire.capi;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import mpi.Errhandler;
 import mpi.MPI;
 import mpi.MPIException;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,11 @@ final class Errors {
         thrown instanceof MPIException handled
             ? handled
             : Internals.raise(owner, failureOf(thrown));
-    if (!isRunning() && !function.equals("MPI_Session_init")) {
+    boolean returns =
+        owner instanceof Errhandler given
+            && given != MPI.ERRORS_ARE_FATAL
+            && given != MPI.ERRORS_ABORT;
+    if (!returns && !isRunning()) {
       // No handler can be set at such a time, and the initial one is fatal.
       System.err.println("rankwire: " + function + " failed with " + error.getMessage());
       Runtime.getRuntime().halt(1);
@@ -29,10 +34,13 @@ final class Errors {
 
   /** The tool interface returns plain classes, and calls no handler. */
   static int withoutHandler(Throwable thrown) {
-    return CErrorCodes.toC(
+    int errorClass =
         thrown instanceof MPIException error
             ? error.getErrorClass()
-            : failureOf(thrown).errorClass().code());
+            : failureOf(thrown).errorClass().code();
+    boolean badArgument =
+        errorClass == MPI.ERR_ARG || errorClass == MPI.ERR_COMM || errorClass == MPI.ERR_WIN;
+    return CErrorCodes.toC(badArgument ? ErrorClass.T_INVALID.code() : errorClass);
   }
 
   static void refuse(String function) {

@@ -14,17 +14,16 @@ final class Internals {
   private Internals() {}
 
   /**
-   * Gives a failure to the error handler of a communicator, window, file or session, or with null
-   * to that for errors of no object.
+   * Gives a failure to the error handler of a communicator, window, file or session, to a handler
+   * itself, or with null to that for errors of no object.
    */
   static MPIException raise(@Nullable Object owner, MpiFailure failure) {
     try {
-      Method method =
-          owner == null
-              ? Errhandler.class.getDeclaredMethod("raise", MpiFailure.class)
-              : Comm.class.getDeclaredMethod("fail", MpiFailure.class);
+      Object target = owner == null || owner instanceof Errhandler ? owner : commOf(owner);
+      Class<?> type = target instanceof Comm ? Comm.class : Errhandler.class;
+      Method method = type.getDeclaredMethod(target == null ? "raise" : "fail", MpiFailure.class);
       method.setAccessible(true);
-      return (MPIException) method.invoke(owner == null ? null : commOf(owner), failure);
+      return (MPIException) method.invoke(target, failure);
     } catch (ReflectiveOperationException e) {
       if (e.getCause() instanceof MPIException thrown) {
         return thrown;

@@ -109,7 +109,7 @@ final class TableReader {
           constants.add(new Constant(words[1], pair[0], pair[1], words[0].equals("variables")));
         }
       }
-      case "kind" -> defineKind(entry, words[1].split(" +\\| *"));
+      case "kind" -> defineKind(entry, words[1].split(" *(?<= )\\|(?!\\|) *"));
       case "parameters" -> {
         String[] pair = words[1].split(" ", 2);
         parameterLists.put(pair[0], pair[1]);

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.collective.shared;
 
+import dev.rankwire.os.Affinity;
 import dev.rankwire.runtime.memory.NativeMemory;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -15,10 +16,21 @@ import java.util.List;
 public record Locality(int socket, int node, int cache) {
   public static final int UNKNOWN = -1;
   static final int LEVELS = 3;
-  public static final Path SYSFS_CPUS = Path.of("/sys/devices/system/cpu");
+  static final Path SYSFS_CPUS = Path.of("/sys/devices/system/cpu");
+
+  /** That of the calling thread. */
+  public static Locality current() {
+    return of(SYSFS_CPUS, Affinity.get());
+  }
+
+  /** The one CPU that the calling thread may run on, or {@link #UNKNOWN}. */
+  public static int currentCpu() {
+    BitSet allowed = Affinity.get();
+    return allowed.cardinality() == 1 ? allowed.nextSetBit(0) : UNKNOWN;
+  }
 
   /** For a rank that may run on the {@code allowed} CPUs. */
-  public static Locality of(Path sysfsCpus, BitSet allowed) {
+  static Locality of(Path sysfsCpus, BitSet allowed) {
     Path cpu = sysfsCpus.resolve("cpu" + allowed.nextSetBit(0));
     return new Locality(
         domain(cpu, "topology", "core_siblings_list", allowed),

@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.collective.shared;
 
-import dev.rankwire.os.Affinity;
 import dev.rankwire.runtime.collective.allreduce.RecursiveDoublingAllreduce;
 import dev.rankwire.runtime.collective.broadcast.BinomialBroadcast;
 import dev.rankwire.runtime.collective.plan.Plan;
@@ -94,7 +93,7 @@ final class SegmentSetup {
       return;
     }
     if (!Roles.isFlat(team.size())) {
-      Locality.of(Locality.SYSFS_CPUS, Affinity.get()).writeTo(localityOf(memory, team.me()));
+      Locality.current().writeTo(localityOf(memory, team.me()));
     }
     mapped = true;
     vote[0] = 1;
