@@ -9,13 +9,8 @@ import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.membership.CommunicatorCreation;
 import dev.rankwire.runtime.membership.CommunicatorCreation.Bridge;
 import dev.rankwire.runtime.membership.Membership;
-import dev.rankwire.runtime.memory.ArenaHolds;
-import dev.rankwire.runtime.memory.Region;
-import dev.rankwire.runtime.memory.ValueOrder;
 import dev.rankwire.runtime.messaging.buffered.BufferedSends;
 import dev.rankwire.runtime.messaging.progress.Progress;
-import dev.rankwire.runtime.reduction.Combiner;
-import dev.rankwire.runtime.reduction.Reduction;
 import java.nio.Buffer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -2643,16 +2638,7 @@ public abstract class Comm implements Freeable, Cloneable {
   /** The same, with {@code long} counts. */
   public static void reduceLocal(Object inBuf, Object inOutBuf, long count, Datatype type, Op op)
       throws MPIException {
-    Errhandler.guard(
-        () -> {
-          Reduction reduction = Op.bind(op, type, inBuf, inOutBuf);
-          Region in = Buffers.source(new Region(), inBuf, count, type);
-          Region inOut = Buffers.target(new Region(), inOutBuf, count, type);
-          if (in.size() > 0 && in.order().conflictsWith(inOut.order())) {
-            throw ValueOrder.conflict("the two buffers");
-          }
-          ArenaHolds.during(List.of(in, inOut), () -> new Combiner().combine(reduction, in, inOut));
-        });
+    Errhandler.guard(() -> LocalReduction.run(inBuf, inOutBuf, count, type, op));
   }
 
   /** The v and w collectives with counts and displacements in {@code long[]}. */

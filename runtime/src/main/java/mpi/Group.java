@@ -20,6 +20,12 @@ public final class Group implements Freeable {
   /** Whose communicators are made from it. Null in {@link MPI#GROUP_EMPTY}. */
   final @Nullable Session session;
 
+  /** A program names the same group in every epoch of a window, and a look-up visits all ranks. */
+  private @Nullable Translation lastTranslation;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Translation(Comm comm, int[] ranks) {}
+
   Group(int[] peers, int self, @Nullable Session session) {
     this.session = session;
     this.peers = peers;
@@ -141,6 +147,16 @@ public final class Group implements Freeable {
       throw new MpiFailure(ErrorClass.GROUP, "the group is null or was freed");
     }
     return group.peers;
+  }
+
+  /** As {@link Comm#ranksOf}, in an array that the caller must not change. */
+  static int[] ranksIn(Comm comm, Group group) {
+    Translation last = group == null || group.isNull() ? null : group.lastTranslation;
+    if (last == null || last.comm() != comm) {
+      last = new Translation(comm, comm.ranksOf(group));
+      group.lastTranslation = last;
+    }
+    return last.ranks();
   }
 
   /** The index in {@code members} of each of {@code wanted}, or {@link MPI#UNDEFINED}. */

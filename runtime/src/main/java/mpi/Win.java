@@ -850,7 +850,7 @@ public final class Win implements Freeable {
 
   private int[] ranksOf(Group group, int assertion, int allowed) {
     run(_ -> checkAssertion(assertion, allowed));
-    return comm.ranksOf(group);
+    return Group.ranksIn(comm, group);
   }
 
   private static void checkAssertion(int assertion, int allowed) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.runtime.testing.ThreadJob;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -117,6 +118,22 @@ class OpTest {
           assertThat(term).containsExactly(1);
           assertThat(Float128.get(wide, 0)).isEqualTo(Float128.ONE);
         });
+  }
+
+  @Test
+  void aFunctionMayReduceLocallyItself() {
+    Op addTwice =
+        new Op(
+            (in, inOut, count, type) -> {
+              Comm.reduceLocal(in, inOut, count, type, MPI.SUM);
+              Comm.reduceLocal(in, inOut, count, type, MPI.SUM);
+            },
+            true);
+    int[] ones = new int[50_000]; // Enough to be combined in several pieces.
+    Arrays.fill(ones, 1);
+    int[] sums = new int[ones.length];
+    Comm.reduceLocal(ones, sums, ones.length, MPI.INT, addTwice);
+    assertThat(sums).containsOnly(2);
   }
 
   @Test
