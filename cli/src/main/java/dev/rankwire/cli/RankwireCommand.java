@@ -83,6 +83,8 @@ final class RankwireCommand {
     list(commands, "mpiexec", "Runs N ranks of a command on this machine. See mpiexec --help.");
     list(commands, "bench", "Measures messages, collectives and windows. See bench --help.");
     list(commands, "javac", "Runs javac with the package mpi visible.");
+    list(commands, "mpicc", "Runs cc with Rankwire's mpi.h and libmpi.so.12.");
+    list(commands, "mpicxx", "Runs c++ with Rankwire's mpi.h and libmpi.so.12.");
     list(commands, "doctor", "Checks RDMA on this machine or in this pod, and names remedies.");
     list(commands, "info", "Lists the runtime's settings and counters. See info --help.");
     list(commands, "home", "Prints the folder of the distribution, a JDK with the package mpi.");

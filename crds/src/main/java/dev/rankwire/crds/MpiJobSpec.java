@@ -28,13 +28,14 @@ import org.jspecify.annotations.Nullable;
             + " || (self.pods == oldSelf.pods"
             + " && self.?minPods.orValue(self.pods) == oldSelf.?minPods.orValue(oldSelf.pods)"
             + " && self.ranksPerPod == oldSelf.ranksPerPod && self.launch == oldSelf.launch"
+            + " && self.library == oldSelf.library"
             + " && self.template == oldSelf.template && self.rdma == oldSelf.rdma"
             + " && has(self.leaderTemplate) == has(oldSelf.leaderTemplate)"
             + " && (!has(self.leaderTemplate) || self.leaderTemplate == oldSelf.leaderTemplate)"
             + " && self.scheduling == oldSelf.scheduling)",
     message =
-        "pods, minPods, ranksPerPod, launch, template, leaderTemplate, rdma and scheduling can only change together with"
-            + " spec.runId, which starts a new run")
+        "pods, minPods, ranksPerPod, launch, library, template, leaderTemplate, rdma and scheduling"
+            + " can only change together with spec.runId, which starts a new run")
 @ValidationRule(
     value = "!has(self.minPods) || self.minPods <= self.pods",
     message = MpiJobSpec.MIN_PODS_ABOVE_PODS)
@@ -78,6 +79,11 @@ public record MpiJobSpec(
                 + " mpirun or rankwire mpiexec inside it reaches all pods.")
         @Default("PMI")
         @Nullable Launch launch,
+    @JsonPropertyDescription(
+            "The MPI library of a C, C++, Fortran or Python program. Image: its own. Rankwire: a"
+                + " program built for MPICH, MVAPICH or Intel MPI uses Rankwire's runtime instead.")
+        @Default("Image")
+        @Nullable Library library,
     @JsonPropertyDescription("Whether and how the pods get RDMA devices.") @Default("{}")
         @Nullable RdmaSpec rdma,
     @JsonPropertyDescription(
@@ -149,5 +155,11 @@ public record MpiJobSpec(
   public enum Launch {
     PMI,
     Mpirun
+  }
+
+  /** Whose {@code libmpi} a native program gets. */
+  public enum Library {
+    Image,
+    Rankwire
   }
 }

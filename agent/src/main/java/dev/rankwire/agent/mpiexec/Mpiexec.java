@@ -33,6 +33,7 @@ public final class Mpiexec {
         -x NAME[=VALUE]    The same. Ranks inherit what your script has set anyway.
         -ppn N             How many ranks a pod gets; on one machine, the default of -n
         --bind-to LEVEL    Gives ranks their own CPUs: core, cache, numa, socket or none
+        --library NAME     rankwire: a program built for MPICH uses Rankwire's runtime
         --tag-output, -l   Starts each line of output with [RANK]
         --survive          The other ranks go on when one dies
         --timeout SECONDS  Says where the ranks are, and stops them (or MPIEXEC_TIMEOUT)

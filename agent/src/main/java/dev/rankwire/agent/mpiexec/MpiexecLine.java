@@ -7,7 +7,9 @@ import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.profile.ProfileFile;
 import dev.rankwire.agent.rank.PodPlan.Program;
+import dev.rankwire.agent.rank.RankLibrary;
 import dev.rankwire.pmi.protocol.AgentContract;
+import dev.rankwire.pmi.protocol.RankEnvironment;
 import dev.rankwire.pmi.protocol.Survival;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -135,6 +137,10 @@ final class MpiexecLine {
       profile = option.substring(option.indexOf('=') + 1);
       return;
     }
+    if (option.startsWith("--library=")) {
+      environment.put(RankEnvironment.LIBRARY, library(option.substring(option.indexOf('=') + 1)));
+      return;
+    }
     if (option.matches("(?s)--?timeout=.*")) {
       timeLimit = timeLimit("--timeout", option.substring(option.indexOf('=') + 1));
       return;
@@ -148,6 +154,7 @@ final class MpiexecLine {
       case "env" -> readVariable(option, part.variables);
       case "tag-output", "prepend-rank", "l" -> tagOutput = true;
       case "bind-to" -> environment.put(Binding.VARIABLE, binding(option).name());
+      case "library" -> environment.put(RankEnvironment.LIBRARY, library(value(option)));
       case "timeout" -> timeLimit = timeLimit(option, value(option));
       case "survive" -> environment.put(Survival.VARIABLE, Survival.CONTINUE);
       case "oversubscribe", "allow-run-as-root" -> {} // Neither needs asking for.
@@ -191,6 +198,16 @@ final class MpiexecLine {
                 new UsageException(
                     "%s needs one of %s, not '%s'"
                         .formatted(option, Binding.CHOICES, RawText.readable(text))));
+  }
+
+  private static String library(String text) {
+    for (String name : List.of(RankLibrary.RANKWIRE, RankLibrary.IMAGE)) {
+      if (name.equalsIgnoreCase(text)) {
+        return name;
+      }
+    }
+    throw new UsageException(
+        "--library needs rankwire or image, not '" + RawText.readable(text) + "'");
   }
 
   /** MPICH's users write -1 for no limit. */

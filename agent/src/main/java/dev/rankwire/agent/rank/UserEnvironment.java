@@ -28,6 +28,7 @@ public final class UserEnvironment {
     String home = RawText.of(System.getProperty("java.home"));
     String path = environment.getOrDefault("PATH", DEFAULT_PATH);
     environment.put("PATH", home + "/bin:" + path + ":" + home + "/launchers");
+    RankLibrary.applyTo(environment, home);
     return environment;
   }
 }

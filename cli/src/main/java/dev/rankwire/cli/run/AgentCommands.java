@@ -2,12 +2,14 @@ package dev.rankwire.cli.run;
 
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.RawText;
+import dev.rankwire.crds.MpiJobSpec.Library;
 import dev.rankwire.crds.RdmaMode;
 import dev.rankwire.crds.job.Expansion;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.Role;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.AttemptId;
+import dev.rankwire.pmi.protocol.RankEnvironment;
 import dev.rankwire.pmi.protocol.Survival;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,6 +42,9 @@ record AgentCommands(
       added.put("RANKWIRE_VERBS_TRAFFIC_CLASS", trafficClass);
     }
     declared.variables().forEach((name, value) -> added.put(AgentContract.carrierOf(name), value));
+    if (job.library() != Library.Image) {
+      added.put(RankEnvironment.LIBRARY, job.library());
+    }
     if (job.lifecycle().survivesRanks()) {
       added.put(Survival.VARIABLE, Survival.CONTINUE);
     }

@@ -2,6 +2,7 @@ package dev.rankwire.cli.submit;
 
 import dev.rankwire.cli.CommandException;
 import dev.rankwire.cli.text.DurationOption;
+import dev.rankwire.crds.MpiJobSpec.Library;
 import dev.rankwire.crds.PodLabels;
 import dev.rankwire.crds.RdmaMode;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -36,6 +37,13 @@ final class JobOptions {
       description =
           "Any image with glibc. The default is the one that Rankwire was installed with.")
   @Nullable String image;
+
+  @Option(
+      names = "--library",
+      paramLabel = "NAME",
+      description =
+          "With rankwire, a program built for MPICH uses Rankwire's runtime (default: image).")
+  @Nullable Library library;
 
   @Option(names = "--cpu", paramLabel = "CORES", description = "Each pod's cores, as in 4 or 500m.")
   @Nullable String cpu;
@@ -133,6 +141,9 @@ final class JobOptions {
   /** The fields of the spec but its template. */
   Map<String, Object> spec() {
     Map<String, Object> spec = new HashMap<>(Map.of("pods", pods, "ranksPerPod", ranksPerPod));
+    if (library != null) {
+      spec.put("library", library);
+    }
     if (rdma != null) {
       spec.put("rdma", Map.of("mode", rdma));
     }

@@ -6,6 +6,7 @@ import dev.rankwire.crds.InvalidJobException;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobSpec;
 import dev.rankwire.crds.MpiJobSpec.Launch;
+import dev.rankwire.crds.MpiJobSpec.Library;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.SchedulingSpec;
 import java.time.Duration;
@@ -23,6 +24,7 @@ public record JobDescription(
     String name,
     List<Role> roles,
     Launch launch,
+    Library library,
     RdmaSpec rdma,
     SchedulingSpec scheduling,
     Lifecycle lifecycle,
@@ -63,6 +65,7 @@ public record JobDescription(
         job.getMetadata().getName(),
         roles,
         requireNonNullElse(spec.launch(), Launch.PMI),
+        requireNonNullElse(spec.library(), Library.Image),
         requireNonNullElse(spec.rdma(), RdmaSpec.UNSET),
         requireNonNullElse(spec.scheduling(), SchedulingSpec.UNSET),
         Lifecycle.of(spec),
@@ -106,7 +109,16 @@ public record JobDescription(
       left -= pods;
     }
     return new JobDescription(
-        name, List.copyOf(cut), launch, rdma, scheduling, lifecycle, fields, rules, kubeflow);
+        name,
+        List.copyOf(cut),
+        launch,
+        library,
+        rdma,
+        scheduling,
+        lifecycle,
+        fields,
+        rules,
+        kubeflow);
   }
 
   public int rankCount() {
@@ -151,6 +163,7 @@ public record JobDescription(
         name,
         roles,
         launch,
+        library,
         rdma,
         scheduling,
         lifecycle.withDefaultPodRetention(retention),

@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rankwire.crds.AttemptStatus;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.MpiJobSpec.Launch;
+import dev.rankwire.crds.MpiJobSpec.Library;
 import dev.rankwire.crds.PodLabels;
 import dev.rankwire.crds.RdmaSpec;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.pmi.protocol.AgentContract;
 import dev.rankwire.pmi.protocol.AttemptId;
 import dev.rankwire.pmi.protocol.Credential;
+import dev.rankwire.pmi.protocol.RankEnvironment;
 import dev.rankwire.pmi.protocol.Survival;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -136,6 +138,9 @@ public final class AttemptObjects {
                 AgentContract.PODS, podCount(),
                 AgentContract.RANKS_PER_POD, job.roleOf(index).ranksPerPod(),
                 AgentContract.SERVER, settings.serverAddress()));
+    if (job.library() != Library.Image) {
+      environment.put(RankEnvironment.LIBRARY, job.library());
+    }
     if (job.lifecycle().survivesRanks()) {
       environment.put(Survival.VARIABLE, Survival.CONTINUE);
     }

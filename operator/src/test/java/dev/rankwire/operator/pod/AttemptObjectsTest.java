@@ -78,6 +78,13 @@ class AttemptObjectsTest {
   }
 
   @Test
+  void onlyAJobThatAsksForRankwiresLibraryTellsItsAgents() {
+    assertThat(environment(pod(template("", ""), false))).doesNotContainKey("RANKWIRE_LIBRARY");
+    assertThat(environment(pod("library: Rankwire, " + template("", ""), false)))
+        .containsEntry("RANKWIRE_LIBRARY", "Rankwire");
+  }
+
+  @Test
   void aReplacementJoinsTheSecretAndThePlacementRulesOfThePodsThatAreKept() {
     PodSetStatus first = PodSetStatus.allNew(4, 3);
     Pod old = objectsIn(first, 4).pod(1);

@@ -28,6 +28,9 @@ public final class RankEnvironment {
   /** The socket that carries {@link ControlMessage}s. Only Rankwire's agent offers one. */
   public static final String CONTROL_FD = "RANKWIRE_CONTROL_FD";
 
+  /** {@code Rankwire} if a native program is to use the runtime in place of the image's library. */
+  public static final String LIBRARY = "RANKWIRE_LIBRARY";
+
   /** If a template sets this to {@code true}, each line of output starts with {@code [RANK] }. */
   public static final String TAG_OUTPUT = "RANKWIRE_TAG_OUTPUT";
 
