@@ -21,8 +21,7 @@ static const char *const FIXED_OPTIONS[] = {
     /* With a launcher's name, the JVM treats the process's first thread like any other. */
     "-Dsun.java.launcher=libmpi",
     "-Djava.class.path=/dev/null",
-    /* SIGINT, SIGTERM, SIGHUP and SIGQUIT stay the program's, and nothing is left in /tmp. */
-    "-Xrs",
+    /* Nothing is left in /tmp. */
     "-XX:+DisableAttachMechanism",
     "-XX:-UsePerfData",
     /* Standard output is the program's too. */
@@ -121,10 +120,16 @@ static int gather_options(JavaVMOption *options) {
   options[count++] = (JavaVMOption){"exit", (void *)halt};
   const char *profile = getenv("RANKWIRE_PROFILE");
   char *text;
+  if (asprintf(&text, "-Ddev.rankwire.callers=%ld", (long)rankwire_callers) > 0) {
+    options[count++] = (JavaVMOption){text, NULL};
+  }
   /* A profile is of one world. */
   if (profile && *profile && !getenv("PMI_SPAWNED") &&
       asprintf(&text, "-javaagent:%s/profiler.jar=%s", lib, profile) > 0) {
     options[count++] = (JavaVMOption){text, NULL};
+  } else {
+    /* Only a profile needs the JVM to hear that the rank is told to stop. */
+    options[count++] = (JavaVMOption){"-Xrs", NULL};
   }
   const char *own = getenv("RANKWIRE_JVM_OPTIONS");
   text = strdup(own ? own : "");
@@ -164,9 +169,8 @@ entry_point *rankwire_start_jvm(void) {
   rankwire_route_faults(libjvm);
   JNIEnv *jni = create_jvm(libjvm);
   jclass entry = (*jni)->FindClass(jni, "dev/rankwire/capi/Entry");
-  jmethodID open = entry ? (*jni)->GetStaticMethodID(jni, entry, "open", "(JJ)J") : NULL;
-  jlong address =
-      open ? (*jni)->CallStaticLongMethod(jni, entry, open, (jlong)rankwire_callback, (jlong)rankwire_callers) : 0;
+  jmethodID open = entry ? (*jni)->GetStaticMethodID(jni, entry, "open", "(J)J") : NULL;
+  jlong address = open ? (*jni)->CallStaticLongMethod(jni, entry, open, (jlong)rankwire_callback) : 0;
   if ((*jni)->ExceptionCheck(jni)) {
     (*jni)->ExceptionDescribe(jni);
     rankwire_fail("the runtime did not start, for the reason above");

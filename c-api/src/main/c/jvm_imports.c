@@ -32,9 +32,11 @@ static char *jvm_setlocale(int category, const char *name) {
 
 static char *jvm_nl_langinfo(nl_item item) { return item == CODESET ? "UTF-8" : nl_langinfo(item); }
 
-/* jvm_faults.c passes these signals to the JVM. SIGXFSZ it would only ignore. */
+/* The JVM gets a signal only if the program has no handler for it. jvm_faults.c passes it the shared ones. */
 static int jvm_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
-  if (!is_shared(number) && number != SIGXFSZ) {
+  struct sigaction now;
+  if (!is_shared(number) && number != SIGXFSZ && number != SIGQUIT && sigaction(number, NULL, &now) == 0 &&
+      now.sa_handler == SIG_DFL) {
     return sigaction(number, action, old);
   }
   if (old) {

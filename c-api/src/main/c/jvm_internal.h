@@ -1,4 +1,4 @@
-/* What the files jvm_*.c share. docs/internals/c-library.md says how they fit together. */
+/* What the files jvm_*.c share. docs/internals/embedded-jvm.md says how they fit together. */
 #ifndef RANKWIRE_JVM_INTERNAL_H
 #define RANKWIRE_JVM_INTERNAL_H
 
@@ -23,6 +23,8 @@ struct thread {
   volatile enum thread_state state;
   /* The program's floating-point modes at its latest call. */
   uint64_t modes;
+  /* The return address of its latest call. */
+  volatile int64_t caller;
   /* Where the next frame goes on each of the two stacks. */
   char *jvm_top;
   char *program_top;

@@ -24,6 +24,9 @@ static pthread_once_t once = PTHREAD_ONCE_INIT;
 static pthread_key_t at_thread_exit;
 static entry_point *entry;
 
+/* The thread that has started the JVM, until it ends. */
+static struct thread *volatile starter;
+
 int rankwire_jvm_started(void) { return __atomic_load_n(&entry, __ATOMIC_ACQUIRE) != NULL; }
 
 static inline int64_t enter(void *function, int32_t first, void *block) {
@@ -43,6 +46,9 @@ static inline int64_t enter(void *function, int32_t first, void *block) {
 static int64_t detach_here(void) { return (*rankwire_jvm)->DetachCurrentThread(rankwire_jvm); }
 
 static void detach(void *stack) {
+  if (starter == &self) {
+    starter = NULL;
+  }
   /* A thread that ends inside a callback still has Java frames. */
   if (self.jvm_top == self.jvm_stack + JVM_STACK_BYTES && enter(detach_here, 0, NULL) == JNI_OK) {
     self.state = UNATTACHED;
@@ -51,6 +57,7 @@ static void detach(void *stack) {
 }
 
 static void start(void) {
+  starter = &self;
   pthread_key_create(&at_thread_exit, detach);
   __atomic_store_n(&entry, rankwire_start_jvm(), __ATOMIC_RELEASE);
 }
@@ -129,6 +136,7 @@ __attribute__((noinline)) static int64_t call_slowly(int32_t function, int64_t *
 }
 
 int64_t rankwire_call(int32_t function, int64_t *block) {
+  self.caller = block[0];
   return __builtin_expect(self.state == IN_PROGRAM, 1) ? enter(entry, function, block) : call_slowly(function, block);
 }
 
@@ -164,7 +172,13 @@ int64_t rankwire_callback(void *function, int64_t a, int64_t b, int64_t c, int64
   return result;
 }
 
-/* The return addresses on the program's stack of this thread, innermost first. glibc finds none without libgcc_s. */
+/* See EmbeddingProgram.callers. Only a thread itself can unwind its stack, and glibc needs libgcc_s for that. */
 int rankwire_callers(void **addresses, int most) {
-  return self.state == IN_JVM ? rankwire_call_from(addresses, most, backtrace, self.program_top) : 0;
+  int own = self.state == IN_JVM;
+  int count = own ? rankwire_call_from(addresses, most, backtrace, self.program_top) : 0;
+  struct thread *asked = own ? &self : starter;
+  if (count == 0 && asked) {
+    addresses[count++] = (void *)asked->caller;
+  }
+  return count;
 }

@@ -16,7 +16,7 @@ final class Entry {
    * @param callback the C function through which Java calls the program's functions
    * @return the address of {@code int64_t entry(int32_t function, int64_t *block)}
    */
-  static long open(long callback, long callers) throws ReflectiveOperationException {
+  static long open(long callback) throws ReflectiveOperationException {
     Entry.callback = callback;
     MethodType type = MethodType.methodType(long.class, int.class, long.class);
     return FunctionPointer.to(MethodHandles.lookup().findStatic(Functions.class, "call", type));
