@@ -27,7 +27,7 @@ class TimeLimitTest {
     assertThat(job.expectStatus(124).errors())
         .containsSubsequence(
             "time is up:",
-            "rank 0 is in another MPI library",
+            "rank 0 is ",
             "rank 1 has not called Init",
             "stopped at its time limit of 1 s");
   }

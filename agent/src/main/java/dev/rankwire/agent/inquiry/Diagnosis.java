@@ -17,16 +17,23 @@ final class Diagnosis {
   private static final int MAX_CYCLE_SHOWN = 8;
 
   private final WaitGraph graph;
+  private final StackVerdict stacks;
 
   /** A rank that gave no answer counts as silent. */
   Diagnosis(int size, List<Answer> before, List<Answer> now) {
-    graph = new WaitGraph(byRank(size, before), byRank(size, now));
+    NavigableMap<Integer, RankDump> earlier = byRank(size, before);
+    graph = new WaitGraph(earlier, byRank(size, now));
+    stacks = new StackVerdict(earlier, graph.ranks());
   }
 
   /** Where the ranks are, and then the verdict. */
   List<String> lines() {
     List<String> lines = new ArrayList<>();
     new RankGroups(graph).lines().forEach(line -> lines.add("  " + line));
+    if (stacks.applies()) {
+      lines.addAll(stacks.lines());
+      return lines;
+    }
     Set<Integer> hopeless = graph.hopeless();
     if (hopeless.isEmpty()) {
       lines.add(withoutDeadlock());
@@ -98,8 +105,6 @@ final class Diagnosis {
                   RankRanges.named(still));
     } else if (!graph.moving().isEmpty()) {
       return "Not stuck: messages are moving.";
-    } else if (graph.ranks().values().stream().anyMatch(where -> where.state() == State.FOREIGN)) {
-      return "Only Java ranks can say what they wait for. Attach a debugger to the others.";
     }
     return "No rank was seen to wait for another of this job, and no message moved.";
   }

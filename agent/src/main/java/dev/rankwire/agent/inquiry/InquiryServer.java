@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -50,11 +51,12 @@ public final class InquiryServer {
   }
 
   private final String job;
-  private final int size;
+  private final IntSupplier size;
   private final EventLoop loop;
   private final Supplier<List<Respondent>> ranks;
 
-  public InquiryServer(String job, int size, EventLoop loop, Supplier<List<Respondent>> ranks) {
+  public InquiryServer(
+      String job, IntSupplier size, EventLoop loop, Supplier<List<Respondent>> ranks) {
     this.job = job;
     this.size = size;
     this.loop = loop;
@@ -121,9 +123,11 @@ public final class InquiryServer {
       return;
     }
     try (OutputStream reply = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+      Map<Integer, RankDump> answers = askAll();
+      int ranksInJob = size.getAsInt();
       String lines =
-          askAll().entrySet().stream()
-              .map(each -> new Answer(job, size, each.getKey(), each.getValue()).encode())
+          answers.entrySet().stream()
+              .map(each -> new Answer(job, ranksInJob, each.getKey(), each.getValue()).encode())
               .collect(joining("\n"));
       reply.write((lines + END).getBytes(UTF_8));
     }

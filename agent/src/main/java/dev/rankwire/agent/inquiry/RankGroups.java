@@ -141,12 +141,15 @@ final class RankGroups {
               is
                   + (place.moving() ? "moving messages, and " + is + "now" : "in " + place.call())
                   + at;
-          case OUTSIDE ->
+          case FOREIGN_CALLING -> is + "in " + place.call() + at;
+          case OUTSIDE, FOREIGN_OUTSIDE ->
               is + "outside MPI," + (place.call().isEmpty() ? "" : " in " + place.call()) + at;
           case UNINITIALIZED -> has + "not called Init";
           case FINALIZED -> has + "finalized, and not exited";
           case EXITED -> has + "exited";
-          case FOREIGN -> is + "in another MPI library, which cannot be asked";
+          case FOREIGN ->
+              (place.site().isEmpty() ? is + "in another MPI library" : is + place.site())
+                  + ", and cannot be looked into";
           case SILENT -> "did not answer";
         };
     return RankRanges.named(group.ranks()) + " " + predicate.replaceFirst(",$", "");

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +19,14 @@ public final class Children {
   private static final int KILL_ROUNDS = 50;
   private static final Duration KILL_ROUND = Duration.ofMillis(10);
 
+  /** The low byte of a wait status. Only a traced thread's stops are reported. */
+  private static final int STOPPED = 0x7f;
+
   private record Watch(Consumer<Exit> onExit, Descriptor lifeline) {}
 
   private final Map<Integer, Watch> watchers = new HashMap<>();
   private @Nullable Sessions sessions;
+  private volatile IntConsumer onTraceStop = _ -> {};
   private long spawned;
   private boolean childless = true;
 
@@ -63,6 +68,11 @@ public final class Children {
     }
   }
 
+  /** {@code listener} gets each traced thread that stops, on the reaping thread. */
+  void whenTraceStops(IntConsumer listener) {
+    onTraceStop = listener;
+  }
+
   /**
    * Kills whatever the children have left running, even daemons, and waits briefly for it. Returns
    * whether all of it has gone.
@@ -101,7 +111,9 @@ public final class Children {
       while (true) {
         long spawnedBefore = spawnedSoFar();
         int pid = Processes.waitpid(-1, status, 0);
-        if (pid > 0) {
+        if (pid > 0 && (status[0] & 0xff) == STOPPED) {
+          onTraceStop.accept(pid);
+        } else if (pid > 0) {
           reaped(pid, new Exit(status[0]));
         } else {
           awaitSpawnAfter(spawnedBefore);

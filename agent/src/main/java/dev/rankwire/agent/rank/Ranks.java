@@ -13,6 +13,7 @@ import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.agent.process.Exit;
 import dev.rankwire.agent.process.Signal;
 import dev.rankwire.agent.process.SpawnException;
+import dev.rankwire.agent.stack.StackInquiry;
 import dev.rankwire.os.Affinity;
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.Failure;
@@ -33,6 +34,7 @@ public final class Ranks {
   private final Children children;
   private final Console console;
   private final RankEvents events;
+  private final StackInquiry stacks;
   private final Map<Integer, Running> started = new LinkedHashMap<>();
   private @Nullable RankCommands commands;
   private @Nullable RankBinding binding;
@@ -45,6 +47,7 @@ public final class Ranks {
     this.children = children;
     this.console = console;
     this.events = events;
+    stacks = new StackInquiry(children);
   }
 
   /** Returns whether all started. If not, that has been reported as a failure. */
@@ -67,7 +70,7 @@ public final class Ranks {
               () -> {});
         }
       }
-      new InquiryServer(plan.attempt().jobUid(), plan.shape().size(), loop, this::respondents)
+      new InquiryServer(plan.attempt().jobUid(), plan.shape()::size, loop, this::respondents)
           .open();
       return true;
     } catch (SpawnException e) {
@@ -128,7 +131,9 @@ public final class Ranks {
   }
 
   private List<InquiryServer.Respondent> respondents() {
-    return started.values().stream().map(each -> each.rank().respondent()).toList();
+    return started.values().stream()
+        .map(each -> stacks.completing(each.rank().respondent(), each.child().pid()))
+        .toList();
   }
 
   private void signalAborted(Signal signal) {

@@ -36,9 +36,16 @@ public record RankDump(
     UNINITIALIZED,
     FINALIZED,
     EXITED,
-    /** It uses another MPI library. */
+    /**
+     * It uses another MPI library, and its stack cannot be read. The call names the obstacle, and
+     * the site is what else can be seen.
+     */
     FOREIGN,
-    SILENT
+    SILENT,
+    /** Its stack shows a call of another MPI library, but not whether it is idle there. */
+    FOREIGN_CALLING,
+    /** Its stack shows no call of its MPI library. */
+    FOREIGN_OUTSIDE
   }
 
   /** Each has a first letter of its own, which stands for it on the wire. */
