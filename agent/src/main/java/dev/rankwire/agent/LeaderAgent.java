@@ -8,6 +8,7 @@ import dev.rankwire.pmi.protocol.JobShape;
 import dev.rankwire.pmi.protocol.KeySpace;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
+import dev.rankwire.pmi.protocol.LinkMessage.AboutMpirun;
 import dev.rankwire.pmi.protocol.LinkMessage.Call;
 import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.End;
@@ -101,6 +102,7 @@ final class LeaderAgent {
       case Waiting(int barrier) -> checkBarrier(earliestExit, barrier);
       case Failed(Failure failure) -> considerFailure(failure);
       case Call call -> send(call.to(), call);
+      case AboutMpirun about -> send(about.to(), about);
       case AboutGroups about -> groups.accept(pod, about, addresses.values());
       case Lost(Failure failure) -> rankLost(failure);
       case Done _ -> finish(pod);

@@ -10,6 +10,7 @@ import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
+import dev.rankwire.pmi.protocol.LinkMessage.AboutMpirun;
 import dev.rankwire.pmi.protocol.LinkMessage.Call;
 import dev.rankwire.pmi.protocol.LinkMessage.Done;
 import dev.rankwire.pmi.protocol.LinkMessage.End;
@@ -136,7 +137,8 @@ final class MemberAgent implements Link.Listener, RankEvents {
     switch (message) {
       case Start(List<String> addresses) -> start(addresses);
       case Stop(Failure first) -> stop(first);
-      case AboutGroups _, Call _, Lost _ -> work.accept(message, firstFailure != null);
+      case AboutGroups _, AboutMpirun _, Call _, Lost _ ->
+          work.accept(message, firstFailure != null);
       case End _ -> loop.stop();
       default -> keys.leader().accept(message);
     }

@@ -9,6 +9,7 @@ import dev.rankwire.agent.process.Child;
 import dev.rankwire.agent.process.Children;
 import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.Exit;
+import dev.rankwire.agent.process.ProcessStat;
 import dev.rankwire.agent.process.Signal;
 import dev.rankwire.agent.process.SpawnException;
 import dev.rankwire.agent.rank.PodPlan;
@@ -19,6 +20,7 @@ import dev.rankwire.agent.ssh.PipeLines;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
 import dev.rankwire.pmi.protocol.LinkMessage;
+import dev.rankwire.pmi.protocol.LinkMessage.AboutMpirun;
 import dev.rankwire.pmi.protocol.LinkMessage.Call;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import dev.rankwire.pmi.protocol.Reports;
@@ -42,6 +44,11 @@ public final class MpirunPod implements Workload {
 
   private static final Duration LONG_SET_UP = Duration.ofMinutes(1);
 
+  /** For the last of a command's output to be read, once it has exited. */
+  private static final Duration OUTPUT_DRAIN_TIME = Duration.ofMillis(200);
+
+  private static final Duration MPIRUN_END_TIME = Duration.ofSeconds(2);
+
   private final PodPlan plan;
   private final MpirunPlan mpirun;
   private final EventLoop loop;
@@ -50,12 +57,15 @@ public final class MpirunPod implements Workload {
   private final RankEvents events;
   private final Consumer<String> warner;
   private final Link leader;
+  private final RankOversight ranks;
   private final List<Runnable> awaitingSetUp = new ArrayList<>();
   private @Nullable Calls calls;
   private @Nullable Child own;
   private @Nullable Tail tail;
   private boolean settingUp;
   private boolean stopping;
+  private boolean explaining;
+  private int lostPod = -1;
 
   public MpirunPod(
       PodPlan plan,
@@ -73,6 +83,7 @@ public final class MpirunPod implements Workload {
     this.events = events;
     this.warner = warner;
     this.leader = leader;
+    ranks = new RankOversight(plan, loop, children, leader);
     // At once, since probes do not wait for the other pods.
     loop.post(() -> mpirun.probePorts().forEach(this::answerProbes));
   }
@@ -95,6 +106,7 @@ public final class MpirunPod implements Workload {
       return false;
     }
     calls = new Calls(plan.pod(), new Answerer(hosts, commands), loop, leader, children);
+    ranks.expectRanks();
     List<String> command = plan.programs().getFirst().command().words();
     if (plan.pod() > 0) {
       if (mpirun.ownCommand()) {
@@ -113,30 +125,42 @@ public final class MpirunPod implements Workload {
 
   @Override
   public void accept(LinkMessage message, boolean attemptFailed) {
-    if (!(message instanceof Call call)) {
+    if (message instanceof AboutMpirun about) {
+      ranks.accept(about);
+    } else if (!(message instanceof Call call)) {
       throw ProtocolException.unexpected(message);
-    }
-    if (calls != null) {
+    } else if (calls != null) {
       calls.accept(call);
     }
   }
 
+  /** Its calls are cut off only with SIGTERM, since mpirun would then kill the other ranks. */
   @Override
   public void podLost(int pod) {
-    if (calls != null) {
-      calls.lose(pod);
-    }
+    lostPod = pod;
+    ranks.podLost(pod);
   }
 
   /** Calls outlive the command only in a grace period, in which ranks may be saving their work. */
   @Override
   public boolean anyAlive() {
-    return (plan.pod() == 0 && own != null) || (stopping && calls != null && calls.anyOpen());
+    return (plan.pod() == 0 && own != null)
+        || explaining
+        || ranks.isSaving()
+        || (stopping && calls != null && calls.anyOpen());
   }
 
   @Override
   public void signal(Signal signal) {
     stopping |= signal == Signal.TERM || signal == Signal.INT;
+    if (signal == Signal.TERM) {
+      if (ranks.terminate(this::terminateAroundMpirun, this::endIfIdle)) {
+        return;
+      }
+      cutOffLostPod();
+    } else if (signal == Signal.KILL) {
+      ranks.killRanks();
+    }
     if (own != null) {
       own.signal(signal);
     }
@@ -147,7 +171,43 @@ public final class MpirunPod implements Workload {
 
   @Override
   public List<String> lastOutputOf(int rank) {
+    if (rank != Failure.NO_RANK) {
+      return ranks.lastLines();
+    }
     return tail == null ? List.of() : tail.lines();
+  }
+
+  /** With its ranks gone, mpirun ends by itself, and more quietly than by a signal. */
+  private void terminateAroundMpirun() {
+    cutOffLostPod();
+    List<ProcessHandle> spared = new ArrayList<>();
+    if (own != null) {
+      ProcessHandle.of(own.pid()).ifPresent(command -> terminateSparing(command, spared));
+    }
+    loop.after(
+        MPIRUN_END_TIME,
+        () -> {
+          spared.forEach(ProcessHandle::destroy);
+          Objects.requireNonNull(calls).signal(Signal.TERM);
+        });
+  }
+
+  private static void terminateSparing(ProcessHandle process, List<ProcessHandle> launchers) {
+    if (ProcessStat.of((int) process.pid())
+        .filter(it -> LaunchedRank.isLauncher(it.name()))
+        .isPresent()) {
+      launchers.add(process);
+    } else {
+      List<ProcessHandle> started = process.children().toList();
+      process.destroy();
+      started.forEach(child -> terminateSparing(child, launchers));
+    }
+  }
+
+  private void cutOffLostPod() {
+    if (calls != null && lostPod >= 0) {
+      calls.lose(lostPod);
+    }
   }
 
   private boolean startLauncher(Command command) {
@@ -161,9 +221,25 @@ public final class MpirunPod implements Workload {
   }
 
   private void launcherExited(Exit exit) {
-    if (exit.status() != 0) {
-      fail(Kind.EXITED, exit.status(), exit.describe());
+    Failure ofCommand =
+        new Failure(Kind.EXITED, 0, Failure.NO_RANK, exit.status(), exit.describe());
+    if (exit.status() != 0 && !stopping && ranks.sawRanks()) {
+      explaining = true;
+      var _ = Objects.requireNonNull(tail).finalText(OUTPUT_DRAIN_TIME);
+      ranks.explain(
+          exit,
+          ofRank -> {
+            explaining = false;
+            events.failed(ofRank.orElse(ofCommand));
+            endIfIdle();
+          });
+    } else if (exit.status() != 0) {
+      events.failed(ofCommand);
     }
+    endIfIdle();
+  }
+
+  private void endIfIdle() {
     if (!anyAlive()) {
       events.allEnded();
     }
@@ -210,7 +286,9 @@ public final class MpirunPod implements Workload {
           onExit.accept(exit);
         };
     own = children.spawn(command, plan.pod() == 0, exit -> loop.post(() -> exited.accept(exit)));
-    return console.relay(own, "");
+    return plan.pod() == 0
+        ? console.relayAndRead(own, ranks::commandWrote)
+        : console.relay(own, "");
   }
 
   /** One of the lines that {@link PodFolder} lists. */
@@ -220,6 +298,7 @@ public final class MpirunPod implements Workload {
     switch (parts[0]) {
       case "call" -> {
         if (rest.matches("[0-9]+")) {
+          ranks.expectRanks();
           Objects.requireNonNull(calls).place(mpirun.folder().calls().resolve(rest));
         }
       }
@@ -267,6 +346,7 @@ public final class MpirunPod implements Workload {
         return commands.direct(words);
       }
       if (words.stream().anyMatch(word -> DAEMON.matcher(word).find())) {
+        ranks.expectRanks();
         events.usesTransport(Reports.EXTERNAL_TRANSPORT);
       }
       if (commands.confusesOpenMpi5(words)) {
@@ -288,8 +368,8 @@ public final class MpirunPod implements Workload {
 
     @Override
     public void callEnded() {
-      if (stopping && !anyAlive()) {
-        events.allEnded();
+      if (stopping) {
+        endIfIdle();
       }
     }
   }

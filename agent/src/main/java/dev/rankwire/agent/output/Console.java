@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,20 @@ public final class Console {
     Tail tail = new Tail();
     new LinePump(child.output(), output, tag.getBytes(UTF_8), tail, copy).start();
     new LinePump(child.errors(), errors, tag.getBytes(UTF_8), tail, copy).start();
+    children.add(tail);
+    return tail;
+  }
+
+  /** With no tag. {@code reader} gets each line too, and whether it is of standard error. */
+  public Tail relayAndRead(Child child, BiConsumer<String, Boolean> reader) {
+    Tail tail = new Tail();
+    byte[] tag = {};
+    new LinePump(child.output(), output, tag, tail, null)
+        .readBy(line -> reader.accept(line, false))
+        .start();
+    new LinePump(child.errors(), errors, tag, tail, null)
+        .readBy(line -> reader.accept(line, true))
+        .start();
     children.add(tail);
     return tail;
   }

@@ -1,5 +1,7 @@
 package dev.rankwire.agent.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.agent.process.Readers;
 import dev.rankwire.agent.process.WriteError;
@@ -30,6 +32,7 @@ final class LinePump {
   private final byte[] tag;
   private final Tail tail;
   private final @Nullable OutputFile copy;
+  private @Nullable Consumer<String> reader;
   private byte[] buffer = new byte[0];
   private int size;
   private boolean atLineStart = true;
@@ -40,6 +43,12 @@ final class LinePump {
     this.tag = tag;
     this.tail = tail;
     this.copy = copy;
+  }
+
+  /** Call it before {@link #start}. The reader gets each line, on the copying thread. */
+  LinePump readBy(Consumer<String> lines) {
+    reader = lines;
+    return this;
   }
 
   void start() {
@@ -94,6 +103,9 @@ final class LinePump {
       return true;
     }
     tail.add(buffer, length);
+    if (reader != null) {
+      new String(buffer, 0, length, UTF_8).lines().forEach(reader);
+    }
     if (copy != null) {
       report(copy.write(buffer, length));
     }

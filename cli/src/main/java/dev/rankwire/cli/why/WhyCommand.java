@@ -49,7 +49,9 @@ public final class WhyCommand extends ClusterCommand {
       return explain(
           view.name(),
           new PodInquiry(jobs(), view),
-          view.placesRanks() ? "" : ". With launch: Mpirun, only those of rankwire mpiexec can.");
+          view.placesRanks()
+              ? ""
+              : ". Its command may be between two runs of mpirun, or before the first.");
     }
     new StatusExplanation(view, jobs()::eventsOf, jobs()::isBound, clusterOptions().asTyped())
         .lines()

@@ -2,6 +2,7 @@ package dev.rankwire.pmi.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rankwire.pmi.protocol.LinkMessage.Abandoned;
 import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
 import dev.rankwire.pmi.protocol.LinkMessage.Ack;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
@@ -15,6 +16,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.Failed;
 import dev.rankwire.pmi.protocol.LinkMessage.Get;
 import dev.rankwire.pmi.protocol.LinkMessage.Hello;
 import dev.rankwire.pmi.protocol.LinkMessage.Join;
+import dev.rankwire.pmi.protocol.LinkMessage.LastLines;
 import dev.rankwire.pmi.protocol.LinkMessage.Left;
 import dev.rankwire.pmi.protocol.LinkMessage.Lost;
 import dev.rankwire.pmi.protocol.LinkMessage.Name;
@@ -22,8 +24,12 @@ import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
 import dev.rankwire.pmi.protocol.LinkMessage.Ping;
 import dev.rankwire.pmi.protocol.LinkMessage.Proof;
 import dev.rankwire.pmi.protocol.LinkMessage.Put;
+import dev.rankwire.pmi.protocol.LinkMessage.RankEnded;
+import dev.rankwire.pmi.protocol.LinkMessage.RankStarted;
 import dev.rankwire.pmi.protocol.LinkMessage.Refused;
+import dev.rankwire.pmi.protocol.LinkMessage.Release;
 import dev.rankwire.pmi.protocol.LinkMessage.Restart;
+import dev.rankwire.pmi.protocol.LinkMessage.Saving;
 import dev.rankwire.pmi.protocol.LinkMessage.Start;
 import dev.rankwire.pmi.protocol.LinkMessage.Started;
 import dev.rankwire.pmi.protocol.LinkMessage.Stop;
@@ -85,6 +91,12 @@ public final class LinkCodec {
       case Stopped m -> fields(70, m.outcome().encode());
       case Restart m -> fields(71, m.attempt(), m.pods());
       case WatchesTermination _ -> fields(72);
+      case RankStarted m -> fields(90, m.pod(), m.rank());
+      case RankEnded m -> fields(91, m.rank(), m.waitStatus());
+      case Saving m -> fields(92, m.pod(), m.saving() ? 1 : 0);
+      case Release m -> fields(93, m.to());
+      case LastLines m -> fields(94, m.to(), m.text());
+      case Abandoned m -> fields(95, m.to());
     };
   }
 
@@ -131,6 +143,12 @@ public final class LinkCodec {
         case 70 -> new Stopped(failedOutcome(in));
         case 71 -> new Restart(in.getInt(), in.getInt());
         case 72 -> new WatchesTermination();
+        case 90 -> new RankStarted(in.getInt(), in.getInt());
+        case 91 -> new RankEnded(in.getInt(), in.getInt());
+        case 92 -> new Saving(in.getInt(), in.getInt() != 0);
+        case 93 -> new Release(in.getInt());
+        case 94 -> new LastLines(in.getInt(), text(in));
+        case 95 -> new Abandoned(in.getInt());
         default -> throw new ProtocolException("no message has the tag " + tag);
       };
     } catch (BufferUnderflowException | IllegalArgumentException e) {

@@ -130,6 +130,32 @@ public sealed interface LinkMessage {
     HANG_UP
   }
 
+  /** Between two pods, by way of pod 0: what concerns the ranks that an mpirun has started. */
+  sealed interface AboutMpirun extends LinkMessage {
+    /** The pod that it is for. */
+    default int to() {
+      return 0;
+    }
+  }
+
+  /** To pod 0: this rank runs in this pod. */
+  record RankStarted(int pod, int rank) implements AboutMpirun {}
+
+  /** To pod 0: this rank has ended, as {@code waitpid} encodes it. */
+  record RankEnded(int rank, int waitStatus) implements AboutMpirun {}
+
+  /** To pod 0, in a grace period: whether any rank of this pod is still at work. */
+  record Saving(int pod, boolean saving) implements AboutMpirun {}
+
+  /** From pod 0: no rank of any pod is at work, so mpirun may learn of the stop. */
+  record Release(int to) implements AboutMpirun {}
+
+  /** From pod 0: what was written last when a rank of that pod failed. */
+  record LastLines(int to, String text) implements AboutMpirun {}
+
+  /** From pod 0: a rank has failed, and mpirun has left the others running. */
+  record Abandoned(int to) implements AboutMpirun {}
+
   /** What concerns the process groups that a job spawns. The server hears none of it. */
   sealed interface AboutGroups extends LinkMessage {}
 

@@ -3,6 +3,7 @@ package dev.rankwire.pmi.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.LinkMessage.Abandoned;
 import dev.rankwire.pmi.protocol.LinkMessage.Ack;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierIn;
 import dev.rankwire.pmi.protocol.LinkMessage.BarrierOut;
@@ -16,6 +17,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.Get;
 import dev.rankwire.pmi.protocol.LinkMessage.Hello;
 import dev.rankwire.pmi.protocol.LinkMessage.InGroup;
 import dev.rankwire.pmi.protocol.LinkMessage.Join;
+import dev.rankwire.pmi.protocol.LinkMessage.LastLines;
 import dev.rankwire.pmi.protocol.LinkMessage.Launch;
 import dev.rankwire.pmi.protocol.LinkMessage.Left;
 import dev.rankwire.pmi.protocol.LinkMessage.Lost;
@@ -24,8 +26,12 @@ import dev.rankwire.pmi.protocol.LinkMessage.NameOperation;
 import dev.rankwire.pmi.protocol.LinkMessage.Ping;
 import dev.rankwire.pmi.protocol.LinkMessage.Proof;
 import dev.rankwire.pmi.protocol.LinkMessage.Put;
+import dev.rankwire.pmi.protocol.LinkMessage.RankEnded;
+import dev.rankwire.pmi.protocol.LinkMessage.RankStarted;
 import dev.rankwire.pmi.protocol.LinkMessage.Refused;
+import dev.rankwire.pmi.protocol.LinkMessage.Release;
 import dev.rankwire.pmi.protocol.LinkMessage.Restart;
+import dev.rankwire.pmi.protocol.LinkMessage.Saving;
 import dev.rankwire.pmi.protocol.LinkMessage.Spawn;
 import dev.rankwire.pmi.protocol.LinkMessage.Spawned;
 import dev.rankwire.pmi.protocol.LinkMessage.Start;
@@ -80,6 +86,12 @@ class LinkCodecTest {
           new Failed(FAILURE),
           new Stop(FAILURE),
           new Lost(FAILURE),
+          new RankStarted(1, 2),
+          new RankEnded(2, 256),
+          new Saving(1, true),
+          new Release(3),
+          new Abandoned(2),
+          new LastLines(1, "a\né"),
           new Call(1, 2, -3, CallVerb.DATA, 1, "\0ÿ"),
           new Spawn(1, SPAWN),
           new Launch(new ProcessGroup(1, 4, List.of(1, 1, 0), SPAWN)),
