@@ -26,10 +26,9 @@ class TimeLimitTest {
             here.script("trap '' TERM; [ $PMI_RANK = 1 ] || init; forever"));
     assertThat(job.expectStatus(124).errors())
         .containsSubsequence(
-            "time is up:",
-            "rank 0 is ",
-            "rank 1 has not called Init",
-            "stopped at its time limit of 1 s");
+            "time is up:", "rank 1 has not called Init", "stopped at its time limit of 1 s")
+        // Which of these depends on whether the distribution was built with elfutils.
+        .containsPattern("rank 0 is (outside MPI|.*, and cannot be looked into)");
   }
 
   @Test
