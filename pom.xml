@@ -20,6 +20,7 @@
     <!-- The longest to build, so a parallel build starts it first. -->
     <module>runtime</module>
     <module>pmi-server</module>
+    <module>pmix-server</module>
     <module>agent</module>
     <module>c-api</module>
     <module>junit</module>
@@ -89,6 +90,11 @@
       <dependency>
         <groupId>dev.rankwire</groupId>
         <artifactId>rankwire-pmi-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rankwire</groupId>
+        <artifactId>rankwire-pmix-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -27,6 +27,11 @@
       <artifactId>rankwire-pmi-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-pmix-server</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
       <exclusions>

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# Gathers the distribution's libibverbs from conda-forge, whose build is current and needs only glibc 2.17.
+# Gathers the distribution's libibverbs from conda-forge.
 . "$CHECKOUT/bin/lib/archive.sh"
+. "$CHECKOUT/bin/lib/conda.sh"
 
 VERBS_PACKAGES=(rdma-core=65.0 libnl=3.11.0)
 # Under a name of its own, it can share a process with the image's libibverbs.
@@ -10,15 +11,13 @@ VERBS_LIBRARY=libibverbs-rankwire.so.1
 gather_verbs_libraries() {
   local platform file
   mkdir verbs conda-packages
-  case $(target_architecture) in
-  amd64) platform=linux-64 ;;
-  arm64) platform=linux-aarch64 ;;
-  *) say "conda-forge has no rdma-core for $(target_architecture), so ranks will need their image's" && return ;;
-  esac
+  platform=$(conda_platform "$(target_architecture)")
+  if [[ -z $platform ]]; then
+    say "conda-forge has no rdma-core for $(target_architecture), so ranks will need their image's"
+    return
+  fi
   command -v micromamba >/dev/null || die "micromamba is needed to fetch rdma-core from conda-forge. Install it first."
-  # The prefix is written into libibverbs, which must not depend on where it was unpacked.
-  micromamba create -qy -p "$PWD/conda" --relocate-prefix /usr --platform $platform --no-deps \
-    -c conda-forge "${VERBS_PACKAGES[@]}" >&2
+  unpack_conda_packages "$platform" /usr "${VERBS_PACKAGES[@]}"
   TARGET_ARCHITECTURE="" unpack_packages patchelf patchelf
   cp -L conda/lib/{libnl-3.so.200,libnl-route-3.so.200,libibverbs/*-rdmav*.so} verbs/
   cp -L conda/lib/libibverbs.so.1 verbs/$VERBS_LIBRARY
@@ -28,22 +27,13 @@ gather_verbs_libraries() {
     # shellcheck disable=SC2016 # The dynamic linker expands it.
     patchelf/usr/bin/patchelf --force-rpath --set-rpath '$ORIGIN' "$file"
   done
-  for file in "${VERBS_PACKAGES[@]}"; do record_conda_package "${file%=*}"; done
+  for file in "${VERBS_PACKAGES[@]}"; do cp "conda-packages/${file%=*}/copyright" "verbs/${file%=*}.copyright"; done
   rm -r conda patchelf
-}
-
-record_conda_package() {
-  local info
-  info=$(sed -n 's/^ *"extracted_package_dir": "\(.*\)",$/\1/p' conda/conda-meta/"$1"-*.json)/info
-  mkdir "conda-packages/$1"
-  cp "$info/index.json" "conda-packages/$1/"
-  cat "$info"/licenses/* >"conda-packages/$1/copyright"
-  cp "conda-packages/$1/copyright" "verbs/$1.copyright"
 }
 
 # Sets VERBS to a folder of these libraries for this machine.
 prepare_verbs_libraries() {
-  VERBS=$CACHE/verbs-$(fingerprint "${BASH_SOURCE[0]}")
+  VERBS=$CACHE/verbs-$(fingerprint "$CHECKOUT"/bin/lib/{verbs,conda}.sh)
   build_once "$VERBS" gather_verbs_libraries
   VERBS+=/verbs
 }

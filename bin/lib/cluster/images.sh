@@ -6,7 +6,7 @@
 # Also compiles the class that starts the nodes.
 build_images() {
   local bases distribution
-  bases=$CACHE/bases-$(fingerprint "$CHECKOUT"/bin/lib/{bases,archive,verbs}.sh "$JAVA_HOME/release")
+  bases=$CACHE/bases-$(fingerprint "$CHECKOUT"/bin/lib/{bases,archive,verbs,conda}.sh "$JAVA_HOME/release")
   build_once "$bases" build_bases
   distribution=$("$CHECKOUT/bin/rankwire" home)
   say "building the images"

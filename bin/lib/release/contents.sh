@@ -40,12 +40,22 @@ debian_components() {
   done
 }
 
+# A folder for each package, with its index.json and copyright.
+conda_packages() {
+  local architecture
+  ! $WITH_IMAGES || find "$WORK"/bases/*/conda-packages -mindepth 1 -type d
+  for architecture in "${ARCHITECTURES[@]}"; do
+    prepare_libraries "$architecture"
+    [[ -z $LIBRARIES ]] || find "$LIBRARIES/conda-packages" -mindepth 1 -type d
+  done
+}
+
+# shellcheck disable=SC2016 # The variables are jq's.
 conda_components() {
-  $WITH_IMAGES || return 0
-  find "$WORK"/bases/*/conda-packages -name index.json -exec jq '
+  conda_packages | sed 's,$,/index.json,' | xargs -rd '\n' jq '
     "pkg:conda/\(.name)@\(.version)?build=\(.build)&channel=conda-forge&subdir=\(.subdir)" as $purl
     | {type: "library", "bom-ref": $purl, publisher: "conda-forge", name, version, purl: $purl,
-       licenses: [{expression: .license}]}' {} +
+       licenses: [{expression: .license}]}'
 }
 
 write_notices() {
@@ -61,6 +71,8 @@ unchanged, and their source is published beside them, with the classifier "sourc
 lib/verbs holds conda-forge's builds of rdma-core, with changed library names and search paths,
 and of libnl. Their source is at https://github.com/linux-rdma/rdma-core and
 https://github.com/thom311/libnl, and their recipes at https://github.com/conda-forge.
+lib/pmix holds conda-forge's builds of OpenPMIx and of the libraries that it needs. Each recipe
+names the source. libiconv, which is under the LGPL, is from https://www.gnu.org/software/libiconv.
 
 TEXT
   jq -r '[.components[] | select(.group != "dev.rankwire")
@@ -86,11 +98,9 @@ gather_notices() {
   for architecture in "${ARCHITECTURES[@]}"; do
     [[ ! -e ${JDKS[$architecture]}/NOTICE ]] || cp "${JDKS[$architecture]}/NOTICE" "$folder/openjdk-$architecture"
   done
+  conda_packages | while read -r file; do cp "$file/copyright" "$folder/${file##*/}.conda"; done
   $WITH_IMAGES || return 0
   for file in "$WORK"/bases/*/packages/*; do cp "$file/copyright" "$folder/${file##*/}.deb"; done
-  while read -r file; do
-    cp "$file/copyright" "$folder/${file##*/}.conda"
-  done < <(find "$WORK"/bases/*/conda-packages -mindepth 1 -type d)
   # Debian's notices refer to these.
   cp /usr/share/common-licenses/{GPL-2,GPL-3,LGPL-2.1} "$folder"
 }

@@ -175,6 +175,7 @@ public final class Agent {
 
   private int run(Function<Failure, String> wording) throws InterruptedException {
     loop.run();
+    member.close();
     supervisor.sweep(member.outcome().failure() == null);
     PodOutcome outcome = member.outcome();
     recorder.accept(outcome);

@@ -20,7 +20,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.Waiting;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import java.util.List;
 
-/** The ranks that the agent starts itself and serves by PMI, with those that they spawn. */
+/** The ranks that the agent starts itself and serves by PMI or PMIx, with those that they spawn. */
 final class DirectLaunch implements Workload {
   private final PodPlan plan;
   private final KeyClient keys;
@@ -99,7 +99,7 @@ final class DirectLaunch implements Workload {
   }
 
   @Override
-  public Failure explain(Failure failure) {
-    return ranks.explain(failure);
+  public void close() {
+    ranks.close();
   }
 }

@@ -87,6 +87,11 @@ final class MemberAgent implements Link.Listener, RankEvents {
     beforeStart = action;
   }
 
+  /** After the loop has stopped. */
+  void close() {
+    work.close();
+  }
+
   PodOutcome outcome() {
     boolean here =
         firstFailure != null
@@ -191,14 +196,12 @@ final class MemberAgent implements Link.Listener, RankEvents {
       stop(failure);
     } else if (reported == null || reported.kind() == Kind.ABORTED) {
       // Only an abort can be outranked by a later failure.
-      Failure explained = work.explain(failure);
-      reported = explained;
-      leader.send(new Failed(explained));
+      reported = failure;
+      leader.send(new Failed(failure));
       // With no connection to pod 0, that pod may have died and caused this failure.
       Link link = leader;
       loop.after(
-          RESPONSE_TIMEOUT,
-          () -> stop(link.interruption().map(this::leaderLost).orElse(explained)));
+          RESPONSE_TIMEOUT, () -> stop(link.interruption().map(this::leaderLost).orElse(failure)));
     }
   }
 
@@ -208,12 +211,11 @@ final class MemberAgent implements Link.Listener, RankEvents {
       return false;
     }
     work.killRemainsOf(loss.rank());
-    Failure explained = work.explain(loss);
-    String text = "rank " + loss.rank() + " is lost, and the job goes on: " + explained.cause();
+    String text = "rank " + loss.rank() + " is lost, and the job goes on: " + loss.cause();
     // Unlike other warnings, each is worth a line even when the status has no room for it.
     console.accept("warning: " + text);
     record(text);
-    tellLeader(new Lost(explained));
+    tellLeader(new Lost(loss));
     return true;
   }
 

@@ -1,10 +1,10 @@
 package dev.rankwire.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.rankwire.cli.Peers.ISOLATED;
+import static dev.rankwire.cli.Peers.PEERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -16,27 +16,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/**
- * Real MPICH, MVAPICH and Open MPI, which this installs from conda-forge with micromamba. Each job
- * has a network namespace of its own, since these libraries would otherwise use any interface.
- */
+/** Real MPICH and MVAPICH, and every library under its own {@code mpirun}. */
 @Tag("peers")
 class OtherMpiTest {
-  private static final Path PEERS =
-      Path.of(
-          System.getenv().getOrDefault("XDG_CACHE_HOME", System.getenv("HOME") + "/.cache"),
-          "rankwire",
-          "peers");
-  private static final List<String> ISOLATED =
-      List.of(
-          "unshare",
-          "--map-root-user",
-          "--net",
-          "sh",
-          "-c",
-          "ip link set lo up && exec \"$@\"",
-          "sh");
-
   @TempDir static Path built;
   @RegisterExtension final Workspace work = new Workspace();
 
@@ -50,36 +32,9 @@ class OtherMpiTest {
   }
 
   private static void install(String name, String... packages) throws Exception {
-    Path prefix = PEERS.resolve(name);
-    if (!Files.exists(prefix.resolve(".complete"))) {
-      run(
-          Workspace.join(
-              List.of("micromamba", "create", "-qy", "-p", prefix.toString(), "-c", "conda-forge"),
-              List.of(packages)));
-      Files.createFile(prefix.resolve(".complete"));
-    }
-    compile(prefix, "sum.c", program(name));
-    compile(prefix, "spawn.c", program(name) + "-spawn");
-  }
-
-  private static void compile(Path prefix, String file, String program) throws Exception {
-    String source = Workspace.PROGRAMS.resolve(file).toString();
-    run(
-        List.of(
-            "gcc",
-            "-I" + prefix + "/include",
-            source,
-            "-L" + prefix + "/lib",
-            "-Wl,-rpath," + prefix + "/lib",
-            "-lmpi",
-            "-o",
-            program));
-  }
-
-  private static void run(List<String> words) throws Exception {
-    Process process = new ProcessBuilder(words).redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as("%s: %s", words, output).isZero();
+    Peers.install(name, packages);
+    Peers.compile(name, "sum.c", program(name));
+    Peers.compile(name, "spawn.c", program(name) + "-spawn");
   }
 
   private static String program(String library) {
@@ -142,6 +97,16 @@ class OtherMpiTest {
             "first is program 0", "first is program 0", "second is program 1", "size 5 sum 10");
   }
 
+  /** Builds that speak PMIx too would refuse to choose, or start a server that they do not need. */
+  @ParameterizedTest
+  @CsvSource({"mpich", "mpich4", "mvapich"})
+  void withNoSettingALibraryThatSpeaksPmiStartsNoPmixServer(String library) throws Exception {
+    String script = program(library) + " && ! ls $OMPI_MCA_btl_sm_backing_directory";
+    List<String> words = List.of(Workspace.RANKWIRE, "mpiexec", "-n", "2", "sh", "-c", script);
+    assertThat(work.start(Map.of(), Workspace.join(ISOLATED, words)).expectStatus(0).output())
+        .isEqualTo("size 2 sum 1 sharing 2\n");
+  }
+
   @Test
   void theOsuBenchmarkRunsAndValidates() throws Exception {
     Path osu = PEERS.resolve("mvapich/libexec/osu-micro-benchmarks/mpi/collective/osu_allreduce");
@@ -161,17 +126,6 @@ class OtherMpiTest {
                 .expectStatus(0)
                 .output())
         .isEqualTo("[0, 1]\n[0, 1]\n");
-  }
-
-  @Test
-  void anOpenMpiProgramFailsWithAdviceAndNeverRunsAsSeparateJobs() throws Exception {
-    Launch job = mpiexec(1, program("openmpi"));
-    assertThat(job.status()).isNotZero();
-    assertThat(job.output()).isEmpty();
-    assertThat(job.remarks())
-        .singleElement()
-        .asString()
-        .contains("uses Open MPI", "launch: Mpirun");
   }
 
   private Launch mpirunJob(String script) throws IOException {

@@ -65,6 +65,7 @@ class ArchitectureTest {
                       "os",
                       "pmi-protocol",
                       "pmi-server",
+                      "pmix-server",
                       "agent",
                       "runtime",
                       "c-api",
@@ -85,6 +86,7 @@ class ArchitectureTest {
           os           |
           pmi.protocol |
           pmi.server   | pmi.protocol io.netty org.slf4j org.apache.kerby
+          pmix         | pmi.protocol jnr.ffi com.kenai.jffi
           agent        | os pmi.protocol
           runtime      | os pmi.protocol
           mpi          | runtime

@@ -52,17 +52,4 @@ record NativeJobsTest(Cluster cluster, Sandbox sandbox) {
     assertThat(status.failure().exitCode()).isEqualTo(3);
     assertThat(status.failure().pod()).isEqualTo(names.get(0));
   }
-
-  @Test
-  void openMpiUnderPmiFailsWithTheRemedy() {
-    TestJob job =
-        new TestJob(cluster, sandbox, "mistaken", "exec /examples/pi")
-            .container("image: 'rankwire/examples-openmpi:dev'")
-            .spec("ranksPerPod: 2")
-            .apply();
-
-    assertThat(job.until(Phase.Failed).failure().message())
-        .contains("uses Open MPI", "launch: Mpirun");
-    assertThat(job.logs()).doesNotContain(Examples.PI_RESULT);
-  }
 }

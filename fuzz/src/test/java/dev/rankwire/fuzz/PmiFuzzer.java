@@ -30,7 +30,7 @@ public final class PmiFuzzer {
           0,
           0,
           new PodKeys(
-              new GroupFacts("job", 1, 1, 1, Map.of(), null),
+              new GroupFacts(0, "job", 1, _ -> 0, 1, 1, Map.of(), null),
               new JobServices(client, (_, asker) -> asker.accept("nothing is started here")),
               client,
               _ -> {}),

@@ -74,10 +74,12 @@ public final class KeyClient {
   private static final class Lookup {
     final Get get;
     final Consumer<Optional<String>> asker;
+    final boolean leaderOnly;
     boolean sentToServer;
     boolean sentToLeader;
 
-    Lookup(Get get, Consumer<Optional<String>> asker) {
+    Lookup(Get get, boolean leaderOnly, Consumer<Optional<String>> asker) {
+      this.leaderOnly = leaderOnly;
       this.get = get;
       this.asker = asker;
     }
@@ -132,9 +134,12 @@ public final class KeyClient {
       asker.accept(Optional.of(known));
       return;
     }
-    Lookup lookup = new Lookup(new Get(requests++, key, completed), asker);
-    lookups.put(lookup.get.request(), lookup);
-    ask(lookup);
+    lookUp(key, false, asker);
+  }
+
+  /** For a key that was put with no barrier after it, which only pod 0 is certain to get. */
+  public void getFromLeader(String key, Consumer<Optional<String>> asker) {
+    lookUp(key, true, asker);
   }
 
   int publishedKeys() {
@@ -149,7 +154,9 @@ public final class KeyClient {
     leader.send(message);
   }
 
-  void name(NameOperation operation, String name, String port, Consumer<Optional<String>> asker) {
+  /** {@code asker} hears the name's port, or nothing if the operation failed. */
+  public void name(
+      NameOperation operation, String name, String port, Consumer<Optional<String>> asker) {
     nameRequests.put(requests, asker);
     leader.send(new Name(requests++, operation, name, port));
   }
@@ -171,12 +178,18 @@ public final class KeyClient {
     }
   }
 
+  private void lookUp(String key, boolean leaderOnly, Consumer<Optional<String>> asker) {
+    Lookup lookup = new Lookup(new Get(requests++, key, completed), leaderOnly, asker);
+    lookups.put(lookup.get.request(), lookup);
+    ask(lookup);
+  }
+
   private void askAll() {
     lookups.values().forEach(this::ask);
   }
 
   private void ask(Lookup lookup) {
-    boolean serverKnows = server.completed >= lookup.get.barrier();
+    boolean serverKnows = !lookup.leaderOnly && server.completed >= lookup.get.barrier();
     if (serverKnows && !lookup.sentToServer) {
       lookup.sentToServer = true;
       server.send(lookup.get);

@@ -103,8 +103,17 @@ public final class PmiSession {
     peer.initialized(ownRuntime);
   }
 
+  /**
+   * The rank speaks PMIx instead. Its server tells of a fence only when all of the pod's ranks are
+   * in it, so the start itself counts as a barrier: a rank that exits without one is waited for.
+   */
+  public void initializeByPmix() {
+    initialize(PmiWire.V1, false);
+    keys.noteWaitingIn(++barriers);
+  }
+
   /** A script may go on to run another MPI program on the same socket. */
-  void finish() {
+  public void finish() {
     wire = PmiWire.V1;
     initialized = false;
   }
@@ -140,7 +149,7 @@ public final class PmiSession {
   }
 
   /** {@code asker} hears the empty text, or why the spawn failed. */
-  void spawn(SpawnRequest request, Consumer<String> asker) {
+  public void spawn(SpawnRequest request, Consumer<String> asker) {
     keys.job()
         .spawner()
         .spawn(
@@ -154,7 +163,7 @@ public final class PmiSession {
             });
   }
 
-  void abort(int code) {
+  public void abort(int code) {
     peer.aborted(code, "called MPI_Abort with code " + code);
   }
 

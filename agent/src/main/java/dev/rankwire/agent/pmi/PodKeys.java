@@ -34,11 +34,11 @@ public final class PodKeys {
     this.onWaiting = onWaiting;
   }
 
-  GroupFacts group() {
+  public GroupFacts group() {
     return group;
   }
 
-  JobServices job() {
+  public JobServices job() {
     return job;
   }
 
@@ -68,6 +68,19 @@ public final class PodKeys {
     }
     inBarrier.add(onComplete);
     enterIfAllArrived();
+  }
+
+  /** For PMIx, whose server has seen all of the pod's ranks arrive. */
+  public void enterBarrierAsPod(Runnable onComplete) {
+    client.barrier(onComplete);
+  }
+
+  /** A rank waits for the others in something that counts as its barrier of this number. */
+  void noteWaitingIn(int barrier) {
+    if (barrier > barriers) {
+      barriers = barrier;
+      onWaiting.accept(barrier);
+    }
   }
 
   /** From now on, barriers wait for one rank less. */

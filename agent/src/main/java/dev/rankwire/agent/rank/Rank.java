@@ -77,6 +77,10 @@ final class Rank implements PmiSession.Peer {
     return inquiry;
   }
 
+  PmiSession session() {
+    return session;
+  }
+
   boolean hasExited() {
     return exit != null;
   }

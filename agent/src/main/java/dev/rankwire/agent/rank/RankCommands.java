@@ -16,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the user's command into one rank's: its place in the job, and its share of the pod. */
 final class RankCommands {
+  private static final List<String> RANK_NAMES =
+      List.of(RankEnvironment.RANK, RankEnvironment.PMI_RANK, "OMPI_COMM_WORLD_RANK");
+
+  private static final List<String> SIZE_NAMES =
+      List.of(RankEnvironment.SIZE, RankEnvironment.PMI_SIZE, "OMPI_COMM_WORLD_SIZE");
+
   /** Scripts pick a GPU by whichever of these their author's launcher had. */
   private static final List<String> LOCAL_RANK_NAMES =
       List.of(
@@ -75,8 +81,8 @@ final class RankCommands {
   }
 
   private void describe(RankIdentity identity, Map<String, String> environment) {
-    set(environment, identity.rank(), List.of(RankEnvironment.RANK, RankEnvironment.PMI_RANK));
-    set(environment, identity.size(), List.of(RankEnvironment.SIZE, RankEnvironment.PMI_SIZE));
+    set(environment, identity.rank(), RANK_NAMES);
+    set(environment, identity.size(), SIZE_NAMES);
     set(environment, identity.localRank(), LOCAL_RANK_NAMES);
     set(environment, identity.localSize(), LOCAL_SIZE_NAMES);
     set(
@@ -91,8 +97,8 @@ final class RankCommands {
     if (identity.spawned()) {
       environment.put(SpawnRequest.SPAWNED_VARIABLE, "1");
     }
-    if (identity.size() > 1) {
-      OpenMpiGuard.set(environment);
+    if (identity.localSize() + identity.others() > podCores) {
+      environment.putIfAbsent("OMPI_MCA_mpi_yield_when_idle", "1");
     }
   }
 

@@ -6,6 +6,7 @@ import dev.rankwire.agent.output.Console;
 import dev.rankwire.agent.output.OutputFile;
 import dev.rankwire.agent.output.Tail;
 import dev.rankwire.agent.pmi.PodKeys;
+import dev.rankwire.agent.pmix.PmixService;
 import dev.rankwire.agent.process.Child;
 import dev.rankwire.agent.process.Children;
 import dev.rankwire.agent.process.Command;
@@ -18,6 +19,7 @@ import dev.rankwire.os.Affinity;
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.Failure;
 import java.io.File;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,7 @@ public final class Ranks {
   private final Map<Integer, Running> started = new LinkedHashMap<>();
   private @Nullable RankCommands commands;
   private @Nullable RankBinding binding;
+  private @Nullable PmixService pmix;
   private int alive;
 
   public Ranks(
@@ -55,6 +58,7 @@ public final class Ranks {
     int rank = plan.shape().firstRankOf(plan.pod());
     try {
       commands = new RankCommands(plan, addresses);
+      pmix = new PmixService(plan, loop, children, console, events::failed);
       int first = rank;
       binding =
           new RankBinding(plan, Affinity.get(), new File("/"), text -> events.warns(first, text));
@@ -115,13 +119,11 @@ public final class Ranks {
     signalAborted(Signal.STOP);
   }
 
-  /** A failure of this pod's, with a better cause if its rank's last output gives one. */
-  public Failure explain(Failure failure) {
-    Running running = started.get(failure.rank());
-    if (running == null || !running.rank().hasExited() || running.rank().hasUsedPmi()) {
-      return failure;
+  /** Ends what serves the ranks, once they have ended. */
+  public void close() {
+    if (pmix != null) {
+      pmix.close();
     }
-    return plan.shape().size() > 1 ? OpenMpiGuard.explain(failure, running.tail()) : failure;
   }
 
   /** Empty for a rank of another pod. */
@@ -161,6 +163,9 @@ public final class Ranks {
     try {
       Command command =
           Objects.requireNonNull(commands).commandFor(identity, user, pmiEnd, controlEnd);
+      BitSet cpus = Objects.requireNonNull(binding).cpusOf(identity);
+      Objects.requireNonNull(pmix)
+          .add(keys, identity, place.program(), cpus, rank.session(), command.environment());
       OutputFile copy = OutputFile.open(user.environment(), plan.attempt().attempt(), place.rank());
       Consumer<Exit> onExit = exit -> loop.post(() -> rank.exited(exit));
       Child child =

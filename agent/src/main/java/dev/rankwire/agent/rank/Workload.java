@@ -1,7 +1,6 @@
 package dev.rankwire.agent.rank;
 
 import dev.rankwire.agent.process.Signal;
-import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import java.util.List;
 
@@ -45,8 +44,6 @@ public interface Workload {
   /** See {@link Ranks#killRemainsOf}. */
   default void killRemainsOf(int rank) {}
 
-  /** See {@link Ranks#explain}. */
-  default Failure explain(Failure failure) {
-    return failure;
-  }
+  /** See {@link Ranks#close}. */
+  default void close() {}
 }

@@ -18,7 +18,7 @@ public final class KeySpace {
   /** The most that one attempt may store, counting {@link #ENTRY_BYTES} more for each key. */
   public static final long MAX_BYTES = 64L * 1024 * 1024;
 
-  private static final int ENTRY_BYTES = 128;
+  public static final int ENTRY_BYTES = 128;
   private static final int NOT_HEARD_FROM = -1;
 
   /** Where answers go. A message for a pod that is not connected is dropped. */

@@ -1,0 +1,215 @@
+package dev.rankwire.agent.pmix;
+
+import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.output.Console;
+import dev.rankwire.agent.pmi.PmiSession;
+import dev.rankwire.agent.pmi.PodKeys;
+import dev.rankwire.agent.pmix.PmixHost.Client;
+import dev.rankwire.agent.process.Children;
+import dev.rankwire.agent.process.Descriptor;
+import dev.rankwire.agent.process.Readers;
+import dev.rankwire.agent.process.SpawnException;
+import dev.rankwire.agent.rank.PodPlan;
+import dev.rankwire.agent.rank.RankIdentity;
+import dev.rankwire.os.Errno;
+import dev.rankwire.os.Loopback;
+import dev.rankwire.pmi.protocol.Failure;
+import dev.rankwire.pmi.protocol.PmixMessage;
+import dev.rankwire.pmi.protocol.PmixMessage.Finalize;
+import dev.rankwire.pmi.protocol.PmixMessage.LocalRank;
+import dev.rankwire.pmi.protocol.PmixMessage.Namespace;
+import dev.rankwire.pmi.protocol.PmixMessage.Registered;
+import dev.rankwire.pmi.protocol.PmixMessage.Request;
+import dev.rankwire.pmi.protocol.PmixNames;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Offers PMIx to a pod's ranks. Until one of them calls, that is only a listening socket, so a job
+ * that speaks PMI pays for nothing else. The first call starts the server, and each is then relayed
+ * to the library's own port, which cannot be known sooner.
+ */
+public final class PmixService {
+  private final PodPlan plan;
+  private final EventLoop loop;
+  private final Children children;
+  private final Console console;
+  private final Consumer<Failure> onFailure;
+  private final PmixNames names;
+
+  /** Negative if the loopback interface is down, where no PMIx client could connect. */
+  private final int listener = Loopback.listen();
+
+  private final int port;
+
+  /** The groups that the server has yet to hear of. The job's first ranks are the first. */
+  private final Map<PodKeys, List<Client>> unregistered = new LinkedHashMap<>();
+
+  private @Nullable Session session;
+  private int ranks;
+
+  public PmixService(
+      PodPlan plan,
+      EventLoop loop,
+      Children children,
+      Console console,
+      Consumer<Failure> onFailure) {
+    this.plan = plan;
+    this.loop = loop;
+    this.children = children;
+    this.console = console;
+    this.onFailure = onFailure;
+    names = PodFiles.namesOf(plan);
+    port = listener < 0 ? 0 : Loopback.portOf(listener);
+    if (listener >= 0) {
+      awaitCall();
+    }
+  }
+
+  /**
+   * Makes a rank known that is about to start, and adds to its variables. All of a group's ranks
+   * must be added in one turn of the loop.
+   */
+  public void add(
+      PodKeys group,
+      RankIdentity rank,
+      int program,
+      BitSet cpus,
+      PmiSession pmi,
+      Map<String, String> variables) {
+    StringJoiner list = new StringJoiner(",");
+    for (int cpu = cpus.nextSetBit(0); cpu >= 0; cpu = cpus.nextSetBit(cpu + 1)) {
+      list.add(Integer.toString(cpu));
+    }
+    unregistered.putIfAbsent(group, new ArrayList<>());
+    unregistered
+        .get(group)
+        .add(new Client(new LocalRank(rank.rank(), program, ranks++, list.toString()), pmi));
+    PmixVariables.set(variables, names, port, group.group().number(), rank);
+    if (plan.address().startsWith("127.")) {
+      PmixVariables.keepOnLoopback(variables);
+    }
+  }
+
+  /** After the ranks have ended. */
+  public void close() {
+    if (session != null) {
+      session.server.kill();
+      PodFiles.remove(names.folder());
+    }
+  }
+
+  private void awaitCall() {
+    Readers.whenReadable(new Descriptor(listener), () -> loop.post(this::called));
+  }
+
+  /** After a failure nobody else is let in, and the ranks that wait are killed with the attempt. */
+  private void called() {
+    try {
+      if (session == null) {
+        PodFiles.create(names.folder());
+        session = new Session();
+      }
+      unregistered.forEach(session.host::add);
+      unregistered.clear();
+      session.admitCaller();
+    } catch (SpawnException e) {
+      fail(e.status(), "cannot start its PMIx server: " + e.getMessage());
+    }
+  }
+
+  private void fail(int status, String cause) {
+    onFailure.accept(new Failure(Failure.Kind.AGENT, plan.pod(), Failure.NO_RANK, status, cause));
+  }
+
+  /** The running server, and the connections to it. */
+  private final class Session implements ServerProcess.Listener {
+    final ServerProcess server =
+        new ServerProcess(
+            ServerProcess.commandOf(
+                names, plan.shape().pods(), plan.programs().getFirst().command().environment()),
+            loop,
+            children,
+            console,
+            this);
+    final PmixHost host =
+        new PmixHost(
+            loop,
+            plan.pod(),
+            plan.shape().pods(),
+            unregistered.keySet().iterator().next(),
+            this::send,
+            cause -> fail(1, cause));
+
+    /** Callers wait in the listener's queue while the server may not know their group. */
+    boolean callersWait;
+
+    int unanswered;
+    int serverPort;
+
+    /** How many more ranks have finalized than have hung up. */
+    int finalized;
+
+    void send(PmixMessage message) {
+      unanswered += message instanceof Namespace ? 1 : 0;
+      server.send(message);
+    }
+
+    /** One at a time, since the next may be of a group that has started meanwhile. */
+    void admitCaller() {
+      callersWait = unanswered > 0;
+      if (callersWait) {
+        return;
+      }
+      int caller = Loopback.accept(listener);
+      int onward = caller < 0 ? caller : Loopback.connect(serverPort);
+      if (onward >= 0) {
+        Relay relay = new Relay(loop, new Descriptor(caller), new Descriptor(onward));
+        relay.start(() -> hungUp(relay));
+      } else if (onward == -Errno.ECONNREFUSED) {
+        return; // The server has died, and its exit says how.
+      } else if (onward != -Errno.EAGAIN) {
+        fail(1, "cannot connect a rank to its PMIx server: " + Errno.describe(-onward));
+        return;
+      }
+      awaitCall();
+    }
+
+    /**
+     * If the server heard that a rank had gone without finalizing, it would make the others abort,
+     * even in a grace period in which they are saving their work.
+     */
+    void hungUp(Relay relay) {
+      if (finalized > 0 && relay.isOpen()) {
+        finalized--;
+        relay.hangUp();
+      }
+    }
+
+    @Override
+    public void received(PmixMessage message) {
+      if (message instanceof Registered registered) {
+        serverPort = registered.port();
+        if (--unanswered == 0 && callersWait) {
+          called();
+        }
+        return;
+      }
+      if (message instanceof Request request && request.operation() instanceof Finalize) {
+        finalized++;
+      }
+      host.accept(message);
+    }
+
+    @Override
+    public void failed(int status, String cause) {
+      fail(status, cause);
+    }
+  }
+}

@@ -1,0 +1,23 @@
+"""Spawns two of itself, and sums the ranks of parents and children. Argument: a file to wait for."""
+import os
+import sys
+import time
+
+from mpi4py import MPI
+
+world = MPI.COMM_WORLD
+other = MPI.Comm.Get_parent()
+is_child = other != MPI.COMM_NULL
+if not is_child:
+    sharing = world.Split_type(MPI.COMM_TYPE_SHARED).size
+    if world.rank == 0:
+        print("Open MPI %d sharing %d" % (MPI.get_vendor()[1][0], sharing), flush=True)
+    while sys.argv[1:] and not os.path.exists(sys.argv[1]):
+        time.sleep(0.1)
+    other = world.Spawn(sys.executable, [__file__], maxprocs=2)
+family = other.Merge(is_child)
+total = family.allreduce(family.rank)
+if family.rank == 0:
+    print("size %d sum %d" % (family.size, total))
+family.Free()
+other.Disconnect()
