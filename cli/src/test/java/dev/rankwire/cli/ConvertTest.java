@@ -18,7 +18,8 @@ class ConvertTest {
     Launch convert = work.shell("LC_ALL=C \"$RANKWIRE\" convert -f - <job.yaml").expectStatus(0);
     assertThat(convert.output())
         .startsWith("apiVersion: rankwire.dev/v1\n")
-        .contains("launch: Mpirun", "- /examples/π");
+        .contains("- /examples/π")
+        .doesNotContain("launch:", "mpirun");
     assertThat(convert.errors())
         .startsWith(
             "rankwire: pi: spec.mpiReplicaSpecs.Launcher.template.spec.containers[0].resources: is left out");

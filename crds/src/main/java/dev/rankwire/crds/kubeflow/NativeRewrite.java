@@ -13,9 +13,12 @@ import dev.rankwire.crds.job.KindRules;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Rewrites a Kubeflow job as one of Rankwire's own, with {@code launch: Mpirun}. */
+/**
+ * Rewrites a Kubeflow job as one of Rankwire's own, with a direct launch where that is the same.
+ */
 public final class NativeRewrite {
   private static final String POLICY = "spec.runPolicy.";
 
@@ -50,15 +53,29 @@ public final class NativeRewrite {
     result.set("metadata", metadata());
     ObjectNode fields = result.putObject("spec");
     fields.put("launch", MpiJobSpec.Launch.Mpirun.name());
-    fields.put("pods", spec.workers() + (spec.launcherHasSlots() ? 1 : 0));
+    int pods = spec.workers() + (spec.launcherHasSlots() ? 1 : 0);
+    fields.put("pods", pods);
     fields.put("ranksPerPod", spec.slotsPerWorker());
     runPolicy(fields);
     ObjectNode template = NativeTemplate.of(source.at("/spec/mpiReplicaSpecs"), spec, notes);
+    obstacleToDirectLaunch(template, pods)
+        .ifPresentOrElse(
+            obstacle -> notes.add("spec.launch: is Mpirun, because " + obstacle + "."),
+            () -> fields.remove("launch"));
     gang(fields, template);
     fields.set("template", template);
     notes.addAll(IgnoredFields.of(job.getSpec(), spec));
     noteHabits(template.toString());
     return result;
+  }
+
+  /** With none, the template's command has become the program itself. */
+  private Optional<String> obstacleToDirectLaunch(ObjectNode template, int pods) {
+    if (spec.mpiImplementation() == KubeflowSpec.Implementation.Intel) {
+      return Optional.of("Intel MPI has not been tested with a direct launch");
+    }
+    return MpirunLine.makeDirect(
+        template.withObject("/spec/containers/0"), pods, spec.slotsPerWorker());
   }
 
   /** Without what the API server added to a job that was read back from it. */

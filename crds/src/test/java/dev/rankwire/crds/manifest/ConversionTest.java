@@ -10,9 +10,12 @@ import dev.rankwire.crds.MpiJobSpec;
 import dev.rankwire.crds.SchedulingSpec;
 import dev.rankwire.crds.job.JobDescription;
 import dev.rankwire.crds.job.Role;
+import io.fabric8.kubernetes.api.model.Container;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,15 +78,72 @@ class ConversionTest {
             "podRetentionSeconds",
             "activeDeadlineSeconds",
             "suspend")
-        .containsExactly(MpiJobSpec.Launch.Mpirun, 3, 4, 6, 60, 600, true);
+        .containsExactly(null, 3, 4, 6, 60, 600, true);
     Role role = JobDescription.of(job).roleOf(0);
     assertThat(role.commandLine())
-        .containsExactly(
-            "mpirun", "-n", "12", "solve", "y", "1e3", "0o7", "on", "12:30", "größe\nzwei");
+        .containsExactly("solve", "y", "1e3", "0o7", "on", "12:30", "größe\nzwei");
     assertThat(role.mainContainer().getEnv()).extracting("name").containsExactly("STEPS");
     assertThat(role.mainContainer().getVolumeMounts()).extracting("name").containsExactly("input");
     assertThat(role.template().getSpec().getVolumes()).extracting("name").containsExactly("input");
     assertThat(role.mainContainer().getResources().getLimits().get("cpu")).hasToString("0.5");
+  }
+
+  private Conversion convertLine(String fields) throws IOException {
+    return convert(JOB.replaceFirst("args: \\[mpirun.*", Matcher.quoteReplacement(fields)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          /usr/bin/mpirun solve -n 3                                  | solve -n 3 | STEPS=9
+          mpirun --allow-run-as-root -np 12 -map-by slot -x PATH run  | run        | STEPS=9
+          mpiexec -f /etc/mpi/hostfile -ppn 4 -genv A b run           | run        | STEPS=9 A=b
+          mpirun -bind-to none -x STEPS=a=b run                       | run        | RANKWIRE_BIND=none STEPS=a=b
+          mpirun --mca btl ^openib -mca plm_rsh_args x run            | run        | STEPS=9 OMPI_MCA_btl=^openib
+          """)
+  void oneMpirunOfEverySlotBecomesADirectLaunch(String line, String command, String variables)
+      throws IOException {
+    String words = "command: ['" + line.replace(" ", "', '") + "']";
+    for (String fields : List.of(words, "command: [bash, -c, '" + line + "']")) {
+      Conversion conversion = convertLine(fields);
+      MpiJob job = nativeJob(conversion);
+      Container main = JobDescription.of(job).roleOf(0).mainContainer();
+
+      assertThat(conversion.notes()).isEmpty();
+      assertThat(job.getSpec().launch()).isNull();
+      assertThat(main.getCommand()).containsExactly(command.split(" ", -1));
+      assertThat(main.getEnv())
+          .extracting(variable -> variable.getName() + "=" + variable.getValue())
+          .containsExactly(variables.split(" ", -1));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          mpirun, -x, A=b, -n, "6", solve                | mpirun's -n 6
+          mpirun, --map-by, node, solve                  | mpirun's --map-by node
+          mpirun, --tag-output, solve                    | mpirun's --tag-output
+          mpirun, -mca, rmaps_base_mapping_policy, a, b  | mpirun's -mca rmaps_base_mapping_policy a
+          mpirun, mesh, ":", solve                       | exactly one program
+          mpirun, -x                                     | exactly one program
+          sh, -c, "mesh && mpirun solve"                 | more than one mpirun
+          sh, -c, "mpirun solve *.dat"                   | more than one mpirun
+          """)
+  void anyOtherCommandStaysAsItIsAndTheReasonIsSaid(String words, String reason)
+      throws IOException {
+    Conversion conversion = convertLine("args: [" + words + "]");
+    MpiJob job = nativeJob(conversion);
+    Role role = JobDescription.of(job).roleOf(0);
+
+    assertThat(job.getSpec().launch()).isEqualTo(MpiJobSpec.Launch.Mpirun);
+    assertThat(String.join(", ", role.commandLine())).isEqualTo(words.replace("\"", ""));
+    assertThat(role.mainContainer().getEnv()).extracting("name").containsExactly("STEPS");
+    assertThat(conversion.notes()).singleElement().asString().endsWith(reason + ".");
   }
 
   @Test
@@ -129,7 +189,8 @@ class ConversionTest {
                 .replace(
                     "suspend: true",
                     "suspend: true, schedulingPolicy: {queue: big, minAvailable: 2}")
-                .replace("slotsPerWorker: 4", "runLauncherAsWorker: true"));
+                .replace("slotsPerWorker: 4", "runLauncherAsWorker: true")
+                .replace("\"12\"", "\"4\""));
     MpiJobSpec spec = nativeJob(conversion).getSpec();
     assertThat(spec.pods()).isEqualTo(4);
     assertThat(spec.suspend()).isNull();
