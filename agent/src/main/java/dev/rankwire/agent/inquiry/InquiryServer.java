@@ -36,7 +36,10 @@ public final class InquiryServer {
   static final String MARKER_PREFIX = "rankwire-desk-";
 
   static final String END = "\nend\n";
-  static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  /** How long a rank has to answer. */
+  public static final Duration TIMEOUT = Duration.ofSeconds(10);
+
   private static final int MAX_QUESTION_BYTES = 128;
 
   /** A rank that can be asked. All of it happens on the event loop. */

@@ -13,6 +13,9 @@ public enum Obstacle {
       "a seccomp profile, a security module or a sandbox forbids ptrace. The profile"
           + " RuntimeDefault allows it"),
   UNRESPONSIVE("the thread did not pause in time. Ask again"),
+  INCOMPLETE(
+      "it could not be followed as far as the program, as in generated code, or in a system call that a pause would disturb. Ask again"),
+  JAVA("a JVM's frames cannot be read from outside. Use rankwire exec with jcmd"),
   NO_ELFUTILS(
       "this distribution has no elfutils that loads here. Use a released one, or build it with"
           + " micromamba installed"),

@@ -38,6 +38,11 @@ public final class MpiProcess {
         .anyMatch(line -> CallSite.isMpiModule(line.substring(line.lastIndexOf('/') + 1)));
   }
 
+  /** Whether the command {@code java} runs in it. */
+  static boolean isJava(int pid) {
+    return ProcessStat.read(pid, "maps").contains("/libjli.so\n");
+  }
+
   private static Duration cpuTimeOf(ProcessHandle process) {
     return process.info().totalCpuDuration().orElse(Duration.ZERO);
   }

@@ -25,6 +25,11 @@ record Sighting(boolean inMpi, String call, String site, String interpreter, lon
     out.writeLong(runtime);
   }
 
+  /** Whether the walk has ended inside the system's libraries, and so may have missed MPI. */
+  boolean isEmpty() {
+    return !inMpi && site.isEmpty() && interpreter.isEmpty();
+  }
+
   /** The library's own threads are in it too, but in no call. */
   boolean isInNamedCall() {
     return inMpi && !call.equals("MPI");

@@ -1,5 +1,6 @@
 package dev.rankwire.agent.stack;
 
+import dev.rankwire.agent.inquiry.InquiryServer;
 import dev.rankwire.agent.inquiry.InquiryServer.Respondent;
 import dev.rankwire.agent.inquiry.Obstacle;
 import dev.rankwire.agent.process.Children;
@@ -83,7 +84,9 @@ public final class StackInquiry {
           closeUnwinder();
           question = questions.take();
         }
-        question.reply().accept(answer(question));
+        if (System.nanoTime() - question.askedNanos() < InquiryServer.TIMEOUT.toNanos()) {
+          question.reply().accept(answer(question));
+        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -138,6 +141,11 @@ public final class StackInquiry {
             // It may have ended, and the main thread has been seen.
           }
         }
+      }
+      if (!seen.inMpi() && MpiProcess.isJava(pid)) {
+        throw new Obstructed(Obstacle.JAVA);
+      } else if (seen.isEmpty()) {
+        throw new Obstructed(Obstacle.INCOMPLETE);
       }
       String site = PythonStack.siteOf(seen, pid, chosen, memory).orElse(seen.site());
       return dump(seen.inMpi() ? State.FOREIGN_CALLING : State.FOREIGN_OUTSIDE, seen.call(), site);

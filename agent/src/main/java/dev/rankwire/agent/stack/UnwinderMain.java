@@ -26,9 +26,13 @@ import java.util.Map;
 public final class UnwinderMain {
   private static final int MAX_TEXT_LENGTH = 1000;
 
+  /** For each Python, the offset of its {@code _PyRuntime}, which takes a search of all symbols. */
+  private final Map<String, Long> runtimeOffsets = new HashMap<>();
+
   private UnwinderMain() {}
 
   public static void main(String[] args) throws IOException {
+    UnwinderMain main = new UnwinderMain();
     DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
     DataOutputStream out = new DataOutputStream(System.out);
     // A byte comes before each request, so that the end of the input is told from a cut.
@@ -36,7 +40,7 @@ public final class UnwinderMain {
       int pid = in.readInt();
       Snapshot snapshot = readSnapshot(in);
       try (ProcessSymbols symbols = ProcessSymbols.of(pid)) {
-        Sighting sighting = sight(symbols, new Unwinder(symbols).walk(snapshot));
+        Sighting sighting = main.sight(symbols, new Unwinder(symbols).walk(snapshot));
         out.writeBoolean(true);
         sighting.write(out);
       } catch (IOException e) {
@@ -74,7 +78,7 @@ public final class UnwinderMain {
     return new Snapshot(in.readLong(), registers, in.readLong(), MemorySegment.ofArray(stack));
   }
 
-  private static Sighting sight(ProcessSymbols symbols, List<Long> addresses) {
+  private Sighting sight(ProcessSymbols symbols, List<Long> addresses) {
     List<Location> frames = addresses.stream().map(symbols::symbolAt).toList();
     CallSite found = CallSite.of(frames);
     String call = Text.oneLine(found.call(), MAX_TEXT_LENGTH);
@@ -85,7 +89,13 @@ public final class UnwinderMain {
     for (int index = 0; index < frames.size(); index++) {
       String module = frames.get(index).moduleName();
       if (PythonLayout.of(module).isPresent()) {
-        long runtime = symbols.addressOf("_PyRuntime", addresses.get(index));
+        long address = addresses.get(index);
+        long start = address - frames.get(index).offset();
+        long runtime =
+            start
+                + runtimeOffsets.computeIfAbsent(
+                    frames.get(index).module(),
+                    _ -> symbols.addressOf("_PyRuntime", address) - start);
         // A frame of the interpreter's own says nothing, but one of an extension's does.
         return new Sighting(
             found.inMpi(), call, index == found.caller() ? "" : site, module, runtime);
