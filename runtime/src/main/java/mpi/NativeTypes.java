@@ -51,8 +51,7 @@ public final class NativeTypes {
   public static final Datatype CXX_BOOL = define("MPI_CXX_BOOL", BasicType.BOOLEAN);
   public static final Datatype LONG_DOUBLE =
       define("MPI_LONG_DOUBLE", X87 ? BasicType.FLOAT80 : BasicType.FLOAT128);
-  public static final Datatype C_FLOAT_COMPLEX =
-      define("MPI_C_FLOAT_COMPLEX", BasicType.FLOAT_COMPLEX);
+  public static final Datatype C_FLOAT_COMPLEX = define("MPI_C_COMPLEX", BasicType.FLOAT_COMPLEX);
   public static final Datatype C_DOUBLE_COMPLEX =
       define("MPI_C_DOUBLE_COMPLEX", BasicType.DOUBLE_COMPLEX);
   public static final Datatype C_LONG_DOUBLE_COMPLEX =
@@ -116,7 +115,7 @@ public final class NativeTypes {
     BY_NAME.put("MPI_FLOAT_INT", MPI.FLOAT_INT);
     BY_NAME.put("MPI_DOUBLE_INT", MPI.DOUBLE_INT);
     BY_NAME.put("MPI_LONG_LONG", LONG_LONG_INT);
-    BY_NAME.put("MPI_C_COMPLEX", C_FLOAT_COMPLEX);
+    BY_NAME.put("MPI_C_FLOAT_COMPLEX", C_FLOAT_COMPLEX);
     define("MPI_LB", TypeConstructors.LOWER_MARKER, Element.BYTE);
     define("MPI_UB", TypeConstructors.UPPER_MARKER, Element.BYTE);
   }

@@ -3,6 +3,7 @@ package dev.rankwire.capi;
 import static dev.rankwire.capi.Abi.MPI_FILE_NULL;
 
 import dev.rankwire.runtime.error.ErrorClass;
+import dev.rankwire.runtime.error.MpiFailure;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import mpi.File;
@@ -26,6 +27,11 @@ final class Files {
   }
 
   static String path(String filename) {
+    // Decoding has replaced some bytes, so this would name another file.
+    if (filename.indexOf('\uFFFD') >= 0) {
+      throw new MpiFailure(
+          ErrorClass.BAD_FILE, "the name '" + filename + "' is not in UTF-8; rename the file");
+    }
     return DRIVER.matcher(filename).replaceFirst("");
   }
 }

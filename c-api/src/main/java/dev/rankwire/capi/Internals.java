@@ -19,8 +19,11 @@ final class Internals {
    */
   static MPIException raise(@Nullable Object owner, MpiFailure failure) {
     try {
-      Object target = owner == null || owner instanceof Errhandler ? owner : commOf(owner);
-      Class<?> type = target instanceof Comm ? Comm.class : Errhandler.class;
+      Object target = owner instanceof Session session ? commOf(session) : owner;
+      Class<?> type =
+          target == null
+              ? Errhandler.class
+              : target instanceof Comm ? Comm.class : target.getClass();
       Method method = type.getDeclaredMethod(target == null ? "raise" : "fail", MpiFailure.class);
       method.setAccessible(true);
       return (MPIException) method.invoke(target, failure);
@@ -32,13 +35,10 @@ final class Internals {
     }
   }
 
-  /** Each of those objects has a communicator of its own, which passes errors on to its handler. */
-  private static Object commOf(Object owner) throws ReflectiveOperationException {
-    if (owner instanceof Comm) {
-      return owner;
-    }
-    Field field = owner.getClass().getDeclaredField(owner instanceof Session ? "own" : "comm");
+  /** A session has a communicator of its own, which passes errors on to its handler. */
+  private static Object commOf(Session session) throws ReflectiveOperationException {
+    Field field = Session.class.getDeclaredField("own");
     field.setAccessible(true);
-    return field.get(owner);
+    return field.get(session);
   }
 }

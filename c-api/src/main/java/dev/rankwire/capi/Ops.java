@@ -39,21 +39,44 @@ final class Ops {
           .predefine(MPI_REPLACE, MPI.REPLACE)
           .predefine(MPI_NO_OP, MPI.NO_OP);
 
+  private interface Caller {
+    void call(long in, long inOut, long count, int type);
+  }
+
   private Ops() {}
 
   /** With {@code large}, the function takes the address of an {@code MPI_Count}. */
   static Op create(long function, boolean commute, boolean large) {
-    CMemory.checkNotNull(function, "the operation's function");
-    return Op.ofAddresses(
+    return calling(
+        function,
+        commute,
         (in, inOut, count, type) -> {
-          // The program may have freed its own handle while the reduction ran.
-          int handle = Datatypes.add(type);
           try (Callback callback = new Callback()) {
             long length =
                 large
                     ? callback.pointerToLong(count)
                     : callback.pointerToInt(Math.toIntExact(count));
-            int _ = Callback.call(function, in, inOut, length, callback.pointerToInt(handle));
+            int _ = Callback.call(function, in, inOut, length, callback.pointerToInt(type));
+          }
+        });
+  }
+
+  /** The function takes its count and datatype by value, and then {@code state}. */
+  static Op createWithState(long function, boolean commute, long state) {
+    return calling(
+        function,
+        commute,
+        (in, inOut, count, type) -> Callback.call(function, in, inOut, count, type, state));
+  }
+
+  private static Op calling(long function, boolean commute, Caller caller) {
+    CMemory.checkNotNull(function, "the operation's function");
+    return Op.ofAddresses(
+        (in, inOut, count, type) -> {
+          // The program may have freed its own handle while the reduction ran.
+          int handle = Datatypes.add(type);
+          try {
+            caller.call(in, inOut, count, handle);
           } finally {
             Datatypes.HANDLES.release(handle);
           }

@@ -56,7 +56,7 @@ final class CollectiveOpen {
 
   private long openFirst() {
     file = new FileHandle(path, mode.flags(true));
-    if (new java.io.File(path).isDirectory()) {
+    if (FileHandle.exists(path + "/")) {
       throw FileErrors.failure(Errno.EISDIR, "open", path);
     }
     return file.size();

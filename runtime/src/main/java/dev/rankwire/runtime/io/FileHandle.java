@@ -52,6 +52,11 @@ public final class FileHandle implements AutoCloseable {
     }
   }
 
+  /** Unlike the JDK's test, it finds any name whatever the locale. */
+  static boolean exists(String path) {
+    return FileSystem.access(bytesOf(path), FileSystem.F_OK) == 0;
+  }
+
   static void delete(String path) {
     FileErrors.check(FileSystem.unlink(bytesOf(path)), "delete", path);
   }

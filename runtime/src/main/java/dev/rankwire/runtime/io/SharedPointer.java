@@ -41,7 +41,7 @@ final class SharedPointer {
   }
 
   long get() {
-    return sideFile == null && !new java.io.File(path).exists() ? lastSeen : getAndAdd(0);
+    return sideFile == null && !FileHandle.exists(path) ? lastSeen : getAndAdd(0);
   }
 
   long getAndAdd(long etypes) {
