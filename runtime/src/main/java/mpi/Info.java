@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.rankwire.runtime.bootstrap.LauncherDetection;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import java.util.LinkedHashMap;
@@ -21,9 +22,9 @@ public final class Info implements Freeable, Cloneable {
     this.pairs = pairs == null ? null : new LinkedHashMap<>(pairs);
   }
 
-  /** A new info with what {@link MPI#INFO_ENV} says. Before Init it has what is known by then. */
+  /** A new info with what {@link MPI#INFO_ENV} says but for the thread level, at any time. */
   public static Info createEnv() throws MPIException {
-    Info info = MPI.INFO_ENV.dup();
+    Info info = new Info();
     describeStart(info);
     return info;
   }
@@ -89,10 +90,7 @@ public final class Info implements Freeable, Cloneable {
 
   /** Adds how this process was started. */
   static void describeStart(Info info) {
-    RankState joined = MPI.lifeCycle().joined();
-    if (joined != null) {
-      info.set("maxprocs", Integer.toString(joined.rank().bootstrap().size()));
-    }
+    info.set("maxprocs", LauncherDetection.statedSize(System.getenv()));
     info.set("arch", System.getProperty("os.arch"));
     String folder = System.getProperty("user.dir");
     if (folder.length() <= MPI.MAX_INFO_VAL) {

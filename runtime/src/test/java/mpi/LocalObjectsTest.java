@@ -39,6 +39,24 @@ class LocalObjectsTest {
   }
 
   @Test
+  void aFreedKeyCanBeFreedAgainWhileItHasValues() {
+    int key = Datatype.createKeyval();
+    Datatype type = Datatype.createContiguous(2, MPI.INT);
+    type.setAttr(key, "value");
+    Datatype.freeKeyval(key);
+    Datatype.freeKeyval(key);
+    type.free();
+    assertFails(MPI.ERR_KEYVAL, () -> Datatype.freeKeyval(key));
+  }
+
+  @Test
+  void ofEquallyEvenGridsTheOneWithTheLargestSmallDimensionIsChosen() {
+    int[] dims = new int[3];
+    CartComm.createDims(5040, dims);
+    assertThat(dims).containsExactly(21, 16, 15);
+  }
+
+  @Test
   void anAddedErrorIsRemovedTextFirstAndClassLast() {
     int errorClass = MPI.addErrorClass();
     int code = MPI.addErrorCode(errorClass);
@@ -57,6 +75,7 @@ class LocalObjectsTest {
 
   @Test
   void anInfoDescribesTheProcessBeforeInit() {
+    assertThat(Info.createEnv().get("maxprocs")).isEqualTo("1");
     assertThat(Info.createEnv().get("wdir")).isEqualTo(System.getProperty("user.dir"));
   }
 
@@ -133,6 +152,7 @@ class LocalObjectsTest {
     type.deleteAttr(key);
     assertThat(Arrays.asList(type.getAttr(key), copy.getAttr(key), type.getName(), copy.getName()))
         .containsExactly(null, "value", "mine", "");
+    copy.free();
     Datatype.freeKeyval(key);
     assertFails(MPI.ERR_KEYVAL, () -> Datatype.freeKeyval(key));
   }

@@ -19,8 +19,12 @@ final class SocketStreams {
 
       @Override
       public int read(byte[] into, int offset, int length) throws IOException {
+        if (length == 0) {
+          // recv would wait for data that it is not asked to read.
+          return 0;
+        }
         int count = checked(socket, Sockets.recv(socket, into, offset, length));
-        return count == 0 && length > 0 ? -1 : count;
+        return count == 0 ? -1 : count;
       }
     };
   }

@@ -66,7 +66,9 @@ public final class Attributes<H> {
       throw MpiFailure.fromCallback("an attribute's delete callback", e);
     }
     synchronized (this) {
-      values.remove(attribute.keyval());
+      if (values.remove(attribute.keyval()) != null) {
+        keys.countUses(attribute.keyval(), -1);
+      }
     }
   }
 
@@ -79,7 +81,9 @@ public final class Attributes<H> {
   }
 
   private synchronized void put(Attribute<H> attribute) {
-    values.put(attribute.keyval(), attribute);
+    if (values.put(attribute.keyval(), attribute) == null) {
+      keys.countUses(attribute.keyval(), 1);
+    }
   }
 
   private synchronized List<Attribute<H>> snapshot() {

@@ -20,6 +20,9 @@ public final class Keyvals<H> {
   private final AtomicInteger nextKeyval;
   private final Map<Integer, Callbacks<H>> live = new ConcurrentHashMap<>();
 
+  /** How many values each key has. A freed key still exists until it has none. */
+  private final Map<Integer, Integer> uses = new ConcurrentHashMap<>();
+
   /** All kinds of handle share {@code nextKeyval}, so a key of the wrong kind is refused. */
   public Keyvals(AtomicInteger nextKeyval) {
     this.nextKeyval = nextKeyval;
@@ -32,9 +35,13 @@ public final class Keyvals<H> {
   }
 
   public void free(int keyval) {
-    if (live.remove(keyval) == null) {
+    if (live.remove(keyval) == null && !uses.containsKey(keyval)) {
       throw unknown(keyval);
     }
+  }
+
+  void countUses(int keyval, int change) {
+    uses.merge(keyval, change, (before, added) -> before + added == 0 ? null : before + added);
   }
 
   boolean contains(int keyval) {

@@ -23,6 +23,11 @@ public final class LauncherDetection {
     return bootstrap;
   }
 
+  /** The size of the job as the launcher states it, which is known before joining. */
+  public static String statedSize(Map<String, String> environment) {
+    return environment.getOrDefault(RankEnvironment.PMI_SIZE, "1");
+  }
+
   private static Bootstrap overPmi(Map<String, String> environment) {
     int rank = number(environment, RankEnvironment.PMI_RANK);
     int size = number(environment, RankEnvironment.PMI_SIZE);

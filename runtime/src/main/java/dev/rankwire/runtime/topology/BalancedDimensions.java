@@ -6,7 +6,8 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Chooses a grid's dimensions so that the largest and the smallest differ as little as possible.
+ * Chooses a grid's dimensions so that the largest and the smallest differ as little as possible. Of
+ * several such grids it takes the one whose smallest dimensions are largest.
  */
 public final class BalancedDimensions {
   private final int[] divisors;
@@ -54,7 +55,7 @@ public final class BalancedDimensions {
   private void extend(int place, int rest, int ceiling) {
     if (rest == 1) {
       Arrays.fill(trial, place, trial.length, 1);
-      if (best.length == 0 || spread(trial) < spread(best)) {
+      if (best.length == 0 || isBetter(trial, best)) {
         best = trial.clone();
       }
       return;
@@ -63,11 +64,27 @@ public final class BalancedDimensions {
       if (factor > ceiling || place == trial.length) {
         return;
       }
-      if (factor > 1 && rest % factor == 0) {
+      if (rest % factor == 0 && Math.pow(factor, trial.length - place) >= rest) {
         trial[place] = factor;
-        extend(place + 1, rest / factor, factor);
+        if (mayMatchBest(place, rest / factor)) {
+          extend(place + 1, rest / factor, factor);
+        }
       }
     }
+  }
+
+  /** Whether the places after {@code place} can all be large enough for the best spread so far. */
+  private boolean mayMatchBest(int place, int rest) {
+    int least = best.length == 0 ? 1 : Math.max(1, trial[0] - spread(best));
+    return trial[place] >= least && Math.pow(least, trial.length - place - 1) <= rest;
+  }
+
+  private static boolean isBetter(int[] one, int[] other) {
+    int order = Integer.compare(spread(other), spread(one));
+    for (int i = one.length - 1; order == 0 && i >= 0; i--) {
+      order = Integer.compare(one[i], other[i]);
+    }
+    return order > 0;
   }
 
   private static int spread(int[] descending) {
