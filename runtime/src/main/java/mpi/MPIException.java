@@ -44,6 +44,10 @@ public final class MPIException extends RuntimeException {
     return error;
   }
 
+  MPIException with(Status failed) {
+    return with(new Status[] {failed.failed(errorCode)});
+  }
+
   MPIException with(Status[] all) {
     statuses = all;
     return this;
@@ -61,7 +65,7 @@ public final class MPIException extends RuntimeException {
 
   /**
    * After {@link MPI#ERR_IN_STATUS}, the statuses that the call would have returned: see {@link
-   * Status#getError}. Otherwise none.
+   * Status#getError}. After one request or receive has failed, its status. Otherwise none.
    */
   public Status[] getStatuses() {
     return statuses == null ? new Status[0] : statuses.clone();

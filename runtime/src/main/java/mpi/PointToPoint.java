@@ -317,7 +317,11 @@ final class PointToPoint {
     int source = receive.source();
     int tag = receive.tag();
     long bytes = receive.bytes();
-    state.complete(receive);
+    try {
+      state.complete(receive);
+    } catch (MpiFailure e) {
+      throw comm.fail(MPIException.of(e).with(new Status(source, tag, bytes)));
+    }
     return envelope(source, tag, bytes);
   }
 

@@ -201,7 +201,7 @@ public class Request implements Freeable {
       } else {
         progress.pollOrYield();
       }
-      return isDone() ? retire(withStatus) : null;
+      return !isDone() ? null : hasSucceeded() ? retire(withStatus) : retireAt(MPI.UNDEFINED);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {
@@ -210,6 +210,16 @@ public class Request implements Freeable {
   }
 
   // The rest needs the progress lock.
+
+  /** Retires a request that is done, and gives its failure, with its status, to its handler. */
+  final Status retireAt(int index) {
+    Status received = Status.of(operation).at(index);
+    try {
+      return retire(true).at(index);
+    } catch (MpiFailure e) {
+      throw comm.fail(MPIException.of(e).with(received));
+    }
+  }
 
   final void await(Progress progress) {
     for (int idle = 0; !isDone(); ) {

@@ -63,8 +63,7 @@ final class RequestArrays {
       if (index < 0) {
         return null;
       }
-      comm = requests[index].comm;
-      return requests[index].retire(true).at(index);
+      return requests[index].retireAt(index);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {

@@ -92,6 +92,27 @@ class RequestTest {
   }
 
   @Test
+  void oneFailureHasItsStatus() {
+    ApiJob.run(
+        1,
+        world -> {
+          Request[] requests = {receive(world, 0), receive(world, 1)};
+          for (int tag : new int[] {1, 0, 2}) {
+            world.send(new int[2], 2, MPI.INT, 0, tag);
+          }
+          List<Runnable> calls =
+              List.of(
+                  requests[0]::waitFor,
+                  () -> Request.waitAny(requests),
+                  () -> world.recv(new int[1], 1, MPI.INT, 0, MPI.ANY_TAG));
+          assertThat(calls)
+              .map(call -> assertFails(MPI.ERR_TRUNCATE, call::run).getStatuses()[0])
+              .extracting(status -> List.of(status.getTag(), status.getIndex()))
+              .containsExactly(List.of(0, MPI.UNDEFINED), List.of(1, 1), List.of(2, MPI.UNDEFINED));
+        });
+  }
+
+  @Test
   void aCancelledOperationMovesNothing() {
     ApiJob.run(
         1,

@@ -28,6 +28,11 @@ final class Completion {
     }
   }
 
+  /** A test that fails has completed its requests, and must say so. */
+  static void assumeDone(long flag) {
+    CMemory.putInt(CMemory.checkNotNull(flag, "flag"), 1);
+  }
+
   static boolean test(long handle, long status) {
     Request request = Requests.at(handle);
     try {
@@ -71,7 +76,6 @@ final class Completion {
     } catch (MPIException e) {
       for (Status failed : e.getStatuses()) {
         CMemory.putInt(index, failed.getIndex());
-        Statuses.write(status, failed);
       }
       throw e;
     } finally {

@@ -11,6 +11,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import mpi.Count;
 import mpi.MPI;
+import mpi.MPIException;
 import mpi.Status;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,13 @@ final class Statuses {
     writeAll(address, statuses);
     for (int i = 0; address != MPI_STATUSES_IGNORE && i < statuses.length; i++) {
       CMemory.putInt(address + BYTES * i + ERROR, CErrorCodes.toC(statuses[i].getError()));
+    }
+  }
+
+  /** A receive that failed, as by truncation, still has a source and a tag. */
+  static void writeFailed(long address, Throwable thrown) {
+    if (address != 0 && thrown instanceof MPIException error && error.getStatuses().length == 1) {
+      write(address, error.getStatuses()[0]);
     }
   }
 

@@ -125,6 +125,8 @@ final class EntryPoint {
       String raw = parameter.name() + "$";
       if (parameter.length().isPresent()) {
         continue;
+      } else if (parameter.name().equals("status") && kind.c().equals("MPI_Status *")) {
+        line("Statuses.writeFailed(%s, thrown$);", raw);
       } else if (parameter.mode() == Mode.OUT && !kind.free().isEmpty()) {
         line("if (%s != 0) {", raw);
         store(kind, raw, apply(kind.to(), "null"));

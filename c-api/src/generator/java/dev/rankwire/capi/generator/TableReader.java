@@ -207,7 +207,7 @@ final class TableReader {
         throw error(entry, full + " is defined twice");
       }
       List<Parameter> sized = parameters.stream().map(each -> each.inForm(large)).toList();
-      forms.add(new Function(full, sized, result, large, hot, c, java));
+      forms.add(new Function(full, sized, result, large, hot && !large, c, java));
     }
     return forms;
   }
