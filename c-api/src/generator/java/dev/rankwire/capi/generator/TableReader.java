@@ -71,7 +71,7 @@ final class TableReader {
         chapters.add(new Chapter(name, all));
       }
     }
-    unsupported.removeAll(defined);
+
     return new Table(declarations, constants, chapters, unsupported);
   }
 
