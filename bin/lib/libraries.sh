@@ -20,6 +20,8 @@ gather_libraries() {
   MAMBA_PINNED_PACKAGES='icu<0.0a0' gather pmix \
     'libpmix=5.0.8 libevent=2.1.12 libhwloc=2.13.0 libxml2-16=2.15.4 libiconv=1.18 libzlib=1.3.2' \
     libpmix.so.2 libevent_{core,pthreads}-2.1.so.7 libhwloc.so.15 libxml2.so.16 libiconv.so.2 libz.so.1
+  gather elfutils 'elfutils=0.194 libzlib=1.3.2 zstd=1.5.7 liblzma=5.8.3 bzip2=1.0.8' \
+    libdw.so.1 libelf.so.1 libz.so.1 libzstd.so.1 liblzma.so.5 libbz2.so.1.0
 }
 
 # prepare_libraries ARCHITECTURE: sets LIBRARIES to a folder with lib/ and conda-packages/, or to nothing.

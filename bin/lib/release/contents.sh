@@ -73,6 +73,8 @@ and of libnl. Their source is at https://github.com/linux-rdma/rdma-core and
 https://github.com/thom311/libnl, and their recipes at https://github.com/conda-forge.
 lib/pmix holds conda-forge's builds of OpenPMIx and of the libraries that it needs. Each recipe
 names the source. libiconv, which is under the LGPL, is from https://www.gnu.org/software/libiconv.
+lib/elfutils holds conda-forge's builds of libdw and libelf, and of the compression libraries that
+they need. Rankwire takes those two under the LGPL. Their source is at https://sourceware.org/elfutils.
 
 TEXT
   jq -r '[.components[] | select(.group != "dev.rankwire")
