@@ -68,7 +68,7 @@ public final class Agent {
   public static int runAlone(PodPlan plan, TimeLimit limit) throws InterruptedException {
     Agent agent = new Agent(plan, null, _ -> {});
     if (limit.isSet()) {
-      agent.stopAt(limit);
+      agent.member.beforeStart(() -> agent.stopAt(limit));
     }
     LocalLink.join(
         agent.loop, new LeaderAgent(plan.shape(), agent.loop).listenerFor(0), agent.member);
@@ -130,7 +130,11 @@ public final class Agent {
     Failure timeIsUp =
         new Failure(Kind.TERMINATED, plan.pod(), Failure.NO_RANK, TimeLimit.STATUS, limit.cause());
     limit.start(
-        () -> InquiryClient.askAll(InquiryClient.at(ProcessHandle.current()).stream().toList()),
+        () -> {
+          // The loop may still be starting the ranks, and only then can they be asked.
+          loop.postAndWait(() -> {});
+          return InquiryClient.askAll(InquiryClient.at(ProcessHandle.current()).stream().toList());
+        },
         lines ->
             loop.post(
                 () -> {
