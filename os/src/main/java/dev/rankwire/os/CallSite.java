@@ -22,6 +22,11 @@ public record CallSite(boolean inMpi, String call, int caller) {
   private static final Pattern SYSTEM_MODULE =
       Pattern.compile(
           "(lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|gfortran|gomp|i?omp5?)[-.]|ld-|\\[vdso).*|");
+
+  /** What MPI libraries stand on. A walk that ends in one of these has not reached the program. */
+  private static final Pattern NETWORK_MODULE =
+      Pattern.compile("lib(fabric|uc[cmpst]|pmix|event|ibverbs|rdmacm|psm2?)[-._].*");
+
   private static final Pattern IN_C = Pattern.compile("P?MPI(X?_[A-Z][a-z][a-z0-9_]*)");
 
   /** As in {@code pmpi_recv_}, {@code mpi_recv_f08ts_} and {@code ompi_recv_f}. */
@@ -58,7 +63,8 @@ public record CallSite(boolean inMpi, String call, int caller) {
   }
 
   private static boolean isOfSystem(Location frame) {
-    return SYSTEM_MODULE.matcher(frame.moduleName()).matches();
+    return SYSTEM_MODULE.matcher(frame.moduleName()).matches()
+        || NETWORK_MODULE.matcher(frame.moduleName()).matches();
   }
 
   private static String nameInC(Location frame) {

@@ -26,6 +26,7 @@ class CallSiteTest {
     "libopen-pal.so.40:progress_engine libc.so.6:start_thread, true, MPI, -1",
     "libc.so.6:clock_nanosleep libc.so.6:__sleep@@GLIBC_2.2.5 a:f, false, sleep, 2",
     "libmesh.so:refine a:main, false, '', 0",
+    "libc.so.6:epoll_wait libucs.so.0:ucs_event_set_wait, false, '', -1",
     "libc.so.6:read, false, '', -1"
   })
   void findsTheCallAndItsCaller(String stack, boolean inMpi, String call, int caller) {

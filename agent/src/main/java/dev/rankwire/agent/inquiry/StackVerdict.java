@@ -83,10 +83,13 @@ final class StackVerdict {
             RankRanges.named(staying.stream().filter(rank -> !odd.contains(rank)).toList()));
   }
 
+  /** A look that has missed some threads may have missed the call. */
   private static boolean hasMoved(@Nullable RankDump earlier, RankDump later) {
     return earlier != null
         && isSeen(earlier)
         && isSeen(later)
+        && !earlier.threaded()
+        && !later.threaded()
         && !earlier.equals(later)
         && (earlier.state() == State.FOREIGN_CALLING || later.state() == State.FOREIGN_CALLING);
   }

@@ -7,27 +7,36 @@ import java.io.IOException;
 /**
  * What one thread's stack shows.
  *
+ * @param isConclusive false if the walk ended before it reached either MPI or the program
  * @param call as in {@link dev.rankwire.os.CallSite}
  * @param site the program's function and line, or empty
- * @param interpreter the name of the file that holds Python, if that runs in this thread; or empty
+ * @param interpreter the name of the file that holds Python, if the process has one; or empty
  * @param runtime the address of that Python's {@code _PyRuntime}
  */
-record Sighting(boolean inMpi, String call, String site, String interpreter, long runtime) {
+record Sighting(
+    boolean inMpi,
+    boolean isConclusive,
+    String call,
+    String site,
+    String interpreter,
+    long runtime) {
   static Sighting read(DataInput in) throws IOException {
-    return new Sighting(in.readBoolean(), in.readUTF(), in.readUTF(), in.readUTF(), in.readLong());
+    return new Sighting(
+        in.readBoolean(),
+        in.readBoolean(),
+        in.readUTF(),
+        in.readUTF(),
+        in.readUTF(),
+        in.readLong());
   }
 
   void write(DataOutput out) throws IOException {
     out.writeBoolean(inMpi);
+    out.writeBoolean(isConclusive);
     out.writeUTF(call);
     out.writeUTF(site);
     out.writeUTF(interpreter);
     out.writeLong(runtime);
-  }
-
-  /** Whether the walk has ended inside the system's libraries, and so may have missed MPI. */
-  boolean isEmpty() {
-    return !inMpi && site.isEmpty() && interpreter.isEmpty();
   }
 
   /** The library's own threads are in it too, but in no call. */

@@ -25,7 +25,7 @@ public final class StackInquiry {
   private static final Duration IDLE_TIME = Duration.ofSeconds(3);
 
   /** For all of a pod's ranks together, in which their other threads are searched for a call. */
-  private static final Duration SEARCH_TIME = Duration.ofSeconds(3);
+  private static final Duration SEARCH_TIME = Duration.ofSeconds(7);
 
   private record Question(int pid, RankDump known, Consumer<RankDump> reply, long askedNanos) {}
 
@@ -127,28 +127,33 @@ public final class StackInquiry {
     try (ProcessMemory memory = new ProcessMemory(pid)) {
       int chosen = pid;
       Sighting seen = sight(pid, pid, memory);
+      boolean unseenThreads = false;
       for (int thread : ProcessStat.threadsOf(pid)) {
-        if (seen.isInNamedCall() || System.nanoTime() - searchEndNanos > 0) {
+        if (thread == pid || seen.isInNamedCall()) {
+          continue;
+        } else if (System.nanoTime() - searchEndNanos > 0) {
+          unseenThreads = true;
           break;
-        } else if (thread != pid) {
-          try {
-            Sighting other = sight(pid, thread, memory);
-            if (other.isInNamedCall()) {
-              chosen = thread;
-              seen = other;
-            }
-          } catch (Obstructed e) {
-            // It may have ended, and the main thread has been seen.
+        }
+        try {
+          Sighting other = sight(pid, thread, memory);
+          if (other.isInNamedCall()) {
+            chosen = thread;
+            seen = other;
           }
+        } catch (Obstructed e) {
+          unseenThreads = true;
         }
       }
       if (!seen.inMpi() && MpiProcess.isJava(pid)) {
         throw new Obstructed(Obstacle.JAVA);
-      } else if (seen.isEmpty()) {
+      } else if (!seen.isConclusive()) {
         throw new Obstructed(Obstacle.INCOMPLETE);
       }
       String site = PythonStack.siteOf(seen, pid, chosen, memory).orElse(seen.site());
-      return dump(seen.inMpi() ? State.FOREIGN_CALLING : State.FOREIGN_OUTSIDE, seen.call(), site);
+      return seen.inMpi()
+          ? dump(State.FOREIGN_CALLING, seen.call(), site)
+          : new RankDump(State.FOREIGN_OUTSIDE, 0, unseenThreads, seen.call(), List.of(), site);
     } catch (IOException e) {
       throw new Obstructed(StackCopier.whyRefused(pid));
     }

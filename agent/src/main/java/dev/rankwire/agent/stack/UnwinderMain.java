@@ -2,6 +2,7 @@ package dev.rankwire.agent.stack;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.rankwire.agent.process.ProcessStat;
 import dev.rankwire.os.CallSite;
 import dev.rankwire.os.ProcessSymbols;
 import dev.rankwire.os.ProcessSymbols.Location;
@@ -26,23 +27,55 @@ import java.util.Map;
 public final class UnwinderMain {
   private static final int MAX_TEXT_LENGTH = 1000;
 
-  /** For each Python, the offset of its {@code _PyRuntime}, which takes a search of all symbols. */
-  private final Map<String, Long> runtimeOffsets = new HashMap<>();
+  private final int pid;
+  private final ProcessSymbols symbols;
+  private final Unwinder unwinder;
+  private String interpreter = "";
+  private long runtime;
 
-  private UnwinderMain() {}
+  /**
+   * @param runtimeOffsets for each Python, the offset of its {@code _PyRuntime}, which takes a
+   *     search of all its symbols
+   */
+  private UnwinderMain(int pid, Map<String, Long> runtimeOffsets) throws IOException {
+    this.pid = pid;
+    symbols = ProcessSymbols.of(pid);
+    unwinder = new Unwinder(symbols);
+    for (String mapping : ProcessStat.read(pid, "maps").lines().toList()) {
+      String name = mapping.substring(mapping.lastIndexOf('/') + 1);
+      if (runtime == 0 && PythonLayout.of(name).isPresent()) {
+        long start = Long.parseUnsignedLong(mapping.substring(0, mapping.indexOf('-')), 16);
+        Long offset =
+            runtimeOffsets.computeIfAbsent(
+                symbols.symbolAt(start).module(),
+                _ -> {
+                  // A small program of that name may only load the library that has the symbol.
+                  long address = symbols.addressOf("_PyRuntime", start);
+                  return address == 0 ? 0 : address - start;
+                });
+        runtime = offset == 0 ? 0 : start + offset;
+        interpreter = offset == 0 ? "" : name;
+      }
+    }
+  }
 
   public static void main(String[] args) throws IOException {
-    UnwinderMain main = new UnwinderMain();
     DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
     DataOutputStream out = new DataOutputStream(System.out);
+    Map<String, Long> runtimeOffsets = new HashMap<>();
+    UnwinderMain process = null;
     // A byte comes before each request, so that the end of the input is told from a cut.
     while (in.read() >= 0) {
       int pid = in.readInt();
       Snapshot snapshot = readSnapshot(in);
-      try (ProcessSymbols symbols = ProcessSymbols.of(pid)) {
-        Sighting sighting = main.sight(symbols, new Unwinder(symbols).walk(snapshot));
+      if (process != null && process.pid != pid) {
+        process.symbols.close();
+        process = null;
+      }
+      try {
+        process = process == null ? new UnwinderMain(pid, runtimeOffsets) : process;
         out.writeBoolean(true);
-        sighting.write(out);
+        process.sight(snapshot).write(out);
       } catch (IOException e) {
         out.writeBoolean(false);
       }
@@ -78,29 +111,22 @@ public final class UnwinderMain {
     return new Snapshot(in.readLong(), registers, in.readLong(), MemorySegment.ofArray(stack));
   }
 
-  private Sighting sight(ProcessSymbols symbols, List<Long> addresses) {
+  private Sighting sight(Snapshot snapshot) {
+    List<Long> addresses = unwinder.walk(snapshot);
     List<Location> frames = addresses.stream().map(symbols::symbolAt).toList();
     CallSite found = CallSite.of(frames);
-    String call = Text.oneLine(found.call(), MAX_TEXT_LENGTH);
+    boolean reached = found.caller() >= 0;
+    // A frame of the interpreter's own says nothing, but one of an extension's does.
     String site =
-        found.caller() < 0
-            ? ""
-            : Text.oneLine(symbols.locate(addresses.get(found.caller())).site(), MAX_TEXT_LENGTH);
-    for (int index = 0; index < frames.size(); index++) {
-      String module = frames.get(index).moduleName();
-      if (PythonLayout.of(module).isPresent()) {
-        long address = addresses.get(index);
-        long start = address - frames.get(index).offset();
-        long runtime =
-            start
-                + runtimeOffsets.computeIfAbsent(
-                    frames.get(index).module(),
-                    _ -> symbols.addressOf("_PyRuntime", address) - start);
-        // A frame of the interpreter's own says nothing, but one of an extension's does.
-        return new Sighting(
-            found.inMpi(), call, index == found.caller() ? "" : site, module, runtime);
-      }
-    }
-    return new Sighting(found.inMpi(), call, site, "", 0);
+        reached && !frames.get(found.caller()).moduleName().equals(interpreter)
+            ? symbols.locate(addresses.get(found.caller())).site()
+            : "";
+    return new Sighting(
+        found.inMpi(),
+        found.inMpi() || reached,
+        Text.oneLine(found.call(), MAX_TEXT_LENGTH),
+        Text.oneLine(site, MAX_TEXT_LENGTH),
+        interpreter,
+        runtime);
   }
 }

@@ -59,6 +59,13 @@ class StackVerdictTest {
   }
 
   @Test
+  void aLookThatMissedSomeThreadsIsNoSignOfProgress() {
+    RankDump partial = new RankDump(State.FOREIGN_OUTSIDE, 0, true, "", List.of(), "");
+    assertThat(new Diagnosis(1, answers(partial), answers(RECV)).lines().getLast())
+        .startsWith("No rank was seen in one MPI call");
+  }
+
+  @Test
   void saysWhatCanBeSeenAndWhatWouldAllowMore() {
     RankDump hidden = at(State.FOREIGN, Obstacle.YAMA.name(), "running");
     assertThat(diagnose(hidden, hidden))
