@@ -25,7 +25,7 @@ class OpenMpiTest {
   static void installAndCompile() throws Exception {
     for (String version : List.of("4.1", "5.0")) {
       String name = "openmpi" + version.charAt(0);
-      Peers.install(name, "openmpi=" + version, "mpi4py", "python=3.12");
+      Peers.install(name);
       for (String program : List.of("sum", "spawn", "troubled", "halves")) {
         Peers.compile(name, program + ".c", built.resolve(program + version.charAt(0)).toString());
       }

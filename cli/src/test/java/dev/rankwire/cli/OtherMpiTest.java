@@ -24,15 +24,13 @@ class OtherMpiTest {
 
   @BeforeAll
   static void installAndCompile() throws Exception {
-    install("mpich", "mpich=5.0");
-    // conda-forge builds MPICH 5 without its PMI-2 client.
-    install("mpich4", "mpich=4.2", "mpi4py");
-    install("mvapich", "mvapich=4.1");
-    install("openmpi", "openmpi=5.0");
+    for (String library : List.of("mpich", "mpich4", "mvapich", "openmpi")) {
+      install(library);
+    }
   }
 
-  private static void install(String name, String... packages) throws Exception {
-    Peers.install(name, packages);
+  private static void install(String name) throws Exception {
+    Peers.install(name);
     Peers.compile(name, "sum.c", program(name));
     Peers.compile(name, "spawn.c", program(name) + "-spawn");
   }

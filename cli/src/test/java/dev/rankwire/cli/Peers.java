@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Other MPI libraries, which this installs from conda-forge with micromamba. */
 final class Peers {
@@ -26,15 +28,25 @@ final class Peers {
           "ip link set lo up && exec \"$@\"",
           "sh");
 
+  /** conda-forge builds MPICH 5 without its PMI-2 client. */
+  private static final Map<String, List<String>> PACKAGES =
+      Map.of(
+          "mpich", List.of("mpich=5.0"),
+          "mpich4", List.of("mpich=4.2", "mpi4py"),
+          "mvapich", List.of("mvapich=4.1"),
+          "openmpi", List.of("openmpi=5.0"),
+          "openmpi4", List.of("openmpi=4.1", "mpi4py", "python=3.12"),
+          "openmpi5", List.of("openmpi=5.0", "mpi4py", "python=3.12"));
+
   private Peers() {}
 
-  static void install(String name, String... packages) throws Exception {
+  static synchronized void install(String name) throws Exception {
     Path prefix = PEERS.resolve(name);
     if (!Files.exists(prefix.resolve(".complete"))) {
       run(
           Workspace.join(
               List.of("micromamba", "create", "-qy", "-p", prefix.toString(), "-c", "conda-forge"),
-              List.of(packages)));
+              Objects.requireNonNull(PACKAGES.get(name))));
       Files.createFile(prefix.resolve(".complete"));
     }
   }
@@ -45,6 +57,7 @@ final class Peers {
     run(
         List.of(
             "gcc",
+            "-g",
             "-I" + prefix + "/include",
             Workspace.PROGRAMS.resolve(file).toString(),
             "-L" + prefix + "/lib",
