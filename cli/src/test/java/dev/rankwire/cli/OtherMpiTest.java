@@ -152,20 +152,9 @@ class OtherMpiTest {
         .startsWith(ranksInPod1 + "\nsize 4 sum 6 sharing ");
   }
 
-  /** Its daemons need what pods have: a host name of their own, and more than loopback. */
   @Test
   void openMpiStartsItsDaemonThroughTheStandIn() throws Exception {
-    work.write(
-        ".bashrc",
-        "exec unshare --uts sh -c 'hostname pod1; eval \"$0\"' \"$BASH_EXECUTION_STRING\"");
-    String script =
-        """
-        ip link add name here type veth peer name there
-        ip address add 192.0.2.1/24 dev here; ip link set dev here up; ip link set dev there up
-        export PRTE_MCA_prte_default_hostfile=$RANKWIRE_HOSTFILE OMPI_MCA_orte_default_hostfile=$RANKWIRE_HOSTFILE
-        %s --mca pml ob1 %s
-        """
-            .formatted(PEERS.resolve("openmpi/bin/mpirun"), program("openmpi"));
+    String script = Peers.mpirunAcrossPods(work, "openmpi", program("openmpi"));
     assertThat(mpirunJob(script).expectStatus(0).output()).isEqualTo("size 4 sum 6 sharing 2\n");
   }
 

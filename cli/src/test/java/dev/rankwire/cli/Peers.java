@@ -3,6 +3,7 @@ package dev.rankwire.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,6 +50,24 @@ final class Peers {
               Objects.requireNonNull(PACKAGES.get(name))));
       Files.createFile(prefix.resolve(".complete"));
     }
+  }
+
+  /**
+   * The script of an isolated job of two pods that runs a library's mpirun. Open MPI's daemons need
+   * what real pods have: a host name of their own, and more than loopback.
+   */
+  static String mpirunAcrossPods(Workspace work, String library, String arguments)
+      throws IOException {
+    work.write(
+        ".bashrc",
+        "exec unshare --uts sh -c 'hostname pod1; eval \"$0\"' \"$BASH_EXECUTION_STRING\"");
+    return """
+        ip link add name here type veth peer name there
+        ip address add 192.0.2.1/24 dev here; ip link set dev here up; ip link set dev there up
+        export PRTE_MCA_prte_default_hostfile=$RANKWIRE_HOSTFILE OMPI_MCA_orte_default_hostfile=$RANKWIRE_HOSTFILE
+        OMPI_MCA_pml=ob1 %s %s
+        """
+        .formatted(PEERS.resolve(library + "/bin/mpirun"), arguments);
   }
 
   /** {@code file} is one of the tests' programs. */

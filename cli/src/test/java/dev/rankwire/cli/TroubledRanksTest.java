@@ -54,19 +54,9 @@ class TroubledRanksTest {
         Map.of(), Workspace.join(Workspace.join(ISOLATED, UNPRIVILEGED), List.of(words)));
   }
 
-  /** One rank in each of two pods. Open MPI needs a host name for each, and more than loopback. */
+  /** One rank in each of two pods. */
   private Launch mpirun(String library, String program) throws IOException {
-    work.write(
-        ".bashrc",
-        "exec unshare --uts sh -c 'hostname pod1; eval \"$0\"' \"$BASH_EXECUTION_STRING\"");
-    String script =
-        """
-        ip link add name here type veth peer name there
-        ip address add 192.0.2.1/24 dev here; ip link set dev here up; ip link set dev there up
-        export PRTE_MCA_prte_default_hostfile=$RANKWIRE_HOSTFILE OMPI_MCA_orte_default_hostfile=$RANKWIRE_HOSTFILE
-        OMPI_MCA_pml=ob1 %s %s && echo next step
-        """
-            .formatted(PEERS.resolve(library + "/bin/mpirun"), program);
+    String script = Peers.mpirunAcrossPods(work, library, program + " && echo next step");
     work.write(
         "job.yaml",
         RunTest.manifest(
