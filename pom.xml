@@ -23,6 +23,8 @@
     <module>pmix-server</module>
     <module>agent</module>
     <module>c-api</module>
+    <module>mpj-bridge</module>
+    <module>mpj</module>
     <module>junit</module>
     <module>crds</module>
     <module>operator</module>
@@ -105,6 +107,11 @@
       <dependency>
         <groupId>dev.rankwire</groupId>
         <artifactId>rankwire-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rankwire</groupId>
+        <artifactId>rankwire-mpj-bridge</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,19 @@
     </dependency>
     <dependency>
       <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-mpj-bridge</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- The distribution takes its jar, whose package mpi must stay off this class path. -->
+    <dependency>
+      <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-mpj</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.rankwire</groupId>
       <artifactId>rankwire-crds</artifactId>
     </dependency>
     <dependency>

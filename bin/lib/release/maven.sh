@@ -4,7 +4,7 @@
 write_maven_repository() {
   local module file
   say "writing the Maven repository"
-  for module in os pmi-protocol runtime agent junit; do
+  for module in os pmi-protocol runtime agent junit mpj; do
     file=$(artifact_path $module)
     mkdir -p "${file%/*}"
     cp "$SOURCE/$module/target/${file##*/}.jar" "$file.jar"
@@ -12,6 +12,7 @@ write_maven_repository() {
     write_jar "$file-sources.jar" "$SOURCE/$module/src/main/java"
   done
   write_javadoc runtime mpi
+  write_javadoc mpj mpi
   write_javadoc junit dev/rankwire/junit
   for file in "$OUT"/maven/dev/rankwire/*/*/*; do sha1sum <"$file" | cut -d' ' -f1 >"$file.sha1"; done
 }

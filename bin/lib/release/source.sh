@@ -27,7 +27,7 @@ maven() {
 
 build_modules() {
   say "building Rankwire $VERSION"
-  maven -Ptest-classpath -pl cli,operator,rdma-device-plugin,junit -am package \
+  maven -Ptest-classpath -pl cli,operator,rdma-device-plugin,junit,mpj -am package \
     dependency:copy-dependencies@shipped cyclonedx:makeAggregateBom flatten:flatten -Dflatten.mode=oss
 }
 

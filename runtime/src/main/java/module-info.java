@@ -13,12 +13,23 @@ module dev.rankwire.runtime {
   exports dev.rankwire.runtime.profile to
       java.instrument;
   exports dev.rankwire.runtime.error to
-      dev.rankwire.capi;
+      dev.rankwire.capi,
+      dev.rankwire.mpj;
   exports dev.rankwire.runtime.jit to
       dev.rankwire.capi;
   exports dev.rankwire.runtime.memory to
-      dev.rankwire.capi;
+      dev.rankwire.capi,
+      dev.rankwire.mpj;
+  exports dev.rankwire.runtime.datatype to
+      dev.rankwire.mpj;
+  exports dev.rankwire.runtime.membership to
+      dev.rankwire.mpj;
+  exports dev.rankwire.runtime.messaging to
+      dev.rankwire.mpj;
+  exports dev.rankwire.runtime.messaging.progress to
+      dev.rankwire.mpj;
 
   opens mpi to
-      dev.rankwire.capi;
+      dev.rankwire.capi,
+      dev.rankwire.mpj;
 }

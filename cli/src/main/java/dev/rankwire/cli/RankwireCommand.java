@@ -81,8 +81,9 @@ final class RankwireCommand {
         .getCommandSpec()
         .version("Rankwire " + RankwireCommand.class.getPackage().getImplementationVersion());
     list(commands, "mpiexec", "Runs N ranks of a command on this machine. See mpiexec --help.");
+    list(commands, "mpjrun", "Runs a program written for MPJ Express. See mpjrun --help.");
     list(commands, "bench", "Measures messages, collectives and windows. See bench --help.");
-    list(commands, "javac", "Runs javac with the package mpi visible.");
+    list(commands, "javac", "Runs javac with the package mpi visible: with --mpj, MPJ Express's.");
     list(commands, "mpicc", "Runs cc with Rankwire's mpi.h and libmpi.so.12.");
     list(commands, "mpicxx", "Runs c++ with Rankwire's mpi.h and libmpi.so.12.");
     list(commands, "doctor", "Checks RDMA on this machine or in this pod, and names remedies.");

@@ -69,6 +69,7 @@ class ArchitectureTest {
                       "agent",
                       "runtime",
                       "c-api",
+                      "mpj-bridge",
                       "crds",
                       "operator",
                       "rdma-device-plugin",
@@ -91,6 +92,7 @@ class ArchitectureTest {
           runtime      | os pmi.protocol
           mpi          | runtime
           capi         | os runtime mpi
+          mpj          | pmi.protocol runtime mpi
           examples     | mpi
           crds         | io.fabric8 com.fasterxml org.snakeyaml
           operator     | crds pmi io.fabric8 io.javaoperatorsdk io.micrometer com.fasterxml org.slf4j

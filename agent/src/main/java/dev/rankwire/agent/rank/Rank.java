@@ -4,11 +4,13 @@ import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.inquiry.InquiryServer;
 import dev.rankwire.agent.pmi.PmiSession;
 import dev.rankwire.agent.pmi.PodKeys;
+import dev.rankwire.agent.process.Command;
 import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.agent.process.Exit;
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.Failure.Kind;
+import dev.rankwire.pmi.protocol.MpjPrograms;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import dev.rankwire.pmi.protocol.Reports;
 import java.util.Objects;
@@ -26,6 +28,7 @@ final class Rank implements PmiSession.Peer {
   record Place(int rank, int rankInGroup, int pod, int program) {}
 
   private final Place place;
+  private final Command command;
   private final RankEvents events;
   private final Runnable onEnd;
   private final RankSocket pmi;
@@ -43,6 +46,7 @@ final class Rank implements PmiSession.Peer {
 
   Rank(
       Place place,
+      Command command,
       Descriptor pmiEnd,
       Descriptor controlEnd,
       PodKeys keys,
@@ -50,6 +54,7 @@ final class Rank implements PmiSession.Peer {
       RankEvents events,
       Runnable onEnd) {
     this.place = place;
+    this.command = command;
     this.events = events;
     this.onEnd = onEnd;
     pmi =
@@ -153,6 +158,8 @@ final class Rank implements PmiSession.Peer {
     }
     if (aborted) {
       // The rank has already reported its failure, in more detail than its status.
+    } else if (exit.status() == 1 && !hasUsedPmi() && MpjSuspicion.holdsFor(command)) {
+      died(exit, MpjPrograms.ADVICE);
     } else if (exit.status() != 0) {
       died(exit, Objects.requireNonNullElse(lastWords, exit.describe()));
     } else if (session.isInitialized()) {

@@ -157,7 +157,7 @@ public final class Ranks {
     Descriptor.Pair pmi = Descriptor.socketPair();
     Descriptor.Pair control = Descriptor.socketPair();
     Rank rank =
-        new Rank(place, pmi.first(), control.first(), keys, loop, heard, () -> ended(onEnd));
+        new Rank(place, user, pmi.first(), control.first(), keys, loop, heard, () -> ended(onEnd));
     Descriptor pmiEnd = pmi.second().intoInheritable();
     Descriptor controlEnd = control.second().intoInheritable();
     try {

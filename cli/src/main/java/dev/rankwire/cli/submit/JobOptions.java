@@ -76,6 +76,9 @@ final class JobOptions {
   @Option(names = "--java-option", paramLabel = "OPTION", description = "For java, as in -Xss4m.")
   List<String> javaOptions = new ArrayList<>();
 
+  @Option(names = "--mpj", description = "The program is written for MPJ Express.")
+  boolean mpj;
+
   @Option(names = "--queue", paramLabel = "QUEUE", description = "Kueue's LocalQueue to wait in.")
   @Nullable String queue;
 

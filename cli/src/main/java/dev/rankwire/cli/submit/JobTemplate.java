@@ -10,6 +10,7 @@ import dev.rankwire.cli.files.Results;
 import dev.rankwire.crds.MpiJob;
 import dev.rankwire.crds.PodLabels;
 import dev.rankwire.crds.manifest.ManifestReader;
+import dev.rankwire.pmi.protocol.MpjPrograms;
 import dev.rankwire.pmi.protocol.RankEnvironment;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
@@ -152,7 +153,11 @@ record JobTemplate(
                 .collect(Collectors.joining(":"));
         words.addAll(JAVA);
         words.addAll(options.javaOptions);
-        words.addAll(List.of("-cp", classPath, java.mainClass()));
+        words.addAll(List.of("-cp", classPath));
+        if (options.mpj) {
+          words.add(MpjPrograms.MAIN);
+        }
+        words.add(java.mainClass());
       }
       case Program.Command other -> {
         words.addAll(other.interpreter());

@@ -35,14 +35,15 @@ sealed interface Program {
    */
   record Command(Entry file, List<String> interpreter, Optional<String> needs) implements Program {}
 
-  /** {@code mainClass} overrides what the file says. */
-  static Program read(Path file, @Nullable String mainClass, List<Path> classPath)
+  /** {@code mainClass} overrides what the file says. With {@code mpj} it is for MPJ Express. */
+  static Program read(Path file, @Nullable String mainClass, List<Path> classPath, boolean mpj)
       throws IOException {
     String start = startOf(file);
     // A colon would split the class path.
     String name = file.getFileName().toString().replace(':', '_');
     if (name.endsWith(".java")) {
-      Java compiled = SourceCompiler.compile(file, name.replaceFirst("java$", "jar"), classPath);
+      Java compiled =
+          SourceCompiler.compile(file, name.replaceFirst("java$", "jar"), classPath, mpj);
       return mainClass == null ? compiled : new Java(compiled.file(), mainClass);
     } else if (name.endsWith(".jar")) {
       return new Java(asItIs(file, name, Kind.FILE), mainClassOf(file, mainClass, classPath));

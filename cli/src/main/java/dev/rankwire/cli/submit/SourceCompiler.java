@@ -10,6 +10,7 @@ import com.sun.source.util.JavacTask;
 import dev.rankwire.agent.files.Archive.Entry;
 import dev.rankwire.agent.files.Archive.Kind;
 import dev.rankwire.cli.CommandException;
+import dev.rankwire.pmi.protocol.MpjPrograms;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,6 +18,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -40,11 +42,16 @@ final class SourceCompiler {
   private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
   private final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
 
-  private SourceCompiler() {}
+  /** Whether the package {@code mpi} is MPJ Express's. */
+  private final boolean mpj;
 
-  static Program.Java compile(Path source, String jarName, List<Path> classPath)
+  private SourceCompiler(boolean mpj) {
+    this.mpj = mpj;
+  }
+
+  static Program.Java compile(Path source, String jarName, List<Path> classPath, boolean mpj)
       throws IOException {
-    return new SourceCompiler().programOf(source, jarName, classPath);
+    return new SourceCompiler(mpj).programOf(source, jarName, classPath);
   }
 
   private Program.Java programOf(Path source, String jarName, List<Path> classPath)
@@ -59,12 +66,20 @@ final class SourceCompiler {
       String packageName = unit.getPackageName() == null ? "" : unit.getPackageName().toString();
       files.setLocationFromPaths(
           StandardLocation.SOURCE_PATH, List.of(rootOf(source, packageName)));
-      files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
-      List<String> options = List.of("-g", "-proc:none");
+      List<Path> libraries = new ArrayList<>(classPath);
+      List<String> options = new ArrayList<>(List.of("-g", "-proc:none"));
+      if (mpj) {
+        libraries.addFirst(Path.of(System.getProperty("java.home"), "lib", "mpj.jar"));
+        // This hides the modules that are linked into the JDK, with the other package mpi.
+        options.addAll(List.of("--release", Integer.toString(Runtime.version().feature())));
+      }
+      files.setLocationFromPaths(StandardLocation.CLASS_PATH, libraries);
       if (!compiler
           .getTask(null, new IntoMemory(files), null, options, null, List.of(text))
           .call()) {
-        throw CommandException.refused(source + " does not compile");
+        boolean needsFlag = !mpj && MpjPrograms.isSourceOfOne(text.getCharContent(true).toString());
+        throw CommandException.refused(
+            source + (needsFlag ? " is written for MPJ Express: add --mpj" : " does not compile"));
       }
       return new Program.Java(
           Entry.of(Kind.FILE, jarName, source.toString(), pack()),

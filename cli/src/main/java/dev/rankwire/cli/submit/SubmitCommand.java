@@ -165,14 +165,17 @@ public final class SubmitCommand extends ClusterCommand {
 
   private Shipment gather() throws IOException {
     List<Path> libraries = Shipment.classPathOf(classPath);
-    Program program = Program.read(Path.of(file), mainClass, libraries);
+    Program program = Program.read(Path.of(file), mainClass, libraries, options.mpj);
     Shipment shipment = new Shipment(program, libraries, files.stream().map(Path::of).toList());
     shipment.excess().ifPresent(this::refuseToRun);
     if (program instanceof Program.Command other) {
-      if (mainClass != null || !classPath.isEmpty() || !options.javaOptions.isEmpty()) {
+      if (mainClass != null
+          || !classPath.isEmpty()
+          || !options.javaOptions.isEmpty()
+          || options.mpj) {
         throw CommandException.refused(
-            "--class-path, --main-class and --java-option are for a .java or .jar file. To ship"
-                + " libraries for another program, use --file.");
+            "--class-path, --main-class, --java-option and --mpj are for a .java or .jar file."
+                + " To ship libraries for another program, use --file.");
       } else if (options.image == null && other.needs().isPresent()) {
         refuseToRun(
             "%s needs %s, which the default image lacks. Name an image that has it with --image."

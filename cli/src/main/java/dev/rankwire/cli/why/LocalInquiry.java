@@ -63,6 +63,7 @@ public record LocalInquiry(ProcessHandle command, List<InquiryClient> agents) im
     String typed =
         String.join(" ", argumentsOf(command))
             .replaceFirst("(?s)^.*?\\.MpiexecMain", "mpiexec")
+            .replaceFirst("(?s)^.*?\\.MpjrunMain", "mpjrun")
             .replaceFirst("(?s)^.*?\\.cli\\.Main ", "");
     return "process " + command.pid() + " (" + Text.oneLine(typed, MAX_TITLE_LENGTH) + ")";
   }

@@ -34,7 +34,7 @@ class ProgramTest {
   }
 
   private static Program read(Path file, @Nullable String mainClass) throws IOException {
-    return Program.read(file, mainClass, List.of());
+    return Program.read(file, mainClass, List.of(), false);
   }
 
   private Path jarOf(Program program) throws IOException {

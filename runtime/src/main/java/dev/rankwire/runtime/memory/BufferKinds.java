@@ -51,6 +51,10 @@ final class BufferKinds {
       view.viewArray(array, Element.CHAR, 0, array.length);
     } else if (buffer instanceof boolean[] array) {
       view.viewArray(array, Element.BOOLEAN, 0, array.length);
+    } else if (buffer instanceof ArrayTail tail) {
+      wrap(view, tail.array());
+      long skipped = (long) tail.start() << view.element().shift();
+      view.slice(skipped, view.size() - skipped);
     } else if (buffer instanceof MemorySegment segment) {
       view.viewSegment(segment, segment, Element.BYTE);
     } else {

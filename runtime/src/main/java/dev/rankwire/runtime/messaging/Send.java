@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.messaging;
 
+import dev.rankwire.runtime.memory.Region;
 import org.jspecify.annotations.Nullable;
 
 /** A message on its way out. */
@@ -50,6 +51,18 @@ public final class Send extends Transfer {
       data.set(data.copy());
       releaseArenas();
     }
+  }
+
+  /** The bytes that it may still read. */
+  public long size() {
+    return data.size();
+  }
+
+  /** The same as {@link #continueFromCopy} for any buffer, given room of {@link #size} bytes. */
+  public void continueFrom(Region room) {
+    data.copyTo(0, room, 0, data.size());
+    data.set(room.inOrder(data.order()));
+    releaseArenas();
   }
 
   /** Whether its RTS is out, and the receiver has neither matched nor dropped it. */

@@ -50,7 +50,9 @@ final class Probes implements ClassFileTransformer {
 
   /** They neither move nor wait for anything, and programs call them in their inner loops. */
   private static final Pattern ACCESSOR =
-      Pattern.compile("(get(?!Accumulate)|is(?!Send))[A-Z].*|largeCounts|toString|equals|hashCode");
+      Pattern.compile(
+          "(get(?!Accumulate)|is(?!Send))[A-Z].*|largeCounts|toString|equals|hashCode"
+              + "|Rank|Size|Group|Is_null|Test_inter|Remote_size|Topo_test");
 
   /** By default a class's ancestors are learnt by loading it, which may be what is under way. */
   private final ClassFile format =
@@ -68,6 +70,9 @@ final class Probes implements ClassFileTransformer {
       byte[] bytes) {
     if (name == null || !appliesTo(name)) {
       return null;
+    } else if (loader != null) {
+      // MPJ Express's package mpi is in the program's own class loader.
+      Probes.class.getModule().addExports(Probes.class.getPackageName(), loader.getUnnamedModule());
     }
     try {
       return format.transformClass(

@@ -55,6 +55,7 @@ public record CallSite(boolean inMpi, String call, String line) {
   private static boolean isRankwire(StackTraceElement frame) {
     return isApi(frame)
         || frame.getClassName().startsWith("dev.rankwire.runtime.")
+        || frame.getClassName().startsWith("dev.rankwire.mpj.")
         || frame.getClassName().startsWith("dev.rankwire.os.")
         || frame.getClassName().startsWith("dev.rankwire.pmi.");
   }

@@ -1,0 +1,5 @@
+/** Superclasses that compiled programs may name. */
+@NullMarked
+package mpjdev;
+
+import org.jspecify.annotations.NullMarked;
