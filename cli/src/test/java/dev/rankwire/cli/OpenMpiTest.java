@@ -129,6 +129,15 @@ class OpenMpiTest {
   }
 
   @Test
+  void aUserWithNoAccountAndNoHomeCanRunAProgram() throws Exception {
+    List<String> nobody = List.of("unshare", "--map-user=4711", "env", "-u", "HOME");
+    List<String> job = List.of(Workspace.RANKWIRE, "mpiexec", "-n", "2", built + "/sum4");
+    Launch launch =
+        work.start(Map.of(), Workspace.join(Workspace.join(Peers.ISOLATED, nobody), job));
+    assertThat(launch.expectStatus(0).output()).isEqualTo("size 2 sum 1 sharing 2\n");
+  }
+
+  @Test
   void aCrashOfTheServerFailsTheJobWithItsCause() throws Exception {
     Launch job = inOnePod(5, "troubled slow").awaitOutput("is ready", 2);
     ProcessHandle server =

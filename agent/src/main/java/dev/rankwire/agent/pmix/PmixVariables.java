@@ -55,6 +55,10 @@ final class PmixVariables {
     variables.put("PMIX_BFROP_BUFFER_TYPE", "PMIX_BFROP_BUFFER_NON_DESC");
     // A client of version 3 would give the server only 4 s to start.
     variables.putIfAbsent("PMIX_MCA_ptl_tcp_handshake_wait_time", "600");
+    if (!System.getProperty("user.home").startsWith("/")) {
+      // A client crashes for a user with neither an account nor this. Container runtimes set the same.
+      variables.putIfAbsent("HOME", "/");
+    }
     // MPICH 5 refuses to choose when both are offered. Its other names for this setting win.
     variables.putIfAbsent("MPICH_PMI_VERSION", "1");
     configureOpenMpi(variables, names.folder(), rank);

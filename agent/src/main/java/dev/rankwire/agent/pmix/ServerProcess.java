@@ -78,6 +78,8 @@ final class ServerProcess implements ByteSource {
     if (libraries != null) {
       variables.put("LD_LIBRARY_PATH", libraries);
     }
+    // Without it, the library crashes for a user who has no account.
+    variables.put("HOME", names.folder());
     variables.put("LC_ALL", "C.UTF-8");
     variables.put("PMIX_MCA_gds", PmixVariables.DATA_STORE);
     variables.put("PMIX_MCA_bfrops", PmixVariables.ENCODING);
