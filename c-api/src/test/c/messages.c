@@ -65,8 +65,9 @@ static void persistent(void) {
   for (int round = 0; round < 3; round++) {
     out = 10 * round + rank;
     MPI_Startall(2, requests);
+    statuses[1].MPI_ERROR = -1;
     MPI_Waitall(2, requests, statuses);
-    CHECK(in == 10 * round + left && statuses[1].MPI_SOURCE == left);
+    CHECK(in == 10 * round + left && statuses[1].MPI_SOURCE == left && statuses[1].MPI_ERROR == MPI_SUCCESS);
   }
   MPI_Request_free(&requests[0]);
   MPI_Request_free(&requests[1]);

@@ -42,11 +42,12 @@ public class Request implements Freeable {
     }
     comm.run(
         () -> {
-          Operation freed = checkPointToPoint("freed");
+          Operation freed =
+              operation != null && operation.isDone() ? operation : checkPointToPoint("freed");
           if (freed instanceof Send send && send.holdsArena()) {
             detachFromArena(send);
           }
-          freed.release();
+          dispose(freed);
           operation = null;
         });
   }

@@ -36,6 +36,27 @@ class AddressesTest {
   }
 
   @Test
+  void dataInMemoryThatCannotBeReadIsRefused() {
+    ApiJob.run(
+        1,
+        world -> {
+          long nowhere = Pointer.LOWEST_ADDRESS;
+          Pointer pointer = new Pointer().setUnreadable(nowhere);
+          assertThat(assertFails(MPI.ERR_BUFFER, () -> world.send(pointer, 1, MPI.INT, 0, 0)))
+              .hasMessageContaining("GPU");
+          world.bcast(pointer, 0, MPI.INT, 0);
+          try (Arena arena = Arena.ofConfined()) {
+            long[] displacements = {arena.allocateFrom(JAVA_INT, 7).address() - nowhere};
+            Datatype away = Datatype.createHIndexed(new int[] {1}, displacements, MPI.INT);
+            away.commit();
+            int[] received = {0};
+            world.sendRecv(pointer, 1, away, 0, 0, received, 1, MPI.INT, 0, 0);
+            assertThat(received).containsExactly(7);
+          }
+        });
+  }
+
+  @Test
   void aPointerMayBeReusedWhileItsCallsRunAndReachesBackwards() {
     ApiJob.run(
         1,

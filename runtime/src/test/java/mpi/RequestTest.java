@@ -92,6 +92,24 @@ class RequestTest {
   }
 
   @Test
+  void aCollectiveThatHasFinishedCanBeFreed() {
+    ApiJob.run(
+        2,
+        world -> {
+          Prequest persistent = world.barrierInit();
+          persistent.start();
+          for (Request request : List.of(persistent, world.iBarrier())) {
+            while (request.getStatus() == null) {
+              Thread.onSpinWait();
+            }
+            request.free();
+            assertThat(request.isNull()).isTrue();
+          }
+          assertThat(world.agree(1)).isEqualTo(1);
+        });
+  }
+
+  @Test
   void oneFailureHasItsStatus() {
     ApiJob.run(
         1,

@@ -57,7 +57,7 @@ final class Completion {
       Request.waitAll(requests);
       return true;
     } catch (MPIException e) {
-      Statuses.writeWithErrors(statuses, e.getStatuses());
+      Statuses.writeAll(statuses, e.getStatuses());
       throw e;
     } finally {
       retire(requests, handles);
@@ -94,7 +94,7 @@ final class Completion {
       Statuses.writeAll(statuses, done);
     } catch (MPIException e) {
       writeIndices(outcount, indices, e.getStatuses());
-      Statuses.writeWithErrors(statuses, e.getStatuses());
+      Statuses.writeAll(statuses, e.getStatuses());
       throw e;
     } finally {
       retire(requests, handles);

@@ -6,6 +6,7 @@ import static dev.rankwire.capi.Abi.MPI_F_STATUS_SIZE;
 import static dev.rankwire.capi.Abi.MPI_F_TAG;
 import static dev.rankwire.capi.Abi.MPI_STATUSES_IGNORE;
 import static dev.rankwire.capi.Abi.MPI_STATUS_IGNORE;
+import static dev.rankwire.capi.Abi.MPI_SUCCESS;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -49,21 +50,20 @@ final class Statuses {
     return status != null;
   }
 
+  /**
+   * The standard asks for each {@code MPI_ERROR} only after {@code MPI_ERR_IN_STATUS}, but programs
+   * rely on MPICH setting it always. Returns whether there are statuses.
+   */
   static boolean writeAll(long address, Status @Nullable [] statuses) {
     for (int i = 0;
         statuses != null && address != MPI_STATUSES_IGNORE && i < statuses.length;
         i++) {
+      int error = statuses[i].getError();
       write(address + BYTES * i, statuses[i]);
+      CMemory.putInt(
+          address + BYTES * i + ERROR, error == 0 ? MPI_SUCCESS : CErrorCodes.toC(error));
     }
     return statuses != null;
-  }
-
-  /** For a call that returns {@code MPI_ERR_IN_STATUS}. */
-  static void writeWithErrors(long address, Status[] statuses) {
-    writeAll(address, statuses);
-    for (int i = 0; address != MPI_STATUSES_IGNORE && i < statuses.length; i++) {
-      CMemory.putInt(address + BYTES * i + ERROR, CErrorCodes.toC(statuses[i].getError()));
-    }
   }
 
   /** A receive that failed, as by truncation, still has a source and a tag. */

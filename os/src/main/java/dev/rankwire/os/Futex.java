@@ -1,5 +1,6 @@
 package dev.rankwire.os;
 
+import java.lang.foreign.Arena;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -10,6 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class Futex {
   private static final int FUTEX_WAIT = 0;
   private static final int FUTEX_WAKE = 1;
+  private static final int FUTEX_PRIVATE_FLAG = 128;
   private static final long UNKNOWN = -1;
 
   /** The C library has no function for this system call. */
@@ -23,6 +25,13 @@ public final class Futex {
       };
 
   private static final NativeFunction SYSCALL = NativeFunction.inLibc("syscall");
+
+  /** A word that holds this makes {@link #isReadable} take as long as the timer's slack. */
+  private static final int RARE_VALUE = 0x5a3c_96e1;
+
+  private static final class NoTime {
+    static final long TIMESPEC = Arena.global().allocate(2 * Long.BYTES, Long.BYTES).address();
+  }
 
   private Futex() {}
 
@@ -38,6 +47,20 @@ public final class Futex {
     }
     Pointers.writeTimespec(timespec, nanos);
     SYSCALL.callIgnoringErrno(NUMBER, address, FUTEX_WAIT, expected, timespec, 0);
+  }
+
+  /**
+   * Whether this process can read the memory at an address. A wait that times out at once makes the
+   * kernel read there, and report a fault in place of raising a signal.
+   */
+  public static boolean isReadable(long address) {
+    if (NUMBER == UNKNOWN) {
+      return true;
+    }
+    long word = address & -Integer.BYTES;
+    int result =
+        SYSCALL.callInt(NUMBER, word, FUTEX_WAIT | FUTEX_PRIVATE_FLAG, RARE_VALUE, NoTime.TIMESPEC);
+    return result == -Errno.EAGAIN || result == -Errno.ETIMEDOUT || result == 0;
   }
 
   /** Wakes one sleeper, if there is any. */

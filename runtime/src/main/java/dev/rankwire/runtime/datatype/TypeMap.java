@@ -237,10 +237,9 @@ public final class TypeMap implements Layout {
       throw new MpiFailure(ErrorClass.COUNT, count + " items span more than 2^63 bytes", e);
     }
     if (buffer.isUnbounded()) {
-      if (buffer.origin() + touched.low() < Pointer.LOWEST_ADDRESS) {
-        throw new MpiFailure(
-            ErrorClass.BUFFER,
-            "the buffer is a null pointer or MPI_BOTTOM, but the datatype's displacements are no addresses");
+      long lowest = buffer.origin() + touched.low();
+      if (buffer.size() == 0 || lowest < Pointer.LOWEST_ADDRESS) {
+        Pointer.checkData(lowest);
       }
     } else if ((touched.low() < 0 && touched.low() < -buffer.bytesBefore())
         || touched.high() > buffer.size()) {

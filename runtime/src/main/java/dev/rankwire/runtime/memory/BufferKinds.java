@@ -24,7 +24,7 @@ final class BufferKinds {
     if (buffer instanceof double[] array) {
       view.viewArray(array, Element.DOUBLE, 0, array.length);
     } else if (buffer instanceof Pointer pointer) {
-      view.viewPointer(pointer.address());
+      view.viewPointer(pointer);
     } else if (buffer instanceof Buffer nio) {
       if (Unchecked.ALLOWED && nio.isDirect()) {
         view.viewDirect(nio, elementOf(nio));

@@ -330,10 +330,9 @@ public final class Region {
         element.ordinal() | HEAP | (checked ? CHECKED : 0));
   }
 
-  /** A null pointer has no size, so that a quick check of a range fails for it. */
-  void viewPointer(long address) {
-    boolean isNull = address >= 0 && address < Pointer.LOWEST_ADDRESS;
-    view(null, address, isNull ? 0 : Long.MAX_VALUE, PLAIN | UNBOUNDED);
+  /** A pointer that is not readable has no size, so that a quick check of a range fails for it. */
+  void viewPointer(Pointer pointer) {
+    view(null, pointer.address(), pointer.isReadable() ? Long.MAX_VALUE : 0, PLAIN | UNBOUNDED);
   }
 
   /** Unlike a segment made from the buffer, this allocates nothing. */
