@@ -119,6 +119,57 @@ class AddressesTest {
   }
 
   @Test
+  void anAccessMaySpanSeveralPointersButNoGap() {
+    ApiJob.run(
+        2,
+        world -> {
+          try (Arena arena = Arena.ofConfined()) {
+            MemorySegment memory = arena.allocate(JAVA_INT, 4);
+            Win window = new Win(MPI.INFO_NULL, world);
+            window.setErrhandler(MPI.ERRORS_RETURN);
+            for (int at : new int[] {0, 4, 12}) {
+              window.attach(new Pointer().set(memory.address() + at), 4);
+            }
+            long[] base = {memory.address()};
+            world.bcast(base, 1, MPI.LONG, 0);
+            Datatype around = Datatype.createIndexed(new int[] {2, 1}, new int[] {0, 3}, MPI.INT);
+            around.commit();
+            window.lockAll(0);
+            window.accumulate(new int[] {1, 2, 3}, 3, MPI.INT, 0, base[0], 1, around, MPI.SUM);
+            assertFails(
+                MPI.ERR_RMA_RANGE,
+                () -> {
+                  window.put(new int[4], 4, MPI.INT, 0, base[0], 4, MPI.INT);
+                  window.flush(0);
+                });
+            window.unlockAll();
+            window.free();
+            if (world.getRank() == 0) {
+              assertThat(memory.toArray(JAVA_INT)).containsExactly(2, 4, 0, 6);
+            }
+          }
+        });
+  }
+
+  @Test
+  void anEmptyPartHasNoAddressUnlessPartsAreContiguous() {
+    ApiJob.run(
+        2,
+        world -> {
+          Info apart = new Info();
+          apart.set("alloc_shared_noncontig", "true");
+          Win spaced = Win.allocateShared(8L * world.getRank(), 1, apart, world);
+          assertThat(spaced.sharedQuery(0).segment().address()).isZero();
+          assertThat(spaced.getAttr(MPI.WIN_BASE)).isEqualTo(spaced.getSegment().address());
+          spaced.free();
+          Win joined = Win.allocateShared(8L * world.getRank(), 1, MPI.INFO_NULL, world);
+          assertThat(joined.sharedQuery(0).segment().address())
+              .isEqualTo(joined.sharedQuery(1).segment().address());
+          joined.free();
+        });
+  }
+
+  @Test
   void bottomIsRefusedWithRelativeDisplacementsAndAnArrayHasNoAddress() {
     ApiJob.run(
         1,

@@ -125,9 +125,12 @@ final class ActiveMessageTarget {
       int entries = RmaWireFormat.readHeader(at, operation);
       long data = table + (long) entries * RunTable.ENTRY_BYTES;
       boolean inside =
-          attachments.view(view, operation.low, operation.high)
-              && RunTable.staysWithin(
-                  table, entries, operation.bytes, operation.low, operation.high);
+          RunTable.staysWithin(table, entries, operation.bytes, operation.low, operation.high)
+              && (attachments.view(view, operation.low, operation.high)
+                  || attachments.viewAcross(
+                      view,
+                      operation.high,
+                      visitor -> RunTable.visitRuns(table, operation.bytes, visitor)));
       boolean fits = inside && !operation.order.conflictsWith(view.order());
       NativeMemory.putLong(
           status,

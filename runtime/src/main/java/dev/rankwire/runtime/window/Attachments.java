@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.window;
 
+import dev.rankwire.runtime.datatype.Runs;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.ArenaHolds;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,7 @@ public final class Attachments {
   private final IdentityHashMap<Object, Long> starts = new IdentityHashMap<>();
   private final IdentityHashMap<Object, @Nullable Scope> held = new IdentityHashMap<>();
   private long next;
+  private boolean hasPointers;
 
   /** The addresses of attached pointers that have no bytes. One may be attached many times. */
   private final List<Long> empty = new ArrayList<>();
@@ -69,6 +72,7 @@ public final class Attachments {
               .formatted(address, below.getKey()));
     } else {
       byStart.put(address, memory);
+      hasPointers = true;
     }
   }
 
@@ -102,6 +106,38 @@ public final class Attachments {
       return false;
     }
     view.set(entry.getValue()).select(-entry.getKey(), null, high);
+    return true;
+  }
+
+  /**
+   * As {@link #view}, for an access that spans several pointers' memory. Returns false unless every
+   * byte of its runs is attached.
+   */
+  boolean viewAcross(Region view, long high, Consumer<Runs.Visitor> runs) {
+    if (!hasPointers) {
+      return false;
+    }
+    boolean[] attached = {true};
+    runs.accept(
+        (start, length, stride, count) -> {
+          for (long turn = 0; turn < count && attached[0]; turn++) {
+            attached[0] = holds(start + turn * stride, length);
+          }
+        });
+    view.wrapNative(0, high);
+    return attached[0];
+  }
+
+  private boolean holds(long start, long length) {
+    for (long at = start; at < start + length; ) {
+      Map.Entry<Long, Region> entry = byStart.floorEntry(at);
+      if (entry == null
+          || entry.getValue().address() != entry.getKey()
+          || at >= entry.getKey() + entry.getValue().size()) {
+        return false;
+      }
+      at = entry.getKey() + entry.getValue().size();
+    }
     return true;
   }
 }

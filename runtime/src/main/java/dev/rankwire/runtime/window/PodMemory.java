@@ -23,6 +23,7 @@ final class PodMemory implements AutoCloseable {
   private final List<Target> podTargets;
   private final long[] starts;
   private final long bytes;
+  private final boolean noncontiguous;
   private @Nullable MemoryFile file;
   private long address;
 
@@ -32,6 +33,7 @@ final class PodMemory implements AutoCloseable {
    */
   PodMemory(List<Target> podTargets, boolean noncontiguous) {
     this.podTargets = podTargets;
+    this.noncontiguous = noncontiguous;
     starts = new long[podTargets.size()];
     long end = (long) podTargets.size() * ControlBlock.BYTES;
     for (int i = 0; i < starts.length; i++) {
@@ -90,6 +92,10 @@ final class PodMemory implements AutoCloseable {
    */
   @SuppressWarnings("restricted")
   MemorySegment segmentOf(Target podTarget) {
+    if (noncontiguous && podTarget.bytes == 0) {
+      // Its page would be the next member's. C programs test for NULL.
+      return MemorySegment.NULL;
+    }
     return MemorySegment.ofAddress(address + starts[podTargets.indexOf(podTarget)])
         .reinterpret(podTarget.bytes, arena, null);
   }

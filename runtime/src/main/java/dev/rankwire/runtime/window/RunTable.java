@@ -84,6 +84,21 @@ final class RunTable implements Runs.Visitor, Layout {
     return true;
   }
 
+  /** Visits the runs of the first {@code bytes} of a table that {@link #staysWithin} its bounds. */
+  static void visitRuns(long address, long bytes, Runs.Visitor visitor) {
+    for (long entry = address, left = bytes; left > 0; entry += ENTRY_BYTES) {
+      long start = NativeMemory.getLong(entry);
+      long length = NativeMemory.getLong(entry + LENGTH);
+      long stride = NativeMemory.getLong(entry + STRIDE);
+      long count = NativeMemory.getLong(entry + COUNT);
+      long whole = Math.min(count, left / length);
+      long rest = whole < count ? left % length : 0;
+      visitor.visit(start, length, stride, whole);
+      visitor.visit(start + whole * stride, rest, 0, 1);
+      left -= whole * length + rest;
+    }
+  }
+
   private static boolean isInside(
       long start, long stride, long turn, long length, long low, long high) {
     try {

@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.window;
 
+import dev.rankwire.runtime.datatype.Runs;
 import dev.rankwire.runtime.datatype.TypeMap;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -84,8 +85,7 @@ public final class Window {
 
   /** The native address of this rank's segment, or 0 if it has none. */
   public long address() {
-    Region memory = segments.self().memory;
-    return memory == null ? 0 : memory.address();
+    return segments.flavor == Flavor.DYNAMIC ? 0 : mappedSegmentOf(group.self()).address();
   }
 
   /** This rank's segment of an allocated window, or any rank's of a shared one. */
@@ -275,7 +275,9 @@ public final class Window {
       return updateOwnSegment(deviceAtomics, operation, target, type.isRun(count), type, request);
     } else if (control != null) {
       localRma.apply(
-          operation, type.select(viewOf(operation, target), operation.offset, count), control);
+          operation,
+          type.select(viewOf(operation, target, type), operation.offset, count),
+          control);
       return RmaPath.DIRECT;
     } else if (remote.rdma.tryStart(operation, count, type, target, request)) {
       return RmaPath.RDMA;
@@ -312,11 +314,15 @@ public final class Window {
     }
   }
 
-  private Region viewOf(RmaOperation operation, Target target) {
+  private Region viewOf(RmaOperation operation, Target target, TypeMap type) {
     Region memory = target.memory;
     if (memory != null) {
       return view.set(memory);
-    } else if (!segments.own.view(view, operation.low, operation.high)) {
+    } else if (!segments.own.view(view, operation.low, operation.high)
+        && !segments.own.viewAcross(
+            view,
+            operation.high,
+            visitor -> Runs.visit(type, operation.offset, 0, operation.bytes, visitor))) {
       throw RmaOperation.notAttached(target.member, operation.low, operation.high);
     }
     checkOrder(operation, target.member, view.order());
