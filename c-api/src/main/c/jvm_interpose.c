@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -20,6 +21,9 @@ static void *next_sigaction, *next_signal, *next___sysv_signal, *next_sigprocmas
     *next___cxa_atexit;
 
 static int (*claim)(int, siginfo_t *, void *);
+
+/* The process that has the JVM. A child of vfork shares its memory, but has signal handlers of its own. */
+static pid_t owner;
 
 /* What the program believes to be installed for each shared signal. */
 static struct sigaction programs[NSIG];
@@ -48,6 +52,9 @@ static void dispatch(int number, siginfo_t *info, void *context);
 
 /* The kernel applies the program's mask and flags. An ignored SIGPIPE is really ignored, also after exec. */
 static int install(int number, const struct sigaction *wanted) {
+  if (getpid() != owner) {
+    return NEXT(sigaction)(number, wanted, NULL);
+  }
   struct sigaction real = *wanted;
   programs[number] = *wanted;
   if (number != SIGPIPE || wanted->sa_handler != SIG_IGN) {
@@ -55,6 +62,12 @@ static int install(int number, const struct sigaction *wanted) {
     real.sa_flags = (int)((unsigned)(wanted->sa_flags | SA_SIGINFO) & ~SA_RESETHAND);
   }
   return NEXT(sigaction)(number, &real, NULL);
+}
+
+static struct sigaction believed(int number) {
+  struct sigaction real;
+  NEXT(sigaction)(number, NULL, &real);
+  return real.sa_sigaction == dispatch ? programs[number] : real;
 }
 
 static void dispatch(int number, siginfo_t *info, void *context) {
@@ -86,15 +99,12 @@ static void dispatch(int number, siginfo_t *info, void *context) {
 }
 
 void rankwire_share_signals(int (*first)(int, siginfo_t *, void *)) {
-  for (int number = 1; number < NSIG; number++) {
-    if (is_shared(number)) {
-      NEXT(sigaction)(number, NULL, &programs[number]);
-    }
-  }
+  owner = getpid();
   claim = first;
   for (int number = 1; number < NSIG; number++) {
     if (is_shared(number)) {
-      install(number, &programs[number]);
+      struct sigaction earlier = believed(number);
+      install(number, &earlier);
     }
   }
 }
@@ -103,7 +113,7 @@ EXPORTED int sigaction(int number, const struct sigaction *action, struct sigact
   if (!is_routed(number)) {
     return NEXT(sigaction)(number, action, old);
   }
-  struct sigaction before = programs[number];
+  struct sigaction before = believed(number);
   int result = action ? install(number, action) : 0;
   if (old) {
     *old = before;
@@ -113,7 +123,7 @@ EXPORTED int sigaction(int number, const struct sigaction *action, struct sigact
 
 static sighandler_t replace(int number, sighandler_t handler, unsigned flags) {
   struct sigaction action = {.sa_handler = handler, .sa_flags = (int)flags};
-  sighandler_t before = programs[number].sa_handler;
+  sighandler_t before = believed(number).sa_handler;
   return install(number, &action) == 0 ? before : SIG_ERR;
 }
 

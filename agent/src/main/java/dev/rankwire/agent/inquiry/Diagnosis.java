@@ -2,6 +2,7 @@ package dev.rankwire.agent.inquiry;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rankwire.pmi.protocol.CallNames;
 import dev.rankwire.pmi.protocol.RankDump;
 import dev.rankwire.pmi.protocol.RankDump.State;
 import java.util.ArrayList;
@@ -45,9 +46,12 @@ final class Diagnosis {
             + causeOf(hopeless)
             + ".");
     List<Integer> cycle = graph.cycleAmong(hopeless);
-    if (!cycle.isEmpty() && cycle.stream().allMatch(rank -> graph.at(rank).call().equals("send"))) {
+    List<String> calls = cycle.stream().map(rank -> graph.at(rank).call()).toList();
+    if (!calls.isEmpty() && calls.stream().map(CallNames::inJava).allMatch("send"::equals)) {
       lines.add(
-          "A send may wait for its receive. Use sendRecv, or start the receive first with iRecv.");
+          CallNames.isOfC(calls.getFirst())
+              ? "A send may wait for its receive. Use MPI_Sendrecv, or start the receive first with MPI_Irecv."
+              : "A send may wait for its receive. Use sendRecv, or start the receive first with iRecv.");
     }
     return lines;
   }

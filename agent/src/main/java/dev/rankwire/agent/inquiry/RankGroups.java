@@ -2,6 +2,7 @@ package dev.rankwire.agent.inquiry;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rankwire.pmi.protocol.CallNames;
 import dev.rankwire.pmi.protocol.RankDump;
 import dev.rankwire.pmi.protocol.RankDump.Kind;
 import dev.rankwire.pmi.protocol.RankDump.State;
@@ -89,11 +90,13 @@ final class RankGroups {
     RankDump where = graph.at(rank);
     List<Wait> waits =
         where.waits().stream().filter(wait -> wait.kind() != Kind.COLLECTIVE).toList();
-    boolean inCollective = waits.size() < where.waits().size() && !where.call().startsWith("wait");
+    boolean inCollective =
+        waits.size() < where.waits().size() && !CallNames.inJava(where.call()).startsWith("wait");
     if (waits.isEmpty() || inCollective) {
       return "";
     }
-    boolean plain = waits.size() == 1 && where.call().matches("recv|send|[sr]Send");
+    boolean plain =
+        waits.size() == 1 && CallNames.inJava(where.call()).matches("recv|send|[sr]Send");
     return waits.stream()
         .map(
             wait ->

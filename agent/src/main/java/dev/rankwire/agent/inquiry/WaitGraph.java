@@ -2,6 +2,7 @@ package dev.rankwire.agent.inquiry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rankwire.pmi.protocol.CallNames;
 import dev.rankwire.pmi.protocol.RankDump;
 import dev.rankwire.pmi.protocol.RankDump.State;
 import dev.rankwire.pmi.protocol.RankDump.Wait;
@@ -69,7 +70,7 @@ final class WaitGraph {
     RankDump where = at(rank);
     return where.state() == State.EXITED
         || where.state() == State.FINALIZED
-        || (blocked.contains(rank) && where.call().equals("Finalize"));
+        || (blocked.contains(rank) && CallNames.inJava(where.call()).equals("Finalize"));
   }
 
   /** The ranks that it is known to wait for. */
@@ -160,9 +161,9 @@ final class WaitGraph {
   /** Init waits for the launcher, and so is never seen to be idle. */
   private boolean isIdle(RankDump where) {
     return where.state() == State.WAITING
-        ? !NEVER_BLOCKED.matcher(where.call()).matches()
+        ? !NEVER_BLOCKED.matcher(CallNames.inJava(where.call())).matches()
         : where.state() == State.CALLING
-            && where.call().startsWith("Init")
+            && CallNames.inJava(where.call()).startsWith("Init")
             && ranks.values().stream().anyMatch(other -> other.state() == State.UNINITIALIZED);
   }
 

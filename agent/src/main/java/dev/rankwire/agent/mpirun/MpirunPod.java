@@ -14,6 +14,7 @@ import dev.rankwire.agent.process.Signal;
 import dev.rankwire.agent.process.SpawnException;
 import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.agent.rank.RankEvents;
+import dev.rankwire.agent.rank.RankLibrary;
 import dev.rankwire.agent.rank.Workload;
 import dev.rankwire.agent.ssh.Calls;
 import dev.rankwire.agent.ssh.PipeLines;
@@ -212,6 +213,7 @@ public final class MpirunPod implements Workload {
 
   private boolean startLauncher(Command command) {
     try {
+      RankLibrary.requireBuilt(command.environment());
       tail = spawn(command, this::launcherExited);
       return true;
     } catch (SpawnException e) {

@@ -71,6 +71,9 @@ final class RankCommands {
       JavaShare share = share(identity);
       environment.put(RankEnvironment.MEMORY_BYTES, Long.toString(share.memoryBytes()));
       words = share.applyTo(words, environment);
+    } else if (RankLibrary.isRankwire(environment)) {
+      RankLibrary.requireBuilt(environment);
+      environment.put(RankEnvironment.MEMORY_BYTES, Long.toString(share(identity).memoryBytes()));
     }
     // A profile is of one world, and so is the number of the rank to debug.
     if (!identity.spawned()) {

@@ -70,6 +70,16 @@ class DiagnosisTest {
   }
 
   @Test
+  void aCProgramIsToldInItsOwnWords() {
+    List<String> lines =
+        diagnose(
+            3,
+            rank -> waiting("MPI_Send", "main (ring.c:9)", new Wait(Kind.SEND, (rank + 1) % 3, 0)));
+    assertThat(lines.getFirst()).endsWith("in MPI_Send to rank+1, tag 0, at main (ring.c:9)");
+    assertThat(lines.getLast()).contains("MPI_Sendrecv");
+  }
+
+  @Test
   void namesTheStragglerAtTheEndOfAChain() {
     assertThat(diagnose(recv(1), recv(2), COMPUTING, COMPUTING))
         .contains("  ranks 2-3 are outside MPI, at Solver.java:12")
