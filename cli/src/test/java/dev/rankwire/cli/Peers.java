@@ -71,19 +71,21 @@ final class Peers {
   }
 
   /** {@code file} is one of the tests' programs. */
-  static void compile(String name, String file, String program) throws Exception {
+  static void compile(String name, String file, String program, String... flags) throws Exception {
     Path prefix = PEERS.resolve(name);
     run(
-        List.of(
-            "gcc",
-            "-g",
-            "-I" + prefix + "/include",
-            Workspace.PROGRAMS.resolve(file).toString(),
-            "-L" + prefix + "/lib",
-            "-Wl,-rpath," + prefix + "/lib",
-            "-lmpi",
-            "-o",
-            program));
+        Workspace.join(
+            List.of(
+                "gcc",
+                "-g",
+                "-I" + prefix + "/include",
+                Workspace.PROGRAMS.resolve(file).toString(),
+                "-L" + prefix + "/lib",
+                "-Wl,-rpath," + prefix + "/lib",
+                "-lmpi",
+                "-o",
+                program),
+            List.of(flags)));
   }
 
   private static void run(List<String> words) throws Exception {
