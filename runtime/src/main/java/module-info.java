@@ -11,6 +11,7 @@ module dev.rankwire.runtime {
 
   exports mpi;
   exports dev.rankwire.runtime.profile to
+      dev.rankwire.capi,
       java.instrument;
   exports dev.rankwire.runtime.error to
       dev.rankwire.capi,

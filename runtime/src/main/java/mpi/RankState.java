@@ -10,6 +10,7 @@ import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.buffered.BufferedSends;
 import dev.rankwire.runtime.messaging.progress.Progress;
+import dev.rankwire.runtime.rank.CallSite;
 import dev.rankwire.runtime.rank.Rank;
 import dev.rankwire.runtime.recovery.Recovery;
 import java.time.Duration;
@@ -273,6 +274,11 @@ final class RankState {
   /** The outermost frame of this package, and the program's line that called it. */
   private static String callSite(Throwable error) {
     StackTraceElement[] frames = error.getStackTrace();
+    if (CallSite.isFromC(frames)) {
+      CallSite site = CallSite.withCaller(frames);
+      String line = site.line().isEmpty() ? "" : " at " + site.line();
+      return site.call().startsWith("MPI") ? " (in " + site.call() + line + ")" : "";
+    }
     for (int i = frames.length - 2; i >= 0; i--) {
       if (frames[i].getClassName().startsWith("mpi.")) {
         StackTraceElement caller = frames[i + 1];

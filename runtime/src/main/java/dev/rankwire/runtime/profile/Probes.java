@@ -54,6 +54,16 @@ final class Probes implements ClassFileTransformer {
           "(get(?!Accumulate)|is(?!Send))[A-Z].*|largeCounts|toString|equals|hashCode"
               + "|Rank|Size|Group|Is_null|Test_inter|Remote_size|Topo_test");
 
+  private static final Pattern C_FUNCTIONS = Pattern.compile("dev/rankwire/capi/\\w+Entries");
+
+  /** Likewise, and the functions that only build or read a local object. */
+  private static final Pattern C_ACCESSOR =
+      Pattern.compile(
+          "MPI_(Wti(me|ck)|Initialized|Finalized|Query_thread|Is_thread_main|Get_(?!accumulate).*"
+              + "|(Comm|Win|File|Session)_([gs]et_(?!view|size).*|rank|size|remote_.*|group|test_inter)"
+              + "|(Type|Group|Info|Op|Status|Errhandler|Error|Aint|Dims|T)_.*"
+              + "|Cart_(coords|rank|shift|get)|.*_(c2f|f2c))|MPII_.*");
+
   /** By default a class's ancestors are learnt by loading it, which may be what is under way. */
   private final ClassFile format =
       ClassFile.of(
@@ -95,6 +105,7 @@ final class Probes implements ClassFileTransformer {
   static boolean appliesTo(String name) {
     return name.equals(MESSENGER)
         || name.equals(EXCHANGE)
+        || C_FUNCTIONS.matcher(name).matches()
         || (name.startsWith("mpi/") && TIMED_CLASS.matcher(name).matches());
   }
 
@@ -105,7 +116,7 @@ final class Probes implements ClassFileTransformer {
     } else if (owner.equals(EXCHANGE) && name.equals("begin")) {
       type.transformMethod(method, MethodTransform.transformingCode(new CountExchange()));
     } else if (isTimed(owner, method)) {
-      String call = CallSite.nameOf(owner.substring("mpi/".length()), name);
+      String call = CallSite.nameOf(owner.substring(owner.lastIndexOf('/') + 1), name);
       type.transformMethod(
           method, MethodTransform.transformingCode(new TimeCall(call, name.equals(INIT_NAME))));
     } else {
@@ -115,7 +126,9 @@ final class Probes implements ClassFileTransformer {
 
   private static boolean isTimed(String owner, MethodModel method) {
     String name = method.methodName().stringValue();
-    if (name.equals(INIT_NAME)) {
+    if (CallSite.isCFunction(owner.replace('/', '.'), name)) {
+      return !C_ACCESSOR.matcher(name).matches();
+    } else if (name.equals(INIT_NAME)) {
       // Making these is collective. One with no parameters makes the null handle.
       return owner.matches("mpi/(Win|File)") && method.methodTypeSymbol().parameterCount() > 0;
     } else if (owner.equals("mpi/MPI")) {

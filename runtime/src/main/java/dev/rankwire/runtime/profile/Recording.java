@@ -6,14 +6,18 @@ import dev.rankwire.pmi.protocol.Text;
 import dev.rankwire.runtime.rank.CallSite;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The running totals of one process. Any thread may add to them. */
 final class Recording {
   static final String INIT = "InitThread";
-  private static final String SESSION_INIT = "Session.init";
   static final String FINALIZE = "Finalize";
+
+  private static final Set<String> FIRST_CALLS =
+      Set.of(INIT, "Session.init", "MPI_Init", "MPI_Init_thread", "MPI_Session_init");
+  private static final Set<String> LAST_CALLS = Set.of(FINALIZE, "MPI_Finalize");
 
   /** Further lines of the program are not told apart. */
   private static final int MAX_SITES = 256;
@@ -70,7 +74,7 @@ final class Recording {
       return;
     }
     long nanos = nanosIn(call, System.nanoTime());
-    if (call.name.equals(INIT) || call.name.equals(SESSION_INIT)) {
+    if (FIRST_CALLS.contains(call.name)) {
       start(call);
       return;
     }
@@ -80,8 +84,8 @@ final class Recording {
         nanos,
         nanos < RankProfile.SLOW_NANOS
             ? null
-            : CallSite.of(new Throwable().getStackTrace()).line());
-    if (call.name.equals(FINALIZE)) {
+            : CallSite.withCaller(new Throwable().getStackTrace()).line());
+    if (LAST_CALLS.contains(call.name)) {
       onFinalize.run();
     }
   }

@@ -48,7 +48,7 @@ final class TemporaryProbes {
 
   private void watchEarlierCall() {
     if (!recording.seesInitializer()) {
-      CallSite site = CallSite.of(initializer.getStackTrace());
+      CallSite site = CallSite.withCaller(initializer.getStackTrace());
       if (site.inMpi() && !recording.seesInitializer()) {
         earlierCall = site;
         earlierCallSeen = System.nanoTime();

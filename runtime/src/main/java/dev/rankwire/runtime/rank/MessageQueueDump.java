@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.rank;
 
+import dev.rankwire.pmi.protocol.CallNames;
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.ControlMessage.Verb;
 import dev.rankwire.pmi.protocol.RankDump;
@@ -46,7 +47,8 @@ final class MessageQueueDump implements Consumer<ControlMessage> {
 
   private synchronized RankDump dump() {
     WaitSampler.Sample sample = progress.waitSampler().sample(SAMPLE_TIMEOUT);
-    CallSite site = sample == null ? null : CallSite.of(sample.stack().getStackTrace());
+    CallSite site =
+        sample == null ? null : CallSite.of(sample.stack().getStackTrace(), sample.callers());
     if (site == null || !site.inMpi()) {
       // No thread was idle, or only the one that makes progress in the background.
       site = busiestSite();
@@ -58,7 +60,9 @@ final class MessageQueueDump implements Consumer<ControlMessage> {
         progress.activity() - queries.framesReceived(),
         isThreaded(),
         site.call(),
-        sample != null && waiting ? relevantTo(site.call(), sample.waits()) : List.of(),
+        sample != null && waiting
+            ? relevantTo(CallNames.inJava(site.call()), sample.waits())
+            : List.of(),
         site.line());
   }
 
@@ -67,7 +71,7 @@ final class MessageQueueDump implements Consumer<ControlMessage> {
   }
 
   private CallSite busiestSite() {
-    CallSite own = CallSite.of(initializer.getStackTrace());
+    CallSite own = CallSite.withCaller(initializer.getStackTrace());
     return own.inMpi()
         ? own
         : Thread.getAllStackTraces().values().stream()

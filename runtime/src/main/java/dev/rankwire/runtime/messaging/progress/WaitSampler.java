@@ -1,5 +1,6 @@
 package dev.rankwire.runtime.messaging.progress;
 
+import dev.rankwire.os.EmbeddingProgram;
 import dev.rankwire.pmi.protocol.RankDump.Wait;
 import dev.rankwire.runtime.messaging.Messenger;
 import java.time.Duration;
@@ -19,9 +20,10 @@ public final class WaitSampler {
   /**
    * What an idle thread saw.
    *
+   * @param callers the rest of the stack, in a C program
    * @param waits receives first, the newest of them first
    */
-  public record Sample(Throwable stack, List<Wait> waits) {}
+  public record Sample(Throwable stack, List<Long> callers, List<Wait> waits) {}
 
   private final Messenger messenger;
   private volatile @Nullable CompletableFuture<Sample> request;
@@ -47,7 +49,8 @@ public final class WaitSampler {
   void sampleIfRequested() {
     CompletableFuture<Sample> requested = request;
     if (requested != null && !requested.isDone()) {
-      requested.complete(new Sample(new Throwable(), messenger.pendingWaits()));
+      requested.complete(
+          new Sample(new Throwable(), EmbeddingProgram.callers(), messenger.pendingWaits()));
     }
   }
 }
