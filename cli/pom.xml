@@ -33,6 +33,12 @@
     </dependency>
     <dependency>
       <groupId>dev.rankwire</groupId>
+      <artifactId>rankwire-c-api</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.rankwire</groupId>
       <artifactId>rankwire-crds</artifactId>
     </dependency>
     <dependency>

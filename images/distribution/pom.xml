@@ -36,7 +36,7 @@
             </paths>
             <permissions>
               <permission>
-                <file>/opt/rankwire/{bin/*,launchers/*,libexec/*,lib/jspawnhelper}</file>
+                <file>/opt/rankwire/{bin/*,launchers/*,libexec/*,lib/c/bin/*,lib/jspawnhelper}</file>
                 <mode>755</mode>
               </permission>
             </permissions>
