@@ -39,6 +39,9 @@ final class FirstFailure {
   /** The ranks of all launches that have not ended. */
   private int alive;
 
+  /** The ranks that have started since none was alive. */
+  private final Set<Integer> sinceIdle = new HashSet<>();
+
   private static final class Launch {
     final Map<Integer, Integer> pods = new HashMap<>();
     final Set<Integer> running = new HashSet<>();
@@ -50,6 +53,7 @@ final class FirstFailure {
     boolean overlaps;
 
     boolean troubled;
+    boolean awaitsCleanUp;
     @Nullable List<String> lastLines;
   }
 
@@ -74,8 +78,12 @@ final class FirstFailure {
       return wasKilledBy(Signal.KILL) || wasKilledBy(Signal.TERM);
     }
 
+    boolean hasEndedBadly() {
+      return exit != null && exit.status() != 0 && !wasKilled();
+    }
+
     boolean hasFailed() {
-      return charge != null || (exit != null && exit.status() != 0 && !wasKilled());
+      return charge != null || hasEndedBadly();
     }
 
     boolean mayBeVictim() {
@@ -106,10 +114,18 @@ final class FirstFailure {
 
   /** A number that comes again belongs to the script's next mpirun. */
   void started(int rank, int pod) {
-    if (launch.pods.containsKey(rank)) {
-      launch = new Launch();
-      launch.overlaps = alive > 0;
+    if (alive == 0) {
+      sinceIdle.clear();
     }
+    if (launch.pods.containsKey(rank)) {
+      Launch earlier = launch;
+      launch = new Launch();
+      launch.overlaps = sinceIdle.contains(rank);
+      if (!launch.overlaps) {
+        takeNewRanksFrom(earlier);
+      }
+    }
+    sinceIdle.add(rank);
     alive++;
     launch.pods.put(rank, pod);
     launch.running.add(rank);
@@ -121,6 +137,7 @@ final class FirstFailure {
       News news = newsOf(rank);
       news.exit = exit;
       noteTrouble(news);
+      expectCleanUpAfter(news);
     }
   }
 
@@ -160,6 +177,20 @@ final class FirstFailure {
                                 news.rank,
                                 command.status(),
                                 news.cause(command))));
+  }
+
+  /** A larger run's new numbers may be heard of before the first that comes again. */
+  private void takeNewRanksFrom(Launch earlier) {
+    launch.pods.putAll(earlier.pods);
+    launch.pods.keySet().retainAll(sinceIdle);
+    launch.running.addAll(earlier.running);
+    for (News news : earlier.news.values()) {
+      if (sinceIdle.contains(news.rank)) {
+        launch.news.put(news.rank, news);
+        noteTrouble(news);
+        expectCleanUpAfter(news);
+      }
+    }
   }
 
   private Optional<News> culprit(Exit command) {
@@ -204,6 +235,14 @@ final class FirstFailure {
       current.troubled = true;
       // Later lines are the other ranks', as they are killed.
       loop.after(NEWS_TIME, () -> current.lastLines = output.lastLines());
+    }
+  }
+
+  /** A message is no reason to kill ranks, since a program can write anything. */
+  private void expectCleanUpAfter(News news) {
+    Launch current = launch;
+    if (!current.awaitsCleanUp && news.hasEndedBadly()) {
+      current.awaitsCleanUp = true;
       loop.after(
           CLEAN_UP_TIME,
           () -> {

@@ -41,11 +41,16 @@ record LaunchedRank(int pid, int daemon, int number, int size, boolean spawned, 
                     .map(size -> new LaunchedRank(pid, daemon, rank, size, spawned, pmiFd)));
   }
 
-  /** Whether it is Hydra's, and has not been through MPI_Finalize, which closes its socket. */
+  /**
+   * Whether it is an MPI program of Hydra's that has not been through MPI_Finalize, which closes
+   * its socket. Any other program has that socket too, and waits for nobody.
+   */
   boolean isConnectedToHydra() {
+    int program = MpiProcess.under(pid);
     try {
       return pmiFd.matches("[0-9]+")
-          && Files.readSymbolicLink(Path.of("/proc/" + MpiProcess.under(pid) + "/fd/" + pmiFd))
+          && MpiProcess.hasMpiLibrary(program)
+          && Files.readSymbolicLink(Path.of("/proc/" + program + "/fd/" + pmiFd))
               .toString()
               .startsWith("socket:");
     } catch (IOException closed) {

@@ -44,7 +44,9 @@ final class LauncherMessages {
           new Form(
               "^MPI_ABORT was invoked on rank <rank> in communicator MPI_COMM_WORLD", Charge.ABORT),
           new Form("\\*\\*\\* reported by process \\[[0-9]+,<rank>]", Charge.OPEN_MPI_ERROR),
-          new Form(" process rank <rank> with PID ", Charge.REPORTED),
+          new Form(
+              "^\\S+ (?:noticed that|has exited due to) process rank <rank> with PID ",
+              Charge.REPORTED),
           new Form("^ +Process name: +\\[.*,<rank>]", Charge.REPORTED));
 
   /** Open MPI puts its reports between two of these. */

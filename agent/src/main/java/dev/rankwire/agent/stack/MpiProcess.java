@@ -32,7 +32,7 @@ public final class MpiProcess {
         .toList();
   }
 
-  static boolean hasMpiLibrary(int pid) {
+  public static boolean hasMpiLibrary(int pid) {
     return ProcessStat.read(pid, "maps")
         .lines()
         .anyMatch(line -> CallSite.isMpiModule(line.substring(line.lastIndexOf('/') + 1)));

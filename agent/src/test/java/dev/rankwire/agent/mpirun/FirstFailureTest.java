@@ -115,6 +115,37 @@ class FirstFailureTest {
   }
 
   @Test
+  void aLargerRunIsANewOneWhicheverRankIsHeardOfFirst() {
+    IntStream.range(0, 3).forEach(rank -> record.ended(rank, status(1)));
+    IntStream.of(4, 3).forEach(rank -> record.started(rank, 9));
+    record.ended(4, status(5));
+    launch();
+    record.ended(0, status(6));
+    assertThat(verdict(5)).isEqualTo("pod 9 rank 4: exited with status 5");
+    IntStream.of(1, 2).forEach(rank -> record.ended(rank, KILLED));
+    pass(FirstFailure.CLEAN_UP_TIME);
+    assertThat(abandoned).hasValue(1);
+  }
+
+  @Test
+  void aProgramsOwnLineIsNotMpirunsReport() {
+    write("Started process rank 1 with PID 4711");
+    assertThat(verdict(1)).isEqualTo("none");
+    write("prterun noticed that process rank 2 with PID 7 on node a exited on");
+    assertThat(verdict(1)).startsWith("pod 3 rank 2: failed first");
+  }
+
+  @Test
+  void noTextGetsRanksKilled() {
+    write("Abort(9) on node 2 (rank 2 in comm 0): application called MPI_Abort(comm, 9)");
+    pass(FirstFailure.CLEAN_UP_TIME);
+    assertThat(abandoned).hasValue(0);
+    record.ended(2, status(9));
+    pass(FirstFailure.CLEAN_UP_TIME);
+    assertThat(abandoned).hasValue(1);
+  }
+
+  @Test
   void withTwoRunsAtOnceNoRankIsBlamedOrKilled() {
     launch();
     record.ended(1, status(5));
