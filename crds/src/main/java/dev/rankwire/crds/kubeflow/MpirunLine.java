@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Turns a container whose command is one {@code mpirun} of one program in every slot into one whose
@@ -32,11 +34,17 @@ final class MpirunLine {
    */
   private static final Pattern OF_DAEMONS = Pattern.compile("(plm|oob|routed)(_.*)?");
 
-  /** Those that place or bind ranks, or could do anything that an option does. */
-  private static final Pattern OF_PLACEMENT = Pattern.compile("(orte|prte|rmaps|ras|hwloc)(_.*)?");
+  /**
+   * Those by which mpirun places or binds ranks, sets their variables, or does as an option would.
+   */
+  private static final Pattern OF_MPIRUN =
+      Pattern.compile("(orte|prte|rmaps|ras|hwloc|odls|mca_base_env_list)(_.*)?");
+
+  private static final Pattern PARAMETER = Pattern.compile("(?:OMPI|PRTE)_MCA_(.*)");
 
   private static final Set<String> BINDINGS = Set.of("none", "core", "numa", "socket");
-  private static final String HOSTFILE = "/etc/mpi/hostfile";
+  private static final String HOST_FOLDER = "/etc/mpi/";
+  private static final String HOSTFILE = HOST_FOLDER + "hostfile";
 
   private final Deque<String> words;
   private final int size;
@@ -59,7 +67,7 @@ final class MpirunLine {
       return Optional.of("the command is more than one mpirun");
     }
     MpirunLine line = new MpirunLine(words.subList(1, words.size()), pods, slots);
-    Optional<String> obstacle = line.readOptions();
+    Optional<String> obstacle = line.readOptions().or(() -> line.obstacleIn(container.path("env")));
     if (obstacle.isEmpty()) {
       line.applyTo(container);
     }
@@ -88,6 +96,19 @@ final class MpirunLine {
     }
     return words.isEmpty() || words.contains(":")
         ? Optional.of("mpirun does not run exactly one program")
+        : Optional.empty();
+  }
+
+  /** What the variables, or the program's own words, expect of mpirun. */
+  private Optional<String> obstacleIn(JsonNode env) {
+    for (JsonNode variable : env) {
+      Matcher parameter = PARAMETER.matcher(variable.path("name").asText());
+      if (parameter.matches() && OF_MPIRUN.matcher(parameter.group(1)).matches()) {
+        return Optional.of("a direct launch has nothing for mpirun's " + parameter.group());
+      }
+    }
+    return Stream.of(words, variables, env).anyMatch(it -> it.toString().contains(HOST_FOLDER))
+        ? Optional.of("a direct launch has no " + HOST_FOLDER)
         : Optional.empty();
   }
 
@@ -125,7 +146,7 @@ final class MpirunLine {
 
   private boolean tune(String parameter, String value) {
     return OF_DAEMONS.matcher(parameter).matches()
-        || (!OF_PLACEMENT.matcher(parameter).matches() && set("OMPI_MCA_" + parameter, value));
+        || (!OF_MPIRUN.matcher(parameter).matches() && set("OMPI_MCA_" + parameter, value));
   }
 
   private boolean set(String name, String value) {
@@ -147,9 +168,9 @@ final class MpirunLine {
     }
     variables.forEach(
         (name, value) -> {
-          // A value may refer to the variable that it replaces, and Kubernetes takes the last.
+          // A value may refer to the variable that is replaced, and Kubernetes takes the last.
           ArrayNode env = container.withArrayProperty("env");
-          if (!value.contains("$(" + name + ")")) {
+          if (!(env + value).contains("$(" + name + ")")) {
             env.removeIf(earlier -> earlier.path("name").asText().equals(name));
           }
           env.addObject().put("name", name).put("value", value);

@@ -129,6 +129,9 @@ class ConversionTest {
           mpirun, --map-by, node, solve                  | mpirun's --map-by node
           mpirun, --tag-output, solve                    | mpirun's --tag-output
           mpirun, -mca, rmaps_base_mapping_policy, a, b  | mpirun's -mca rmaps_base_mapping_policy a
+          mpirun, -mca, mca_base_env_list, A=b, solve    | mpirun's -mca mca_base_env_list A=b
+          mpirun, solve, --hosts=/etc/mpi/hostfile       | has no /etc/mpi/
+          mpirun, -x, HOSTS=/etc/mpi/hostfile, solve     | has no /etc/mpi/
           mpirun, mesh, ":", solve                       | exactly one program
           mpirun, -x                                     | exactly one program
           sh, -c, "mesh && mpirun solve"                 | more than one mpirun
@@ -144,6 +147,27 @@ class ConversionTest {
     assertThat(String.join(", ", role.commandLine())).isEqualTo(words.replace("\"", ""));
     assertThat(role.mainContainer().getEnv()).extracting("name").containsExactly("STEPS");
     assertThat(conversion.notes()).singleElement().asString().endsWith(reason + ".");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"OMPI_MCA_rmaps_base_mapping_policy,ppr:1:node", "HOSTS,/etc/mpi/hostfile"})
+  void aVariableMayNeedMpirunToo(String name, String value) throws IOException {
+    String variable = "%s, value: '%s'".formatted(name, value);
+    Conversion conversion = convert(JOB.replace("STEPS, value: \"9\"", variable));
+
+    assertThat(nativeJob(conversion).getSpec().launch()).isEqualTo(MpiJobSpec.Launch.Mpirun);
+    assertThat(conversion.notes()).singleElement().asString().contains("spec.launch: is Mpirun");
+  }
+
+  @Test
+  void aReplacedVariableStaysForThoseThatReferToIt() throws IOException {
+    String job =
+        JOB.replace("\"9\"}", "\"9\"}, {name: LAST, value: $(STEPS)}")
+            .replace("[mpirun,", "[mpirun, -x, STEPS=3,");
+
+    assertThat(JobDescription.of(nativeJob(convert(job))).roleOf(0).mainContainer().getEnv())
+        .extracting(variable -> variable.getName() + "=" + variable.getValue())
+        .containsExactly("STEPS=9", "LAST=$(STEPS)", "STEPS=3");
   }
 
   @Test
