@@ -3,6 +3,7 @@ package mpi;
 import dev.rankwire.runtime.datatype.Axis;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -50,7 +51,19 @@ final class TypeArguments {
     return order == MPI.ORDER_C ? axes : axes.reversed();
   }
 
+  /** A copy that boxes only what is read, since a datatype may keep millions of entries. */
   static List<Long> listOf(long[]... arrays) {
-    return Arrays.stream(arrays).flatMapToLong(Arrays::stream).boxed().toList();
+    long[] values = Arrays.stream(arrays).flatMapToLong(Arrays::stream).toArray();
+    return new AbstractList<>() {
+      @Override
+      public Long get(int index) {
+        return values[index];
+      }
+
+      @Override
+      public int size() {
+        return values.length;
+      }
+    };
   }
 }

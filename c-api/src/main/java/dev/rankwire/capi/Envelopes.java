@@ -65,7 +65,7 @@ final class Envelopes {
     List<Datatype> parts = contents.datatypes();
     Form form = formOf(type);
     for (int i = 0; i < form.parts().size(); i++) {
-      if (form.parts().get(i) != PLAIN) {
+      if (!form.parts().get(i).equals(PLAIN)) {
         FORMS.put(parts.get(i), form.parts().get(i));
       }
     }

@@ -2,7 +2,6 @@ package dev.rankwire.runtime.datatype;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -28,11 +27,10 @@ public final class TypeConstructors {
   /** Serves the indexed types too. */
   public static TypeMap struct(
       long[] blockLengths, long[] displacements, IntFunction<TypeMap> old) {
-    List<TypeMap> blocks = new ArrayList<>();
-    for (int i = 0; i < blockLengths.length; i++) {
-      blocks.add(block(displacements[i], blockLengths[i], old.apply(i)));
-    }
-    return marked(TypeMap.join(blocks), displacements, old);
+    TypeMap blocks =
+        TypeMap.join(
+            blockLengths.length, i -> block(displacements[i], blockLengths[i], old.apply(i)));
+    return marked(blocks, displacements, old);
   }
 
   /** The markers among a struct's fields resize it, each at its own end. */

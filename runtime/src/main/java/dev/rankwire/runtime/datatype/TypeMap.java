@@ -9,6 +9,7 @@ import dev.rankwire.runtime.memory.Pointer;
 import dev.rankwire.runtime.memory.Region;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable datatype. Every size, bound and displacement is in bytes. */
@@ -98,15 +99,21 @@ public final class TypeMap implements Layout {
 
   /** The parts one after another in the stream, each at its own displacements. */
   static TypeMap join(List<TypeMap> parts) {
+    return join(parts.size(), parts::get);
+  }
+
+  /** It makes one part at a time and keeps none, since there may be millions. */
+  static TypeMap join(int count, IntFunction<TypeMap> parts) {
     List<CopyPlan> plans = new ArrayList<>();
-    List<TypeSignature> signatures = new ArrayList<>();
-    BasicType basic = parts.isEmpty() ? BasicType.BYTE : parts.getFirst().basic;
-    Element element = parts.isEmpty() ? Element.BYTE : parts.getFirst().element;
+    List<TypeSignature.Repeat> signatures = new ArrayList<>();
+    BasicType basic = count == 0 ? BasicType.BYTE : parts.apply(0).basic;
+    Element element = count == 0 ? Element.BYTE : parts.apply(0).element;
     Bounds data = null;
     Bounds markers = null;
     int alignment = 1;
     long size = 0;
-    for (TypeMap part : parts) {
+    for (int i = 0; i < count; i++) {
+      TypeMap part = parts.apply(i);
       markers = part.markers == null ? markers : part.markers.union(markers);
       if (part.data != null) {
         basic = size == 0 || basic == part.basic ? part.basic : null;
@@ -115,7 +122,7 @@ public final class TypeMap implements Layout {
         alignment = Math.max(alignment, part.alignment);
         size = Math.addExact(size, part.size);
         plans.add(part.plan);
-        signatures.add(part.signature);
+        TypeSignature.append(signatures, part.signature);
       }
     }
     CopyPlan plan = CopyPlan.sequence(plans);

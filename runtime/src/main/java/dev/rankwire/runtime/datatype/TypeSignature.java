@@ -1,6 +1,5 @@
 package dev.rankwire.runtime.datatype;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,18 +32,21 @@ sealed interface TypeSignature {
         : new Repeat(count, body);
   }
 
-  static TypeSignature sequence(List<TypeSignature> signatures) {
-    List<Repeat> parts = new ArrayList<>();
+  /** Adds to the parts of a {@link #sequence}, as more turns of the last if it can. */
+  static void append(List<Repeat> parts, TypeSignature signature) {
+    Repeat next = signature instanceof Repeat repeat ? repeat : new Repeat(1, signature);
+    if (!parts.isEmpty() && parts.getLast().body().equals(next.body())) {
+      next = new Repeat(parts.removeLast().count() + next.count(), next.body());
+    }
+    parts.add(next);
+  }
+
+  static TypeSignature sequence(List<Repeat> parts) {
     long bytes = 0;
     long elements = 0;
-    for (TypeSignature signature : signatures) {
-      Repeat next = signature instanceof Repeat repeat ? repeat : new Repeat(1, signature);
-      if (!parts.isEmpty() && parts.getLast().body().equals(next.body())) {
-        next = new Repeat(parts.removeLast().count() + next.count(), next.body());
-      }
-      parts.add(next);
-      bytes += signature.bytes();
-      elements += signature.elements();
+    for (Repeat part : parts) {
+      bytes += part.bytes();
+      elements += part.elements();
     }
     return parts.size() == 1 ? parts.getFirst() : new Sequence(parts, bytes, elements);
   }
