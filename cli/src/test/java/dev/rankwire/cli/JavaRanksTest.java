@@ -138,6 +138,13 @@ class JavaRanksTest {
   }
 
   @Test
+  void whatIsRunBesideARankWithoutItsSocketsIsAJobOfOneRank() throws Exception {
+    Map<String, String> beside = Map.of("RANKWIRE_RANK", "1", "OMPI_COMM_WORLD_RANK", "1");
+    assertThat(work.start(beside, java("Sum")).expectStatus(0).output())
+        .isEqualTo("size 1 sum 0\n");
+  }
+
+  @Test
   void aLauncherThatCannotBeUsedIsNoJobOfOneRank() throws Exception {
     assertThat(work.start(Map.of("PMIX_RANK", "1"), java("Sum")).expectStatus(1).errors())
         .contains("offers no PMI_FD");

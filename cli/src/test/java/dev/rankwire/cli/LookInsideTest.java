@@ -90,7 +90,8 @@ class LookInsideTest {
     assertThat(look(job, "top", "--interval=1").expectStatus(0).output())
         .containsPattern("\n1 +localhost +\\d+% +[\\d.]+ MiB +- +- +-\n")
         .contains("No time in MPI or traffic for ranks 0-1");
-    String script = "echo $PMI_RANK ${PWD##*/} [$PMI_FD] $(cat); echo oops >&2; exit 7";
+    String script =
+        "echo $PMI_RANK ${PWD##*/} [$PMI_FD$PMIX_NAMESPACE] $(cat); echo oops >&2; exit 7";
     Launch exec = look(job, "exec", "--rank=1", "--", "sh", "-c", script).input("é $x");
     assertThat(exec.expectStatus(7).output()).isEqualTo("1 inner [] é $x\n");
     assertThat(exec.errors()).isEqualTo("oops\n");

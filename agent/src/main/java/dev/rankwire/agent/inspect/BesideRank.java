@@ -49,6 +49,7 @@ final class BesideRank {
     // These name the rank's own sockets, and would make a new JVM act as the rank's does.
     environment.remove(RankEnvironment.PMI_FD);
     environment.remove(RankEnvironment.CONTROL_FD);
+    environment.keySet().removeIf(name -> name.startsWith("PMIX_"));
     environment.remove(RankProfile.VARIABLE);
     DebuggerFlag.removeFrom(environment);
     long pid = rank.program().pid();

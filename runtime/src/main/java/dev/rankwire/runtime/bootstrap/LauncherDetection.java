@@ -49,6 +49,10 @@ public final class LauncherDetection {
   }
 
   private static Bootstrap alone(Map<String, String> environment) {
+    // The agent sets some of the names below too. What is run beside its ranks is alone on purpose.
+    if (environment.containsKey(RankEnvironment.RANK)) {
+      return new SingletonBootstrap();
+    }
     // Under these launchers every process would silently take itself for the whole job.
     for (String name :
         new String[] {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_ID", "SLURM_PROCID"}) {
