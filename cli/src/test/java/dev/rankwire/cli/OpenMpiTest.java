@@ -150,7 +150,7 @@ class OpenMpiTest {
     Launch.signal("KILL", server.pid());
 
     assertThat(job.expectStatus(137).remarks())
-        .containsExactly("rankwire: its PMIx server was killed by SIGKILL");
+        .containsExactly("rankwire: lost its PMIx server, which was killed by SIGKILL");
   }
 
   @ParameterizedTest

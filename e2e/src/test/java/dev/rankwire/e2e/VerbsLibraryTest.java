@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The distribution's libibverbs under glibc 2.28, which RHEL 8 has. Ubuntu 20.04 has 2.31. */
+/**
+ * The distribution's libibverbs and libpmix under glibc 2.28, which RHEL 8 has. Ubuntu 20.04 has
+ * 2.31.
+ */
 @Tag("softroce")
 class VerbsLibraryTest {
   /** The old dynamic linker sees no library but glibc's, and binds every symbol at once. */
@@ -39,6 +42,19 @@ class VerbsLibraryTest {
     assertThat(lines)
         .map(line -> line.replaceFirst("^lib(.*)-rdmav.*", "$1"))
         .contains("mlx5", "bnxt_re", "irdma", "mana", "erdma", "rxe");
+  }
+
+  @Test
+  void soDoesEveryLibraryOfThePmixServer() {
+    String script =
+        """
+        for file in "$PWD"/cli/target/distribution/lib/pmix/*.so*; do echo "${file##*/} $(load "$file")"; done
+        """;
+
+    assertThat(run(script).orThrow().lines())
+        .allMatch(line -> line.matches("\\S+ glibc 2\\.28"))
+        .anyMatch(line -> line.startsWith("libpmix.so"))
+        .anyMatch(line -> line.startsWith("libjffi"));
   }
 
   @Test

@@ -46,8 +46,9 @@ public final class Loopback {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment address = arena.allocate(ADDRESS_BYTES);
       int result = GETSOCKNAME.callInt(socket, address.address(), intOf(arena, ADDRESS_BYTES));
-      int port = (address.get(JAVA_BYTE, 2) & 0xff) << 8 | (address.get(JAVA_BYTE, 3) & 0xff);
-      return result < 0 ? result : port;
+      byte[] port = new byte[2];
+      MemorySegment.copy(address, JAVA_BYTE, 2, port, 0, port.length);
+      return result < 0 ? result : (port[0] & 0xff) << 8 | (port[1] & 0xff);
     }
   }
 

@@ -41,7 +41,7 @@ final class LongValues {
     used += value.length() + (long) pieces * (KeySpace.ENTRY_BYTES + PmiWire.MAX_KEY_LENGTH);
     if (used > share) {
       onFull.accept(
-          "its ranks have given PMIx more than %d KiB, this pod's share of the job's %d MiB"
+          "has given PMIx more than %d KiB, which is its share of the job's %d MiB"
               .formatted(share >> 10, KeySpace.MAX_BYTES >> 20));
       return;
     }

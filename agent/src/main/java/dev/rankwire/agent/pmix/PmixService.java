@@ -26,6 +26,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -41,19 +42,20 @@ public final class PmixService {
   private final Children children;
   private final Console console;
   private final Consumer<Failure> onFailure;
-  private final PmixNames names;
-
-  /** Negative if the loopback interface is down, where no PMIx client could connect. */
-  private final int listener = Loopback.listen();
-
-  private final int port;
 
   /** The groups that the server has yet to hear of. The job's first ranks are the first. */
   private final Map<PodKeys, List<Client>> unregistered = new LinkedHashMap<>();
 
+  private @Nullable PmixNames names;
   private @Nullable Session session;
+
+  /** Negative if the loopback interface is down, where no PMIx client could connect. */
+  private int listener = -1;
+
+  private int port;
   private int ranks;
 
+  /** For a program that is plainly Open MPI's, the server starts while the pods still meet. */
   public PmixService(
       PodPlan plan,
       EventLoop loop,
@@ -65,10 +67,8 @@ public final class PmixService {
     this.children = children;
     this.console = console;
     this.onFailure = onFailure;
-    names = PodFiles.namesOf(plan);
-    port = listener < 0 ? 0 : Loopback.portOf(listener);
-    if (listener >= 0) {
-      awaitCall();
+    if (!plan.startsJava() && OpenMpiPrograms.isOne(plan.programs().getFirst().command())) {
+      loop.post(this::startServer);
     }
   }
 
@@ -83,15 +83,17 @@ public final class PmixService {
       BitSet cpus,
       PmiSession pmi,
       Map<String, String> variables) {
+    if (ranks == 0) {
+      listen();
+    }
     StringJoiner list = new StringJoiner(",");
     for (int cpu = cpus.nextSetBit(0); cpu >= 0; cpu = cpus.nextSetBit(cpu + 1)) {
       list.add(Integer.toString(cpu));
     }
-    unregistered.putIfAbsent(group, new ArrayList<>());
     unregistered
-        .get(group)
+        .computeIfAbsent(group, _ -> new ArrayList<>())
         .add(new Client(new LocalRank(rank.rank(), program, ranks++, list.toString()), pmi));
-    PmixVariables.set(variables, names, port, group.group().number(), rank);
+    PmixVariables.set(variables, names(), port, group.group().number(), rank);
     if (plan.address().startsWith("127.")) {
       PmixVariables.keepOnLoopback(variables);
     }
@@ -101,7 +103,22 @@ public final class PmixService {
   public void close() {
     if (session != null) {
       session.server.kill();
-      PodFiles.remove(names.folder());
+      PodFiles.remove(names().folder());
+    }
+  }
+
+  private PmixNames names() {
+    if (names == null) {
+      names = PodFiles.namesOf(plan);
+    }
+    return names;
+  }
+
+  private void listen() {
+    listener = Loopback.listen();
+    if (listener >= 0) {
+      port = Loopback.portOf(listener);
+      awaitCall();
     }
   }
 
@@ -111,16 +128,20 @@ public final class PmixService {
 
   /** After a failure nobody else is let in, and the ranks that wait are killed with the attempt. */
   private void called() {
-    try {
-      if (session == null) {
-        PodFiles.create(names.folder());
-        session = new Session();
-      }
-      unregistered.forEach(session.host::add);
-      unregistered.clear();
+    startServer();
+    if (session != null) {
       session.admitCaller();
-    } catch (SpawnException e) {
-      fail(e.status(), "cannot start its PMIx server: " + e.getMessage());
+    }
+  }
+
+  private void startServer() {
+    if (session == null) {
+      try {
+        PodFiles.create(names().folder());
+        session = new Session();
+      } catch (SpawnException e) {
+        fail(e.status(), "cannot start its PMIx server: " + e.getMessage());
+      }
     }
   }
 
@@ -133,19 +154,12 @@ public final class PmixService {
     final ServerProcess server =
         new ServerProcess(
             ServerProcess.commandOf(
-                names, plan.shape().pods(), plan.programs().getFirst().command().environment()),
+                names(), plan.shape().pods(), plan.programs().getFirst().command().environment()),
             loop,
             children,
             console,
             this);
-    final PmixHost host =
-        new PmixHost(
-            loop,
-            plan.pod(),
-            plan.shape().pods(),
-            unregistered.keySet().iterator().next(),
-            this::send,
-            cause -> fail(1, cause));
+    @Nullable PmixHost host;
 
     /** Callers wait in the listener's queue while the server may not know their group. */
     boolean callersWait;
@@ -156,6 +170,14 @@ public final class PmixService {
     /** How many more ranks have finalized than have hung up. */
     int finalized;
 
+    void register(PodKeys group, List<Client> clients) {
+      if (host == null) {
+        int pods = plan.shape().pods();
+        host = new PmixHost(loop, plan.pod(), pods, group, this::send, cause -> fail(1, cause));
+      }
+      host.add(group, clients);
+    }
+
     void send(PmixMessage message) {
       unanswered += message instanceof Namespace ? 1 : 0;
       server.send(message);
@@ -163,6 +185,8 @@ public final class PmixService {
 
     /** One at a time, since the next may be of a group that has started meanwhile. */
     void admitCaller() {
+      unregistered.forEach(this::register);
+      unregistered.clear();
       callersWait = unanswered > 0;
       if (callersWait) {
         return;
@@ -197,14 +221,14 @@ public final class PmixService {
       if (message instanceof Registered registered) {
         serverPort = registered.port();
         if (--unanswered == 0 && callersWait) {
-          called();
+          admitCaller();
         }
         return;
       }
       if (message instanceof Request request && request.operation() instanceof Finalize) {
         finalized++;
       }
-      host.accept(message);
+      Objects.requireNonNull(host).accept(message);
     }
 
     @Override

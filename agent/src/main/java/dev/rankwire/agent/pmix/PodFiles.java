@@ -9,7 +9,6 @@ import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.os.Errno;
 import dev.rankwire.os.FileSystem;
 import dev.rankwire.pmi.protocol.PmixNames;
-import java.io.DataInputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -28,11 +27,11 @@ final class PodFiles {
    * of several pods has its UID. That of a local {@code mpiexec} has only a process id and a time.
    */
   static PmixNames namesOf(PodPlan plan) {
-    try (DataInputStream random = new DataInputStream(new FileInputStream("/dev/urandom"));
+    try (InputStream random = new FileInputStream("/dev/urandom");
         InputStream kernel = new FileInputStream("/proc/sys/kernel/hostname")) {
       String job = GroupFacts.nameOf(plan);
       if (plan.shape().pods() == 1) {
-        job += "-" + Long.toHexString(random.readLong());
+        job += "-" + wordFrom(random);
       }
       String host = new String(kernel.readAllBytes(), ISO_8859_1).strip();
       // Some versions of the library drop the domain, and some do not.
@@ -45,7 +44,7 @@ final class PodFiles {
           job,
           plan.pod(),
           domain > 0 ? host.substring(0, domain) : host,
-          parent + PmixVariables.FOLDER + Long.toHexString(random.readLong()));
+          parent + PmixVariables.FOLDER + wordFrom(random));
     } catch (IOException e) {
       throw new SpawnException("Rankwire needs /proc and /dev mounted: " + e.getMessage(), 1);
     }
@@ -64,6 +63,14 @@ final class PodFiles {
 
   static void remove(String folder) {
     remove(new File(RawText.readable(folder)));
+  }
+
+  private static String wordFrom(InputStream random) throws IOException {
+    long bits = 0;
+    for (byte next : random.readNBytes(Long.BYTES)) {
+      bits = bits << Byte.SIZE | (next & 0xff);
+    }
+    return Long.toHexString(bits);
   }
 
   private static void remove(File file) {

@@ -3,6 +3,7 @@ package dev.rankwire.agent.pmix;
 import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.output.Console;
 import dev.rankwire.agent.output.Tail;
+import dev.rankwire.agent.process.BufferedInput;
 import dev.rankwire.agent.process.Child;
 import dev.rankwire.agent.process.Children;
 import dev.rankwire.agent.process.Command;
@@ -10,7 +11,6 @@ import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.agent.process.Exit;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.process.Signal;
-import dev.rankwire.pmi.protocol.ByteSource;
 import dev.rankwire.pmi.protocol.PmixCodec;
 import dev.rankwire.pmi.protocol.PmixMessage;
 import dev.rankwire.pmi.protocol.PmixNames;
@@ -24,7 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
 /** The running PMIx server of this pod, and the socket to it. */
-final class ServerProcess implements ByteSource {
+final class ServerProcess {
   private static final Duration LAST_WORDS = Duration.ofMillis(200);
 
   /** Hears on the loop what the server does. */
@@ -39,14 +39,11 @@ final class ServerProcess implements ByteSource {
   private final Descriptor socket;
   private final Child child;
   private final Tail output;
-  private final byte[] buffer = new byte[16 * 1024];
 
   /** The loop must not wait for a server that is busy. */
   private final Executor writer =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("to-pmix").factory());
 
-  private int position;
-  private int limit;
   private boolean ended;
 
   /** Throws {@link dev.rankwire.agent.process.SpawnException} if the server cannot start. */
@@ -94,9 +91,8 @@ final class ServerProcess implements ByteSource {
             home + "/bin/java",
             "@" + own + "/server.args",
             "-Djffi.boot.library.path=" + own,
-            "-cp",
-            own + "/*",
-            "dev.rankwire.pmix.PmixServer",
+            "-jar",
+            own + "/server.jar",
             own,
             Integer.toString(pods),
             names.job(),
@@ -123,23 +119,15 @@ final class ServerProcess implements ByteSource {
     }
   }
 
-  @Override
-  public int next() {
-    if (position == limit) {
-      position = 0;
-      limit = socket.read(buffer, 0, buffer.length);
-    }
-    return limit == 0 ? -1 : buffer[position++] & 0xff;
-  }
-
   private void listen() {
+    BufferedInput input = new BufferedInput(socket, 16 * 1024);
     try {
-      for (PmixMessage next = PmixCodec.read(this); next != null; next = PmixCodec.read(this)) {
+      for (PmixMessage next = PmixCodec.read(input); next != null; next = PmixCodec.read(input)) {
         PmixMessage message = next;
         loop.postAndWait(() -> deliver(message));
       }
     } catch (ProtocolException e) {
-      if (limit > 0) { // Or else it has died in the middle of a message.
+      if (!input.hasEnded()) { // Or else it has died in the middle of a message.
         loop.post(() -> misbehaved(e));
       }
     }
@@ -155,7 +143,7 @@ final class ServerProcess implements ByteSource {
 
   private void misbehaved(ProtocolException fault) {
     kill();
-    listener.failed(1, "its PMIx server broke the protocol: " + fault.getMessage());
+    listener.failed(1, "got a bad message from its PMIx server: " + fault.getMessage());
   }
 
   /** After a signal, the last lines are the JVM's, and say less than the signal does. */
@@ -164,7 +152,7 @@ final class ServerProcess implements ByteSource {
       ended = true;
       List<String> lines = output.finalText(LAST_WORDS).lines().toList();
       String words = exit.isBySignal() || lines.isEmpty() ? "" : ": " + lines.getLast();
-      listener.failed(exit.status(), "its PMIx server " + exit.describe() + words);
+      listener.failed(exit.status(), "lost its PMIx server, which " + exit.describe() + words);
     }
   }
 }

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * streams.
  */
 final class PosixSpawn {
-  private static final String DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
-
   private PosixSpawn() {}
 
   /** Returns the process id. With no {@code input}, the process reads {@code /dev/null}. */
@@ -63,10 +61,8 @@ final class PosixSpawn {
   static int search(Spawner spawner, Command command) {
     String name = command.words().getFirst();
     int error = Errno.ENOENT;
-    for (String file : candidates(command)) {
-      boolean elsewhere = command.folder() != null && !file.startsWith("/");
-      String seenFromHere = elsewhere ? command.folder() + "/" + file : file;
-      if (FileSystem.access(RawText.bytesOf(seenFromHere), FileSystem.F_OK) < 0) {
+    for (String file : command.candidates()) {
+      if (FileSystem.access(RawText.bytesOf(command.seenFromHere(file)), FileSystem.F_OK) < 0) {
         continue;
       }
       int result = spawn(spawner, file, command.words(), command);
@@ -87,18 +83,6 @@ final class PosixSpawn {
     throw error == Errno.ENOENT
         ? cannotRun(name, name.contains("/") ? "no such file" : "no such command on the PATH", 127)
         : cannotRun(name, Errno.describe(error), 126);
-  }
-
-  private static List<String> candidates(Command command) {
-    String name = command.words().getFirst();
-    if (name.contains("/") || name.isEmpty()) {
-      return List.of(name);
-    }
-    List<String> files = new ArrayList<>();
-    for (String folder : command.environment().getOrDefault("PATH", DEFAULT_PATH).split(":", -1)) {
-      files.add((folder.isEmpty() ? "." : folder) + "/" + name);
-    }
-    return files;
   }
 
   private static int spawnAsScript(Spawner spawner, String file, Command command) {

@@ -1,6 +1,7 @@
 package dev.rankwire.agent.rank;
 
 import dev.rankwire.agent.EventLoop;
+import dev.rankwire.agent.process.BufferedInput;
 import dev.rankwire.agent.process.Descriptor;
 import dev.rankwire.agent.process.Readers;
 import dev.rankwire.pmi.protocol.ByteSource;
@@ -13,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's end of a socket to a rank. Bad bytes close this socket and do nothing else. */
-final class RankSocket implements ByteSource {
+final class RankSocket {
   /** More than a job has ranks, each of which may be the subject of a message. */
   private static final int MAX_UNSENT = 1 << 20;
 
@@ -22,15 +23,14 @@ final class RankSocket implements ByteSource {
   private final Descriptor socket;
   private final EventLoop loop;
   private final Consumer<String> onFault;
-  private final byte[] buffer = new byte[2048];
+  private final BufferedInput input;
   private final Queue<byte[]> unsent = new ArrayDeque<>();
-  private int position;
-  private int limit;
   private boolean faulty;
   private boolean closed;
 
   RankSocket(Descriptor socket, EventLoop loop, Consumer<String> onFault) {
     this.socket = socket;
+    input = new BufferedInput(socket, 2048);
     this.loop = loop;
     this.onFault = onFault;
   }
@@ -81,15 +81,6 @@ final class RankSocket implements ByteSource {
     }
   }
 
-  @Override
-  public int next() {
-    if (position == limit) {
-      position = 0;
-      limit = socket.read(buffer, 0, buffer.length);
-    }
-    return limit == 0 ? -1 : buffer[position++] & 0xff;
-  }
-
   private void sendUnsent() {
     while (!closed && !unsent.isEmpty()) {
       if (!socket.offer(unsent.element())) {
@@ -105,12 +96,12 @@ final class RankSocket implements ByteSource {
       Function<ByteSource, @Nullable M> decoder, Consumer<M> handler) {
     try {
       do {
-        M message = decoder.apply(this);
+        M message = decoder.apply(input);
         if (message == null) {
           return false;
         }
         loop.postAndWait(() -> handle(message, handler));
-      } while (!faulty && position < limit);
+      } while (!faulty && input.hasMore());
       return !faulty;
     } catch (ProtocolException e) {
       loop.post(() -> onFault.accept(String.valueOf(e.getMessage())));

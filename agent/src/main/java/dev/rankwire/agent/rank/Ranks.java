@@ -37,10 +37,10 @@ public final class Ranks {
   private final Console console;
   private final RankEvents events;
   private final StackInquiry stacks;
+  private final PmixService pmix;
   private final Map<Integer, Running> started = new LinkedHashMap<>();
   private @Nullable RankCommands commands;
   private @Nullable RankBinding binding;
-  private @Nullable PmixService pmix;
   private int alive;
 
   public Ranks(
@@ -50,6 +50,7 @@ public final class Ranks {
     this.children = children;
     this.console = console;
     this.events = events;
+    pmix = new PmixService(plan, loop, children, console, events::failed);
     stacks = new StackInquiry(children);
   }
 
@@ -58,7 +59,6 @@ public final class Ranks {
     int rank = plan.shape().firstRankOf(plan.pod());
     try {
       commands = new RankCommands(plan, addresses);
-      pmix = new PmixService(plan, loop, children, console, events::failed);
       int first = rank;
       binding =
           new RankBinding(plan, Affinity.get(), new File("/"), text -> events.warns(first, text));
@@ -121,9 +121,7 @@ public final class Ranks {
 
   /** Ends what serves the ranks, once they have ended. */
   public void close() {
-    if (pmix != null) {
-      pmix.close();
-    }
+    pmix.close();
   }
 
   /** Empty for a rank of another pod. */
@@ -164,8 +162,7 @@ public final class Ranks {
       Command command =
           Objects.requireNonNull(commands).commandFor(identity, user, pmiEnd, controlEnd);
       BitSet cpus = Objects.requireNonNull(binding).cpusOf(identity);
-      Objects.requireNonNull(pmix)
-          .add(keys, identity, place.program(), cpus, rank.session(), command.environment());
+      pmix.add(keys, identity, place.program(), cpus, rank.session(), command.environment());
       OutputFile copy = OutputFile.open(user.environment(), plan.attempt().attempt(), place.rank());
       Consumer<Exit> onExit = exit -> loop.post(() -> rank.exited(exit));
       Child child =

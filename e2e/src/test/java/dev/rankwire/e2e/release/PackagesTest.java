@@ -97,7 +97,8 @@ class PackagesTest {
     }
     List<String> files = shippedFiles(folder);
     List<String> libraries =
-        namesIn(files, "(?:lib/cli|app/libs)/(?!rankwire)(.*?)(?:-native)?\\.jar");
+        namesIn(
+            files, "(?:lib/cli|lib/pmix|app/libs)/(?!rankwire|server\\.)(.*?)(?:-native)?\\.jar");
     List<String> packages = namesIn(files, "var/lib/dpkg/status\\.d/(.+)");
 
     assertThat(bill.get("bomFormat").asText()).isEqualTo("CycloneDX");
@@ -112,8 +113,9 @@ class PackagesTest {
       assertThat(billed).anyMatch(entry -> entry.startsWith(name + "-"));
       assertThat(notices).contains(name + ".deb");
     }
-    assertThat(billed).contains("rdma-core-65.0", "libnl-3.11.0");
-    assertThat(notices).contains("rdma-core.conda", "libnl.conda", "OpenIB.org BSD license");
+    assertThat(billed).contains("rdma-core-65.0", "libnl-3.11.0", "libpmix-5.0.8");
+    assertThat(notices)
+        .contains("rdma-core.conda", "libnl.conda", "libpmix.conda", "OpenIB.org BSD license");
     assertThat(billed).anyMatch(entry -> entry.startsWith("openjdk-25"));
     assertThat(files).anyMatch(file -> file.endsWith("app/resources/THIRD-PARTY-NOTICES.txt"));
   }
