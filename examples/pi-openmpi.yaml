@@ -1,11 +1,10 @@
-# A C program built with Open MPI. Its mpirun runs once, and finds the pods and their slots by itself.
+# A C program built with Open MPI. It is the container's command, and needs no mpirun.
 #   On a cluster:  kubectl apply -f examples/pi-openmpi.yaml
 apiVersion: rankwire.dev/v1
 kind: MPIJob
 metadata:
   name: pi-openmpi
 spec:
-  launch: Mpirun
   pods: 2
   ranksPerPod: 2
   scheduling: {onePodPerNode: true}
@@ -14,7 +13,7 @@ spec:
       containers:
         - name: main
           image: rankwire/examples-openmpi:dev
-          command: [mpirun, /examples/pi]
+          command: [/examples/pi]
           # Rankwire needs none of this. It admits the pods to a restricted namespace.
           securityContext:
             runAsNonRoot: true

@@ -3,7 +3,11 @@
 # no ssh, like an image that a user brings.
 
 PI_SOURCE=$CHECKOUT/examples/src/main/c/pi.c
-MPI_IMAGES=$CACHE/mpi-images-$(fingerprint "${BASH_SOURCE[0]}" "$CHECKOUT/bin/lib/archive.sh" "$PI_SOURCE")
+# What the tests and benchmarks run in these images.
+MPI_PROGRAMS=("$CHECKOUT"/cli/src/test/resources/programs/{spawn,troubled}.c "$CHECKOUT/benchmarks/src/main/c/Launch.c")
+PYTHON_PROGRAM=$CHECKOUT/cli/src/test/resources/programs/family.py
+MPI_IMAGES=$CACHE/mpi-images-$(fingerprint "${BASH_SOURCE[0]}" "$CHECKOUT/bin/lib/archive.sh" "$PI_SOURCE" \
+  "${MPI_PROGRAMS[@]}" "$PYTHON_PROGRAM")
 
 build_mpi_images() {
   say "building the images of MPICH and Open MPI"
@@ -14,42 +18,63 @@ build_mpi_images() {
 
 # From conda-forge. Debian 12's MPICH 4.0 has only UCX, and over TCP may hang in MPI_Finalize.
 lay_out_mpich() {
-  local programs=(conda/bin/{mpiexec.hydra,hydra_pmi_proxy}) own=mpich/usr/local library
+  local programs=(conda/bin/{mpiexec.hydra,hydra_pmi_proxy}) own=mpich/usr/local
   micromamba create -y -q -p "$PWD/conda" -c conda-forge mpich=5.0 >&2
   unpack_packages mpich bash busybox-static libstdc++6
-  mkdir -p $own/lib
   cp "${programs[@]}" $own/bin
-  cp -L conda/lib/libmpi.so.12 $own/lib
-  for library in $(ldd "${programs[@]}" conda/lib/libmpi.so.12 | awk '$2 == "=>" { print $1 }'); do
-    [[ ! -e conda/lib/$library ]] || cp -L "conda/lib/$library" $own/lib
-  done
+  copy_libraries $own/lib libmpi.so.12 "${programs[@]}"
   ln -s mpiexec.hydra $own/bin/mpirun
   ln -s mpiexec.hydra $own/bin/mpiexec
-  compile_pi mpich conda/include $own/lib/libmpi.so.12
+  compile_programs mpich conda/include $own/lib/libmpi.so.12
   pack_mpi_image mpich MPIR_CVAR_CH4_NETMOD=ofi FI_PROVIDER=tcp
   rm -r conda
 }
 
 lay_out_openmpi() {
-  apt_get download libopenmpi-dev
-  dpkg -x ./*.deb headers
-  unpack_packages openmpi bash busybox-static libstdc++6 openmpi-bin
+  apt_get download libopenmpi-dev python3-mpi4py
+  dpkg -x libopenmpi-dev_*.deb headers
+  unpack_packages openmpi bash busybox-static libstdc++6 openmpi-bin python3-minimal libpython3-stdlib
+  dpkg -x python3-mpi4py_*.deb openmpi
   ln -s orterun openmpi/usr/bin/mpirun
   ln -s orterun openmpi/usr/bin/mpiexec
   rm -r openmpi/usr/bin/{ssh*,scp,sftp,slogin} openmpi/usr/lib/openssh openmpi/etc/ssh
   # Plug-ins for hardware that the examples do not use. Probing for it slows every start.
   rm -r openmpi/usr/lib/*/{hwloc,libicu*,libfabric*,libpsm*,libX*}
   rm openmpi/usr/lib/*/openmpi/lib/openmpi3/mca_*_{ofi,openib,psm,psm2}.so
-  compile_pi openmpi headers/usr/lib/*/openmpi/include openmpi/usr/lib/*/libmpi.so.40
+  compile_programs openmpi headers/usr/lib/*/openmpi/include openmpi/usr/lib/*/libmpi.so.40
+  cp "$PYTHON_PROGRAM" openmpi/examples
+  add_openmpi_5 openmpi/opt/openmpi5
   pack_mpi_image openmpi
   rm -r ./*.deb headers
 }
 
-# compile_pi ROOT HEADERS LIBRARY
-compile_pi() {
+# add_openmpi_5 FOLDER: it has the ABI of 4.1, so with LD_LIBRARY_PATH=/opt/openmpi5/lib the same programs use it.
+add_openmpi_5() {
+  micromamba create -y -q -p "$PWD/conda" --relocate-prefix /opt/openmpi5 -c conda-forge openmpi=5.0 >&2
+  copy_libraries "$1/lib" libmpi.so.40
+  mkdir "$1/share"
+  cp -r conda/share/{openmpi,pmix} "$1/share"
+  rm -r conda
+}
+
+# copy_libraries FOLDER LIBRARY PROGRAM...: from conda/lib, that library and what it and the programs need.
+copy_libraries() {
+  local library
+  mkdir -p "$1"
+  for library in "$2" $(ldd "conda/lib/$2" "${@:3}" | awk '$2 == "=>" { print $1 }'); do
+    [[ ! -e conda/lib/$library ]] || cp -L "conda/lib/$library" "$1"
+  done
+}
+
+# compile_programs ROOT HEADERS LIBRARY
+compile_programs() {
+  local source name
   mkdir "$1/examples"
-  gcc -O2 -I"$2" "$PI_SOURCE" "$3" -Wl,--unresolved-symbols=ignore-in-shared-libs \
-    -Wl,-rpath,/usr/local/lib -o "$1/examples/pi"
+  for source in "$PI_SOURCE" "${MPI_PROGRAMS[@]}"; do
+    name=$(basename "${source,,}" .c)
+    gcc -g -Og -I"$2" "$source" "$3" -Wl,--unresolved-symbols=ignore-in-shared-libs \
+      -Wl,-rpath,/usr/local/lib -o "$1/examples/$name"
+  done
   cp "$PI_SOURCE" "$1/examples"
 }
 

@@ -11,7 +11,8 @@ is_child = other != MPI.COMM_NULL
 if not is_child:
     sharing = world.Split_type(MPI.COMM_TYPE_SHARED).size
     if world.rank == 0:
-        print("Open MPI %d sharing %d" % (MPI.get_vendor()[1][0], sharing), flush=True)
+        library = MPI.Get_library_version().split(".")[0].replace(" v", " ")
+        print("%s sharing %d" % (library, sharing), flush=True)
     while sys.argv[1:] and not os.path.exists(sys.argv[1]):
         time.sleep(0.1)
     other = world.Spawn(sys.executable, [__file__], maxprocs=2)

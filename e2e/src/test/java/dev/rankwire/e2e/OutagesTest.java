@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -31,6 +32,8 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
         MPI.Finalize();
       }
       """;
+
+  private static final String LATE_SPAWNER = "python3 /examples/family.py /dev/shm/go";
 
   private Replicas operator() {
     return new Replicas(cluster);
@@ -71,6 +74,10 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
   void jobsInEveryStateOutlastTwoMinutesUninstalledAndThenAnUpgrade() {
     TestJob running = job("running").spec("pods: 2").apply();
     TestJob finishing = job("finishing").java(LATE_TALKER).spec("pods: 2").apply();
+    List<TestJob> spawning =
+        Stream.of(4, 5)
+            .map(v -> OpenMpiJobsTest.job(cluster, sandbox, v, "late", LATE_SPAWNER).apply())
+            .toList();
     TestJob deleted = job("deleted").apply();
     TestJob wiring =
         job("wiring")
@@ -80,6 +87,8 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
             .apply();
     List.of(running, finishing, deleted).forEach(job -> job.untilRunning(1));
     finishing.untilLogged("waiting", 2);
+    spawning.forEach(job -> job.untilRunning(1));
+    spawning.forEach(job -> job.untilLogged("sharing 2", 1));
     letStart(wiring.pods().getFirst());
 
     String values = cluster.helm("get", "values", "rankwire", "-n", SYSTEM, "-o", "json").orThrow();
@@ -95,6 +104,11 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
         finishing.untilPodsFinish();
         assertThat(finishing.logs()).contains("the sum is 2");
         finishing.pods().forEach(pod -> cluster.client().resource(pod).delete());
+        for (TestJob job : spawning) {
+          job.release();
+          job.untilPodsFinish();
+          assertThat(job.logs()).contains("size 6 sum 15");
+        }
         Cluster.await("two minutes to pass")
             .until(() -> Instant.now().isAfter(down.plus(Duration.ofMinutes(2))));
 
@@ -103,6 +117,7 @@ record OutagesTest(Cluster cluster, Sandbox sandbox) {
         install(values, "--set", "operator.watchNamespace=" + sandbox.name());
         assertThat(finishing.until(Phase.Succeeded).attempt().number()).isEqualTo(1);
         assertThat(wiring.until(Phase.Succeeded).attempt().number()).isEqualTo(1);
+        spawning.forEach(job -> assertThat(job.until(Phase.Succeeded).attempt().number()).isOne());
         finishing.untilNoPods();
         deleted.untilNoPods();
         assertThat(outsider.status().observedGeneration()).isEqualTo(-1);

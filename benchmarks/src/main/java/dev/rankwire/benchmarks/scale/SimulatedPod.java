@@ -27,7 +27,8 @@ final class SimulatedPod {
   static final String KEY_PREFIX = "address-";
   static final int ADDRESS_LENGTH = 128;
 
-  private static final int READS_PER_RANK = 16;
+  static final String LEADER_KEY = "pod 0";
+  static final int READS_PER_RANK = 16;
   private static final int WHERE_IS_POD_0 = -1;
 
   private final PodIdentity member;
@@ -55,8 +56,7 @@ final class SimulatedPod {
       link = opened;
       send(new BarrierIn(0));
       if (this == leader) {
-        // No one connects to it, but pod 0 passes it to every pod, so its length matters.
-        send(new Join("127.1.%d.%d".formatted(member.pod() / 256, member.pod() % 256)));
+        send(joinOf(member));
       }
     }
 
@@ -87,7 +87,7 @@ final class SimulatedPod {
   private void fromServer(LinkMessage message) {
     switch (message) {
       case BarrierOut(int barrier) when barrier == 0 ->
-          server.send(new Get(WHERE_IS_POD_0, "pod 0", 0));
+          server.send(new Get(WHERE_IS_POD_0, LEADER_KEY, 0));
       case Value(int request, String endpoint) when request == WHERE_IS_POD_0 ->
           dialer.openLeaderLink(Endpoint.parse(requireNonNull(endpoint)), leader, _ -> {});
       case BarrierOut _ -> readAddresses();
@@ -130,7 +130,12 @@ final class SimulatedPod {
     leader.send(message);
   }
 
-  private static String addressOf(int rank) {
+  /** No one connects to the address, but pod 0 passes it to every pod, so its length matters. */
+  static Join joinOf(PodIdentity member) {
+    return new Join("127.1.%d.%d".formatted(member.pod() / 256, member.pod() % 256));
+  }
+
+  static String addressOf(int rank) {
     String digits = Integer.toString(rank);
     return "0".repeat(ADDRESS_LENGTH - digits.length()) + digits;
   }

@@ -24,7 +24,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** Takes the distribution's folder and shapes such as {@code 1280x8}, and prints a row for each. */
+/**
+ * Takes the distribution's folder, {@code pmi} or {@code pmix}, and shapes such as {@code 1280x8}.
+ * It prints a row for each.
+ */
 public final class WireUp {
   private static final JobShape WARM_UP = new JobShape(128, 8);
   private static final Duration TIME_LIMIT = Duration.ofMinutes(5);
@@ -34,6 +37,7 @@ public final class WireUp {
       | ---: | ---: | ---: | ---: | ---: | ---: | ---: |""";
 
   private final Path distribution;
+  private final boolean byPmix;
   private final Map<AttemptId, AttemptSpec> attempts = new ConcurrentHashMap<>();
   private final EventLoop loop = new EventLoop();
   private final PmiServer server;
@@ -41,7 +45,8 @@ public final class WireUp {
   /** They live to the end, because a simulated pod takes the loss of its pod 0 for a failure. */
   private final List<RealPod> leaders = new ArrayList<>();
 
-  private WireUp(Path distribution) throws IOException {
+  private WireUp(Path distribution, boolean byPmix) throws IOException {
+    this.byPmix = byPmix;
     this.distribution = distribution;
     server =
         PmiServer.start(
@@ -51,7 +56,7 @@ public final class WireUp {
   }
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    WireUp benchmark = new WireUp(Path.of(args[0]));
+    WireUp benchmark = new WireUp(Path.of(args[0]), args[1].equals("pmix"));
     Thread.setDefaultUncaughtExceptionHandler(
         (_, thrown) -> {
           thrown.printStackTrace();
@@ -60,7 +65,7 @@ public final class WireUp {
     Thread.ofPlatform().daemon().start(benchmark::runPods);
     benchmark.measure(WARM_UP);
     System.out.println(HEADING);
-    for (int i = 1; i < args.length; i++) {
+    for (int i = 2; i < args.length; i++) {
       String[] numbers = args[i].split("x", -1);
       System.out.println(
           benchmark.measure(
@@ -83,8 +88,12 @@ public final class WireUp {
     Duration serverBefore = serverTime();
     long started = System.nanoTime();
     for (int pod = 1; pod < shape.pods(); pod++) {
-      new SimulatedPod(new PodIdentity(id, shape, pod, credential), loop, wired::countDown)
-          .start(address);
+      PodIdentity member = new PodIdentity(id, shape, pod, credential);
+      if (byPmix) {
+        loop.post(() -> new SimulatedPmixPod(member, loop, wired::countDown).start(address));
+      } else {
+        new SimulatedPod(member, loop, wired::countDown).start(address);
+      }
     }
     if (!wired.await(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)) {
       throw new IllegalStateException(wired.getCount() + " pods did not finish their wire-up");
