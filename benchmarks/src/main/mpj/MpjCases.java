@@ -1,7 +1,7 @@
 import mpi.MPI;
 
-/** {@link Cases} through MPJ Express's API. */
-public final class MpjCases extends Cases {
+/** {@link ApiCases} through MPJ Express's API. */
+public final class MpjCases extends ApiCases {
   private final int rank = MPI.COMM_WORLD.Rank();
 
   @Override

@@ -1,7 +1,7 @@
 import mpi.MPI;
 
-/** {@link Cases} through Rankwire's own API. */
-public final class OwnCases extends Cases {
+/** {@link ApiCases} through Rankwire's own API. */
+public final class OwnCases extends ApiCases {
   private final int rank = MPI.COMM_WORLD.getRank();
 
   @Override

@@ -29,6 +29,7 @@ public class Habits {
     // Messages that nobody receives must not keep the job from ending.
     world.Send(new byte[100_000], 0, 100_000, MPI.BYTE, (rank + 1) % 4, 99);
     world.Isend(new byte[1 << 20], 0, 1 << 20, MPI.BYTE, (rank + 1) % 4, 99);
+    world.Send(new Object[] {new byte[100_000]}, 0, 1, MPI.OBJECT, (rank + 1) % 4, 99);
     MPI.Finalize();
     equal(false, MPI.Initialized());
     equal(4, world.Size());

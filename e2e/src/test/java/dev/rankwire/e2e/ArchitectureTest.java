@@ -267,6 +267,8 @@ class ArchitectureTest {
     try (Stream<Path> files = Files.walk(sources)) {
       assertThat(
               files
+                  // MPJ Express has two classes called Status, and compiled programs name both.
+                  .filter(file -> !file.endsWith("mpjdev/Status.java"))
                   .map(file -> file.getFileName().toString())
                   .filter(name -> name.matches("\\w+\\.java")))
           .doesNotHaveDuplicates();

@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** The same operations on two ranks, through either API. Each checks its result. */
-abstract class Cases implements Supplier<Map<String, Runnable>> {
+abstract class ApiCases implements Supplier<Map<String, Runnable>> {
   private static final int SIDE = 1000;
 
   private double[][] matrix = new double[SIDE][SIDE];
