@@ -117,12 +117,13 @@ class ManualTest {
     Matcher name = PUBLIC_CLASS.matcher(program);
     Path source = folder.resolve((name.find() ? name.group(1) : "Main") + ".java");
     Files.writeString(source, program);
-    String runtime = Command.CHECKOUT.resolve("runtime/target/classes").toString();
+    String module = program.contains("COMM_WORLD.Rank()") ? "mpj" : "runtime";
+    String api = Command.CHECKOUT.resolve(module + "/target/classes").toString();
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
 
     int status =
         ToolProvider.getSystemJavaCompiler()
-            .run(null, null, errors, "-proc:none", "-cp", runtime, source.toString());
+            .run(null, null, errors, "-proc:none", "-cp", api, source.toString());
 
     assertThat(status).as(errors.toString(UTF_8)).isZero();
   }
