@@ -197,9 +197,6 @@ public abstract class Comm implements Freeable, Cloneable {
       throw fail(new MpiFailure(ErrorClass.COMM, "a predefined communicator cannot be freed"));
     }
     deleteAttributes();
-    run(() -> freed.state().dynamic.disconnects.start(freed.membership()));
-    run(() -> freed.state().recovery.free(freed.membership()));
-    run(freed.membership()::free);
     run(this::end);
   }
 
@@ -2790,6 +2787,14 @@ public abstract class Comm implements Freeable, Cloneable {
     if (buffered != null) {
       state().freeBuffer(buffered);
       buffered = null;
+    }
+    RankState owner = state();
+    Membership members = membership();
+    // The predefined groups outlast the world, and every session.
+    if (this != owner.world && members != owner.alone) {
+      owner.dynamic.disconnects.start(members);
+      owner.recovery.free(members);
+      members.free();
     }
     if (session != null) {
       session.communicators.remove(this);

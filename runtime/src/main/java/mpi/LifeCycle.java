@@ -57,7 +57,7 @@ final class LifeCycle {
       Session session = join(asked != null && level == MPI.THREAD_MULTIPLE).open(level, handler);
       if (!staysUntilExit) {
         staysUntilExit = true;
-        Runtime.getRuntime().addShutdownHook(new Thread(this::leave, "rankwire-finalize"));
+        Runtime.getRuntime().addShutdownHook(new Thread(MPI::leaveAtExit, "rankwire-finalize"));
       }
       return session;
     } catch (MpiFailure e) {
@@ -105,9 +105,10 @@ final class LifeCycle {
   }
 
   /** A rank that exits with the world or a session open has not finalized, and fails the job. */
-  private void leave() {
+  void leave() {
     RankState current = joined();
     if (current != null && !current.isInUse()) {
+      state = null;
       try {
         current.leave();
       } catch (MpiFailure e) {

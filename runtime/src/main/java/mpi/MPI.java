@@ -333,6 +333,11 @@ public final class MPI {
     return required;
   }
 
+  /** For the JVM's exit, or that of a C program. */
+  static void leaveAtExit() {
+    LIFE_CYCLE.leave();
+  }
+
   static LifeCycle lifeCycle() {
     return LIFE_CYCLE;
   }

@@ -121,7 +121,10 @@ final class RankState {
   void close(Session session) {
     session.own.run(
         () -> {
-          bufferedSends.drain();
+          // Otherwise a message in the process's buffer may be one that is received only later.
+          if (sessions.size() + (worldModel == null ? 0 : 1) == 1) {
+            bufferedSends.drain();
+          }
           List.copyOf(session.communicators).forEach(Comm::end);
         });
     sessions.remove(session);

@@ -113,6 +113,24 @@ class SessionTest {
   }
 
   @Test
+  void closingReleasesWhatItsCommunicatorsHeldAndWaitsForNoOtherSend() {
+    ApiJob.run(
+        1,
+        world -> {
+          RankState state = world.state();
+          byte[] data = new byte[100_000];
+          state.bufferedSends().attach(MPI.BUFFER_AUTOMATIC);
+          world.bSend(data, data.length, MPI.BYTE, 0, 0);
+          try (Session session = open(world)) {
+            assertThat(create(session.getGroup(Session.WORLD), "").agree(1)).isOne();
+            assertThat(state.recovery.retainedEntries()).isPositive();
+          }
+          world.recv(data, data.length, MPI.BYTE, 0, 0);
+          assertThat(state.recovery.retainedEntries()).isZero();
+        });
+  }
+
+  @Test
   void aBufferedSendUsesTheNearestBufferAndAFlushOnlyWaitsForEarlierOnes() {
     ApiJob.run(
         1,

@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import mpi.Comm;
 import mpi.Errhandler;
+import mpi.MPI;
 import mpi.MPIException;
 import mpi.Session;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,13 @@ final class Internals {
       }
       throw new LinkageError("the runtime cannot raise an error on " + owner, e);
     }
+  }
+
+  /** Does what the JVM's exit does in a Java program that has had a session. */
+  static void leaveJob() throws ReflectiveOperationException {
+    Method method = MPI.class.getDeclaredMethod("leaveAtExit");
+    method.setAccessible(true);
+    method.invoke(null);
   }
 
   /** A session has a communicator of its own, which passes errors on to its handler. */
