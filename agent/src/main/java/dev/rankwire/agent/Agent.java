@@ -37,7 +37,12 @@ public final class Agent {
   private final MemberAgent member;
   private Runnable closeLeaderLink = () -> {};
 
-  Agent(PodPlan plan, @Nullable MpirunPlan mpirun, Consumer<PodOutcome> recorder) {
+  /** A job that runs alone has no credential. */
+  Agent(
+      PodPlan plan,
+      @Nullable MpirunPlan mpirun,
+      @Nullable Credential credential,
+      Consumer<PodOutcome> recorder) {
     this.plan = plan;
     this.recorder = recorder;
     if (mpirun == null && plan.startsJava()) {
@@ -54,7 +59,8 @@ public final class Agent {
             recorder,
             owner ->
                 mpirun == null
-                    ? new DirectLaunch(plan, loop, supervisor, keys, owner, owner::tellLeader)
+                    ? new DirectLaunch(
+                        plan, credential, loop, supervisor, keys, owner, owner::tellLeader)
                     : new MpirunPod(
                         plan, mpirun, loop, supervisor, owner, owner::warn, owner::tellLeader));
     supervisor.handleSignals(member::terminate, member::forward);
@@ -66,7 +72,7 @@ public final class Agent {
 
   /** Runs a job of one pod with no server and no network, and returns its exit status. */
   public static int runAlone(PodPlan plan, TimeLimit limit) throws InterruptedException {
-    Agent agent = new Agent(plan, null, _ -> {});
+    Agent agent = new Agent(plan, null, null, _ -> {});
     if (limit.isSet()) {
       agent.member.beforeStart(() -> agent.stopAt(limit));
     }
@@ -80,7 +86,7 @@ public final class Agent {
   public static int runNested(
       PodPlan plan, Credential credential, @Nullable Endpoint leader, NestedAttempt nested)
       throws IOException, InterruptedException {
-    Agent agent = new Agent(plan, null, _ -> {});
+    Agent agent = new Agent(plan, null, credential, _ -> {});
     PodIdentity identity = new PodIdentity(plan.attempt(), plan.shape(), plan.pod(), credential);
     agent.server.opened(nested::report);
     agent.member.beforeStart(nested::starting);

@@ -54,7 +54,10 @@ public final class AgentMain {
       int attempt = restart == null ? 0 : plan.attempt().attempt();
       Agent agent =
           new Agent(
-              plan, mpirun, outcome -> OutcomeFile.write(outcomeFile, outcome.ofAttempt(attempt)));
+              plan,
+              mpirun,
+              cluster.credential(),
+              outcome -> OutcomeFile.write(outcomeFile, outcome.ofAttempt(attempt)));
       status = agent.runIn(cluster, settings.hasOwnLog(), restart);
     }
     exit(settings, status);

@@ -12,6 +12,7 @@ import dev.rankwire.agent.rank.Workload;
 import dev.rankwire.agent.spawn.PodSpawns;
 import dev.rankwire.pmi.protocol.ControlMessage;
 import dev.rankwire.pmi.protocol.ControlMessage.Verb;
+import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.LinkMessage;
 import dev.rankwire.pmi.protocol.LinkMessage.AboutGroups;
@@ -19,6 +20,7 @@ import dev.rankwire.pmi.protocol.LinkMessage.Lost;
 import dev.rankwire.pmi.protocol.LinkMessage.Waiting;
 import dev.rankwire.pmi.protocol.ProtocolException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The ranks that the agent starts itself and serves by PMI or PMIx, with those that they spawn. */
 final class DirectLaunch implements Workload {
@@ -30,6 +32,7 @@ final class DirectLaunch implements Workload {
 
   DirectLaunch(
       PodPlan plan,
+      @Nullable Credential credential,
       EventLoop loop,
       Supervisor supervisor,
       KeyClient keys,
@@ -38,7 +41,7 @@ final class DirectLaunch implements Workload {
     this.plan = plan;
     this.keys = keys;
     this.leader = leader;
-    ranks = new Ranks(plan, loop, supervisor.children(), supervisor.console(), events);
+    ranks = new Ranks(plan, credential, loop, supervisor.children(), supervisor.console(), events);
     spawns = new PodSpawns(plan, loop, ranks, events, keys, leader);
   }
 

@@ -3,7 +3,9 @@ package dev.rankwire.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
@@ -138,6 +140,35 @@ class OpenMpiTest {
   }
 
   @Test
+  void aCallerThatSaysNothingOrLeavesHalfWayHoldsUpNoRank() throws Exception {
+    String script =
+        """
+        port=/dev/tcp/127.0.0.1/${PMIX_SERVER_URI3##*:}
+        exec 7<>$port; : <>$port; printf x >$port
+        (sum)
+        """;
+    Launch job = start("mpiexec", "-n", "2", "bash", scriptOf(4, script));
+    assertThat(job.expectStatus(0).output()).isEqualTo("size 2 sum 1 sharing 2\n");
+  }
+
+  @Test
+  void aProgramInTheWorkingFolderNeedsNoPath() throws Exception {
+    Files.copy(built.resolve("sum4"), work.file("solve"), StandardCopyOption.COPY_ATTRIBUTES);
+    assertThat(start("mpiexec", "-n", "2", "solve").expectStatus(0).output())
+        .isEqualTo("size 2 sum 1 sharing 2\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {4, 5})
+  void aJobOfOneRankCanStillRunMpirun(int version) throws Exception {
+    String mpirun = Peers.PEERS + "/openmpi" + version + "/bin/mpirun";
+    String line =
+        "%s --allow-run-as-root --oversubscribe -n 2 %s/sum%d".formatted(mpirun, built, version);
+    assertThat(start("mpiexec", "-n", "1", "sh", "-c", line).expectStatus(0).output())
+        .isEqualTo("size 2 sum 1 sharing 2\n");
+  }
+
+  @Test
   void aCrashOfTheServerFailsTheJobWithItsCause() throws Exception {
     Launch job = inOnePod(5, "troubled slow").awaitOutput("is ready", 2);
     ProcessHandle server =
@@ -147,6 +178,7 @@ class OpenMpiTest {
             .filter(child -> child.info().command().orElse("").endsWith("/java"))
             .findFirst()
             .orElseThrow();
+    assertThat(server.info().commandLine().orElseThrow()).doesNotContain("rankwire-" + job.pid());
     Launch.signal("KILL", server.pid());
 
     assertThat(job.expectStatus(137).remarks())

@@ -11,11 +11,12 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ToIntFunction;
 
 /**
- * The process. Its arguments are the folder of libpmix, the number of pods, and the fields of
- * {@link PmixNames}. Its standard input is a socket to the agent, and it ends when that does.
+ * The process. Its arguments are the folder of libpmix, the number of pods, and the public fields
+ * of {@link PmixNames}. Its standard input is a socket to the agent, and it ends when that does.
  */
 public final class PmixServer {
   /** More than a {@code pmix_server_module_t} has, so that a later library finds NULL. */
@@ -55,7 +56,8 @@ public final class PmixServer {
               + " micromamba on the PATH, or install OpenPMIx 4.2 or later.");
       return;
     }
-    PmixNames names = new PmixNames(args[2], Integer.parseInt(args[3]), args[4], args[5]);
+    String job = Objects.requireNonNull(System.getenv(PmixNames.JOB_VARIABLE));
+    PmixNames names = new PmixNames(job, Integer.parseInt(args[2]), args[3], args[4]);
     AgentLink agent =
         new AgentLink(
             new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.in));

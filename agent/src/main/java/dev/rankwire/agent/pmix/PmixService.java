@@ -13,6 +13,7 @@ import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.agent.rank.RankIdentity;
 import dev.rankwire.os.Errno;
 import dev.rankwire.os.Loopback;
+import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.Failure;
 import dev.rankwire.pmi.protocol.PmixMessage;
 import dev.rankwire.pmi.protocol.PmixMessage.Finalize;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PmixService {
   private final PodPlan plan;
+  private final @Nullable Credential credential;
   private final EventLoop loop;
   private final Children children;
   private final Console console;
@@ -58,11 +60,13 @@ public final class PmixService {
   /** For a program that is plainly Open MPI's, the server starts while the pods still meet. */
   public PmixService(
       PodPlan plan,
+      @Nullable Credential credential,
       EventLoop loop,
       Children children,
       Console console,
       Consumer<Failure> onFailure) {
     this.plan = plan;
+    this.credential = credential;
     this.loop = loop;
     this.children = children;
     this.console = console;
@@ -109,7 +113,7 @@ public final class PmixService {
 
   private PmixNames names() {
     if (names == null) {
-      names = PodFiles.namesOf(plan);
+      names = PodFiles.namesOf(plan, credential);
     }
     return names;
   }
@@ -192,25 +196,41 @@ public final class PmixService {
         return;
       }
       int caller = Loopback.accept(listener);
-      int onward = caller < 0 ? caller : Loopback.connect(serverPort);
-      if (onward >= 0) {
-        Relay relay = new Relay(loop, new Descriptor(caller), new Descriptor(onward));
-        relay.start(() -> hungUp(relay));
-      } else if (onward == -Errno.ECONNREFUSED) {
-        return; // The server has died, and its exit says how.
-      } else if (onward != -Errno.EAGAIN) {
-        fail(1, "cannot connect a rank to its PMIx server: " + Errno.describe(-onward));
+      if (caller >= 0) {
+        // The library waits for a caller's first message on its only thread, with no time-out.
+        Descriptor rank = new Descriptor(caller);
+        Readers.whenReadable(rank, () -> loop.post(() -> relay(rank)));
+      } else if (caller != -Errno.EAGAIN) {
+        cannotConnect(caller);
         return;
       }
       awaitCall();
     }
 
+    /** A refusal means that the server has died, and its exit says how. */
+    void relay(Descriptor rank) {
+      int onward = Loopback.connect(serverPort);
+      if (onward >= 0) {
+        Relay relay = new Relay(loop, rank, new Descriptor(onward));
+        relay.start(() -> hungUp(relay));
+      } else if (onward != -Errno.ECONNREFUSED) {
+        cannotConnect(onward);
+      }
+    }
+
+    void cannotConnect(int result) {
+      fail(1, "cannot connect a rank to its PMIx server: " + Errno.describe(-result));
+    }
+
     /**
      * If the server heard that a rank had gone without finalizing, it would make the others abort,
-     * even in a grace period in which they are saving their work.
+     * even in a grace period in which they are saving their work. It must hear of a caller that has
+     * left in the middle of its first message.
      */
     void hungUp(Relay relay) {
-      if (finalized > 0 && relay.isOpen()) {
+      if (!relay.isAnswered()) {
+        relay.hangUp();
+      } else if (finalized > 0 && relay.isOpen()) {
         finalized--;
         relay.hangUp();
       }

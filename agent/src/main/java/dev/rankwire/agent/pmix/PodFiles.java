@@ -8,12 +8,14 @@ import dev.rankwire.agent.process.SpawnException;
 import dev.rankwire.agent.rank.PodPlan;
 import dev.rankwire.os.Errno;
 import dev.rankwire.os.FileSystem;
+import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.PmixNames;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import org.jspecify.annotations.Nullable;
 
 /** The folder of a pod's PMIx server and its ranks, which exists only while the server runs. */
 final class PodFiles {
@@ -23,16 +25,17 @@ final class PodFiles {
   private PodFiles() {}
 
   /**
-   * The library admits whoever names a namespace, so that must not be guessable. The name of a job
-   * of several pods has its UID. That of a local {@code mpiexec} has only a process id and a time.
+   * The library admits whoever names a namespace, so that name holds a secret: one that the pods
+   * derive from their credential, or a random one in a job that runs alone.
    */
-  static PmixNames namesOf(PodPlan plan) {
+  static PmixNames namesOf(PodPlan plan, @Nullable Credential credential) {
     try (InputStream random = new FileInputStream("/dev/urandom");
         InputStream kernel = new FileInputStream("/proc/sys/kernel/hostname")) {
       String job = GroupFacts.nameOf(plan);
-      if (plan.shape().pods() == 1) {
-        job += "-" + wordFrom(random);
-      }
+      byte[] secret =
+          credential == null
+              ? random.readNBytes(Long.BYTES)
+              : credential.sign(("the PMIx namespace of " + job).getBytes(ISO_8859_1));
       String host = new String(kernel.readAllBytes(), ISO_8859_1).strip();
       // Some versions of the library drop the domain, and some do not.
       int domain = host.indexOf('.');
@@ -41,10 +44,10 @@ final class PodFiles {
               ? SHARED_MEMORY
               : plan.programs().getFirst().command().environment().getOrDefault("TMPDIR", "/tmp");
       return new PmixNames(
-          job,
+          job + "-" + wordOf(secret),
           plan.pod(),
           domain > 0 ? host.substring(0, domain) : host,
-          parent + PmixVariables.FOLDER + wordFrom(random));
+          parent + PmixVariables.FOLDER + wordOf(random.readNBytes(Long.BYTES)));
     } catch (IOException e) {
       throw new SpawnException("Rankwire needs /proc and /dev mounted: " + e.getMessage(), 1);
     }
@@ -65,10 +68,10 @@ final class PodFiles {
     remove(new File(RawText.readable(folder)));
   }
 
-  private static String wordFrom(InputStream random) throws IOException {
+  private static String wordOf(byte[] bytes) {
     long bits = 0;
-    for (byte next : random.readNBytes(Long.BYTES)) {
-      bits = bits << Byte.SIZE | (next & 0xff);
+    for (int i = 0; i < Long.BYTES; i++) {
+      bits = bits << Byte.SIZE | (bytes[i] & 0xff);
     }
     return Long.toHexString(bits);
   }

@@ -18,6 +18,7 @@ final class Relay {
   private final EventLoop loop;
   private final Descriptor rank;
   private final Descriptor server;
+  private volatile boolean answered;
   private int openEnds = 2;
 
   Relay(EventLoop loop, Descriptor rank, Descriptor server) {
@@ -39,6 +40,11 @@ final class Relay {
     }
   }
 
+  /** Whether the server has said anything. */
+  boolean isAnswered() {
+    return answered;
+  }
+
   boolean isOpen() {
     return openEnds > 0;
   }
@@ -50,6 +56,9 @@ final class Relay {
           byte[] buffer = new byte[BUFFER_BYTES];
           int count = from.read(buffer, 0, buffer.length);
           if (count > 0) {
+            if (from.number() == server.number()) {
+              answered = true;
+            }
             // If the other end has gone, its own reader finds that out.
             var _ = to.write(buffer, count);
             copy(from, to, onEnd);

@@ -77,6 +77,7 @@ final class ServerProcess {
     }
     // Without it, the library crashes for a user who has no account.
     variables.put("HOME", names.folder());
+    variables.put(PmixNames.JOB_VARIABLE, names.job());
     variables.put("LC_ALL", "C.UTF-8");
     variables.put("PMIX_MCA_gds", PmixVariables.DATA_STORE);
     variables.put("PMIX_MCA_bfrops", PmixVariables.ENCODING);
@@ -95,7 +96,6 @@ final class ServerProcess {
             own + "/server.jar",
             own,
             Integer.toString(pods),
-            names.job(),
             Integer.toString(names.pod()),
             names.host(),
             names.folder()),

@@ -1,5 +1,6 @@
 package dev.rankwire.agent.process;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,23 @@ public record Command(
       files.add((entry.isEmpty() ? "." : entry) + "/" + name);
     }
     return files;
+  }
+
+  /** The words, with "./" before a name that is not on the PATH but is in the working folder. */
+  public List<String> wordsTryingFolder() {
+    List<String> found = new ArrayList<>(words);
+    String local = "./" + words.getFirst();
+    if (!words.getFirst().contains("/") && isFile(local)) {
+      if (candidates().stream().noneMatch(this::isFile)) {
+        found.set(0, local);
+      }
+    }
+    return found;
+  }
+
+  /** Whether a path of the command's leads to a file. */
+  public boolean isFile(String path) {
+    return new File(RawText.readable(seenFromHere(path))).isFile();
   }
 
   /** A path of the command's, for use in this process, whose working folder may be another. */

@@ -66,7 +66,8 @@ final class RankCommands {
     describe(identity, environment);
     environment.put(RankEnvironment.PMI_FD, Integer.toString(pmi.number()));
     environment.put(RankEnvironment.CONTROL_FD, Integer.toString(control.number()));
-    List<String> words = user.words();
+    // As Open MPI's mpirun does.
+    List<String> words = new Command(user.words(), environment, user.folder()).wordsTryingFolder();
     if (JavaShare.isJava(words)) {
       JavaShare share = share(identity);
       environment.put(RankEnvironment.MEMORY_BYTES, Long.toString(share.memoryBytes()));

@@ -17,6 +17,7 @@ import dev.rankwire.agent.process.SpawnException;
 import dev.rankwire.agent.stack.StackInquiry;
 import dev.rankwire.os.Affinity;
 import dev.rankwire.pmi.protocol.ControlMessage;
+import dev.rankwire.pmi.protocol.Credential;
 import dev.rankwire.pmi.protocol.Failure;
 import java.io.File;
 import java.util.BitSet;
@@ -44,13 +45,18 @@ public final class Ranks {
   private int alive;
 
   public Ranks(
-      PodPlan plan, EventLoop loop, Children children, Console console, RankEvents events) {
+      PodPlan plan,
+      @Nullable Credential credential,
+      EventLoop loop,
+      Children children,
+      Console console,
+      RankEvents events) {
     this.plan = plan;
     this.loop = loop;
     this.children = children;
     this.console = console;
     this.events = events;
-    pmix = new PmixService(plan, loop, children, console, events::failed);
+    pmix = new PmixService(plan, credential, loop, children, console, events::failed);
     stacks = new StackInquiry(children);
   }
 

@@ -9,6 +9,9 @@ package dev.rankwire.pmi.protocol;
  * @param folder where this pod's server and ranks keep their files
  */
 public record PmixNames(String job, int pod, String host, String folder) {
+  /** Gives the server {@code job}, which is a secret, and so not for its command line. */
+  public static final String JOB_VARIABLE = "RANKWIRE_PMIX_JOB";
+
   /** No host name has an underscore, so this pod's own differs from every such name. */
   private static final String OTHER_POD = "pod_";
 
