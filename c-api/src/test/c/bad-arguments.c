@@ -33,6 +33,9 @@ static void device_memory(void) {
   CHECK(class_of(code) == MPI_ERR_BUFFER && mentions(code, "GPU"));
   CHECK_ERROR(MPI_ERR_BUFFER, MPI_Allreduce(&value, device, 1, MPI_INT, MPI_SUM, comm));
   CHECK_ERROR(MPI_ERR_BUFFER, MPI_Allgatherv(&value, 1, MPI_INT, device, (int[]){1}, (int[]){0}, MPI_INT, comm));
+  MPI_Win win;
+  CHECK_ERROR(MPI_ERR_BUFFER, MPI_Win_create(device, 8, 1, MPI_INFO_NULL, comm, &win));
+  CHECK_ERROR(MPI_ERR_BUFFER, MPI_Pack(&value, 1, MPI_INT, device, 8, &(int){0}, comm));
   CHECK(MPI_Bcast(device, 0, MPI_INT, 0, comm) == MPI_SUCCESS);
 }
 

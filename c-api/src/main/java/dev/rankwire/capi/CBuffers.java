@@ -44,6 +44,13 @@ final class CBuffers {
     return address == MPI_IN_PLACE ? MPI.IN_PLACE : find(SOURCES, address);
   }
 
+  /** For memory that a call takes whole, with no datatype. The call itself deals with NULL. */
+  static void checkReadable(long address, long bytes) {
+    if (bytes > 0 && address != MPI_BOTTOM && !isReadable(address)) {
+      Pointer.checkData(address);
+    }
+  }
+
   private static Object find(@Nullable Pointer[] recent, long address) {
     int place = (int) (address * GOLDEN_RATIO >>> (Long.SIZE - RECENT_BITS));
     Pointer pointer = recent[place];

@@ -6,6 +6,7 @@ import static dev.rankwire.capi.Abi.MPI_STATUS_IGNORE;
 import static dev.rankwire.capi.Abi.MPI_UNDEFINED;
 
 import mpi.Grequest;
+import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
 import mpi.Status;
@@ -26,6 +27,12 @@ final class Completion {
     } finally {
       retire(request, handle);
     }
+  }
+
+  static void free(long handle) {
+    Request request = Requests.notNull(Requests.at(handle));
+    request.free();
+    retire(request, handle);
   }
 
   /** A test that fails has completed its requests, and must say so. */
@@ -130,9 +137,9 @@ final class Completion {
 
   private static void retire(Request request, long handle) {
     if (request.isNull()) {
-      // A generalized request has given up its handle, which another thread may have by now.
-      if (!(request instanceof Grequest)) {
-        Requests.forget(CMemory.getInt(handle));
+      // A generalized request gives up its handle in its last callback, be that earlier or later.
+      if (request != MPI.REQUEST_NULL && !(request instanceof Grequest)) {
+        Requests.release(CMemory.getInt(handle));
       }
       CMemory.putInt(handle, MPI_REQUEST_NULL);
     }

@@ -202,6 +202,7 @@ final class Datatypes {
     if (bytes < 0) {
       throw new MpiFailure(ErrorClass.ARG, "the packed buffer's size " + bytes + " is negative");
     }
+    CBuffers.checkReadable(address, bytes);
     return NativeMemory.ALL.asSlice(
         bytes == 0 ? 0 : CMemory.checkNotNull(address, "the packed buffer"), bytes);
   }

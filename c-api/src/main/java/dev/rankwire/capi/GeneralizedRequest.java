@@ -62,7 +62,7 @@ final class GeneralizedRequest implements Grequest.Callbacks {
   @Override
   public void free() {
     BY_HANDLE.remove(handle);
-    Requests.forget(handle);
+    Requests.release(handle);
     try (Callback callback = new Callback()) {
       call(callback, free, state);
     }

@@ -4,7 +4,6 @@ import static dev.rankwire.capi.Abi.MPI_REQUEST_NULL;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import mpi.Grequest;
 import mpi.MPI;
 import mpi.Prequest;
 import mpi.Request;
@@ -43,16 +42,10 @@ final class Requests {
     return requests;
   }
 
-  /** Returns the null handle. A generalized request keeps its own until its last callback. */
+  /** Returns the null handle. */
   static int release(int handle) {
-    if (!(SLOTS.get(handle ^ FIRST_HANDLE) instanceof Grequest)) {
-      forget(handle);
-    }
-    return MPI_REQUEST_NULL;
-  }
-
-  static void forget(int handle) {
     SLOTS.remove(handle ^ FIRST_HANDLE);
+    return MPI_REQUEST_NULL;
   }
 
   static Request notNull(Request request) {
