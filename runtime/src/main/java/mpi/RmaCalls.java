@@ -112,9 +112,9 @@ final class RmaCalls {
         operation.describe(kind, operation.origin.size());
       }
       if (kind == RmaOperation.Kind.ACCUMULATE) {
-        checkSameOperand(type, targetType);
+        checkSameOperand(type, targetType, operation.origin.size());
         combine(operation, op, targetType, buffer, false);
-      } else if (type != targetType) {
+      } else if (type != targetType && count > 0 && targetBytes > 0) {
         checkAlike(Datatype.committed(type), map);
       }
       operation.takeOrder(
@@ -142,11 +142,11 @@ final class RmaCalls {
       TypeMap map = Datatype.committed(targetType);
       long bytes = map.packedSize(targetCount);
       checkFits(bytes, Buffers.target(operation.result, result, resultCount, resultType).size());
-      checkSameOperand(resultType, targetType);
+      checkSameOperand(resultType, targetType, bytes);
       boolean sends = combine(operation, op, targetType, origin, true) != Operator.NO_OP;
       if (sends) {
         checkSameSize(Buffers.source(operation.origin, origin, count, type).size(), bytes);
-        checkSameOperand(type, targetType);
+        checkSameOperand(type, targetType, bytes);
       }
       operation.describe(sends ? RmaOperation.Kind.GET_ACCUMULATE : RmaOperation.Kind.FETCH, bytes);
       operation.takeOrder(map.dependsOnByteOrder());
@@ -248,8 +248,9 @@ final class RmaCalls {
     }
   }
 
-  private static void checkSameOperand(Datatype type, Datatype targetType) {
-    if (type.operand() == null || type.operand() != targetType.operand()) {
+  /** No values at all match any datatype. */
+  private static void checkSameOperand(Datatype type, Datatype targetType, long bytes) {
+    if (targetType.operand() == null || (bytes > 0 && type.operand() != targetType.operand())) {
       throw new MpiFailure(
           ErrorClass.TYPE,
           "all datatypes of an atomic call must be made of one and the same predefined datatype");

@@ -92,6 +92,27 @@ class WindowMisuseTest {
   }
 
   @Test
+  void anAccessOfNoValuesMayMixDatatypes() {
+    ApiJob.run(
+        1,
+        world -> {
+          double[] memory = {1.5};
+          Win win = new Win(memory, 1, 1, MPI.INFO_NULL, world);
+          win.setErrhandler(MPI.ERRORS_RETURN);
+          int[] one = {7};
+          win.fence(0);
+          win.put(one, 0, MPI.INT, 0, 0, 0, MPI.DOUBLE);
+          win.get(one, 0, MPI.INT, 0, 0, 0, MPI.DOUBLE);
+          win.accumulate(one, 0, MPI.INT, 0, 0, 0, MPI.DOUBLE, MPI.SUM);
+          win.getAccumulate(one, 0, MPI.INT, null, 0, MPI.LONG, 0, 0, 0, MPI.DOUBLE, MPI.SUM);
+          assertFails(MPI.ERR_TYPE, () -> win.put(one, 1, MPI.INT, 0, 0, 1, MPI.DOUBLE));
+          win.fence(0);
+          win.free();
+          assertThat(memory).containsExactly(1.5);
+        });
+  }
+
+  @Test
   void wrongArgumentsHaveTheirClasses() {
     ApiJob.run(
         1,
