@@ -89,6 +89,7 @@ final class ObjectMessages {
   }
 
   /** Unlike a request, a blocking receive must not stay posted when a rank that could send dies. */
+  @SuppressWarnings("TypeParameterUnusedInFormals") // As the public call is.
   <T extends @Nullable Object> T receive(@Nullable Class<?> type, int source, int tag) {
     ObjectRequest<T> request = startReceive(type, source, tag);
     comm.run(
@@ -104,6 +105,7 @@ final class ObjectMessages {
   }
 
   /** Both halves run even if one fails, since a peer waits for each. */
+  @SuppressWarnings("TypeParameterUnusedInFormals")
   <T extends @Nullable Object> T sendReceive(
       @Nullable Object value, int dest, int sendtag, int source, int recvtag) {
     comm.run(

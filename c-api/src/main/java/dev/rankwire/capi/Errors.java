@@ -43,6 +43,7 @@ final class Errors {
     return CErrorCodes.toC(badArgument ? ErrorClass.T_INVALID.code() : errorClass);
   }
 
+  @SuppressWarnings("DoNotCallSuggester") // It is the whole body of such a function.
   static void refuse(String function) {
     throw new MpiFailure(
         ErrorClass.UNSUPPORTED_OPERATION,

@@ -116,8 +116,9 @@ class CLibraryTest {
   })
   void theOsuBenchmarksValidate(String benchmark, int ranks) throws Exception {
     String command =
-        "-n %d $PEERS/mvapich/libexec/osu-micro-benchmarks/mpi/%s -c -m 4:65536 -i 2 -x 1";
-    String output = shell(OURS + command.formatted(ranks, benchmark)).expectStatus(0).output();
+        "-n %d $PEERS/mvapich/libexec/osu-micro-benchmarks/mpi/%s -c -m 4:65536 -i 2 -x 1"
+            .formatted(ranks, benchmark);
+    String output = shell(OURS + command).expectStatus(0).output();
     assertThat(output.lines().filter(line -> line.matches("\\d+ .*")))
         .hasSize(15)
         .allMatch(line -> line.matches("(?i).* pass(ed)? *"));

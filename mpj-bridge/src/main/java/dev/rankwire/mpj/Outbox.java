@@ -149,6 +149,7 @@ final class Outbox {
   }
 
   /** A long message takes many polls, with short pauses in which its receiver makes room. */
+  @SuppressWarnings("ThreadPriorityCheck") // A yield hands the core to the receiver.
   private void pollWhileDataMoves() {
     for (long moved = System.nanoTime(); System.nanoTime() - moved < PAUSE_NANOS; ) {
       synchronized (this) {

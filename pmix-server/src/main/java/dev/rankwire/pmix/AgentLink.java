@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -60,10 +61,8 @@ final class AgentLink implements ByteSource {
     for (PmixMessage next = PmixCodec.read(this); next != null; next = PmixCodec.read(this)) {
       if (next instanceof Namespace namespace) {
         register.accept(namespace);
-      } else if (next instanceof Reply reply
-          && askers.get(reply.id()) instanceof Consumer<Reply> asker) {
-        askers.remove(reply.id());
-        asker.accept(reply);
+      } else if (next instanceof Reply reply && askers.containsKey(reply.id())) {
+        Objects.requireNonNull(askers.remove(reply.id())).accept(reply);
       } else {
         throw new ProtocolException("the agent sent a " + next.getClass().getSimpleName());
       }

@@ -48,7 +48,7 @@ public final class RankLibrary {
     }
     // The user's come first, so that a PMPI tool among them sees the calls.
     List<String> preloaded = new ArrayList<>();
-    for (String path : environment.getOrDefault(PRELOAD, "").split("[: ]")) {
+    for (String path : environment.getOrDefault(PRELOAD, "").split("[: ]", -1)) {
       if (!path.isEmpty() && !FILES.contains(path.substring(path.lastIndexOf('/') + 1))) {
         preloaded.add(path);
       }

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * @param interpreter {@code interpreters.main} in {@code _PyRuntimeState}
  * @param threads the head of the list in {@code PyInterpreterState}
  * @param threadId {@code native_thread_id} in {@code PyThreadState}
- * @param frame there too, the current frame or {@code cframe}
+ * @param frame there too, the current frame, or the {@code _PyCFrame} that leads to it
  * @param inCframe {@code current_frame} in {@code _PyCFrame}
  */
 record PythonLayout(

@@ -31,6 +31,7 @@ class SerializerTest {
 
   private record Pair(Object first, Object second) {}
 
+  @SuppressWarnings("ArrayRecordComponent")
   record Kept(int[] values) implements Serializable {}
 
   record Node(List<Object> parts) implements Serializable {}
