@@ -52,7 +52,7 @@ final class CBuffers {
   }
 
   private static Object find(@Nullable Pointer[] recent, long address) {
-    int place = (int) (address * GOLDEN_RATIO >>> (Long.SIZE - RECENT_BITS));
+    int place = (int) ((address * GOLDEN_RATIO) >>> (Long.SIZE - RECENT_BITS));
     Pointer pointer = recent[place];
     return pointer != null && pointer.address() == address ? pointer : make(recent, place, address);
   }
