@@ -44,11 +44,12 @@ class VerbsLibraryTest {
         .contains("mlx5", "bnxt_re", "irdma", "mana", "erdma", "rxe");
   }
 
+  /** JNR-FFI's stub counts on libdl and libpthread, which every JVM has loaded. */
   @Test
   void soDoesEveryLibraryOfThePmixServer() {
     String script =
         """
-        for file in "$PWD"/cli/target/distribution/lib/pmix/*.so*; do echo "${file##*/} $(load "$file")"; done
+        for file in "$PWD"/cli/target/distribution/lib/pmix/*.so*; do echo "${file##*/} $(load "libdl.so.2 libpthread.so.0 $file")"; done
         """;
 
     assertThat(run(script).orThrow().lines())
