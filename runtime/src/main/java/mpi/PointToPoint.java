@@ -4,6 +4,7 @@ import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.jit.CompilationRoot;
 import dev.rankwire.runtime.memory.ArenaHolds;
+import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.Messenger;
@@ -152,9 +153,11 @@ final class PointToPoint {
           boolean replaces = Buffers.isSame(sendbuf, recvbuf) && sendtype == recvtype;
           Scope held = ArenaHolds.acquire(buffer.scope());
           try {
-            Operation send =
-                post(Mode.STANDARD, replaces ? ArenaHolds.copyOf(data) : data, dest, sendtag);
-            Request request = new SendReceiveRequest(comm, send, post(buffer, source, recvtag));
+            Region sent = replaces ? new Region() : data;
+            Block copy = replaces ? messenger.blocks().copy(data, sent) : null;
+            Operation send = post(Mode.STANDARD, sent, dest, sendtag);
+            Request request =
+                new SendReceiveRequest(comm, send, post(buffer, source, recvtag), copy);
             progress.pollIfAwaited();
             return request;
           } finally {
@@ -293,13 +296,21 @@ final class PointToPoint {
       boolean replaces) {
     // A buffer of either half that cannot be held must be found before the other has started.
     Scope held = ArenaHolds.acquire(buffer.scope());
+    Block copy = null;
     try {
-      Operation send =
-          post(Mode.STANDARD, replaces ? ArenaHolds.copyOf(data) : data, dest, sendtag);
+      Region sent = data;
+      if (replaces) {
+        sent = new Region();
+        copy = messenger.blocks().copy(data, sent);
+      }
+      Operation send = post(Mode.STANDARD, sent, dest, sendtag);
       Operation receive = post(buffer, source, recvtag);
       completeOrWithdraw(send, receive);
       return finish(receive);
     } finally {
+      if (copy != null) {
+        messenger.blocks().free(copy);
+      }
       ArenaHolds.release(held);
     }
   }

@@ -2,22 +2,38 @@ package mpi;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import dev.rankwire.runtime.memory.Block;
+import dev.rankwire.runtime.memory.BlockAllocator;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.Transfer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The request of an {@code iSendRecv}. Its own operation is the receive, which gives the status.
  */
 final class SendReceiveRequest extends Request {
   private final Request send;
+  private final BlockAllocator blocks;
 
-  SendReceiveRequest(Comm comm, Operation send, Operation receive) {
+  /** What is sent, if the receive replaces the original. Null once it has been given up. */
+  private @Nullable Block copy;
+
+  SendReceiveRequest(Comm comm, Operation send, Operation receive, @Nullable Block copy) {
     super(comm, receive);
     this.send = new Request(comm, send);
+    this.copy = copy;
+    blocks = comm.state().messenger.blocks();
   }
 
   @Override
   public void free() throws MPIException {
+    Operation sending = send.operation;
+    Block sent = copy;
+    if (sent != null && sending != null) {
+      copy = null;
+      send.operation = null;
+      comm.run(() -> comm.state().progress.add(() -> releaseIfDone(sending, sent)));
+    }
     send.free();
     super.free();
   }
@@ -49,7 +65,24 @@ final class SendReceiveRequest extends Request {
     try {
       return super.retire(withStatus);
     } finally {
+      freeCopy();
       send.retire(false);
     }
+  }
+
+  private void freeCopy() {
+    if (copy != null) {
+      blocks.free(copy);
+      copy = null;
+    }
+  }
+
+  private boolean releaseIfDone(Operation sending, Block sent) {
+    if (!sending.isDone()) {
+      return false;
+    }
+    sending.release();
+    blocks.free(sent);
+    return true;
   }
 }

@@ -3,6 +3,9 @@ package mpi;
 import static mpi.ApiJob.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
+import dev.rankwire.runtime.memory.BlockAllocator;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +32,30 @@ class SendReceiveRequestTest {
           Request.waitAll(
               new Request[] {world.iSendRecvReplace(got, count, MPI.INT, next, 5, previous, 5)});
           assertThat(Arrays.stream(got).distinct()).containsExactly(next);
+        });
+  }
+
+  /** A C program's JVM has a small heap, whatever the size of its messages. */
+  @Test
+  void whatIsReplacedIsCopiedOutsideTheHeapAndFreed() {
+    ApiJob.run(
+        1,
+        world -> {
+          ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+          BlockAllocator blocks = world.state().messenger.blocks();
+          byte[] data = new byte[16 << 20];
+          byte[] got = new byte[data.length];
+          data[data.length - 1] = 7;
+          long used = blocks.usedBytes();
+          long allocated = threads.getCurrentThreadAllocatedBytes();
+          world.sendRecvReplace(data, data.length, MPI.BYTE, 0, 0, 0, 0);
+          world.iSendRecvReplace(data, data.length, MPI.BYTE, 0, 0, 0, 0).waitFor();
+          world.iSendRecvReplace(data, data.length, MPI.BYTE, 0, 0, MPI.PROC_NULL, 0).free();
+          world.recv(got, got.length, MPI.BYTE, 0, 0);
+          assertThat(threads.getCurrentThreadAllocatedBytes() - allocated).isLessThan(data.length);
+          assertThat(world.iProbe(0, 0)).isNull();
+          assertThat(blocks.usedBytes()).isEqualTo(used);
+          assertThat(got[got.length - 1]).isEqualTo((byte) 7);
         });
   }
 

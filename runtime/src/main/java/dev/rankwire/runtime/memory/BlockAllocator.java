@@ -4,6 +4,7 @@ import dev.rankwire.os.Memory;
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.MemorySegment.Scope;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -48,6 +49,20 @@ public final class BlockAllocator implements AutoCloseable {
     block.nextIdle = null;
     idleBytes -= block.capacity();
     return block;
+  }
+
+  /** A block with a copy of a program's data. It makes {@code view} that copy. */
+  public Block copy(Region data, Region view) {
+    Scope arena = ArenaHolds.acquire(data.scope());
+    try {
+      Block block = allocate(data.size());
+      data.read(0, block.address(), data.size());
+      block.showIn(view);
+      view.slice(0, data.size()).inOrder(data.order());
+      return block;
+    } finally {
+      ArenaHolds.release(arena);
+    }
   }
 
   /** Zeroed memory for a C structure, which is freed only on closing. */

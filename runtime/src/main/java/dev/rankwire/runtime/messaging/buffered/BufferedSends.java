@@ -2,14 +2,12 @@ package dev.rankwire.runtime.messaging.buffered;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
-import dev.rankwire.runtime.memory.ArenaHolds;
 import dev.rankwire.runtime.memory.Block;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.messaging.Communicator;
 import dev.rankwire.runtime.messaging.Messenger;
 import dev.rankwire.runtime.messaging.Operation;
 import dev.rankwire.runtime.messaging.progress.Progress;
-import java.lang.foreign.MemorySegment.Scope;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -135,7 +133,7 @@ public final class BufferedSends {
     long charge = data.size() + OVERHEAD_BYTES;
     Space space = spaceFor(data.size(), charge);
     Region copy = new Region();
-    Block block = copyInto(copy, data);
+    Block block = messenger.blocks().copy(data, copy);
     Operation send = messenger.send(copy, communicator, destination, tag);
     MpiFailure refusal = send.failure();
     if (refusal != null) {
@@ -152,19 +150,6 @@ public final class BufferedSends {
   public void drain() {
     for (int idle = 0; retireOldest(); ) {
       idle = progress.step(idle);
-    }
-  }
-
-  private Block copyInto(Region copy, Region data) {
-    Scope held = ArenaHolds.acquire(data.scope());
-    try {
-      Block block = messenger.blocks().allocate(data.size());
-      data.read(0, block.address(), data.size());
-      block.showIn(copy);
-      copy.slice(0, data.size()).inOrder(data.order());
-      return block;
-    } finally {
-      ArenaHolds.release(held);
     }
   }
 
