@@ -33,6 +33,12 @@ static void attributes(void) {
   MPI_Comm first, second;
   MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_HOST, &number, &flag);
   CHECK(flag && *number == MPI_PROC_NULL);
+  /* The pointer outlives the communicator that gave it. */
+  int *of_copy;
+  MPI_Comm_dup(MPI_COMM_WORLD, &first);
+  MPI_Comm_get_attr(first, MPI_HOST, &of_copy, &flag);
+  MPI_Comm_free(&first);
+  CHECK(flag && of_copy == number);
   MPII_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB + 1, &value, &flag, 1);
   CHECK(flag && value >= 32767);
   CHECK_ERROR(MPI_ERR_KEYVAL, MPI_Comm_set_attr(MPI_COMM_WORLD, MPI_TAG_UB, NULL));

@@ -63,6 +63,12 @@ static void truncation(void) {
   MPI_Send(two, 2, MPI_INT, 0, 6, comm);
   CHECK_ERROR(MPI_ERR_TRUNCATE, MPI_Recv(&value, 1, MPI_INT, 0, MPI_ANY_TAG, comm, &statuses[0]));
   CHECK(statuses[0].MPI_TAG == 6);
+
+  MPI_Message message;
+  MPI_Send(two, 2, MPI_INT, 0, 7, comm);
+  MPI_Mprobe(0, 7, comm, &message, MPI_STATUS_IGNORE);
+  CHECK_ERROR(MPI_ERR_TRUNCATE, MPI_Mrecv(&value, 1, MPI_INT, &message, MPI_STATUS_IGNORE));
+  CHECK(message == MPI_MESSAGE_NULL);
 }
 
 static void on_no_object(void) {

@@ -103,12 +103,38 @@ static void intercommunicators(void) {
   CHECK(!strcmp(name, "größe") && length == 7);
 }
 
+/* Both buffers have one address, and yet no byte is in both. */
+static void buffers_that_start_together(void) {
+  int all[RANKS + 1], none[RANKS] = {0}, ones[RANKS] = {1, 1, 1, 1}, places[RANKS] = {0, 1, 2, 3};
+  MPI_Datatype last;
+  MPI_Type_create_indexed_block(1, 1, (int[]){RANKS}, MPI_INT, &last);
+  MPI_Type_commit(&last);
+  for (int call = 0; call < 4; call++) {
+    memset(all, 0, sizeof all);
+    all[RANKS] = rank;
+    if (call == 0) MPI_Gather(all, 1, last, all, 1, MPI_INT, 0, WORLD);
+    if (call == 1) MPI_Gatherv(all, 1, last, all, ones, places, MPI_INT, 0, WORLD);
+    if (call == 2) MPI_Allgather(all, 1, last, all, 1, MPI_INT, WORLD);
+    if (call == 3) MPI_Allgatherv(all, 1, last, all, ones, places, MPI_INT, WORLD);
+    CHECK(rank > 0 || memcmp(all, places, sizeof places) == 0);
+  }
+  all[RANKS] = -1;
+  MPI_Scatter(all, 1, MPI_INT, all, 1, last, 0, WORLD);
+  CHECK(all[RANKS] == rank);
+  all[RANKS] = -1;
+  MPI_Scatterv(all, ones, places, MPI_INT, all, 1, last, 0, WORLD);
+  CHECK(all[RANKS] == rank);
+  MPI_Alltoallv(all, none, none, MPI_INT, all, none, none, MPI_INT, WORLD);
+  MPI_Type_free(&last);
+}
+
 int main(void) {
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(WORLD, &rank);
   forms();
   arguments_that_only_the_root_has();
   arrays();
+  buffers_that_start_together();
   neighbours();
   groups();
   intercommunicators();

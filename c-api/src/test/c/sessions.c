@@ -20,6 +20,12 @@ static void communicate(MPI_Session session, MPI_Comm comm) {
   MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
   CHECK(memcmp(in, out, sizeof in) == 0);
 
+  MPI_Message matched;
+  MPI_Status status;
+  MPI_Mprobe(MPI_PROC_NULL, 0, comm, &matched, &status);
+  CHECK(MPI_Mrecv(in, 1, MPI_INT, &matched, &status) == MPI_SUCCESS);
+  CHECK(matched == MPI_MESSAGE_NULL && status.MPI_SOURCE == MPI_PROC_NULL);
+
   static char space[1000], message[2000];
   void *detached;
   MPI_Session_attach_buffer(session, MPI_BUFFER_AUTOMATIC, 0);

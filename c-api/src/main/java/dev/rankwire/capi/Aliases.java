@@ -5,6 +5,7 @@ import static dev.rankwire.capi.Abi.MPI_IN_PLACE;
 
 import dev.rankwire.runtime.error.ErrorClass;
 import dev.rankwire.runtime.error.MpiFailure;
+import java.util.Arrays;
 import mpi.Comm;
 import mpi.Datatype;
 
@@ -22,6 +23,13 @@ final class Aliases {
     }
   }
 
+  /** For two buffers that {@code alike} says have the same blocks. */
+  static void check(long first, long second, long[] counts, boolean alike, Comm comm) {
+    if (first == second && alike) {
+      check(first, second, Arrays.stream(counts).anyMatch(count -> count > 0), comm);
+    }
+  }
+
   static void check(long first, long second, boolean used) {
     if (first == second && used && first != MPI_BOTTOM && first != MPI_IN_PLACE) {
       throw new MpiFailure(
@@ -30,7 +38,10 @@ final class Aliases {
     }
   }
 
-  /** For a rank's own data, and its block of {@code count} items in a buffer that holds all. */
+  /**
+   * For a rank's own data, and its block of {@code count} items in a buffer that holds all. Two
+   * datatypes may keep those apart at one address, so {@code used} must be false for them.
+   */
   static void checkBlock(long own, long all, long count, Datatype type, boolean used, Comm comm) {
     if (used && count > 0 && !type.isNull() && own != MPI_IN_PLACE) {
       check(own, all + comm.getRank() * count * type.getExtentBytes(), true, comm);
@@ -39,9 +50,15 @@ final class Aliases {
 
   /** The same for blocks that vary. The arrays are empty at a rank that has no such buffer. */
   static void checkBlock(
-      long own, long all, long[] counts, long[] displacements, Datatype type, Comm comm) {
+      long own,
+      long all,
+      long[] counts,
+      long[] displacements,
+      Datatype type,
+      boolean used,
+      Comm comm) {
     int rank = comm.getRank();
-    if (rank < counts.length && !type.isNull()) {
+    if (used && rank < counts.length && !type.isNull()) {
       check(own, all + displacements[rank] * type.getExtentBytes(), counts[rank] > 0, comm);
     }
   }

@@ -9,6 +9,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import mpi.Comm;
 import mpi.MPI;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,10 @@ final class AttributeValue {
     long bits = found instanceof AttributeValue value ? value.bits : toC(keyval, (Number) found);
     boolean isPointer =
         found instanceof AttributeValue value ? value.type == POINTER : keyval == MPI.WIN_BASE;
-    CMemory.putLong(address, wanted != POINTER || isPointer ? bits : placeFor(owner, keyval, bits));
+    // A communicator's predefined values are the process's, and programs keep the pointer to them.
+    Object keeper = owner instanceof Comm && found instanceof Number ? MPI.class : owner;
+    CMemory.putLong(
+        address, wanted != POINTER || isPointer ? bits : placeFor(keeper, keyval, bits));
     return true;
   }
 

@@ -36,6 +36,20 @@ final class Internals {
     }
   }
 
+  /** A communicator for a call that has none, also in a program that has only sessions. */
+  static Comm fallback() {
+    try {
+      Method method = MPI.class.getDeclaredMethod("fallback");
+      method.setAccessible(true);
+      return (Comm) method.invoke(null);
+    } catch (ReflectiveOperationException e) {
+      if (e.getCause() instanceof MPIException thrown) {
+        throw thrown;
+      }
+      throw new LinkageError("the runtime has no communicator to fall back on", e);
+    }
+  }
+
   /** Does what the JVM's exit does in a Java program that has had a session. */
   static void leaveJob() throws ReflectiveOperationException {
     Method method = MPI.class.getDeclaredMethod("leaveAtExit");

@@ -20,8 +20,15 @@ final class Messages {
       return HANDLES.get(handle);
     }
     Message none = new Message();
-    none.mProbe(MPI.PROC_NULL, MPI.ANY_TAG, MPI.COMM_SELF);
+    none.mProbe(MPI.PROC_NULL, MPI.ANY_TAG, Internals.fallback());
     return none;
+  }
+
+  /** A receive that has taken its message frees the handle, even if it then fails. */
+  static void retire(Message message, long handle) {
+    if (message.isNull()) {
+      CMemory.putInt(handle, HANDLES.release(CMemory.getInt(handle)));
+    }
   }
 
   static int add(@Nullable Message message) {
