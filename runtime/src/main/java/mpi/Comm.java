@@ -380,7 +380,10 @@ public abstract class Comm implements Freeable, Cloneable {
 
   /** Sets the error handler. New communicators inherit it. */
   public final void setErrhandler(Errhandler errhandler) throws MPIException {
-    live();
+    // mpi4py sets one as soon as iDup has returned.
+    if (creation == null) {
+      live();
+    }
     if (errhandler == null) {
       throw fail(new MpiFailure(ErrorClass.ARG, "the error handler is null"));
     } else if (!errhandler.suitsCommunicators()) {

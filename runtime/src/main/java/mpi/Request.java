@@ -61,6 +61,8 @@ public class Request implements Freeable {
         () -> {
           if (checkPointToPoint("cancelled") instanceof Transfer transfer) {
             comm.state().messenger.cancel(transfer);
+            // This settles a send to the rank itself, whose outcome programs read at once.
+            while (!transfer.isDone() && comm.state().progress.poll()) {}
           }
         });
   }

@@ -13,6 +13,18 @@ class CancelledSendTest {
 
   /** A matched probe makes the cancel fail, and the receive comes only after the free returns. */
   @Test
+  void aSendToTheRankItselfIsCancelledAtOnce() {
+    ApiJob.run(
+        1,
+        world -> {
+          Request send = world.isSend(new int[1], 1, MPI.INT, 0, 0);
+          send.cancel();
+          assertThat(send.getStatus()).isNotNull().matches(Status::isCancelled);
+          send.free();
+        });
+  }
+
+  @Test
   void freeingItDoesNotWaitForTheReceiveOfAMatchedProbe() {
     ApiJob.run(
         2,

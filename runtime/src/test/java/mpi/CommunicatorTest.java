@@ -67,6 +67,7 @@ class CommunicatorTest {
           }
           Intracomm first = world.iDup();
           Intracomm second = world.iDup();
+          second.setErrhandler(MPI.ERRORS_ABORT);
           if (world.getRank() == 0) {
             assertFails(MPI.ERR_COMM, first::getRank);
             assertFails(MPI.ERR_REQUEST, first.getRequest()::free);
@@ -74,6 +75,7 @@ class CommunicatorTest {
           }
           Request.waitAll(new Request[] {second.getRequest(), first.getRequest()});
           assertThat(members(second, world)).containsExactly(0, 1);
+          assertThat(second.getErrhandler()).isSameAs(MPI.ERRORS_ABORT);
           first.disconnect();
           assertThat(first.isNull()).isTrue();
         });
