@@ -65,7 +65,10 @@ static void *run_jvm_thread(void *allocated) {
   free(allocated);
   rankwire_thread.state = JVM_THREAD;
   fesetenv(FE_DFL_ENV);
-  return start.function(start.argument);
+  rankwire_count_jvm_thread(1);
+  void *result = start.function(start.argument);
+  rankwire_count_jvm_thread(0);
+  return result;
 }
 
 /* A signal for the process must go to one of the program's threads. The JVM unblocks those that it needs. */

@@ -69,6 +69,9 @@ int rankwire_callers(void **addresses, int most);
 /* jvm_imports.c */
 void rankwire_redirect_imports(void *library);
 
+/* jvm_exit.c: a thread of the JVM calls it with 1 as it starts, and with 0 as it ends. */
+void rankwire_count_jvm_thread(int starts);
+
 /* jvm_faults.c */
 void rankwire_route_faults(void *libjvm);
 

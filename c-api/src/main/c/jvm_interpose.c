@@ -65,7 +65,7 @@ static int install(int number, const struct sigaction *wanted) {
 }
 
 static struct sigaction believed(int number) {
-  struct sigaction real;
+  struct sigaction real = {.sa_handler = SIG_DFL};
   NEXT(sigaction)(number, NULL, &real);
   return real.sa_sigaction == dispatch ? programs[number] : real;
 }
@@ -98,20 +98,41 @@ static void dispatch(int number, siginfo_t *info, void *context) {
   }
 }
 
+/* A fault that is blocked kills the process, and the JVM's are harmless. */
+static const sigset_t *without_faults(int how, const sigset_t *set, sigset_t *copy) {
+  if (!claim || !set || how == SIG_UNBLOCK) {
+    return set;
+  }
+  *copy = *set;
+  for (size_t i = 0; i < COUNT(FAULTS); i++) {
+    sigdelset(copy, FAULTS[i]);
+  }
+  return copy;
+}
+
+/* A handler may call MPI, and many block all signals while they run. */
+static int install_unshared(int number, const struct sigaction *wanted, struct sigaction *old) {
+  struct sigaction real = *wanted;
+  without_faults(SIG_BLOCK, &wanted->sa_mask, &real.sa_mask);
+  return NEXT(sigaction)(number, &real, old);
+}
+
 void rankwire_share_signals(int (*first)(int, siginfo_t *, void *)) {
   owner = getpid();
   claim = first;
   for (int number = 1; number < NSIG; number++) {
+    struct sigaction earlier = believed(number);
     if (is_shared(number)) {
-      struct sigaction earlier = believed(number);
       install(number, &earlier);
+    } else if (earlier.sa_handler != SIG_DFL && earlier.sa_handler != SIG_IGN) {
+      install_unshared(number, &earlier, NULL);
     }
   }
 }
 
 EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
   if (!is_routed(number)) {
-    return NEXT(sigaction)(number, action, old);
+    return action ? install_unshared(number, action, old) : NEXT(sigaction)(number, NULL, old);
   }
   struct sigaction before = believed(number);
   int result = action ? install(number, action) : 0;
@@ -135,18 +156,6 @@ EXPORTED sighandler_t signal(int number, sighandler_t handler) {
 EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler) {
   return is_routed(number) ? replace(number, handler, SA_RESETHAND | SA_NODEFER)
                            : NEXT(__sysv_signal)(number, handler);
-}
-
-/* A fault that is blocked kills the process, and the JVM's are harmless. */
-static const sigset_t *without_faults(int how, const sigset_t *set, sigset_t *copy) {
-  if (!claim || !set || how == SIG_UNBLOCK) {
-    return set;
-  }
-  *copy = *set;
-  for (size_t i = 0; i < COUNT(FAULTS); i++) {
-    sigdelset(copy, FAULTS[i]);
-  }
-  return copy;
 }
 
 EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *old) {

@@ -103,6 +103,27 @@ static void blocked_signals_wait(void) {
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
+static void work_in_handler(int number) {
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+  CHECK(sigismember(&blocked, SIGTERM) && !sigismember(&blocked, SIGSEGV));
+  work();
+  count(number);
+}
+
+static void handle_with_all_blocked(int number) {
+  struct sigaction action = {.sa_handler = work_in_handler};
+  sigfillset(&action.sa_mask);
+  sigaction(number, &action, NULL);
+}
+
+static void handlers_that_block_all_signals_may_call(void) {
+  handle_with_all_blocked(SIGURG);
+  raise(SIGURG);
+  raise(SIGUSR1); /* Its handler is from before init. */
+  CHECK(seen[SIGURG] == 1 && seen[SIGUSR1] == 1);
+}
+
 static void timers_interrupt_no_call(void) {
   struct sigaction interrupting = {.sa_handler = count};
   struct itimerval often = {{0, 500}, {0, 500}}, never = {{0, 0}, {0, 0}};
@@ -219,6 +240,7 @@ static void lives(void) {
       signal(number, number == SIGSEGV ? recover : count);
     }
   }
+  handle_with_all_blocked(SIGUSR1);
   sched_getaffinity(0, sizeof cpus_before, &cpus_before);
   long kib = private_kib();
   init();
@@ -231,6 +253,7 @@ static void lives(void) {
   handlers_from_before_init_stay();
   handlers_can_be_replaced();
   blocked_signals_wait();
+  handlers_that_block_all_signals_may_call();
   timers_interrupt_no_call();
   children_run();
   callbacks_run_as_the_program();
@@ -266,6 +289,12 @@ static void finalize(void) {
   puts("finalized");
 }
 
+static void *outlast(void *unused) {
+  usleep(100000);
+  finalize();
+  return unused;
+}
+
 int main(int argc, char **argv) {
   const char *what = argv[argc - 1];
   int never;
@@ -278,6 +307,12 @@ int main(int argc, char **argv) {
     atexit(finalize);
     init();
     return 0;
+  } else if (strcmp(what, "ends-with-its-last-thread") == 0) {
+    pthread_t last;
+    init();
+    openmp_threads_call();
+    CHECK(pthread_create(&last, NULL, outlast, NULL) == 0);
+    pthread_exit(NULL);
   }
   init();
   printf("started\n");

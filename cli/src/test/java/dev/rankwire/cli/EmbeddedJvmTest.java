@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,10 +46,10 @@ class EmbeddedJvmTest {
     assertThat(job.errors()).isEmpty();
   }
 
-  @Test
-  void itMayFinalizeInAHandlerFromBeforeInit() throws Exception {
-    assertThat(run("8192", 2, "finalizes-at-exit").expectStatus(0).output())
-        .isEqualTo("finalized\nfinalized\n");
+  @ParameterizedTest
+  @ValueSource(strings = {"finalizes-at-exit", "ends-with-its-last-thread"})
+  void itMayFinalizeAfterMain(String what) throws Exception {
+    assertThat(run("8192", 2, what).expectStatus(0).output()).isEqualTo("finalized\nfinalized\n");
   }
 
   /** What it has printed is never in a buffer, and the JVM writes no report of its own. */
