@@ -12,19 +12,41 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What two rounds of answers from one job's ranks come to. */
 final class Diagnosis {
   private static final int MAX_CYCLE_SHOWN = 8;
 
+  private final NavigableMap<Integer, RankDump> earlier;
   private final WaitGraph graph;
   private final StackVerdict stacks;
+  private final List<Integer> silent;
 
   /** A rank that gave no answer counts as silent. */
   Diagnosis(int size, List<Answer> before, List<Answer> now) {
-    NavigableMap<Integer, RankDump> earlier = byRank(size, before);
+    earlier = byRank(size, before);
     graph = new WaitGraph(earlier, byRank(size, now));
     stacks = new StackVerdict(earlier, graph.ranks());
+    silent =
+        graph.ranks().keySet().stream()
+            .filter(rank -> isSilent(earlier.get(rank)) || isSilent(graph.at(rank)))
+            .toList();
+  }
+
+  /**
+   * Whether a rank is seen waiting only the second time, so that one more round would tell if it is
+   * blocked. On a busy machine a rank's first answer, which loads classes, can come too late.
+   */
+  boolean needsAnotherRound() {
+    return graph.ranks().values().stream().noneMatch(Diagnosis::isSilent)
+        && graph.moving().isEmpty()
+        && graph.hopeless().isEmpty()
+        && graph.ranks().keySet().stream()
+            .anyMatch(
+                rank ->
+                    graph.at(rank).state() == State.WAITING
+                        && !graph.at(rank).equals(earlier.get(rank)));
   }
 
   /** Where the ranks are, and then the verdict. */
@@ -109,8 +131,15 @@ final class Diagnosis {
                   RankRanges.named(still));
     } else if (!graph.moving().isEmpty()) {
       return "Not stuck: messages are moving.";
+    } else if (!silent.isEmpty()) {
+      return "No verdict: %s did not answer in time, as when stopped or on a very busy machine."
+          .formatted(RankRanges.named(silent));
     }
     return "No rank was seen to wait for another of this job, and no message moved.";
+  }
+
+  private static boolean isSilent(@Nullable RankDump where) {
+    return where == null || where.state() == State.SILENT;
   }
 
   private static NavigableMap<Integer, RankDump> byRank(int size, List<Answer> answers) {

@@ -15,26 +15,36 @@ public interface Inquiry {
   List<Answer> ask() throws InterruptedException;
 
   /**
-   * Asks twice. The second round starts when the first is over, so ranks that are unchanged were
-   * all waiting at one moment. Empty if no rank answered.
+   * Asks twice, or three times if the first answers were of no use. A round starts when the last is
+   * over, so ranks that are unchanged were all waiting at one moment. Empty if no rank answered.
    */
   default List<String> diagnose() throws InterruptedException {
-    List<Answer> before = ask();
-    if (before.isEmpty()) {
+    List<Answer> first = ask();
+    if (first.isEmpty()) {
       return List.of();
     }
     Thread.sleep(BETWEEN_ROUNDS);
-    // A launcher's script may have several worlds running side by side.
+    List<Answer> second = ask();
+    List<Diagnosis> worlds = compare(first, second);
+    if (worlds.stream().anyMatch(Diagnosis::needsAnotherRound)) {
+      Thread.sleep(BETWEEN_ROUNDS);
+      worlds = compare(second, ask());
+    }
+    return worlds.stream().flatMap(world -> world.lines().stream()).toList();
+  }
+
+  /** A launcher's script may have several worlds running side by side. */
+  private static List<Diagnosis> compare(List<Answer> before, List<Answer> after) {
     Map<String, List<Answer>> worlds =
-        ask().stream()
+        after.stream()
             .collect(Collectors.groupingBy(Answer::job, TreeMap::new, Collectors.toList()));
-    List<String> lines = new ArrayList<>();
+    List<Diagnosis> diagnoses = new ArrayList<>();
     worlds.forEach(
         (world, now) -> {
           List<Answer> earlier =
               before.stream().filter(answer -> answer.job().equals(world)).toList();
-          lines.addAll(new Diagnosis(now.getFirst().size(), earlier, now).lines());
+          diagnoses.add(new Diagnosis(now.getFirst().size(), earlier, now));
         });
-    return lines;
+    return diagnoses;
   }
 }

@@ -9,6 +9,7 @@ import dev.rankwire.pmi.protocol.RankDump.Kind;
 import dev.rankwire.pmi.protocol.RankDump.State;
 import dev.rankwire.pmi.protocol.RankDump.Wait;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -53,6 +54,28 @@ class DiagnosisTest {
             "  ranks 0-6 are in allReduce at Solver.java:88",
             "  rank 7 is in recv from 3, tag 5, at Halo.java:41",
             "Deadlock: rank 3 waits for rank 7, which waits for rank 3.");
+  }
+
+  @Test
+  void aDeadlockIsFoundThoughTheFirstAnswersMissedIt() throws InterruptedException {
+    RankDump notSampled = new RankDump(State.CALLING, 0, false, "recv", List.of(), "Halo.java:41");
+    List<Answer> stuck = answers(2, rank -> recv(1 - rank));
+    Iterator<List<Answer>> rounds =
+        List.of(
+                answers(2, rank -> rank == 0 ? notSampled : RankDump.of(State.SILENT)),
+                stuck,
+                stuck)
+            .iterator();
+    Inquiry inquiry = rounds::next;
+    assertThat(inquiry.diagnose())
+        .endsWith("Deadlock: rank 0 waits for rank 1, which waits for rank 0.");
+    assertThat(new Diagnosis(2, stuck, stuck).needsAnotherRound()).isFalse();
+  }
+
+  @Test
+  void nothingIsClaimedOfRanksThatDidNotAnswer() {
+    assertThat(diagnose(2, _ -> RankDump.of(State.SILENT)).getLast())
+        .startsWith("No verdict: ranks 0-1 did not answer");
   }
 
   @Test
