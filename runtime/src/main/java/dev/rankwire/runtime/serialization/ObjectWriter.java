@@ -7,9 +7,11 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.AbstractMap;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -134,6 +136,7 @@ final class ObjectWriter extends ObjectOutputStream {
     return switch (object) {
       case SortedSet<?> set -> new TreeSet<>(set);
       case Set<?> set -> new LinkedHashSet<>(set);
+      case Deque<?> deque -> new ArrayDeque<>(deque);
       case Collection<?> items -> new ArrayList<>(items);
       case SortedMap<?, ?> map -> new TreeMap<>(map);
       case Map<?, ?> map -> new LinkedHashMap<>(map);

@@ -45,7 +45,10 @@ final class ReadFilter implements ObjectInputFilter {
               + unfinished.getName()
               + " refers back to it, and a record is made only after its parts. Make it a class");
     } else if (info.depth() > maxDepth) {
-      return refuse("it is nested deeper than RANKWIRE_OBJECT_MAX_DEPTH, which is " + maxDepth);
+      return refuse(
+          "it is nested deeper than RANKWIRE_OBJECT_MAX_DEPTH, which is "
+              + maxDepth
+              + ". Use a collection in place of a chain of references, or raise the limit");
     } else if (info.arrayLength() > maxBytes) {
       return refuse(
           "it has an array of %d elements, which is more than RANKWIRE_OBJECT_MAX_BYTES allows"

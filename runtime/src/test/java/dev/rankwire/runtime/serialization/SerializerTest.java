@@ -15,6 +15,7 @@ import java.lang.foreign.Arena;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -97,6 +98,7 @@ class SerializerTest {
     assertThat(copyOf(values)).isEqualTo(values);
     assertThat(copyOf(new Pair[] {new Pair(1, 2)})).containsExactly(new Pair(1, 2));
     assertThat(copyOf(new Kept(new int[] {4})).values()).containsExactly(4);
+    assertThat(copyOf(new ArrayDeque<>(List.of(1, 2)).reversed()).getFirst()).isEqualTo(2);
     int captured = values.size();
     assertThat(copyOf((IntSupplier & Serializable) () -> captured).getAsInt()).isEqualTo(8);
     Object[] arrays = copyOf(everyKindOfArray());
