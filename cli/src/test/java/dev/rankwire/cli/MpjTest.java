@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rankwire.pmi.protocol.MpjPrograms;
+import java.nio.file.Path;
+import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -17,13 +19,15 @@ class MpjTest {
       import java.io.*;
       import mpi.*;
       public class Waiter {
-        public static void main(String[] args) {
+        public static void main(String[] args) throws Exception {
           String[] own = MPI.Init(args);
           int rank = MPI.COMM_WORLD.Rank();
           System.out.println(args.length + " words, " + new File(own[0]));
           if (own[0].equals("abort")) MPI.COMM_WORLD.Abort(7);
           if (own[0].equals("stuck")) MPI.COMM_WORLD.Recv(new int[1], 0, 1, MPI.INT, 1 - rank, 5);
-          MPI.Finalize();
+          Thread.sleep(300 * rank);
+          MPI.COMM_WORLD.Barrier();
+          // It leaves out Finalize, as MPJ Express allows.
         }
       }
       """;
@@ -31,8 +35,15 @@ class MpjTest {
   @RegisterExtension final Workspace here = new Workspace();
 
   private void compileWaiter() throws Exception {
-    here.write("Waiter.java", WAITER);
-    here.rankwire("javac", "--mpj", "Waiter.java").expectStatus(0);
+    compile(here.write("Waiter.java", WAITER));
+  }
+
+  /** As a build does that has the jar on its class path. This starts no JVM. */
+  private static void compile(Path source) {
+    String api = Workspace.HOME.resolve("lib/mpj.jar").toString();
+    ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
+    assertThat(javac.run(System.out, System.err, "-proc:none", "-cp", api, source.toString()))
+        .isZero();
   }
 
   @Test
@@ -73,6 +84,7 @@ class MpjTest {
   void whyAndTheProfileNameTheProgramsCallsAndLines() throws Exception {
     compileWaiter();
     Launch job = here.rankwire("mpjrun", "-np", "2", "--profile=page.html", "Waiter", "stuck");
+    job.awaitOutput("stuck", 2);
     Launch.eventually()
         .untilAsserted(
             () ->
@@ -82,26 +94,17 @@ class MpjTest {
     job.expectStatus(143);
     assertThat(here.file("page.html")).content(UTF_8).contains("</i>Recv<td>2<");
 
-    here.write(
-        "Late.java",
-        WAITER
-            .replace("Waiter", "Late")
-            .replace("String[] args)", "String[] args) throws Exception")
-            .replace(
-                "MPI.Finalize",
-                "Thread.sleep(300 * rank); MPI.COMM_WORLD.Barrier(); MPI.Finalize"));
-    here.rankwire("javac", "--mpj", "Late.java").expectStatus(0);
-    here.rankwire("mpjrun", "-np", "2", "--profile=late.html", "Late", "x").expectStatus(0);
-    assertThat(here.file("late.html")).content(UTF_8).contains("Barrier at Late.java:10");
+    here.rankwire("mpjrun", "-np", "2", "--profile=late.html", "Waiter", "late").expectStatus(0);
+    assertThat(here.file("late.html")).content(UTF_8).contains("Barrier at Waiter.java:11");
   }
 
   @Test
   void plainJavaSaysWhatToDo() throws Exception {
-    here.write(
-        "Early.java",
-        "class Early { static Object type = mpi.MPI.OBJECT; public static void main(String[] a) {} }");
-    here.write("Waiter.java", WAITER);
-    here.rankwire("javac", "--mpj", "Waiter.java", "Early.java").expectStatus(0);
+    compileWaiter();
+    compile(
+        here.write(
+            "Early.java",
+            "class Early { static Object type = mpi.MPI.OBJECT; public static void main(String[] a) {} }"));
     String advice = "rankwire: rank 0: " + MpjPrograms.ADVICE;
 
     assertThat(here.rankwire("mpiexec", "java", "Waiter").expectStatus(1).errors().lines())

@@ -51,6 +51,16 @@ public final class Main {
     Thread.currentThread().setContextClassLoader(loader);
     Object arguments = LauncherArguments.before(words.subList(firstArgument, words.size()));
     mainOf(jar ? mainClassOf(program) : program, loader).invoke(null, arguments);
+    // MPJ Express lets a program leave out Finalize.
+    if (World.isRunning() && isLastThread()) {
+      World.finish();
+    }
+  }
+
+  /** Whether the JVM will exit when this thread ends. Another might still communicate. */
+  private static boolean isLastThread() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .allMatch(thread -> thread.isDaemon() || thread.equals(Thread.currentThread()));
   }
 
   private static String mainClassOf(String file) throws CannotStart {

@@ -102,6 +102,10 @@ final class MpjrunLine {
       case "-profile", "--profile" -> forMpiexec.add("--profile");
       case "--tag-output" -> forMpiexec.add(word);
       case "--timeout", "--bind-to" -> forMpiexec.addAll(List.of(word, value(word)));
+      // These are java's, and their values would be taken for the class.
+      case "--add-opens", "--add-exports", "--add-reads", "--add-modules", "--module-path", "-p" ->
+          forJava.addAll(List.of(word, value(word)));
+      case "--class-path" -> classPath.add(value(word));
       case "-debug" ->
           throw new UsageException("in place of -debug, start the job and use rankwire debug");
       case "-yarn" ->

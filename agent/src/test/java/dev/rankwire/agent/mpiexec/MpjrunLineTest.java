@@ -23,6 +23,7 @@ class MpjrunLineTest {
           A one -np 3 two                    | -np 3 -- java -cp /here MAIN A one two
           -wdir w -jar a.jar -jar b          | -wdir w -np 8 -- java -cp /here MAIN -jar /here/a.jar -jar b
           -dev niodev -dport 1 -psl 2 -src A | -np 8 -- java -Drankwire.mpj.device=niodev -cp /here MAIN A
+          --add-opens m/p=n --class-path c A | -np 8 -- java --add-opens m/p=n -cp c:/here MAIN A
           -profile --timeout 5 A             | --profile --timeout 5 -np 8 -- java -cp /here MAIN A
           """)
   void becomesALineOfMpiexec(String line, String expected) {
