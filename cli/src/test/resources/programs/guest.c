@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <ucontext.h>
@@ -318,8 +319,10 @@ int main(int argc, char **argv) {
   printf("started\n");
   if (strcmp(what, "segfaults") == 0) {
     *nowhere = 1;
-  } else if (strcmp(what, "passes-a-bad-pointer") == 0) {
-    MPI_Reduce_local((void *)(1L << 46), &never, 1, MPI_INT, MPI_SUM);
+  } else if (strcmp(what, "overruns-a-buffer") == 0) {
+    char *buffers = mmap(NULL, 3 * MIB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(buffers + 2 * MIB, MIB, PROT_NONE);
+    MPI_Reduce_local(buffers + 2 * MIB - sizeof(int), buffers, 2, MPI_INT, MPI_SUM);
   } else if (strcmp(what, "aborts-at-a-fault") == 0) {
     signal(SIGSEGV, abort_job);
     *nowhere = 1;

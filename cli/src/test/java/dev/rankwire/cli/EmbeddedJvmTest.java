@@ -56,7 +56,7 @@ class EmbeddedJvmTest {
   @ParameterizedTest
   @CsvSource({
     "segfaults,139,started,SIGSEGV",
-    "passes-a-bad-pointer,139,started,an MPI call cannot reach the address 0x4000",
+    "overruns-a-buffer,139,started,an MPI call cannot reach the address 0x",
     "traps,136,kept,SIGFPE",
     "breaks-a-pipe,141,started,SIGPIPE",
     "aborts-at-a-fault,59,rank 0 caught 11,59",
