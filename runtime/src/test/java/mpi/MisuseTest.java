@@ -134,10 +134,19 @@ class MisuseTest {
               MPI.ERR_BUFFER, () -> world.allGatherv(four, ones, new int[] {0, 4}, MPI.INT));
           assertFails(
               MPI.ERR_BUFFER, () -> world.allGatherv(four, ones, new int[] {0, -1}, MPI.INT));
-          Request barrier = world.iBarrier();
-          assertFails(MPI.ERR_REQUEST, barrier::cancel);
-          assertFails(MPI.ERR_REQUEST, barrier::free);
-          barrier.waitFor();
+          // A collective that has finished may be freed, so each rank in turn is first.
+          for (int first = 0; first < 2; first++) {
+            if (world.getRank() == first) {
+              Request barrier = world.iBarrier();
+              assertFails(MPI.ERR_REQUEST, barrier::cancel);
+              assertFails(MPI.ERR_REQUEST, barrier::free);
+              world.send(four, 0, MPI.INT, 1 - first, 0);
+              barrier.waitFor();
+            } else {
+              world.recv(four, 0, MPI.INT, first, 0);
+              world.iBarrier().waitFor();
+            }
+          }
           world.allReduce(ones, 2, MPI.INT, MPI.SUM);
           assertThat(ones).containsOnly(2);
         });

@@ -13,18 +13,18 @@ import java.util.Optional;
  */
 public final class Ptrace {
   /** The thread stops as it exits, while its files are still open. */
-  public static final int O_TRACEEXIT = 0x40;
+  public static final int PTRACE_O_TRACEEXIT = 0x40;
 
-  public static final int EVENT_EXIT = 6;
+  public static final int PTRACE_EVENT_EXIT = 6;
 
-  private static final int CONT = 7;
-  private static final int DETACH = 17;
-  private static final int GETSIGINFO = 0x4202;
-  private static final int GETREGSET = 0x4204;
-  private static final int SEIZE = 0x4206;
-  private static final int INTERRUPT = 0x4207;
-  private static final int LISTEN = 0x4208;
-  private static final int EVENT_STOP = 128;
+  private static final int PTRACE_CONT = 7;
+  private static final int PTRACE_DETACH = 17;
+  private static final int PTRACE_GETSIGINFO = 0x4202;
+  private static final int PTRACE_GETREGSET = 0x4204;
+  private static final int PTRACE_SEIZE = 0x4206;
+  private static final int PTRACE_INTERRUPT = 0x4207;
+  private static final int PTRACE_LISTEN = 0x4208;
+  private static final int PTRACE_EVENT_STOP = 128;
   private static final int NT_PRSTATUS = 1;
   private static final int SIGTRAP = 5;
   private static final int SIGINFO_BYTES = 128;
@@ -50,7 +50,7 @@ public final class Ptrace {
 
     /** As by SIGSTOP, which would have stopped it with no tracer too. */
     private boolean isGroupStop() {
-      return event() == EVENT_STOP && signal != SIGTRAP;
+      return event() == PTRACE_EVENT_STOP && signal != SIGTRAP;
     }
   }
 
@@ -58,19 +58,19 @@ public final class Ptrace {
 
   /** Starts to trace a thread, with no signal, and without stopping it. */
   public static int seize(long thread, int options) {
-    return PTRACE.callInt(SEIZE, thread, 0, options);
+    return PTRACE.callInt(PTRACE_SEIZE, thread, 0, options);
   }
 
   /** Asks it to stop, which it does soon unless it is in an uninterruptible sleep. */
   public static int interrupt(long thread) {
-    return PTRACE.callInt(INTERRUPT, thread, 0, 0);
+    return PTRACE.callInt(PTRACE_INTERRUPT, thread, 0, 0);
   }
 
   /** Empty if it is not stopped. This needs no {@code waitpid}, which another thread may call. */
   public static Optional<Stop> stopOf(long thread) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment info = arena.allocate(SIGINFO_BYTES, Long.BYTES);
-      return PTRACE.callInt(GETSIGINFO, thread, 0, info.address()) < 0
+      return PTRACE.callInt(PTRACE_GETSIGINFO, thread, 0, info.address()) < 0
           ? Optional.empty()
           : Optional.of(
               new Stop(
@@ -87,7 +87,7 @@ public final class Ptrace {
       MemorySegment registers = arena.allocate(JAVA_LONG, MAX_REGISTERS);
       MemorySegment vector =
           arena.allocateFrom(JAVA_LONG, registers.address(), registers.byteSize());
-      return PTRACE.callInt(GETREGSET, thread, NT_PRSTATUS, vector.address()) < 0
+      return PTRACE.callInt(PTRACE_GETREGSET, thread, NT_PRSTATUS, vector.address()) < 0
           ? new long[0]
           : registers.asSlice(0, vector.getAtIndex(JAVA_LONG, 1)).toArray(JAVA_LONG);
     }
@@ -96,12 +96,12 @@ public final class Ptrace {
   /** Lets a stopped thread do what it would have done with no tracer, and goes on tracing it. */
   public static int resume(long thread, Stop stop) {
     return stop.isGroupStop()
-        ? PTRACE.callInt(LISTEN, thread, 0, 0)
-        : PTRACE.callInt(CONT, thread, 0, stop.signalToPassOn());
+        ? PTRACE.callInt(PTRACE_LISTEN, thread, 0, 0)
+        : PTRACE.callInt(PTRACE_CONT, thread, 0, stop.signalToPassOn());
   }
 
   /** The same, and ends the tracing. */
   public static int detach(long thread, Stop stop) {
-    return PTRACE.callInt(DETACH, thread, 0, stop.signalToPassOn());
+    return PTRACE.callInt(PTRACE_DETACH, thread, 0, stop.signalToPassOn());
   }
 }

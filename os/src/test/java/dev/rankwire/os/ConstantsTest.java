@@ -17,11 +17,20 @@ import org.junit.jupiter.api.Test;
 /** Has the C compiler check the constants that carry a C name, and the layouts of structures. */
 class ConstantsTest {
   private static final String HEADERS =
-      "dlfcn errno fcntl linux/futex poll spawn stddef sys/epoll sys/eventfd sys/mman sys/prctl"
-          + " sys/resource sys/socket sys/uio sys/wait unistd";
+      "dlfcn elf errno fcntl linux/futex netinet/in netinet/tcp poll spawn stddef sys/epoll"
+          + " sys/eventfd sys/mman sys/prctl sys/ptrace sys/resource sys/socket sys/uio sys/wait unistd";
 
-  /** With the offsets and sizes, these are all the numbers that have no C name. */
-  private static final Set<String> OWN_NAMES = Set.of("MAX_ARGUMENTS");
+  /** With the offsets and sizes, these are all the numbers that libc does not name. */
+  private static final Set<String> OWN_NAMES =
+      Set.of(
+          "BACKLOG",
+          "DW_TAG_INLINED_SUBROUTINE",
+          "DW_TAG_SUBPROGRAM",
+          "MAX_ARGUMENTS",
+          "MAX_FRAMES",
+          "MAX_KNOWN_SITES",
+          "MAX_REGISTERS",
+          "RARE_VALUE");
 
   @BeforeAll
   static void needsACompiler() {

@@ -56,7 +56,8 @@ final class PmixVariables {
     // A client of version 3 would give the server only 4 s to start.
     variables.putIfAbsent("PMIX_MCA_ptl_tcp_handshake_wait_time", "600");
     if (!System.getProperty("user.home").startsWith("/")) {
-      // A client crashes for a user with neither an account nor this. Container runtimes set the same.
+      // A client crashes for a user with neither an account nor this. Container runtimes set the
+      // same.
       variables.putIfAbsent("HOME", "/");
     }
     // MPICH 5 refuses to choose when both are offered. Its other names for this setting win.

@@ -51,7 +51,7 @@ public final class Tracer {
     thread.execute(
         () -> {
           toHold.add(pid);
-          Ptrace.seize(pid, Ptrace.O_TRACEEXIT);
+          Ptrace.seize(pid, Ptrace.PTRACE_O_TRACEEXIT);
           then.run();
         });
   }
@@ -74,7 +74,7 @@ public final class Tracer {
     Ptrace.stopOf(tracee)
         .ifPresent(
             stop -> {
-              if (stop.event() == Ptrace.EVENT_EXIT && toHold.contains(tracee)) {
+              if (stop.event() == Ptrace.PTRACE_EVENT_EXIT && toHold.contains(tracee)) {
                 held.put(tracee, stop);
                 return;
               }
