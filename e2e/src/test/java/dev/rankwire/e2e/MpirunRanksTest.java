@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What Rankwire does for ranks that mpirun has started, in pods with no added capability. */
-@ClusterTest
+@FaultTest
 record MpirunRanksTest(Cluster cluster, Sandbox sandbox) {
   private TestJob start(String library, String name, String command) {
     return new TestJob(cluster, sandbox, name, command)

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Open MPI 4.1 and 5.0 by direct launch, on two nodes, with no account and a read-only root. */
-@ClusterTest
+@FaultTest
 record OpenMpiJobsTest(Cluster cluster, Sandbox sandbox) {
   static TestJob job(Cluster cluster, Sandbox sandbox, int version, String name, String command) {
     String library = version == 5 ? "/opt/openmpi5/lib" : "/usr/lib";
