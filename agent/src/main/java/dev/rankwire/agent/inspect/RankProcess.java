@@ -1,15 +1,10 @@
 package dev.rankwire.agent.inspect;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.rankwire.agent.inquiry.InquiryClient;
+import dev.rankwire.agent.process.ProcessStat;
 import dev.rankwire.agent.process.RawText;
 import dev.rankwire.pmi.protocol.RankEnvironment;
 import dev.rankwire.pmi.protocol.SpawnRequest;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -69,26 +64,24 @@ record RankProcess(int rank, List<ProcessHandle> family, Map<String, String> env
   }
 
   private static long residentBytes(ProcessHandle process) {
-    try {
-      for (String line :
-          Files.readAllLines(Path.of("/proc/" + process.pid() + "/status"), ISO_8859_1)) {
-        if (line.startsWith("VmRSS:")) {
-          return 1024 * Long.parseLong(line.replaceAll("\\D", ""));
-        }
+    for (String line : ProcessStat.read((int) process.pid(), "status").lines().toList()) {
+      if (line.startsWith("VmRSS:")) {
+        return 1024 * Long.parseLong(line.replaceAll("\\D", ""));
       }
-    } catch (IOException gone) {
-      // It uses no memory any more.
     }
     return 0;
   }
 
   private static Optional<RankProcess> at(ProcessHandle process) {
-    Map<String, String> environment = environmentOf(process);
+    Map<String, String> environment = ProcessStat.environmentOf((int) process.pid());
     Optional<Integer> rank = rankIn(environment);
     if (rank.isEmpty()
         || environment.containsKey(PID_VARIABLE)
         || environment.containsKey(SpawnRequest.SPAWNED_VARIABLE)
-        || process.parent().flatMap(parent -> rankIn(environmentOf(parent))).equals(rank)) {
+        || process
+            .parent()
+            .flatMap(parent -> rankIn(ProcessStat.environmentOf((int) parent.pid())))
+            .equals(rank)) {
       return Optional.empty();
     }
     List<ProcessHandle> family = Stream.concat(Stream.of(process), process.descendants()).toList();
@@ -101,13 +94,5 @@ record RankProcess(int rank, List<ProcessHandle> family, Map<String, String> env
         .filter(value -> value.matches("[0-9]{1,8}"))
         .map(Integer::valueOf)
         .findFirst();
-  }
-
-  private static Map<String, String> environmentOf(ProcessHandle process) {
-    try {
-      return RawText.environmentIn("/proc/" + process.pid() + "/environ");
-    } catch (UncheckedIOException goneOrNotOurs) {
-      return Map.of();
-    }
   }
 }

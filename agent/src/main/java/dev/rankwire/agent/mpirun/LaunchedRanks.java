@@ -4,9 +4,7 @@ import dev.rankwire.agent.EventLoop;
 import dev.rankwire.agent.process.Children;
 import dev.rankwire.agent.process.Exit;
 import dev.rankwire.agent.process.ProcessStat;
-import dev.rankwire.agent.process.RawText;
 import dev.rankwire.agent.process.Tracer;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -126,7 +124,8 @@ final class LaunchedRanks {
     if (process.isZombie() || !(launcher || launched) || !isDescendant(process)) {
       return true;
     }
-    Map<String, String> environment = launched ? environmentOf(process.pid()) : Map.of();
+    Map<String, String> environment =
+        launched ? ProcessStat.environmentOf(process.pid()) : Map.of();
     Optional<LaunchedRank> rank = LaunchedRank.of(process.pid(), process.parent(), environment);
     if (rank.isPresent()) {
       running.put(process.pid(), rank.get());
@@ -160,14 +159,6 @@ final class LaunchedRanks {
     LaunchedRank rank = running.remove(pid);
     if (rank != null) {
       listener.ended(rank, exit);
-    }
-  }
-
-  private static Map<String, String> environmentOf(int pid) {
-    try {
-      return RawText.environmentIn("/proc/" + pid + "/environ");
-    } catch (UncheckedIOException goneOrNotOurs) {
-      return Map.of();
     }
   }
 }

@@ -14,6 +14,7 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import org.jspecify.annotations.Nullable;
 
@@ -69,11 +70,7 @@ final class PodFiles {
   }
 
   private static String wordOf(byte[] bytes) {
-    long bits = 0;
-    for (int i = 0; i < Long.BYTES; i++) {
-      bits = bits << Byte.SIZE | (bytes[i] & 0xff);
-    }
-    return Long.toHexString(bits);
+    return Long.toHexString(ByteBuffer.wrap(bytes).getLong());
   }
 
   private static void remove(File file) {

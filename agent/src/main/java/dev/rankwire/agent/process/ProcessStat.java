@@ -6,8 +6,10 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -49,6 +51,15 @@ public record ProcessStat(int pid, String name, char state, int parent, Exit exi
       return new String(in.readAllBytes(), ISO_8859_1);
     } catch (IOException goneOrNotOurs) {
       return "";
+    }
+  }
+
+  /** The variables that a process started with. Empty if they cannot be read. */
+  public static Map<String, String> environmentOf(int pid) {
+    try {
+      return RawText.environmentIn("/proc/" + pid + "/environ");
+    } catch (UncheckedIOException goneOrNotOurs) {
+      return Map.of();
     }
   }
 
