@@ -63,7 +63,8 @@ final class RequestArrays {
       if (index < 0) {
         return null;
       }
-      return requests[index].retireAt(index);
+      Request done = requests[index];
+      return done.hasSucceeded() ? done.retire(true).at(index) : done.retireAt(index);
     } catch (MpiFailure e) {
       throw comm.fail(e);
     } finally {

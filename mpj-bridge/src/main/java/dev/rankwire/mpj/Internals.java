@@ -7,6 +7,8 @@ import dev.rankwire.runtime.messaging.Send;
 import dev.rankwire.runtime.messaging.progress.Progress;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import mpi.Comm;
 import mpi.Datatype;
 import mpi.Request;
@@ -27,18 +29,23 @@ final class Internals {
                   Request.class.getDeclaredConstructor(
                       Comm.class, dev.rankwire.runtime.messaging.Operation.class)));
 
+  private static final Method STATE = reach(() -> opened(Comm.class.getDeclaredMethod("state")));
+  private static final Field MESSENGER = fieldOfState("messenger");
+  private static final Field PROGRESS = fieldOfState("progress");
+
   private Internals() {}
 
   static Messenger messengerOf(Comm comm) {
-    return (Messenger) ofRank(comm, "messenger");
+    return (Messenger) reach(() -> MESSENGER.get(STATE.invoke(comm)));
   }
 
   static Progress progressOf(Comm comm) {
-    return (Progress) ofRank(comm, "progress");
+    return (Progress) reach(() -> PROGRESS.get(STATE.invoke(comm)));
   }
 
   static Membership membershipOf(Comm comm) {
-    return (Membership) call(comm, "membership");
+    return (Membership)
+        reach(() -> opened(Comm.class.getDeclaredMethod("membership")).invoke(comm));
   }
 
   static TypeMap mapOf(Datatype type) {
@@ -53,13 +60,8 @@ final class Internals {
     return reach(() -> NEW_REQUEST.newInstance(comm, send));
   }
 
-  private static Object ofRank(Comm comm, String field) {
-    Object state = call(comm, "state");
-    return reach(() -> opened(state.getClass().getDeclaredField(field)).get(state));
-  }
-
-  private static Object call(Comm comm, String method) {
-    return reach(() -> opened(Comm.class.getDeclaredMethod(method)).invoke(comm));
+  private static Field fieldOfState(String name) {
+    return reach(() -> opened(STATE.getReturnType().getDeclaredField(name)));
   }
 
   private static <T extends AccessibleObject> T opened(T member) {

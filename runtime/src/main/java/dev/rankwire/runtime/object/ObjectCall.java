@@ -44,7 +44,11 @@ public final class ObjectCall {
    * process has died, they must not leave the others waiting there.
    */
   void step(Function<Collectives, Schedule> collective) {
-    step(_ -> false, collective);
+    try {
+      run(collective);
+    } catch (MpiFailure e) {
+      outcome.fail(e);
+    }
   }
 
   void step(Predicate<BlockingCollectives> directly, Function<Collectives, Schedule> collective) {
