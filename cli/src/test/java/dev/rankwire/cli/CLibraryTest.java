@@ -32,7 +32,7 @@ class CLibraryTest {
     Peers.install("mpich");
     Peers.install("mpich4");
     Peers.install("mvapich");
-    Peers.install("openmpi");
+    Peers.install("openmpi5");
     Peers.compile("mpich", "sum.c", built + "/sum");
   }
 
@@ -164,7 +164,7 @@ class CLibraryTest {
 
   @Test
   void anOpenMpiProgramIsRefused() throws Exception {
-    Peers.compile("openmpi", "sum.c", work.file("sum").toString());
+    Peers.compile("openmpi5", "sum.c", work.file("sum").toString());
     Launch job = shell(OURS + "./sum").expectStatus(1);
     assertThat(job.output()).isEmpty();
     assertThat(job.errors()).contains("sum: it is built for Open MPI", "rankwire mpicc");

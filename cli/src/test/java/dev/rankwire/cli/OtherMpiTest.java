@@ -24,7 +24,7 @@ class OtherMpiTest {
 
   @BeforeAll
   static void installAndCompile() throws Exception {
-    for (String library : List.of("mpich", "mpich4", "mvapich", "openmpi")) {
+    for (String library : List.of("mpich", "mpich4", "mvapich", "openmpi5")) {
       install(library);
     }
   }
@@ -138,7 +138,7 @@ class OtherMpiTest {
 
   /** The pods share a host name here, so the library cannot tell which ranks share a pod. */
   @ParameterizedTest
-  @CsvSource({"mpich,2", "mvapich,2", "openmpi,0"})
+  @CsvSource({"mpich,2", "mvapich,2", "openmpi5,0"})
   void itsOwnMpirunFillsEverySlotAndPassesOnAnAbort(String library, int ranksInPod1)
       throws Exception {
     String script =
@@ -154,7 +154,7 @@ class OtherMpiTest {
 
   @Test
   void openMpiStartsItsDaemonThroughTheStandIn() throws Exception {
-    String script = Peers.mpirunAcrossPods(work, "openmpi", program("openmpi"));
+    String script = Peers.mpirunAcrossPods(work, "openmpi5", program("openmpi5"));
     assertThat(mpirunJob(script).expectStatus(0).output()).isEqualTo("size 4 sum 6 sharing 2\n");
   }
 

@@ -35,7 +35,6 @@ final class Peers {
           "mpich", List.of("mpich=5.0"),
           "mpich4", List.of("mpich=4.2", "mpi4py"),
           "mvapich", List.of("mvapich=4.1"),
-          "openmpi", List.of("openmpi=5.0"),
           "openmpi4", List.of("openmpi=4.1", "mpi4py", "python=3.12"),
           "openmpi5", List.of("openmpi=5.0", "mpi4py", "python=3.12"));
 

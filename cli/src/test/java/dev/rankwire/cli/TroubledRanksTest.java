@@ -32,7 +32,7 @@ class TroubledRanksTest {
 
   @BeforeAll
   static void installAndCompile() throws Exception {
-    for (String library : List.of("mpich", "mvapich", "openmpi", "openmpi4")) {
+    for (String library : List.of("mpich", "mvapich", "openmpi5", "openmpi4")) {
       Peers.install(library);
       Peers.compile(library, "troubled.c", built.resolve(library).toString());
     }
@@ -78,7 +78,7 @@ class TroubledRanksTest {
 
   /** With {@code save-alone}, rank 1 dies of the signal at once, which mpirun would answer. */
   @ParameterizedTest
-  @CsvSource({"mpich,save-alone,1", "openmpi,save-alone,1", "openmpi4,save,2"})
+  @CsvSource({"mpich,save-alone,1", "openmpi5,save-alone,1", "openmpi4,save,2"})
   void everyRankGetsTheGracePeriodWhateverMpirunWouldDo(String library, String mode, int savers)
       throws Exception {
     Launch job = mpirun(library, built.resolve(library) + " " + mode + " 2");
@@ -93,7 +93,7 @@ class TroubledRanksTest {
   @CsvSource({
     "mpich,exit,exited with status 3",
     "mvapich,abort,called MPI_Abort",
-    "openmpi,crash,was killed by SIGSEGV"
+    "openmpi5,crash,was killed by SIGSEGV"
   })
   void theRankThatFailedFirstIsNamed(String library, String mode, String cause) throws Exception {
     Launch job = mpirun(library, built.resolve(library) + " " + mode);
@@ -104,7 +104,7 @@ class TroubledRanksTest {
 
   @Test
   void whyNamesEachRanksCallUnderMpirun() throws Exception {
-    Launch job = mpirun("openmpi", "-n 3 --oversubscribe " + built.resolve("openmpi") + " stuck");
+    Launch job = mpirun("openmpi5", "-n 3 --oversubscribe " + built.resolve("openmpi5") + " stuck");
 
     assertThat(why(job.awaitOutput("is ready", 3)).lines())
         .endsWith(

@@ -49,7 +49,7 @@ class VerbsLibraryTest {
   void soDoesEveryLibraryOfThePmixServer() {
     String script =
         """
-        for file in "$PWD"/cli/target/distribution/lib/pmix/*.so*; do echo "${file##*/} $(load "libdl.so.2 libpthread.so.0 $file")"; done
+        for file in "$(bin/rankwire home)"/lib/pmix/*.so*; do echo "${file##*/} $(load "libdl.so.2 libpthread.so.0 $file")"; done
         """;
 
     assertThat(run(script).orThrow().lines())
