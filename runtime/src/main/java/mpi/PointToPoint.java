@@ -229,7 +229,11 @@ final class PointToPoint {
         }
         return envelope(MPI.PROC_NULL, MPI.ANY_TAG, 0);
       }
-      progress.pollOrYield();
+      if (blocking) {
+        progress.pollIfAwaited();
+      } else {
+        progress.pollOrYield();
+      }
       UnexpectedMessage unexpected = messenger.probe(communicator, source, tag);
       for (int idle = 0; unexpected == null && blocking; ) {
         idle = progress.stepForFrame(idle);

@@ -56,6 +56,7 @@ final class Idler {
   /** For a call that waits. Returns the count of idle polls to pass next time. */
   int idle(int idlePolls, int looks) {
     if (idlePolls < spinning.limit()) {
+      spinning.onSpin(idlePolls);
       network.spin(looks);
       return Math.min(idlePolls + 1 + looks / LOOKS_PER_POLL, strategy.spins());
     }
@@ -64,15 +65,27 @@ final class Idler {
 
   /**
    * For a call that tests and returns. It yields if the rank is short of a core, or if the thread
-   * is virtual, since nothing preempts those.
+   * is virtual, since nothing preempts those. To {@link AdaptiveSpinning}, a run of tests that find
+   * nothing is one wait. Returns the count of such tests to pass next time.
    */
   @CompilationRoot
-  void yieldIfNeeded() {
+  int afterIdleTest(int idleTests) {
     boolean virtual = Thread.currentThread().isVirtual();
-    if (virtual || spinning.isCoreShared()) {
+    if (virtual || strategy.spins() == 0) {
       boolean naps = virtual && ++virtualYields % VIRTUAL_YIELDS_PER_NAP == 0;
       pauseUnlocked(naps ? NAP_NANOS : 0);
+      return 0;
+    } else if (!strategy.adaptive() || lock.isShared()) {
+      return 0;
+    } else if (idleTests < spinning.limit()) {
+      spinning.onSpin(idleTests);
+      return idleTests + 1;
+    } else if (idleTests > strategy.spins() && !spinning.isCoreShared()) {
+      spinning.onLaterYield();
+      return idleTests;
     }
+    yieldFirst();
+    return spinning.isCoreShared() ? 0 : strategy.spins() + 1;
   }
 
   @CompilationRoot
@@ -81,14 +94,18 @@ final class Idler {
       spinning.stop();
       idleUnlocked(idlePolls);
     } else if (idlePolls == strategy.spins() && strategy.adaptive()) {
-      long start = System.nanoTime();
-      Thread.yield();
-      spinning.onFirstYield(System.nanoTime() - start);
+      yieldFirst();
     } else {
       spinning.onLaterYield();
       idleLocked(idlePolls);
     }
     return strategy.next(idlePolls);
+  }
+
+  private void yieldFirst() {
+    long start = System.nanoTime();
+    Thread.yield();
+    spinning.onFirstYield(System.nanoTime() - start);
   }
 
   private void idleLocked(int idlePolls) {

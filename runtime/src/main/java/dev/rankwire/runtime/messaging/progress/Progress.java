@@ -41,6 +41,7 @@ public final class Progress {
   private final Timing timing;
   private final int pollsBeforeSleep;
   private int quietCalls;
+  private int idleTests;
 
   /** Counts polls that did something, so that one thread's poll keeps the others awake. */
   private int activity;
@@ -163,9 +164,7 @@ public final class Progress {
 
   /** For a call that tests and returns. Other threads may enter if the poll finds nothing. */
   public void pollOrYield() {
-    if (!poll()) {
-      idler.yieldIfNeeded();
-    }
+    idleTests = poll() ? 0 : idler.afterIdleTest(idleTests);
   }
 
   /** A wait never sleeps before it has had so many polls in a row that found nothing. */

@@ -12,8 +12,36 @@ class AdaptiveSpinningTest {
 
   private void waitsThatOneYieldEnds(int count, long nanos) {
     for (int i = 0; i < count; i++) {
+      for (int idlePolls = 0; idlePolls < spinning.limit(); idlePolls++) {
+        spinning.onSpin(idlePolls);
+      }
       spinning.onFirstYield(nanos);
     }
+  }
+
+  private void waitsThatSpinningEnds(int count) {
+    for (int i = 0; i < count; i++) {
+      spinning.onSpin(0);
+      spinning.onSpin(1);
+    }
+  }
+
+  @Test
+  void aRankThatHasItsCoreBackIsNotStoppedAgainByOneSlowWait() {
+    waitsThatOneYieldEnds(2 + AdaptiveSpinning.WAITS_WITHOUT_SPINS, BRIEF);
+    for (int interrupt = 0; interrupt < 10; interrupt++) {
+      waitsThatSpinningEnds(AdaptiveSpinning.MAX_WAITS_APART);
+      waitsThatOneYieldEnds(1, BRIEF);
+      assertThat(spinning.limit()).isEqualTo(1_000);
+    }
+  }
+
+  @Test
+  void aRankThatSharesItsCoreWithOneOfItsPeersStopsSpinning() {
+    waitsThatOneYieldEnds(1, BRIEF);
+    waitsThatSpinningEnds(AdaptiveSpinning.MAX_WAITS_APART - 1);
+    waitsThatOneYieldEnds(1, BRIEF);
+    assertThat(spinning.limit()).isZero();
   }
 
   @Test
