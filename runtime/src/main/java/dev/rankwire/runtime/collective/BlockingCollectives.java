@@ -9,7 +9,6 @@ import static dev.rankwire.runtime.collective.selection.CollectiveKind.BROADCAST
 import static dev.rankwire.runtime.collective.selection.CollectiveKind.REDUCE;
 
 import dev.rankwire.runtime.collective.plan.ArgumentDigest;
-import dev.rankwire.runtime.collective.plan.SharedStep;
 import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.collective.shared.SharedCollective;
 import dev.rankwire.runtime.error.MpiFailure;
@@ -86,7 +85,7 @@ public final class BlockingCollectives {
     long block = receive.size() / size;
     Region source = send != null ? send : receive;
     SharedCollective shared = pool.idleSegment(ALLTOALL, block);
-    if (shared == null || block > SharedStep.MAX_BLOCK_BYTES || source.size() != receive.size()) {
+    if (shared == null || source.size() != receive.size()) {
       return false;
     }
     enter(shared, null, 0, block);
@@ -101,14 +100,8 @@ public final class BlockingCollectives {
   @CompilationRoot
   public boolean alltoallv(Region @Nullable [] send, Region[] receive) {
     Region[] sources = send != null ? send : receive;
-    long longest = 0;
-    for (int member = 0; member < receive.length; member++) {
-      longest = Math.max(longest, Math.max(sources[member].size(), receive[member].size()));
-    }
     SharedCollective shared = pool.idleSegment(ALLTOALLV, 0);
-    if (shared == null
-        || longest > SharedStep.MAX_BLOCK_BYTES
-        || sources[me].size() != receive[me].size()) {
+    if (shared == null || sources[me].size() != receive[me].size()) {
       return false;
     }
     shared.enter(0);

@@ -57,7 +57,7 @@ final class Segments {
           default -> false;
         };
     return hasStageInPod && pod != null && Series.fits(pod)
-        ? new Series(rank, pod, kind != CollectiveKind.BARRIER, wakeUpTag)
+        ? new Series(rank, pod, kind, wakeUpTag)
         : null;
   }
 

@@ -22,9 +22,6 @@ public final class SharedStep {
     ALLTOALL
   }
 
-  /** Longer blocks of an all-to-all are left to messages, which can move them in one copy. */
-  public static final long MAX_BLOCK_BYTES = 32 * 1024;
-
   public final Blocks sent = new Blocks();
   public final Blocks received = new Blocks();
   public Kind kind;

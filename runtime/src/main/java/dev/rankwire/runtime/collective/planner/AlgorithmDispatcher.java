@@ -270,7 +270,7 @@ public final class AlgorithmDispatcher implements Planner {
   /** An all-to-all in which every block goes straight to its owner. */
   private void exchange(Algorithm algorithm, Team team, Blocks in, Blocks out) {
     if (algorithm == Algorithm.SHARED_MEMORY) {
-      SharedAlltoall.plan(plan, team, in, out);
+      SharedAlltoall.plan(plan, in, out);
     } else if (algorithm == Algorithm.PAIRWISE || in.place(0) == out.place(0)) {
       PairwiseAlltoall.plan(plan, team, in, out);
     } else {

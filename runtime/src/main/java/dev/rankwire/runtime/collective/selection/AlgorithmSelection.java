@@ -130,8 +130,7 @@ public final class AlgorithmSelection {
               new Rule(RING, 1, ANY));
       case ALLTOALL ->
           List.of(
-              new Rule(SHARED_MEMORY, 3, 16 * KIB),
-              new Rule(SHARED_MEMORY, 1, 2 * KIB),
+              new Rule(SHARED_MEMORY, 1, ANY),
               new Rule(TWO_LEVEL, 8, 256),
               new Rule(BRUCK, 16, 256),
               new Rule(LINEAR, 1, 32 * KIB),

@@ -61,9 +61,6 @@ final class Exchange {
 
   private long bytesPerRound;
 
-  /** Of a longer block only the size moves. */
-  private long longest;
-
   private long end;
   private long firstRound;
   private long postRound;
@@ -135,7 +132,6 @@ final class Exchange {
     stride = personal ? pieceStride : 0;
     // At least 1, so that even a segment with no room for data has one round.
     bytesPerRound = Math.max(personal ? pieceBytes : cellBytes, 1);
-    longest = longestBlock;
     end = Math.max(longestBlock, 1);
     firstRound = readRound;
     postRound = readRound;
@@ -193,10 +189,7 @@ final class Exchange {
   /** Only {@code --profile} calls this, by a probe that it adds to the end of {@link #begin}. */
   void recordTraffic() {
     for (int reader : role.readers) {
-      Region block = blockFor(reader);
-      if (block.size() <= longest) {
-        Profiler.sent(block, team.communicator(), team.rankOf(reader));
-      }
+      Profiler.sent(blockFor(reader), team.communicator(), team.rankOf(reader));
     }
   }
 
@@ -336,7 +329,7 @@ final class Exchange {
   }
 
   private long lengthAt(long at, long blockBytes) {
-    return blockBytes > longest ? 0 : Math.max(Math.min(blockBytes - at, bytesPerRound), 0);
+    return Math.max(Math.min(blockBytes - at, bytesPerRound), 0);
   }
 
   private long signature() {

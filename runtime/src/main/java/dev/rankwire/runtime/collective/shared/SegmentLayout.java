@@ -1,5 +1,7 @@
 package dev.rankwire.runtime.collective.shared;
 
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
+
 /**
  * Where things lie in a segment. Only a part's own member writes it, except for the wake-up bits.
  *
@@ -39,14 +41,17 @@ record SegmentLayout(int members, long cellBytes) {
   private static final long PADDING = 2 * LINE;
 
   private static final long FIRST_CELL = WAKE_BITS + PADDING;
-  private static final long MIN_CELL_BYTES = 32 * 1024;
-  private static final long MAX_CELL_BYTES = 128 * 1024;
-  private static final long CELL_BYTES_PER_MEMBER = 4096;
+  private static final long KIB = 1024;
 
-  static SegmentLayout of(int members, boolean hasData) {
-    long wanted = members * CELL_BYTES_PER_MEMBER;
-    return new SegmentLayout(
-        members, hasData ? Math.clamp(wanted, MIN_CELL_BYTES, MAX_CELL_BYTES) : 0);
+  /** An all-to-all's cells are the longest, since each of its rounds waits for every member. */
+  static SegmentLayout of(int members, CollectiveKind kind) {
+    long cellBytes =
+        switch (kind) {
+          case BARRIER -> 0;
+          case ALLTOALL, ALLTOALLV -> Math.min(members * 64 * KIB, 256 * KIB);
+          default -> Math.clamp(members * 4 * KIB, 32 * KIB, 128 * KIB);
+        };
+    return new SegmentLayout(members, cellBytes);
   }
 
   long bytes() {

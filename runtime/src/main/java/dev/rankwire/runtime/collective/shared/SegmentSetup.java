@@ -5,6 +5,7 @@ import dev.rankwire.runtime.collective.broadcast.BinomialBroadcast;
 import dev.rankwire.runtime.collective.plan.Plan;
 import dev.rankwire.runtime.collective.plan.PlanBuffers;
 import dev.rankwire.runtime.collective.plan.Team;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.memory.Region;
 import dev.rankwire.runtime.rank.Rank;
@@ -30,9 +31,9 @@ final class SegmentSetup {
 
   private boolean mapped;
 
-  SegmentSetup(Rank rank, Team team, boolean hasData) {
+  SegmentSetup(Rank rank, Team team, CollectiveKind kind) {
     this.team = team;
-    memory = SegmentMemory.reserve(rank, SegmentLayout.of(team.size(), hasData));
+    memory = SegmentMemory.reserve(rank, SegmentLayout.of(team.size(), kind));
   }
 
   void plan(Plan plan, PlanBuffers buffers) {

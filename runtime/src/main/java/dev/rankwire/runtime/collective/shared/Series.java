@@ -3,6 +3,7 @@ package dev.rankwire.runtime.collective.shared;
 import dev.rankwire.runtime.collective.plan.Plan;
 import dev.rankwire.runtime.collective.plan.PlanBuffers;
 import dev.rankwire.runtime.collective.plan.Team;
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.rank.Rank;
 import java.util.Objects;
@@ -19,7 +20,7 @@ public final class Series {
 
   private final Rank rank;
   private final Team team;
-  private final boolean hasData;
+  private final CollectiveKind kind;
   private final int wakeUpTag;
   private long started;
   private long firstCall;
@@ -32,10 +33,10 @@ public final class Series {
    * @param team the communicator's ranks in this pod, which {@link #fits}
    * @param wakeUpTag one that no other message of the communicator's collectives has
    */
-  public Series(Rank rank, Team team, boolean hasData, int wakeUpTag) {
+  public Series(Rank rank, Team team, CollectiveKind kind, int wakeUpTag) {
     this.rank = rank;
     this.team = team;
-    this.hasData = hasData;
+    this.kind = kind;
     this.wakeUpTag = wakeUpTag;
   }
 
@@ -65,7 +66,7 @@ public final class Series {
   /** Adds the steps that make the segment. {@link #finishSetup} must follow their run. */
   public void planSetup(Plan plan, PlanBuffers buffers) {
     firstCall = started;
-    setup = new SegmentSetup(rank, team, hasData);
+    setup = new SegmentSetup(rank, team, kind);
     setup.plan(plan, buffers);
   }
 

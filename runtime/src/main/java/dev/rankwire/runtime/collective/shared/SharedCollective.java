@@ -2,7 +2,6 @@ package dev.rankwire.runtime.collective.shared;
 
 import dev.rankwire.runtime.collective.plan.Blocks;
 import dev.rankwire.runtime.collective.plan.Mismatch;
-import dev.rankwire.runtime.collective.plan.SharedStep;
 import dev.rankwire.runtime.collective.plan.Team;
 import dev.rankwire.runtime.error.MpiFailure;
 import dev.rankwire.runtime.jit.CompilationRoot;
@@ -258,16 +257,13 @@ public final class SharedCollective {
     exchange.begin(inPlace ? roles.allToOthers : roles.allToAll, false, longest);
   }
 
-  /**
-   * Of a block over {@link SharedStep#MAX_BLOCK_BYTES}, it only checks the size. It must be its
-   * call's last stage. Cost: a copy in and a copy out.
-   */
+  /** It must be its call's last stage. Cost: a copy in and a copy out. */
   @CompilationRoot
   public void alltoall(boolean inPlace) {
     viewsAll = true;
     long longest = 0;
     for (int member = 0; member < members; member++) {
-      longest = Math.max(longest, Math.max(moved(sent[member]), moved(received[member])));
+      longest = Math.max(longest, Math.max(sent[member].size(), received[member].size()));
     }
     exchange.begin(inPlace ? roles.allToOthers : roles.allToAll, true, longest);
   }
@@ -393,9 +389,5 @@ public final class SharedCollective {
       received[member].clear();
     }
     viewsAll = false;
-  }
-
-  private static long moved(Region block) {
-    return block.size() > SharedStep.MAX_BLOCK_BYTES ? 0 : block.size();
   }
 }

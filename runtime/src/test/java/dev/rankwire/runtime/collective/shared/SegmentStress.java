@@ -3,6 +3,7 @@ package dev.rankwire.runtime.collective.shared;
 import static dev.rankwire.runtime.collective.shared.SegmentLayout.PAYLOAD;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
+import dev.rankwire.runtime.collective.selection.CollectiveKind;
 import dev.rankwire.runtime.memory.NativeMemory;
 import dev.rankwire.runtime.testing.StressMemory;
 import org.openjdk.jcstress.annotations.Actor;
@@ -14,7 +15,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 
 /** The memory ordering of a collective's segment. An outcome that is not listed is forbidden. */
 public final class SegmentStress {
-  private static final SegmentLayout LAYOUT = SegmentLayout.of(2, false);
+  private static final SegmentLayout LAYOUT = SegmentLayout.of(2, CollectiveKind.BARRIER);
   private static final StressMemory SEGMENTS = new StressMemory(LAYOUT.bytes());
   private static final long ROUND = Segment.firstRoundOf(1);
   private static final long NOT_POSTED = -1;
