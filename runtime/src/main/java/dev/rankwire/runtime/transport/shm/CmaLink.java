@@ -90,7 +90,9 @@ final class CmaLink implements BulkTransfer {
     if (refused || descriptor.length != Long.BYTES || !isWorthReading(target)) {
       return false;
     }
-    refused = !transfers.read(pid, (long) ADDRESS.get(descriptor, 0), target, completion);
+    // In an exchange the peer is busy reading this rank's message, and cannot help.
+    boolean alone = openSources > 0;
+    refused = !transfers.read(pid, (long) ADDRESS.get(descriptor, 0), target, alone, completion);
     return !refused;
   }
 

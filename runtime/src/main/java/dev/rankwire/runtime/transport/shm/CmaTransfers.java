@@ -83,9 +83,9 @@ final class CmaTransfers {
   }
 
   /** Fills the target, and queues the completion. Returns false if the kernel refuses. */
-  boolean read(long pid, long from, Region target, Completion completion) {
+  boolean read(long pid, long from, Region target, boolean alone, Completion completion) {
     boolean copied =
-        (target.address() != 0 && target.size() >= MIN_COOPERATIVE_BYTES)
+        (!alone && target.address() != 0 && target.size() >= MIN_COOPERATIVE_BYTES)
             ? readCooperatively(pid, from, target.address(), target.size())
             : memory.read(pid, from, target);
     if (copied) {
