@@ -38,6 +38,8 @@ static const char *const FIXED_OPTIONS[] = {
     "-XX:CICompilerCount=2",
     "-XX:Tier3InvocationThreshold=1000",
     "-XX:Tier3BackEdgeThreshold=10000",
+    /* Without it, each call pays for a memory fence on its way into Java. */
+    "-XX:+UseSystemMemoryBarrier",
     /* The runtime's own threads may run a callback, and glibc takes threadprivate data from their stacks. */
     "-Xss8m",
     "-XX:+AdjustStackSizeForTLS",
