@@ -48,6 +48,8 @@
               <compilerArgs combine.children="append">
                 <arg>-XDignore.symbol.file</arg>
                 <arg>-Xpkginfo:always</arg>
+                <!-- Otherwise each shape of concatenation has a class made for it at every rank's start. -->
+                <arg>-XDstringConcat=inline</arg>
                 <arg>-J-XX:VMOptionsFile=${maven.multiModuleProjectDirectory}/.mvn/jvm.config</arg>
               </compilerArgs>
             </configuration>

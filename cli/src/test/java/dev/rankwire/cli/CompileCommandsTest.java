@@ -14,6 +14,7 @@ class CompileCommandsTest {
     byte[] buffers = MPI.class.getResourceAsStream("Buffers.class").readAllBytes();
 
     assertThat(CompileCommands.of(List.of(ClassFile.of().parse(buffers))))
+        .filteredOn(command -> !command.endsWith("/*.*,1.0"))
         .satisfiesExactly(
             quiet -> assertThat(quiet).isEqualTo("-XX:CompileCommand=quiet"),
             alone ->
