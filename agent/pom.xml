@@ -9,6 +9,13 @@
   <artifactId>rankwire-agent</artifactId>
   <description>Starts and watches one pod's ranks</description>
 
+  <properties>
+    <!-- Under "release", javac's warning about sun.misc.Signal cannot be suppressed. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rankwire</groupId>
@@ -30,6 +37,21 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- The flag that silences that warning works only in a javac of its own. -->
+              <fork>true</fork>
+              <createMissingPackageInfoClass>false</createMissingPackageInfoClass>
+              <compilerArgs combine.children="append">
+                <arg>-XDignore.symbol.file</arg>
+                <arg>-Xpkginfo:always</arg>
+                <arg>-J-XX:VMOptionsFile=${maven.multiModuleProjectDirectory}/.mvn/jvm.config</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -1,7 +1,6 @@
 package dev.rankwire.agent.process;
 
 import dev.rankwire.os.Processes;
-import java.lang.reflect.InvocationTargetException;
 
 /** The signals that Rankwire sends, handles or names, with their numbers on Linux. */
 public enum Signal {
@@ -60,20 +59,13 @@ public enum Signal {
     Processes.kill(ProcessHandle.current().pid(), number);
   }
 
-  /**
-   * Runs {@code action}, on a new thread, whenever this signal arrives. It goes by reflection
-   * because javac's warning about {@code sun.misc.Signal}, the only such API, cannot be suppressed.
-   */
+  /** Runs {@code action}, on a new thread, whenever this signal arrives. */
+  @SuppressWarnings("SunApi") // The JDK has no other way.
   public void handle(Runnable action) {
     try {
-      Object signal = SignalHandlers.SIGNAL.getConstructor(String.class).newInstance(name());
-      SignalHandlers.SIGNAL
-          .getMethod("handle", SignalHandlers.SIGNAL, SignalHandlers.HANDLER)
-          .invoke(null, signal, SignalHandlers.running(action));
-    } catch (InvocationTargetException reserved) {
+      sun.misc.Signal.handle(new sun.misc.Signal(name()), _ -> action.run());
+    } catch (IllegalArgumentException reserved) {
       // Under -Xrs the JVM refuses. The signal then kills this process, and with it its children.
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("this JDK cannot handle signals", e);
     }
   }
 }
