@@ -84,6 +84,14 @@ public final class Intercomm extends Comm {
   }
 
   /**
+   * As {@link Intracomm#splitType}. A rank gets the null communicator if the other group has no
+   * rank in its pod, or on its resource. Collective.
+   */
+  public Intercomm splitType(int splitType, int key, @Nullable Info info) throws MPIException {
+    return SplitTypes.split(this, splitType, key, info);
+  }
+
+  /**
    * An intercommunicator between two subgroups. Each side gives a subgroup of its local group.
    * Collective.
    */

@@ -65,6 +65,23 @@ final class SplitTypes {
     }
   }
 
+  /** Ranks get one colour if they would share a communicator in the union of both groups. */
+  static Intercomm split(Intercomm comm, int type, int key, @Nullable Info info) {
+    Intracomm both = comm.merge(false);
+    try {
+      Intracomm part = split(both, type, key, info);
+      if (part.isNull()) {
+        return comm.split(MPI.UNDEFINED, key);
+      }
+      int[] colour = {both.getRank()};
+      part.bcast(colour, 1, MPI.INT, 0);
+      part.free();
+      return comm.split(colour[0], key);
+    } finally {
+      both.free();
+    }
+  }
+
   /** By the widest resource that gives some rank fewer than {@code size} companions. */
   private static Intracomm unguided(Intracomm comm, int size, int key, @Nullable Info info) {
     long[] own = instances(comm.membership().pod());

@@ -15,6 +15,25 @@ class SplitTypesTest {
   }
 
   @Test
+  void anIntercommunicatorSplitsIntoThePodsThatBothGroupsHave() {
+    ApiJob.run(
+        ThreadJob.inPods(0, 0, 0, 1, 2, 2),
+        MPI.THREAD_SINGLE,
+        world -> {
+          int rank = world.getRank();
+          Intercomm inter = world.createIntercomm(world.split(rank % 2, 0), 0, 1 - rank % 2, 9);
+          Intercomm part = inter.splitType(Comm.TYPE_SHARED, -rank, null);
+          assertThat(part.isNull()).isEqualTo(rank == 3);
+          if (rank != 3) {
+            assertThat(part.getRank()).isEqualTo(rank == 0 ? 1 : 0);
+            assertThat(part.getRemoteSize()).isEqualTo(rank == 1 ? 2 : 1);
+          }
+          Intercomm rest = inter.splitType(rank == 1 ? MPI.UNDEFINED : Comm.TYPE_SHARED, 0, null);
+          assertThat(rest.isNull()).isEqualTo(rank < 4);
+        });
+  }
+
+  @Test
   void ranksSplitByTheResourceThatTheInfoNames() {
     ApiJob.run(
         ThreadJob.inPods(0, 0, 0, 1),
