@@ -23,6 +23,13 @@ final class CmaLink implements BulkTransfer {
    */
   private static final long MIN_COMBINED_BYTES = 512 * 1024;
 
+  /**
+   * Two ranks that send to each other at once each make a whole copy either way. Below this length,
+   * two copies through the caches cost less than pinning the pages, and leave the sender's buffer
+   * in its own cache for the program's next write.
+   */
+  private static final long MIN_EXCHANGED_BYTES = 1024 * 1024;
+
   private static final VarHandle ADDRESS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
@@ -87,18 +94,20 @@ final class CmaLink implements BulkTransfer {
 
   @Override
   public boolean get(byte[] descriptor, Region target, Completion completion) {
-    if (refused || descriptor.length != Long.BYTES || !isWorthReading(target)) {
+    boolean exchange = openSources > 0;
+    if (refused || descriptor.length != Long.BYTES || !isWorthReading(target, exchange)) {
       return false;
     }
     // In an exchange the peer is busy reading this rank's message, and cannot help.
-    boolean alone = openSources > 0;
-    refused = !transfers.read(pid, (long) ADDRESS.get(descriptor, 0), target, alone, completion);
+    refused = !transfers.read(pid, (long) ADDRESS.get(descriptor, 0), target, exchange, completion);
     return !refused;
   }
 
   /** Unpacking is work for this core, and the inbox lets the sender do the other copy. */
-  private static boolean isWorthReading(Region target) {
+  private static boolean isWorthReading(Region target, boolean exchange) {
     boolean plain = target.address() != 0 || target.array() != null;
-    return plain || (target.sink() != null && target.size() >= MIN_COMBINED_BYTES);
+    return plain
+        ? !exchange || target.size() >= MIN_EXCHANGED_BYTES
+        : target.sink() != null && target.size() >= MIN_COMBINED_BYTES;
   }
 }
