@@ -34,7 +34,8 @@ final class Slots<T> {
   private int used;
 
   int add(T object) {
-    int number = isCreator() && creatorsVacancies > 0 ? creatorsVacant[--creatorsVacancies] : take();
+    int number =
+        isCreator() && creatorsVacancies > 0 ? creatorsVacant[--creatorsVacancies] : take();
     set(number, object);
     return number;
   }
