@@ -36,7 +36,7 @@ static const char *const FIXED_OPTIONS[] = {
     "-XX:CompressedClassSpaceSize=64m",
     "-XX:ReservedCodeCacheSize=64m",
     "-XX:CICompilerCount=2",
-    "-XX:Tier3InvocationThreshold=1000",
+    "-XX:Tier3InvocationThreshold=200",
     "-XX:Tier3BackEdgeThreshold=10000",
     /* Without it, each call pays for a memory fence on its way into Java. */
     "-XX:+UseSystemMemoryBarrier",

@@ -48,8 +48,8 @@ record SegmentLayout(int members, long cellBytes) {
     long cellBytes =
         switch (kind) {
           case BARRIER -> 0;
-          case ALLTOALL, ALLTOALLV -> Math.min(members * 64 * KIB, 256 * KIB);
-          default -> Math.clamp(members * 4 * KIB, 32 * KIB, 128 * KIB);
+          case ALLTOALL, ALLTOALLV -> Math.min(64 * KIB * members, 256 * KIB);
+          default -> Math.clamp(4 * KIB * members, 32 * KIB, 128 * KIB);
         };
     return new SegmentLayout(members, cellBytes);
   }
