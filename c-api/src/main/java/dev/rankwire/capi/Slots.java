@@ -17,6 +17,11 @@ final class Slots<T> {
   private static final int PAGE_BITS = 8;
   private static final int PAGE_SLOTS = 1 << PAGE_BITS;
 
+  /** A page never moves, so growth loses no other thread's store. */
+  private static final class Page {
+    final @Nullable Object[] slots = new @Nullable Object[PAGE_SLOTS];
+  }
+
   private final Thread creator = Thread.currentThread();
 
   /** Vacant numbers that only the creator uses. */
@@ -24,8 +29,7 @@ final class Slots<T> {
 
   private int creatorsVacancies;
 
-  /** A page never moves, so growth loses no other thread's store. */
-  private volatile @Nullable Object[] @Nullable [] pages = new Object[1][];
+  private volatile @Nullable Page[] pages = new @Nullable Page[1];
 
   /** The other numbers below {@code used} that are free again. */
   private int[] vacant = new int[16];
@@ -43,8 +47,8 @@ final class Slots<T> {
   /** Null for any number that is not in use. */
   @SuppressWarnings("unchecked")
   @Nullable T get(int number) {
-    @Nullable Object[] page = pageOf(number);
-    return page == null ? null : (T) page[number & (PAGE_SLOTS - 1)];
+    Page page = pageOf(number);
+    return page == null ? null : (T) page.slots[number & (PAGE_SLOTS - 1)];
   }
 
   void remove(int number) {
@@ -64,13 +68,13 @@ final class Slots<T> {
     return creator == Thread.currentThread();
   }
 
-  private @Nullable Object @Nullable [] pageOf(int number) {
-    var all = pages;
+  private @Nullable Page pageOf(int number) {
+    @Nullable Page[] all = pages;
     return number >>> PAGE_BITS < all.length ? all[number >>> PAGE_BITS] : null;
   }
 
   private void set(int number, @Nullable T object) {
-    Objects.requireNonNull(pageOf(number))[number & (PAGE_SLOTS - 1)] = object;
+    Objects.requireNonNull(pageOf(number)).slots[number & (PAGE_SLOTS - 1)] = object;
   }
 
   private synchronized int take() {
@@ -81,8 +85,8 @@ final class Slots<T> {
           ErrorClass.NO_MEM, "the rank has " + LIMIT + " handles of one kind; free some of them");
     } else if (pageOf(used) == null) {
       int index = used >>> PAGE_BITS;
-      var grown = index < pages.length ? pages : Arrays.copyOf(pages, 2 * index);
-      grown[index] = new Object[PAGE_SLOTS];
+      @Nullable Page[] grown = index < pages.length ? pages : Arrays.copyOf(pages, 2 * index);
+      grown[index] = new Page();
       pages = grown;
     }
     return used++;
