@@ -28,13 +28,14 @@ final class Idler {
   /** So many looks for a frame take as long as a poll, and count as one. */
   private static final int LOOKS_PER_POLL = 48;
 
+  final AdaptiveSpinning spinning;
+
   private final IdleStrategy strategy;
   private final ProgressLock lock;
   private final Network network;
   private final SendProtocol sendProtocol;
   private final WaitSampler sampler;
   private final Registry registry;
-  private final AdaptiveSpinning spinning;
   private int virtualYields;
 
   Idler(
