@@ -72,8 +72,8 @@ public enum Setting implements Variable {
       Syntax.bytes(0, 1L << 40),
       "32KiB",
       "The shortest message that a pod's ranks read straight from each other's direct buffers,"
-          + " where the kernel allows that. Two ranks that send to each other at once do so from"
-          + " 1 MiB."),
+          + " where the kernel allows that. When two ranks send to each other at once, a message"
+          + " must also have at least 1 MiB."),
   WAIT(
       Category.PROGRESS,
       TUNER_BASIC,

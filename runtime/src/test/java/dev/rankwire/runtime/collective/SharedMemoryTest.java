@@ -62,6 +62,9 @@ class SharedMemoryTest {
     for (CollectiveKind kind : KINDS) {
       // The long ones go round the ring of cells more than once.
       int longest = kind.compareTo(ALLREDUCE) <= 0 || size < 4 ? 600_001 : 40_001 / size * 7;
+      if (size < 4 && (kind == ALLTOALL || kind == ALLTOALLV)) {
+        longest = 2_500_001;
+      }
       cases.add(CollectiveCase.any(kind, size, 0, random));
       cases.add(new CollectiveCase(kind, size, 0, SampleData.matrices(), 3, random));
       cases.add(new CollectiveCase(kind, size, 0, SampleData.byteSums(), longest, random));
@@ -80,6 +83,30 @@ class SharedMemoryTest {
               assertThat(rank.registry().count(Counter.SEGMENT_POSTED_BYTES)).isGreaterThan(posted);
               testRank.collectives().free();
               assertThat(rank.registry().count(Counter.SEGMENT_BYTES)).isZero();
+            });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 7, 19})
+  void oneLongBlockGoesRoundTheCellsWhileOtherRanksAreInLaterCalls(int size) {
+    ThreadJob.of(size)
+        .run(
+            rank -> {
+              int me = rank.world().rank();
+              TestRank testRank = forced(rank, new int[size]);
+              for (int call = 0; call < 4; call++) {
+                long[] block = new Random(call).longs(300_001).toArray();
+                int from = call % size;
+                int to = (call + 1) % size;
+                long[] arrived = new long[me == to ? block.length : 0];
+                Region[] send = new Region[size];
+                Region[] receive = new Region[size];
+                Arrays.setAll(send, i -> Region.of(me == from && i == to ? block : new long[0]));
+                Arrays.setAll(receive, i -> Region.of(i == from ? arrived : new long[0]));
+                testRank.run(testRank.collectives().alltoallv(send, receive));
+                assertThat(Arrays.mismatch(arrived, block)).isEqualTo(me == to ? -1 : 0);
+              }
+              assertThat(rank.registry().count(Counter.COLLECTIVES_BY_SHARED_MEMORY)).isEqualTo(4);
             });
   }
 

@@ -214,9 +214,12 @@ final class Exchange {
       for (int i = stride == 0 ? 0 : readers.length - 1; i >= 0; i--) {
         Region block = blockFor(readers[i]);
         long length = lengthAt(postAt, block.size());
-        block.read(postAt, cell + i * stride + PAYLOAD, length);
-        NativeMemory.putLong(cell + i * stride + BLOCK_SIZE, block.size());
-        bytesPosted += length;
+        // A reader looks at no piece after its block's last.
+        if (length > 0 || postAt == 0) {
+          block.read(postAt, cell + i * stride + PAYLOAD, length);
+          NativeMemory.putLong(cell + i * stride + BLOCK_SIZE, block.size());
+          bytesPosted += length;
+        }
       }
       NativeMemory.putLong(cell + SIGNATURE, signature());
       segment.post(postRound, readers);

@@ -122,6 +122,23 @@ class CmaTransfersTest {
   }
 
   @Test
+  void anExchangeIsReadStraightOnlyFromOneMebibyte() {
+    int mebibyte = 1 << 20;
+    byte[] theirs = expose().descriptor();
+    Region shorter = Region.of(target.asSlice(0, mebibyte - 1));
+    CmaLink link = new CmaLink(PID, receiver);
+    Exposure own = link.exposeSource(Region.of(arena.allocate(mebibyte)));
+
+    assertThat(link.get(theirs, shorter, () -> {})).isFalse();
+    assertThat(registry.count(Counter.SHM_SINGLE_COPY_BYTES)).isZero();
+    assertThat(link.get(theirs, Region.of(target.asSlice(0, mebibyte)), () -> {})).isTrue();
+    assertThat(target.asSlice(0, mebibyte).mismatch(source.asSlice(0, mebibyte))).isEqualTo(-1);
+
+    own.close();
+    assertThat(link.get(theirs, shorter, () -> {})).isTrue();
+  }
+
+  @Test
   void aSinkReadsOnlyLongMessagesItself() {
     CountingSink sink = new CountingSink();
     CmaLink link = new CmaLink(PID, receiver);
